@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(Warren VERSION 0.0.0 LANGUAGES CXX)
+
+include(tools/cmake/WarrenTargetHelpers.cmake)
+
+add_subdirectory(runtime/schema)
+add_subdirectory(runtime/authoring)
+add_subdirectory(generator)
+add_subdirectory(tools/warren)
+add_subdirectory(runtime/core)
+add_subdirectory(runtime/scene)
+add_subdirectory(runtime/parallel)
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests" ON)
+  if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "warren/detail/function_ref.h"
+#include "warren/field_access.h"
+
+// Unchecked primitives for code that walks reflection tables.
+namespace warren::detail {
+
+/// The type's own field of that number, or null.
+const FieldInfo* FindField(const TypeInfo& type, std::uint32_t number);
+
+/// How many values the field holds: 0 or 1 unless it is a list, an array or a map.
+std::size_t CountValues(ConstView message, const FieldInfo& field);
+
+/// Visits the address of each value that the field holds. A map's entries come in key order.
+void ForEachValue(ConstView message, const FieldInfo& field, FunctionRef<void(const void*)> visit);
+
+/// The address of a field that is not a list, an array or a map, present or not.
+const void* ValueAddress(ConstView message, const FieldInfo& field);
+
+/// Reads one value, which is not a message, at an address given by the functions above.
+Scalar ReadScalar(const FieldInfo& field, const void* value);
+
+/// Overwrites `to` with `from`, which is of the same type.
+void Assign(View to, ConstView from);
+
+/// Translates an entity reference. Null stays null without a call.
+using ReferenceMap = FunctionRef<Entity(Entity)>;
+
+/// Whether the type has an entity reference at any depth.
+bool HasReferences(const TypeInfo& type);
+
+/// Replaces every entity reference, at any depth.
+void RemapReferences(View message, ReferenceMap map);
+
+/// Folds the message into `seed`, leaving out `transient` fields. Messages that are `Equal` after
+/// `map` give the same result on every platform.
+std::uint64_t HashValue(ConstView message, std::uint64_t seed, ReferenceMap map);
+
+}  // namespace warren::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "warren/reflection.h"
+#include "warren/result.h"
+
+namespace warren {
+
+/// An index of types and enums. It borrows their tables.
+class Schema {
+ public:
+  /// Indexes the files, each once. Fails when two different types share a name or an id.
+  static Result<Schema> Create(std::span<const FileInfo* const> files);
+
+  /// Sorted by full name, so the order of the files never shows.
+  std::span<const TypeInfo* const> Types() const { return types_; }
+  std::span<const EnumInfo* const> Enums() const { return enums_; }
+
+  /// The type of that id, or the one renamed from it; null when there is none.
+  const TypeInfo* Find(TypeId id) const;
+
+  /// The types of one kind that `name` can mean. The first of these rules that finds any decides:
+  /// the full name, the short name, the short name without `Component`, then the same three for
+  /// `renamed_from`. A project's type hides a built-in one.
+  std::vector<const TypeInfo*> Candidates(std::string_view name, TypeKind kind) const;
+
+  /// The only candidate, or an error that lists the candidates or suggests a near name.
+  Result<const TypeInfo*> Resolve(std::string_view name, TypeKind kind) const;
+
+  /// The component that names entities: what `Identifier` resolves to, if that has a string field
+  /// called `name`. Otherwise null.
+  const TypeInfo* Identifier() const { return identifier_; }
+
+ private:
+  std::vector<const TypeInfo*> types_;
+  std::vector<const EnumInfo*> enums_;
+  std::unordered_map<TypeId, const TypeInfo*> by_id_;
+  std::unordered_multimap<std::string_view, const TypeInfo*> by_name_;
+  const TypeInfo* identifier_ = nullptr;
+};
+
+}  // namespace warren
