@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "warren/result.h"
+#include "warren/schema.h"
+#include "warren/template.h"
+
+namespace warren {
+
+/// Input past one of these is refused quickly, with an error that names the limit.
+struct TemplateLimits {
+  /// The bytes of one template file.
+  std::size_t max_file_size = std::size_t{16} << 20;
+  /// How deep YAML maps and lists nest.
+  std::size_t max_nesting = 200;
+  /// How many values the aliases of one file may repeat.
+  std::size_t max_alias_values = 1'000'000;
+  /// The entities of one template, with those that it inherits.
+  std::size_t max_entities = kDefaultMaxTemplateEntities;
+};
+
+struct TemplateOptions {
+  /// The module's own template folders. Two templates of one name in them are an error.
+  std::vector<std::string> template_folders = {};
+  /// The template folders of its dependencies. The module's templates shadow these, and an earlier
+  /// folder shadows a later one.
+  std::vector<std::string> dependency_folders = {};
+  /// Default values by message name. Empty for none.
+  std::string defaults_file = {};
+  /// Where models are looked up, in order.
+  std::vector<std::string> model_folders = {};
+  /// By file extension (`fbx`), a shell command that converts a model to binary glTF. It is given
+  /// two more arguments: the model, and the `.glb` file to write.
+  std::map<std::string, std::string> importers = {};
+  /// Makes an unknown name a warning, and skips it.
+  bool allow_unknown = false;
+  TemplateLimits limits = {};
+  /// Called after each template, if set.
+  std::function<void(std::size_t done, std::size_t total)> progress = {};
+};
+
+struct Compilation {
+  /// Every fault, each once. It is false when any is an error.
+  Status status;
+  /// The templates that compiled without an error.
+  std::vector<Template> templates;
+  /// Every file that was read, sorted. The result also depends on which files the folders hold.
+  std::vector<std::string> files_read;
+};
+
+/// Compiles every template in `options.template_folders`, in order of name.
+Compilation CompileAllTemplates(const Schema& schema, const TemplateOptions& options);
+
+/// Compiles the given files, in order. One outside the template folders is named after its file.
+Compilation CompileTemplates(const Schema& schema, const TemplateOptions& options,
+                             std::span<const std::string> files);
+
+}  // namespace warren
