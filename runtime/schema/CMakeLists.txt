@@ -1,0 +1,26 @@
+find_package(nanopb CONFIG REQUIRED)
+
+warren_library(schema
+  src/checks.cpp
+  src/compare.cpp
+  src/decoder.cpp
+  src/diagnostic.cpp
+  src/dynamic_layout.cpp
+  src/dynamic_types.cpp
+  src/encoder.cpp
+  src/envelope.cpp
+  src/field_access.cpp
+  src/fields.cpp
+  src/files.cpp
+  src/hash.cpp
+  src/maps.cpp
+  src/removal.cpp
+  src/result.cpp
+  src/schema.cpp
+  src/slots.cpp
+  src/template.cpp
+  src/text.cpp
+  src/value.cpp
+  src/value_patch.cpp
+  src/wire.cpp)
+target_link_libraries(warren_schema PRIVATE nanopb::protobuf-nanopb-static)

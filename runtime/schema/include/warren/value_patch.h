@@ -16,7 +16,8 @@ namespace warren {
 /// type) removes the list elements and map keys that it holds. Joining two patches' bytes therefore
 /// gives a patch that does the first and then the second.
 struct ValuePatch {
-  /// Sets a field, or appends one element to a list. `value` must suit the field's kind.
+  /// Sets a field, or appends one element to a list. `Apply` refuses a value that does not suit the
+  /// field. A patch's first `Set` or `Edit` of a fixed array also resets the array.
   void Set(const FieldInfo& field, const Scalar& value);
   /// Edits a message field, or appends to a list or map an element made from its defaults.
   void Edit(const FieldInfo& field, const ValuePatch& nested);

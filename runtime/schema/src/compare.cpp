@@ -1,0 +1,80 @@
+#include "compare.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "maps.h"
+
+namespace warren {
+namespace detail {
+namespace {
+
+bool SameMessage(const TypeInfo& type, const void* a, const void* b, const WriteOptions& options) {
+  return std::all_of(type.fields.begin(), type.fields.end(), [&](const FieldInfo& field) {
+    return (field.transient && options.skip_transient) || SameField(type, field, a, b, options);
+  });
+}
+
+bool SameMap(const FieldInfo& field, const void* a, const void* b, const WriteOptions& options) {
+  std::vector<const void*> entries;
+  ForEachEntry(field, a, [&](const void* entry) { entries.push_back(entry); });
+  std::size_t matched = 0;
+  bool same = true;
+  ForEachEntry(field, b, [&](const void* entry) {
+    same = same && matched < entries.size() && SameValue(field, entries[matched++], entry, options);
+  });
+  return same && matched == entries.size();
+}
+
+bool SameList(const FieldInfo& field, const void* a, const void* b, const WriteOptions& options) {
+  const std::size_t size = ListSize(field, a);
+  if (size != ListSize(field, b)) return false;
+  for (std::size_t i = 0; i < size; ++i) {
+    if (!SameValue(field, ListAt(field, a, i), ListAt(field, b, i), options)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool IsPresent(ConstView message, const FieldInfo& field, const WriteOptions& options) {
+  if (field.shape == FieldShape::kOneof) return IsActiveMember(field, message.data);
+  if (field.shape != FieldShape::kOptional) return true;
+  const FieldLayout& layout = field.layout;
+  return Load<std::uint8_t>(Offset(message.data, layout.state_offset)) != 0 ||
+         !SameValue(field, Offset(message.data, layout.offset),
+                    Offset(Defaults(*message.type), layout.offset), options);
+}
+
+bool SameValue(const FieldInfo& field, const void* a, const void* b, const WriteOptions& options) {
+  if (field.kind == FieldKind::kMessage) return SameMessage(*field.message, a, b, options);
+  Raw first = LoadRaw(field, a);
+  if (field.kind == FieldKind::kEntity) first.number = Translate(first.number, options.references);
+  return first == LoadRaw(field, b);
+}
+
+bool SameField(const TypeInfo& type, const FieldInfo& field, const void* a, const void* b,
+               const WriteOptions& options) {
+  if (field.shape == FieldShape::kMap) return SameMap(field, a, b, options);
+  if (IsRepeated(field)) return SameList(field, a, b, options);
+  const FieldLayout& layout = field.layout;
+  if (field.shape == FieldShape::kOneof) {
+    if (IsActiveMember(field, a) != IsActiveMember(field, b)) return false;
+    if (!IsActiveMember(field, a)) return true;
+  }
+  if (!SameValue(field, Offset(a, layout.offset), Offset(b, layout.offset), options)) return false;
+  // Equal values with equal flags are equally present, which spares comparing with the default.
+  return field.shape != FieldShape::kOptional ||
+         Load<std::uint8_t>(Offset(a, layout.state_offset)) ==
+             Load<std::uint8_t>(Offset(b, layout.state_offset)) ||
+         IsPresent({type, a}, field, options) == IsPresent({type, b}, field, options);
+}
+
+}  // namespace detail
+
+bool Equal(ConstView a, ConstView b) {
+  return a.type == b.type &&
+         (a.type == nullptr || detail::SameMessage(*a.type, a.data, b.data, {}));
+}
+
+}  // namespace warren

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "warren/codec.h"
+
+// Whether values would be stored alike. `options.skip_transient` leaves those fields out, and
+// `options.references` translates the references of the first operand.
+namespace warren::detail {
+
+/// Whether a field that is not a list, an array or a map holds a value.
+bool IsPresent(ConstView message, const FieldInfo& field, const WriteOptions& options = {});
+
+/// Compares one value or element.
+bool SameValue(const FieldInfo& field, const void* a, const void* b, const WriteOptions& options);
+
+/// Compares one field of two messages of `type`.
+bool SameField(const TypeInfo& type, const FieldInfo& field, const void* a, const void* b,
+               const WriteOptions& options);
+
+/// The bits of an entity reference after `map`, which may be empty.
+inline std::uint64_t Translate(std::uint64_t bits, FunctionRef<Entity(Entity)> map) {
+  return bits != 0 && map ? map(Entity::FromBits(bits)).Bits() : bits;
+}
+
+}  // namespace warren::detail

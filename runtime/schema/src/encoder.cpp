@@ -1,0 +1,110 @@
+#include "compare.h"
+#include "warren/codec.h"
+#include "warren/detail/fields.h"
+#include "warren/value_patch.h"
+#include "wire.h"
+
+namespace warren {
+namespace detail {
+namespace {
+
+// Writes a message, or the patch that leads to it. A message is the patch from nothing, without
+// the clears.
+class Encoder {
+ public:
+  Encoder(const WriteOptions& options, bool patch)
+      : options_(options), comparison_{{}, options.skip_transient}, patch_(patch) {}
+
+  std::string Bytes() const { return std::string(out_.Written()); }
+
+  // `from` is null when the earlier value is unknown.
+  void WriteMessage(const void* from, ConstView to) {
+    for (const FieldInfo& field : to.type->fields) {
+      if (field.transient && options_.skip_transient) continue;
+      if (!IsRepeated(field)) {
+        WriteSingular(field, from, to);
+      } else if (from == nullptr || !SameField(*to.type, field, from, to.data, comparison_)) {
+        WriteClear(field);
+        WriteElements(field, to);
+      }
+    }
+  }
+
+ private:
+  void WriteClear(const FieldInfo& field) {
+    if (patch_) out_.Field(kClearNumber, FieldKind::kUInt32, {field.number});
+  }
+
+  void WriteSingular(const FieldInfo& field, const void* from, ConstView to) {
+    const bool was_present = from != nullptr && IsPresent({*to.type, from}, field, comparison_);
+    if (!IsPresent(to, field, comparison_)) {
+      if (from == nullptr || was_present) WriteClear(field);
+      return;
+    }
+    const void* value = Offset(to.data, field.layout.offset);
+    const void* old = was_present ? Offset(from, field.layout.offset) : nullptr;
+    if (old == nullptr) {
+      WriteValue(field, value);
+    } else if (field.kind != FieldKind::kMessage) {
+      if (!SameValue(field, old, value, comparison_)) WriteValue(field, value);
+    } else {
+      const std::size_t before = out_.Size();
+      const std::size_t start = out_.Begin(field.number);
+      WriteMessage(old, {*field.message, value});
+      if (out_.Size() == start) {
+        out_.Truncate(before);
+      } else {
+        out_.End(start);
+      }
+    }
+  }
+
+  void WriteElements(const FieldInfo& field, ConstView message) {
+    if (WireTypeOf(field.kind) == PB_WT_STRING) {
+      ForEachValue(message, field, [&](const void* value) { WriteValue(field, value); });
+      return;
+    }
+    const std::size_t size = ListSize(field, message.data);
+    if (size == 0) return;
+    const std::size_t start = out_.Begin(field.number);
+    for (std::size_t i = 0; i < size; ++i) {
+      out_.Untagged(field.kind, LoadRaw(field, ListAt(field, message.data, i)));
+    }
+    out_.End(start);
+  }
+
+  void WriteValue(const FieldInfo& field, const void* value) {
+    if (field.kind == FieldKind::kMessage) {
+      const std::size_t start = out_.Begin(field.number);
+      WriteMessage(nullptr, {*field.message, value});
+      out_.End(start);
+      return;
+    }
+    Raw raw = LoadRaw(field, value);
+    if (field.kind == FieldKind::kEntity) raw.number = Translate(raw.number, options_.references);
+    out_.Field(field.number, field.kind, raw);
+  }
+
+  const WriteOptions& options_;
+  // Both sides of a diff hold the same sort of reference, so they are compared untranslated.
+  WriteOptions comparison_;
+  bool patch_;
+  WireWriter out_;
+};
+
+}  // namespace
+}  // namespace detail
+
+std::string Encode(ConstView message, const WriteOptions& options) {
+  detail::Encoder encoder(options, /*patch=*/false);
+  encoder.WriteMessage(nullptr, message);
+  return encoder.Bytes();
+}
+
+ValuePatch Diff(ConstView from, ConstView to, const WriteOptions& options) {
+  detail::Encoder encoder(options, /*patch=*/true);
+  encoder.WriteMessage(from.type == to.type ? from.data : nullptr, to);
+  return {encoder.Bytes()};
+}
+
+}  // namespace warren

@@ -1,0 +1,63 @@
+#include "warren/detail/envelope.h"
+
+#include "warren/detail/text.h"
+#include "wire.h"
+
+namespace warren::detail {
+namespace {
+
+enum EnvelopeField : std::uint32_t { kMagic = 1, kVersion, kPayload, kChecksum };
+
+std::uint32_t MagicNumber(const StoredFormat& format) {
+  std::uint32_t number = 0;
+  for (const char c : format.magic) {
+    number = (number >> 8U) | (std::uint32_t{static_cast<unsigned char>(c)} << 24U);
+  }
+  return number;
+}
+
+}  // namespace
+
+std::string SealEnvelope(const StoredFormat& format, std::string_view payload) {
+  WireWriter out;
+  out.Field(kMagic, FieldKind::kFixed32, {MagicNumber(format)});
+  out.Field(kVersion, FieldKind::kFixed32, {format.version});
+  out.TextField(kPayload, payload);
+  out.Field(kChecksum, FieldKind::kFixed32, {Crc32(out.Written())});
+  return std::string(out.Written());
+}
+
+Result<Envelope> OpenEnvelope(const StoredFormat& format, std::string_view bytes,
+                              std::string_view file) {
+  const auto error = [&](const char* code, const std::string& before, const std::string& after) {
+    return Diagnostic{code, before + std::string(format.description) + after, {std::string(file)}};
+  };
+  const auto damaged = [&](const std::string& how) {
+    return error("W0331", "the ", " is " + how + "; restore it or make it again");
+  };
+  WireReader reader(bytes);
+  Record record;
+  const auto read = [&](EnvelopeField number, pb_wire_type_t type) {
+    return reader.Read(record) && record.number == number && record.type == type;
+  };
+
+  if (!read(kMagic, PB_WT_32BIT) || record.value.number != MagicNumber(format)) {
+    return error("W0330", "this is not a ", "");
+  }
+  if (!read(kVersion, PB_WT_32BIT) || record.value.number == 0) return damaged("damaged");
+  const auto version = static_cast<std::uint32_t>(record.value.number);
+  if (version > format.version) {
+    return error("W0332", "the ",
+                 " has format version " + std::to_string(version) +
+                     ", but this Warren reads up to " + std::to_string(format.version) +
+                     "; upgrade Warren");
+  }
+  if (!read(kPayload, PB_WT_STRING)) return damaged("cut short");
+  const std::string_view payload = record.value.text;
+  const std::string_view covered = bytes.substr(0, bytes.size() - reader.BytesLeft());
+  if (!read(kChecksum, PB_WT_32BIT)) return damaged("cut short");
+  if (!reader.AtEnd() || record.value.number != Crc32(covered)) return damaged("damaged");
+  return Envelope{version, payload};
+}
+
+}  // namespace warren::detail

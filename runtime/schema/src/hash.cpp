@@ -1,0 +1,62 @@
+#include "compare.h"
+#include "slots.h"
+#include "warren/detail/fields.h"
+
+namespace warren::detail {
+namespace {
+
+class Hasher {
+ public:
+  Hasher(std::uint64_t seed, ReferenceMap map) : hash_(seed), options_{map, true} {}
+
+  std::uint64_t Hash() const { return hash_; }
+
+  // Each value is preceded by its field's number and each message ends with a zero, so different
+  // messages fold different sequences.
+  void FoldMessage(ConstView message) {
+    for (const FieldInfo& field : message.type->fields) {
+      if (field.transient) continue;
+      if (IsRepeated(field)) {
+        ForEachValue(message, field, [&](const void* value) { FoldValue(field, value); });
+      } else if (IsPresent(message, field, options_)) {
+        FoldValue(field, ValueAddress(message, field));
+      }
+    }
+    Fold(0);
+  }
+
+ private:
+  void Fold(std::uint64_t word) {
+    hash_ = (hash_ ^ word) * 0x9E3779B97F4A7C15U + 1;
+    hash_ ^= hash_ >> 32U;
+  }
+
+  void FoldValue(const FieldInfo& field, const void* value) {
+    Fold(field.number);
+    if (field.kind == FieldKind::kMessage) return FoldMessage({*field.message, value});
+    const Raw raw = LoadRaw(field, value);
+    if (field.kind == FieldKind::kEntity) return Fold(Translate(raw.number, options_.references));
+    if (!IsText(field.kind)) return Fold(raw.number);
+    Fold(raw.text.size());
+    for (std::size_t i = 0; i < raw.text.size(); i += sizeof(std::uint64_t)) {
+      std::uint64_t word = 0;
+      for (const char c : raw.text.substr(i, sizeof word)) {
+        word = (word << 8U) | static_cast<unsigned char>(c);
+      }
+      Fold(word);
+    }
+  }
+
+  std::uint64_t hash_;
+  WriteOptions options_;
+};
+
+}  // namespace
+
+std::uint64_t HashValue(ConstView message, std::uint64_t seed, ReferenceMap map) {
+  Hasher hasher(seed, map);
+  hasher.FoldMessage(message);
+  return hasher.Hash();
+}
+
+}  // namespace warren::detail

@@ -1,0 +1,31 @@
+#include "warren/result.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace warren {
+
+void Status::Add(Diagnostic diagnostic) {
+  failed_ = failed_ || diagnostic.severity == Severity::kError;
+  diagnostics_.push_back(std::move(diagnostic));
+}
+
+void Status::Add(const Status& other) {
+  // By index, since `other` may be this object.
+  const std::size_t count = other.diagnostics_.size();
+  for (std::size_t i = 0; i < count; ++i) Add(other.diagnostics_[i]);
+}
+
+std::string Status::ToString() const {
+  std::string text;
+  for (const Diagnostic& diagnostic : diagnostics_) text += diagnostic.ToString() + '\n';
+  return text;
+}
+
+void detail::AbortOnFailedResult(const Status& status) {
+  const std::string text = "warren: read the value of a failed Result\n" + status.ToString();
+  std::fputs(text.c_str(), stderr);
+  std::abort();
+}
+
+}  // namespace warren

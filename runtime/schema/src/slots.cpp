@@ -1,0 +1,198 @@
+#include "slots.h"
+
+#include <algorithm>
+#include <string>
+
+#include "maps.h"
+#include "warren/detail/fields.h"
+
+namespace warren::detail {
+namespace {
+
+// Where the contents of a `Bytes<N>` start.
+constexpr std::size_t kBytesHeader = sizeof(std::uint32_t);
+
+template <class Signed, class Unsigned>
+std::uint64_t LoadInteger(FieldKind kind, const void* value) {
+  if (IsSigned(kind)) return static_cast<std::uint64_t>(std::int64_t{Load<Signed>(value)});
+  return Load<Unsigned>(value);
+}
+
+std::uint64_t LoadNumber(const FieldInfo& field, const void* value) {
+  if (field.kind == FieldKind::kBool) return Load<std::uint8_t>(value) != 0 ? 1 : 0;
+  switch (field.layout.stride) {
+    case 1:
+      return LoadInteger<std::int8_t, std::uint8_t>(field.kind, value);
+    case 2:
+      return LoadInteger<std::int16_t, std::uint16_t>(field.kind, value);
+    case 4:
+      return LoadInteger<std::int32_t, std::uint32_t>(field.kind, value);
+    default:
+      return Load<std::uint64_t>(value);
+  }
+}
+
+void StoreNumber(const FieldInfo& field, void* value, std::uint64_t number) {
+  switch (field.layout.stride) {
+    case 1:
+      return Store(value, static_cast<std::uint8_t>(number));
+    case 2:
+      return Store(value, static_cast<std::uint16_t>(number));
+    case 4:
+      return Store(value, static_cast<std::uint32_t>(number));
+    default:
+      return Store(value, number);
+  }
+}
+
+std::string_view LoadText(const FieldInfo& field, const void* value) {
+  if (field.layout.heap_text) return *static_cast<const std::string*>(value);
+  const char* chars = static_cast<const char*>(value);
+  if (field.kind == FieldKind::kString) {
+    // An unterminated array loses its last byte, so that what is written can be read back.
+    const std::string_view room(chars, field.max_size - 1);
+    return room.substr(0, room.find('\0'));
+  }
+  if (field.fixed_length) return {chars, field.max_size};
+  return {chars + kBytesHeader, std::min(Load<std::uint32_t>(value), field.max_size)};
+}
+
+void StoreText(const FieldInfo& field, void* value, std::string_view text) {
+  if (field.layout.heap_text) {
+    std::string& string = *static_cast<std::string*>(value);
+    string = text;
+    if (field.fixed_length) string.resize(field.max_size);
+    return;
+  }
+  char* chars = static_cast<char*>(value);
+  if (field.kind == FieldKind::kBytes && !field.fixed_length) {
+    Store(value, static_cast<std::uint32_t>(text.size()));
+    chars += kBytesHeader;
+  }
+  std::fill(std::copy(text.begin(), text.end(), chars), chars + field.max_size, '\0');
+}
+
+void ResetValue(View message, const FieldInfo& field) {
+  const std::uint32_t offset = field.layout.offset;
+  CopyValue(field, Offset(message.data, offset), Offset(Defaults(*message.type), offset));
+}
+
+}  // namespace
+
+unsigned IntegerBits(const FieldInfo& field) {
+  if (field.bits != 0) return field.bits;
+  const FieldKind kind = field.kind;
+  const bool wide = kind == FieldKind::kInt64 || kind == FieldKind::kUInt64 ||
+                    kind == FieldKind::kSInt64 || kind == FieldKind::kFixed64 ||
+                    kind == FieldKind::kSFixed64;
+  return wide ? 64 : 32;
+}
+
+Raw LoadRaw(const FieldInfo& field, const void* value) {
+  return IsText(field.kind) ? Raw{0, LoadText(field, value)} : Raw{LoadNumber(field, value)};
+}
+
+void StoreRaw(const FieldInfo& field, void* value, const Raw& raw) {
+  if (IsText(field.kind)) {
+    StoreText(field, value, raw.text);
+  } else {
+    StoreNumber(field, value, raw.number);
+  }
+}
+
+void CopyValue(const FieldInfo& field, void* to, const void* from) {
+  if (to == from) return;
+  if (field.kind == FieldKind::kMessage) {
+    Assign({*field.message, to}, {*field.message, from});
+  } else if (field.layout.heap_text) {
+    *static_cast<std::string*>(to) = *static_cast<const std::string*>(from);
+  } else {
+    std::memcpy(to, from, field.layout.stride);
+  }
+}
+
+void CopyField(const FieldInfo& field, void* to, const void* from) {
+  const FieldLayout& layout = field.layout;
+  if (IsHeapMap(field)) {
+    ResizeList(field, to, 0);
+    ForEachEntry(field, from, [&](const void* entry) {
+      layout.container->put(Offset(to, layout.offset), entry);
+    });
+  } else if (IsRepeated(field)) {
+    const std::size_t size = ListSize(field, from);
+    ResizeList(field, to, size);
+    for (std::size_t i = 0; i < size; ++i) {
+      CopyValue(field, ListAt(field, to, i), ListAt(field, from, i));
+    }
+  } else {
+    CopyValue(field, Offset(to, layout.offset), Offset(from, layout.offset));
+    if (field.shape == FieldShape::kSingle) return;
+    std::memcpy(Offset(to, layout.state_offset), Offset(from, layout.state_offset),
+                field.shape == FieldShape::kOptional ? sizeof(bool) : sizeof(std::uint32_t));
+  }
+}
+
+std::size_t ListSize(const FieldInfo& field, const void* message) {
+  const FieldLayout& layout = field.layout;
+  if (layout.container != nullptr) return layout.container->size(Offset(message, layout.offset));
+  if (field.shape == FieldShape::kArray) return field.max_count;
+  return std::min(Load<std::uint32_t>(Offset(message, layout.state_offset)), field.max_count);
+}
+
+void* ListAt(const FieldInfo& field, void* message, std::size_t index) {
+  const FieldLayout& layout = field.layout;
+  void* list = Offset(message, layout.offset);
+  return layout.container != nullptr ? layout.container->at(list, index)
+                                     : Offset(list, index * layout.stride);
+}
+
+void ResizeList(const FieldInfo& field, void* message, std::size_t size) {
+  const FieldLayout& layout = field.layout;
+  if (layout.container != nullptr) {
+    layout.container->resize(field, Offset(message, layout.offset), size);
+    return;
+  }
+  if (field.shape == FieldShape::kArray) return;
+  for (std::size_t i = ListSize(field, message); i < size; ++i) {
+    if (field.kind == FieldKind::kMessage) {
+      CopyValue(field, ListAt(field, message, i), Defaults(*field.message));
+    } else {
+      StoreRaw(field, ListAt(field, message, i), {});
+    }
+  }
+  Store(Offset(message, layout.state_offset), static_cast<std::uint32_t>(size));
+}
+
+void* MarkPresent(View message, const FieldInfo& field) {
+  void* state = Offset(message.data, field.layout.state_offset);
+  if (field.shape == FieldShape::kOptional) {
+    Store(state, true);
+  } else if (field.shape == FieldShape::kOneof && !IsActiveMember(field, message.data)) {
+    const FieldInfo* old = FindField(*message.type, Load<std::uint32_t>(state));
+    if (old != nullptr && old->shape == FieldShape::kOneof && old->oneof == field.oneof) {
+      ResetValue(message, *old);
+    }
+    ResetValue(message, field);
+    Store(state, field.number);
+  }
+  return Offset(message.data, field.layout.offset);
+}
+
+void MarkAbsent(const FieldInfo& field, void* message) {
+  void* state = Offset(message, field.layout.state_offset);
+  if (field.shape == FieldShape::kOptional) Store(state, false);
+  if (field.shape == FieldShape::kOneof) Store(state, std::uint32_t{0});
+}
+
+void ClearField(View message, const FieldInfo& field) {
+  if (field.shape == FieldShape::kArray) {
+    CopyField(field, message.data, Defaults(*message.type));
+  } else if (IsRepeated(field)) {
+    ResizeList(field, message.data, 0);
+  } else if (field.shape != FieldShape::kOneof || IsActiveMember(field, message.data)) {
+    ResetValue(message, field);
+    MarkAbsent(field, message.data);
+  }
+}
+
+}  // namespace warren::detail

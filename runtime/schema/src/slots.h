@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "warren/value.h"
+
+// The memory behind a field. Readers trust no count or terminator that C++ code may have written;
+// writers expect values that have been checked.
+namespace warren::detail {
+
+/// One value that is not a message. A signed number is sign-extended, a float or an entity is its
+/// bits, and a string or bytes value is `text`.
+struct Raw {
+  std::uint64_t number = 0;
+  std::string_view text = {};
+
+  friend bool operator==(const Raw&, const Raw&) = default;
+};
+
+constexpr bool IsText(FieldKind kind) {
+  return kind == FieldKind::kString || kind == FieldKind::kBytes;
+}
+
+constexpr bool IsSigned(FieldKind kind) {
+  return kind == FieldKind::kInt32 || kind == FieldKind::kInt64 || kind == FieldKind::kSInt32 ||
+         kind == FieldKind::kSInt64 || kind == FieldKind::kSFixed32 ||
+         kind == FieldKind::kSFixed64 || kind == FieldKind::kEnum;
+}
+
+constexpr bool IsUnsigned(FieldKind kind) {
+  return kind == FieldKind::kUInt32 || kind == FieldKind::kUInt64 || kind == FieldKind::kFixed32 ||
+         kind == FieldKind::kFixed64;
+}
+
+constexpr bool IsRepeated(const FieldInfo& field) {
+  return field.shape == FieldShape::kList || field.shape == FieldShape::kArray ||
+         field.shape == FieldShape::kMap;
+}
+
+/// The width of an integer or enum field.
+unsigned IntegerBits(const FieldInfo& field);
+
+inline void* Offset(void* base, std::size_t bytes) { return static_cast<char*>(base) + bytes; }
+inline const void* Offset(const void* base, std::size_t bytes) {
+  return static_cast<const char*>(base) + bytes;
+}
+
+template <class T>
+T Load(const void* address) {
+  T value;
+  std::memcpy(&value, address, sizeof value);
+  return value;
+}
+
+template <class T>
+void Store(void* address, T value) {
+  std::memcpy(address, &value, sizeof value);
+}
+
+inline const void* Defaults(const TypeInfo& type) { return type.layout.defaults(type); }
+
+Raw LoadRaw(const FieldInfo& field, const void* value);
+void StoreRaw(const FieldInfo& field, void* value, const Raw& raw);
+
+/// Overwrites one value or element with another of the same field.
+void CopyValue(const FieldInfo& field, void* to, const void* from);
+
+/// Overwrites one field, with its presence or count, from another message of the same type.
+void CopyField(const FieldInfo& field, void* to, const void* from);
+
+/// The elements of a list, an array or an inline map. `ListSize` and `ResizeList(0)` also work on
+/// a heap map.
+std::size_t ListSize(const FieldInfo& field, const void* message);
+void* ListAt(const FieldInfo& field, void* message, std::size_t index);
+inline const void* ListAt(const FieldInfo& field, const void* message, std::size_t index) {
+  return ListAt(field, const_cast<void*>(message), index);
+}
+/// New elements hold their defaults. The size must be within `max_count`.
+void ResizeList(const FieldInfo& field, void* message, std::size_t size);
+
+inline bool IsActiveMember(const FieldInfo& field, const void* message) {
+  return Load<std::uint32_t>(Offset(message, field.layout.state_offset)) == field.number;
+}
+
+/// Makes an optional field or a oneof member present, and returns the address of its value.
+/// Switching a oneof resets the old member and the new one.
+void* MarkPresent(View message, const FieldInfo& field);
+
+/// Marks an optional field or a whole oneof absent, leaving the value as it is.
+void MarkAbsent(const FieldInfo& field, void* message);
+
+/// Empties a list or map, unsets an optional field or a oneof member, and resets anything else.
+void ClearField(View message, const FieldInfo& field);
+
+}  // namespace warren::detail

@@ -1,0 +1,209 @@
+// Reads and writes the messages of warren/formats/template.proto.
+
+#include "warren/template.h"
+
+#include "warren/detail/envelope.h"
+#include "wire.h"
+
+namespace warren {
+namespace {
+
+using detail::Record;
+using detail::WireWriter;
+
+constexpr detail::StoredFormat kVent = {"VENT", 1, "compiled template"};
+
+enum TemplateField : std::uint32_t { kName = 1, kAliases, kNodes, kTypeNames };
+enum NodeField : std::uint32_t {
+  kParent = 1,
+  kTarget,
+  kNodeName,
+  kOrdinal,
+  kRemoveNode,
+  kComponents,
+  kEvents,
+};
+enum ComponentField : std::uint32_t { kComponentType = 1, kRemoveComponent, kInitial, kValues };
+enum EventField : std::uint32_t { kEventType = 1, kEventValue };
+
+void WriteUnlessZero(WireWriter& out, std::uint32_t number, std::uint32_t value) {
+  if (value != 0) out.Field(number, FieldKind::kUInt32, {value});
+}
+
+void WriteUnlessEmpty(WireWriter& out, std::uint32_t number, std::string_view text) {
+  if (!text.empty()) out.TextField(number, text);
+}
+
+void WriteNode(WireWriter& out, const NodePatch& node) {
+  if (node.parent != NodePatch::kTop) out.Field(kParent, FieldKind::kUInt32, {node.parent});
+  WriteUnlessZero(out, kTarget, static_cast<std::uint32_t>(node.target));
+  WriteUnlessEmpty(out, kNodeName, node.name);
+  WriteUnlessZero(out, kOrdinal, node.ordinal);
+  WriteUnlessZero(out, kRemoveNode, node.remove ? 1 : 0);
+  for (const ComponentPatch& component : node.components) {
+    const std::size_t start = out.Begin(kComponents);
+    out.Field(kComponentType, FieldKind::kFixed64, {component.type});
+    WriteUnlessZero(out, kRemoveComponent, component.remove ? 1 : 0);
+    WriteUnlessEmpty(out, kInitial, component.initial.bytes);
+    for (const ValuePatch& value : component.values) out.TextField(kValues, value.bytes);
+    out.End(start);
+  }
+  for (const EventPatch& event : node.events) {
+    const std::size_t start = out.Begin(kEvents);
+    out.Field(kEventType, FieldKind::kFixed64, {event.type});
+    WriteUnlessEmpty(out, kEventValue, event.value.bytes);
+    out.End(start);
+  }
+}
+
+// The Take functions store one record, and fail when it is not of their type.
+
+bool Take(const Record& record, std::string& text) {
+  text = record.value.text;
+  return record.type == PB_WT_STRING;
+}
+
+bool Take(const Record& record, TypeId& id) {
+  id = record.value.number;
+  return record.type == PB_WT_64BIT;
+}
+
+template <class Number>
+bool TakeUpTo(const Record& record, Number& number, Number largest) {
+  if (record.type != PB_WT_VARINT || record.value.number > static_cast<std::uint64_t>(largest)) {
+    return false;
+  }
+  number = static_cast<Number>(record.value.number);
+  return true;
+}
+
+bool ForEachRecord(std::string_view bytes, detail::FunctionRef<bool(const Record&)> take) {
+  detail::WireReader reader(bytes);
+  for (Record record; !reader.AtEnd();) {
+    if (!reader.Read(record) || !take(record)) return false;
+  }
+  return true;
+}
+
+bool TakeField(const Record& record, ComponentPatch& component) {
+  switch (record.number) {
+    case kComponentType:
+      return Take(record, component.type);
+    case kRemoveComponent:
+      return TakeUpTo(record, component.remove, true);
+    case kInitial:
+      return Take(record, component.initial.bytes);
+    case kValues:
+      return Take(record, component.values.emplace_back().bytes);
+    default:
+      return true;
+  }
+}
+
+bool TakeField(const Record& record, EventPatch& event) {
+  if (record.number == kEventType) return Take(record, event.type);
+  return record.number != kEventValue || Take(record, event.value.bytes);
+}
+
+bool TakeField(const Record& record, NodePatch& node);
+
+template <class Message>
+bool TakeMessage(const Record& record, Message& message) {
+  return record.type == PB_WT_STRING && ForEachRecord(record.value.text, [&](const Record& field) {
+           return TakeField(field, message);
+         });
+}
+
+bool TakeField(const Record& record, NodePatch& node) {
+  switch (record.number) {
+    case kParent:
+      return TakeUpTo(record, node.parent, NodePatch::kTop - 1);
+    case kTarget:
+      return TakeUpTo(record, node.target, NodeTarget::kParent);
+    case kNodeName:
+      return Take(record, node.name);
+    case kOrdinal:
+      return TakeUpTo(record, node.ordinal, UINT32_MAX);
+    case kRemoveNode:
+      return TakeUpTo(record, node.remove, true);
+    case kComponents:
+      return TakeMessage(record, node.components.emplace_back());
+    case kEvents:
+      return TakeMessage(record, node.events.emplace_back());
+    default:
+      return true;
+  }
+}
+
+bool TakeField(const Record& record, Template& compiled) {
+  switch (record.number) {
+    case kName:
+      return Take(record, compiled.name);
+    case kAliases:
+      return Take(record, compiled.aliases.emplace_back());
+    case kNodes:
+      return TakeMessage(record, compiled.patch.nodes.emplace_back());
+    case kTypeNames:
+      return Take(record, compiled.type_names.emplace_back());
+    default:
+      return true;
+  }
+}
+
+bool IsDepthFirst(const std::vector<NodePatch>& nodes) {
+  // A node's parent must be the node before it, or an ancestor of that one.
+  std::uint32_t previous = NodePatch::kTop;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    while (previous != nodes[i].parent) {
+      if (previous == NodePatch::kTop) return false;
+      previous = nodes[previous].parent;
+    }
+    previous = static_cast<std::uint32_t>(i);
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string EncodeTemplate(const Template& compiled) {
+  WireWriter out;
+  WriteUnlessEmpty(out, kName, compiled.name);
+  for (const std::string& alias : compiled.aliases) out.TextField(kAliases, alias);
+  for (const NodePatch& node : compiled.patch.nodes) {
+    const std::size_t start = out.Begin(kNodes);
+    WriteNode(out, node);
+    out.End(start);
+  }
+  for (const std::string& name : compiled.type_names) out.TextField(kTypeNames, name);
+  return detail::SealEnvelope(kVent, out.Written());
+}
+
+Result<Template> DecodeTemplate(std::string_view bytes, std::string_view file,
+                                std::size_t max_entities) {
+  const Result<detail::Envelope> envelope = detail::OpenEnvelope(kVent, bytes, file);
+  if (!envelope) return Status(envelope);
+
+  std::size_t count = 0;
+  const bool whole = ForEachRecord(envelope->payload, [&](const Record& record) {
+    count += record.number == kNodes ? 1 : 0;
+    return true;
+  });
+  if (count > max_entities) {
+    return Diagnostic{"W0333",
+                      "the template has " + std::to_string(count) +
+                          " entities, more than the limit of " + std::to_string(max_entities) +
+                          "; split it or raise the limit",
+                      {std::string(file)}};
+  }
+  Template compiled;
+  compiled.patch.nodes.reserve(count);
+  const auto take = [&](const Record& record) { return TakeField(record, compiled); };
+  if (!whole || !ForEachRecord(envelope->payload, take) || !IsDepthFirst(compiled.patch.nodes)) {
+    return Diagnostic{"W0334",
+                      "the compiled template does not hold a well-formed tree; compile it again",
+                      {std::string(file)}};
+  }
+  return compiled;
+}
+
+}  // namespace warren

@@ -1,0 +1,119 @@
+#include "warren/detail/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <numeric>
+#include <vector>
+
+namespace warren::detail {
+namespace {
+
+char Lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+// Counts insertions, deletions, substitutions and swaps of neighbours, ignoring case.
+std::size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1);
+  std::vector<std::size_t> previous(b.size() + 1);
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    older.swap(previous);
+    previous.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t change = Lower(a[i - 1]) == Lower(b[j - 1]) ? 0 : 1;
+      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + change});
+      if (i > 1 && j > 1 && Lower(a[i - 1]) == Lower(b[j - 2]) &&
+          Lower(a[i - 2]) == Lower(b[j - 1])) {
+        row[j] = std::min(row[j], older[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+template <class Number>
+std::string Shortest(Number value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+// Row n advances a byte's remainder past n more bytes, so that four bytes take one step.
+constexpr auto kCrcTables = [] {
+  std::array<std::array<std::uint32_t, 256>, 4> tables{};
+  for (std::uint32_t byte = 0; byte < 256; ++byte) {
+    std::uint32_t crc = byte;
+    for (auto& table : tables) {
+      for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1U) ^ ((crc & 1U) * 0xEDB88320U);
+      table[byte] = crc;
+    }
+  }
+  return tables;
+}();
+
+}  // namespace
+
+bool IsValidUtf8(std::string_view text) {
+  constexpr std::array<std::uint32_t, 4> kSmallest = {0, 0x80, 0x800, 0x10000};
+  for (std::size_t i = 0; i < text.size();) {
+    const auto lead = static_cast<unsigned char>(text[i++]);
+    if (lead < 0x80) continue;
+    if (lead < 0xC0 || lead > 0xF4) return false;
+    const std::size_t extra = 1 + (lead >= 0xE0 ? 1 : 0) + (lead >= 0xF0 ? 1 : 0);
+    if (text.size() - i < extra) return false;
+    std::uint32_t point = lead & (0x3FU >> extra);
+    for (std::size_t n = 0; n < extra; ++n) {
+      const auto next = static_cast<unsigned char>(text[i++]);
+      if ((next & 0xC0U) != 0x80U) return false;
+      point = (point << 6U) | (next & 0x3FU);
+    }
+    const bool surrogate = point >= 0xD800 && point <= 0xDFFF;
+    if (point < kSmallest[extra] || point > 0x10FFFF || surrogate) return false;
+  }
+  return true;
+}
+
+bool EqualIgnoringCase(std::string_view a, std::string_view b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [](char x, char y) { return Lower(x) == Lower(y); });
+}
+
+std::string DidYouMean(std::string_view name, std::span<const std::string_view> candidates) {
+  // The distance takes quadratic time, and nobody types a name this long.
+  constexpr std::size_t kLongestName = 256;
+  if (name.size() > kLongestName) return {};
+  std::size_t limit = std::max<std::size_t>(1, (name.size() + 1) / 3);
+  std::string_view best;
+  for (const std::string_view candidate : candidates) {
+    if (candidate.empty() || candidate.size() > name.size() + limit ||
+        name.size() > candidate.size() + limit) {
+      continue;
+    }
+    const std::size_t distance = EditDistance(name, candidate);
+    if (distance > limit || distance >= std::max(name.size(), candidate.size())) continue;
+    // Ties go by name, so that the order of the candidates never shows.
+    if (best.empty() || distance < limit || candidate < best) best = candidate;
+    limit = distance;
+  }
+  return best.empty() ? std::string() : "; did you mean '" + std::string(best) + "'?";
+}
+
+std::string FormatNumber(double value) { return Shortest(value); }
+std::string FormatNumber(float value) { return Shortest(value); }
+
+std::uint32_t Crc32(std::string_view bytes) {
+  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(bytes[i]); };
+  std::uint32_t crc = UINT32_MAX;
+  std::size_t i = 0;
+  for (; i + 4 <= bytes.size(); i += 4) {
+    crc = kCrcTables[3][(crc & 0xFFU) ^ byte(i)] ^
+          kCrcTables[2][((crc >> 8U) & 0xFFU) ^ byte(i + 1)] ^
+          kCrcTables[1][((crc >> 16U) & 0xFFU) ^ byte(i + 2)] ^
+          kCrcTables[0][(crc >> 24U) ^ byte(i + 3)];
+  }
+  for (; i < bytes.size(); ++i) crc = kCrcTables[0][(crc & 0xFFU) ^ byte(i)] ^ (crc >> 8U);
+  return ~crc;
+}
+
+}  // namespace warren::detail

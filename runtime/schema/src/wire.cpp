@@ -1,0 +1,212 @@
+#include "wire.h"
+
+namespace warren::detail {
+namespace {
+
+// nanopb has no names for the wire types of groups.
+constexpr int kStartGroup = 3;
+constexpr int kEndGroup = 4;
+
+constexpr std::uint32_t kEntityIdNumber = 1;
+constexpr std::uint64_t kLargestOneByteVarint = 0x7F;
+
+bool IsZigZag(FieldKind kind) { return kind == FieldKind::kSInt32 || kind == FieldKind::kSInt64; }
+
+bool ReadEntity(Raw& value) {
+  WireReader reader(value.text);
+  value = {};
+  for (Record record; !reader.AtEnd();) {
+    if (!reader.Read(record)) return false;
+    if (record.number != kEntityIdNumber) continue;
+    if (record.type != PB_WT_VARINT) return false;
+    value = record.value;
+  }
+  return true;
+}
+
+}  // namespace
+
+pb_wire_type_t WireTypeOf(FieldKind kind) {
+  switch (kind) {
+    case FieldKind::kFixed32:
+    case FieldKind::kSFixed32:
+    case FieldKind::kFloat:
+      return PB_WT_32BIT;
+    case FieldKind::kFixed64:
+    case FieldKind::kSFixed64:
+    case FieldKind::kDouble:
+      return PB_WT_64BIT;
+    case FieldKind::kString:
+    case FieldKind::kBytes:
+    case FieldKind::kMessage:
+    case FieldKind::kEntity:
+      return PB_WT_STRING;
+    default:
+      return PB_WT_VARINT;
+  }
+}
+
+WireReader::WireReader(std::string_view bytes)
+    : stream_(
+          pb_istream_from_buffer(reinterpret_cast<const pb_byte_t*>(bytes.data()), bytes.size())),
+      end_(bytes.data() + bytes.size()) {}
+
+bool WireReader::Read(Record& record) {
+  if (!ReadTag(record)) return false;
+  record.value = {};
+  return record.type == kStartGroup ? SkipGroup() : ReadValue(record.type, record.value);
+}
+
+bool WireReader::ReadValue(pb_wire_type_t type, Raw& value) {
+  switch (type) {
+    case PB_WT_VARINT:
+      return pb_decode_varint(&stream_, &value.number);
+    case PB_WT_64BIT:
+      return pb_decode_fixed64(&stream_, &value.number);
+    case PB_WT_32BIT: {
+      std::uint32_t number = 0;
+      const bool read = pb_decode_fixed32(&stream_, &number);
+      value.number = number;
+      return read;
+    }
+    case PB_WT_STRING: {
+      std::uint64_t size = 0;
+      if (!pb_decode_varint(&stream_, &size) || size > BytesLeft()) return false;
+      value.text = {end_ - BytesLeft(), static_cast<std::size_t>(size)};
+      return pb_read(&stream_, nullptr, value.text.size());
+    }
+    default:
+      return false;
+  }
+}
+
+bool WireReader::ReadTag(Record& record) {
+  bool at_end = false;
+  return pb_decode_tag(&stream_, &record.type, &record.number, &at_end) && record.number != 0;
+}
+
+// Counts rather than recurses, since the input chooses the depth.
+bool WireReader::SkipGroup() {
+  Record record;
+  for (std::size_t depth = 1; depth != 0;) {
+    if (!ReadTag(record)) return false;
+    if (record.type == kStartGroup) {
+      ++depth;
+    } else if (record.type == kEndGroup) {
+      --depth;
+    } else if (!ReadValue(record.type, record.value)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool FromWire(FieldKind kind, Raw& value) {
+  std::uint64_t& number = value.number;
+  switch (kind) {
+    case FieldKind::kBool:
+      number = number != 0 ? 1 : 0;
+      return true;
+    case FieldKind::kSInt32:
+    case FieldKind::kSInt64:
+      number = (number >> 1U) ^ (0 - (number & 1U));
+      return true;
+    case FieldKind::kInt32:
+    case FieldKind::kSFixed32:
+    case FieldKind::kEnum:
+      // Some encoders write only the low 32 bits of a negative number.
+      if (number <= UINT32_MAX) {
+        number = static_cast<std::uint64_t>(std::int64_t{static_cast<std::int32_t>(number)});
+      }
+      return true;
+    case FieldKind::kEntity:
+      return ReadEntity(value);
+    default:
+      return true;
+  }
+}
+
+WireWriter::WireWriter() {
+  data_ = small_.data();
+  stream_.callback = &Append;
+  stream_.state = this;
+  stream_.max_size = SIZE_MAX;
+}
+
+bool WireWriter::Append(pb_ostream_t* stream, const pb_byte_t* bytes, std::size_t count) {
+  WireWriter& writer = *static_cast<WireWriter*>(stream->state);
+  writer.Reserve(count);
+  if (count != 0) std::memcpy(writer.data_ + writer.Size(), bytes, count);
+  return true;
+}
+
+void WireWriter::Reserve(std::size_t count) {
+  if (count <= capacity_ - Size()) return;
+  if (large_.empty()) large_ = Written();
+  capacity_ = 2 * (Size() + count);
+  large_.resize(capacity_);
+  data_ = large_.data();
+}
+
+void WireWriter::Varint(std::uint64_t value) {
+  // Most tags and lengths are one byte, which is not worth three calls.
+  if (value <= kLargestOneByteVarint && Size() < capacity_) {
+    data_[stream_.bytes_written++] = static_cast<char>(value);
+  } else {
+    pb_encode_varint(&stream_, value);
+  }
+}
+
+void WireWriter::Tag(std::uint32_t number, pb_wire_type_t type) {
+  Varint((std::uint64_t{number} << 3U) | static_cast<std::uint64_t>(type));
+}
+
+void WireWriter::Untagged(FieldKind kind, const Raw& value) {
+  const pb_wire_type_t type = WireTypeOf(kind);
+  if (type == PB_WT_32BIT) {
+    const auto number = static_cast<std::uint32_t>(value.number);
+    pb_encode_fixed32(&stream_, &number);
+  } else if (type == PB_WT_64BIT) {
+    pb_encode_fixed64(&stream_, &value.number);
+  } else if (kind == FieldKind::kEntity) {
+    Varint(0);
+    const std::size_t start = Size();
+    if (value.number != 0) Field(kEntityIdNumber, FieldKind::kUInt64, value);
+    End(start);
+  } else if (type == PB_WT_STRING) {
+    pb_encode_string(&stream_, reinterpret_cast<const pb_byte_t*>(value.text.data()),
+                     value.text.size());
+  } else if (IsZigZag(kind)) {
+    pb_encode_svarint(&stream_, static_cast<std::int64_t>(value.number));
+  } else {
+    Varint(value.number);
+  }
+}
+
+void WireWriter::Field(std::uint32_t number, FieldKind kind, const Raw& value) {
+  Tag(number, WireTypeOf(kind));
+  Untagged(kind, value);
+}
+
+// One byte is left for the length, and the contents move up in the rare case that it needs more.
+// pb_encode_submessage would encode everything twice at each level of nesting.
+std::size_t WireWriter::Begin(std::uint32_t number) {
+  Tag(number, PB_WT_STRING);
+  Varint(0);
+  return Size();
+}
+
+void WireWriter::End(std::size_t start) {
+  const std::size_t length = Size() - start;
+  std::size_t extra = 0;
+  for (std::size_t rest = length; rest > kLargestOneByteVarint; rest >>= 7U) ++extra;
+  if (extra != 0) {
+    Reserve(extra);
+    std::memmove(data_ + start + extra, data_ + start, length);
+  }
+  stream_.bytes_written = start - 1;
+  Varint(length);
+  stream_.bytes_written += length;
+}
+
+}  // namespace warren::detail

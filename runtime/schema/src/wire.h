@@ -1,0 +1,90 @@
+#pragma once
+
+#include <pb_decode.h>
+#include <pb_encode.h>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "slots.h"
+
+// Protobuf records, on nanopb's streams.
+namespace warren::detail {
+
+/// The reserved field numbers of a `ValuePatch`.
+inline constexpr std::uint32_t kClearNumber = 19001;
+inline constexpr std::uint32_t kRemoveNumber = 19002;
+
+pb_wire_type_t WireTypeOf(FieldKind kind);
+
+/// One field as it is on the wire: a number, or the bytes of a length-delimited value.
+struct Record {
+  std::uint32_t number = 0;
+  pb_wire_type_t type = PB_WT_VARINT;
+  Raw value = {};
+};
+
+/// Reads borrowed bytes. A call that returns false has met malformed input.
+class WireReader {
+ public:
+  explicit WireReader(std::string_view bytes);
+
+  bool AtEnd() const { return stream_.bytes_left == 0; }
+  std::size_t BytesLeft() const { return stream_.bytes_left; }
+
+  /// A group is skipped, and gives a record with no value.
+  bool Read(Record& record);
+  /// Reads a value without a tag, as in a packed list.
+  bool ReadValue(pb_wire_type_t type, Raw& value);
+
+ private:
+  bool ReadTag(Record& record);
+  bool SkipGroup();
+
+  pb_istream_t stream_;
+  const char* end_;
+};
+
+/// Turns a value of the kind's wire type into the form that `StoreRaw` takes.
+/// False for a malformed entity reference.
+bool FromWire(FieldKind kind, Raw& value);
+
+/// Collects bytes, without allocating while they are few.
+class WireWriter {
+ public:
+  WireWriter();
+  WireWriter(const WireWriter&) = delete;
+  WireWriter& operator=(const WireWriter&) = delete;
+
+  std::size_t Size() const { return stream_.bytes_written; }
+  std::string_view Written() const { return {data_, Size()}; }
+  /// Forgets everything after the first `size` bytes.
+  void Truncate(std::size_t size) { stream_.bytes_written = size; }
+
+  void Tag(std::uint32_t number, pb_wire_type_t type);
+  /// Writes a value that is not a message, without a tag.
+  void Untagged(FieldKind kind, const Raw& value);
+  void Field(std::uint32_t number, FieldKind kind, const Raw& value);
+  void TextField(std::uint32_t number, std::string_view text) {
+    Field(number, FieldKind::kBytes, {0, text});
+  }
+
+  /// Starts a length-delimited field, and returns where its contents begin, for `End`.
+  std::size_t Begin(std::uint32_t number);
+  void End(std::size_t start);
+
+ private:
+  static bool Append(pb_ostream_t* stream, const pb_byte_t* bytes, std::size_t count);
+  void Reserve(std::size_t count);
+  void Varint(std::uint64_t value);
+
+  std::array<char, 512> small_;
+  std::string large_;
+  char* data_ = nullptr;
+  std::size_t capacity_ = sizeof small_;
+  pb_ostream_t stream_ = {};
+};
+
+}  // namespace warren::detail
