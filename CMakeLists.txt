@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(Warren VERSION 0.0.0 LANGUAGES CXX)
 
+include(tools/cmake/WarrenAddModule.cmake)
 include(tools/cmake/WarrenTargetHelpers.cmake)
 
 add_subdirectory(runtime/schema)

@@ -1,0 +1,64 @@
+# A cross-compiling project runs tools that were built for the host.
+if(WARREN_HOST_TOOLS)
+  return()
+endif()
+
+# Current versions work only through their own package, and Debian's has only CMake's module.
+find_package(Protobuf CONFIG QUIET GLOBAL)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED GLOBAL)
+endif()
+
+# Warren's own schemas are compiled in, so the tools work wherever they are copied.
+file(GLOB built_ins CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/proto"
+     "${PROJECT_SOURCE_DIR}/proto/*.proto" "${PROJECT_SOURCE_DIR}/proto/warren/*.proto")
+set(built_in_rows "")
+foreach(name IN LISTS built_ins)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/proto/${name}")
+  file(READ "${PROJECT_SOURCE_DIR}/proto/${name}" text)
+  string(APPEND built_in_rows "      {\"${name}\", R\"proto(${text})proto\"},\n")
+endforeach()
+configure_file(model/built_in_files.cpp.in built_in_files.cpp @ONLY)
+
+add_library(warren_generator STATIC
+  ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp
+  emit/build_files.cpp
+  emit/cpp_types.cpp
+  emit/header.cpp
+  emit/hooks.cpp
+  emit/printer.cpp
+  emit/tables.cpp
+  load/build_tables.cpp
+  load/load_schema.cpp
+  model/check_types.cpp
+  model/cpp_names.cpp
+  model/documentation.cpp
+  model/find_type.cpp
+  model/inherit_options.cpp
+  model/model.cpp
+  model/options.cpp
+  model/options_file.cpp
+  model/order_messages.cpp
+  model/report.cpp
+  model/reserved_names.cpp
+  model/resolve.cpp
+  model/resolve_defaults.cpp
+  model/resolve_field.cpp
+  model/resolve_message.cpp
+  model/sources.cpp
+  model/strings.cpp
+  plugin/plugin.cpp
+  plugin/protoc_roots.cpp
+  protobuf/parse_schemas.cpp
+  protobuf/read_descriptors.cpp
+  protobuf/value_reader.cpp)
+warren_own_target(warren_generator)
+target_include_directories(warren_generator PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(warren_generator PUBLIC warren::schema PRIVATE protobuf::libprotobuf)
+
+add_executable(protoc-gen-warren protobuf/plugin_main.cpp)
+add_executable(warren::protoc-gen-warren ALIAS protoc-gen-warren)
+warren_own_target(protoc-gen-warren)
+set_target_properties(protoc-gen-warren PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(protoc-gen-warren
+  PRIVATE warren_generator protobuf::libprotoc protobuf::libprotobuf)

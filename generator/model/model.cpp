@@ -1,0 +1,54 @@
+#include "generator/model/model.h"
+
+#include <algorithm>
+
+namespace warren::generator {
+
+bool Field::IsRepeated() const {
+  return info.shape == FieldShape::kList || info.shape == FieldShape::kArray ||
+         info.shape == FieldShape::kMap;
+}
+
+const Message* Message::Base() const {
+  return !fields.empty() && fields.front().IsBase() ? fields.front().message : nullptr;
+}
+
+bool Message::HasHooks() const {
+  return (traits &
+          (detail::kOnActivateTrait | detail::kOnLoadedTrait | detail::kOnDeactivateTrait)) != 0;
+}
+
+bool File::HasHooks() const {
+  return std::any_of(ordered.begin(), ordered.end(),
+                     [](const Message* message) { return message->HasHooks(); });
+}
+
+std::span<const std::string_view> Model::Keep(const std::vector<std::string>& names) {
+  if (names.empty()) return {};
+  std::vector<std::string_view>& kept = lists_.emplace_back();
+  for (const std::string& name : names) kept.push_back(Keep(name));
+  return kept;
+}
+
+bool IsInteger(FieldKind kind) { return kind >= FieldKind::kInt32 && kind <= FieldKind::kSFixed64; }
+
+bool IsSigned(FieldKind kind) {
+  using enum FieldKind;
+  return IsInteger(kind) && kind != kUInt32 && kind != kUInt64 && kind != kFixed32 &&
+         kind != kFixed64;
+}
+
+bool IsNumber(FieldKind kind) {
+  return IsInteger(kind) || kind == FieldKind::kFloat || kind == FieldKind::kDouble;
+}
+
+std::string_view KindName(FieldKind kind) {
+  constexpr std::string_view kNames[] = {
+      "bool",   "int32",   "int64",   "uint32",   "uint64",   "sint32",
+      "sint64", "fixed32", "fixed64", "sfixed32", "sfixed64", "float",
+      "double", "enum",    "string",  "bytes",    "message",  "warren.EntityRef"};
+  static_assert(std::size(kNames) == static_cast<std::size_t>(FieldKind::kEntity) + 1);
+  return kNames[static_cast<std::size_t>(kind)];
+}
+
+}  // namespace warren::generator

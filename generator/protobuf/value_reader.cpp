@@ -1,0 +1,199 @@
+#include "generator/protobuf/value_reader.h"
+
+#include <google/protobuf/descriptor.h>
+#include <google/protobuf/dynamic_message.h>
+#include <google/protobuf/io/tokenizer.h>
+#include <google/protobuf/text_format.h>
+
+#include "generator/model/strings.h"
+
+namespace warren::generator {
+namespace {
+
+namespace pb = google::protobuf;
+using pb::FieldDescriptor;
+
+constexpr int kMaxInitNesting = 100;
+
+class FirstError : public pb::io::ErrorCollector {
+ public:
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+  void RecordError(int /*line*/, int /*column*/, absl::string_view message) override {
+#else
+  void AddError(int /*line*/, int /*column*/, const std::string& message) override {
+#endif
+    if (text.empty()) text = std::string(message);
+  }
+
+  std::string text;
+};
+
+std::vector<const FieldDescriptor*> SetFields(const pb::Message& message) {
+  std::vector<const FieldDescriptor*> fields;
+  message.GetReflection()->ListFields(message, &fields);
+  return fields;
+}
+
+int CountOf(const pb::Message& message, const FieldDescriptor* field) {
+  return field->is_repeated() ? message.GetReflection()->FieldSize(message, field) : 1;
+}
+
+/// The value of a single field, which is its default when it is not set, or element `i` of a list.
+Scalar ScalarOf(const pb::Message& m, const FieldDescriptor* f, int i) {
+  const pb::Reflection& r = *m.GetReflection();
+  const bool list = f->is_repeated();
+  switch (f->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_BOOL:
+      return list ? r.GetRepeatedBool(m, f, i) : r.GetBool(m, f);
+    case FieldDescriptor::CPPTYPE_INT32:
+      return std::int64_t{list ? r.GetRepeatedInt32(m, f, i) : r.GetInt32(m, f)};
+    case FieldDescriptor::CPPTYPE_INT64:
+      return std::int64_t{list ? r.GetRepeatedInt64(m, f, i) : r.GetInt64(m, f)};
+    case FieldDescriptor::CPPTYPE_UINT32:
+      return std::uint64_t{list ? r.GetRepeatedUInt32(m, f, i) : r.GetUInt32(m, f)};
+    case FieldDescriptor::CPPTYPE_UINT64:
+      return std::uint64_t{list ? r.GetRepeatedUInt64(m, f, i) : r.GetUInt64(m, f)};
+    case FieldDescriptor::CPPTYPE_FLOAT:
+      return double{list ? r.GetRepeatedFloat(m, f, i) : r.GetFloat(m, f)};
+    case FieldDescriptor::CPPTYPE_DOUBLE:
+      return list ? r.GetRepeatedDouble(m, f, i) : r.GetDouble(m, f);
+    case FieldDescriptor::CPPTYPE_ENUM:
+      return std::int64_t{list ? r.GetRepeatedEnumValue(m, f, i) : r.GetEnumValue(m, f)};
+    case FieldDescriptor::CPPTYPE_STRING:
+      return list ? r.GetRepeatedString(m, f, i) : r.GetString(m, f);
+    case FieldDescriptor::CPPTYPE_MESSAGE:
+      break;
+  }
+  return {};
+}
+
+std::vector<Constant> ValuesOf(const pb::Message& message, const FieldDescriptor* field,
+                               const ValueReader::Fields& fields);
+
+Constant ConstantOf(const pb::Message& message, const ValueReader::Fields& fields) {
+  Constant constant;
+  for (const FieldDescriptor* field : SetFields(message)) {
+    const auto known = fields.find(field);
+    if (known == fields.end()) continue;  // An extension.
+    constant.fields.push_back({known->second, ValuesOf(message, field, fields)});
+  }
+  return constant;
+}
+
+std::vector<Constant> ValuesOf(const pb::Message& message, const FieldDescriptor* field,
+                               const ValueReader::Fields& fields) {
+  const pb::Reflection& reflection = *message.GetReflection();
+  std::vector<Constant> values;
+  for (int i = 0; i < CountOf(message, field); ++i) {
+    if (field->message_type() == nullptr) {
+      values.push_back({ScalarOf(message, field, i), {}});
+    } else if (field->is_repeated()) {
+      values.push_back(ConstantOf(reflection.GetRepeatedMessage(message, field, i), fields));
+    } else {
+      values.push_back(ConstantOf(reflection.GetMessage(message, field), fields));
+    }
+  }
+  return values;
+}
+
+Option OptionOf(const pb::Message& group, const FieldDescriptor* field, int index) {
+  Option option = {.name = std::string(field->name())};
+  const Scalar value = ScalarOf(group, field, index);
+  if (field->enum_type() != nullptr) {
+    const auto number = static_cast<int>(std::get<std::int64_t>(value));
+    const pb::EnumValueDescriptor* named = field->enum_type()->FindValueByNumber(number);
+    option.value = named != nullptr ? std::string(named->name()) : std::string();
+    return option;
+  }
+  std::visit(
+      [&option]<class T>(const T& held) {
+        if constexpr (std::is_same_v<T, std::uint64_t>) {
+          option.value = static_cast<std::int64_t>(held);
+        } else if constexpr (!std::is_same_v<T, Entity>) {
+          option.value = held;
+        }
+      },
+      value);
+  return option;
+}
+
+}  // namespace
+
+ValueReader::ValueReader(const pb::DescriptorPool& pool)
+    : pool_(pool), factory_(std::make_unique<pb::DynamicMessageFactory>(&pool)) {}
+
+ValueReader::~ValueReader() = default;
+
+Options ValueReader::ReadOptions(const pb::Message& options, Locator locate) {
+  // Custom options arrive as unknown fields, which only the schemas' own pool can name.
+  const std::string bytes = options.SerializeAsString();
+  if (bytes.empty()) return {};
+  const pb::Descriptor* type = pool_.FindMessageTypeByName(options.GetDescriptor()->full_name());
+  if (type == nullptr) return {};
+  const std::unique_ptr<pb::Message> parsed(factory_->GetPrototype(type)->New());
+  if (!parsed->ParsePartialFromString(bytes)) return {};
+
+  Options result;
+  for (const FieldDescriptor* extension : SetFields(*parsed)) {
+    if (extension->message_type() == nullptr || extension->is_repeated()) continue;
+    const std::string_view group_type = extension->message_type()->name();
+    const bool nanopb = group_type == "NanoPBOptions";
+    if (!nanopb && group_type != "UsagiPBOptions" && group_type != "UsagiPBEnumOptions" &&
+        extension->file()->name() != "warren/options.proto") {
+      continue;
+    }
+    const pb::Message& group =
+        parsed->GetReflection()->GetMessage(*parsed, extension, factory_.get());
+    for (const FieldDescriptor* field : SetFields(group)) {
+      for (int i = 0; i < CountOf(group, field); ++i) {
+        Option& option = result.list.emplace_back(OptionOf(group, field, i));
+        option.nanopb = nanopb;
+        option.place = locate({extension->number(), field->number(), i});
+      }
+    }
+  }
+  return result;
+}
+
+std::vector<Constant> ValueReader::ReadDefault(const FieldDescriptor& descriptor,
+                                               const Field& field, const Fields& fields,
+                                               Report& report) {
+  const Option* init = field.options.Find("init");
+  if (init == nullptr) {
+    if (!descriptor.has_default_value()) return {};
+    return ValuesOf(*factory_->GetPrototype(descriptor.containing_type()), &descriptor, fields);
+  }
+  const bool list = descriptor.is_repeated();
+  if (!list && descriptor.message_type() == nullptr) {
+    report.Error("W0108", init->place,
+                 Cat("'init' is for a message or a list, which ", field.info.name,
+                     " is not; write [default = ...]"));
+    return {};
+  }
+
+  const std::string_view text = Trim(init->Text());
+  const std::unique_ptr<pb::Message> parsed(
+      factory_->GetPrototype(list ? descriptor.containing_type() : descriptor.message_type())
+          ->New());
+  FirstError error;
+  pb::TextFormat::Parser parser;
+  parser.AllowPartialMessage(true);
+  parser.SetRecursionLimit(kMaxInitNesting);
+  parser.RecordErrorsTo(&error);
+  const bool understood =
+      list ? text.starts_with('[') &&
+                 parser.ParseFromString(Cat(descriptor.name(), ": ", text), parsed.get()) &&
+                 SetFields(*parsed).size() == (CountOf(*parsed, &descriptor) == 0 ? 0U : 1U)
+           : parser.ParseFromString(std::string(text), parsed.get());
+  if (understood) {
+    return list ? ValuesOf(*parsed, &descriptor, fields)
+                : std::vector<Constant>{ConstantOf(*parsed, fields)};
+  }
+  if (error.text.ends_with('.')) error.text.pop_back();
+  report.Error("W0114", init->place,
+               Cat("'init' cannot be read", error.text.empty() ? "" : ": ", error.text, "; write ",
+                   list ? "a list, such as \"[1, 2]\"" : "fields, such as \"x: 1 y: 2\""));
+  return {};
+}
+
+}  // namespace warren::generator

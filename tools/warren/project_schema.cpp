@@ -1,0 +1,18 @@
+#include "tools/warren/project_schema.h"
+
+#include <filesystem>
+
+#include "tools/warren/console.h"
+
+namespace warren::command {
+
+std::optional<generator::LoadedSchema> LoadProjectSchema(const Arguments& arguments) {
+  std::vector<std::string> folders = arguments.All(kProtoFlag);
+  std::error_code error;
+  if (folders.empty() && std::filesystem::is_directory("proto", error)) folders = {"proto"};
+  Result<generator::LoadedSchema> loaded = generator::LoadSchemaFolders(folders);
+  if (Report(loaded) != Exit::kFine) return std::nullopt;
+  return std::move(*loaded);
+}
+
+}  // namespace warren::command
