@@ -1,0 +1,50 @@
+find_package(yaml-cpp CONFIG REQUIRED)
+find_package(TinyGLTF CONFIG QUIET)
+
+warren_library(authoring
+  src/compiler.cpp
+  src/entities/bones.cpp
+  src/entities/component_writer.cpp
+  src/entities/composer.cpp
+  src/entities/descendant_index.cpp
+  src/entities/emitter.cpp
+  src/entities/flat_tree.cpp
+  src/entities/library.cpp
+  src/entities/spec_reader.cpp
+  src/models/model_path.cpp
+  src/output/json.cpp
+  src/output/json_schema.cpp
+  src/output/show_template.cpp
+  src/output/value_printer.cpp
+  src/reporter.cpp
+  src/text.cpp
+  src/values/collection_reader.cpp
+  src/values/defaults.cpp
+  src/values/expression.cpp
+  src/values/history.cpp
+  src/values/names.cpp
+  src/values/number.cpp
+  src/values/scalar_reader.cpp
+  src/values/value_reader.cpp
+  src/yaml/document.cpp
+  src/yaml/prescan.cpp
+  src/yaml/source_file.cpp
+  src/yaml/tree_builder.cpp)
+target_include_directories(warren_authoring PRIVATE src)
+target_link_libraries(warren_authoring PUBLIC warren::schema)
+
+# The target gained its namespace in yaml-cpp 0.8.
+if(TARGET yaml-cpp::yaml-cpp)
+  target_link_libraries(warren_authoring PRIVATE yaml-cpp::yaml-cpp)
+else()
+  target_link_libraries(warren_authoring PRIVATE yaml-cpp)
+endif()
+
+if(TinyGLTF_FOUND)
+  target_sources(warren_authoring PRIVATE src/models/gltf.cpp src/models/pose.cpp)
+  target_link_libraries(warren_authoring PRIVATE TinyGLTF::TinyGLTF)
+else()
+  message(STATUS "Warren: tinygltf was not found, so templates cannot name glTF models")
+  target_sources(warren_authoring PRIVATE src/models/gltf_absent.cpp)
+endif()
+set_target_properties(warren_authoring PROPERTIES WARREN_READS_GLTF ${TinyGLTF_FOUND})

@@ -16,7 +16,22 @@ set_target_properties(warren PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 set_source_files_properties(main.cpp
   PROPERTIES COMPILE_DEFINITIONS "WARREN_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(warren PRIVATE warren_generator)
-if(TARGET warren::authoring)
-  target_sources(warren PRIVATE verbs/embed.cpp)
-  target_link_libraries(warren PRIVATE warren::authoring)
-endif()
+
+target_sources(warren PRIVATE
+  project_templates.cpp
+  verbs/check.cpp
+  verbs/compile.cpp
+  verbs/embed.cpp
+  verbs/json_schema.cpp
+  verbs/show.cpp)
+target_link_libraries(warren PRIVATE warren::authoring)
+
+# The command finds the stock templates from its own place, in the build folder as when installed.
+include(GNUInstallDirs)
+file(RELATIVE_PATH stock "${CMAKE_INSTALL_FULL_BINDIR}"
+     "${CMAKE_INSTALL_FULL_DATADIR}/warren/templates/scene")
+set_source_files_properties(project_templates.cpp
+  PROPERTIES COMPILE_DEFINITIONS "WARREN_STOCK_TEMPLATES=\"${stock}\"")
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warren/templates)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/templates/entities
+     ${PROJECT_BINARY_DIR}/share/warren/templates/scene SYMBOLIC RESULT stock_link)

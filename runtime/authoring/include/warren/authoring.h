@@ -23,6 +23,8 @@ struct TemplateLimits {
   std::size_t max_alias_values = 1'000'000;
   /// The entities of one template, with those that it inherits.
   std::size_t max_entities = kDefaultMaxTemplateEntities;
+  /// The bytes of one compiled template's names and values.
+  std::size_t max_compiled_size = std::size_t{256} << 20;
 };
 
 struct TemplateOptions {
@@ -41,7 +43,7 @@ struct TemplateOptions {
   /// Makes an unknown name a warning, and skips it.
   bool allow_unknown = false;
   TemplateLimits limits = {};
-  /// Called after each template, if set.
+  /// Called as each template is read, if set.
   std::function<void(std::size_t done, std::size_t total)> progress = {};
 };
 
@@ -57,7 +59,8 @@ struct Compilation {
 /// Compiles every template in `options.template_folders`, in order of name.
 Compilation CompileAllTemplates(const Schema& schema, const TemplateOptions& options);
 
-/// Compiles the given files, in order. One outside the template folders is named after its file.
+/// Compiles the given files, in order; a folder stands for the templates in it. A file outside the
+/// template folders is named after itself, and a folder outside them becomes one.
 Compilation CompileTemplates(const Schema& schema, const TemplateOptions& options,
                              std::span<const std::string> files);
 

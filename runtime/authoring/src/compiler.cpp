@@ -1,0 +1,190 @@
+#include "compiler.h"
+
+#include <unordered_map>
+#include <utility>
+
+#include "entities/emitter.h"
+#include "entities/spec_reader.h"
+
+namespace warren::authoring {
+namespace {
+
+constexpr std::size_t kLongestNamedCycle = 8;
+
+void CollectBases(EntitySpec& spec, bool nested, TemplateFile& file) {
+  for (EntitySpec::Base& base : spec.bases) {
+    file.bases.push_back(&base);
+    if (base.file != nullptr && nested) base.file->pinned = true;
+  }
+  for (EntitySpec& child : spec.children) CollectBases(child, true, file);
+  for (EntitySpec& change : spec.overrides) CollectBases(change, true, file);
+}
+
+}  // namespace
+
+Compiler::Compiler(const Schema& schema, const TemplateOptions& options)
+    : options_(options),
+      context_(schema, options.allow_unknown),
+      history_(context_),
+      library_(options, context_.reporter, files_read_),
+      bones_(context_, history_, options, files_read_),
+      composer_(context_, history_, bones_, options.limits) {
+  context_.find_template = [this](const Node& name) { return library_.Reference(name); };
+  if (options.defaults_file.empty()) return;
+  const std::size_t errors = context_.reporter.ErrorsMet();
+  files_read_.insert(options.defaults_file);
+  const Document& document =
+      defaults_.emplace(options.defaults_file, options.limits, context_.reporter);
+  if (document.Root() != nullptr) context_.defaults.Load(*document.Root());
+  defaults_failed_ = context_.reporter.ErrorsMet() != errors;
+}
+
+void Compiler::Read(TemplateFile& file) {
+  file.stage = TemplateFile::Stage::kReading;
+  library_.Open(file);
+  const std::size_t errors = context_.reporter.ErrorsMet();
+  library_.CheckClashes(file);
+  if (const Node* root = file.document->Root()) {
+    file.entries = ReadEntitySpecs(*root, context_, history_, library_);
+  }
+  for (EntitySpec& entry : file.entries) CollectBases(entry, false, file);
+  file.failed = file.failed || defaults_failed_ || context_.reporter.ErrorsMet() != errors;
+}
+
+void Compiler::ReportCycle(const EntitySpec::Base& base, std::span<TemplateFile* const> path) {
+  std::string names = base.file->name;
+  for (std::size_t shown = 0; !path.empty(); ++shown, path = path.first(path.size() - 1)) {
+    if (shown == kLongestNamedCycle) {
+      names.insert(0, base.file->name + " -> ... -> ");
+      break;
+    }
+    names.insert(0, path.back()->name + " -> ");
+    if (path.back() == base.file) break;
+  }
+  context_.reporter.Error(code::kCycle, base.place,
+                          Concat({"templates inherit in a circle (", names, "); remove one step"}));
+}
+
+void Compiler::ReadWithBases(TemplateFile& file) {
+  using Stage = TemplateFile::Stage;
+  if (file.stage != Stage::kListed) return;
+  Read(file);
+  std::vector<TemplateFile*> path = {&file};
+  std::vector<std::size_t> next_base = {0};
+  while (!path.empty()) {
+    TemplateFile& heir = *path.back();
+    if (next_base.back() == heir.bases.size()) {
+      LinkBases(heir);
+      heir.stage = Stage::kRead;
+      ordered_.push_back(&heir);
+      heir.order = ordered_.size();
+      path.pop_back();
+      next_base.pop_back();
+      continue;
+    }
+    EntitySpec::Base& base = *heir.bases[next_base.back()++];
+    if (base.file == nullptr) continue;
+    if (base.file->stage == Stage::kReading) {
+      ReportCycle(base, path);
+      base.file = nullptr;
+      heir.failed = true;
+    } else if (base.file->stage == Stage::kListed) {
+      Read(*base.file);
+      path.push_back(base.file);
+      next_base.push_back(0);
+    }
+  }
+}
+
+void Compiler::LinkBases(TemplateFile& file) {
+  for (EntitySpec::Base* base : file.bases) {
+    if (base->file == nullptr) {
+      file.incomplete = file.incomplete || file.failed;
+      continue;
+    }
+    const std::vector<EntitySpec>& entries = base->file->entries;
+    if (entries.size() == 1 && !entries.front().merge) continue;
+    // A base without entries has had its own fault reported.
+    if (!entries.empty()) {
+      context_.reporter.Error(
+          code::kUnusableBase, base->place,
+          Concat({Quote(base->file->name),
+                  entries.size() > 1 ? " holds several entities" : " is a merge",
+                  ", but a base is one plain entity; move what is shared into its own template"}));
+    }
+    base->file = nullptr;
+    file.failed = file.incomplete = true;
+  }
+  for (const EntitySpec& entry : file.entries) {
+    if (!entry.bases.empty() && entry.bases.front().file != nullptr)
+      ++entry.bases.front().file->heirs;
+  }
+}
+
+void Compiler::InheritFaults(TemplateFile& file) {
+  for (const EntitySpec::Base* base : file.bases) {
+    if (base->file == nullptr) continue;
+    file.failed = file.failed || base->file->failed;
+    file.incomplete = file.incomplete || base->file->incomplete;
+    file.oversized = file.oversized || base->file->oversized;
+  }
+}
+
+Compilation Compiler::Compile(const std::vector<TemplateFile*>& wanted, Listener listener) {
+  std::unordered_map<const TemplateFile*, std::optional<Template>> results;
+  // Parsing takes most of the time, so it is what progress counts.
+  std::size_t done = 0;
+  for (TemplateFile* file : wanted) {
+    library_.Open(*file);
+    results[file];
+    if (options_.progress) options_.progress(++done, wanted.size());
+  }
+  for (TemplateFile* file : wanted) ReadWithBases(*file);
+
+  for (TemplateFile* file : ordered_) {
+    InheritFaults(*file);
+    if (file->oversized) continue;
+    const std::size_t errors = context_.reporter.ErrorsMet();
+    const std::vector<DraftPtr> drafts = composer_.Compose(*file);
+    file->failed = file->failed || context_.reporter.ErrorsMet() != errors;
+    const auto result = results.find(file);
+    if (result == results.end() || drafts.empty()) continue;
+
+    // A fault that only emitting finds, such as a dangling reference, is one that an heir can mend.
+    FlatTree tree(drafts);
+    Template compiled = Emit(*file, tree, context_, history_, options_.limits);
+    if (file->failed || context_.reporter.ErrorsMet() != errors) continue;
+    if (listener) listener(compiled, tree);
+    result->second = std::move(compiled);
+  }
+
+  Compilation compilation = {
+      context_.reporter.Finish(), {}, {files_read_.begin(), files_read_.end()}};
+  for (const TemplateFile* file : wanted) {
+    if (auto compiled = std::exchange(results[file], {})) {
+      compilation.templates.push_back(std::move(*compiled));
+    }
+  }
+  return compilation;
+}
+
+}  // namespace warren::authoring
+
+namespace warren {
+
+Compilation CompileAllTemplates(const Schema& schema, const TemplateOptions& options) {
+  authoring::Compiler compiler(schema, options);
+  return compiler.Compile(compiler.Templates().Own());
+}
+
+Compilation CompileTemplates(const Schema& schema, const TemplateOptions& options,
+                             std::span<const std::string> files) {
+  authoring::Compiler compiler(schema, options);
+  std::vector<authoring::TemplateFile*> wanted;
+  for (const std::string& path : files) {
+    for (authoring::TemplateFile* file : compiler.Templates().Under(path)) wanted.push_back(file);
+  }
+  return compiler.Compile(wanted);
+}
+
+}  // namespace warren

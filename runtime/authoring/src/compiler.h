@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "entities/composer.h"
+#include "entities/flat_tree.h"
+#include "entities/library.h"
+#include "warren/authoring.h"
+#include "warren/detail/function_ref.h"
+
+namespace warren::authoring {
+
+/// One compilation: reads files, orders them by inheritance, composes them and emits patches.
+class Compiler {
+ public:
+  /// Hears each template that compiles, while its tree is still whole.
+  using Listener = detail::FunctionRef<void(const Template&, FlatTree&)>;
+
+  Compiler(const Schema& schema, const TemplateOptions& options);
+
+  Library& Templates() { return library_; }
+  History& Values() { return history_; }
+
+  /// Call it once.
+  Compilation Compile(const std::vector<TemplateFile*>& wanted, Listener listener = {});
+
+ private:
+  void Read(TemplateFile& file);
+  /// Reads the file and all that it inherits, and appends them to `ordered_`, bases first.
+  void ReadWithBases(TemplateFile& file);
+  void ReportCycle(const EntitySpec::Base& base, std::span<TemplateFile* const> path);
+  /// Takes on the state of the bases, once they are composed.
+  static void InheritFaults(TemplateFile& file);
+  void LinkBases(TemplateFile& file);
+
+  const TemplateOptions& options_;
+  std::set<std::string> files_read_;
+  ValueContext context_;
+  History history_;
+  Library library_;
+  Bones bones_;
+  Composer composer_;
+  std::optional<Document> defaults_;
+  bool defaults_failed_ = false;
+  std::vector<TemplateFile*> ordered_;
+};
+
+}  // namespace warren::authoring

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string_view>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include "entities/draft.h"
+#include "entities/entity_spec.h"
+#include "warren/detail/function_ref.h"
+
+namespace warren::authoring {
+
+/// Finds the targets of one entity's overrides after a single walk of its subtree, and edits them
+/// without disturbing the bases that share them.
+class DescendantIndex {
+ public:
+  using Id = std::uint32_t;
+
+  DescendantIndex(Draft& root, std::span<const EntitySpec> overrides);
+
+  /// Every descendant of that name, or at that path, deepest first.
+  std::vector<Id> Find(std::string_view selector) const;
+
+  /// Lets `edit` change the descendant. It returns whether it changed anything further down.
+  void Edit(Id id, detail::FunctionRef<bool(DraftPtr&)> edit);
+
+  /// The names of the descendants, for a suggestion.
+  std::vector<std::string_view> Names() const;
+
+ private:
+  struct Record {
+    Draft* draft;
+    Id parent;
+    /// Its place among its parent's children.
+    Id slot;
+    Id first_child = 0;
+    Id child_count = 0;
+    /// Whether `draft` is known to be this tree's alone.
+    bool owned = false;
+    bool stale = false;
+  };
+
+  void Register(Id id);
+  void AddDescendants(Id id);
+  void DropDescendants(Id id);
+  DraftPtr& OwnPath(Id id);
+  void Collect(std::string_view name, Id first_parent, Id last_parent, std::vector<Id>& out) const;
+
+  /// The root is first, and every parent is before its children.
+  std::vector<Record> records_;
+  std::unordered_set<std::string_view> wanted_;
+  /// By name and parent. An entry outlives a rename or a removal, so each is checked on use.
+  std::map<std::pair<std::string_view, Id>, std::vector<Id>> by_name_;
+};
+
+}  // namespace warren::authoring

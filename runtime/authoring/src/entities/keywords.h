@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+// The keys of an entity that are not components.
+namespace warren::authoring::keyword {
+
+inline constexpr std::string_view kInherits = "Inherits";
+inline constexpr std::string_view kChildren = "Children";
+inline constexpr std::string_view kOverrides = "Overrides";
+inline constexpr std::string_view kEntityWithId = "EntityWithID";
+inline constexpr std::string_view kEvents = "InitializerEvents";
+inline constexpr std::string_view kRemoveComponents = "RemoveComponents";
+inline constexpr std::string_view kRemoveChildren = "RemoveChildren";
+inline constexpr std::string_view kMerge = "~Merge";
+inline constexpr std::string_view kName = "name";
+inline constexpr std::string_view kParent = "parent";
+/// Tells an editor which JSON Schema to use, and means nothing here.
+inline constexpr std::string_view kJsonSchema = "$schema";
+
+inline constexpr std::array kAll = {kInherits, kChildren,         kOverrides,      kEntityWithId,
+                                    kEvents,   kRemoveComponents, kRemoveChildren, kMerge,
+                                    kName,     kParent,           kJsonSchema};
+
+/// The only key inside `~Merge`.
+inline constexpr std::string_view kMergeTarget = "entityWithID";
+
+}  // namespace warren::authoring::keyword

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "entities/template_file.h"
+
+namespace warren::authoring {
+
+/// The template folders: which file a name means. Files are parsed only when needed.
+class Library {
+ public:
+  /// Adds each file that it reads to `files_read`.
+  Library(const TemplateOptions& options, Reporter& reporter, std::set<std::string>& files_read);
+
+  /// The module's own templates, by name.
+  std::vector<TemplateFile*> Own();
+  /// The template at `path`, which need not be in any folder.
+  TemplateFile& At(const std::string& path);
+  /// The templates in a folder, which become the module's own if they are new; or else `At(path)`.
+  std::vector<TemplateFile*> Under(const std::string& path);
+
+  /// Parses the file, once.
+  void Open(TemplateFile& file);
+  /// Reports another file of its module that answers to one of its names.
+  void CheckClashes(TemplateFile& file);
+
+  /// The template that `name` asks to inherit, or null after reporting that there is none. A
+  /// template that names itself gets the one that it shadows.
+  TemplateFile* Base(const Node& name);
+  /// The name to store for a `TemplateRef`, or nothing after reporting that there is none.
+  std::optional<std::string> Reference(const Node& name);
+
+ private:
+  using Index = std::multimap<std::string, TemplateFile*, std::less<>>;
+  struct Tier {
+    Index names;
+    Index aliases;
+    bool aliases_known = false;
+  };
+
+  std::vector<TemplateFile*> List(const std::string& folder, std::size_t tier);
+  const Index& Aliases(Tier& tier);
+  TemplateFile* Find(const Node& name, bool skip_self);
+
+  const TemplateOptions& options_;
+  Reporter& reporter_;
+  std::set<std::string>& files_read_;
+  std::deque<TemplateFile> files_;
+  std::vector<Tier> tiers_;
+  /// By canonical path. The defaults file is here as null, since it is no template.
+  std::unordered_map<std::string, TemplateFile*> by_path_;
+  std::unordered_map<const SourceFile*, TemplateFile*> by_source_;
+};
+
+}  // namespace warren::authoring

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warren::authoring {
+
+/// A joint in its bind pose, relative to its parent joint or else to the model.
+struct Joint {
+  std::string name = {};
+  /// The index of an earlier joint of the skeleton.
+  std::optional<std::size_t> parent = {};
+  /// Its place in the model's own list of joints.
+  std::size_t index = 0;
+  std::array<double, 3> position = {0, 0, 0};
+  /// x, y, z, w.
+  std::array<double, 4> rotation = {0, 0, 0, 1};
+  std::array<double, 3> scale = {1, 1, 1};
+};
+
+/// A model's joints, depth first, or why it has none.
+struct Skeleton {
+  std::vector<Joint> joints = {};
+  /// Empty unless the model is missing or broken.
+  std::string fault = {};
+};
+
+}  // namespace warren::authoring

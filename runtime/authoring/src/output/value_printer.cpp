@@ -1,0 +1,125 @@
+#include "output/value_printer.h"
+
+#include <cmath>
+
+#include "values/history.h"
+#include "warren/detail/fields.h"
+#include "warren/detail/text.h"
+
+namespace warren::authoring {
+namespace {
+
+Json EnumJson(const EnumInfo& type, std::int64_t number) {
+  for (const EnumValueInfo& value : type.values) {
+    if (value.number == number) return Json::Text(value.name);
+  }
+  std::string names;
+  auto left = static_cast<std::uint32_t>(number);
+  for (const EnumValueInfo& value : type.values) {
+    const auto bits = static_cast<std::uint32_t>(value.number);
+    if (!type.flags || bits == 0 || (left & bits) != bits) continue;
+    names += Concat({names.empty() ? "" : " | ", value.name});
+    left &= ~bits;
+  }
+  return left == 0 && !names.empty() ? Json::Text(names) : Json::Literal(std::to_string(number));
+}
+
+Json RealJson(double value, FieldKind kind) {
+  if (std::isnan(value)) return Json::Text("NaN");
+  if (std::isinf(value)) return Json::Text(value < 0 ? "-Infinity" : "Infinity");
+  return Json::Literal(kind == FieldKind::kFloat ? detail::FormatNumber(static_cast<float>(value))
+                                                 : detail::FormatNumber(value));
+}
+
+std::string KeyText(const Scalar& key) {
+  if (const auto* text = std::get_if<std::string>(&key)) return *text;
+  if (const auto* flag = std::get_if<bool>(&key)) return *flag ? "true" : "false";
+  if (const auto* number = std::get_if<std::int64_t>(&key)) return std::to_string(*number);
+  return std::to_string(std::get<std::uint64_t>(key));
+}
+
+}  // namespace
+
+Json ValuePrinter::Element(const FieldInfo& field, const void* value) const {
+  if (field.kind == FieldKind::kMessage) {
+    const ConstView message = {*field.message, value};
+    if (!IsTemplateRef(*field.message)) return ValuePrinter{path}.Message(message);
+    const FieldInfo& name = field.message->fields.front();
+    return Element(name, detail::ValueAddress(message, name));
+  }
+  const Scalar scalar = detail::ReadScalar(field, value);
+  switch (field.kind) {
+    case FieldKind::kEntity:
+      return std::get<Entity>(scalar) ? Json::Text(path(std::get<Entity>(scalar)))
+                                      : Json::Literal("null");
+    case FieldKind::kEnum:
+      return EnumJson(*field.enumeration, std::get<std::int64_t>(scalar));
+    case FieldKind::kFloat:
+    case FieldKind::kDouble:
+      return RealJson(std::get<double>(scalar), field.kind);
+    case FieldKind::kString:
+      return Json::Text(std::get<std::string>(scalar));
+    case FieldKind::kBytes:
+      return Json::Bytes(std::get<std::string>(scalar));
+    default:
+      return Json::Literal(KeyText(scalar));
+  }
+}
+
+Json ValuePrinter::Field(ConstView message, const FieldInfo& field) const {
+  if (field.shape == FieldShape::kMap) {
+    const FieldInfo& key = *detail::FindField(*field.message, 1);
+    const FieldInfo& value = *detail::FindField(*field.message, 2);
+    Json entries = Json::Object();
+    detail::ForEachValue(message, field, [&](const void* address) {
+      const ConstView entry = {*field.message, address};
+      entries.Set(KeyText(detail::ReadScalar(key, detail::ValueAddress(entry, key))),
+                  Element(value, detail::ValueAddress(entry, value)));
+    });
+    return entries;
+  }
+  if (field.shape != FieldShape::kList && field.shape != FieldShape::kArray) {
+    return Element(field, detail::ValueAddress(message, field));
+  }
+  Json items = Json::Array();
+  detail::ForEachValue(message, field, [&](const void* item) { items.Add(Element(field, item)); });
+  return items;
+}
+
+void ValuePrinter::AddFields(ConstView message, const std::string& prefix, Json& out) const {
+  for (const FieldInfo& field : message.type->fields) {
+    if (field.number == kBaseFieldNumber) {
+      AddFields({*field.message, detail::ValueAddress(message, field)}, prefix, out);
+      continue;
+    }
+    const std::string name = Concat({prefix, field.name});
+    if (field.shape == FieldShape::kOneof && detail::CountValues(message, field) == 0) continue;
+    if (only != nullptr && !only->contains(name)) continue;
+    const bool single = field.shape == FieldShape::kSingle ||
+                        field.shape == FieldShape::kOptional || field.shape == FieldShape::kOneof;
+    if (single && field.kind == FieldKind::kMessage && !IsTemplateRef(*field.message)) {
+      out.Set(field.name,
+              Message({*field.message, detail::ValueAddress(message, field)}, name + "."));
+      continue;
+    }
+    Json value = Field(message, field);
+    if (only != nullptr && field.shape == FieldShape::kList && only->at(name).amends) {
+      ValuePatch removed;
+      removed.Clear(field);
+      removed.bytes += only->at(name).removed.bytes;
+      value = Json::Object()
+                  .Set("append", std::move(value))
+                  .Set("remove", Field(ValueOf(*message.type, removed), field));
+    }
+    if (annotate) annotate(name, value);
+    out.Set(field.name, std::move(value));
+  }
+}
+
+Json ValuePrinter::Message(ConstView message, const std::string& prefix) const {
+  Json fields = Json::Object();
+  AddFields(message, prefix, fields);
+  return fields;
+}
+
+}  // namespace warren::authoring

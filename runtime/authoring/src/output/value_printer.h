@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "output/json.h"
+#include "values/piece.h"
+#include "warren/detail/function_ref.h"
+
+namespace warren::authoring {
+
+/// Describes a message with `.proto` field names, its defaults filled in and enums by name.
+struct ValuePrinter {
+  Json Message(ConstView message, const std::string& prefix = {}) const;
+  Json Element(const FieldInfo& field, const void* value) const;
+
+  /// Spells a reference that is not null.
+  detail::FunctionRef<std::string(Entity)> path = {};
+  /// When set, a field that is not among these is left out.
+  const Origins* only = nullptr;
+  /// When set, it is called for each scalar, list and map, and may comment on it.
+  detail::FunctionRef<void(const std::string& path, Json& value)> annotate = {};
+
+ private:
+  void AddFields(ConstView message, const std::string& prefix, Json& out) const;
+  Json Field(ConstView message, const FieldInfo& field) const;
+};
+
+}  // namespace warren::authoring

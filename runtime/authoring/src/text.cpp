@@ -1,0 +1,59 @@
+#include "text.h"
+
+#include <algorithm>
+
+namespace warren::authoring {
+
+std::string Concat(std::initializer_list<std::string_view> parts) {
+  std::string text;
+  for (const std::string_view part : parts) text += part;
+  return text;
+}
+
+std::string Lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string_view Trim(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\n");
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(" \t\n") - first + 1);
+}
+
+std::vector<std::string_view> Split(std::string_view text, std::string_view separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t at = text.find(separator); at != std::string_view::npos;
+       at = text.find(separator)) {
+    parts.push_back(text.substr(0, at));
+    text.remove_prefix(at + separator.size());
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::string Quote(std::string_view text) {
+  std::size_t size = std::min<std::size_t>(text.size(), 100);
+  while (size > 0 && size < text.size() && IsContinuationByte(text[size])) --size;
+  std::string quoted = Concat({"'", text.substr(0, size), size < text.size() ? "...'" : "'"});
+  std::replace_if(
+      quoted.begin(), quoted.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; },
+      ' ');
+  return quoted;
+}
+
+std::string QuoteChoices(const std::vector<std::string_view>& choices) {
+  const std::size_t shown = std::min<std::size_t>(choices.size(), 12);
+  std::string text;
+  for (std::size_t i = 0; i < shown; ++i) {
+    if (i > 0) text += i + 1 == choices.size() ? " or " : ", ";
+    text += Quote(choices[i]);
+  }
+  if (shown < choices.size()) text += " or " + std::to_string(choices.size() - shown) + " more";
+  return text;
+}
+
+}  // namespace warren::authoring

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Text helpers that never consult the locale.
+namespace warren::authoring {
+
+inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+inline bool IsWordCharacter(char c) {
+  return IsDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+/// Whether `c` is a later byte of a UTF-8 character.
+inline bool IsContinuationByte(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
+
+std::string Concat(std::initializer_list<std::string_view> parts);
+std::string Lowercase(std::string_view text);
+std::string_view Trim(std::string_view text);
+
+/// Empty parts are kept.
+std::vector<std::string_view> Split(std::string_view text, std::string_view separator);
+
+/// A user's text in quotes, for a message: on one line, and shortened when it is long.
+std::string Quote(std::string_view text);
+
+/// `'a', 'b' or 'c'`, shortened when there are many.
+std::string QuoteChoices(const std::vector<std::string_view>& choices);
+
+}  // namespace warren::authoring

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+
+#include "values/piece.h"
+
+namespace warren::authoring {
+
+struct ValueContext;
+
+/// The defaults file: what a message holds before any template writes to it.
+class Defaults {
+ public:
+  struct Message {
+    /// Turns the schema's defaults into `value`.
+    ValuePatch patch;
+    Value value;
+  };
+
+  explicit Defaults(ValueContext& context) : context_(context) {}
+
+  /// Reads and checks the file's root. Call it before `Of`.
+  void Load(const Node& root);
+
+  /// Includes the defaults of nested messages. The result lasts as long as this object.
+  const Message& Of(const TypeInfo& type);
+
+  /// Adds where the defaults of `type` were written, with `prefix` before each path.
+  void AddOrigins(const TypeInfo& type, const std::string& prefix, Origins& origins);
+
+ private:
+  ValueContext& context_;
+  std::unordered_map<const TypeInfo*, const Pair*> entries_;
+  std::unordered_map<const TypeInfo*, Message> messages_;
+};
+
+}  // namespace warren::authoring

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "values/value_context.h"
+#include "warren/detail/function_ref.h"
+
+namespace warren::authoring {
+
+/// The lists of `{append: […], remove: […]}`. Either may be absent.
+struct Amendment {
+  const Node* append = nullptr;
+  const Node* remove = nullptr;
+};
+
+/// Nothing unless the node is a map that has only those two keys.
+std::optional<Amendment> AsAmendment(const Node& node);
+
+/// Turns the YAML of one message into a patch that writes exactly what the YAML does. A faulty
+/// value is reported and left out.
+class ValueReader {
+ public:
+  using Resolver = detail::FunctionRef<Entity(const Node& path)>;
+
+  explicit ValueReader(ValueContext& context) : context_(context) {}
+
+  ValueReader& RecordOrigins(Origins& origins, std::string prefix = {});
+  /// Writes the references that `resolver` gives, rather than placeholders.
+  ValueReader& ResolveWith(Resolver resolver);
+
+  /// `current` is the message that the patch is for, or null when that is not known.
+  ValuePatch Read(const TypeInfo& type, const Node& node, const void* current);
+  Piece ReadPiece(const TypeInfo& type, const Place& key, const Node& node);
+
+ private:
+  /// A field, the message that holds it, and where it is written.
+  struct Slot {
+    const TypeInfo& owner;
+    const FieldInfo& field;
+    const void* current;
+    const Place& key;
+  };
+
+  void ReadPositional(const TypeInfo& type, const Node& list, const void* current, ValuePatch& out);
+  void ReadFields(const TypeInfo& type, const Node& map, const void* current, ValuePatch& out);
+  void ReadInherited(const TypeInfo& type, WritableField field, const Place& key, const Node& value,
+                     const void* current, ValuePatch& out);
+  void ReadNested(const Slot& slot, const Node& node, ValuePatch& out);
+  /// One scalar, or one message made from its defaults. Returns whether it was written.
+  bool ReadElement(const FieldInfo& field, std::string_view label, const Node& node,
+                   ValuePatch& out);
+  bool ReadReference(const FieldInfo& field, std::string_view label, const Node& node,
+                     ValuePatch& out);
+  ValuePatch ReadTemplateRef(const TypeInfo& type, const Node& node);
+
+  // Lists, arrays and maps are in collection_reader.cpp.
+  ValuePatch ReadElements(const FieldInfo& field, const Node* list);
+  void ReadList(const Slot& slot, const Node& node, ValuePatch& out);
+  void ReadArray(const Slot& slot, const Node& node, ValuePatch& out);
+  void ReadMap(const Slot& slot, const Node& node, ValuePatch& out);
+  ValuePatch ReadEntries(const Slot& slot, std::span<const Pair> pairs);
+  bool CheckCount(const Slot& slot, std::size_t count);
+  /// Checks a list or map once `edit` has joined what it held.
+  bool CheckTotal(const Slot& slot, const ValuePatch& edit);
+
+  Origin* Record(const Slot& slot, bool replaces);
+
+  ValueContext& context_;
+  Resolver resolver_;
+  Origins* origins_ = nullptr;
+  std::string prefix_;
+  bool contextual_ = false;
+  std::vector<Mention> mentions_;
+};
+
+}  // namespace warren::authoring

@@ -1,0 +1,39 @@
+#include "yaml/document.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <limits>
+
+#include "warren/detail/files.h"
+#include "yaml/tree_builder.h"
+
+namespace warren::authoring {
+
+Document::Document(const std::string& path, const TemplateLimits& limits, Reporter& reporter) {
+  // yaml-cpp counts offsets in an int, and UTF-16 can grow by half when converted.
+  const std::size_t max_size =
+      std::min<std::size_t>(limits.max_file_size, std::numeric_limits<int>::max() / 2);
+  std::error_code error;
+  if (const auto size = std::filesystem::file_size(path, error); !error && size > max_size) {
+    reporter.FileError(code::kLimit, path,
+                       Concat({"the file has ", std::to_string(size), " bytes and the limit is ",
+                               std::to_string(max_size), "; split it, or raise max_file_size"}));
+    return;
+  }
+  if (const Result<std::string> bytes = detail::ReadFile(path, max_size)) {
+    file_.emplace(path, *bytes);
+  } else {
+    reporter.FileError(code::kUnreadable, path, bytes.Diagnostics().front().message);
+    return;
+  }
+  if (const std::optional<std::size_t> offset = file_->FindBadByte()) {
+    const bool control = static_cast<unsigned char>(file_->Text()[*offset]) < ' ';
+    reporter.Error(code::kUnreadable, {&*file_, static_cast<std::uint32_t>(*offset), 1},
+                   control ? "there is a control character here; delete it, and save as UTF-8 text"
+                           : "the text here is not UTF-8; save the file with the UTF-8 encoding");
+    return;
+  }
+  root_ = BuildTree(*file_, limits, arena_, reporter);
+}
+
+}  // namespace warren::authoring

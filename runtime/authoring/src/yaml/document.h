@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <memory_resource>
+#include <optional>
+#include <string>
+
+#include "reporter.h"
+#include "warren/authoring.h"
+#include "yaml/node.h"
+
+namespace warren::authoring {
+
+/// A parsed YAML or JSON file. It owns its text and its nodes.
+class Document {
+ public:
+  /// Reads and parses the file, reporting what is wrong with it.
+  Document(const std::string& path, const TemplateLimits& limits, Reporter& reporter);
+
+  /// Null when the file could not be parsed. An empty file has a null node.
+  const Node* Root() const { return root_ ? &*root_ : nullptr; }
+
+ private:
+  std::optional<SourceFile> file_;
+  std::pmr::monotonic_buffer_resource arena_;
+  std::optional<Node> root_;
+};
+
+}  // namespace warren::authoring

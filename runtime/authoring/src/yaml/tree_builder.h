@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory_resource>
+#include <optional>
+
+#include "reporter.h"
+#include "warren/authoring.h"
+#include "yaml/node.h"
+
+namespace warren::authoring {
+
+/// Builds the file's tree in `arena` from yaml-cpp's events. A duplicate key is reported and left
+/// out; after any other fault there is no tree.
+std::optional<Node> BuildTree(const SourceFile& file, const TemplateLimits& limits,
+                              std::pmr::memory_resource& arena, Reporter& reporter);
+
+}  // namespace warren::authoring

@@ -1,0 +1,3 @@
+# An entity with a place in the world, which follows its parent.
+TransformComponent:
+MatrixComponent:

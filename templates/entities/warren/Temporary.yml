@@ -1,0 +1,3 @@
+# A spatial entity that is destroyed after Lifetime's fRemaining seconds: a spark, a shell.
+Inherits: warren/Spatial
+Lifetime:

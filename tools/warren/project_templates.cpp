@@ -1,0 +1,130 @@
+#include "tools/warren/project_templates.h"
+
+#include <charconv>
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "tools/warren/console.h"
+#include "tools/warren/project_schema.h"
+
+namespace warren::command {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Flag kTemplates = {
+    .name = "--templates",
+    .value = "DIR",
+    .help = "Look up template names in DIR; by default templates/",
+    .repeatable = true,
+};
+constexpr Flag kDependency = {
+    .name = "--dependency",
+    .value = "DIR",
+    .help = "The templates of another module, which your own shadow",
+    .repeatable = true,
+};
+constexpr Flag kDefaults = {
+    .name = "--defaults",
+    .value = "FILE",
+    .help = "Default values by message name",
+};
+constexpr Flag kModels = {
+    .name = "--models",
+    .value = "DIR",
+    .help = "Look up models in DIR",
+    .repeatable = true,
+};
+constexpr Flag kImporter = {
+    .name = "--importer",
+    .value = "EXT=COMMAND",
+    .help = "Convert such models by running COMMAND MODEL OUT.glb",
+    .repeatable = true,
+};
+constexpr Flag kAllowUnknown = {
+    .name = "--allow-unknown",
+    .help = "Skip an unknown name with a warning",
+};
+constexpr Flag kLimit = {
+    .name = "--limit",
+    .value = "NAME=N",
+    .help = "Change a limit, such as max_entities",
+    .repeatable = true,
+};
+
+Diagnostic WrongValue(const Flag& flag, const std::string& wanted, const std::string& given) {
+  return {"W0903", std::string(flag.name) + " takes " + wanted + ", not '" + given + "'"};
+}
+
+Status SetLimit(const std::string& setting, TemplateLimits& limits) {
+  const std::map<std::string, std::size_t*> named = {
+      {"max_alias_values", &limits.max_alias_values},
+      {"max_compiled_size", &limits.max_compiled_size},
+      {"max_entities", &limits.max_entities},
+      {"max_file_size", &limits.max_file_size},
+      {"max_nesting", &limits.max_nesting},
+  };
+  std::string names;
+  for (const auto& [name, limit] : named) {
+    names += (names.empty() ? "" : ", ") + name;
+    if (!setting.starts_with(name + "=")) continue;
+    const char* end = setting.data() + setting.size();
+    const auto [stop, error] = std::from_chars(setting.data() + name.size() + 1, end, *limit);
+    if (error == std::errc() && stop == end) return {};
+  }
+  return WrongValue(kLimit, "NAME=N, where NAME is one of " + names, setting);
+}
+
+// The build folder and an installation have the same layout.
+std::optional<std::string> FindStockTemplates() {
+  std::error_code error;
+  const fs::path program = fs::read_symlink("/proc/self/exe", error);
+  const fs::path folder = (program.parent_path() / WARREN_STOCK_TEMPLATES).lexically_normal();
+  if (error || !fs::is_directory(folder, error)) return std::nullopt;
+  return folder.string();
+}
+
+Result<TemplateOptions> ReadFlags(const Arguments& arguments) {
+  TemplateOptions options = {
+      .template_folders = arguments.All(kTemplates),
+      .dependency_folders = arguments.All(kDependency),
+      .defaults_file = arguments.Get(kDefaults),
+      .model_folders = arguments.All(kModels),
+      .allow_unknown = arguments.Has(kAllowUnknown),
+  };
+  std::error_code error;
+  if (options.template_folders.empty() && fs::is_directory("templates", error)) {
+    options.template_folders = {"templates"};
+  }
+  if (const auto stock = FindStockTemplates()) options.dependency_folders.push_back(*stock);
+  for (const std::string& importer : arguments.All(kImporter)) {
+    const std::size_t equals = importer.find('=');
+    if (equals == 0 || equals == std::string::npos || equals + 1 == importer.size()) {
+      return WrongValue(kImporter, "EXT=COMMAND", importer);
+    }
+    options.importers[importer.substr(0, equals)] = importer.substr(equals + 1);
+  }
+  for (const std::string& setting : arguments.All(kLimit)) {
+    if (Status set = SetLimit(setting, options.limits); !set) return set;
+  }
+  return options;
+}
+
+}  // namespace
+
+std::vector<Flag> WithTemplateFlags(std::vector<Flag> own) {
+  own.insert(own.end(), {kProtoFlag, kTemplates, kDependency, kDefaults, kModels, kImporter,
+                         kAllowUnknown, kLimit});
+  return own;
+}
+
+Exit WithTemplates(const Arguments& arguments,
+                   Exit (*run)(const Arguments&, const Schema&, const TemplateOptions&)) {
+  const Result<TemplateOptions> options = ReadFlags(arguments);
+  if (Report(options) != Exit::kFine) return Exit::kWrongUse;
+  const std::optional<generator::LoadedSchema> loaded = LoadProjectSchema(arguments);
+  return loaded ? run(arguments, loaded->schema, *options) : Exit::kFaults;
+}
+
+}  // namespace warren::command

@@ -1,0 +1,39 @@
+#include "tools/warren/console.h"
+#include "tools/warren/project_templates.h"
+#include "warren/detail/files.h"
+
+namespace warren::command {
+namespace {
+
+constexpr Flag kVentFlag = {
+    .name = kOutputFlag.name,
+    .value = "OUT.vent",
+    .help = "The file to write",
+    .short_name = kOutputFlag.short_name,
+    .required = true,
+};
+
+Exit Compile(const Arguments& arguments, const Schema& schema, const TemplateOptions& options) {
+  const Compilation compilation = CompileTemplates(schema, options, arguments.operands);
+  if (Report(compilation.status) != Exit::kFine) return Exit::kFaults;
+  if (compilation.templates.size() != 1) {
+    Report(Diagnostic{"W0904", "'compile' needs one template file, not a folder"});
+    return Exit::kWrongUse;
+  }
+  return Report(
+      detail::ReplaceFile(arguments.Get(kVentFlag), EncodeTemplate(compilation.templates.front())));
+}
+
+const Registration kCompile({
+    .name = "compile",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Compile a template to a .vent file that a game can load",
+    .flags = WithTemplateFlags({kVentFlag}),
+    .examples = {"warren compile templates/Tank.yml -o data/Tank.vent"},
+    .run = [](const Arguments& arguments) { return WithTemplates(arguments, Compile); },
+});
+
+}  // namespace
+}  // namespace warren::command
