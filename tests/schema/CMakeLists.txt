@@ -1,0 +1,20 @@
+add_library(schema_samples STATIC)
+target_include_directories(schema_samples PRIVATE ${PROJECT_SOURCE_DIR}/runtime/core/include)
+warren_define_module(schema_samples schema_samples PROTO_PATH proto ${PROJECT_SOURCE_DIR}/proto
+  PROTOS proto/sample.proto ${PROJECT_SOURCE_DIR}/proto/warren/entity.proto DEPENDS warren::schema)
+
+warren_test(schema_test
+  SOURCES codec_test.cpp diagnostic_test.cpp field_access_test.cpp files_test.cpp
+          live_data_test.cpp sample_types.cpp schema_test.cpp template_test.cpp text_test.cpp
+          value_patch_test.cpp
+  LIBRARIES schema_samples)
+target_compile_definitions(schema_test PRIVATE
+  WARREN_PROTOC="${WARREN_PROTOC}"
+  WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  WARREN_LOCALE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+
+# Few machines have a decimal-comma locale installed. If this fails, the test that needs it skips.
+if(NOT EXISTS ${CMAKE_CURRENT_BINARY_DIR}/comma/LC_NUMERIC)
+  execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/comma
+                  OUTPUT_QUIET ERROR_QUIET)
+endif()

@@ -20,4 +20,5 @@ function(warren_library name)
   target_include_directories(warren_${name}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   warren_own_target(warren_${name})
+  set_property(GLOBAL APPEND PROPERTY WARREN_LIBRARIES ${name})
 endfunction()

@@ -1,0 +1,21 @@
+# Each public header must compile on its own, with only what its library links publicly. This is
+# part of the build, so that only the headers that changed are compiled again.
+get_property(libraries GLOBAL PROPERTY WARREN_LIBRARIES)
+foreach(name IN LISTS libraries)
+  get_property(source_dir TARGET warren_${name} PROPERTY SOURCE_DIR)
+  file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${source_dir}/include"
+       "${source_dir}/include/warren/*.h")
+  # The opt-in header for glm needs that library.
+  list(FILTER headers EXCLUDE REGEX "glm")
+  if(NOT headers)
+    continue()
+  endif()
+  add_library(lone_headers_${name} OBJECT)
+  foreach(header IN LISTS headers)
+    file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
+    target_sources(lone_headers_${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
+  endforeach()
+  warren_own_target(lone_headers_${name})
+  target_compile_options(lone_headers_${name} PRIVATE -O0 -fno-exceptions -fno-rtti -Werror)
+  target_link_libraries(lone_headers_${name} PRIVATE warren::${name})
+endforeach()

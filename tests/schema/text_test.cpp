@@ -1,0 +1,59 @@
+#include "warren/detail/text.h"
+
+#include <clocale>
+#include <cstdlib>
+
+#include "sample.warren.h"
+#include "sample_types.h"
+
+namespace warren::test {
+namespace {
+
+TEST(Utf8, RefusesOverlongFormsSurrogatesAndCutSequences) {
+  for (const char* text : {"", "plain", "é", "\xEF\xBF\xBF", "\xF4\x8F\xBF\xBF"}) {
+    EXPECT_TRUE(detail::IsValidUtf8(text)) << text;
+  }
+  for (const char* text : {"\x80", "\xC0\x80", "\xC3", "\xC3x", "\xE0\x9F\xBF", "\xED\xA0\x80",
+                           "\xF0\x8F\xBF\xBF", "\xF4\x90\x80\x80", "\xFF"}) {
+    EXPECT_FALSE(detail::IsValidUtf8(text)) << testing::PrintToString(text);
+  }
+}
+
+TEST(Suggestions, NameTheNearestCandidateOrNone) {
+  const std::string_view names[] = {"speed", "spread", "y", "fRateOfFire"};
+  EXPECT_EQ(detail::DidYouMean("fRateOfFlre", names), "; did you mean 'fRateOfFire'?");
+  EXPECT_EQ(detail::DidYouMean("SPEDE", names), "; did you mean 'speed'?");
+  EXPECT_EQ(detail::DidYouMean("armour", names), "");
+  EXPECT_EQ(detail::DidYouMean("q", names), "");
+}
+
+TEST(Letters, CompareWithoutCase) {
+  EXPECT_TRUE(detail::EqualIgnoringCase("Tank", "tANK"));
+  EXPECT_FALSE(detail::EqualIgnoringCase("Tank", "Tanks"));
+  EXPECT_FALSE(detail::EqualIgnoringCase("[", "{"));
+}
+
+TEST(Crc32, GivesTheStandardCheckValue) {
+  EXPECT_EQ(detail::Crc32(""), 0U);
+  EXPECT_EQ(detail::Crc32("123456789"), 0xCBF43926U);
+}
+
+TEST(Numbers, AreTheSameUnderADecimalCommaLocale) {
+  sample::Everything value;
+  value.many = {1234.5};
+  const auto observe = [&] {
+    return detail::FormatNumber(0.1F) + ' ' + detail::FormatNumber(1234.5) + ' ' +
+           SetField(value, "ratio", 0.25).ToString() + Encode(value);
+  };
+  const std::string expected = observe();
+  EXPECT_THAT(expected, testing::StartsWith("0.1 1234.5 error: sample.Everything.ratio must be at "
+                                            "most 0.1, but is given 0.25"));
+  setenv("LOCPATH", WARREN_LOCALE_DIR, 1);
+  if (std::setlocale(LC_NUMERIC, "comma") == nullptr) GTEST_SKIP() << "the locale was not built";
+  EXPECT_EQ(std::to_string(0.5), "0,500000");
+  EXPECT_EQ(observe(), expected);
+  std::setlocale(LC_NUMERIC, "C");
+}
+
+}  // namespace
+}  // namespace warren::test
