@@ -12,6 +12,11 @@ add_subdirectory(runtime/core)
 add_subdirectory(runtime/scene)
 add_subdirectory(runtime/parallel)
 
+option(WARREN_INSTALL "Install Warren's package" ${PROJECT_IS_TOP_LEVEL})
+if(WARREN_INSTALL)
+  include(tools/cmake/WarrenInstall.cmake)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests" ON)
   if(BUILD_TESTING)

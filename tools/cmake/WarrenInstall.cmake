@@ -1,0 +1,60 @@
+# The installed package. No path in it is absolute, so the prefix can be moved.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Warren)
+set(data_dir ${CMAKE_INSTALL_DATADIR}/warren)
+
+# The packages that a library links privately. A project that lacks them can still use the others.
+set(packages_of_authoring yaml-cpp)
+set(packages_of_parallel TBB)
+if(TARGET warren_authoring)
+  get_target_property(reads_gltf warren_authoring WARREN_READS_GLTF)
+endif()
+if(reads_gltf)
+  list(APPEND packages_of_authoring TinyGLTF)
+endif()
+
+set(imports "")
+get_property(libraries GLOBAL PROPERTY WARREN_LIBRARIES)
+foreach(name IN LISTS libraries)
+  set(target warren_${name})
+  install(TARGETS ${target} EXPORT warren-${name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT warren-${name} NAMESPACE warren:: FILE ${name}.cmake
+          DESTINATION ${package_dir}/${name})
+
+  get_property(source_dir TARGET ${target} PROPERTY SOURCE_DIR)
+  get_property(generated_dir TARGET ${target} PROPERTY WARREN_GENERATED_DIR)
+  foreach(folder IN ITEMS "${source_dir}/include" ${generated_dir})
+    if(EXISTS "${folder}")
+      install(DIRECTORY "${folder}/" TYPE INCLUDE FILES_MATCHING PATTERN "*.h")
+    endif()
+  endforeach()
+
+  get_property(template_folders TARGET ${target} PROPERTY WARREN_TEMPLATES)
+  foreach(folder IN LISTS template_folders)
+    install(DIRECTORY "${folder}/" DESTINATION ${data_dir}/templates/${name})
+  endforeach()
+
+  list(JOIN packages_of_${name} " " packages)
+  string(STRIP "${name} ${packages}" arguments)
+  string(APPEND imports "_warren_import(${arguments})\n")
+endforeach()
+
+if(TARGET warren)
+  set_target_properties(warren protoc-gen-warren PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS warren protoc-gen-warren EXPORT warren-tools)
+  install(EXPORT warren-tools NAMESPACE warren:: FILE tools.cmake DESTINATION ${package_dir}/tools)
+endif()
+
+install(DIRECTORY proto/ DESTINATION ${data_dir}/proto)
+install(FILES LICENSE TYPE DOC)
+
+configure_package_config_file(tools/cmake/WarrenConfig.cmake.in package/WarrenConfig.cmake
+                              INSTALL_DESTINATION ${package_dir} PATH_VARS data_dir)
+write_basic_package_version_file(package/WarrenConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/package/WarrenConfig.cmake
+              ${PROJECT_BINARY_DIR}/package/WarrenConfigVersion.cmake
+              tools/cmake/WarrenAddModule.cmake
+        DESTINATION ${package_dir})
