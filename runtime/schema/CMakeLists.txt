@@ -23,4 +23,6 @@ warren_library(schema
   src/value.cpp
   src/value_patch.cpp
   src/wire.cpp)
+# Otherwise g++ inlines none of the codec's small functions in position-independent code.
+target_compile_options(warren_schema PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 target_link_libraries(warren_schema PRIVATE nanopb::protobuf-nanopb-static)

@@ -10,6 +10,10 @@ function(warren_own_target target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
                            $<$<BOOL:${WARREN_WERROR}>:-Werror>)
   endif()
+  # When optimising, g++ 12 reports an impossible overlap inside `"literal" + std::string`.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
 endfunction()
 
 # Declares the library warren::<name>, whose public headers are in the calling folder's include/.

@@ -37,15 +37,6 @@ bool SameList(const FieldInfo& field, const void* a, const void* b, const WriteO
 
 }  // namespace
 
-bool IsPresent(ConstView message, const FieldInfo& field, const WriteOptions& options) {
-  if (field.shape == FieldShape::kOneof) return IsActiveMember(field, message.data);
-  if (field.shape != FieldShape::kOptional) return true;
-  const FieldLayout& layout = field.layout;
-  return Load<std::uint8_t>(Offset(message.data, layout.state_offset)) != 0 ||
-         !SameValue(field, Offset(message.data, layout.offset),
-                    Offset(Defaults(*message.type), layout.offset), options);
-}
-
 bool SameValue(const FieldInfo& field, const void* a, const void* b, const WriteOptions& options) {
   if (field.kind == FieldKind::kMessage) return SameMessage(*field.message, a, b, options);
   Raw first = LoadRaw(field, a);

@@ -1,13 +1,11 @@
 #pragma once
 
+#include "slots.h"
 #include "warren/codec.h"
 
 // Whether values would be stored alike. `options.skip_transient` leaves those fields out, and
 // `options.references` translates the references of the first operand.
 namespace warren::detail {
-
-/// Whether a field that is not a list, an array or a map holds a value.
-bool IsPresent(ConstView message, const FieldInfo& field, const WriteOptions& options = {});
 
 /// Compares one value or element.
 bool SameValue(const FieldInfo& field, const void* a, const void* b, const WriteOptions& options);
@@ -15,6 +13,16 @@ bool SameValue(const FieldInfo& field, const void* a, const void* b, const Write
 /// Compares one field of two messages of `type`.
 bool SameField(const TypeInfo& type, const FieldInfo& field, const void* a, const void* b,
                const WriteOptions& options);
+
+/// Whether a field that is not a list, an array or a map holds a value.
+inline bool IsPresent(ConstView message, const FieldInfo& field, const WriteOptions& options = {}) {
+  if (field.shape == FieldShape::kOneof) return IsActiveMember(field, message.data);
+  const FieldLayout& layout = field.layout;
+  return field.shape != FieldShape::kOptional ||
+         Load<std::uint8_t>(Offset(message.data, layout.state_offset)) != 0 ||
+         !SameValue(field, Offset(message.data, layout.offset),
+                    Offset(Defaults(*message.type), layout.offset), options);
+}
 
 /// The bits of an entity reference after `map`, which may be empty.
 inline std::uint64_t Translate(std::uint64_t bits, FunctionRef<Entity(Entity)> map) {

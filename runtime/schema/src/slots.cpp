@@ -12,38 +12,12 @@ namespace {
 // Where the contents of a `Bytes<N>` start.
 constexpr std::size_t kBytesHeader = sizeof(std::uint32_t);
 
-template <class Signed, class Unsigned>
-std::uint64_t LoadInteger(FieldKind kind, const void* value) {
-  if (IsSigned(kind)) return static_cast<std::uint64_t>(std::int64_t{Load<Signed>(value)});
-  return Load<Unsigned>(value);
+void ResetValue(View message, const FieldInfo& field) {
+  const std::uint32_t offset = field.layout.offset;
+  CopyValue(field, Offset(message.data, offset), Offset(Defaults(*message.type), offset));
 }
 
-std::uint64_t LoadNumber(const FieldInfo& field, const void* value) {
-  if (field.kind == FieldKind::kBool) return Load<std::uint8_t>(value) != 0 ? 1 : 0;
-  switch (field.layout.stride) {
-    case 1:
-      return LoadInteger<std::int8_t, std::uint8_t>(field.kind, value);
-    case 2:
-      return LoadInteger<std::int16_t, std::uint16_t>(field.kind, value);
-    case 4:
-      return LoadInteger<std::int32_t, std::uint32_t>(field.kind, value);
-    default:
-      return Load<std::uint64_t>(value);
-  }
-}
-
-void StoreNumber(const FieldInfo& field, void* value, std::uint64_t number) {
-  switch (field.layout.stride) {
-    case 1:
-      return Store(value, static_cast<std::uint8_t>(number));
-    case 2:
-      return Store(value, static_cast<std::uint16_t>(number));
-    case 4:
-      return Store(value, static_cast<std::uint32_t>(number));
-    default:
-      return Store(value, number);
-  }
-}
+}  // namespace
 
 std::string_view LoadText(const FieldInfo& field, const void* value) {
   if (field.layout.heap_text) return *static_cast<const std::string*>(value);
@@ -70,34 +44,6 @@ void StoreText(const FieldInfo& field, void* value, std::string_view text) {
     chars += kBytesHeader;
   }
   std::fill(std::copy(text.begin(), text.end(), chars), chars + field.max_size, '\0');
-}
-
-void ResetValue(View message, const FieldInfo& field) {
-  const std::uint32_t offset = field.layout.offset;
-  CopyValue(field, Offset(message.data, offset), Offset(Defaults(*message.type), offset));
-}
-
-}  // namespace
-
-unsigned IntegerBits(const FieldInfo& field) {
-  if (field.bits != 0) return field.bits;
-  const FieldKind kind = field.kind;
-  const bool wide = kind == FieldKind::kInt64 || kind == FieldKind::kUInt64 ||
-                    kind == FieldKind::kSInt64 || kind == FieldKind::kFixed64 ||
-                    kind == FieldKind::kSFixed64;
-  return wide ? 64 : 32;
-}
-
-Raw LoadRaw(const FieldInfo& field, const void* value) {
-  return IsText(field.kind) ? Raw{0, LoadText(field, value)} : Raw{LoadNumber(field, value)};
-}
-
-void StoreRaw(const FieldInfo& field, void* value, const Raw& raw) {
-  if (IsText(field.kind)) {
-    StoreText(field, value, raw.text);
-  } else {
-    StoreNumber(field, value, raw.number);
-  }
 }
 
 void CopyValue(const FieldInfo& field, void* to, const void* from) {

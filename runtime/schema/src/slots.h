@@ -41,7 +41,14 @@ constexpr bool IsRepeated(const FieldInfo& field) {
 }
 
 /// The width of an integer or enum field.
-unsigned IntegerBits(const FieldInfo& field);
+constexpr unsigned IntegerBits(const FieldInfo& field) {
+  if (field.bits != 0) return field.bits;
+  const FieldKind kind = field.kind;
+  const bool wide = kind == FieldKind::kInt64 || kind == FieldKind::kUInt64 ||
+                    kind == FieldKind::kSInt64 || kind == FieldKind::kFixed64 ||
+                    kind == FieldKind::kSFixed64;
+  return wide ? 64 : 32;
+}
 
 inline void* Offset(void* base, std::size_t bytes) { return static_cast<char*>(base) + bytes; }
 inline const void* Offset(const void* base, std::size_t bytes) {
@@ -62,8 +69,53 @@ void Store(void* address, T value) {
 
 inline const void* Defaults(const TypeInfo& type) { return type.layout.defaults(type); }
 
-Raw LoadRaw(const FieldInfo& field, const void* value);
-void StoreRaw(const FieldInfo& field, void* value, const Raw& raw);
+template <class Signed, class Unsigned>
+std::uint64_t LoadInteger(FieldKind kind, const void* value) {
+  if (IsSigned(kind)) return static_cast<std::uint64_t>(std::int64_t{Load<Signed>(value)});
+  return Load<Unsigned>(value);
+}
+
+inline std::uint64_t LoadNumber(const FieldInfo& field, const void* value) {
+  if (field.kind == FieldKind::kBool) return Load<std::uint8_t>(value) != 0 ? 1 : 0;
+  switch (field.layout.stride) {
+    case 1:
+      return LoadInteger<std::int8_t, std::uint8_t>(field.kind, value);
+    case 2:
+      return LoadInteger<std::int16_t, std::uint16_t>(field.kind, value);
+    case 4:
+      return LoadInteger<std::int32_t, std::uint32_t>(field.kind, value);
+    default:
+      return Load<std::uint64_t>(value);
+  }
+}
+
+inline void StoreNumber(const FieldInfo& field, void* value, std::uint64_t number) {
+  switch (field.layout.stride) {
+    case 1:
+      return Store(value, static_cast<std::uint8_t>(number));
+    case 2:
+      return Store(value, static_cast<std::uint16_t>(number));
+    case 4:
+      return Store(value, static_cast<std::uint32_t>(number));
+    default:
+      return Store(value, number);
+  }
+}
+
+std::string_view LoadText(const FieldInfo& field, const void* value);
+void StoreText(const FieldInfo& field, void* value, std::string_view text);
+
+inline Raw LoadRaw(const FieldInfo& field, const void* value) {
+  return IsText(field.kind) ? Raw{0, LoadText(field, value)} : Raw{LoadNumber(field, value)};
+}
+
+inline void StoreRaw(const FieldInfo& field, void* value, const Raw& raw) {
+  if (IsText(field.kind)) {
+    StoreText(field, value, raw.text);
+  } else {
+    StoreNumber(field, value, raw.number);
+  }
+}
 
 /// Overwrites one value or element with another of the same field.
 void CopyValue(const FieldInfo& field, void* to, const void* from);

@@ -26,30 +26,34 @@ bool ReadEntity(Raw& value) {
 
 }  // namespace
 
-pb_wire_type_t WireTypeOf(FieldKind kind) {
-  switch (kind) {
-    case FieldKind::kFixed32:
-    case FieldKind::kSFixed32:
-    case FieldKind::kFloat:
-      return PB_WT_32BIT;
-    case FieldKind::kFixed64:
-    case FieldKind::kSFixed64:
-    case FieldKind::kDouble:
-      return PB_WT_64BIT;
-    case FieldKind::kString:
-    case FieldKind::kBytes:
-    case FieldKind::kMessage:
-    case FieldKind::kEntity:
-      return PB_WT_STRING;
-    default:
-      return PB_WT_VARINT;
-  }
+template <class Number, class Decode>
+bool WireReader::Consume(Decode decode, std::uint64_t& value) {
+  pb_istream_t stream =
+      pb_istream_from_buffer(reinterpret_cast<const pb_byte_t*>(rest_.data()), rest_.size());
+  Number number = 0;
+  const bool read = decode(&stream, &number);
+  value = number;
+  rest_.remove_prefix(rest_.size() - stream.bytes_left);
+  return read;
 }
 
-WireReader::WireReader(std::string_view bytes)
-    : stream_(
-          pb_istream_from_buffer(reinterpret_cast<const pb_byte_t*>(bytes.data()), bytes.size())),
-      end_(bytes.data() + bytes.size()) {}
+inline bool WireReader::ReadVarint(std::uint64_t& value) {
+  // Most tags and lengths are one byte, which is not worth a stream.
+  if (AtEnd() || static_cast<unsigned char>(rest_[0]) > kLargestOneByteVarint) {
+    return Consume<std::uint64_t>(pb_decode_varint, value);
+  }
+  value = static_cast<unsigned char>(rest_[0]);
+  rest_.remove_prefix(1);
+  return true;
+}
+
+inline bool WireReader::ReadTag(Record& record) {
+  std::uint64_t tag = 0;
+  if (!ReadVarint(tag) || tag > UINT32_MAX) return false;
+  record.number = static_cast<std::uint32_t>(tag >> 3U);
+  record.type = static_cast<pb_wire_type_t>(tag & 7U);
+  return record.number != 0;
+}
 
 bool WireReader::Read(Record& record) {
   if (!ReadTag(record)) return false;
@@ -60,29 +64,21 @@ bool WireReader::Read(Record& record) {
 bool WireReader::ReadValue(pb_wire_type_t type, Raw& value) {
   switch (type) {
     case PB_WT_VARINT:
-      return pb_decode_varint(&stream_, &value.number);
+      return ReadVarint(value.number);
     case PB_WT_64BIT:
-      return pb_decode_fixed64(&stream_, &value.number);
-    case PB_WT_32BIT: {
-      std::uint32_t number = 0;
-      const bool read = pb_decode_fixed32(&stream_, &number);
-      value.number = number;
-      return read;
-    }
+      return Consume<std::uint64_t>(pb_decode_fixed64, value.number);
+    case PB_WT_32BIT:
+      return Consume<std::uint32_t>(pb_decode_fixed32, value.number);
     case PB_WT_STRING: {
       std::uint64_t size = 0;
-      if (!pb_decode_varint(&stream_, &size) || size > BytesLeft()) return false;
-      value.text = {end_ - BytesLeft(), static_cast<std::size_t>(size)};
-      return pb_read(&stream_, nullptr, value.text.size());
+      if (!ReadVarint(size) || size > rest_.size()) return false;
+      value.text = rest_.substr(0, size);
+      rest_.remove_prefix(size);
+      return true;
     }
     default:
       return false;
   }
-}
-
-bool WireReader::ReadTag(Record& record) {
-  bool at_end = false;
-  return pb_decode_tag(&stream_, &record.type, &record.number, &at_end) && record.number != 0;
 }
 
 // Counts rather than recurses, since the input chooses the depth.

@@ -17,7 +17,25 @@ namespace warren::detail {
 inline constexpr std::uint32_t kClearNumber = 19001;
 inline constexpr std::uint32_t kRemoveNumber = 19002;
 
-pb_wire_type_t WireTypeOf(FieldKind kind);
+constexpr pb_wire_type_t WireTypeOf(FieldKind kind) {
+  switch (kind) {
+    case FieldKind::kFixed32:
+    case FieldKind::kSFixed32:
+    case FieldKind::kFloat:
+      return PB_WT_32BIT;
+    case FieldKind::kFixed64:
+    case FieldKind::kSFixed64:
+    case FieldKind::kDouble:
+      return PB_WT_64BIT;
+    case FieldKind::kString:
+    case FieldKind::kBytes:
+    case FieldKind::kMessage:
+    case FieldKind::kEntity:
+      return PB_WT_STRING;
+    default:
+      return PB_WT_VARINT;
+  }
+}
 
 /// One field as it is on the wire: a number, or the bytes of a length-delimited value.
 struct Record {
@@ -29,10 +47,10 @@ struct Record {
 /// Reads borrowed bytes. A call that returns false has met malformed input.
 class WireReader {
  public:
-  explicit WireReader(std::string_view bytes);
+  explicit WireReader(std::string_view bytes) : rest_(bytes) {}
 
-  bool AtEnd() const { return stream_.bytes_left == 0; }
-  std::size_t BytesLeft() const { return stream_.bytes_left; }
+  bool AtEnd() const { return rest_.empty(); }
+  std::size_t BytesLeft() const { return rest_.size(); }
 
   /// A group is skipped, and gives a record with no value.
   bool Read(Record& record);
@@ -41,10 +59,13 @@ class WireReader {
 
  private:
   bool ReadTag(Record& record);
+  bool ReadVarint(std::uint64_t& value);
   bool SkipGroup();
+  /// Runs one of nanopb's decoders on what is left.
+  template <class Number, class Decode>
+  bool Consume(Decode decode, std::uint64_t& value);
 
-  pb_istream_t stream_;
-  const char* end_;
+  std::string_view rest_;
 };
 
 /// Turns a value of the kind's wire type into the form that `StoreRaw` takes.
