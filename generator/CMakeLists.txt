@@ -28,8 +28,6 @@ add_library(warren_generator STATIC
   emit/hooks.cpp
   emit/printer.cpp
   emit/tables.cpp
-  load/build_tables.cpp
-  load/load_schema.cpp
   model/check_types.cpp
   model/cpp_names.cpp
   model/documentation.cpp
@@ -49,7 +47,6 @@ add_library(warren_generator STATIC
   model/strings.cpp
   plugin/plugin.cpp
   plugin/protoc_roots.cpp
-  protobuf/parse_schemas.cpp
   protobuf/read_descriptors.cpp
   protobuf/value_reader.cpp)
 warren_own_target(warren_generator)
@@ -62,3 +59,27 @@ warren_own_target(protoc-gen-warren)
 set_target_properties(protoc-gen-warren PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(protoc-gen-warren
   PRIVATE warren_generator protobuf::libprotoc protobuf::libprotobuf)
+
+# What only the command needs, which builds of the runtime then do not wait for.
+set(lock_schema ${PROJECT_SOURCE_DIR}/proto/warren/formats/lock.proto)
+set(lock_code ${CMAKE_CURRENT_BINARY_DIR}/warren/formats/lock.pb)
+add_custom_command(OUTPUT ${lock_code}.cc ${lock_code}.h
+  COMMAND protobuf::protoc -I${PROJECT_SOURCE_DIR}/proto --cpp_out=. ${lock_schema}
+  DEPENDS ${lock_schema} protobuf::protoc
+  VERBATIM)
+set_source_files_properties(${lock_code}.cc PROPERTIES COMPILE_OPTIONS -w)
+
+add_library(warren_schema_tools STATIC
+  ${lock_code}.cc
+  emit/reference_pages.cpp
+  emit/schema_text.cpp
+  load/build_tables.cpp
+  load/load_schema.cpp
+  lock/compatibility.cpp
+  lock/record.cpp
+  protobuf/parse_schemas.cpp
+  stubs/definitions.cpp
+  stubs/stubs.cpp)
+warren_own_target(warren_schema_tools)
+target_include_directories(warren_schema_tools SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(warren_schema_tools PUBLIC warren_generator PRIVATE protobuf::libprotobuf)

@@ -38,9 +38,13 @@ void PrintHookDeclaration(Printer& out, const Hook& hook) { PrintSignature(out, 
 
 void PrintHookStub(Printer& out, const Hook& hook) { PrintSignature(out, hook, true); }
 
+std::string HookFileComment(const File& file) {
+  return Cat("// The lifecycle hooks of ", file.name, ".");
+}
+
 std::string EmitHookStubs(const File& file) {
   Printer out;
-  out.Line("// The lifecycle hooks of ", file.name, ".");
+  out.Line(HookFileComment(file));
   out.Line(IncludeLine(HeaderName(file)));
   out.EnterNamespace("warren");
   for (const Hook& hook : HooksOf(file)) PrintHookStub(out, hook);

@@ -22,6 +22,9 @@ std::vector<Hook> HooksOf(const File& file);
 void PrintHookDeclaration(Printer& out, const Hook& hook);
 void PrintHookStub(Printer& out, const Hook& hook);
 
+/// The first line of a file of hooks.
+std::string HookFileComment(const File& file);
+
 /// A source file that defines each of the file's hooks, as doing nothing.
 std::string EmitHookStubs(const File& file);
 

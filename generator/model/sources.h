@@ -25,12 +25,12 @@ struct Source {
 
   Origin origin = Origin::kMissing;
   /// Where it is on the disk, or else the name that it is imported by.
-  std::string path;
-  std::string text;
+  std::string path = {};
+  std::string text = {};
   /// Why a file that exists could not be read.
-  Status failure;
+  Status failure = {};
   /// The offset of each line in `text`.
-  std::vector<std::size_t> line_starts;
+  std::vector<std::size_t> line_starts = {};
 };
 
 /// A span of one line, as protobuf counts: from 0, in bytes, with a tab stop every 8 columns.

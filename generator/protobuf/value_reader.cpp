@@ -2,10 +2,10 @@
 
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/dynamic_message.h>
-#include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/text_format.h>
 
 #include "generator/model/strings.h"
+#include "generator/protobuf/text_error.h"
 
 namespace warren::generator {
 namespace {
@@ -14,19 +14,6 @@ namespace pb = google::protobuf;
 using pb::FieldDescriptor;
 
 constexpr int kMaxInitNesting = 100;
-
-class FirstError : public pb::io::ErrorCollector {
- public:
-#if GOOGLE_PROTOBUF_VERSION >= 4022000
-  void RecordError(int /*line*/, int /*column*/, absl::string_view message) override {
-#else
-  void AddError(int /*line*/, int /*column*/, const std::string& message) override {
-#endif
-    if (text.empty()) text = std::string(message);
-  }
-
-  std::string text;
-};
 
 std::vector<const FieldDescriptor*> SetFields(const pb::Message& message) {
   std::vector<const FieldDescriptor*> fields;
@@ -175,7 +162,7 @@ std::vector<Constant> ValueReader::ReadDefault(const FieldDescriptor& descriptor
   const std::unique_ptr<pb::Message> parsed(
       factory_->GetPrototype(list ? descriptor.containing_type() : descriptor.message_type())
           ->New());
-  FirstError error;
+  FirstTextError error;
   pb::TextFormat::Parser parser;
   parser.AllowPartialMessage(true);
   parser.SetRecursionLimit(kMaxInitNesting);
@@ -189,7 +176,6 @@ std::vector<Constant> ValueReader::ReadDefault(const FieldDescriptor& descriptor
     return list ? ValuesOf(*parsed, &descriptor, fields)
                 : std::vector<Constant>{ConstantOf(*parsed, fields)};
   }
-  if (error.text.ends_with('.')) error.text.pop_back();
   report.Error("W0114", init->place,
                Cat("'init' cannot be read", error.text.empty() ? "" : ": ", error.text, "; write ",
                    list ? "a list, such as \"[1, 2]\"" : "fields, such as \"x: 1 y: 2\""));

@@ -8,23 +8,24 @@ add_executable(warren
   help.cpp
   main.cpp
   project_schema.cpp
+  project_templates.cpp
   verb.cpp
+  verbs/check.cpp
+  verbs/compat.cpp
+  verbs/compile.cpp
+  verbs/docs.cpp
+  verbs/embed.cpp
+  verbs/json_schema.cpp
+  verbs/lock.cpp
+  verbs/show.cpp
+  verbs/stubs.cpp
 )
 add_executable(warren::warren ALIAS warren)
 warren_own_target(warren)
 set_target_properties(warren PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set_source_files_properties(main.cpp
   PROPERTIES COMPILE_DEFINITIONS "WARREN_VERSION=\"${PROJECT_VERSION}\"")
-target_link_libraries(warren PRIVATE warren_generator)
-
-target_sources(warren PRIVATE
-  project_templates.cpp
-  verbs/check.cpp
-  verbs/compile.cpp
-  verbs/embed.cpp
-  verbs/json_schema.cpp
-  verbs/show.cpp)
-target_link_libraries(warren PRIVATE warren::authoring)
+target_link_libraries(warren PRIVATE warren_schema_tools warren::authoring)
 
 # The command finds the stock templates from its own place, in the build folder as when installed.
 include(GNUInstallDirs)

@@ -1,0 +1,26 @@
+#include "generator/lock/lock.h"
+#include "tools/warren/console.h"
+#include "tools/warren/project_schema.h"
+
+namespace warren::command {
+namespace {
+
+Exit Compat(const Arguments& arguments) {
+  const auto loaded = LoadProjectSchema(arguments);
+  if (!loaded) return Exit::kFaults;
+  return Report(generator::CheckCompatibility(loaded->model, arguments.operands.front()));
+}
+
+const Registration kCompat({
+    .name = "compat",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Check that the schemas can read the data stored under a lock",
+    .flags = {kProtoFlag},
+    .examples = {"warren compat schema.lock", "warren compat releases/1.0.lock --proto schemas"},
+    .run = Compat,
+});
+
+}  // namespace
+}  // namespace warren::command
