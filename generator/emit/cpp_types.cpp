@@ -53,7 +53,7 @@ std::string WithPoint(std::string number) {
 
 std::string RealLiteral(FieldKind kind, double value) {
   if (!std::isfinite(value)) {
-    return Cat(std::signbit(value) ? "-" : "", "std::numeric_limits<", KindName(kind),
+    return Cat(value < 0 ? "-" : "", "std::numeric_limits<", KindName(kind),
                std::isnan(value) ? ">::quiet_NaN()" : ">::infinity()");
   }
   if (kind == FieldKind::kDouble) return DoubleLiteral(value);

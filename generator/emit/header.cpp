@@ -106,13 +106,13 @@ void PrintAliases(Printer& out, const Message& message) {
   }
   const auto alias = [&](const auto& nested) {
     const std::string name = EscapeName(nested.info.name);
-    if (nested.parent == &message && taken.insert(name).second) {
+    if (taken.insert(name).second) {
       out.Line("using ", name, " = ", QualifiedName(nested), ";");
     }
   };
-  for (const Enum& nested : message.file->enums) alias(nested);
-  for (const Message& nested : message.file->messages) {
-    if (!nested.skipped && !nested.IsPair()) alias(nested);
+  for (const Enum* nested : message.nested_enums) alias(*nested);
+  for (const Message* nested : message.nested_messages) {
+    if (!nested->skipped && !nested->IsPair()) alias(*nested);
   }
   out.Blank();
 }

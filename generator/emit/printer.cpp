@@ -46,7 +46,11 @@ Break FindBreak(std::string_view line, int depth, std::size_t width) {
 void Printer::Close(std::string_view text) {
   indent_ -= 2;
   blank_ = false;
-  Write(text);
+  if (text_.ends_with("{\n")) {
+    text_.insert(text_.size() - 1, text);
+  } else {
+    Write(text);
+  }
 }
 
 void Printer::Comment(std::string_view text) {

@@ -74,6 +74,8 @@ struct Message : Declaration {
   const Message* parent = nullptr;
   /// In declaration order, after a derived event's base.
   std::vector<Field> fields;
+  std::vector<const Enum*> nested_enums;
+  std::vector<const Message*> nested_messages;
   std::vector<const Message*> needs;
   /// The map field that this is the entry of.
   const Field* entry_of = nullptr;

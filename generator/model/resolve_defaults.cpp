@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 
 #include "generator/model/resolve.h"
 #include "generator/model/strings.h"
@@ -63,7 +65,7 @@ std::string TextFault(const FieldInfo& info, const std::string& text) {
     return Cat("needs ", needed, " bytes, but 'max_size' is ", info.max_size, "; raise it");
   }
   if (info.fixed_length && needed != info.max_size) {
-    return Cat("has ", needed, " bytes; the field takes exactly ", info.max_size);
+    return Cat("must have exactly ", info.max_size, " bytes, not ", needed);
   }
   return {};
 }
@@ -121,6 +123,9 @@ class DefaultResolver {
                      "; raise it"));
     }
     for (Constant& value : values) {
+      // Protoc drops the sign of a NaN on its way to the plugin, so the loader must too.
+      double* real = std::get_if<double>(&value.scalar);
+      if (real != nullptr && std::isnan(*real)) *real = std::fabs(*real);
       const std::string fault = Fault(field, value);
       if (!fault.empty()) Fail(path, fault);
       if (field.message == nullptr || field.message->skipped) continue;

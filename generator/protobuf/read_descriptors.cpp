@@ -137,11 +137,12 @@ class Reader {
         descriptor.options(), Extend(path, {Proto::kOptionsFieldNumber}), declaration.place);
   }
 
-  void ReadEnum(const pb::EnumDescriptor& descriptor, const Message* parent, const Path& path) {
+  void ReadEnum(const pb::EnumDescriptor& descriptor, Message* parent, const Path& path) {
     Enum& enumeration = *(enums_[&descriptor] = &file_->enums.emplace_back());
     Declare<pb::EnumDescriptorProto>(enumeration, descriptor, path, file_->place);
     enumeration.file = file_;
     enumeration.parent = parent;
+    if (parent != nullptr) parent->nested_enums.push_back(&enumeration);
     enumeration.info.full_name = model_.Keep(descriptor.full_name());
     enumeration.info.name = model_.Keep(descriptor.name());
     for (int i = 0; i < descriptor.value_count(); ++i) {
@@ -154,7 +155,7 @@ class Reader {
     }
   }
 
-  void ReadMessage(const pb::Descriptor& descriptor, const Message* parent, const Path& path) {
+  void ReadMessage(const pb::Descriptor& descriptor, Message* parent, const Path& path) {
     using Proto = pb::DescriptorProto;
     Message& message = *(messages_[&descriptor] = &file_->messages.emplace_back());
     for (int i = 0; parent != nullptr && i < descriptor.containing_type()->field_count(); ++i) {
@@ -166,6 +167,7 @@ class Reader {
                    message.entry_of != nullptr ? message.entry_of->place : file_->place);
     message.file = file_;
     message.parent = parent;
+    if (parent != nullptr) parent->nested_messages.push_back(&message);
     message.info.full_name = model_.Keep(descriptor.full_name());
     message.info.name = model_.Keep(descriptor.name());
 

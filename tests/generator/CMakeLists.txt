@@ -1,0 +1,38 @@
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  find_program(WARREN_OTHER_COMPILER clang++)
+else()
+  find_program(WARREN_OTHER_COMPILER g++)
+endif()
+
+add_library(warren_test_workspace STATIC workspace.cpp)
+warren_own_target(warren_test_workspace)
+target_include_directories(warren_test_workspace PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(warren_test_workspace PRIVATE GTest::gtest)
+target_compile_definitions(warren_test_workspace PRIVATE
+  "WARREN_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
+  "WARREN_COMMAND=\"$<TARGET_FILE:warren>\""
+  "WARREN_PLUGIN=\"$<TARGET_FILE:protoc-gen-warren>\""
+  "WARREN_PROTOC=\"${WARREN_PROTOC}\""
+  "WARREN_COMPILER=\"${CMAKE_CXX_COMPILER}\""
+  "WARREN_OTHER_COMPILER=\"${WARREN_OTHER_COMPILER}\"")
+add_dependencies(warren_test_workspace warren protoc-gen-warren)
+
+file(GLOB samples CONFIGURE_DEPENDS schemas/sample/*.proto)
+warren_add_module(generator_samples PROTO_PATH schemas PROTOS ${samples} SOURCES hooks.cpp)
+warren_own_target(generator_samples)
+target_include_directories(generator_samples PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+
+warren_test(generator_test
+  SOURCES
+    add_module_test.cpp
+    corpus_test.cpp
+    faults_test.cpp
+    plugin_test.cpp
+    same_tables.cpp
+    structs_test.cpp
+    tables_test.cpp
+    wire_judge.cpp
+  LIBRARIES
+    generator_samples warren_schema_tools warren_test_workspace protobuf::libprotobuf
+    ${CMAKE_DL_LIBS})
+target_compile_definitions(generator_test PRIVATE "WARREN_CMAKE=\"${CMAKE_COMMAND}\"")

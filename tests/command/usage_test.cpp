@@ -1,0 +1,78 @@
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "generator/workspace.h"
+
+namespace warren::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+std::string WrongUse(const std::vector<std::string>& words) {
+  const Outcome run = Workspace().Warren(words);
+  EXPECT_EQ(run.status, 2);
+  EXPECT_EQ(run.out, "");
+  return run.err;
+}
+
+TEST(Usage, EveryListedVerbHasHelpWithAnExample) {
+  const Workspace workspace;
+  const Outcome list = workspace.Warren({"--help"});
+  EXPECT_EQ(list.status, 0);
+  EXPECT_THAT(list.out, HasSubstr("\n  stubs "));
+  EXPECT_THAT(list.out, Not(HasSubstr("embed")));
+  std::istringstream lines(list.out);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("  ")) continue;
+    const std::string verb = line.substr(2, line.find(' ', 2) - 2);
+    const Outcome help = workspace.Warren({verb, "--help"});
+    EXPECT_EQ(help.status, 0);
+    EXPECT_THAT(help.out, HasSubstr("Examples:\n  warren " + verb));
+    EXPECT_EQ(workspace.Warren({"help", verb}).out, help.out);
+  }
+}
+
+TEST(Usage, NoVerbGivesTheListAsAnError) { EXPECT_THAT(WrongUse({}), HasSubstr("Verbs:")); }
+
+TEST(Usage, AMisspeltWordGetsASuggestion) {
+  EXPECT_THAT(WrongUse({"stub"}), HasSubstr("did you mean 'stubs'? [W0901]"));
+  EXPECT_THAT(WrongUse({"lock", "--protos", "x"}), HasSubstr("did you mean '--proto'? [W0902]"));
+}
+
+TEST(Usage, AnOptionNeedsASuitableValue) {
+  EXPECT_THAT(WrongUse({"lock", "--proto"}), HasSubstr("--proto needs a value: DIR [W0903]"));
+  EXPECT_THAT(WrongUse({"lock", "-o", "--proto", "x"}), HasSubstr("--output needs a value"));
+  EXPECT_THAT(WrongUse({"lock", "-o", "a", "--output=b"}), HasSubstr("only once [W0903]"));
+  EXPECT_THAT(WrongUse({"docs", "--language=fr"}), HasSubstr("takes en or ja, not 'fr' [W0903]"));
+}
+
+TEST(Usage, OperandsAreCounted) {
+  EXPECT_THAT(WrongUse({"compat"}), HasSubstr("'compat' needs FILE [W0904]"));
+  EXPECT_THAT(WrongUse({"compat", "a", "b"}), HasSubstr("did not expect 'b' [W0904]"));
+}
+
+TEST(Usage, TwoDashesEndTheOptions) {
+  const Workspace workspace;
+  ASSERT_EQ(workspace.Warren({"lock", "--output=--help"}).status, 0);
+  const Outcome run = workspace.Warren({"compat", "--", "--help"});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_EQ(run.out, "");
+}
+
+TEST(Usage, FaultsHaveNoColourOffATerminal) {
+  const Outcome run = Workspace().Warren({"lock", "--proto", "gone"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("[W0102]"));
+  EXPECT_THAT(run.err, Not(HasSubstr("\x1b")));
+}
+
+TEST(Usage, OutputThatCannotBeWrittenIsAFault) {
+  const Outcome run = Workspace().Run({"sh", "-c", "\"$0\" --version >&-", WARREN_COMMAND});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("[W0905]"));
+}
+
+}  // namespace
+}  // namespace warren::test

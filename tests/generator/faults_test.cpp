@@ -1,0 +1,132 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "generator/load/load_schema.h"
+#include "generator/model/options_file.h"
+#include "generator/model/strings.h"
+#include "generator/workspace.h"
+
+namespace warren::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+std::string FaultsOf(const Workspace& workspace) {
+  return generator::LoadSchemaFolders({workspace.Path(".")}).ToString();
+}
+
+class GoldenFaults : public testing::TestWithParam<const char*> {};
+
+TEST_P(GoldenFaults, AreTheSameFromTheCommandAndThePlugin) {
+  const std::string name = GetParam();
+  const Workspace workspace;
+  for (const std::string extension : {".proto", ".options"}) {
+    const auto from = SourcePath("tests/golden/errors/" + name + extension);
+    if (exists(from)) copy(from, workspace.Path(name + extension));
+  }
+  const Outcome command = workspace.Warren({"lock", "--proto", "."});
+  ExpectGolden("errors/" + name + ".txt", command.err);
+  EXPECT_EQ(command.status, name == "warnings" ? 0 : 1);
+  const Outcome plugin = workspace.Protoc({"-I.", name + ".proto"});
+  EXPECT_THAT(plugin.err, HasSubstr(command.err));
+  EXPECT_EQ(plugin.status, command.status);
+}
+
+INSTANTIATE_TEST_SUITE_P(Files, GoldenFaults,
+                         testing::Values("defaults", "field_options", "message_options", "names",
+                                         "options_file", "structure", "warnings"),
+                         [](const auto& instance) { return std::string(instance.param); });
+
+// Protobuf words these faults, differently in each version.
+TEST(SchemaFaults, ProtobufsOwnAreLocatedAndDoNotHideThoseOfOtherFiles) {
+  const Workspace workspace;
+  workspace.Write("a.proto", "syntax = 'proto3';\nmessage A {\n\tMissing m = 1;\n}");
+  workspace.Write("b.proto", "syntax = 'proto3';\nimport 'gone.proto';");
+  workspace.Write("c.proto", "syntax = 'proto3';\nmessage C { C c = 1; }");
+  const std::string faults = FaultsOf(workspace);
+  EXPECT_THAT(faults, ContainsRegex("a.proto:3:2: error: .*Missing.*W0101"));
+  EXPECT_THAT(faults, ContainsRegex("b.proto:2:1: error: .*gone.proto.*import root.*W0101"));
+  EXPECT_THAT(faults, HasSubstr("[W0105]"));
+}
+
+TEST(SchemaFaults, AnInitThatCannotBeReadSaysWhatToWrite) {
+  const Workspace workspace;
+  workspace.Write("a.proto", R"(syntax = "proto3"; import "warren/options.proto";
+message P { int32 x = 1; }
+message A {
+  P p = 1 [(warren.field).init = "z: 1"];
+  repeated int32 bare = 2 [(warren.field).init = "1"];
+  repeated int32 extra = 3 [(warren.field).init = "[1] bare: 2"];
+  repeated int32 stray = 4 [(warren.field).init = "[] bare: 2"];
+})");
+  const std::string faults = FaultsOf(workspace);
+  EXPECT_THAT(faults,
+              ContainsRegex("a.proto:4:12: error: 'init' cannot be read: [^\n]*\"z\"[^\n]*W0114"));
+  for (const std::string line : {"5", "6", "7"}) {
+    EXPECT_THAT(faults, ContainsRegex("a.proto:" + line + ":[^\n]*write a list[^\n]*W0114"));
+  }
+}
+
+TEST(SchemaFaults, AMissingFolderOrFileIsNamed) {
+  const Workspace workspace;
+  EXPECT_THAT(generator::LoadSchemaFolders({workspace.Path("gone")}).ToString(),
+              ContainsRegex("cannot read the schema folder '.*gone'.*W0102"));
+  EXPECT_THAT(generator::LoadSchemaFiles({workspace.Path(".")}, {"gone.proto"}).ToString(),
+              ContainsRegex("gone.proto.*W0102"));
+}
+
+TEST(SchemaFaults, TwoRootsMayNotHoldTheSameName) {
+  const Workspace workspace;
+  workspace.Write("one/a.proto", "message A {}");
+  workspace.Write("two/a.proto", "message B {}");
+  EXPECT_THAT(
+      generator::LoadSchemaFolders({workspace.Path("one"), workspace.Path("two")}).ToString(),
+      ContainsRegex("one/a.proto: error: .*two/a.proto.*W0103"));
+  EXPECT_TRUE(generator::LoadSchemaFolders({workspace.Path("one"), workspace.Path("one/")}));
+}
+
+TEST(SchemaFaults, AProjectsCopiesOfTheOptionFilesAreNone) {
+  const Workspace workspace;
+  workspace.CopyIn(SourcePath("proto"), "vendor");
+  std::filesystem::remove_all(workspace.Path("vendor/warren"));
+  workspace.Write("a.proto", "import 'nanopb.proto'; import 'usagipb.proto'; message A {}");
+  EXPECT_EQ(FaultsOf(workspace), "");
+}
+
+TEST(SchemaFaults, ALongChainOfMessagesIsNone) {
+  std::string schema = "syntax = 'proto3';\n";
+  for (int i = 0; i < 3000; ++i)
+    schema += generator::Cat("message M", i, " { M", i + 1, " m = 1; }\n");
+  const Workspace workspace;
+  workspace.Write("a.proto", schema + "message M3000 {}");
+  EXPECT_EQ(workspace.Protoc({"-I.", "a.proto"}).status, 0);
+}
+
+TEST(OptionsFile, PatternsAreShellWildcards) {
+  using generator::MatchesPattern;
+  EXPECT_TRUE(MatchesPattern("*.*bytes", "a.b.req_bytes"));
+  EXPECT_TRUE(MatchesPattern("a?c*", "abc"));
+  EXPECT_TRUE(MatchesPattern("[a-c]x[!0-9]", "bxy"));
+  EXPECT_FALSE(MatchesPattern("[a-c]x[!0-9]", "bx5"));
+  EXPECT_FALSE(MatchesPattern("[a-c]", "d"));
+  EXPECT_FALSE(MatchesPattern("*.name", "A.names"));
+  EXPECT_FALSE(MatchesPattern("A.name", "p.A.name"));
+}
+
+TEST(OptionsFile, TakesEveryOptionOfNanopbProto) {
+  std::set<std::string> declared;
+  generator::Sources sources({});
+  for (const std::string_view line : generator::Split(sources.Open("nanopb.proto").text, '\n')) {
+    if (line.starts_with("  optional ") || line.starts_with("  repeated ")) {
+      declared.emplace(generator::Split(generator::Trim(line), ' ')[2]);
+    }
+  }
+  std::set<std::string> known;
+  for (const auto& row : generator::NanopbOptions()) known.emplace(row.name);
+  EXPECT_EQ(known, declared);
+}
+
+}  // namespace
+}  // namespace warren::test

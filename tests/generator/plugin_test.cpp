@@ -1,0 +1,141 @@
+#include <gmock/gmock.h>
+
+#include "generator/workspace.h"
+
+namespace warren::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+constexpr std::string_view kNamed = "syntax = 'proto2'; message A { required string name = 1; }";
+
+TEST(Plugin, WritesTheGoldenCode) {
+  const Workspace workspace;
+  workspace.CopyIn(SourcePath("tests/golden/schemas"), "proto");
+  const Outcome run = workspace.Protoc({"-Iproto", "game/tank.proto"});
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(run.err, "");
+  const std::vector<std::string> names = FilesBelow(workspace.Path("out"));
+  EXPECT_THAT(
+      names, ElementsAre("game/tank.hooks.cpp.stub", "game/tank.warren.cpp", "game/tank.warren.h"));
+  for (const std::string& name : names) ExpectGolden("code/" + name, workspace.Read("out/" + name));
+}
+
+TEST(Plugin, EverySampleCompilesUnderTheOtherCompilerToo) {
+  if (!HasOtherCompiler()) GTEST_SKIP() << "only one of g++ and clang++ is installed";
+  const Workspace workspace;
+  workspace.CopyIn(SourcePath("tests/generator/schemas"), ".");
+  std::vector<std::string> words = FilesBelow(workspace.Path("."), ".proto");
+  words.insert(words.end(),
+               {"warren/components.proto", "warren/entity.proto", "warren/math.proto", "-I."});
+  ASSERT_EQ(workspace.Protoc(words).status, 0);
+  std::string unit;
+  for (const std::string& name : FilesBelow(workspace.Path("out")))
+    unit += "#include \"" + name + "\"\n";
+  workspace.Write("all.cpp", unit);
+  const Outcome built =
+      workspace.CompileWithOther({"-fsyntax-only", "-I" + SourcePath("tests").string(), "all.cpp"});
+  EXPECT_EQ(built.status, 0) << built.err;
+}
+
+TEST(Plugin, ReportsEveryFaultAndWritesNothing) {
+  const Workspace workspace;
+  workspace.Write("good.proto", kNamed);
+  workspace.Write("bad.proto",
+                  "syntax = 'proto3';\nmessage B { B b = 1; }\nmessage C { C c = 1; }");
+  const Outcome run =
+      workspace.Protoc({"-I.", "--warren_opt=depfile_for=out/x", "good.proto", "bad.proto"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("bad.proto:2:15: error: B contains itself"));
+  EXPECT_THAT(run.err, HasSubstr("bad.proto:3:15: error: C contains itself"));
+  EXPECT_THAT(FilesBelow(workspace.Path("out")), IsEmpty());
+}
+
+TEST(Plugin, FindsTheOptionsFileThroughProtocsImportRoots) {
+  const Workspace workspace;
+  workspace.Write("schemas/a.proto", kNamed);
+  workspace.Write("schemas/a.options", "A.name max_size:9");
+  for (const char* root : {"-Ischemas", "--proto_path=schemas", "-I.:schemas"}) {
+    ASSERT_EQ(workspace.Protoc({root, "a.proto"}).status, 0);
+    EXPECT_THAT(workspace.Read("out/a.warren.h"), HasSubstr("char name[9]")) << root;
+  }
+}
+
+TEST(Plugin, WarnsWhenItCannotLookForAnOptionsFile) {
+  const Workspace workspace;
+  workspace.Write("a,b/a.proto", kNamed);
+  workspace.Write("arguments", "-Ia,b\na.proto\n");
+  EXPECT_THAT(workspace.Protoc({"@arguments"}).err, HasSubstr("[W0122]"));
+  EXPECT_EQ(workspace.Protoc({"@arguments", "--warren_opt=proto_path=a,b"}).err, "");
+}
+
+TEST(Plugin, RefusesAnUnknownParameter) {
+  const Workspace workspace;
+  workspace.Write("a.proto", kNamed);
+  const Outcome run = workspace.Protoc({"-I.", "--warren_opt=path=x", "a.proto"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("no parameter 'path=x'; it takes proto_path=DIR [W0121]"));
+}
+
+TEST(Plugin, TheDepfileNamesImportsAndOptionsAndOnlyTheirOwnRunWarns) {
+  const Workspace workspace;
+  workspace.Write("my protos/a.proto", kNamed);
+  workspace.Write("my protos/a.options", "A msgid:3");
+  workspace.Write("my protos/b.proto",
+                  "syntax = 'proto3'; import 'a.proto'; message B { A a = 1; }");
+  const Outcome run = workspace.Protoc({"-Imy protos", "--warren_opt=depfile_for=b c", "b.proto"});
+  EXPECT_EQ(run.err, "");
+  EXPECT_EQ(
+      workspace.Read("b c.d"),
+      "b\\ c: \\\n  my\\ protos/a.options \\\n  my\\ protos/a.proto \\\n  my\\ protos/b.proto\n");
+  EXPECT_THAT(workspace.Protoc({"-Imy protos", "a.proto"}).err, HasSubstr("[W0106]"));
+}
+
+TEST(Plugin, ReadsOptionsByNameFromAProjectsOwnCopy) {
+  const Workspace workspace;
+  workspace.Write("vendor/sizes.proto", R"(syntax = "proto2";
+    import "google/protobuf/descriptor.proto";
+    message NanoPBOptions { optional uint32 max_size = 77; }
+    extend google.protobuf.FieldOptions { optional NanoPBOptions nanopb = 4242; })");
+  workspace.Write("a.proto", R"(syntax = "proto3"; import "vendor/sizes.proto";
+    message A { string name = 1 [(nanopb).max_size = 5]; })");
+  ASSERT_EQ(workspace.Protoc({"-I.", "a.proto"}).status, 0);
+  EXPECT_THAT(workspace.Read("out/a.warren.h"), HasSubstr("char name[5]"));
+  EXPECT_THAT(workspace.Read("out/a.warren.h"), Not(HasSubstr("sizes")));
+}
+
+TEST(Plugin, AFromHeaderTypeOfAnotherLayoutDoesNotCompile) {
+  const Workspace workspace;
+  workspace.Write("out/types.h", R"(#pragma once
+    struct Large { float x, y; };
+    struct Loose { char x[4]; };
+    struct Swapped { float y, x; };)");
+  workspace.Write("a.proto", R"(syntax = "proto3"; import "nanopb.proto";
+    option (nanopb_fileopt).from_header = "types.h";
+    message Large { float x = 1; }
+    message Loose { float x = 1; }
+    message Swapped { float x = 1; float y = 2; })");
+  ASSERT_EQ(workspace.Protoc({"-I.", "a.proto"}).status, 0);
+  const Outcome built = workspace.Compile({"-fsyntax-only", "out/a.warren.cpp"});
+  EXPECT_THAT(built.err, HasSubstr("Large in types.h is not the size that its schema gives"));
+  EXPECT_THAT(built.err, HasSubstr("Loose in types.h is less aligned than its fields"));
+  EXPECT_THAT(built.err,
+              HasSubstr("Swapped in types.h does not have its members in the schema's order"));
+}
+
+TEST(Plugin, AMissingHookIsALinkErrorThatNamesTheComponent) {
+  const Workspace workspace;
+  workspace.Write("a.proto", R"(syntax = "proto3"; package Components; import "nanopb.proto";
+    message Engine { option (nanopb_msgopt).has_onloaded = true; })");
+  workspace.Write("main.cpp", "#include \"a.warren.cpp\"\nint main() {}\n");
+  ASSERT_EQ(workspace.Protoc({"-I.", "a.proto"}).status, 0);
+  const Outcome built = workspace.Compile({"main.cpp"});
+  EXPECT_NE(built.status, 0);
+  EXPECT_THAT(built.err, HasSubstr("OnLoaded<Components::Engine>"));
+}
+
+}  // namespace
+}  // namespace warren::test

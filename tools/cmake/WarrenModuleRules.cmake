@@ -1,0 +1,194 @@
+# The build rules of a module. These functions read the variables of warren_define_module.
+
+# Nothing refers to a system, so a linker would leave its object file in the archive. Link options
+# keep the module a single ordinary target, which $<LINK_LIBRARY:WHOLE_ARCHIVE> cannot.
+function(_warren_link_whole target)
+  set(archive "$<TARGET_FILE:$<TARGET_NAME:${target}>>")
+  if(MSVC)
+    set(option "/WHOLEARCHIVE:${archive}")
+  elseif(APPLE)
+    set(option "SHELL:-Xlinker -force_load -Xlinker \"${archive}\"")
+  else()
+    set(option "SHELL:-Wl,--whole-archive \"${archive}\" -Wl,--no-whole-archive")
+  endif()
+  target_link_options(${target} INTERFACE "${option}")
+endfunction()
+
+# The path of one of Warren's tools, and what a command that runs it depends on.
+function(_warren_tool tool path dependency)
+  if(WARREN_HOST_TOOLS)
+    find_program(program ${tool} PATHS "${WARREN_HOST_TOOLS}" REQUIRED NO_CACHE NO_DEFAULT_PATH
+                 NO_CMAKE_FIND_ROOT_PATH)
+    set(${path} "${program}" PARENT_SCOPE)
+    set(${dependency} "${program}" PARENT_SCOPE)
+    return()
+  endif()
+  get_target_property(imported warren::${tool} IMPORTED)
+  if(CMAKE_CROSSCOMPILING AND NOT imported)
+    message(FATAL_ERROR "Cross-compiling needs Warren's tools for the host: build or install them, "
+                        "and set WARREN_HOST_TOOLS to the folder that has ${tool}")
+  endif()
+  set(${path} "$<TARGET_FILE:warren::${tool}>" PARENT_SCOPE)
+  set(${dependency} warren::${tool} PARENT_SCOPE)
+endfunction()
+
+# A depfile cannot name a file that does not exist yet. So this writes a list of the files that match
+# the patterns, and has the build bring it up to date.
+function(_warren_watch listing mode)
+  set(found "")
+  foreach(pattern IN LISTS ARGN)
+    string(REGEX REPLACE "([[?])" "[\\1]" pattern "${pattern}")
+    file(${mode} files CONFIGURE_DEPENDS "${pattern}")
+    list(APPEND found ${files})
+  endforeach()
+  file(CONFIGURE OUTPUT "${listing}" CONTENT "@found@\n" @ONLY)
+endfunction()
+
+# Sets imported_options to the lists of .options files of the modules that this one depends on.
+function(_warren_watch_options)
+  list(TRANSFORM arg_PROTOS REPLACE "\\.proto$" ".options" OUTPUT_VARIABLE options)
+  _warren_watch("${out}/options.list" GLOB ${options})
+  _warren_collect(folders GENERATED_DIR ${modules})
+  list(TRANSFORM folders APPEND /options.list)
+  set(imported_options "${folders}" PARENT_SCOPE)
+endfunction()
+
+function(_warren_generate_schemas)
+  if(NOT protos)
+    return()
+  endif()
+  if(TARGET protobuf::protoc)
+    get_target_property(linked_protoc protobuf::protoc LOCATION)
+    cmake_path(GET linked_protoc PARENT_PATH hint)
+  endif()
+  find_program(WARREN_PROTOC protoc HINTS ${hint} REQUIRED NO_CMAKE_FIND_ROOT_PATH
+               DOC "The protoc that runs Warren's generator")
+  _warren_tool(protoc-gen-warren plugin plugin_dependency)
+  set(protoc "${WARREN_PROTOC}" "--plugin=protoc-gen-warren=${plugin}" "--warren_out=${out}")
+  foreach(root IN LISTS roots)
+    list(APPEND protoc "-I${root}" "--warren_opt=proto_path=${root}")
+  endforeach()
+  set(always ${plugin_dependency} "${WARREN_PROTOC}" "${out}/options.list" ${imported_options})
+
+  foreach(file import IN ZIP_LISTS arg_PROTOS protos)
+    string(REGEX REPLACE "\\.proto$" ".warren" stem "${out}/${import}")
+    add_custom_command(OUTPUT "${stem}.cpp" "${stem}.h"
+      COMMAND ${protoc} "--warren_opt=depfile_for=${stem}.cpp" "${file}"
+      DEPENDS "${file}" ${always}
+      DEPFILE "${stem}.cpp.d"
+      COMMENT "Generating C++ from ${import}"
+      VERBATIM)
+    target_sources(${target} PRIVATE "${stem}.cpp" "${stem}.h")
+  endforeach()
+
+  # This run sees all the schemas together, so it also finds the clashes between them.
+  set(index "${out}/warren_module_files_${id}.cpp")
+  add_custom_command(OUTPUT "${index}"
+    COMMAND ${protoc} --warren_opt=index=warren_module_files_${id}
+            "--warren_opt=depfile_for=${index}" ${arg_PROTOS}
+    DEPENDS ${arg_PROTOS} ${always}
+    DEPFILE "${index}.d"
+    COMMENT "Indexing the schemas of ${name}"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${index}")
+endfunction()
+
+function(_warren_embed_templates)
+  if(NOT arg_TEMPLATES AND NOT arg_DEFAULTS)
+    return()
+  endif()
+  _warren_tool(warren command command_dependency)
+  _warren_collect(schemas PROTOS ${target} ${modules})
+  _warren_collect(bases TEMPLATES ${modules})
+  _warren_collect(models MODELS ${target} ${modules})
+  set(patterns "")
+  foreach(folder IN LISTS arg_TEMPLATES bases)
+    list(APPEND patterns "${folder}/*.yml" "${folder}/*.yaml" "${folder}/*.json")
+  endforeach()
+  foreach(folder IN LISTS models)
+    list(APPEND patterns "${folder}/*.gltf" "${folder}/*.glb")
+  endforeach()
+  _warren_watch("${out}/templates.list" GLOB_RECURSE ${patterns})
+
+  set(flags "")
+  set(flag_names import-root schema templates dependency defaults models)
+  set(flag_lists roots schemas arg_TEMPLATES bases arg_DEFAULTS models)
+  foreach(flag values IN ZIP_LISTS flag_names flag_lists)
+    list(TRANSFORM ${values} PREPEND "--${flag}=" OUTPUT_VARIABLE words)
+    list(APPEND flags ${words})
+  endforeach()
+  set(source "${out}/warren_module_templates_${id}.cpp")
+  add_custom_command(OUTPUT "${source}"
+    COMMAND "${command}" embed warren_module_templates_${id} "${source}" ${flags}
+    DEPENDS ${command_dependency} "${out}/templates.list" "${out}/options.list" ${imported_options}
+            ${arg_PROTOS} ${arg_DEFAULTS}
+    DEPFILE "${source}.d"
+    COMMENT "Compiling the templates of ${name}"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${source}")
+endfunction()
+
+function(_warren_write_module)
+  # Every world has core, so no module lists it.
+  _warren_collect(needed MODULE ${modules})
+  list(REMOVE_ITEM needed core)
+  set(functions "")
+  set(tables "")
+  set(locals "")
+  set(members "")
+  if(needed)
+    foreach(dependency IN LISTS needed)
+      string(APPEND functions "Module ${dependency}();\n\n")
+    endforeach()
+    list(TRANSFORM needed REPLACE ".+" "&\\0().Info()")
+    list(JOIN needed ", " needed)
+    set(locals "  static const detail::ModuleInfo* const kDependencies[] = {${needed}};\n")
+    string(APPEND members "      .dependencies = kDependencies,\n")
+  endif()
+  if(protos)
+    string(APPEND tables "extern const std::span<const FileInfo* const> warren_module_files_${id};\n")
+    string(APPEND members "      .files = detail::warren_module_files_${id},\n")
+  endif()
+  if(arg_TEMPLATES OR arg_DEFAULTS)
+    string(APPEND tables
+           "extern const std::span<const std::string_view> warren_module_templates_${id};\n")
+    string(APPEND members "      .templates = detail::warren_module_templates_${id},\n")
+  endif()
+
+  file(CONFIGURE OUTPUT "${out}/${name}.module.h" @ONLY CONTENT [[
+// Generated by warren_add_module. Do not edit.
+#pragma once
+
+#include "warren/module.h"
+
+namespace warren::modules {
+
+/// The types, systems and templates of the module '@name@'.
+Module @id@();
+
+}  // namespace warren::modules
+]])
+  file(CONFIGURE OUTPUT "${out}/${name}.module.cpp" @ONLY CONTENT [[
+// Generated by warren_add_module. Do not edit.
+#include "@name@.module.h"
+
+namespace warren::detail {
+
+@tables@constinit SystemList warren_module_systems_@id@;
+
+}  // namespace warren::detail
+
+namespace warren::modules {
+
+@functions@Module @id@() {
+@locals@  static const detail::ModuleInfo kInfo = {
+      .name = "@name@",
+@members@      .systems = &detail::warren_module_systems_@id@,
+  };
+  return Module(kInfo);
+}
+
+}  // namespace warren::modules
+]])
+  target_sources(${target} PRIVATE "${out}/${name}.module.cpp" "${out}/${name}.module.h")
+endfunction()
