@@ -54,6 +54,10 @@ class Emitter {
       EmitComponent(component, *entry.draft, node);
     }
     if (entry.target == NodeTarget::kNew) AddNeeded(*entry.draft, node);
+    // The keys of a map have no order, so theirs must not show in the result.
+    std::sort(node.components.begin(), node.components.end(), [&](const auto& a, const auto& b) {
+      return context_.schema.Find(a.type)->full_name < context_.schema.Find(b.type)->full_name;
+    });
     for (const Piece* event : entry.draft->events) {
       type_names_.insert(event->type->full_name);
       node.events.push_back({event->type->id, Whole(history_.Extend(nullptr, *event))});

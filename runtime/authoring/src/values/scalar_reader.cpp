@@ -116,7 +116,7 @@ std::optional<Scalar> ScalarReader::ReadInteger() {
       number->magnitude - 1 <= greatest.magnitude) {
     number = Number::Whole(false, number->Bits() & greatest.magnitude);
   }
-  if (!number->whole && !number->overflow && !(std::abs(number->real) > greatest.real)) {
+  if (!number->whole && !number->overflow && !(std::abs(number->real) >= greatest.real + 1)) {
     return Expected("a whole number");
   }
   if (!number->whole || number->magnitude > (number->negative ? least : greatest).magnitude) {

@@ -11,6 +11,7 @@ namespace {
 constexpr std::string_view kPunctuation = ",:#?[]{}";
 constexpr std::string_view kMasks = "\xF5\xF6\xF7\xF8\xF9\xFA\xFB\xFC";
 constexpr char kPadding = '\xFD';
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 constexpr std::size_t kNone = std::string_view::npos;
 
 class Scanner {
@@ -63,13 +64,17 @@ class Scanner {
     node_column_ = kNone;
     const std::size_t content = Skip(" \t", at_);
     const std::size_t tab = Skip(" ", at_);
-    const bool matters =
-        !InFlow() && !file_.IsJson() && Peek(content) != '\n' && Peek(content) != '#';
+    const bool opens_file =
+        owner_column_ == kNone && (Peek(content) == '{' || Peek(content) == '[');
+    const bool matters = !InFlow() && !file_.IsJson() && !opens_file && Peek(content) != '\n' &&
+                         Peek(content) != '#';
     if (matters && tab < content) {
       Fail(code::kSyntax, tab, "this line is indented with a tab; YAML needs spaces");
     } else if (Sees("<<<<<<< ")) {
       Fail(code::kSyntax, at_, "this is a version control conflict marker; resolve the conflict");
-    } else if (text_.substr(content).starts_with("\xC2\xA0")) {
+    } else if (Sees("```")) {
+      Fail(code::kSyntax, at_, "this is a Markdown code fence; delete the line");
+    } else if (text_.substr(content).starts_with(kNoBreakSpace)) {
       Fail(code::kSyntax, content, "this line is indented with a no-break space; retype it");
     } else if (Sees("%") && !InFlow()) {
       at_ = LineEnd(at_);
@@ -136,9 +141,14 @@ class Scanner {
   }
 
   void Plain() {
+    const std::size_t start = at_;
     do {
       if (!Sees("<%") || !MaskExpression()) ++at_;
       if (Peek(at_) == ':' && (IsBlank(at_ + 1) || EndsFlowScalar(Peek(at_ + 1)))) return;
+      if (Sees(kNoBreakSpace) &&
+          (Peek(at_ - 1) == ':' || (at_ == start + 1 && Peek(start) == '-'))) {
+        return Fail(code::kSyntax, at_, "this is a no-break space; retype it as an ordinary one");
+      }
       if (Peek(at_) == '#' && IsBlank(at_ - 1)) return;
       if (EndsFlowScalar(Peek(at_)) || SeesJsonComment()) return;
     } while (Peek(at_) != '\n');
