@@ -1,0 +1,27 @@
+if(WARREN_HOST_TOOLS)
+  return()
+endif()
+
+add_library(authoring_workshop STATIC probe.cpp workshop.cpp)
+warren_own_target(authoring_workshop)
+target_include_directories(authoring_workshop PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(authoring_workshop PUBLIC warren::authoring warren_schema_tools)
+target_compile_definitions(authoring_workshop PUBLIC
+  WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  WARREN_READS_GLTF=$<BOOL:$<TARGET_PROPERTY:warren_authoring,WARREN_READS_GLTF>>)
+
+warren_test(authoring_test
+  SOURCES cases_test.cpp files_test.cpp inheritance_test.cpp
+  LIBRARIES authoring_workshop)
+
+# tests/schema makes a decimal-comma locale there.
+target_compile_definitions(authoring_test PRIVATE WARREN_LOCALES="${PROJECT_BINARY_DIR}/tests/schema")
+
+# Debian installs the validator for the system's own Python.
+find_program(WARREN_TEST_PYTHON python3 HINTS /usr/bin)
+foreach(suite Verbs JsonSchema UsagiCorpus)
+  add_test(NAME TemplateCommands.${suite}
+    COMMAND ${WARREN_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py $<TARGET_FILE:warren> ${suite})
+  set_tests_properties(TemplateCommands.${suite} PROPERTIES SKIP_RETURN_CODE 77 LABELS authoring_test
+                       DISABLED $<NOT:$<BOOL:${WARREN_TEST_PYTHON}>>)
+endforeach()

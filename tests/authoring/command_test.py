@@ -1,0 +1,203 @@
+"""Tests of warren check, compile, show and json-schema. Usage: command_test.py WARREN [TEST...]"""
+
+import importlib
+import importlib.util
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+import zlib
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+USAGI = Path(os.environ.get("WARREN_SHARED_DIR", ROOT.parent / "shared")) / "corpus" / "usagi"
+WARREN = Path(sys.argv.pop(1)).resolve()
+SKIPPED = 77
+
+
+class ProjectTest(unittest.TestCase):
+    """Runs the command in an empty folder."""
+
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory(prefix="warren test ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name: str, text: str) -> None:
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(text, encoding="utf-8")
+
+    def warren(self, *words: str | Path, status: int = 0) -> subprocess.CompletedProcess[str]:
+        result = subprocess.run([WARREN, *words], cwd=self.folder, capture_output=True,
+                                encoding="utf-8", check=False)
+        self.assertEqual(result.returncode, status, result.stderr)
+        return result
+
+    def write_manual(self) -> str:
+        """Writes each example of the manual to the file that its first line names."""
+        manual = (ROOT / "docs" / "templates.md").read_text(encoding="utf-8")
+        for block in re.findall(r"```(?:proto|yaml|json)\n(.*?)```", manual, re.DOTALL):
+            self.write(block.split()[1], block)
+        return manual
+
+
+class Verbs(ProjectTest):
+    def test_the_manuals_examples_compile_and_print_what_it_says(self) -> None:
+        manual = self.write_manual()
+        checked = self.warren("check", "--defaults", "defaults.yml")
+        self.assertEqual(checked.stderr, "")
+        self.assertEqual(checked.stdout, "Checked the schemas and 6 templates.\n")
+        [(command, output)] = re.findall(r"\$ warren (.*?)\n\.\.\.\n(.*?)\.\.\.", manual, re.DOTALL)
+        self.assertIn(output, self.warren(*command.split()).stdout)
+
+    def test_json_has_full_names_defaults_and_enum_names(self) -> None:
+        self.write_manual()
+        self.write("Two.yml", "- Health: {team: 1}\n  Buff: {kind: a}\n"
+                              "  InitializerEvents: [Paint]\n  Children: [Gun: {owner: ..}]\n- {}")
+        gun = {"rate": 1, "sound": 0, "shell": "", "owner": ".."}
+        self.assertEqual(json.loads(self.warren("show", "Two.yml", "--json").stdout), [
+            {"components": {"game.Health": {"max": 100, "team": "RED", "immunities": []},
+                            "game.Buff": [{"kind": "a"}]},
+             "events": [{"game.Paint": {"colour": ""}}],
+             "children": [
+                 {"components": {"game.GunComponent": gun}, "events": [], "children": []}]},
+            {"components": {}, "events": [], "children": []}])
+
+    def test_origins_name_the_layer_that_won(self) -> None:
+        self.write_manual()
+        flags = ["--json", "--origins", "--defaults", "defaults.yml"]
+        [scout] = json.loads(self.warren("show", "templates/scout.json", *flags).stdout)
+        self.assertEqual(scout["origins"]["game.Health.max"], "templates/scout.json:5")
+        self.assertEqual(scout["origins"]["game.Health.team"], "defaults.yml:2")
+        self.assertEqual(scout["origins"]["events[0].colour"], "templates/Tank.yml:5")
+        [heavy] = json.loads(self.warren("show", "templates/HeavyTank.yml", *flags).stdout)
+        turret = heavy["children"][0]["origins"]
+        self.assertEqual(turret["game.GunComponent.rate"], "templates/HeavyTank.yml:9")
+        self.assertEqual(turret["game.GunComponent.sound"], "default")
+        self.assertEqual(turret["warren.TransformComponent.position.y"], "templates/Tank.yml:8")
+
+    def test_a_merge_shows_only_what_it_writes(self) -> None:
+        self.write_manual()
+        shown = json.loads(self.warren("show", "templates/Veteran.yml", "--json").stdout)
+        self.assertEqual([(entry["merge"], entry["components"]) for entry in shown],
+                         [({}, {"game.Health": {"max": 400}}),
+                          ({"entityWithID": "turret"}, {"game.GunComponent": {"rate": 1}})])
+
+    def test_a_fault_is_shown_with_its_line_and_leaves_the_output_alone(self) -> None:
+        self.write("templates/Spark.yml", "Lifetime:\n")
+        self.warren("compile", "templates/Spark.yml", "-o", "out/Spark.vent")
+        compiled = (self.folder / "out/Spark.vent").read_bytes()
+        self.assertIn(b"VENT", compiled[:8])
+        self.write("templates/Spark.yml", "Lifetime:\n  fRemainng: 2\n")
+        failed = self.warren("compile", "templates/Spark.yml", "-o", "out/Spark.vent", status=1)
+        self.assertEqual(failed.stderr.splitlines(), [
+            "templates/Spark.yml:2:3: error: Lifetime has no field 'fRemainng'; "
+            "did you mean 'fRemaining'? [W0203]",
+            "    2 |   fRemainng: 2",
+            "      |   ^~~~~~~~~"])
+        self.assertEqual((self.folder / "out/Spark.vent").read_bytes(), compiled)
+        self.assertIn("warning", self.warren("check", "--allow-unknown").stderr)
+
+    def test_a_folder_operand_is_a_template_folder(self) -> None:
+        self.write("units/Base.yml", "Inherits: warren/Spatial")
+        self.write("units/air/Jet.yml", "Inherits: Base\nChildren: [{}]")
+        self.assertIn("2 templates", self.warren("check", "units").stdout)
+        limited = self.warren("check", "units", "--limit", "max_entities=1", status=1)
+        self.assertIn("W0226", limited.stderr)
+
+    def test_wrong_use_and_missing_files_differ_in_status(self) -> None:
+        for words in (["check", "--limit", "depth=3"], ["check", "--importer", "fbx"],
+                      ["check", "a.proto"], ["compile", "A.yml"], ["compile", ".", "-o", "x"]):
+            self.warren(*words, status=2)
+        self.assertIn("W0201", self.warren("show", "Absent.yml", status=1).stderr)
+        self.assertIn("W0201", self.warren("check", "--templates", "absent", status=1).stderr)
+
+
+@unittest.skipUnless(all(map(importlib.util.find_spec, ("jsonschema", "yaml"))),
+                     "needs the jsonschema and yaml modules")
+class JsonSchema(ProjectTest):
+    def validator(self, *flags: str | Path) -> Any:
+        draft = importlib.import_module("jsonschema").Draft7Validator
+        schema = json.loads(self.warren("json-schema", *flags).stdout)
+        draft.check_schema(schema)
+        return draft(schema)
+
+    @staticmethod
+    def load(text: str) -> Any:
+        # Going through JSON makes every key a string, as an editor does.
+        return json.loads(json.dumps(importlib.import_module("yaml").safe_load(text)))
+
+    def test_it_agrees_with_the_compiler_on_the_cases(self) -> None:
+        validator = self.validator("--proto", HERE / "proto")
+        verdicts = []
+        for file in (HERE / "cases").glob("*.txt"):
+            for case in re.split("^== ", file.read_text(encoding="utf-8"), flags=re.M)[1:]:
+                title, body = case.split("\n", 1)
+                clean = not re.search("^(error|warning) ", body, re.M)
+                if "invalid" in title.split() or (clean and "no-validator" not in title):
+                    with self.subTest(title):
+                        verdicts.append(validator.is_valid(self.load(body.split("\n-- ")[0])))
+                        self.assertEqual(verdicts[-1], clean)
+        self.assertEqual(set(verdicts), {True, False})
+
+    def test_it_rejects_each_mistake_on_its_own(self) -> None:
+        validator = self.validator("--proto", HERE / "proto")
+        for text in ("Helth:", "Gun: {rote: 1}", "Body: {surface: {gripp: 1}}", "Health: {max: 0}",
+                     "Children: [Children: [Gun: {rote: 1}]]", "Overrides: [Flag: ]", "[]",
+                     "InitializerEvents: [Siren: {volum: 1}]", "Scalars: {blend: MAXX}",
+                     "Scalars: {f: fast}", "Scalars: {brief: abcdefgh}", "Scalars: {u32: -1}",
+                     "Lists: {tags: {apend: [a]}}", "Buff: [knd: a]", "RemoveComponents: [Gnu]",
+                     "Body: {layers: AIR | SEA}", "Body: {extents: [1, 2, 3, 4]}"):
+            self.assertFalse(validator.is_valid(self.load(text)), text)
+
+    def test_it_accepts_the_manuals_and_the_stock_templates(self) -> None:
+        self.write_manual()
+        validator = self.validator()
+        for file in (*self.folder.glob("templates/*"), *ROOT.glob("templates/entities/*/*")):
+            validator.validate(self.load(re.sub("^//.*", "", file.read_text(encoding="utf-8"))))
+
+    def test_hover_text_comes_from_the_schema_in_either_language(self) -> None:
+        for language, text in (("en", "How much damage an entity can take."), ("ja", "耐久力")):
+            schema = self.validator("--proto", HERE / "proto", "--language", language).schema
+            health = schema["definitions"]["an-entity"]["properties"]["Health"]
+            self.assertEqual(health["description"], text)
+
+
+@unittest.skipUnless(USAGI.is_dir(), "needs the shared corpus")
+class UsagiCorpus(ProjectTest):
+    FLAGS = ("--proto", str(USAGI), "--templates", str(USAGI / "Data/Entities"),
+             "--defaults", str(USAGI / "Data/Components/Defaults.yml"))
+
+    def faults(self, *words: str | Path, status: int) -> list[tuple[str, ...]]:
+        errors = self.warren("check", *self.FLAGS, *words, status=status).stderr
+        return re.findall(r"(\w+\.yml:\d+):\d+: (\w+): .*\[(W\d+)\]", errors)
+
+    def test_only_the_known_mistakes_are_reported(self) -> None:
+        defaults = [(f"Defaults.yml:{line}", "warning", code) for line, code in
+                    ((1, "W0204"), (4, "W0214"), (18, "W0214"), (22, "W0204"))]
+        self.assertEqual(self.faults(status=1), [*defaults, ("Laser.yml:33", "error", "W0203")])
+        self.assertEqual(self.faults("--allow-unknown", status=0),
+                         [*defaults, ("Laser.yml:33", "warning", "W0203")])
+        others = [file for file in USAGI.glob("Data/Entities/*") if file.stem != "Laser"]
+        self.assertEqual(len(others), 7)
+        self.assertEqual(self.faults(*others, status=0), defaults)
+
+    def test_values_constants_and_defaults_arrive(self) -> None:
+        shown = self.warren("show", USAGI / "Data/Entities/Player.yml", "--json", *self.FLAGS)
+        [player] = json.loads(shown.stdout)
+        body = player["components"]["usg.Components.RigidBody"]
+        self.assertEqual(body["vInertiaTensor"], {"x": 1, "y": 1, "z": 1})
+        collider = player["components"]["usg.Components.SphereCollider"]
+        self.assertEqual(collider["material"]["eRestitutionCombineMode"], "MAX")
+        camera = player["children"][0]["components"]["usg.Components.CameraComponent"]
+        self.assertEqual(camera["uCamId"], zlib.crc32(b"ExternalCam"))
+
+
+if __name__ == "__main__":
+    outcome = unittest.main(exit=False, verbosity=2).result
+    sys.exit(1 if not outcome.wasSuccessful() else SKIPPED if outcome.skipped else 0)
