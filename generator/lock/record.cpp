@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <tuple>
 
 #include "generator/lock/lock.h"
 #include "generator/model/strings.h"
@@ -152,7 +153,8 @@ Result<std::string> UpdateLock(const Model& model, const std::string& path) {
   const Result<Lock> before = has_content ? ReadLock(path) : Lock();
   if (!before) return Status(before);
   std::string text;
-  pb::TextFormat::PrintToString(Record(model, *before), &text);
+  // Printing fails only when the stream does, which a string cannot.
+  std::ignore = pb::TextFormat::PrintToString(Record(model, *before), &text);
   return text;
 }
 
