@@ -47,7 +47,7 @@ std::string TextExtent(const Field& field) {
   return IsInlineArrayText(field) ? Cat("[", field.info.max_size, "]") : "";
 }
 
-std::string WithPoint(std::string number) {
+std::string WithPoint(const std::string& number) {
   return number.find_first_of(".e") == std::string::npos ? number + ".0" : number;
 }
 
@@ -121,7 +121,7 @@ std::string MessageLiteral(const Message& message, const Constant& value) {
     }
     return Braced(halves);
   }
-  const std::string literal = LayoutOf(message) + Designators(message, value);
+  std::string literal = LayoutOf(message) + Designators(message, value);
   if (!message.HasShadow()) return literal;
   return Cat("::warren::detail::FromShadow<", TypeOf(message), ">(", literal, ")");
 }
@@ -168,6 +168,7 @@ std::string DeclarationOf(const Field& field) {
 
 std::string InitializerOf(const Field& field, const std::vector<Constant>& values) {
   std::vector<std::string> literals;
+  literals.reserve(values.size());
   for (const Constant& value : values) literals.push_back(LiteralOf(field, value));
   // Empty braces would give a `from_header` type its own defaults, and not the schema's.
   if (field.message != nullptr && field.message->HasShadow()) {

@@ -49,6 +49,7 @@ std::string ValueText(const Field& field, const Constant& value) {
 
 std::string ValuesText(const Field& field, const std::vector<Constant>& values) {
   std::vector<std::string> parts;
+  parts.reserve(values.size());
   for (const Constant& value : values) parts.push_back(ValueText(field, value));
   if (field.info.shape == FieldShape::kMap) return Cat("{", Join(parts, ", "), "}");
   return field.IsRepeated() ? Cat("[", Join(parts, ", "), "]") : parts.front();

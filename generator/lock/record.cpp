@@ -74,7 +74,7 @@ Lock Record(const Model& model, const Lock& before) {
     }
     for (const Enum& enumeration : file.enums) RecordEnum(enumeration, *lock.add_enumeration());
   }
-  const auto name = [](const auto& record) { return std::string_view(record.name()); };
+  const auto name = [](const auto& record) -> std::string_view { return record.name(); };
   SortBy(*lock.mutable_type(), name);
   SortBy(*lock.mutable_enumeration(), name);
   return lock;

@@ -18,7 +18,7 @@ class Scope {
   void Claim(const std::string& name, const std::string& what, const Place& place) {
     const auto& [first_what, first_place] = claims_.try_emplace(name, what, place).first->second;
     if (first_what == what) return;
-    const std::string_view shown = std::string_view(name).substr(name.starts_with("::") ? 2 : 0);
+    const std::string shown = name.substr(name.starts_with("::") ? 2 : 0);
     report_.Error("W0115", place,
                   Cat(what, " and ", first_what, " (", Cite(first_place), ") are both '", shown,
                       "' in C++; rename one of them"));

@@ -25,12 +25,12 @@ std::vector<std::string> ParentArguments() {
 std::vector<std::string> ProtocImportRoots() {
   std::vector<std::string> roots;
   bool is_value = false;
-  for (const std::string& argument : ParentArguments()) {
+  for (const std::string_view argument : ParentArguments()) {
     std::string_view value = is_value ? argument : std::string_view();
     is_value = argument == "-I" || argument == "--proto_path";
     for (const std::string_view flag : {"-I=", "-I", "--proto_path="}) {
       if (value.empty() && argument.starts_with(flag)) {
-        value = std::string_view(argument).substr(flag.size());
+        value = argument.substr(flag.size());
       }
     }
     for (const std::string_view root : Split(value, ':')) roots.emplace_back(root);

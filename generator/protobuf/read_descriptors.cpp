@@ -44,7 +44,7 @@ FieldShape ShapeOf(const FieldDescriptor& field) {
 
 /// Whether a file is imported only for its options, unless a field uses one of its types.
 bool OnlyDeclaresOptions(const pb::FileDescriptor& file) {
-  if (std::string_view(file.name()).starts_with("google/protobuf/")) return true;
+  if (file.name().starts_with("google/protobuf/")) return true;
   for (int i = 0; i < file.extension_count(); ++i) {
     if (file.extension(i)->containing_type()->file()->package() == "google.protobuf") return true;
   }

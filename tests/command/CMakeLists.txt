@@ -1,4 +1,3 @@
 warren_test(command_test
   SOURCES compat_test.cpp docs_test.cpp stubs_test.cpp usage_test.cpp
   LIBRARIES warren_test_workspace)
-target_compile_definitions(command_test PRIVATE "WARREN_COMMAND=\"$<TARGET_FILE:warren>\"")

@@ -10,11 +10,15 @@ target_include_directories(warren_test_workspace PUBLIC ${PROJECT_SOURCE_DIR}/te
 target_link_libraries(warren_test_workspace PRIVATE GTest::gtest)
 target_compile_definitions(warren_test_workspace PRIVATE
   "WARREN_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
-  "WARREN_COMMAND=\"$<TARGET_FILE:warren>\""
   "WARREN_PLUGIN=\"$<TARGET_FILE:protoc-gen-warren>\""
   "WARREN_PROTOC=\"${WARREN_PROTOC}\""
-  "WARREN_COMPILER=\"${CMAKE_CXX_COMPILER}\""
   "WARREN_OTHER_COMPILER=\"${WARREN_OTHER_COMPILER}\"")
+target_compile_definitions(warren_test_workspace PUBLIC
+  "WARREN_BUILD_DIR=\"${PROJECT_BINARY_DIR}\""
+  "WARREN_CMAKE=\"${CMAKE_COMMAND}\""
+  "WARREN_COMMAND=\"$<TARGET_FILE:warren>\""
+  "WARREN_COMPILER=\"${CMAKE_CXX_COMPILER}\""
+  "WARREN_CXX_FLAGS=\"${CMAKE_CXX_FLAGS}\"")
 add_dependencies(warren_test_workspace warren protoc-gen-warren)
 
 file(GLOB samples CONFIGURE_DEPENDS schemas/sample/*.proto)
@@ -35,4 +39,6 @@ warren_test(generator_test
   LIBRARIES
     generator_samples warren_schema_tools warren_test_workspace protobuf::libprotobuf
     ${CMAKE_DL_LIBS})
-target_compile_definitions(generator_test PRIVATE "WARREN_CMAKE=\"${CMAKE_COMMAND}\"")
+if(WARREN_INSTALL)
+  target_sources(generator_test PRIVATE installed_module_test.cpp)
+endif()

@@ -36,7 +36,7 @@ std::string EmitTemplates(const std::vector<Template>& templates, std::string_vi
       out.Line("// ", generator::Quote(compiled.name));
       out.Open("{");
       for (std::size_t at = 0; at < bytes.size(); at += kBytesPerLine) {
-        out.Line(generator::Quote(std::string_view(bytes).substr(at, kBytesPerLine)));
+        out.Line(generator::Quote(bytes.substr(at, kBytesPerLine)));
       }
       out.Close(Cat(", ", bytes.size(), "},"));
     }
