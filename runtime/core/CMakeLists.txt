@@ -1,4 +1,56 @@
-warren_library(core)
+warren_library(core
+  src/events/arena.cpp
+  src/events/commands.cpp
+  src/events/dispatcher.cpp
+  src/events/event_queue.cpp
+  src/events/outbox.cpp
+  src/events/timed_events.cpp
+  src/matching/cached_query.cpp
+  src/matching/input_access.cpp
+  src/matching/matcher.cpp
+  src/matching/query_state.cpp
+  src/matching/scanner.cpp
+  src/matching/visit_order.cpp
+  src/math.cpp
+  src/spawning/entity_patch.cpp
+  src/spawning/merge.cpp
+  src/spawning/patch_check.cpp
+  src/spawning/patch_targets.cpp
+  src/spawning/prefab.cpp
+  src/spawning/spawn.cpp
+  src/spawning/spawn_plan.cpp
+  src/spawning/template_library.cpp
+  src/storage/ancestor_cache.cpp
+  src/storage/component_registry.cpp
+  src/storage/component_type.cpp
+  src/storage/entities.cpp
+  src/storage/sparse_set.cpp
+  src/storage/storage.cpp
+  src/storage/tables.cpp
+  src/systems/explain.cpp
+  src/systems/parallel_runner.cpp
+  src/systems/scheduler.cpp
+  src/systems/system_call.cpp
+  src/systems/system_instance.cpp
+  src/systems/system_order.cpp
+  src/systems/system_set.cpp
+  src/world/destruction.cpp
+  src/world/errors.cpp
+  src/world/lifecycle.cpp
+  src/world/lifetimes.cpp
+  src/world/names.cpp
+  src/world/structure.cpp
+  src/world/sync.cpp
+  src/world/world.cpp
+  src/world/world_components.cpp
+  src/world/world_entities.cpp
+  src/world/world_hash.cpp
+  src/world/world_state.cpp
+  src/world/world_templates.cpp
+)
+target_include_directories(warren_core PRIVATE src)
+find_package(Threads REQUIRED)
+target_link_libraries(warren_core PRIVATE Threads::Threads)
 warren_define_module(warren_core core
   PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
   PROTOS

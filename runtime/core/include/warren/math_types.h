@@ -8,17 +8,23 @@ namespace warren {
 struct Vector2f {
   float x = 0;
   float y = 0;
+
+  friend constexpr bool operator==(const Vector2f&, const Vector2f&) = default;
 };
 
 struct Vector2i {
   std::int32_t x = 0;
   std::int32_t y = 0;
+
+  friend constexpr bool operator==(const Vector2i&, const Vector2i&) = default;
 };
 
 struct Vector3f {
   float x = 0;
   float y = 0;
   float z = 0;
+
+  friend constexpr bool operator==(const Vector3f&, const Vector3f&) = default;
 };
 
 struct Vector4f {
@@ -26,6 +32,8 @@ struct Vector4f {
   float y = 0;
   float z = 0;
   float w = 0;
+
+  friend constexpr bool operator==(const Vector4f&, const Vector4f&) = default;
 };
 
 /// A rotation, when its length is 1.
@@ -34,6 +42,8 @@ struct Quaternionf {
   float y = 0;
   float z = 0;
   float w = 1;
+
+  friend constexpr bool operator==(const Quaternionf&, const Quaternionf&) = default;
 };
 
 struct Color {
@@ -41,6 +51,8 @@ struct Color {
   float g = 0;
   float b = 0;
   float a = 1;
+
+  friend constexpr bool operator==(const Color&, const Color&) = default;
 };
 
 /// Row-major, for row vectors: `local * parent`, with the translation in `m[12]` to `m[14]`.
@@ -74,6 +86,8 @@ struct Matrix4x4 {
   }
 
   constexpr Vector3f Position() const { return {m[12], m[13], m[14]}; }
+
+  friend constexpr bool operator==(const Matrix4x4&, const Matrix4x4&) = default;
 };
 
 }  // namespace warren

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "warren/detail/binder.h"
+#include "warren/world.h"
+
+namespace warren {
+
+/// The world's structural calls, deferred to the next sync point, where they are applied in the
+/// order of system, entity and call. Destroys come after the sync point's events. Faults go to the
+/// world's diagnostic handler. It is a member of `Outputs`, or is given to a hook.
+class Commands {
+ public:
+  static constexpr detail::TermSpec kSpec = {.role = detail::Role::kCommands};
+
+  template <detail::Binder B>
+  constexpr Commands(const B& binder) : outbox_(binder.template Bind<Commands>()) {}
+
+  /// The handles that these return can be stored, sent events and given to other commands at once.
+  /// The entities exist from the sync point on.
+  Entity Create(Entity parent);
+  Entity Reset(Entity entity);
+  Entity SpawnEntityFromTemplate(std::string_view name, Entity parent, Patch parameters = {});
+  Entity SpawnEntityFromTemplate(Patch patch, Entity parent);
+
+  /// The entity receives no more events. Asking twice is harmless.
+  void Destroy(Entity entity);
+  void SetParent(Entity entity, Entity parent);
+  void ApplyTemplateToEntity(std::string_view name, Entity entity);
+  void ApplyTemplateToEntity(Patch patch, Entity entity);
+
+  template <class T>
+  void Add(Entity entity, T value = {}, float lifetime = kForever) {
+    Defer([entity, lifetime, added = std::move(value)](World& world) mutable {
+      world.Add<T>(entity, std::move(added), lifetime);
+    });
+  }
+  template <class T>
+  void Remove(Entity entity) {
+    Defer([entity](World& world) { world.Remove<T>(entity); });
+  }
+  template <class T>
+  void SetEnabled(Entity entity, bool enabled) {
+    Defer([entity, enabled](World& world) { world.SetEnabled<T>(entity, enabled); });
+  }
+
+  /// Calls `action(World&)` in its turn. It must own whatever it captures.
+  template <class Action>
+  void Defer(Action action) {
+    void* memory = Allocate(sizeof(Action), alignof(Action), [](void* stored, World* world) {
+      Action& deferred = *static_cast<Action*>(stored);
+      if (world != nullptr) deferred(*world);
+      deferred.~Action();
+    });
+    new (memory) Action(std::move(action));
+  }
+
+ private:
+  friend struct detail::Outbox;
+  explicit Commands(detail::Outbox* outbox) : outbox_(outbox) {}
+
+  /// `finish` runs the action, unless the world is null, and destroys it.
+  void* Allocate(std::size_t size, std::size_t alignment, void (*finish)(void*, World*));
+  
+  detail::Outbox& Box() const { return *static_cast<detail::Outbox*>(outbox_); }
+
+  void* outbox_;
+};
+
+}  // namespace warren

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "warren/detail/term_list.h"
+
+// The per-entity loop. It is instantiated in the system's own file, so that the system's function
+// is inlined into it and can be vectorised.
+namespace warren::detail {
+
+/// Records that a call erased or ignored an output.
+void NoteRetired(Outbox& outbox, std::size_t term, Entity entity, std::uint32_t marks);
+
+enum class Rows : std::uint8_t { kOne, kUniform, kIndirect };
+
+/// Fetches a large component of a later row's ancestor, which may be anywhere in memory.
+template <class Terms, std::size_t kTerm>
+inline void PrefetchAncestor([[maybe_unused]] void* term, [[maybe_unused]] std::size_t row,
+                             [[maybe_unused]] std::size_t count) {
+#if defined(__GNUC__)
+  constexpr std::size_t kAhead = 16;
+  constexpr TermSpec kSpec = Terms::kSpecs[kTerm];
+  if constexpr (kSpec.placement == Placement::kIndirect && kSpec.cell_size >= 32) {
+    if (row + kAhead < count) __builtin_prefetch(static_cast<void* const*>(term)[row + kAhead]);
+  }
+#endif
+}
+
+template <class Terms, class Call, Rows kRows,
+          class InputIndices = std::make_index_sequence<Terms::kInputs>,
+          class OutputIndices = std::make_index_sequence<Terms::kOutputs>>
+struct Loop;
+
+template <class Terms, class Call, Rows kRows, std::size_t... I, std::size_t... O>
+struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O...>> {
+  using Bind = RowBinder<kRows != Rows::kIndirect>;
+  static constexpr std::size_t kFirstOutput = sizeof...(I);
+  template <std::size_t kTerm>
+  static constexpr std::size_t kAlias = Terms::FirstAlias(kTerm);
+
+  [[gnu::flatten]] static std::uint64_t Run(const Batch& shared) {
+    // Local copies, which the system's writes cannot alias.
+    const Batch batch = shared;
+    [[maybe_unused]] void* const terms[] = {batch.terms[I]..., batch.terms[kFirstOutput + O]...,
+                                            nullptr};
+    const std::size_t count = kRows == Rows::kOne ? 1 : batch.count;
+    [[maybe_unused]] std::uint32_t seen[sizeof...(O) + 1] = {};
+    for (std::size_t row = 0; row < count; ++row) {
+      if constexpr (kRows == Rows::kIndirect) {
+        (PrefetchAncestor<Terms, I>(terms[I], row, count), ...);
+      }
+      [[maybe_unused]] std::uint32_t marks[sizeof...(O) + 1] = {};
+      const typename Terms::Inputs inputs{
+          Bind{batch, terms[kAlias<I>], row, &marks[sizeof...(O)]}...};
+      typename Terms::Outputs outputs{
+          Bind{batch, terms[kAlias<kFirstOutput + O>], row, &marks[O]}...};
+      Call::Invoke(inputs, outputs, batch);
+      ((seen[O] |= marks[O]), ...);
+      ((marks[O] > kModified
+            ? NoteRetired(*batch.outbox, kFirstOutput + O, batch.entities[row], marks[O])
+            : void()),
+       ...);
+    }
+    return (std::uint64_t{0} | ... | (std::uint64_t{seen[O] & kModified} << (kFirstOutput + O)));
+  }
+};
+
+}  // namespace warren::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "warren/detail/binder.h"
+#include "warren/module.h"
+
+namespace warren::detail {
+
+/// Calls a system's function for each row of a batch. Bit `i` of the result says that term `i` was
+/// modified in some row.
+using Kernel = std::uint64_t (*)(const Batch& batch);
+
+enum Phase : std::uint8_t { kRunPhase, kLatePhase, kGpuPhase, kPhaseCount };
+
+/// One of `Run`, `LateUpdate` and `GPUUpdate`. All are null when the system does not have it.
+struct PhaseEntry {
+  Kernel uniform = nullptr;
+  /// Null when the system has no indirect term.
+  Kernel indirect = nullptr;
+  void (*exclusive)(World& world, float dt) = nullptr;
+};
+
+/// One `OnEvent` overload.
+struct HandlerEntry {
+  const HandlerEntry* next = nullptr;
+  const TypeInfo* event = nullptr;
+  Kernel kernel = nullptr;
+  bool changes_event = false;
+};
+
+/// What start-up learns about a system class. The linker keeps one for each class name, so that two
+/// classes of one name in two files meet here.
+struct SystemClass {
+  const HandlerEntry* handlers = nullptr;
+  std::string_view first_file = {};
+  std::string_view second_file = {};
+};
+
+struct SystemEntry {
+  const SystemEntry* next = nullptr;
+  /// The compiler's name for a function whose only template argument is the system.
+  const char* signature = nullptr;
+  std::string_view file = {};
+  std::uint32_t line = 0;
+  int category = 0;
+  bool serial = false;
+  std::span<const std::string_view> after = {};
+  std::span<const std::string_view> before = {};
+  /// Inputs, then outputs.
+  std::span<const TermSpec> terms = {};
+  std::span<const TermSpec> exclusions = {};
+  std::array<PhaseEntry, kPhaseCount> phases = {};
+  /// The terms of `BeginUpdate`.
+  std::span<const TermSpec> root_terms = {};
+  Kernel begin_update = nullptr;
+  SystemClass* system_class = nullptr;
+};
+
+bool LinkSystem(SystemList& list, SystemEntry& entry);
+bool LinkHandler(SystemClass& system, HandlerEntry& entry);
+
+}  // namespace warren::detail

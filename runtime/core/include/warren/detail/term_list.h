@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "warren/detail/binder.h"
+
+namespace warren::detail {
+
+/// Converts to any type, in unevaluated code.
+struct Anything {
+  template <class T>
+  operator T&() const;
+};
+
+/// Stands for one member while they are counted.
+template <std::size_t>
+struct AnyBinder {
+  static constexpr bool kIsBinder = true;
+
+  template <class Term>
+  constexpr void* Bind() const {
+    return nullptr;
+  }
+  constexpr Entity CurrentEntity() const { return {}; }
+
+  std::uint32_t* marks = nullptr;
+};
+
+template <class Struct, class... Extra, std::size_t... I>
+constexpr bool TakesBinders(std::index_sequence<I...> /*members*/) {
+  return requires { Struct{AnyBinder<I>()..., Extra()...}; };
+}
+
+/// How many members the struct has, or more than `kMaxTerms` when one of them is not a term. Terms
+/// have no default constructor, so only the right number of binders initialises it.
+template <class Struct, std::size_t kCount = 0>
+constexpr std::size_t CountTerms() {
+  if constexpr (kCount > kMaxTerms || !std::is_aggregate_v<Struct>) {
+    return kMaxTerms + 1;
+  } else if constexpr (!TakesBinders<Struct>(std::make_index_sequence<kCount>())) {
+    return CountTerms<Struct, kCount + 1>();
+  } else if constexpr (TakesBinders<Struct, Anything>(std::make_index_sequence<kCount>())) {
+    return kMaxTerms + 1;
+  } else {
+    return kCount;
+  }
+}
+
+/// The members of a pair of input and output structs.
+template <class In, class Out>
+struct TermList {
+  using Inputs = In;
+  using Outputs = Out;
+
+  static constexpr bool kValid = CountTerms<In>() + CountTerms<Out>() <= kMaxTerms;
+  static_assert(
+      kValid,
+      "warren: Inputs and Outputs are plain structs of at most 48 terms in all: Required, "
+      "Optional, Changed, Many, Lookup, Query, Lingering or Commands");
+  static constexpr std::size_t kInputs = kValid ? CountTerms<In>() : 0;
+  static constexpr std::size_t kOutputs = kValid ? CountTerms<Out>() : 0;
+  using Specs = std::array<TermSpec, kInputs + kOutputs>;
+
+  template <std::size_t... I, std::size_t... O>
+  static constexpr Specs Describe(std::index_sequence<I...> /*in*/,
+                                  std::index_sequence<O...> /*out*/) {
+    Specs specs = {};
+    if constexpr (kValid) {
+      [[maybe_unused]] const In inputs{SpecBinder<false>{&specs[I]}...};
+      [[maybe_unused]] const Out outputs{SpecBinder<true>{&specs[kInputs + O]}...};
+    }
+    return specs;
+  }
+  static constexpr Specs kSpecs =
+      Describe(std::make_index_sequence<kInputs>(), std::make_index_sequence<kOutputs>());
+
+  static constexpr bool HasIndirect() {
+    for (const TermSpec& spec : kSpecs) {
+      if (spec.placement == Placement::kIndirect) return true;
+    }
+    return false;
+  }
+
+  /// The first term that reads the same column. Binding both through one pointer lets the compiler
+  /// vectorise a system that has a component as an input and as an output.
+  static constexpr std::size_t FirstAlias(std::size_t term) {
+    if (kSpecs[term].placement != Placement::kColumn) return term;
+    std::size_t first = 0;
+    while (kSpecs[first].placement != Placement::kColumn ||
+           kSpecs[first].type_id != kSpecs[term].type_id) {
+      ++first;
+    }
+    return first;
+  }
+};
+
+}  // namespace warren::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "warren/detail/term_spec.h"
+
+// Where a term looks for its component. A disabled component counts as absent in all of them.
+namespace warren {
+
+/// The entity itself.
+struct FromSelf : detail::LookupKind<detail::Source::kSelf> {};
+
+/// The nearest ancestor that has the component, at any distance.
+struct FromParents : detail::LookupKind<detail::Source::kParents> {};
+
+/// The entity, else as `FromParents`.
+struct FromSelfOrParents : detail::LookupKind<detail::Source::kSelfOrParents> {};
+
+/// The nearest strict ancestor that has `Marker`. The component must be on that one.
+template <class Marker>
+struct FromParentWith : detail::LookupKind<detail::Source::kParentWith, Marker> {};
+
+/// The nearest holder from the entity upward, stopping after the first that has `Marker`.
+template <class Marker>
+struct FromUnderCompInc : detail::LookupKind<detail::Source::kUnder, Marker> {};
+
+/// The world's root.
+struct FromRoot : detail::LookupKind<detail::Source::kRoot> {};
+
+/// A condition of `EXCLUSION`: the lookup finds `T`.
+template <class T, class From = FromSelf>
+struct IfHas {
+  static constexpr detail::TermSpec kSpec = detail::ComponentTerm<T, From>(detail::Role::kExcluded);
+};
+
+}  // namespace warren

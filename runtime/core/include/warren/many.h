@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "warren/detail/binder.h"
+#include "warren/detail/index_iterator.h"
+#include "warren/lookups.h"
+
+namespace warren {
+
+/// One entity's instances of a `multi` component, oldest first. An index out of range aborts.
+template <class T>
+class Instances {
+  static_assert(detail::HasTrait<T>(detail::kMultiTrait),
+                "warren: this component is not multi; set (warren.message).multi = true");
+
+ public:
+  constexpr explicit Instances(void* cell) : cell_(cell) {}
+
+  std::size_t size() const { return cell_ != nullptr ? List().visible : 0; }
+  bool empty() const { return size() == 0; }
+  const T& operator[](std::size_t index) const { return *At(index); }
+  detail::IndexIterator<Instances, T> begin() const { return {this, 0}; }
+  detail::IndexIterator<Instances, T> end() const { return {this, size()}; }
+
+ protected:
+  detail::MultiList& List() const { return *static_cast<detail::MultiList*>(cell_); }
+  std::size_t Checked(std::size_t index) const {
+    if (index >= size()) detail::AbortOnMisuse(TypeOf<T>(), "has no instance at that index");
+    return index;
+  }
+  T* At(std::size_t index) const {
+    const std::size_t offset = Checked(index) * detail::StoredSize<T>();
+    return reinterpret_cast<T*>(List().data + offset);
+  }
+
+ private:
+  void* cell_;
+};
+
+/// A term for all the instances of a `multi` component. It may be empty: add `Required<T>` to the
+/// inputs to run only where there is one. Indices do not shift during a call.
+template <class T, class From = FromSelf>
+class Many : public Instances<T> {
+ public:
+  static constexpr detail::TermSpec kSpec = detail::ComponentTerm<T, From>(detail::Role::kOptional);
+
+  template <detail::Binder B>
+  constexpr Many(const B& binder)
+      : Instances<T>(binder.template Bind<Many>()), marks_(binder.marks) {}
+
+  /// One instance, for writing. Records the change.
+  T& Modify(std::size_t index) {
+    *marks_ |= detail::kModified;
+    return *this->At(index);
+  }
+
+  const RuntimeData<T>& GetRuntimeData(std::size_t index) const {
+    return detail::RuntimeDataOf(this->At(index));
+  }
+  RuntimeData<T>& GetRuntimeData(std::size_t index) {
+    return detail::RuntimeDataOf(this->At(index));
+  }
+
+  /// Removes one instance at the end of the update.
+  void Erase(std::size_t index) {
+    State(index).expiry = 0;
+    *marks_ |= detail::kErased;
+  }
+  /// As `Erase`, and hides the instance from later systems and handlers.
+  void Ignore(std::size_t index) {
+    State(index) = {.expiry = 0, .ignored = true};
+    *marks_ |= detail::kIgnored | detail::kModified;
+  }
+
+ private:
+  detail::InstanceState& State(std::size_t index) {
+    const std::size_t checked = this->Checked(index);
+    return this->List().states[checked];
+  }
+
+  std::uint32_t* marks_;
+};
+
+}  // namespace warren

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <type_traits>
+
+#include "warren/detail/system_registrar.h"
+#include "warren/terms.h"
+
+namespace warren {
+
+/// What `GPUUpdate` is given. The game defines it.
+struct GPUHandles;
+
+/// When a system runs: lower numbers first, with a sync point after each. A project may use any
+/// integer or enum of its own in between.
+enum SystemCategory : int {
+  SYSTEM_EARLY = -40000,
+  SYSTEM_PRE_PHYSICS = -30000,
+  SYSTEM_PHYSICS = -20000,
+  SYSTEM_POST_PHYSICS = -10000,
+  SYSTEM_DEFAULT_PRIORITY = 0,
+  SYSTEM_POST_GAMEPLAY = 10000,
+  SYSTEM_TRANSFORM = 20000,
+  SYSTEM_POST_TRANSFORM = 30000,
+};
+
+/// The base of every system. A system is a class in one of a module's source files, with the
+/// structs `Inputs` and `Outputs`, `DECLARE_SYSTEM`, and any of the functions named below. It is
+/// never instantiated: its state belongs in components.
+class System {
+ public:
+  // A system's functions hide these, which is how one with the wrong signature is noticed.
+  static constexpr detail::NotDeclared Run = {};
+  static constexpr detail::NotDeclared LateUpdate = {};
+  static constexpr detail::NotDeclared GPUUpdate = {};
+  static constexpr detail::NotDeclared BeginUpdate = {};
+  static constexpr detail::NotDeclared OnEvent = {};
+
+  // The macros below hide these.
+  using WarrenSystem = System;
+  using WarrenExclusions = detail::Exclusions<>;
+  static constexpr bool kWarrenSerial = false;
+  static constexpr std::array<std::string_view, 0> kWarrenAfter = {};
+  static constexpr std::array<std::string_view, 0> kWarrenBefore = {};
+};
+
+}  // namespace warren
+
+#if defined(WARREN_MODULE_SYSTEMS)
+
+namespace warren::detail {
+extern SystemList WARREN_MODULE_SYSTEMS;
+}
+
+/// Adds the enclosing class to its module, in a `SystemCategory`. The function is never called: its
+/// body sees the complete class, and naming the registrar there is enough.
+#define WARREN_DECLARE_SYSTEM(category)                                                 \
+  [[maybe_unused]] static constexpr int kWarrenCategory = static_cast<int>(category);   \
+  [[maybe_unused]] static constexpr std::string_view kWarrenFile = __FILE__;            \
+  [[maybe_unused]] static constexpr unsigned kWarrenLine = __LINE__;                    \
+  [[maybe_unused]] const bool* WarrenRegister() {                                       \
+    return &::warren::detail::SystemRegistrar<std::remove_pointer_t<decltype(this)>,    \
+                                              &::warren::detail::WARREN_MODULE_SYSTEMS, \
+                                              ::warren::TypeIdOf(__FILE__)>::kLinked;   \
+  }
+
+#else
+
+#define WARREN_DECLARE_SYSTEM(category) \
+  static_assert(false, "warren: list this file in the SOURCES of a warren_add_module call");
+
+#endif
+
+/// Rejects an entity when any of the `IfHas` conditions holds.
+#define WARREN_EXCLUSION(...) using WarrenExclusions = ::warren::detail::Exclusions<__VA_ARGS__>;
+
+/// Orders the system against others of its category, which are named in quotes.
+#define WARREN_RUN_AFTER(...) \
+  static constexpr auto kWarrenAfter = ::warren::detail::SystemNames(__VA_ARGS__);
+#define WARREN_RUN_BEFORE(...) \
+  static constexpr auto kWarrenBefore = ::warren::detail::SystemNames(__VA_ARGS__);
+
+/// Runs the system alone, on the thread that calls `Update`, for code that touches outside state.
+#define WARREN_SERIAL_SYSTEM static constexpr bool kWarrenSerial = true;
+
+#if !defined(WARREN_NO_SHORT_MACROS)
+#define DECLARE_SYSTEM WARREN_DECLARE_SYSTEM
+#define EXCLUSION WARREN_EXCLUSION
+#define RUN_AFTER WARREN_RUN_AFTER
+#define RUN_BEFORE WARREN_RUN_BEFORE
+#define SERIAL_SYSTEM WARREN_SERIAL_SYSTEM
+#endif

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstdint>
+
+#include "warren/detail/binder.h"
+#include "warren/lookups.h"
+
+// The members of a system's `Inputs` and `Outputs` that reach one component. They, and whatever
+// they return, are valid during one call only. Inputs are const, so only outputs can write.
+namespace warren {
+
+template <class T, class From>
+class Optional;
+
+/// A component without which the system does not run. For a `multi` one, its first instance.
+template <class T, class From = FromSelf>
+class Required {
+ public:
+  static constexpr detail::TermSpec kSpec = detail::ComponentTerm<T, From>(detail::Role::kRequired);
+
+  template <detail::Binder B>
+  constexpr Required(const B& binder) : Required(binder.template Bind<Required>(), binder.marks) {}
+
+  const T* operator->() const { return Value(); }
+  const T& operator*() const { return *Value(); }
+
+  /// The component for writing. Records the change.
+  T& Modify() {
+    *marks_ |= detail::kModified;
+    return *Value();
+  }
+
+  const RuntimeData<T>& GetRuntimeData() const { return detail::RuntimeDataOf(Value()); }
+  RuntimeData<T>& GetRuntimeData() { return detail::RuntimeDataOf(Value()); }
+
+  /// Removes the component at the end of the update.
+  void Erase() { Retire(detail::kErased); }
+  /// As `Erase`, and hides it from the entity's later systems and handlers at once, and from its
+  /// descendants at the next sync point.
+  void Ignore() { Retire(detail::kIgnored); }
+
+  /// This term, so that code can treat required and optional terms alike.
+  const Required& Force() const { return *this; }
+  Required& Force() { return *this; }
+
+ protected:
+  constexpr Required(void* cell, std::uint32_t* marks) : cell_(cell), marks_(marks) {}
+
+ private:
+  friend class Optional<T, From>;
+
+  T* Value() const { return detail::ValueInCell<T>(cell_); }
+  void Retire(detail::Mark mark) {
+    static_assert(!detail::HasTrait<T>(detail::kMultiTrait),
+                  "warren: erase or ignore an instance of a multi component through Many<T>");
+    *marks_ |= mark;
+  }
+
+  void* cell_;
+  std::uint32_t* marks_;
+};
+
+/// A component that the system runs with or without.
+template <class T, class From = FromSelf>
+class Optional {
+ public:
+  static constexpr detail::TermSpec kSpec = detail::ComponentTerm<T, From>(detail::Role::kOptional);
+
+  template <detail::Binder B>
+  constexpr Optional(const B& binder) : term_(binder.template Bind<Optional>(), binder.marks) {}
+
+  bool Exists() const { return term_.cell_ != nullptr; }
+
+  /// The component, as a required term. Aborts with a message unless it `Exists`.
+  const Required<T, From>& Force() const {
+    Check();
+    return term_;
+  }
+  Required<T, From>& Force() {
+    Check();
+    return term_;
+  }
+
+ private:
+  void Check() const {
+    if (!Exists()) detail::AbortOnMisuse(TypeOf<T>(), "is absent; test Exists() before Force()");
+  }
+
+  Required<T, From> term_;
+};
+
+/// A required input that skips entities whose `T` is untouched since this function of the system
+/// last ran. It may let unchanged entities through, but never holds back a changed one. With
+/// several, a change to any of them counts. In an event handler it is the same as `Required`.
+template <class T>
+class Changed : public Required<T> {
+ public:
+  static constexpr detail::TermSpec kSpec =
+      detail::ComponentTerm<T, FromSelf>(detail::Role::kRequired, true);
+
+  template <detail::Binder B>
+  constexpr Changed(const B& binder) : Required<T>(binder.template Bind<Changed>(), binder.marks) {}
+};
+
+namespace detail {
+/// The cell of an enabled component, or null.
+void* LookUp(const void* store, Entity entity);
+}  // namespace detail
+
+/// An input that reads `T` on any entity.
+template <class T>
+class Lookup {
+ public:
+  static constexpr detail::TermSpec kSpec = {.role = detail::Role::kLookup,
+                                             .type = detail::ComponentInfo<T>(),
+                                             .stored_size = detail::StoredSize<T>()};
+
+  template <detail::Binder B>
+  constexpr Lookup(const B& binder) : store_(binder.template Bind<Lookup>()) {}
+
+  /// Null when the handle is null or stale, or the entity has no enabled `T`.
+  const T* Get(Entity entity) const {
+    void* cell = detail::LookUp(store_, entity);
+    return cell != nullptr ? detail::ValueInCell<T>(cell) : nullptr;
+  }
+
+ private:
+  const void* store_;
+};
+
+}  // namespace warren

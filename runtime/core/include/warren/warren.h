@@ -1,0 +1,16 @@
+#pragma once
+
+// Everything in warren::core.
+
+#include "warren/commands.h"
+#include "warren/components.warren.h"
+#include "warren/entity_patch.h"
+#include "warren/events.h"
+#include "warren/hooks.h"
+#include "warren/lingering.h"
+#include "warren/many.h"
+#include "warren/math.h"
+#include "warren/query.h"
+#include "warren/system.h"
+#include "warren/terms.h"
+#include "warren/world.h"

@@ -1,0 +1,236 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "warren/cached_query.h"
+#include "warren/children.h"
+#include "warren/detail/world_index.h"
+#include "warren/events.h"
+#include "warren/hooks.h"
+#include "warren/many.h"
+#include "warren/observer.h"
+#include "warren/result.h"
+#include "warren/system_report.h"
+#include "warren/template.h"
+#include "warren/world_options.h"
+
+namespace warren {
+
+class Schema;
+
+/// The lifetime of a component that stays until it is removed.
+inline constexpr float kForever = std::numeric_limits<float>::infinity();
+
+/// One tree of entities, with its systems, events and templates. Worlds share nothing mutable; use
+/// each from one thread at a time.
+///
+/// A call that fails changes nothing. Structural calls (those that create, destroy, move, add,
+/// remove or toggle) fail inside a system, a hook or an observer, which use `Commands` instead.
+/// Pointers to components last until the next structural call or sync point.
+class World {
+ public:
+  explicit World(WorldOptions options = {});
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  /// Runs `OnDeactivate` for every component, children first.
+  ~World();
+
+  /// The faults in the world's modules. The systems and templates at fault are left out.
+  const Status& StartupStatus() const;
+  const Schema& GetSchema() const;
+  /// Tells the diagnostic handler of faults that have no caller to return to.
+  void Report(const Status& faults) const;
+
+  /// Always exists, and holds world-wide components.
+  Entity Root() const;
+  /// A new last child of `parent`. On failure it is null, and the diagnostic handler hears why.
+  Entity Create(Entity parent);
+  /// Destroys the entity and its subtree, children first.
+  Status Destroy(Entity entity);
+  /// Destroys the entity, and puts an empty one in its place among its siblings. Fails as `Create`.
+  Entity Reset(Entity entity);
+  bool Exists(Entity entity) const;
+  /// How many entities there are, the root included.
+  std::size_t EntityCount() const;
+
+  /// Null for the root.
+  Entity Parent(Entity entity) const;
+  ChildRange Children(Entity entity) const;
+  /// Makes `entity` the last child of `parent`. Fails when `parent` is inside its subtree.
+  Status SetParent(Entity entity, Entity parent);
+  /// Follows `Identifier` names, `.` and `..` from `from`, as in "turret/barrel". Of several
+  /// children with one name it takes the first. Null when there is no such entity.
+  Entity Find(Entity from, std::string_view path) const;
+
+  /// Adds a component, and those that it `needs`. It is removed at the end of the update in which
+  /// `lifetime` seconds have passed. Fails when it is already there, unless it is `multi`.
+  template <class T>
+  Status Add(Entity entity, T value = {}, float lifetime = kForever) {
+    return Add(entity, Writable<T>(), &value, lifetime);
+  }
+  /// Removes a component: every instance, when it is `multi`. Fails when it is not there.
+  template <class T>
+  Status Remove(Entity entity) {
+    return Remove(entity, Writable<T>());
+  }
+  /// Removes one instance of a `multi` component.
+  template <class T>
+  Status Remove(Entity entity, std::size_t instance) {
+    return Remove(entity, Writable<T>(), instance);
+  }
+  /// A disabled component keeps its data, but systems, lookups and queries do not see it.
+  template <class T>
+  Status SetEnabled(Entity entity, bool enabled) {
+    return SetEnabled(entity, Writable<T>(), enabled);
+  }
+  template <class T>
+  bool IsEnabled(Entity entity) const {
+    return IsEnabled(entity, *detail::ComponentInfo<T>());
+  }
+
+  /// Whether the component is there, enabled or not.
+  template <class T>
+  bool Has(Entity entity) const {
+    return Cell<T>(entity) != nullptr;
+  }
+  /// The component, enabled or not, or null. For a `multi` one, its first instance.
+  template <class T>
+  const T* Get(Entity entity) const {
+    static_assert(!std::is_same_v<T, EventManagerHandle>, "warren: use World::Events()");
+    void* cell = Cell<T>(entity);
+    return cell != nullptr ? detail::ValueInCell<T>(cell) : nullptr;
+  }
+  /// Every instance of a `multi` component.
+  template <class T>
+  Instances<T> GetAll(Entity entity) const {
+    return Instances<T>(Cell<T>(entity));
+  }
+  /// The component for writing, or null. Records the change.
+  template <class T>
+  T* Modify(Entity entity, std::size_t instance = 0) {
+    return static_cast<T*>(Modify(entity, Writable<T>(), instance));
+  }
+  /// The component's `RuntimeData`, or null. For a `multi` one, its first instance's.
+  template <class T>
+  RuntimeData<T>* GetRuntimeData(Entity entity) {
+    detail::CheckRuntimeData(TypeOf<T>(), detail::StoredSize<T>());
+    void* cell = Cell<T>(entity);
+    return cell != nullptr ? &detail::RuntimeDataOf(detail::ValueInCell<T>(cell)) : nullptr;
+  }
+  template <class T>
+  const RuntimeData<T>* GetRuntimeData(Entity entity) const {
+    return const_cast<World*>(this)->GetRuntimeData<T>(entity);
+  }
+
+  /// Spawns a template as the last children of `parent`, and returns its first entity. `parameters`
+  /// patches that entity before any hook runs.
+  Result<Entity> SpawnEntityFromTemplate(std::string_view name, Entity parent,
+                                         const Patch& parameters = {});
+  /// Spawns an entity built in C++, as by `EntityPatch`.
+  Result<Entity> SpawnEntityFromTemplate(const Patch& patch, Entity parent);
+  /// Spawns a template, and returns each entity of its top level.
+  Result<std::vector<Entity>> SpawnAll(std::string_view name, Entity parent);
+  /// Applies a template's `~Merge` entries to `entity`. Its other entries become children.
+  Status ApplyTemplateToEntity(std::string_view name, Entity entity);
+  Status ApplyTemplateToEntity(const Patch& patch, Entity entity);
+  /// Adds a template, or replaces the one of that name for later spawns.
+  Status AddTemplate(Template compiled);
+  /// Reads a `.vent` file and adds its template.
+  Status LoadTemplate(const std::string& path);
+  /// A component of a template's first entity, or of the one at `path` below it, without spawning
+  /// it; or null. It lasts until the template is replaced. Entity references in it are stale.
+  template <class T>
+  const T* ReadTemplate(std::string_view name, std::string_view path = {}) const {
+    return static_cast<const T*>(ReadTemplate(name, path, *detail::ComponentInfo<T>()));
+  }
+
+  /// Queues events from outside systems. Systems use `EventManagerHandle`.
+  EventManager& Events();
+  /// Delivers an event at once. Commands and events from its handlers wait for the next sync point.
+  template <class E>
+  Result<Delivery<E>> SendNow(Entity entity, E event, std::uint32_t targets = ON_ENTITY) {
+    const Result<bool> cancelled = SendNow(entity, detail::EventInfo<E>(), &event, targets);
+    if (!cancelled) return Status(cancelled);
+    return Delivery<E>{std::move(event), *cancelled};
+  }
+
+  /// Advances world time by `dt` seconds, and runs every `Run`, then every `LateUpdate`.
+  void Update(float dt);
+  /// Runs every `GPUUpdate`, on the calling thread.
+  void GPUUpdate(GPUHandles* handles);
+  /// The sum of every `dt` so far.
+  double Time() const;
+
+  /// Systems are named with or without their namespaces.
+  Status SetSystemEnabled(std::string_view name, bool enabled);
+  /// Disables `name`, and enables `replacement` in its category and its place in the order.
+  Status ReplaceSystem(std::string_view name, std::string_view replacement);
+  /// Every system, in order, with why it does or does not run on `entity`.
+  std::vector<SystemVerdict> Explain(Entity entity) const;
+  std::vector<Ambiguity> Ambiguities() const;
+
+  Result<CachedQuery> CreateQuery(const QueryFilter& filter);
+  /// Starts with `on_attach` for each enabled `T` that is already there.
+  template <class T>
+  Result<ObserverId> Observe(const Observer<T>& observer) {
+    using Untyped = detail::UntypedObserver;
+    return Observe(Writable<T>(),
+                   {Untyped::Wrap(observer.on_attach), Untyped::Wrap(observer.on_detach),
+                    Untyped::Wrap(observer.on_change)});
+  }
+  Status StopObserving(ObserverId observer);
+
+  /// Lends hooks a service through `ComponentLoadHandles`. It must outlive the world, or be
+  /// withdrawn with null.
+  template <class Service>
+  void SetService(Service* service) {
+    SetService(&detail::kServiceKey<Service>, service);
+  }
+
+  /// A digest of the tree, every component, lifetimes, waiting events and the time. It leaves out
+  /// `transient` data and `RuntimeData`, and does not depend on handle values or padding.
+  std::uint64_t Hash() const;
+
+ private:
+  
+
+  template <class T>
+  static const TypeInfo& Writable() {
+    static_assert(!detail::kIsProvided<T>, "warren: the world provides this component itself");
+    return *detail::ComponentInfo<T>();
+  }
+
+  template <class T>
+  void* Cell(Entity entity) const {
+    const TypeInfo* type = detail::ComponentInfo<T>();
+    if constexpr (detail::HasTrait<T>(detail::kSparseTrait)) {
+      return SparseCell(entity, *type);
+    } else {
+      return index_.Find(detail::Reflect<T>::kId, detail::CellSize<T>(), entity);
+    }
+  }
+
+  void* SparseCell(Entity entity, const TypeInfo& type) const;
+  /// Moves from `value`.
+  Status Add(Entity entity, const TypeInfo& type, void* value, float lifetime);
+  Status Remove(Entity entity, const TypeInfo& type);
+  Status Remove(Entity entity, const TypeInfo& type, std::size_t instance);
+  Status SetEnabled(Entity entity, const TypeInfo& type, bool enabled);
+  bool IsEnabled(Entity entity, const TypeInfo& type) const;
+  void* Modify(Entity entity, const TypeInfo& type, std::size_t instance);
+  const void* ReadTemplate(std::string_view name, std::string_view path,
+                           const TypeInfo& type) const;
+  Result<bool> SendNow(Entity entity, const TypeInfo& type, void* event, std::uint32_t targets);
+  Result<ObserverId> Observe(const TypeInfo& type, detail::UntypedObserver observer);
+  void SetService(const void* key, void* service);
+
+  detail::WorldIndex index_;
+  std::unique_ptr<detail::WorldState> state_;
+};
+
+}  // namespace warren

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "events/event_queue.h"
+#include "systems/system_instance.h"
+
+namespace warren::detail {
+
+class WorldState;
+
+/// Delivers events to handlers. The world's structure does not change while it works.
+class Dispatcher {
+ public:
+  explicit Dispatcher(WorldState& world) : world_(world) {}
+
+  /// Delivers a queue's events in order, stopping early when the sync point overflows.
+  void Deliver(const EventQueue& queue);
+  /// Delivers one event, which handlers may change. Returns whether the entity or one of its
+  /// ancestors cancelled it. `expected` says that a stale target is a fault.
+  bool Deliver(View event, Entity target, std::uint32_t targets, float lifetime, bool expected);
+  /// Called when systems are enabled, disabled or reordered.
+  void ForgetRoutes() { routes_.clear(); }
+
+ private:
+  struct Handler {
+    const SystemInstance* system;
+    Kernel kernel;
+    const Match* match;
+  };
+  struct HandlerSpan {
+    std::uint32_t begin;
+    std::uint32_t end;
+  };
+  /// The handlers of one type of event.
+  struct Route {
+    const TypeInfo* type = nullptr;
+    /// In system order, without a match.
+    std::vector<Handler> handlers = {};
+    /// By table id, the part of `by_table` whose inputs may match there.
+    std::vector<HandlerSpan> spans = {};
+    std::vector<Handler> by_table = {};
+    /// The tables with any handler, in visiting order.
+    std::vector<const Table*> tables = {};
+    bool changes_event = false;
+    /// Where handlers that change the event get their copies from, and put them.
+    std::optional<Value> original = {};
+    std::optional<Value> copy = {};
+  };
+
+  Route& RouteOf(const TypeInfo& type);
+  void AddNewTables(Route& route) const;
+  void DeliverToEntities(Route& route, const SegmentEntries& entries);
+  bool DeliverAlong(Route& route, void* event, Entity target, std::uint32_t targets, float lifetime,
+                    bool expected);
+  void Broadcast(Route& route, void* event);
+  void Linger(ConstView event, Entity target, EntityIndex above, std::uint32_t targets,
+              float lifetime);
+  EventResult Receive(const Route& route, Location location, void* event);
+  EventResult ReceiveCopy(Route& route, Location location, void* original);
+
+  WorldState& world_;
+  std::unordered_map<TypeId, Route> routes_;
+};
+
+}  // namespace warren::detail

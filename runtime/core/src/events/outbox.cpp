@@ -1,0 +1,69 @@
+#include "events/outbox.h"
+
+#include <cmath>
+
+#include "warren/detail/kernel.h"
+#include "world/world_state.h"
+
+namespace warren {
+namespace detail {
+namespace {
+
+template <class T>
+void MoveToEnd(std::vector<T>& to, std::vector<T>& from) {
+  to.insert(to.end(), from.begin(), from.end());
+  from.clear();
+}
+
+}  // namespace
+
+void CommandQueue::Discard() {
+  for (Command* command = First(); command != nullptr; command = command->next) {
+    if (command->finish != nullptr) command->finish(command->action, nullptr);
+  }
+  Clear();
+}
+
+Outbox::Outbox(WorldState& owner, ChunkPool& pool)
+    : world(owner),
+      commands(pool),
+      events(pool),
+      delayed_events(pool),
+      command_api(this),
+      event_api(this, events.OpenSegment()) {}
+
+void Outbox::Take(Outbox& other) {
+  commands.Take(other.commands);
+  events.Take(other.events);
+  delayed_events.Take(other.delayed_events);
+  MoveToEnd(destroys, other.destroys);
+  MoveToEnd(retirements, other.retirements);
+  MoveToEnd(changes, other.changes);
+}
+
+EventSegment* Outbox::Open(const TypeInfo& type, std::uint32_t targets, EventTiming timing) {
+  if (closed) return nullptr;
+  if (!std::isfinite(timing.delay) || timing.delay < 0 || !(timing.lifetime >= 0)) {
+    world.Report(Error(Code::kBadTime, "event ", type.full_name, " has a delay of ", timing.delay,
+                       " and a lifetime of ", timing.lifetime,
+                       "; give seconds that are not negative, and a finite delay"),
+                 sender);
+    return nullptr;
+  }
+  if (timing.delay == 0) return &events.Open(type, targets, timing.lifetime, 0);
+  return &delayed_events.Open(type, targets, timing.lifetime, world.TimeAfter(timing.delay));
+}
+
+void NoteRetired(Outbox& outbox, std::size_t term, Entity entity, std::uint32_t marks) {
+  outbox.retirements.push_back(
+      {{entity, outbox.matcher->Terms()[term].store}, (marks & kIgnored) != 0});
+}
+
+}  // namespace detail
+
+detail::EventSegment* EventManager::Open(const TypeInfo& type, std::uint32_t targets,
+                                         EventTiming timing) {
+  return outbox_->Open(type, targets, timing);
+}
+
+}  // namespace warren

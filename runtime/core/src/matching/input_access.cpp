@@ -1,0 +1,25 @@
+// What the Lookup and Query inputs call.
+
+#include "matching/scanner.h"
+#include "warren/query.h"
+
+namespace warren::detail {
+
+void* LookUp(const void* store, Entity entity) {
+  const auto& component = *static_cast<const ComponentStore*>(store);
+  return component.entities.Exists(entity) ? component.FindVisible(IndexOf(entity)) : nullptr;
+}
+
+void ScanQuery(const void* matcher, FunctionRef<void(const Batch&)> visit) {
+  const auto& query = *static_cast<const Matcher*>(matcher);
+  Batch batch;
+  for (const auto& match : query.Matches()) {
+    if (match->table->size == 0) continue;
+    const Scanner scanner(query, *match);
+    if (scanner.Empty()) continue;
+    scanner.Scan(0, match->table->size, batch,
+                 [&](const Batch& rows, std::size_t /*first*/) { visit(rows); });
+  }
+}
+
+}  // namespace warren::detail

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "storage/storage.h"
+#include "warren/detail/term_spec.h"
+
+namespace warren::detail {
+
+/// A `TermSpec` tied to one world.
+struct Term {
+  bool IsComponent() const {
+    return spec.role == Role::kRequired || spec.role == Role::kOptional ||
+           spec.role == Role::kExcluded;
+  }
+  /// Whether an entity passes this term when the lookup finds `cell`.
+  bool Accepts(const void* cell) const {
+    return cell != nullptr ? spec.role != Role::kExcluded : spec.role != Role::kRequired;
+  }
+
+  TermSpec spec;
+  ComponentStore* store = nullptr;
+  ComponentStore* marker = nullptr;
+  /// For a lookup among ancestors.
+  AncestorCache* cache = nullptr;
+  /// What a term that is not a component binds to.
+  void* service = nullptr;
+};
+
+/// Where one term finds its component for the rows of one table.
+struct Binding {
+  enum class Kind : std::uint8_t {
+    /// `address`, for every row: a service, or null when the table settles that nothing is found.
+    kFixed,
+    kColumn,
+    kLinks,
+    kRoot,
+    /// A sparse component is involved, so each row is looked up.
+    kEachRow,
+  };
+
+  Kind kind = Kind::kFixed;
+  void* address = nullptr;
+  Column* column = nullptr;
+  LinkColumn* links = nullptr;
+};
+
+/// A table whose rows may match.
+struct Match {
+  Table* table = nullptr;
+  std::vector<Binding> bindings = {};
+  /// Whether every binding is `kFixed` or `kColumn`, so that all rows match alike.
+  bool settled = true;
+  /// Whether one of the table's own components keeps it from matching. A row that has just ignored
+  /// that component may still match.
+  bool dormant = false;
+};
+
+/// Finds the tables that a list of terms may match. Systems, handlers and queries all use it.
+class Matcher {
+ public:
+  Matcher(Storage& storage, std::vector<Term> terms,
+          std::function<bool(const Table&)> table_filter = {});
+
+  /// Must be called with every table that is created after the matcher.
+  void Consider(Table& table);
+
+  Storage& GetStorage() const { return storage_; }
+  std::span<const Term> Terms() const { return terms_; }
+  /// In visiting order.
+  std::span<const std::unique_ptr<Match>> Matches() const { return matches_; }
+  const Match* MatchOf(std::uint32_t table) const {
+    return table < by_table_.size() ? by_table_[table] : nullptr;
+  }
+
+  /// Whether an entity has just ignored a component that a term looks for on the entity itself.
+  bool AnyHidden() const;
+  /// What a term finds for one entity, from whichever table. `links` may be null.
+  static void* Find(const Term& term, const LinkColumn* links, EntityIndex entity);
+  /// What a term finds for one row of a match, when nothing is hidden.
+  static void* Find(const Term& term, const Binding& binding, const Table& table, std::size_t row);
+  /// Writes the address of each term for one row. Fails when the row does not match.
+  bool BindRow(const Match& match, std::size_t row, bool any_hidden, void** addresses) const;
+
+ private:
+  static Binding Bind(const Term& term, const Table& table);
+
+  Storage& storage_;
+  std::vector<Term> terms_;
+  std::function<bool(const Table&)> table_filter_;
+  std::vector<std::unique_ptr<Match>> matches_;
+  std::vector<const Match*> by_table_;
+};
+
+}  // namespace warren::detail

@@ -1,0 +1,156 @@
+#include "matching/query_state.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "matching/scanner.h"
+#include "world/world_state.h"
+
+namespace warren::detail {
+namespace {
+
+/// Null, after adding to `faults`, when the name does not mean one component.
+ComponentStore* ResolveName(WorldState& world, std::string_view name, Status& faults) {
+  const TypeInfo& id = TypeOf<EntityID>();
+  if (name == id.full_name || name == id.name) return &world.storage.components[kEntityIdComponent];
+  const Result<const TypeInfo*> type = world.schema.Resolve(name, TypeKind::kComponent);
+  if (type) return world.storage.components.Find((*type)->id);
+  faults.Add(type);
+  return nullptr;
+}
+
+}  // namespace
+
+Result<std::shared_ptr<QueryState>> QueryState::Create(WorldState& world,
+                                                       const QueryFilter& filter) {
+  if (filter.terms_.size() > kMaxTerms) {
+    return Error(Code::kTooManyTerms, "a query has ", filter.terms_.size(), " terms; the limit is ",
+                 kMaxTerms);
+  }
+  Status faults;
+  std::vector<Term> terms;
+  for (const QueryFilter::Term& wanted : filter.terms_) {
+    const Source source = wanted.lookup.source_;
+    Term term = {{.role = wanted.role, .source = source}, ResolveName(world, wanted.name, faults)};
+    if (source == Source::kParentWith || source == Source::kUnder) {
+      term.marker = ResolveName(world, wanted.lookup.marker_, faults);
+    }
+    if (!faults) continue;
+    term.spec.type = &term.store->type.Info();
+    term.spec.placement = PlacementOf(source, term.store->sparse != nullptr);
+    terms.push_back(term);
+  }
+  if (!faults) return faults;
+  return std::make_shared<QueryState>(world, filter, std::move(terms));
+}
+
+QueryState::QueryState(WorldState& world, QueryFilter filter, std::vector<Term> terms)
+    : world_(&world), filter_(std::move(filter)) {
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (terms[i].spec.role != Role::kExcluded) values_.push_back(i);
+  }
+  matcher_ = std::make_unique<Matcher>(world.storage, terms, [this, terms](const Table& table) {
+    return AcceptsTable(table, terms);
+  });
+  world.queries.push_back(this);
+  if (!filter_.predicates_.empty()) world.storage.structure_listeners.push_back(&judged_);
+}
+
+QueryState::~QueryState() {
+  if (world_ == nullptr) return;
+  std::erase(world_->queries, this);
+  std::erase(world_->storage.structure_listeners, &judged_);
+}
+
+void QueryState::Orphan() { world_ = nullptr; }
+
+bool QueryState::IsListedByOnly(const ComponentStore& store, std::span<const Term> terms) const {
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (filter_.terms_[i].only && terms[i].store == &store) return true;
+  }
+  return store.id < kFirstSchemaComponent;
+}
+
+bool QueryState::AcceptsTable(const Table& table, const std::vector<Term>& terms) const {
+  for (std::size_t group = 1; group <= filter_.any_groups_; ++group) {
+    bool possible = false;
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      if (filter_.terms_[i].any_group != group) continue;
+      const ComponentStore& store = *terms[i].store;
+      possible = possible || store.sparse || store.EnabledColumnIn(table.id) != nullptr;
+    }
+    if (!possible) return false;
+  }
+  return !filter_.only_ ||
+         std::all_of(table.columns.begin(), table.columns.end(), [&](const Column& column) {
+           return !column.enabled || IsListedByOnly(*column.store, terms);
+         });
+}
+
+bool QueryState::HasOtherSparse(EntityIndex entity) const {
+  const auto stores = world_->storage.components.Sparse();
+  return std::any_of(stores.begin(), stores.end(), [&](const ComponentStore* store) {
+    return store->FindVisible(entity) != nullptr && !IsListedByOnly(*store, matcher_->Terms());
+  });
+}
+
+bool QueryState::AcceptsRow(const QueryRow& row) {
+  for (std::size_t group = 1; group <= filter_.any_groups_; ++group) {
+    bool found = false;
+    for (std::size_t i = 0; i < filter_.terms_.size() && !found; ++i) {
+      found = filter_.terms_[i].any_group == group && CellAt(i, row.batch_, row.row_) != nullptr;
+    }
+    if (!found) return false;
+  }
+  const EntityIndex entity = IndexOf(row.GetEntity());
+  if (filter_.only_ && HasOtherSparse(entity)) return false;
+  if (filter_.predicates_.empty()) return true;
+  if (judged_.Insert(entity)) {
+    const bool passed = std::all_of(filter_.predicates_.begin(), filter_.predicates_.end(),
+                                    [&](const auto& predicate) { return predicate(row); });
+    passed ? passed_.Insert(entity) : passed_.Erase(entity);
+  }
+  return passed_.Has(entity);
+}
+
+void QueryState::ForEach(FunctionRef<void(const QueryRow&)> visit) {
+  if (world_ == nullptr) return;
+  if (world_->activity == Activity::kSystem) {
+    world_->Fail(
+        Error(Code::kNotNow, "a cached query was used inside a system; use a Query input"));
+    return;
+  }
+  const ActivityScope scope(*world_, Activity::kCallback);
+  world_->storage.RepairLinks();
+  const bool filtered = filter_.any_groups_ != 0 || filter_.only_ || !filter_.predicates_.empty();
+  std::vector<MatchRange> scratch;
+  Batch batch;
+  ForEachRange(*matcher_, false, scratch, [&](const MatchRange& range) {
+    const Scanner scanner(*matcher_, *range.match);
+    if (scanner.Empty()) return;
+    scanner.Scan(range.begin, range.end, batch, [&](const Batch& rows, std::size_t /*first*/) {
+      for (std::size_t i = 0; i < rows.count; ++i) {
+        const QueryRow row(*this, rows, i);
+        if (!filtered || AcceptsRow(row)) visit(row);
+      }
+    });
+  });
+}
+
+void* QueryState::CellAt(std::size_t term_index, const Batch& batch, std::size_t row) const {
+  const Term& term = matcher_->Terms()[term_index];
+  void* pointer = batch.terms[term_index];
+  if (term.spec.placement == Placement::kColumn && pointer != nullptr) {
+    return static_cast<std::byte*>(pointer) + row * term.store->type.CellSize();
+  }
+  const bool listed = term.spec.placement == Placement::kIndirect && !batch.uniform;
+  return listed ? static_cast<void* const*>(pointer)[row] : pointer;
+}
+
+ConstView QueryState::ValueAt(std::size_t position, const Batch& batch, std::size_t row) const {
+  const ComponentType& type = matcher_->Terms()[values_[position]].store->type;
+  void* cell = CellAt(values_[position], batch, row);
+  return {type.Info(), cell != nullptr ? type.Instance(cell, 0) : nullptr};
+}
+
+}  // namespace warren::detail

@@ -1,0 +1,65 @@
+#include "matching/visit_order.h"
+
+#include <algorithm>
+
+namespace warren::detail {
+namespace {
+
+/// Visiting one holder of a sparse component costs about as much as testing this many rows for it.
+constexpr std::size_t kRowsPerHolder = 48;
+
+/// The required sparse component with the fewest holders, when finding them beats scanning.
+const SparseSet* RarestRequirement(const Matcher& matcher) {
+  const SparseSet* rarest = nullptr;
+  for (const Term& term : matcher.Terms()) {
+    if (term.spec.role != Role::kRequired || term.spec.source != Source::kSelf) continue;
+    const SparseSet* set = term.store->sparse.get();
+    if (set != nullptr && (rarest == nullptr || set->Count() < rarest->Count())) rarest = set;
+  }
+  if (rarest == nullptr || rarest->Count() == 0) return rarest;
+  std::size_t rows = 0;
+  for (const auto& match : matcher.Matches()) rows += match->table->size;
+  return rarest->Count() * kRowsPerHolder < rows ? rarest : nullptr;
+}
+
+void CollectHolders(const Matcher& matcher, const SparseSet& set, std::vector<MatchRange>& ranges) {
+  ranges.clear();
+  if (set.Count() == 0) return;
+  for (const EntityIndex owner : set.Owners()) {
+    const Location location = matcher.GetStorage().entities.LocationOf(owner);
+    if (const Match* match = matcher.MatchOf(location.Table())) {
+      ranges.push_back({match, location.Row(), location.Row() + std::size_t{1}});
+    }
+  }
+  std::sort(ranges.begin(), ranges.end(), [](const MatchRange& a, const MatchRange& b) {
+    return a.match != b.match ? VisitedBefore(*a.match->table, *b.match->table) : a.begin < b.begin;
+  });
+}
+
+}  // namespace
+
+void ForEachRange(const Matcher& matcher, bool parents_first, std::vector<MatchRange>& scratch,
+                  FunctionRef<void(const MatchRange&)> visit) {
+  bool deep_rows_wait = false;
+  const auto offer = [&](const MatchRange& range) {
+    if (parents_first && range.match->table->depth == kDepthCap) {
+      deep_rows_wait = true;
+    } else {
+      visit(range);
+    }
+  };
+  if (const SparseSet* rare = RarestRequirement(matcher)) {
+    CollectHolders(matcher, *rare, scratch);
+    for (const MatchRange& range : scratch) offer(range);
+  } else {
+    for (const auto& match : matcher.Matches()) {
+      if (match->table->size != 0) offer({match.get(), 0, match->table->size});
+    }
+  }
+  if (!deep_rows_wait) return;
+  for (const RowRange& rows : matcher.GetStorage().tables.DeepOrder()) {
+    if (const Match* match = matcher.MatchOf(rows.table->id)) visit({match, rows.begin, rows.end});
+  }
+}
+
+}  // namespace warren::detail

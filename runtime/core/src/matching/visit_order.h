@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "matching/matcher.h"
+#include "warren/detail/function_ref.h"
+
+namespace warren::detail {
+
+/// Rows of one match, not all of which need match.
+struct MatchRange {
+  const Match* match;
+  std::size_t begin;
+  std::size_t end;
+};
+
+/// Visits ranges that cover every matching row once, in visiting order: by depth, then by table,
+/// then by row. With `parents_first`, rows past the depth cap also wait for their ancestors, which
+/// needs compacted tables. `scratch` keeps its capacity between calls.
+void ForEachRange(const Matcher& matcher, bool parents_first, std::vector<MatchRange>& scratch,
+                  FunctionRef<void(const MatchRange&)> visit);
+
+}  // namespace warren::detail

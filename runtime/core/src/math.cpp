@@ -1,0 +1,70 @@
+#include "warren/math.h"
+
+#include <cmath>
+
+namespace warren {
+namespace {
+
+Vector3f Axis(const Matrix4x4& matrix, std::size_t row) {
+  return {matrix.m[4 * row], matrix.m[4 * row + 1], matrix.m[4 * row + 2]};
+}
+
+/// The rotation that takes the world's axes to these, which are orthonormal.
+Quaternionf RotationOf(const Vector3f& x, const Vector3f& y, const Vector3f& z) {
+  // Each candidate is the quaternion times four times one of its parts. The longest is the best
+  // conditioned.
+  const Vector4f candidates[] = {{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
+                                 {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                                 {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                                 {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+  Vector4f best = candidates[3];
+  for (const Vector4f& candidate : candidates) {
+    if (Dot(candidate, candidate) > Dot(best, best)) best = candidate;
+  }
+  return Normalized(Quaternionf{best.x, best.y, best.z, best.w});
+}
+
+}  // namespace
+
+float Length(const Vector2f& v) { return std::sqrt(Dot(v, v)); }
+float Length(const Vector3f& v) { return std::sqrt(Dot(v, v)); }
+float Length(const Vector4f& v) { return std::sqrt(Dot(v, v)); }
+
+Quaternionf AxisAngle(const Vector3f& axis, float radians) {
+  if (axis == Vector3f()) return {};
+  const Vector3f v = Normalized(axis) * std::sin(radians / 2);
+  return {v.x, v.y, v.z, std::cos(radians / 2)};
+}
+
+Quaternionf Normalized(const Quaternionf& q) {
+  const Vector4f v = Normalized(Vector4f{q.x, q.y, q.z, q.w});
+  return v == Vector4f() ? Quaternionf() : Quaternionf{v.x, v.y, v.z, v.w};
+}
+
+Decomposition Decompose(const Matrix4x4& matrix) {
+  const Vector3f x = Axis(matrix, 0);
+  const Vector3f y = Axis(matrix, 1);
+  const Vector3f z = Axis(matrix, 2);
+  const float mirror = Dot(Cross(x, y), z) < 0 ? -1 : 1;
+  const Vector3f unit_x = Normalized(x) * mirror;
+  const Vector3f unit_y = Normalized(y - unit_x * Dot(y, unit_x));
+  return {{Length(x) * mirror, Length(y), Length(z)},
+          RotationOf(unit_x, unit_y, Cross(unit_x, unit_y)),
+          matrix.Position()};
+}
+
+std::optional<Matrix4x4> Inverse(const Matrix4x4& matrix) {
+  const Vector3f x = Axis(matrix, 0);
+  const Vector3f y = Axis(matrix, 1);
+  const Vector3f z = Axis(matrix, 2);
+  const float determinant = Dot(Cross(x, y), z);
+  if (!std::isnormal(determinant)) return std::nullopt;
+  const Vector3f a = Cross(y, z) / determinant;
+  const Vector3f b = Cross(z, x) / determinant;
+  const Vector3f c = Cross(x, y) / determinant;
+  const Vector3f back = -matrix.Position();
+  return Matrix4x4{{a.x, b.x, c.x, 0, a.y, b.y, c.y, 0, a.z, b.z, c.z, 0, Dot(back, a),
+                    Dot(back, b), Dot(back, c), 1}};
+}
+
+}  // namespace warren

@@ -1,0 +1,93 @@
+#include "spawning/patch_check.h"
+
+#include <algorithm>
+
+#include "warren/field_access.h"
+#include "world/world_state.h"
+
+namespace warren::detail {
+namespace {
+
+Status CheckType(const WorldState& world, TypeId id, TypeKind kind,
+                 std::span<const std::string> type_names) {
+  const TypeInfo* type = world.schema.Find(id);
+  if (type != nullptr && type->kind == kind) return {};
+  const auto name = std::find_if(type_names.begin(), type_names.end(),
+                                 [&](const std::string& known) { return TypeIdOf(known) == id; });
+  return Error(Code::kUnknownType, "this world has no ",
+               kind == TypeKind::kEvent ? "event " : "component ",
+               name != type_names.end() ? *name : Join("with the id ", id),
+               "; give it the module that declares the type");
+}
+
+Status CheckNode(const WorldState& world, const NodePatch& node, std::size_t index,
+                 std::span<const std::string> type_names) {
+  if (node.parent != NodePatch::kTop && node.parent >= index) {
+    return Error(Code::kMalformedPatch, "node ", index, " comes before its parent");
+  }
+  for (const ComponentPatch& component : node.components) {
+    Status known = CheckType(world, component.type, TypeKind::kComponent, type_names);
+    if (!known) return known;
+    const TypeInfo& type = *world.schema.Find(component.type);
+    if (component.values.size() > 1 && !type.multi) {
+      return Error(Code::kMalformedPatch, "node ", index, " has ", component.values.size(), " of ",
+                   type.full_name, ", which is not multi");
+    }
+  }
+  for (const EventPatch& event : node.events) {
+    Status known = CheckType(world, event.type, TypeKind::kEvent, type_names);
+    if (!known) return known;
+  }
+  return {};
+}
+
+}  // namespace
+
+Status CheckPatch(const WorldState& world, const Patch& patch,
+                  std::span<const std::string> type_names) {
+  const std::size_t limit = world.options.limits.template_entities;
+  if (patch.nodes.size() > limit) {
+    return Error(Code::kTooManyEntities, "it has ", patch.nodes.size(), " entities; the limit is ",
+                 limit);
+  }
+  for (std::size_t i = 0; i < patch.nodes.size(); ++i) {
+    Status status = CheckNode(world, patch.nodes[i], i, type_names);
+    if (!status) return status;
+  }
+  return {};
+}
+
+ComponentStore& StoreOf(const WorldState& world, const ComponentPatch& component) {
+  return *world.storage.components.Find(world.schema.Find(component.type)->id);
+}
+
+Diagnostic DanglingNodeReference(const TypeInfo& type) {
+  return Error(Code::kMalformedPatch, type.full_name, " refers to a node that the patch lacks");
+}
+
+Result<Value> MakeIdentifier(const TypeInfo& type, std::string_view name) {
+  Value identifier(type);
+  Status named = SetField(identifier, "name", std::string(name));
+  if (!named) return named;
+  return identifier;
+}
+
+bool NeedsIdentifier(const WorldState& world, const NodePatch& node) {
+  const TypeInfo* identifier = world.schema.Identifier();
+  return identifier != nullptr && !node.name.empty() &&
+         std::none_of(node.components.begin(), node.components.end(), [&](const auto& component) {
+           return world.schema.Find(component.type) == identifier;
+         });
+}
+
+Status InTemplate(std::string_view name, const Status& status) {
+  if (name.empty()) return status;
+  Status located;
+  for (Diagnostic diagnostic : status.Diagnostics()) {
+    diagnostic.message = Join("template '", name, "': ", diagnostic.message);
+    located.Add(std::move(diagnostic));
+  }
+  return located;
+}
+
+}  // namespace warren::detail

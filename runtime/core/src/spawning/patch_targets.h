@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "warren/patch.h"
+#include "warren/result.h"
+
+namespace warren::detail {
+
+class WorldState;
+
+/// Finds the entities that the nodes of a patch stand for, without changing the world. Later nodes
+/// see the entities that earlier ones add, and not those that they remove.
+class PatchTargets {
+ public:
+  /// One node standing for one entity.
+  struct Binding {
+    std::uint32_t node;
+    Entity entity;
+    /// The binding of the parent node that it was found from, or `kNone`.
+    std::size_t from;
+    /// The parent, when this binding adds the entity. Its handle is reserved.
+    Entity new_under;
+  };
+  static constexpr std::size_t kNone = SIZE_MAX;
+
+  PatchTargets(WorldState& world, const Patch& patch) : world_(world), patch_(patch) {}
+  PatchTargets(const PatchTargets&) = delete;
+  PatchTargets& operator=(const PatchTargets&) = delete;
+  /// Releases the reserved handles that were not given an entity.
+  ~PatchTargets();
+
+  Status Find(Entity start);
+  /// In the order of their nodes.
+  const std::vector<Binding>& Bindings() const { return bindings_; }
+  /// What a reference to `node` means in the values of one binding.
+  Entity Resolve(std::size_t binding, std::uint32_t node) const;
+
+ private:
+  /// An entity's children, as they will be.
+  struct Family {
+    std::vector<std::pair<std::string, Entity>> children;
+    std::unordered_map<std::string, std::vector<Entity>> by_name;
+  };
+
+  Status Expand(std::uint32_t node, std::size_t from, Entity entity);
+  void AddNew(std::uint32_t node, std::size_t from, Entity parent);
+  Family& FamilyOf(Entity entity);
+  Entity ParentOf(Entity entity) const;
+  std::vector<Entity> FindDescendants(Entity top, std::string_view name);
+  std::vector<Entity> FollowPath(Entity top, std::string_view path);
+
+  WorldState& world_;
+  const Patch& patch_;
+  std::vector<Binding> bindings_;
+  /// Where each node's bindings start.
+  std::vector<std::size_t> starts_;
+  std::unordered_map<Entity, Family> families_;
+  /// The bindings that add a child to each entity whose family has not been needed yet.
+  std::unordered_map<Entity, std::vector<std::size_t>> unlisted_;
+  std::unordered_map<Entity, Entity> new_parents_;
+  std::unordered_set<Entity> removed_;
+};
+
+}  // namespace warren::detail

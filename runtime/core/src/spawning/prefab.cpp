@@ -1,0 +1,146 @@
+#include "spawning/prefab.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "spawning/patch_check.h"
+#include "spawning/spawn_plan.h"
+#include "warren/detail/fields.h"
+#include "world/names.h"
+#include "world/world_state.h"
+
+namespace warren::detail {
+namespace {
+
+Status ApplyChecked(const ValuePatch& patch, Value& value, std::size_t node_count) {
+  bool dangling = false;
+  const auto check = [&](Entity reference) {
+    dangling = dangling || (IsNodeReference(reference) && reference.Bits() > node_count);
+    return reference;
+  };
+  Status status = Apply(patch, value, {.references = check});
+  if (dangling) status.Add(DanglingNodeReference(value.Type()));
+  return status;
+}
+
+void AddPart(Prefab::Node& node, ComponentStore& store, std::vector<Value> instances) {
+  node.parts.push_back({&store, std::move(instances), HasReferences(store.type.Info())});
+}
+
+Status DecodeComponents(const WorldState& world, const NodePatch& patch, std::size_t node_count,
+                        Prefab::Node& node) {
+  Status status;
+  for (const ComponentPatch& component : patch.components) {
+    ComponentStore& store = StoreOf(world, component);
+    if (node.PartOf(store) != nullptr) {
+      return Error(Code::kMalformedPatch, "one node has ", store.type.Info().full_name, " twice");
+    }
+    if (component.remove || (store.type.IsMulti() && component.values.empty())) continue;
+    std::vector<Value> instances(std::max<std::size_t>(1, component.values.size()),
+                                 Value(store.type.Info()));
+    for (std::size_t i = 0; i < instances.size(); ++i) {
+      status.Add(ApplyChecked(component.initial, instances[i], node_count));
+      if (i < component.values.size()) {
+        status.Add(ApplyChecked(component.values[i], instances[i], node_count));
+      }
+    }
+    AddPart(node, store, std::move(instances));
+  }
+  return status;
+}
+
+Status DecodeNode(WorldState& world, const NodePatch& patch, std::size_t node_count,
+                  Prefab::Node& node) {
+  Status status = DecodeComponents(world, patch, node_count, node);
+  if (NeedsIdentifier(world, patch)) {
+    const TypeInfo& type = *world.schema.Identifier();
+    const Result<Value> identifier = MakeIdentifier(type, patch.name);
+    if (!identifier) return identifier;
+    AddPart(node, *world.storage.components.Find(type.id), {*identifier});
+  }
+  for (std::size_t i = 0; i < node.parts.size(); ++i) {
+    for (ComponentStore* needed : node.parts[i].store->needs) {
+      if (node.PartOf(*needed) == nullptr) AddPart(node, *needed, {Value(needed->type.Info())});
+    }
+  }
+  for (const EventPatch& event : patch.events) {
+    status.Add(ApplyChecked(event.value, node.events.emplace_back(*world.schema.Find(event.type)),
+                            node_count));
+  }
+
+  std::sort(node.parts.begin(), node.parts.end(),
+            [](const Prefab::Part& a, const Prefab::Part& b) { return a.store->id < b.store->id; });
+  std::vector<Shape::Entry> entries = {Shape::MakeEntry(kEntityIdComponent, true)};
+  for (const Prefab::Part& part : node.parts) {
+    if (!part.store->sparse) entries.push_back(Shape::MakeEntry(part.store->id, true));
+  }
+  node.shape = &world.storage.tables.ShapeOf(entries);
+  return status;
+}
+
+void LinkNode(Prefab& prefab, std::uint32_t index) {
+  const std::uint32_t parent_index = prefab.source.patch.nodes[index].parent;
+  if (parent_index == NodePatch::kTop) return prefab.tops.push_back(index);
+  Prefab::Node& node = prefab.nodes[index];
+  Links& parent = prefab.nodes[parent_index].links;
+  node.depth = prefab.nodes[parent_index].depth + 1;
+  node.links.parent = parent_index + 1;
+  if (parent.first_child == 0) parent.first_child = index + 1;
+  Links& first = prefab.nodes[parent.first_child - 1].links;
+  if (first.previous != 0) prefab.nodes[first.previous - 1].links.next = index + 1;
+  node.links.previous = first.previous;
+  first.previous = index + 1;
+}
+
+}  // namespace
+
+const Prefab::Part* Prefab::Node::PartOf(const ComponentStore& store) const {
+  const auto found = std::find_if(parts.begin(), parts.end(),
+                                  [&](const Part& part) { return part.store == &store; });
+  return found != parts.end() ? &*found : nullptr;
+}
+
+Prefab::Prefab(Template compiled) : source(std::move(compiled)) {}
+Prefab::~Prefab() = default;
+
+Result<std::unique_ptr<Prefab>> Prefab::Compile(WorldState& world, Template source) {
+  auto prefab = std::make_unique<Prefab>(std::move(source));
+  const std::vector<NodePatch>& patches = prefab->source.patch.nodes;
+  Status status = CheckPatch(world, prefab->source.patch, prefab->source.type_names);
+  const bool spawnable = std::all_of(patches.begin(), patches.end(), [](const NodePatch& node) {
+    return node.target == NodeTarget::kNew && !node.remove;
+  });
+  if (status && spawnable) prefab->nodes.resize(patches.size());
+  for (std::uint32_t i = 0; i < prefab->nodes.size() && status; ++i) {
+    Node& node = prefab->nodes[i];
+    status = DecodeNode(world, patches[i], patches.size(), node);
+    LinkNode(*prefab, i);
+    prefab->has_events = prefab->has_events || !node.events.empty();
+    for (const Part& part : node.parts) {
+      std::vector<ComponentStore*>& stores = prefab->stores;
+      if (std::find(stores.begin(), stores.end(), part.store) == stores.end()) {
+        stores.push_back(part.store);
+      }
+    }
+  }
+  if (!status) return InTemplate(prefab->source.name, status);
+  return prefab;
+}
+
+const void* Prefab::Read(std::string_view path, const TypeInfo& type) const {
+  std::uint32_t number = nodes.empty() ? 0 : 1;
+  while (number != 0 && !path.empty()) {
+    const std::string_view name = TakeSegment(path);
+    number = nodes[number - 1].links.first_child;
+    while (number != 0 && source.patch.nodes[number - 1].name != name) {
+      number = nodes[number - 1].links.next;
+    }
+  }
+  if (number == 0) return nullptr;
+  for (const Part& part : nodes[number - 1].parts) {
+    if (part.store->type.Info().id == type.id) return part.instances.front().Data();
+  }
+  return nullptr;
+}
+
+}  // namespace warren::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "storage/component_store.h"
+#include "warren/template.h"
+
+namespace warren::detail {
+
+class WorldState;
+struct SpawnPlan;
+
+/// A template, decoded once for one world so that spawning it only copies.
+struct Prefab {
+  /// One component of one node. Its references to nodes are still node numbers.
+  struct Part {
+    ComponentStore* store;
+    std::vector<Value> instances;
+    bool has_references;
+  };
+  struct Node {
+    /// In node numbers, which count from 1. A top node has no parent or siblings here.
+    Links links = {};
+    std::uint32_t depth = 0;
+    Shape* shape = nullptr;
+    /// In the order of their ids.
+    std::vector<Part> parts = {};
+    std::vector<Value> events = {};
+
+    const Part* PartOf(const ComponentStore& store) const;
+  };
+
+  static Result<std::unique_ptr<Prefab>> Compile(WorldState& world, Template source);
+
+  explicit Prefab(Template compiled);
+  ~Prefab();
+
+  /// A component of the node at `path` from the first one, or null.
+  const void* Read(std::string_view path, const TypeInfo& type) const;
+
+  Template source;
+  /// Empty for a template with `~Merge` entries, which cannot be spawned.
+  std::vector<Node> nodes;
+  std::vector<std::uint32_t> tops;
+  /// Every component that a node has.
+  std::vector<ComponentStore*> stores;
+  bool has_events = false;
+  /// By the depth of the top nodes, made when first needed.
+  std::array<std::unique_ptr<SpawnPlan>, kDepthCap + 1> plans;
+};
+
+}  // namespace warren::detail

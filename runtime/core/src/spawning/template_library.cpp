@@ -1,0 +1,100 @@
+#include "spawning/template_library.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "world/world_state.h"
+
+namespace warren::detail {
+namespace {
+
+struct Claim {
+  const ModuleInfo* module;
+  std::shared_ptr<Prefab> prefab;
+};
+
+bool DependsOn(const ModuleInfo& module, const ModuleInfo& other) {
+  return std::any_of(
+      module.dependencies.begin(), module.dependencies.end(),
+      [&](const ModuleInfo* next) { return next == &other || DependsOn(*next, other); });
+}
+
+std::vector<std::string> NamesOf(const Template& compiled) {
+  std::vector<std::string> names = {compiled.name};
+  for (const std::string& alias : compiled.aliases) {
+    if (std::find(names.begin(), names.end(), alias) == names.end()) names.push_back(alias);
+  }
+  return names;
+}
+
+}  // namespace
+
+void TemplateLibrary::Load(std::span<const ModuleInfo* const> modules, Status& faults) {
+  bare_ = *Prefab::Compile(world_, {.patch = {{NodePatch()}}});
+  std::map<std::string, std::vector<Claim>> claims;
+  for (const ModuleInfo* module : modules) {
+    for (const std::string_view bytes : module->templates) {
+      Result<Template> decoded = DecodeTemplate(bytes, Join("module ", module->name),
+                                                world_.options.limits.template_entities);
+      faults.Add(decoded);
+      if (!decoded) continue;
+      Result<std::unique_ptr<Prefab>> compiled = Prefab::Compile(world_, std::move(*decoded));
+      faults.Add(compiled);
+      if (!compiled) continue;
+      const std::shared_ptr<Prefab> prefab = std::move(*compiled);
+      for (const std::string& name : NamesOf(prefab->source)) {
+        std::vector<Claim>& rivals = claims[name];
+        std::erase_if(rivals,
+                      [&](const Claim& rival) { return DependsOn(*module, *rival.module); });
+        rivals.push_back({module, prefab});
+      }
+    }
+  }
+  for (const auto& [name, rivals] : claims) {
+    if (rivals.size() == 1) {
+      Name(name, rivals.front().prefab);
+      continue;
+    }
+    faults.Add(Error(Code::kTemplateClash, "the modules ", rivals[0].module->name, " and ",
+                     rivals[1].module->name, " both have a template '", name,
+                     "', so neither is used; rename one, or let one module depend on the other"));
+  }
+}
+
+Status TemplateLibrary::Add(Template compiled) {
+  if (compiled.name.empty()) return Error(Code::kMalformedPatch, "a template needs a name");
+  Result<std::unique_ptr<Prefab>> result = Prefab::Compile(world_, std::move(compiled));
+  if (!result) return result;
+  const std::shared_ptr<Prefab> prefab = std::move(*result);
+  for (const std::string& name : NamesOf(prefab->source)) Name(name, prefab);
+  return {};
+}
+
+void TemplateLibrary::Name(const std::string& name, std::shared_ptr<Prefab> prefab) {
+  auto found = by_name_.find(name);
+  if (found == by_name_.end()) {
+    TemplateSlot& slot = slots_.emplace_back(TemplateSlot{name});
+    found = by_name_.emplace(slot.name, &slot).first;
+  }
+  found->second->prefab = std::move(prefab);
+}
+
+const TemplateSlot* TemplateLibrary::TryFind(std::string_view name) const {
+  constexpr std::string_view kExtension = ".vent";
+  auto found = by_name_.find(name);
+  if (found == by_name_.end() && name.ends_with(kExtension)) {
+    found = by_name_.find(name.substr(0, name.size() - kExtension.size()));
+  }
+  return found != by_name_.end() ? found->second : nullptr;
+}
+
+Result<const TemplateSlot*> TemplateLibrary::Find(std::string_view name) const {
+  if (const TemplateSlot* slot = TryFind(name)) return slot;
+  std::vector<std::string_view> names;
+  for (const TemplateSlot& slot : slots_) names.push_back(slot.name);
+  return Error(Code::kUnknownTemplate, "this world has no template '", name, "'",
+               DidYouMean(name, names));
+}
+
+}  // namespace warren::detail

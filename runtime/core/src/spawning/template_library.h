@@ -1,0 +1,50 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "spawning/prefab.h"
+#include "warren/module.h"
+
+namespace warren::detail {
+
+/// What a name means. It stays in place when the template is replaced.
+struct TemplateSlot {
+  std::string name;
+  std::shared_ptr<Prefab> prefab = {};
+};
+
+/// A world's templates, by name.
+class TemplateLibrary {
+ public:
+  explicit TemplateLibrary(WorldState& world) : world_(world) {}
+
+  /// Adds the templates of modules that are listed dependencies first. Those at fault are left out.
+  void Load(std::span<const ModuleInfo* const> modules, Status& faults);
+  Status Add(Template compiled);
+
+  /// A name may end in ".vent". These only read, so they are safe on any thread.
+  const TemplateSlot* TryFind(std::string_view name) const;
+  Result<const TemplateSlot*> Find(std::string_view name) const;
+
+  /// One entity with no components.
+  Prefab& Bare() const { return *bare_; }
+  /// Kept between spawns, so that they allocate nothing.
+  std::vector<Entity>& SpawnHandles() { return spawn_handles_; }
+
+ private:
+  void Name(const std::string& name, std::shared_ptr<Prefab> prefab);
+
+  WorldState& world_;
+  std::deque<TemplateSlot> slots_;
+  std::unordered_map<std::string_view, TemplateSlot*> by_name_;
+  std::unique_ptr<Prefab> bare_;
+  std::vector<Entity> spawn_handles_;
+};
+
+}  // namespace warren::detail

@@ -1,0 +1,207 @@
+#include "storage/ancestor_cache.h"
+
+#include <cstdint>
+
+namespace warren::detail {
+namespace {
+
+constexpr std::size_t kRootAnchor = 1;
+/// An entity becomes an anchor when its change rewrites this many links.
+constexpr std::size_t kAnchorThreshold = 2048;
+/// How far a new entity looks up for its link before leaving that to the next repair.
+constexpr std::size_t kEagerSteps = 32;
+
+void* AnchorLink(std::size_t anchor) {
+  return reinterpret_cast<void*>(anchor);  // NOLINT(performance-no-int-to-ptr): never dereferenced.
+}
+
+}  // namespace
+
+AncestorCache::AncestorCache(Source source, ComponentStore& type, ComponentStore* marker,
+                             const Tick& now)
+    : source_(source), type_(type), marker_(marker), entities_(type.entities), now_(now) {
+  anchors_[kRootAnchor].entity = kRootIndex;
+  type.caches.push_back(this);
+  if (marker != nullptr && marker != &type) marker->caches.push_back(this);
+}
+
+bool AncestorCache::StopsAt(const Table& table) const {
+  const bool has_type = type_.EnabledColumnIn(table.id) != nullptr;
+  if (marker_ == nullptr) return has_type;
+  // With a sparse marker, any holder of the component may be a source.
+  return StopsAt(has_type,
+                 marker_->sparse ? has_type : marker_->EnabledColumnIn(table.id) != nullptr);
+}
+
+LinkColumn& AncestorCache::AddColumn(Table& table) {
+  if (LinkColumn* existing = ColumnIn(table.id)) return *existing;
+  if (table.id >= columns_.size()) columns_.resize(table.id + 1);
+  LinkColumn& column = *table.link_columns.emplace_back(new LinkColumn{this, &table});
+  columns_[table.id] = &column;
+  column.links.resize(table.capacity);
+  column.Count(nullptr, static_cast<std::int32_t>(table.LiveCount()));
+  if (table.size != 0) rebuild_ = true;
+  return column;
+}
+
+inline bool AncestorCache::IsSource(EntityIndex entity, void*& cell) const {
+  cell = type_.FindEnabled(entity);
+  return StopsAt(cell != nullptr, marker_ != nullptr && marker_->FindEnabled(entity) != nullptr);
+}
+
+bool AncestorCache::IsSource(EntityIndex entity) const {
+  void* cell = nullptr;
+  return IsSource(entity, cell);
+}
+
+inline std::size_t AncestorCache::AnchorNumber(EntityIndex entity) const {
+  if (entity == kRootIndex) return kRootAnchor;
+  if (is_anchor_.Empty() || !is_anchor_.Has(entity)) return 0;
+  std::size_t anchor = kRootAnchor;
+  while (anchors_[anchor].entity != entity) ++anchor;
+  return anchor;
+}
+
+bool AncestorCache::FindLinkBelow(EntityIndex parent, std::size_t& steps, void*& link) const {
+  for (; parent != 0; parent = entities_.ParentOf(parent)) {
+    if (steps == 0) return false;
+    --steps;
+    if (const std::size_t anchor = AnchorNumber(parent)) {
+      link = AnchorLink(anchor);
+      return true;
+    }
+    if (IsSource(parent, link)) return true;
+    // If this link is out of date, the repair that corrects it also reaches whoever copied it.
+    const Location location = entities_.LocationOf(parent);
+    if (const LinkColumn* column = ColumnIn(location.Table())) {
+      link = column->links[location.Row()];
+      return true;
+    }
+  }
+  link = nullptr;
+  return true;
+}
+
+void* AncestorCache::FindAbove(EntityIndex entity) const {
+  for (entity = entities_.ParentOf(entity); entity != 0; entity = entities_.ParentOf(entity)) {
+    void* cell = nullptr;
+    if (IsSource(entity, cell)) return cell;
+  }
+  return nullptr;
+}
+
+void* AncestorCache::LinkBelow(EntityIndex parent) {
+  std::size_t steps = kEagerSteps;
+  void* link = nullptr;
+  if (FindLinkBelow(parent, steps, link)) return link;
+  Invalidate(parent);
+  return nullptr;
+}
+
+inline bool AncestorCache::Inherit(EntityIndex entity, void* link) {
+  const Location location = entities_.LocationOf(entity);
+  if (LinkColumn* column = ColumnIn(location.Table())) {
+    void*& stored = column->links[location.Row()];
+    if (IsAnchor(stored) || IsAnchor(link)) {
+      column->Count(stored, -1);
+      column->Count(link, 1);
+      // The row may have started to match, which counts as a change.
+      if (stored != link) column->table->arrived[location.Row() / kBlockRows] = now_;
+    }
+    stored = link;
+  }
+  if (const std::size_t anchor = AnchorNumber(entity)) {
+    anchors_[anchor].inherited = link;
+    return false;
+  }
+  return entities_.HasChildren(entity) && !IsSource(entity);
+}
+
+std::size_t AncestorCache::PushDown(EntityIndex top, void* link) {
+  std::size_t visited = 0;
+  for (EntityIndex entity = entities_.Next(top, top); entity != 0; ++visited) {
+    entity = entities_.Next(entity, top, Inherit(entity, link));
+  }
+  return visited;
+}
+
+bool AncestorCache::RepairFrom(EntityIndex entity, std::size_t& steps) {
+  void* inherited = nullptr;
+  if (!FindLinkBelow(entities_.ParentOf(entity), steps, inherited)) return false;
+  Inherit(entity, inherited);
+  if (AnchorNumber(entity) != 0) return true;
+  void* cell = nullptr;
+  const std::size_t visited = PushDown(entity, IsSource(entity, cell) ? cell : inherited);
+  if (visited >= kAnchorThreshold) Promote(entity, inherited);
+  if (visited > steps) return false;
+  steps -= visited;
+  return true;
+}
+
+void AncestorCache::Rebuild() {
+  Inherit(kRootIndex, nullptr);
+  for (EntityIndex entity = kRootIndex; entity != 0; entity = entities_.Next(entity, kRootIndex)) {
+    void* cell = nullptr;
+    if (const std::size_t anchor = AnchorNumber(entity)) {
+      PushDown(entity, AnchorLink(anchor));
+    } else if (IsSource(entity, cell)) {
+      PushDown(entity, cell);
+    }
+  }
+}
+
+void AncestorCache::Repair() {
+  // Overlapping subtrees could make the repairs quadratic, so past this they give way to a rebuild.
+  std::size_t steps = 2 * entities_.SlotCount() + 64;
+  constexpr std::size_t kAhead = 8;
+  for (std::size_t i = 0; i < dirty_.size() && !rebuild_; ++i) {
+    if (i + kAhead < dirty_.size()) {
+      Prefetch(&entities_.LinksOf(dirty_[i + kAhead]));
+      Prefetch(&entities_.LocationOf(dirty_[i + kAhead]));
+    }
+    if (entities_.IsAlive(dirty_[i]) && !RepairFrom(dirty_[i], steps)) rebuild_ = true;
+  }
+  dirty_.clear();
+  if (rebuild_) Rebuild();
+  rebuild_ = false;
+  ResolveAnchors();
+}
+
+void AncestorCache::ResolveAnchors() {
+  const std::size_t end = is_anchor_.Empty() ? kRootAnchor + 1 : kAnchorCount;
+  for (std::size_t number = kRootAnchor; number < end; ++number) {
+    void* link = anchors_[number].entity != 0 ? AnchorLink(number) : nullptr;
+    while (link != nullptr && IsAnchor(link)) {
+      const Anchor& anchor = anchors_[AnchorOf(link)];
+      if (!IsSource(anchor.entity, link)) link = anchor.inherited;
+    }
+    if ((link == nullptr) != (resolved_[number] == nullptr)) last_flip_ = now_;
+    resolved_[number] = link;
+  }
+}
+
+void AncestorCache::AddDirty(EntityIndex entity) {
+  dirty_.push_back(entity);
+  // The list stays bounded however long the world goes without a sync point.
+  if (dirty_.size() > entities_.SlotCount() + 64) rebuild_ = true;
+}
+
+void AncestorCache::Promote(EntityIndex entity, void* inherited) {
+  for (std::size_t number = kRootAnchor; number < kAnchorCount; ++number) {
+    if (anchors_[number].entity != 0) continue;
+    anchors_[number] = {entity, inherited};
+    is_anchor_.Insert(entity);
+    PushDown(entity, AnchorLink(number));
+    return;
+  }
+}
+
+void AncestorCache::DropDeadAnchors() {
+  for (Anchor& anchor : anchors_) {
+    if (entities_.IsAlive(anchor.entity)) continue;
+    is_anchor_.Erase(anchor.entity);
+    anchor = {};
+  }
+}
+
+}  // namespace warren::detail

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "storage/component_store.h"
+#include "warren/detail/term_spec.h"
+
+namespace warren::detail {
+
+/// Keeps, for the tables that need it, what one lookup finds among each row's strict ancestors.
+///
+/// A *source* is an entity at which the lookup stops. Every entity inherits a link from the nearest
+/// source above it. Usually the link is the component's address, and a source that changes or moves
+/// has its dependants rewritten. The root, and any entity whose change has rewritten very many
+/// links, is an *anchor*: its dependants hold its number instead, so its changes rewrite nothing.
+///
+/// Links may be out of date between a structural change and the next `Repair`.
+class AncestorCache {
+ public:
+  /// `source` is `kParents`, which has no marker, `kParentWith` or `kUnder`.
+  AncestorCache(Source source, ComponentStore& type, ComponentStore* marker, const Tick& now);
+
+  bool Is(Source source, const ComponentStore& type, const ComponentStore* marker) const {
+    return source == source_ && &type == &type_ && marker == marker_;
+  }
+  const ComponentStore& Type() const { return type_; }
+  bool InvolvesSparse() const { return type_.sparse || (marker_ != nullptr && marker_->sparse); }
+  /// Whether the lookup stops at an entity that has the component, the marker, or both.
+  bool StopsAt(bool has_type, bool has_marker) const {
+    return has_marker || (has_type && source_ != Source::kParentWith);
+  }
+  /// Whether the lookup stops at every row of the table, leaving sparse components aside.
+  bool StopsAt(const Table& table) const;
+
+  bool IsSource(EntityIndex entity) const;
+
+  LinkColumn* ColumnIn(std::uint32_t table) const {
+    return table < columns_.size() ? columns_[table] : nullptr;
+  }
+  LinkColumn& AddColumn(Table& table);
+
+  /// The cell that a link stands for, or null.
+  void* Resolve(void* link) const { return IsAnchor(link) ? resolved_[AnchorOf(link)] : link; }
+  /// What the lookup finds above an entity whose table may have no link column.
+  void* FindAbove(EntityIndex entity) const;
+  /// The link for a new child of `parent`. It is right after the next `Repair` at the latest.
+  void* LinkBelow(EntityIndex parent);
+  /// When an anchor last started or stopped finding something.
+  Tick LastFlip() const { return last_flip_; }
+
+  /// Notes that what `entity` inherits or passes down may have changed.
+  void Invalidate(EntityIndex entity) {
+    if (!columns_.empty() && !rebuild_) AddDirty(entity);
+  }
+  /// Frees the anchors of entities that have just been destroyed.
+  void ForgetDestroyed() {
+    if (!is_anchor_.Empty()) DropDeadAnchors();
+  }
+  void Repair();
+
+ private:
+  struct Anchor {
+    EntityIndex entity = 0;
+    void* inherited = nullptr;
+  };
+
+  bool IsSource(EntityIndex entity, void*& cell) const;
+  /// 0 when the entity is not an anchor.
+  std::size_t AnchorNumber(EntityIndex entity) const;
+  /// Looks at no more than `steps` ancestors, which it counts down. Fails when they run out.
+  bool FindLinkBelow(EntityIndex parent, std::size_t& steps, void*& link) const;
+  /// Gives the entity its link, and says whether it passes that link on to its children.
+  bool Inherit(EntityIndex entity, void* link);
+  /// Rewrites the links of `top`'s dependants, and counts them.
+  std::size_t PushDown(EntityIndex top, void* link);
+  bool RepairFrom(EntityIndex entity, std::size_t& steps);
+  void Rebuild();
+  void ResolveAnchors();
+  void AddDirty(EntityIndex entity);
+  void Promote(EntityIndex entity, void* inherited);
+  void DropDeadAnchors();
+
+  Source source_;
+  ComponentStore& type_;
+  ComponentStore* marker_;
+  const Entities& entities_;
+  const Tick& now_;
+  std::vector<LinkColumn*> columns_;
+  std::vector<EntityIndex> dirty_;
+  bool rebuild_ = false;
+  std::array<Anchor, kAnchorCount> anchors_ = {};
+  std::array<void*, kAnchorCount> resolved_ = {};
+  /// The anchors other than the root.
+  EntityBits is_anchor_;
+  Tick last_flip_ = 0;
+};
+
+}  // namespace warren::detail

@@ -1,0 +1,60 @@
+#include <string>
+
+#include "systems/system_set.h"
+#include "world/errors.h"
+
+namespace warren::detail {
+namespace {
+
+/// The term as it is written in C++.
+std::string Spell(const Term& term) {
+  const bool excluded = term.spec.role == Role::kExcluded;
+  const std::string text = Join(excluded            ? "IfHas<"
+                                : term.spec.changed ? "Changed<"
+                                                    : "Required<",
+                                term.spec.type->name);
+  switch (term.spec.source) {
+    case Source::kSelf:
+      break;
+    case Source::kParents:
+      return text + ", FromParents>";
+    case Source::kSelfOrParents:
+      return text + ", FromSelfOrParents>";
+    case Source::kParentWith:
+      return Join(text, ", FromParentWith<", term.spec.marker->name, ">>");
+    case Source::kUnder:
+      return Join(text, ", FromUnderCompInc<", term.spec.marker->name, ">>");
+    case Source::kRoot:
+      return text + ", FromRoot>";
+  }
+  return text + ">";
+}
+
+/// Empty when the system runs.
+std::string WhyNot(const SystemInstance& system, EntityIndex entity) {
+  if (!system.enabled) return "the system is disabled";
+  const Matcher* matcher = system.matcher ? system.matcher.get() : system.root_matcher.get();
+  if (!system.matcher && (system.IsExclusive() || entity != kRootIndex)) {
+    return "it runs once for the whole world";
+  }
+  for (const Term& term : matcher->Terms()) {
+    if (term.Accepts(Matcher::Find(term, nullptr, entity))) continue;
+    if (term.spec.role == Role::kExcluded) return "excluded by " + Spell(term);
+    const bool disabled = term.spec.source == Source::kSelf && term.store->Find(entity) != nullptr;
+    return Spell(term) + (disabled ? " is disabled" : " finds nothing");
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<SystemVerdict> Explain(const SystemSet& systems, EntityIndex entity) {
+  std::vector<SystemVerdict> verdicts;
+  for (const SystemInstance* system : systems.InOrder()) {
+    const std::string reason = WhyNot(*system, entity);
+    verdicts.push_back({system->name, reason.empty(), reason.empty() ? "runs" : reason});
+  }
+  return verdicts;
+}
+
+}  // namespace warren::detail

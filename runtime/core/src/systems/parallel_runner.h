@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "systems/system_call.h"
+
+namespace warren::detail {
+
+/// Lists of indices of systems. Those in one list do not conflict, and may run side by side once
+/// the lists before it have run.
+using Stages = std::vector<std::vector<std::size_t>>;
+
+Stages PlanStages(std::span<SystemInstance* const> systems);
+
+/// Runs systems on the world's executor, with the results that they have one after another.
+///
+/// A stage runs as *waves*: one for most systems, and one per depth for a system that visits
+/// parents first. A wave is cut into *pieces* at block boundaries. Each piece has an outbox, and at
+/// the end they are joined by system and then in visiting order.
+class ParallelRunner {
+ public:
+  explicit ParallelRunner(WorldState& world) : world_(world) {}
+
+  void Run(std::span<SystemInstance* const> systems, const Stages& stages, const Frame& frame);
+
+ private:
+  /// One system's progress through its ranges.
+  struct Job {
+    SystemCall call;
+    std::size_t system;
+    std::size_t next_range;
+    std::size_t end_range;
+    std::size_t rows = 0;
+    double seconds = 0;
+  };
+  struct Piece {
+    Job* job;
+    std::size_t first_range;
+    std::size_t end_range;
+    Outbox* outbox;
+    double seconds = 0;
+  };
+  struct UsedOutbox {
+    std::size_t system;
+    std::size_t sequence;
+  };
+
+  void RunStage(std::span<SystemInstance* const> systems, std::span<const std::size_t> stage,
+                Tick first_tick);
+  /// Cuts the job's next wave into pieces, and returns how long it is expected to take.
+  double AddWave(Job& job);
+  void Cut(Job& job, std::span<const MatchRange> ranges, std::size_t rows_per_piece);
+  void RunPiece(Piece& piece);
+  Outbox& NewOutbox(std::size_t system);
+
+  WorldState& world_;
+  Frame frame_;
+  std::vector<Job> jobs_;
+  std::vector<MatchRange> ranges_;
+  std::vector<Piece> pieces_;
+  std::vector<MatchRange> piece_ranges_;
+  std::vector<std::unique_ptr<Outbox>> outboxes_;
+  std::vector<UsedOutbox> used_;
+};
+
+}  // namespace warren::detail

@@ -1,0 +1,207 @@
+#include "systems/system_instance.h"
+
+#include <algorithm>
+#include <bit>
+#include <iterator>
+#include <utility>
+
+#include "world/world_state.h"
+
+namespace warren::detail {
+namespace {
+
+void Insert(std::vector<ComponentId>& set, ComponentId component) {
+  const auto place = std::lower_bound(set.begin(), set.end(), component);
+  if (place == set.end() || *place != component) set.insert(place, component);
+}
+
+bool Overlap(const std::vector<ComponentId>& a, const std::vector<ComponentId>& b) {
+  return std::find_first_of(a.begin(), a.end(), b.begin(), b.end()) != a.end();
+}
+
+/// Ties a system's term specs to a world.
+class TermResolver {
+ public:
+  TermResolver(WorldState& world, SystemInstance& system) : world_(world), system_(system) {}
+
+  void Check(std::span<const TermSpec> specs, Status& faults) const {
+    for (const TermSpec& spec : specs) {
+      Check(spec.nested, faults);
+      if (spec.role == Role::kLingering) continue;
+      for (const TypeInfo* type : {spec.type, spec.marker}) {
+        if (type == nullptr || Store(type) != nullptr) continue;
+        faults.Add(At(system_.Where(), UnknownType(*type)));
+      }
+      const ComponentStore* store = Store(spec.type);
+      if (store != nullptr && store->type.Ops().stored_size != spec.stored_size) {
+        faults.Add(At(system_.Where(), MisplacedRuntimeData(*spec.type)));
+      }
+    }
+  }
+
+  /// `elsewhere` says that the terms are matched against entities other than the current one.
+  std::vector<Term> Resolve(std::span<const TermSpec> specs, bool elsewhere) {
+    std::vector<Term> terms;
+    for (const TermSpec& spec : specs) {
+      Term& term = terms.emplace_back(Term{spec, Store(spec.type), Store(spec.marker)});
+      if (spec.role == Role::kLookup) term.service = term.store;
+      if (spec.role == Role::kLingering) term.service = &world_.lingering.IndexFor(*spec.type);
+      if (spec.role == Role::kQuery) {
+        auto query = std::make_unique<Matcher>(world_.storage, Resolve(spec.nested, true));
+        term.service = system_.queries.emplace_back(std::move(query)).get();
+      }
+      if (term.store != nullptr) NoteAccess(term, elsewhere || spec.role == Role::kLookup);
+    }
+    return terms;
+  }
+
+  const std::vector<ComponentId>& ReadElsewhere() const { return read_elsewhere_; }
+
+ private:
+  ComponentStore* Store(const TypeInfo* type) const {
+    return type != nullptr ? world_.storage.components.Find(type->id) : nullptr;
+  }
+
+  void NoteAccess(const Term& term, bool elsewhere) {
+    const ComponentId component = term.store->id;
+    Insert(term.spec.output ? system_.writes : system_.reads, component);
+    if (term.marker != nullptr) Insert(system_.reads, term.marker->id);
+    if (term.spec.changed) term.store->tracked = world_.storage.tracks_changes = true;
+    if (term.spec.role == Role::kExcluded) return;
+    if (elsewhere) {
+      Insert(read_elsewhere_, component);
+    } else if (term.spec.source != Source::kSelf) {
+      Insert(system_.inherited, component);
+    }
+  }
+
+  WorldState& world_;
+  SystemInstance& system_;
+  std::vector<ComponentId> read_elsewhere_;
+};
+
+bool HasFunction(const PhaseEntry& phase) {
+  return phase.uniform != nullptr || phase.exclusive != nullptr;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(WorldState& world,
+                                                               const SystemEntry& entry,
+                                                               std::string name) {
+  std::unique_ptr<SystemInstance> system(new SystemInstance{entry, std::move(name)});
+  TermResolver resolver(world, *system);
+  std::vector<TermSpec> specs(entry.terms.begin(), entry.terms.end());
+  specs.insert(specs.end(), entry.exclusions.begin(), entry.exclusions.end());
+  Status faults;
+  resolver.Check(specs, faults);
+  resolver.Check(entry.root_terms, faults);
+  if (!faults) return faults;
+
+  const bool per_entity =
+      entry.system_class->handlers != nullptr ||
+      std::any_of(entry.phases.begin(), entry.phases.end(),
+                  [](const PhaseEntry& phase) { return phase.uniform != nullptr; });
+  if (per_entity) {
+    system->matcher = std::make_unique<Matcher>(world.storage, resolver.Resolve(specs, false));
+    system->parents_first = Overlap(system->writes, system->inherited);
+    system->indivisible = Overlap(system->writes, resolver.ReadElsewhere());
+    system->has_changed_inputs =
+        std::any_of(specs.begin(), specs.end(), [](const TermSpec& spec) { return spec.changed; });
+  }
+  if (entry.begin_update != nullptr) {
+    system->root_matcher =
+        std::make_unique<Matcher>(world.storage, resolver.Resolve(entry.root_terms, true),
+                                  [](const Table& table) { return table.depth == 0; });
+  }
+  return system;
+}
+
+bool SystemInstance::HasOnlyBeginUpdate() const {
+  return std::none_of(entry.phases.begin(), entry.phases.end(), HasFunction);
+}
+
+bool SystemInstance::RunsIn(Phase phase) const {
+  return HasFunction(entry.phases[phase]) || (root_matcher != nullptr && phase == BeginPhase());
+}
+
+Phase SystemInstance::BeginPhase() const {
+  const bool only_late =
+      !HasFunction(entry.phases[kRunPhase]) && HasFunction(entry.phases[kLatePhase]);
+  return only_late ? kLatePhase : kRunPhase;
+}
+
+const HandlerEntry* SystemInstance::HandlerOf(const TypeInfo& event) const {
+  const HandlerEntry* handler = entry.system_class->handlers;
+  while (handler != nullptr && handler->event->id != event.id) handler = handler->next;
+  return handler;
+}
+
+void SystemInstance::Consider(Table& table) {
+  if (matcher) matcher->Consider(table);
+  if (root_matcher) root_matcher->Consider(table);
+  for (const auto& query : queries) query->Consider(table);
+}
+
+SourceLocation SystemInstance::Where() const {
+  return {.file = std::string(entry.file), .line = entry.line};
+}
+
+std::string SystemNameOf(std::string_view signature) {
+  // GCC and Clang end with "[with S = Name]" or "[S = Name]"; MSVC has "SignatureOf<class Name>(".
+  const std::size_t equals = signature.find("S = ");
+  const std::size_t begin = equals != std::string_view::npos ? equals + 4 : signature.find('<') + 1;
+  std::string name(signature.substr(begin, signature.find_last_of("]>") - begin));
+  for (const std::string_view noise : {"{anonymous}::", "(anonymous namespace)::",
+                                       "`anonymous-namespace'::", "class ", "struct ", " "}) {
+    for (std::size_t at = name.find(noise); at != std::string::npos; at = name.find(noise, at)) {
+      name.erase(at, noise.size());
+    }
+  }
+  return name;
+}
+
+std::vector<ComponentId> ConflictsBetween(const SystemInstance& a, const SystemInstance& b) {
+  std::vector<ComponentId> conflicts;
+  const auto add = [&](const std::vector<ComponentId>& x, const std::vector<ComponentId>& y) {
+    for (const ComponentId component : x) {
+      if (std::binary_search(y.begin(), y.end(), component)) Insert(conflicts, component);
+    }
+  };
+  add(a.writes, b.writes);
+  add(a.writes, b.reads);
+  add(b.writes, a.reads);
+  return conflicts;
+}
+
+void RecordWrites(const Matcher& matcher, const Match& match, std::size_t row, std::size_t count,
+                  std::uint64_t written, Tick tick, Outbox& outbox) {
+  const Entity* handles = match.table->Handles();
+  for (; written != 0; written &= written - 1) {
+    const auto term = static_cast<std::size_t>(std::countr_zero(written));
+    ComponentStore* store = matcher.Terms()[term].store;
+    if (store->changes_observed) outbox.changes.push_back({handles[row], store});
+    if (!store->tracked) continue;
+    if (Column* column = match.bindings[term].column) {
+      column->written[row / kBlockRows] = tick;
+    } else {
+      for (std::size_t i = row; i < row + count; ++i) {
+        store->sparse->MarkWritten(IndexOf(handles[i]), tick);
+      }
+    }
+  }
+}
+
+bool LinkSystem(SystemList& list, SystemEntry& entry) {
+  SystemClass& system = *entry.system_class;
+  (system.first_file.empty() ? system.first_file : system.second_file) = entry.file;
+  entry.next = std::exchange(list.first, &entry);
+  return true;
+}
+
+bool LinkHandler(SystemClass& system, HandlerEntry& entry) {
+  entry.next = std::exchange(system.handlers, &entry);
+  return true;
+}
+
+}  // namespace warren::detail

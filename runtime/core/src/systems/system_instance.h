@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "matching/matcher.h"
+#include "matching/visit_order.h"
+#include "warren/detail/system_entry.h"
+#include "warren/result.h"
+
+namespace warren::detail {
+
+class WorldState;
+
+/// One system in one world.
+struct SystemInstance {
+  /// Fails when the system uses a type that the world lacks or lays out differently.
+  static Result<std::unique_ptr<SystemInstance>> Create(WorldState& world, const SystemEntry& entry,
+                                                        std::string name);
+
+  bool IsExclusive() const { return matcher == nullptr && !HasOnlyBeginUpdate(); }
+  bool HasOnlyBeginUpdate() const;
+  /// Whether no table that has ever existed can match it.
+  bool IsIdle() const { return !root_matcher && (!matcher || matcher->Matches().empty()); }
+  /// Whether it has anything to call in the phase.
+  bool RunsIn(Phase phase) const;
+  /// The phase in which `BeginUpdate` runs.
+  Phase BeginPhase() const;
+  const HandlerEntry* HandlerOf(const TypeInfo& event) const;
+  void Consider(Table& table);
+  /// Where it is declared, for diagnostics.
+  SourceLocation Where() const;
+
+  const SystemEntry& entry;
+  /// With its namespaces, except anonymous ones.
+  std::string name;
+  int category = entry.category;
+  bool enabled = true;
+
+  /// Inputs, outputs, then exclusions. Null when it has no `Inputs`.
+  std::unique_ptr<Matcher> matcher = {};
+  /// The terms of `BeginUpdate`, or null.
+  std::unique_ptr<Matcher> root_matcher = {};
+  std::vector<std::unique_ptr<Matcher>> queries = {};
+
+  /// Ascending. Exclusions and lookup markers count as reads.
+  std::vector<ComponentId> reads = {};
+  std::vector<ComponentId> writes = {};
+  /// The components that its inputs read from ancestors.
+  std::vector<ComponentId> inherited = {};
+  /// Whether it writes a component that it reads from ancestors.
+  bool parents_first = false;
+  /// Whether it writes a component that it reads on any other entity, so that it cannot be split.
+  bool indivisible = false;
+  bool has_changed_inputs = false;
+  /// A bit for each output whose writes a `Changed` input or an observer needs to know of.
+  std::uint64_t watched_outputs = 0;
+  /// Whether an observer needs those writes row by row.
+  bool single_rows = false;
+
+  std::array<Tick, kPhaseCount> last_run = {};
+  /// Measured, to decide whether threads are worth their cost. Negative until then.
+  std::array<double, kPhaseCount> seconds_per_row = {-1, -1, -1};
+  std::vector<MatchRange> scratch = {};
+};
+
+/// The name of a system class, from `SystemEntry::signature`.
+std::string SystemNameOf(std::string_view signature);
+
+/// The components that one system writes and the other reads or writes.
+std::vector<ComponentId> ConflictsBetween(const SystemInstance& a, const SystemInstance& b);
+
+struct Outbox;
+
+/// Records the writes of one kernel call, whose result was `written`.
+void RecordWrites(const Matcher& matcher, const Match& match, std::size_t row, std::size_t count,
+                  std::uint64_t written, Tick tick, Outbox& outbox);
+
+}  // namespace warren::detail

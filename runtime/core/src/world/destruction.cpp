@@ -1,0 +1,61 @@
+#include "world/destruction.h"
+
+#include <algorithm>
+
+#include "world/world_state.h"
+
+namespace warren::detail {
+
+void Destruction::DestroyNow(EntityIndex top) {
+  Storage& storage = world_.storage;
+  const Entities& entities = storage.entities;
+  world_.lifecycle.DismissSubtree(top);
+  if (!world_.outbox.events.Empty() || !world_.initializers.Empty()) {
+    const Entity parent = entities.HandleOf(entities.ParentOf(top));
+    for (EntityIndex entity = top; entity != 0; entity = entities.Next(entity, top)) {
+      destroyed_.emplace_back(entities.HandleOf(entity).Bits(), parent.Bits());
+    }
+  }
+  if (world_.lifetimes.AnyHidden()) {
+    for (EntityIndex entity = top; entity != 0; entity = entities.Next(entity, top)) {
+      storage.ForEachComponent(
+          entity, [&](ComponentStore& store, void* /*cell*/) { store.hidden.Erase(entity); });
+    }
+  }
+  storage.Destroy(top);
+}
+
+void Destruction::Request(std::vector<Entity>& entities) {
+  Entities& slots = world_.storage.entities;
+  slots.Settle();
+  for (const Entity entity : entities) {
+    if (IndexOf(entity) >= slots.SlotCount() || slots.IsStale(entity) || IsRequested(entity))
+      continue;
+    if (IndexOf(entity) >= generations_.size()) generations_.resize(slots.SlotCount());
+    generations_[IndexOf(entity)] = static_cast<std::uint16_t>(GenerationOf(entity));
+    requested_.push_back(entity);
+  }
+  entities.clear();
+}
+
+void Destruction::DestroyRequested() {
+  for (const Entity entity : requested_) {
+    generations_[IndexOf(entity)] = 0;
+    if (world_.storage.entities.Exists(entity)) DestroyNow(IndexOf(entity));
+  }
+  requested_.clear();
+}
+
+EntityIndex Destruction::LivingAncestorOf(Entity entity) {
+  if (sorted_ != destroyed_.size()) std::sort(destroyed_.begin(), destroyed_.end());
+  sorted_ = destroyed_.size();
+  while (!world_.storage.entities.Exists(entity)) {
+    const auto found = std::lower_bound(destroyed_.begin(), destroyed_.end(),
+                                        std::pair(entity.Bits(), std::uint64_t{0}));
+    if (found == destroyed_.end() || found->first != entity.Bits()) return 0;
+    entity = Entity::FromBits(found->second);
+  }
+  return IndexOf(entity);
+}
+
+}  // namespace warren::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "events/outbox.h"
+
+namespace warren::detail {
+
+/// Removes components whose lifetime has run out, or that a system erased or ignored.
+class Lifetimes {
+ public:
+  explicit Lifetimes(WorldState& world) : world_(world) {}
+
+  /// For a `multi` component, the instance holds its own expiry.
+  void Schedule(EntityComponent component, double expiry);
+  /// When a component that is not `multi` is removed, or infinity.
+  double ExpiryOf(EntityComponent component) const;
+  /// Called before a component is removed.
+  void Forget(Entity entity, ComponentStore& store) {
+    if (!expiries_.empty()) expiries_.erase({entity.Bits(), store.id});
+    if (AnyHidden()) store.hidden.Erase(IndexOf(entity));
+  }
+
+  /// Hides ignored components from the systems that follow.
+  void HideIgnored(std::span<const Retirement> retirements);
+  /// Schedules their removal, and empties the list.
+  void ScheduleRemovals(std::vector<Retirement>& retirements);
+  void Retire(std::vector<Retirement>& retirements) {
+    HideIgnored(retirements);
+    ScheduleRemovals(retirements);
+  }
+
+  bool AnyHidden() const { return !ignored_.empty(); }
+  /// Disables hidden components, so that descendants lose sight of them too.
+  void DisableHidden();
+
+  bool AnyDue() const;
+  void RemoveDue();
+
+ private:
+  /// A reminder to look at a component, which may be gone or renewed by then.
+  struct Alarm {
+    double time;
+    std::uint64_t sequence;
+    EntityComponent component;
+  };
+  static bool Later(const Alarm& a, const Alarm& b) {
+    return a.time != b.time ? a.time > b.time : a.sequence > b.sequence;
+  }
+  void Ring(EntityComponent component);
+
+  WorldState& world_;
+  /// A heap, soonest first.
+  std::vector<Alarm> alarms_;
+  std::uint64_t next_sequence_ = 0;
+  std::map<std::pair<std::uint64_t, ComponentId>, double> expiries_;
+  std::vector<EntityComponent> ignored_;
+  std::vector<std::size_t> expired_instances_;
+};
+
+}  // namespace warren::detail

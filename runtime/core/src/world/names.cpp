@@ -1,0 +1,30 @@
+#include "world/names.h"
+
+#include "warren/detail/fields.h"
+#include "world/world_state.h"
+
+namespace warren::detail {
+
+std::string IdentifierName(ConstView identifier) {
+  for (const FieldInfo& field : identifier.type->fields) {
+    if (field.name != "name") continue;
+    return std::get<std::string>(ReadScalar(field, ValueAddress(identifier, field)));
+  }
+  return {};
+}
+
+std::string NameOf(const WorldState& world, EntityIndex entity) {
+  const TypeInfo* type = world.schema.Identifier();
+  if (type == nullptr) return {};
+  const ComponentStore& store = *world.storage.components.Find(type->id);
+  void* cell = store.Find(entity);
+  return cell != nullptr ? IdentifierName({*type, store.type.Instance(cell, 0)}) : std::string();
+}
+
+std::string_view TakeSegment(std::string_view& path) {
+  const std::string_view segment = path.substr(0, path.find('/'));
+  path.remove_prefix(std::min(path.size(), segment.size() + 1));
+  return segment;
+}
+
+}  // namespace warren::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "warren/detail/world_index.h"
+#include "warren/value.h"
+
+namespace warren::detail {
+
+class WorldState;
+
+/// The `name` of an `Identifier` component.
+std::string IdentifierName(ConstView identifier);
+/// Empty for an entity without an `Identifier`.
+std::string NameOf(const WorldState& world, EntityIndex entity);
+
+/// Removes the first segment of a path, and returns it.
+std::string_view TakeSegment(std::string_view& path);
+
+}  // namespace warren::detail

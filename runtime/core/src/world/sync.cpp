@@ -1,0 +1,189 @@
+#include "world/sync.h"
+
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "world/world_state.h"
+
+namespace warren::detail {
+namespace {
+
+/// Sets a variable until the end of a scope.
+template <class T>
+class Override {
+ public:
+  Override(T& variable, T value) : variable_(variable), before_(std::exchange(variable, value)) {}
+  Override(const Override&) = delete;
+  Override& operator=(const Override&) = delete;
+  ~Override() { variable_ = before_; }
+
+ private:
+  T& variable_;
+  T before_;
+};
+
+bool AnyDue(const WorldState& world) {
+  return !world.delayed.empty() && world.delayed.begin()->first <= world.time;
+}
+
+/// Whether anything but destruction is left to do.
+bool AnyQueued(const WorldState& world) {
+  const Outbox& outbox = world.outbox;
+  return !outbox.commands.Empty() || !outbox.events.Empty() || !outbox.delayed_events.Empty() ||
+         !outbox.changes.empty() || !world.initializers.Empty() || world.lifetimes.AnyHidden() ||
+         AnyDue(world);
+}
+
+bool AnyDestroys(const WorldState& world) {
+  return !world.outbox.destroys.empty() || world.destruction.AnyRequested();
+}
+
+void ApplyCommands(WorldState& world) {
+  CommandQueue commands(world.pool);
+  commands.Take(world.outbox.commands);
+  for (Command* command = commands.First(); command != nullptr && !world.Overflowing();
+       command = command->next) {
+    const Override sender(world.outbox.sender, command->sender);
+    std::exchange(command->finish, nullptr)(command->action, &world.api);
+  }
+}
+
+void FileDelayedEvents(WorldState& world) {
+  EventQueue& queue = world.outbox.delayed_events;
+  for (const EventSegment* segment = queue.First(); segment != nullptr; segment = segment->next) {
+    const SegmentEntries entries(*segment);
+    for (std::size_t i = 0; i < entries.Count(); ++i) {
+      world.delayed.emplace(segment->due,
+                            DelayedEvent{entries.Target(i), segment->targets, segment->lifetime,
+                                         Value(ConstView(*segment->type, entries.Event(i)))});
+    }
+  }
+  queue.Clear();
+}
+
+void DeliverEvents(WorldState& world) {
+  EventQueue events(world.pool);
+  events.Take(world.initializers);
+  events.Take(world.outbox.events);
+  FileDelayedEvents(world);
+  world.dispatcher.Deliver(events);
+  while (AnyDue(world) && !world.Overflowing()) {
+    auto node = world.delayed.extract(world.delayed.begin());
+    DelayedEvent& due = node.mapped();
+    // Its target may well have died while it waited, so that is no fault.
+    world.dispatcher.Deliver(due.event, due.target, due.targets, due.lifetime, false);
+  }
+}
+
+std::string DescribeQueued(const WorldState& world) {
+  std::set<std::string> names;
+  for (const EventQueue* queue : {&world.outbox.events, &world.initializers}) {
+    for (const EventSegment* segment = queue->First(); segment != nullptr;
+         segment = segment->next) {
+      names.emplace(segment->type->full_name);
+    }
+  }
+  for (const Command* command = world.outbox.commands.First(); command != nullptr;
+       command = command->next) {
+    names.insert(command->sender != nullptr ? "commands from " + *command->sender : "commands");
+  }
+  for (const EntityComponent& change : world.outbox.changes) {
+    names.insert(Join("changes to ", change.store->type.Info().full_name));
+  }
+  std::string text;
+  for (const std::string& name : names) text += (text.empty() ? "" : ", ") + name;
+  return text.empty() ? "what was left" : text;
+}
+
+/// Ends a cascade. Destroys still happen, since they cannot go on for ever.
+void DropCascade(WorldState& world) {
+  const WorldLimits& limits = world.options.limits;
+  world.Report(Error(Code::kCascade, "a cascade went past ",
+                     world.Overflowing() ? Join(limits.cascade_bytes, " bytes")
+                                         : Join(limits.cascade_generations, " generations"),
+                     "; dropped ", DescribeQueued(world),
+                     "; break the loop, delay an event, or raise the limit"),
+               nullptr);
+  world.lifetimes.DisableHidden();
+  while (AnyDestroys(world)) {
+    world.destruction.Request(world.outbox.destroys);
+    world.destruction.DestroyRequested();
+  }
+  world.outbox.commands.Discard();
+  world.outbox.events.Clear();
+  world.outbox.changes.clear();
+  world.initializers.Clear();
+}
+
+void Drain(WorldState& world) {
+  const WorldLimits& limits = world.options.limits;
+  const std::size_t used = world.pool.AcquiredBytes();
+  const Override ceiling(world.queue_ceiling,
+                         used + std::min(limits.cascade_bytes, SIZE_MAX - used));
+  for (std::size_t round = 0; AnyQueued(world) || AnyDestroys(world); ++round) {
+    if (round == limits.cascade_generations || world.Overflowing()) return DropCascade(world);
+    world.lifetimes.DisableHidden();
+    ApplyCommands(world);
+    world.destruction.Request(world.outbox.destroys);
+    world.storage.Refresh();
+    DeliverEvents(world);
+    world.lifecycle.PublishChanges(world.outbox.changes);
+    // Destroying last lets a dying entity's events, and the commands that answer them, take effect.
+    if (!AnyQueued(world)) world.destruction.DestroyRequested();
+  }
+}
+
+bool MayUpdate(WorldState& world, std::string_view call) {
+  if (!world.ReportsFailures()) return true;
+  world.Fail(Error(Code::kNotNow, "World::", call, " was called from inside the world's own work"));
+  return false;
+}
+
+}  // namespace
+
+void Sync(WorldState& world) {
+  if (AnyQueued(world) || AnyDestroys(world)) {
+    Drain(world);
+    world.destruction.ForgetDestroyed();
+  }
+  world.lingering.Refresh();
+  world.storage.Refresh();
+}
+
+void DeliverInitializers(WorldState& world) {
+  world.storage.Refresh();
+  EventQueue events(world.pool);
+  events.Take(world.initializers);
+  world.dispatcher.Deliver(events);
+}
+
+void Update(WorldState& world, float dt) {
+  if (!MayUpdate(world, "Update")) return;
+  if (!std::isfinite(dt) || dt < 0) {
+    return world.Report(Error(Code::kBadTime, "Update was given a dt of ", dt,
+                              ", and does nothing; give finite seconds that are not negative"),
+                        nullptr);
+  }
+  const Override updating(world.updating, true);
+  world.time += dt;
+  Sync(world);
+  world.scheduler.Run({kRunPhase, dt});
+  world.scheduler.Run({kLatePhase, dt});
+  // The hooks of what is removed may lead handlers to erase more. Past the limit, that waits.
+  for (std::size_t round = 0;
+       round <= world.options.limits.cascade_generations && world.lifetimes.AnyDue(); ++round) {
+    world.lifetimes.RemoveDue();
+    Sync(world);
+  }
+  world.lingering.Expire(world.time);
+}
+
+void GpuUpdate(WorldState& world, GPUHandles* handles) {
+  if (!MayUpdate(world, "GPUUpdate")) return;
+  const Override updating(world.updating, true);
+  Sync(world);
+  world.scheduler.Run({.phase = kGpuPhase, .gpu = handles});
+}
+
+}  // namespace warren::detail

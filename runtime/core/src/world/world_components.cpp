@@ -1,0 +1,137 @@
+// The calls of World that concern one component of one entity.
+
+#include <array>
+
+#include "world/structure.h"
+#include "world/world_state.h"
+
+namespace warren {
+namespace {
+
+using detail::Code;
+using detail::ComponentStore;
+using detail::Error;
+using detail::IndexOf;
+using detail::WorldState;
+
+/// Why a structural call that needs the component to be there fails.
+[[gnu::cold]] Status RefuseExisting(WorldState& world, std::string_view call, Entity entity,
+                                    const TypeInfo& type) {
+  if (!world.CanChange(entity)) return world.Refuse(call, entity);
+  if (world.storage.components.Find(type.id) == nullptr)
+    return world.Fail(detail::UnknownType(type));
+  return world.Fail(
+      Error(Code::kNotThere, call, " found no ", type.full_name, " on the entity; test Has first"));
+}
+
+[[gnu::cold]] Status RefuseAdd(WorldState& world, Entity entity, const TypeInfo& type,
+                               float lifetime) {
+  if (!world.CanChange(entity)) return world.Refuse("Add", entity);
+  if (world.storage.components.Find(type.id) == nullptr)
+    return world.Fail(detail::UnknownType(type));
+  if (!(lifetime >= 0)) {
+    return world.Fail(Error(Code::kBadTime, type.full_name, " was given a lifetime of ", lifetime,
+                            "; give seconds that are not negative"));
+  }
+  return world.Fail(Error(Code::kAlreadyThere, "the entity already has ", type.full_name,
+                          "; use Modify, or make the component multi"));
+}
+
+/// The store, when a structural call may be made on a component that the entity has.
+ComponentStore* Existing(WorldState& world, Entity entity, const TypeInfo& type) {
+  ComponentStore* store = world.storage.components.Find(type.id);
+  const bool there =
+      store != nullptr && world.CanChange(entity) && store->Find(IndexOf(entity)) != nullptr;
+  return there ? store : nullptr;
+}
+
+void AddWithHooks(WorldState& world, Entity entity, ComponentStore& store, void* value,
+                  float lifetime) {
+  std::vector<detail::Arrival>& arrivals = world.lifecycle.NewArrivals();
+  store.type.MoveInstance(
+      detail::PlaceInstance(world, IndexOf(entity), store, world.TimeAfter(lifetime), arrivals),
+      value);
+  detail::PlaceNeeds(world, IndexOf(entity), store, arrivals);
+  world.lifecycle.Welcome(arrivals, LoadReason::kAdd);
+}
+
+}  // namespace
+
+void* World::SparseCell(Entity entity, const TypeInfo& type) const {
+  const ComponentStore* store = state_->storage.components.Find(type.id);
+  return store != nullptr && Exists(entity) ? store->Find(IndexOf(entity)) : nullptr;
+}
+
+Status World::Add(Entity entity, const TypeInfo& type, void* value, float lifetime) {
+  WorldState& world = *state_;
+  ComponentStore* store = world.storage.components.Find(type.id);
+  if (store == nullptr || !world.CanChange(entity) || !(lifetime >= 0) ||
+      (!type.multi && store->Find(IndexOf(entity)) != nullptr)) {
+    return RefuseAdd(world, entity, type, lifetime);
+  }
+  if (lifetime == kForever && !type.multi && store->needs.empty() &&
+      !detail::Lifecycle::IsHeard(*store)) {
+    store->type.MoveInstance(world.storage.Attach(IndexOf(entity), *store), value);
+  } else {
+    AddWithHooks(world, entity, *store, value, lifetime);
+  }
+  return {};
+}
+
+Status World::Remove(Entity entity, const TypeInfo& type) {
+  ComponentStore* store = Existing(*state_, entity, type);
+  if (store == nullptr) return RefuseExisting(*state_, "Remove", entity, type);
+  detail::RemoveComponent(*state_, IndexOf(entity), *store);
+  return {};
+}
+
+Status World::Remove(Entity entity, const TypeInfo& type, std::size_t instance) {
+  ComponentStore* store = Existing(*state_, entity, type);
+  if (store == nullptr) return RefuseExisting(*state_, "Remove", entity, type);
+  if (instance >= store->type.InstanceCount(store->Find(IndexOf(entity)))) {
+    return state_->Fail(Error(Code::kNotThere, "Remove found no instance ", instance, " of ",
+                              type.full_name, " on the entity; count them with GetAll"));
+  }
+  detail::RemoveInstances(*state_, IndexOf(entity), *store, std::array{instance});
+  return {};
+}
+
+Status World::SetEnabled(Entity entity, const TypeInfo& type, bool enabled) {
+  ComponentStore* store = Existing(*state_, entity, type);
+  if (store == nullptr) return RefuseExisting(*state_, "SetEnabled", entity, type);
+  detail::ToggleComponent(*state_, IndexOf(entity), *store, enabled);
+  return {};
+}
+
+bool World::IsEnabled(Entity entity, const TypeInfo& type) const {
+  const ComponentStore* store = state_->storage.components.Find(type.id);
+  return store != nullptr && Exists(entity) && store->FindVisible(IndexOf(entity)) != nullptr;
+}
+
+void* World::Modify(Entity entity, const TypeInfo& type, std::size_t instance) {
+  if (!Exists(entity)) {
+    state_->Report(detail::AsWarning(detail::StaleHandle("Modify", entity)), nullptr);
+    return nullptr;
+  }
+  ComponentStore* store = state_->storage.components.Find(type.id);
+  void* cell = store != nullptr ? store->Find(IndexOf(entity)) : nullptr;
+  if (cell == nullptr || instance >= store->type.InstanceCount(cell)) return nullptr;
+  if (store->tracked || store->changes_observed)
+    state_->lifecycle.NoteWrite(IndexOf(entity), *store);
+  return store->type.Instance(cell, instance);
+}
+
+Result<ObserverId> World::Observe(const TypeInfo& type, detail::UntypedObserver observer) {
+  if (!state_->CanChange(Root())) return state_->Refuse("Observe", Root());
+  ComponentStore* store = state_->storage.components.Find(type.id);
+  if (store == nullptr) return state_->Fail(detail::UnknownType(type));
+  return state_->lifecycle.AddObserver(*store, std::move(observer));
+}
+
+Status World::StopObserving(ObserverId observer) {
+  if (!state_->CanChange(Root())) return state_->Refuse("StopObserving", Root());
+  if (state_->lifecycle.RemoveObserver(observer)) return {};
+  return state_->Fail(Error(Code::kNotThere, "StopObserving found no such observer in this world"));
+}
+
+}  // namespace warren

@@ -1,0 +1,91 @@
+#include "world/world_state.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "core.module.h"
+#include "matching/query_state.h"
+
+namespace warren::detail {
+namespace {
+
+void AddWithDependencies(const ModuleInfo& module, std::vector<const ModuleInfo*>& modules) {
+  if (std::find(modules.begin(), modules.end(), &module) != modules.end()) return;
+  for (const ModuleInfo* dependency : module.dependencies)
+    AddWithDependencies(*dependency, modules);
+  modules.push_back(&module);
+}
+
+Result<Schema> SchemaOf(std::span<const ModuleInfo* const> modules) {
+  std::vector<const FileInfo*> files;
+  for (const ModuleInfo* module : modules) {
+    files.insert(files.end(), module->files.begin(), module->files.end());
+  }
+  return Schema::Create(files);
+}
+
+/// The modules that a world runs. When their types clash, it has the built-in ones alone.
+std::vector<const ModuleInfo*> ChooseModules(std::span<const Module> given, Status& faults) {
+  std::vector<const ModuleInfo*> chosen = {&modules::core().Info()};
+  for (const Module& module : given) AddWithDependencies(module.Info(), chosen);
+  if (const Result<Schema> schema = SchemaOf(chosen); !schema) {
+    faults.Add(schema);
+    chosen.resize(1);
+  }
+  return chosen;
+}
+
+}  // namespace
+
+WorldState::WorldState(World& world, WorldIndex& index, WorldOptions world_options)
+    : api(world),
+      options(std::move(world_options)),
+      modules(ChooseModules(options.modules, startup)),
+      schema(*SchemaOf(modules)),
+      storage(schema, index) {
+  closed_outbox.closed = true;
+  systems.Load(*this, modules, startup);
+  storage.tables.on_new_table = [this](Table& table) {
+    Lifecycle::Classify(table);
+    systems.Consider(table);
+    for (QueryState* query : queries) query->Consider(table);
+  };
+  templates.Load(modules, startup);
+  Report(startup, nullptr);
+}
+
+WorldState::~WorldState() {
+  for (QueryState* query : queries) query->Orphan();
+  storage.structure_listeners.clear();
+}
+
+void WorldState::Report(const Status& status, const std::string* sender) {
+  const std::lock_guard lock(report_mutex_);
+  for (Diagnostic diagnostic : status.Diagnostics()) {
+    if (sender != nullptr) diagnostic.message = Join("in ", *sender, ": ", diagnostic.message);
+    if (options.on_diagnostic) {
+      options.on_diagnostic(diagnostic);
+    } else {
+      static_cast<void>(std::fprintf(stderr, "%s\n", diagnostic.ToString().c_str()));
+    }
+  }
+}
+
+Status WorldState::Fail(Status status) {
+  if (ReportsFailures()) Report(status, outbox.sender);
+  return status;
+}
+
+Status WorldState::Refuse(std::string_view call, Entity entity) {
+  if (activity == Activity::kFree) return Fail(StaleHandle(call, entity));
+  return Fail(Error(Code::kNotNow, "World::", call, " was called inside ",
+                    activity == Activity::kSystem
+                        ? "a system; use Commands, or an exclusive system"
+                        : "a hook, an observer or a query's ForEach; defer it"));
+}
+
+Status WorldState::RefuseMoreEntities() {
+  return Fail(Error(Code::kTooManyEntities, "a world holds at most ", kMaxEntities, " entities"));
+}
+
+}  // namespace warren::detail

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "events/dispatcher.h"
+#include "events/outbox.h"
+#include "events/timed_events.h"
+#include "spawning/template_library.h"
+#include "storage/storage.h"
+#include "systems/scheduler.h"
+#include "systems/system_set.h"
+#include "warren/schema.h"
+#include "warren/world.h"
+#include "world/destruction.h"
+#include "world/errors.h"
+#include "world/lifecycle.h"
+#include "world/lifetimes.h"
+
+namespace warren::detail {
+
+class QueryState;
+
+/// Whose code is running.
+enum class Activity : std::uint8_t {
+  /// The host's, an exclusive system's or a command's, which may all change the world's structure.
+  kFree,
+  /// A system's or a handler's, perhaps on several threads.
+  kSystem,
+  /// A hook's, an observer's or a query's visitor.
+  kCallback,
+};
+
+/// Everything behind a `World`.
+class WorldState {
+ public:
+  WorldState(World& world, WorldIndex& index, WorldOptions world_options);
+  WorldState(const WorldState&) = delete;
+  WorldState& operator=(const WorldState&) = delete;
+  ~WorldState();
+
+  /// Tells the diagnostic handler, naming the system at fault if there is one. Safe on any thread.
+  void Report(const Status& status, const std::string* sender);
+  /// Returns the failure, after reporting it if there may be no caller to look at it.
+  [[gnu::cold]] Status Fail(Status status);
+  bool ReportsFailures() const { return updating || activity != Activity::kFree; }
+
+  /// Whether a structural call may be made on the entity now.
+  bool CanChange(Entity entity) const {
+    return activity == Activity::kFree && storage.entities.Exists(entity);
+  }
+  /// Why it may not, as by `Fail`.
+  [[gnu::cold]] Status Refuse(std::string_view call, Entity entity);
+  bool HasRoomFor(std::size_t count) const { return storage.EntityCount() + count <= kMaxEntities; }
+  [[gnu::cold]] Status RefuseMoreEntities();
+
+  /// The world time at which `seconds` have passed. It errs early by a millionth, so that rounding
+  /// never makes three frames of 0.1 fall short of 0.3.
+  double TimeAfter(float seconds) const { return time + static_cast<double>(seconds) * (1 - 1e-6); }
+  /// Whether this sync point's handlers and hooks have queued more than the limit allows.
+  bool Overflowing() const { return pool.AcquiredBytes() > queue_ceiling; }
+  /// Where the events that a spawn or a merge sends go. Inside an update they overtake the rest,
+  /// which may be for entities that the same commands create.
+  EventQueue& InitializerQueue() { return updating ? initializers : outbox.events; }
+
+  ComponentLoadHandles Handles(LoadReason reason) const { return {*this, reason}; }
+
+  World& api;
+  const WorldOptions options;
+  Status startup;
+  /// Each once, dependencies first.
+  const std::vector<const ModuleInfo*> modules;
+  const Schema schema;
+  Storage storage;
+
+  Activity activity = Activity::kFree;
+  bool updating = false;
+  double time = 0;
+  std::size_t queue_ceiling = SIZE_MAX;
+
+  ChunkPool pool;
+  TemplateLibrary templates{*this};
+  Outbox outbox{*this, pool};
+  /// What `World::Events` returns when it refuses.
+  Outbox closed_outbox{*this, pool};
+  EventQueue initializers{pool};
+  DelayedEvents delayed;
+  LingeringEvents lingering;
+  Lifecycle lifecycle{*this};
+  Lifetimes lifetimes{*this};
+  Destruction destruction{*this};
+  SystemSet systems;
+  Scheduler scheduler{*this};
+  Dispatcher dispatcher{*this};
+  std::vector<QueryState*> queries;
+  std::vector<std::pair<const void*, void*>> services;
+
+ private:
+  std::recursive_mutex report_mutex_;
+};
+
+/// Says whose code is running, until the end of a scope.
+class ActivityScope {
+ public:
+  ActivityScope(WorldState& world, Activity activity)
+      : world_(world),
+        before_(std::exchange(world.activity, activity)),
+        sender_before_(world.outbox.sender) {}
+  ActivityScope(const ActivityScope&) = delete;
+  ActivityScope& operator=(const ActivityScope&) = delete;
+  ~ActivityScope() {
+    world_.activity = before_;
+    world_.outbox.sender = sender_before_;
+  }
+
+ private:
+  WorldState& world_;
+  Activity before_;
+  const std::string* sender_before_;
+};
+
+}  // namespace warren::detail

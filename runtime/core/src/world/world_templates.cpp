@@ -1,0 +1,69 @@
+// The calls of World that concern templates.
+
+#include <utility>
+
+#include "spawning/merge.h"
+#include "spawning/spawn.h"
+#include "warren/detail/files.h"
+#include "world/world_state.h"
+
+namespace warren {
+namespace {
+
+constexpr std::size_t kMaxVentBytes = std::size_t{1} << 30U;
+
+}  // namespace
+
+Result<Entity> World::SpawnEntityFromTemplate(std::string_view name, Entity parent,
+                                              const Patch& parameters) {
+  const Result<const detail::TemplateSlot*> slot = state_->templates.Find(name);
+  if (!slot) return state_->Fail(slot);
+  return detail::Spawn(*state_, *(*slot)->prefab, parent, parameters, {});
+}
+
+Result<Entity> World::SpawnEntityFromTemplate(const Patch& patch, Entity parent) {
+  return detail::SpawnPatch(*state_, patch, parent, {});
+}
+
+Result<std::vector<Entity>> World::SpawnAll(std::string_view name, Entity parent) {
+  const Result<Entity> first = SpawnEntityFromTemplate(name, parent);
+  if (!first) return Status(first);
+  std::vector<Entity> spawned;
+  for (const Entity entity : ChildRange(state_->storage.entities, *first))
+    spawned.push_back(entity);
+  return spawned;
+}
+
+Status World::ApplyTemplateToEntity(std::string_view name, Entity entity) {
+  const Result<const detail::TemplateSlot*> slot = state_->templates.Find(name);
+  if (!slot) return state_->Fail(slot);
+  if (!state_->CanChange(entity)) return state_->Refuse("ApplyTemplateToEntity", entity);
+  return state_->Fail(detail::Merge(*state_, (*slot)->prefab->source, entity));
+}
+
+Status World::ApplyTemplateToEntity(const Patch& patch, Entity entity) {
+  if (!state_->CanChange(entity)) return state_->Refuse("ApplyTemplateToEntity", entity);
+  return state_->Fail(detail::Merge(*state_, {.patch = patch}, entity));
+}
+
+Status World::AddTemplate(Template compiled) {
+  if (!state_->CanChange(Root())) return state_->Refuse("AddTemplate", Root());
+  return state_->Fail(state_->templates.Add(std::move(compiled)));
+}
+
+Status World::LoadTemplate(const std::string& path) {
+  const Result<std::string> bytes = detail::ReadFile(path, kMaxVentBytes);
+  if (!bytes) return state_->Fail(bytes);
+  Result<Template> compiled =
+      DecodeTemplate(*bytes, path, state_->options.limits.template_entities);
+  if (!compiled) return state_->Fail(compiled);
+  return AddTemplate(std::move(*compiled));
+}
+
+const void* World::ReadTemplate(std::string_view name, std::string_view path,
+                                const TypeInfo& type) const {
+  const detail::TemplateSlot* slot = state_->templates.TryFind(name);
+  return slot != nullptr ? slot->prefab->Read(path, type) : nullptr;
+}
+
+}  // namespace warren

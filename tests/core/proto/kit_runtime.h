@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "kit.warren.h"
+
+/// Move-only, so that any copy or lost move in the storage shows.
+template <>
+struct warren::RuntimeData<kit::Components::Probe> {
+  std::unique_ptr<int> loaded_id;
+};
