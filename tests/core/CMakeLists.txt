@@ -10,11 +10,40 @@ test_module(kit PROTO_PATH proto PROTOS proto/kit.proto proto/kit_events.proto S
             DEPENDS GTest::gmock)
 target_include_directories(kit PUBLIC proto)
 
-# A world runs all of a module's systems, so each file of tests is a module of its own.
-set(suites entities events hooks)
+# A world runs all of a module's systems, so each suite of tests is a module of its own.
+set(suites entities events hooks order systems)
 foreach(suite IN LISTS suites)
   test_module(${suite}_suite SOURCES ${suite}_test.cpp DEPENDS kit)
 endforeach()
 list(TRANSFORM suites APPEND _suite)
 
-warren_test(core_test SOURCES math_test.cpp LIBRARIES ${suites})
+test_module(property_suite DEPENDS kit
+  SOURCES model/mutator.cpp model/naive_events.cpp model/naive_world.cpp model/property_test.cpp
+          model/witness_systems.cpp)
+
+test_module(base_templates TEMPLATES entities/base DEPENDS kit)
+test_module(rival_templates TEMPLATES entities/rival DEPENDS base_templates)
+test_module(spawn_suite SOURCES spawn_test.cpp TEMPLATES entities/game DEPENDS base_templates)
+target_link_libraries(spawn_suite PRIVATE rival_templates)
+
+test_module(startup_suite SOURCES faulty/startup_test.cpp faulty/twin.cpp)
+target_link_libraries(startup_suite PRIVATE kit)
+
+test_module(usagi_suite PROTO_PATH usagi PROTOS usagi/usagi_events.proto usagi/usagi_model.proto
+            SOURCES usagi/forms_test.cpp usagi/model_hooks.cpp DEPENDS GTest::gmock)
+
+find_package(glm CONFIG REQUIRED)
+warren_test(core_test SOURCES math_test.cpp queries_test.cpp
+  LIBRARIES ${suites} property_suite spawn_suite startup_suite usagi_suite glm::glm)
+
+test_module(allocation_suite SOURCES allocation_test.cpp DEPENDS kit warren::scene)
+warren_test(core_allocation_test SOURCES allocation_counter.cpp LIBRARIES allocation_suite)
+
+test_module(ecology SOURCES determinism/ecology.cpp DEPENDS kit)
+test_module(outside SOURCES determinism/outside.cpp DEPENDS kit)
+warren_test(core_determinism_test SOURCES determinism/determinism_test.cpp
+            LIBRARIES ecology outside warren::scene)
+if(TARGET warren::parallel AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+  target_link_libraries(core_determinism_test PRIVATE warren::parallel)
+  target_compile_definitions(core_determinism_test PRIVATE WARREN_HAS_PARALLEL)
+endif()

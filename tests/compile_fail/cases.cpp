@@ -1,0 +1,51 @@
+// Each block is a mistake, followed by the message that it must give. Without any, this compiles.
+
+#include "kit.warren.h"
+#include "kit_events.warren.h"
+#include "warren/system.h"
+
+using kit::Components::Health;
+using kit::Events::Damage;
+using kit::Events::Ping;
+
+struct Sample : warren::System {
+  struct Inputs {
+    warren::Required<Health, warren::FromParents> above;
+#if defined(InputIsNotATerm)  // Inputs and Outputs are plain structs of
+    Health forgot_required;
+#elif defined(InputIsNotAComponent)  // this type is not a component
+    warren::Required<Ping> event;
+#endif
+  };
+  struct Outputs {
+#if defined(OutputIsNotFromSelf)  // an output must be FromSelf
+    warren::Required<Health, warren::FromParents> health;
+#elif defined(OutputIsReadOnly)  // Changed, Lookup, Query and Lingering belong in Inputs
+    warren::Lookup<Health> health;
+#endif
+  };
+
+  DECLARE_SYSTEM(warren::SYSTEM_DEFAULT_PRIORITY)
+
+#if defined(RunLacksItsDelta)  // Run is a public `static void Run
+  static void Run(const Inputs&, Outputs&) {}
+#elif defined(RunIsNotStatic)                // Run is a public `static void Run
+  void Run(const Inputs&, Outputs&, float) {}
+#elif defined(LateUpdateTakesADouble)        // LateUpdate is a public `static void LateUpdate
+  static void LateUpdate(const Inputs&, Outputs&, double) {}
+#elif defined(HandlerIsNotStatic)            // a handler is `static void OnEvent
+  void OnEvent(const Inputs&, Outputs&, const Damage&) {}
+#elif defined(HandlerChangesWithoutAResult)  // a handler is `static void OnEvent
+  static void OnEvent(const Inputs&, Outputs&, Damage&) {}
+#elif defined(HandlerHasTwoParameters)       // OnEvent takes three parameters
+  static void OnEvent(const Inputs&, const Damage&) {}
+#elif defined(HandlerTakesAComponent)        // this type is not an event
+  static void OnEvent(const Inputs&, Outputs&, const Health&) {}
+#endif
+
+#if defined(OnlyFunctionIsMisspelt)  // this system has no Run
+  static void OnEvnt(const Inputs&, Outputs&, const Ping&) {}
+#else
+  static void OnEvent(const Inputs& /*inputs*/, Outputs& /*outputs*/, const Ping& /*ping*/) {}
+#endif
+};

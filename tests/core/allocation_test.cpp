@@ -1,0 +1,63 @@
+#include "allocation_suite.module.h"
+#include "core/allocation_counter.h"
+#include "core/kit.h"
+
+namespace kit {
+namespace {
+
+/// Each frame every actor spawns a shell and sends it the event that destroys it.
+struct Fire : System {
+  struct Inputs {
+    Required<Actor> actor;
+    Required<EntityID> self;
+    Optional<Burning> burning;
+    Required<EventManagerHandle, FromRoot> events;
+  };
+  struct Outputs {
+    Commands commands;
+  };
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
+    const Entity shell = outputs.commands.SpawnEntityFromTemplate("Shell", *inputs.self);
+    inputs.events->handle->RegisterEventWithEntity(shell, Ping{}, ON_ENTITY | ON_PARENTS);
+    inputs.burning.Exists() ? outputs.commands.Remove<Burning>(*inputs.self)
+                            : outputs.commands.Add<Burning>(*inputs.self);
+  }
+};
+
+struct Explode : System {
+  struct Inputs {
+    Required<EntityID> self;
+    Required<Speed> shell;
+    Required<Actor, FromParents> owner;
+  };
+  struct Outputs {
+    Commands commands;
+  };
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void OnEvent(const Inputs& inputs, Outputs& outputs, const Ping& /*ping*/) {
+    outputs.commands.Destroy(*inputs.self);
+  }
+};
+
+TEST(AllocationTest, ASteadyFrameAllocatesNothingEvenWithSpawnsAndEvents) {
+  World world({.modules = {modules::allocation_suite()}});
+  world.AddTemplate(
+      EntityPatch(Speed{}, TransformComponent{}, MatrixComponent{}).ToTemplate("Shell"));
+  for (int i = 0; i < 1000; ++i) {
+    world.SpawnEntityFromTemplate(EntityPatch(Actor{}, TransformComponent{}, MatrixComponent{}),
+                                  world.Root());
+  }
+  for (int frame = 0; frame < 4; ++frame) world.Update(0.1F);
+  const std::size_t before = AllocationCount();
+  for (int frame = 0; frame < 10; ++frame) world.Update(0.1F);
+  const std::size_t after = AllocationCount();
+  EXPECT_GT(before, 0);
+  EXPECT_EQ(after, before);
+  EXPECT_EQ(world.EntityCount(), 1001);
+}
+
+}  // namespace
+}  // namespace kit

@@ -1,0 +1,23 @@
+#include "core/kit.h"
+
+namespace kit {
+namespace {
+
+/// Counts the calls that it gets on a thread that has written to its journal.
+struct TouchOutside : System {
+  struct Inputs {
+    Required<Actor> actor;
+  };
+  struct Outputs {
+    Required<Engine> calls;
+  };
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+  SERIAL_SYSTEM
+
+  static void Run(const Inputs& /*inputs*/, Outputs& outputs, float /*dt*/) {
+    if (!Journal().empty()) ++outputs.calls.Modify().thrust;
+  }
+};
+
+}  // namespace
+}  // namespace kit

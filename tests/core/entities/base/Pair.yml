@@ -1,0 +1,2 @@
+- Health: {points: 1}
+- Health: {points: 2}

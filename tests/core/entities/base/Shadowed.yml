@@ -1,0 +1,1 @@
+Health: {points: 1}
