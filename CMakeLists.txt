@@ -18,6 +18,10 @@ if(WARREN_INSTALL)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(examples/fleet)
+  warren_own_target(fleet)
+  warren_own_target(fleet_game)
+
   option(BUILD_TESTING "Build the tests" ON)
   if(BUILD_TESTING)
     enable_testing()

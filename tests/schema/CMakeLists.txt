@@ -1,7 +1,5 @@
-add_library(schema_samples STATIC)
-target_include_directories(schema_samples PRIVATE ${PROJECT_SOURCE_DIR}/runtime/core/include)
-warren_define_module(schema_samples schema_samples PROTO_PATH proto ${PROJECT_SOURCE_DIR}/proto
-  PROTOS proto/sample.proto ${PROJECT_SOURCE_DIR}/proto/warren/entity.proto DEPENDS warren::schema)
+warren_add_module(schema_samples PROTO_PATH proto PROTOS proto/sample.proto)
+warren_own_target(schema_samples)
 
 warren_test(schema_test
   SOURCES codec_test.cpp diagnostic_test.cpp field_access_test.cpp files_test.cpp

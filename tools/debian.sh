@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Installs Debian packages for the scripts that source this file.
+
+# shellcheck disable=SC2034  # Those scripts use the lists.
+{
+  build_packages=(g++ cmake ninja-build protobuf-compiler libprotobuf-dev libprotoc-dev
+    libnanopb-dev libyaml-cpp-dev libtinygltf-dev libtbb-dev)
+  test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev locales make python3
+    python3-jsonschema python3-yaml)
+}
+
+# Installs those of the named packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so these packages' equivalents must be installed already: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    if [[ $(dpkg-query --show --showformat='${Status}' "$package" 2>&1) != *"ok installed"* ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing missing packages: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2
+}
