@@ -1,0 +1,87 @@
+#!/usr/bin/env bash
+# Builds the sample project against an installed package, then edits each kind of input in turn.
+set -euo pipefail
+# shellcheck source=tests/consumer/common.sh
+source "$WARREN_CHECKOUT/tests/consumer/common.sh"
+
+# Starts a step. The pause puts its changes in a later clock tick than the last build's.
+step() {
+  echo "== $*"
+  sleep 0.05
+  touch "$scratch/step"
+  sleep 0.05
+}
+
+# Lists the products that the step has made again.
+rebuilt() {
+  find build -type f -newer "$scratch/step" \
+    \( -name '*.cpp' -o -name '*.h' -o -name '*.o' -o -name '*.a' -o -name robot_app \)
+}
+
+expect_no_more_work() {
+  step "a further build does no work"
+  build
+  [[ -z $(rebuilt) ]] || fail "it made $(rebuilt)"
+}
+
+step "the package works after it is moved, without the optional libraries"
+prefix="$scratch/moved prefix"
+cmake --install "$WARREN_BUILD" --prefix "$scratch/prefix" >/dev/null
+mv "$scratch/prefix" "$prefix"
+if grep -rIlF -e "$WARREN_CHECKOUT/" -e "$WARREN_BUILD/" "$prefix"; then
+  fail "those files name the checkout"
+fi
+cmake -B build -DWARREN_FROM=package -DCMAKE_PREFIX_PATH="$prefix" \
+  -DCMAKE_DISABLE_FIND_PACKAGE_{TBB,TinyGLTF,yaml-cpp}=ON
+expect_position Robot 120
+expect_no_more_work
+
+step "the game has nothing of libprotobuf or yaml-cpp"
+contents=$(readelf --dynamic build/robot_app && nm --demangle build/robot_app)
+[[ $contents == *warren::World* ]] || fail "the program has no symbols to search"
+if grep -E 'libprotobuf|libprotoc|libyaml|google::protobuf|YAML::' <<<"$contents"; then
+  fail "it links those"
+fi
+
+step "an edited template is compiled again, and no schema is"
+sed -i 's/gear: 2/gear: 3/' entities/Robot.yml
+expect_position Robot 130
+[[ $(rebuilt) != *motor.warren* && $(rebuilt) != *systems.cpp* ]] || fail "it made $(rebuilt)"
+
+step "an edited base in another module reaches its heirs"
+sed -i 's/100/200/' parts/Chassis.yml
+expect_position Robot 230
+
+step "an edited import reaches the schema that imports it"
+sed -i 's/required int32 watts = 1 \[default = 10\];/required double volts = 2; &/; s/= 10\]/= 20]/' \
+  proto/power.proto
+expect_position Robot 260
+[[ $(rebuilt) == *motor.warren.cpp.o* ]] || fail "it made only $(rebuilt)"
+
+step "a new template is found"
+mkdir entities/fast
+printf 'Inherits: Robot\nMotor: {gear: 5}\n' >entities/fast/Racer.yml
+expect_position fast/Racer 300
+
+step "a bad template fails the build, with its place, until it is removed"
+printf 'Motor:\n  geer: 1\n' >entities/Bad.yml
+for attempt in first second; do
+  if output=$(build 2>&1); then fail "the $attempt build passed"; fi
+  [[ $output == *"Bad.yml:2:3: error: "*"did you mean 'gear'"* ]] || fail "it said: $output"
+done
+rm entities/Bad.yml
+expect_position Robot 260
+expect_no_more_work
+
+step "a changed plugin generates again, and leaves filled-in hooks alone"
+touch "$prefix/bin/protoc-gen-warren"
+output=$(build)
+[[ $output == *"Generating C++ from motor.proto"* ]] || fail "it said: $output"
+expect_position Robot 260
+cmp src/hooks.cpp "$WARREN_CHECKOUT/tests/consumer/project/src/hooks.cpp"
+expect_no_more_work
+
+step "the installed command finds Warren's own schemas, and every library is found"
+"$prefix/bin/warren" check --proto proto --templates entities --templates parts
+output=$(cmake -B build -U 'CMAKE_DISABLE_FIND_PACKAGE_*')
+[[ $output != *"left out"* ]] || fail "it said: $output"

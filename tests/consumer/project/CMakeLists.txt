@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(Robots LANGUAGES CXX)
+
+if(WARREN_FROM STREQUAL "package")
+  find_package(Warren REQUIRED COMPONENTS core scene)
+elseif(WARREN_FROM STREQUAL "subdirectory")
+  add_subdirectory("${WARREN_CHECKOUT}" warren)
+elseif(WARREN_FROM STREQUAL "FetchContent")
+  include(FetchContent)
+  FetchContent_Declare(Warren SOURCE_DIR "${WARREN_CHECKOUT}")
+  FetchContent_MakeAvailable(Warren)
+endif()
+enable_testing()
+
+warren_add_module(robot_parts PROTO_PATH proto PROTOS proto/power.proto TEMPLATES parts)
+warren_add_module(robots
+  PROTO_PATH proto
+  PROTOS proto/motor.proto
+  SOURCES src/hooks.cpp src/systems.cpp
+  TEMPLATES entities
+  DEPENDS robot_parts warren::scene)
+
+add_executable(robot_app src/main.cpp)
+target_link_libraries(robot_app PRIVATE robots)

@@ -1,0 +1,2 @@
+Inherits: Chassis
+Motor: {gear: 2}

@@ -1,0 +1,2 @@
+Transform: {position: [100, 0, 0]}
+Matrix:
