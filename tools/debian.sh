@@ -5,8 +5,8 @@
 {
   build_packages=(g++ cmake ninja-build protobuf-compiler libprotobuf-dev libprotoc-dev
     libnanopb-dev libyaml-cpp-dev libtinygltf-dev libtbb-dev)
-  test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev locales make python3
-    python3-jsonschema python3-yaml)
+  test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev libglm-dev
+    locales make python3 python3-jsonschema python3-yaml)
 }
 
 # Installs those of the named packages that are missing.

@@ -5,8 +5,6 @@ foreach(name IN LISTS libraries)
   get_property(source_dir TARGET warren_${name} PROPERTY SOURCE_DIR)
   file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${source_dir}/include"
        "${source_dir}/include/warren/*.h")
-  # The opt-in header for glm needs that library.
-  list(FILTER headers EXCLUDE REGEX "glm")
   if(NOT headers)
     continue()
   endif()
