@@ -112,12 +112,9 @@ std::string MessageLiteral(const Message& message, const Constant& value) {
     std::vector<std::string> halves;
     for (const Field& half : message.fields) {
       const std::vector<Constant>* values = ValuesOf(value, half);
-      halves.push_back(
-          Cat(ValueTypeOf(half), "(",
-              values != nullptr || (half.message != nullptr && half.message->HasShadow())
-                  ? InitializerOf(half, values != nullptr ? *values : half.initial)
-                  : "",
-              ")"));
+      const bool is_zero = values == nullptr && StartsAsZero(half);
+      const std::vector<Constant>& given = values != nullptr ? *values : half.initial;
+      halves.push_back(Cat(ValueTypeOf(half), "(", is_zero ? "" : InitializerOf(half, given), ")"));
     }
     return Braced(halves);
   }
@@ -177,11 +174,20 @@ std::string InitializerOf(const Field& field, const std::vector<Constant>& value
                                                                         : 0;
     literals.resize(std::max(always, literals.size()), MessageLiteral(*field.message, {}));
   }
+  // g++ 12 crashes on an array of structs that hold a std::vector, unless each is written out.
+  if (field.message != nullptr && field.message->unbounded != nullptr &&
+      literals.size() < field.info.max_count) {
+    literals.resize(field.info.max_count, MessageLiteral(*field.message, {}));
+  }
   if (field.IsRepeated()) return Braced(literals);
   if (!literals.empty()) return literals.front();
   if (field.info.kind == FieldKind::kBool) return "false";
   if (field.enumeration != nullptr) return EnumLiteral(*field.enumeration, 0);
   return IsNumber(field.info.kind) ? "0" : "{}";
+}
+
+bool StartsAsZero(const Field& field) {
+  return field.initial.empty() && (field.message == nullptr || !field.message->HasShadow());
 }
 
 std::string DoubleLiteral(double value) { return WithPoint(detail::FormatNumber(value)); }

@@ -25,6 +25,9 @@ std::string DeclarationOf(const Field& field);
 /// What follows `=` to give the whole field these values.
 std::string InitializerOf(const Field& field, const std::vector<Constant>& values);
 
+/// Whether value-initialising the field's type gives its default.
+bool StartsAsZero(const Field& field);
+
 /// A C++ literal for a finite number.
 std::string DoubleLiteral(double value);
 

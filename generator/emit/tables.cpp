@@ -155,11 +155,11 @@ std::string PrintDefaults(Printer& out, const Message& message) {
   if (message.HasShadow())
     return Cat("ShadowDefaultsOf<", TypeOf(message), ", ", LayoutOf(message), ">");
   const Field* value = message.IsPair() ? &message.fields[1] : nullptr;
-  if (value == nullptr || value->message == nullptr || !value->message->HasShadow()) {
+  if (value == nullptr || StartsAsZero(*value)) {
     return Cat("DefaultsOf<", TypeOf(message), ">");
   }
   out.Open("inline const void* Defaults(const TypeInfo& /*type*/) {");
-  out.Line("static const Layout kPair(Layout::first_type(), ", InitializerOf(*value, {}), ");");
+  out.Line("static const Layout kPair(Layout::first_type(), ", InitializerOf(*value, value->initial), ");");
   out.Line("return &kPair;");
   out.Close("}");
   return "Defaults";

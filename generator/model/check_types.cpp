@@ -38,7 +38,7 @@ Footprint Measure(const Field& field, Footprints& known) {
   return one;
 }
 
-void CheckFootprint(const Message& message, Footprints& known, Report& report) {
+void CheckFootprint(Message& message, Footprints& known, Report& report) {
   Footprint total;
   for (const Field& field : message.fields) {
     const Footprint footprint = Measure(field, known);
@@ -52,6 +52,7 @@ void CheckFootprint(const Message& message, Footprints& known, Report& report) {
     }
   }
   known[&message] = total;
+  message.unbounded = total.unbounded;
   if (!message.from_header.empty() && total.unbounded != nullptr) {
     report.Error(
         "W0119", message.options.Find("from_header")->place,
@@ -112,10 +113,10 @@ void CheckIds(const Model& model, Report& report) {
 
 }  // namespace
 
-void CheckTypes(const Model& model, Report& report) {
+void CheckTypes(Model& model, Report& report) {
   Footprints footprints;
   for (const File& file : model.files) {
-    for (const Message* message : file.ordered) {
+    for (Message* message : file.ordered) {
       CheckFootprint(*message, footprints, report);
       CheckFieldNames(*message, report);
     }

@@ -79,6 +79,8 @@ struct Message : Declaration {
   std::vector<const Message*> needs;
   /// The map field that this is the entry of.
   const Field* entry_of = nullptr;
+  /// A field, at any depth, that owns heap memory.
+  const Field* unbounded = nullptr;
   /// Nothing is generated for it.
   bool skipped = false;
   /// The header that defines its C++ type, if the generator does not.

@@ -23,8 +23,8 @@ void ResolveField(Model& model, const Message& owner, Field& field, Report& repo
 /// Fills in `File::ordered`.
 void OrderMessages(File& file, Report& report);
 void ResolveDefaults(Message& message, Report& report);
-/// Checks sizes, and the names and ids that stored data is read by.
-void CheckTypes(const Model& model, Report& report);
+/// Fills in `Message::unbounded`. Checks sizes, and the names and ids that stored data is read by.
+void CheckTypes(Model& model, Report& report);
 void AssignCppNames(Model& model, Report& report);
 
 /// Whether the option's text can follow `#include`.

@@ -170,6 +170,10 @@ void ResolveDefaults(Message& message, Report& report) {
     DefaultResolver(field.initial_place, report)
         .Resolve(field, field.initial, std::string(field.info.name));
     if (field.enumeration != nullptr) FillEnum(field);
+    // The value in a std::map is a std::string, which does not start at its fixed length.
+    if (message.IsPair() && field.info.fixed_length && field.info.max_size <= kMaxTypeSize) {
+      field.initial = {{std::string(field.info.max_size, '\0'), {}}};
+    }
   }
 }
 

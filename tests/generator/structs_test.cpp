@@ -103,6 +103,13 @@ TEST(GeneratedStruct, InitGivesMessagesListsAndMapsTheirDefaults) {
   EXPECT_THAT(shape.totals, ElementsAre(Pair(1, 0), Pair(2, 3)));
 }
 
+TEST(GeneratedStruct, InitMayFillPartOfAnArrayOfUnboundedValues) {
+  const sample::Album album = {};
+  EXPECT_EQ(album.tracks_count, 1);
+  EXPECT_THAT(album.tracks[0].notes, ElementsAre(1));
+  EXPECT_THAT(album.credits, ElementsAre("me", ""));
+}
+
 TEST(GeneratedStruct, InitEditsTheDefaultsBeneathIt) {
   const sample::Drawing drawing;
   EXPECT_FALSE(drawing.has_shape);
