@@ -12,6 +12,11 @@ add_subdirectory(runtime/core)
 add_subdirectory(runtime/scene)
 add_subdirectory(runtime/parallel)
 
+option(WARREN_BENCHMARKS "Build the program behind tools/bench" OFF)
+if(WARREN_BENCHMARKS)
+  add_subdirectory(tests/benchmark/workloads)
+endif()
+
 option(WARREN_INSTALL "Install Warren's package" ${PROJECT_IS_TOP_LEVEL})
 if(WARREN_INSTALL)
   include(tools/cmake/WarrenInstall.cmake)

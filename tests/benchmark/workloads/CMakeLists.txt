@@ -1,0 +1,38 @@
+# The program behind tools/bench.
+find_package(benchmark REQUIRED)
+
+# A world runs all of a module's systems, so each workload's are a module of their own.
+function(bench_module name)
+  warren_add_module(bench_${name} ${ARGN})
+  warren_own_target(bench_${name})
+  target_link_libraries(warren_bench PRIVATE bench_${name})
+endfunction()
+
+add_executable(warren_bench
+  floor/flat.cpp
+  floor/forest.cpp
+  harness/heap.cpp
+  harness/main.cpp
+  scenario/forest.cpp
+  warren/flat.cpp
+  warren/forest.cpp)
+warren_own_target(warren_bench)
+set_target_properties(warren_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(warren_bench PRIVATE warren::scene benchmark::benchmark)
+
+bench_module(base PROTO_PATH scenario PROTOS scenario/bench.proto TEMPLATES templates
+             SOURCES warren/systems/background.cpp)
+target_include_directories(bench_base PUBLIC .)
+foreach(name blow hit idle move paint place)
+  bench_module(${name} SOURCES warren/systems/${name}.cpp DEPENDS bench_base)
+endforeach()
+foreach(name game watch)
+  bench_module(${name} SOURCES warren/systems/${name}.cpp DEPENDS bench_move)
+endforeach()
+# None of its code runs in a frame.
+target_compile_options(bench_idle PRIVATE -O0)
+
+if(TARGET warren::parallel)
+  target_link_libraries(warren_bench PRIVATE warren::parallel)
+  target_compile_definitions(warren_bench PRIVATE BENCH_THREADS)
+endif()

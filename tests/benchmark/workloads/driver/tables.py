@@ -1,0 +1,92 @@
+"""Prints results as Markdown tables, with each target met or missed."""
+
+from .race import THREADED, Results
+from .workloads import MAX_FOREST_BYTES, MAX_IDLE_SHARE, MIN_RATIO_KEPT, WORKLOADS
+
+Row = list[str]
+
+
+def figure(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+
+
+def judge(value: float | None, least: float | None = None, most: float | None = None) -> str:
+    if value is not None and least is not None:
+        return f"{figure(value)} (>= {least:.3g} {'met' if value >= least else 'MISSED'})"
+    if value is not None and most is not None:
+        return f"{figure(value)} (<= {most:.3g} {'met' if value <= most else 'MISSED'})"
+    return figure(value)
+
+
+def table(header: Row, rows: list[Row]) -> str:
+    if not rows:
+        return ""
+    widths = [max(map(len, column)) for column in zip(header, *rows)]
+    lines = [header, ["-" * width for width in widths], *rows]
+    return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)
+
+
+def contestants(results: Results) -> str:
+    return table(["", "Contestant", "ns per entity", "/ Warren", "Bytes per entity", "Allocations"],
+                 [[workload, name, figure(result[name]), figure(result["ratios"].get(name)),
+                   figure(result["bytes"][name]), str(count)]
+                  for workload, result in results.items() if workload != "idle"
+                  for name, count in result["allocations"].items()])
+
+
+def targets(results: Results) -> str:
+    rows = []
+    for name, result in results.items():
+        work, ratios = WORKLOADS[name], result["ratios"]
+        if not ratios or THREADED in ratios:
+            continue
+        peers = [f"{figure(result.get(kind))} {result['fastest'].get(kind, '').split('-')[0]}"
+                 for kind in ("plain", "tuned")]
+        rows.append([f"{name} {work.title}", figure(result["warren"]), figure(result.get("floor")),
+                     *peers, judge(ratios.get("plain"), work.plain),
+                     judge(ratios.get("tuned"), work.tuned),
+                     judge(1 / ratios["floor"] if "floor" in ratios else None, most=work.floor)])
+    return table(["ns per entity", "Warren", "Floor", "Plain", "Tuned", "Plain / Warren",
+                  "Tuned / Warren", "Warren / floor"], rows)
+
+
+def threads(results: Results) -> str:
+    return table(["ns per entity", "One thread", "Threads", "Speed-up"],
+                 [[name, figure(result["warren"]), figure(result[THREADED]),
+                   judge(1 / result["ratios"][THREADED], WORKLOADS[name].threads)]
+                  for name, result in results.items()
+                  if THREADED in result["ratios"] and name != "idle"])
+
+
+def other_targets(results: Results) -> str:
+    ours = {name: result for name, result in results.items() if "warren" in result}
+    rows = []
+    if "W3" in ours:
+        rows.append(["Bytes per entity of the forest",
+                     judge(ours["W3"]["bytes"]["warren"], most=MAX_FOREST_BYTES)])
+    if steady := [name for name in ours if WORKLOADS[name].steady]:
+        rows.append([f"Allocations in a frame of {', '.join(steady)}",
+                     judge(sum(ours[name]["allocations"]["warren"] for name in steady), most=0)])
+    if "W3" in ours and "idle" in ours:
+        rows.append(["500 idle systems, in percent of W3",
+                     judge(100 * ours["idle"]["warren"] / ours["W3"]["warren"],
+                           most=100 * MAX_IDLE_SHARE)])
+    return table(["Measure", "Warren"], rows)
+
+
+def ratios_kept(results: Results, earlier: Results) -> str:
+    def kept(name: str, kind: str) -> str:
+        now, before = results[name]["ratios"].get(kind), earlier[name]["ratios"].get(kind)
+        return judge(now / before if now and before else None, MIN_RATIO_KEPT)
+
+    return table(["Ratio / earlier ratio", "Plain", "Tuned"],
+                 [[name, kept(name, "plain"), kept(name, "tuned")]
+                  for name in results if name in earlier and name != "idle"])
+
+
+def report(results: Results, earlier: Results | None) -> str:
+    parts = (contestants(results), targets(results), threads(results), other_targets(results),
+             ratios_kept(results, earlier or {}))
+    return "\n\n".join(filter(None, parts))

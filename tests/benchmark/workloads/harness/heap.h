@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+
+// Measures glibc's heap, which serves the C and the C++ contestants alike.
+namespace bench {
+
+/// The bytes in use, with the allocator's overhead for each block.
+std::size_t LiveHeapBytes();
+
+void StartCountingAllocations();
+/// How many blocks all threads have allocated or resized since the start.
+std::size_t StopCountingAllocations();
+
+}  // namespace bench

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "scenario/arithmetic.h"
+#include "scenario/digest.h"
+
+// The entities of the workloads that have no hierarchy: W1, W2 and W8 to W10.
+namespace bench {
+
+enum class Crowd : std::uint8_t {
+  /// `Position` and `Velocity` only.
+  kMovers,
+  /// Eight sets of components, in random order. Half of the entities have `Health`.
+  kMixed,
+};
+
+inline constexpr std::size_t kSets = 8;
+
+/// Which set of components the entity has.
+inline std::size_t SetOf(Crowd crowd, std::size_t entity) {
+  return crowd == Crowd::kMovers ? 1 : Mix(entity) % kSets;
+}
+
+/// Calls `add` with each component of the entity.
+void Furnish(Crowd crowd, std::size_t entity, const auto& add) {
+  const std::size_t set = SetOf(crowd, entity);
+  const auto random = [&](unsigned field, unsigned limit) {
+    return static_cast<std::uint32_t>(Mix(entity * 16 + field) % limit);
+  };
+  add(Position{{float(random(1, 400)), float(random(2, 300)), 0}});
+  if ((set & 1U) != 0) add(Velocity{{float(random(3, 8)), float(random(4, 8)), 1}});
+  if (crowd == Crowd::kMovers) return;
+  add(Sprite{'.'});
+  add(Pixel{});
+  if ((set & 2U) != 0) add(Counter{random(5, 4), random(6, 1U << 30U) + 1});
+  if ((set & 4U) != 0) {
+    add(Health{std::int32_t(random(7, 100)), 0});
+    add(Damage{std::int32_t(random(8, 16)), std::int32_t(random(9, 8))});
+  }
+}
+
+/// As many handles again, picked at random with repeats.
+template <class Handle>
+std::vector<Handle> PickAtRandom(const std::vector<Handle>& handles) {
+  std::vector<Handle> picks(handles.size());
+  for (std::size_t i = 0; i < picks.size(); ++i) picks[i] = handles[Mix(~i) % handles.size()];
+  return picks;
+}
+
+inline Hit HitNumber(std::size_t i) { return {static_cast<std::int32_t>(i % 8)}; }
+inline Burning BurningNumber(std::size_t i) { return {static_cast<std::uint32_t>(i)}; }
+/// What W9 sums. It is an integer, so that the additions do not wait for each other.
+inline std::uint64_t Reading(const Position& position) {
+  return static_cast<std::int32_t>(position.value.x);
+}
+
+/// `get(handle, std::type_identity<T>())` returns the entity's component, or null.
+template <class Handle>
+std::uint64_t FlatChecksum(const std::vector<Handle>& handles, const auto& get) {
+  Digest digest;
+  for (const Handle& handle : handles) {
+    digest.AddEntity<Position, Velocity, Counter, Health, Sprite, Pixel, Burning>(
+        [&](auto type) { return get(handle, type); });
+  }
+  return digest.Value();
+}
+
+}  // namespace bench

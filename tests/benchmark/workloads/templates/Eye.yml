@@ -1,0 +1,3 @@
+Local: {position: [1.5, 1, 0], rotation: [0.5, 0.5, 0.5, 0.5]}
+Bone: {value: 6}
+Tint:

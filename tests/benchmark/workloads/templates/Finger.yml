@@ -1,0 +1,6 @@
+Local: {position: [2.5, 1, 0], rotation: [0.5, 0.5, 0.5, 0.5]}
+Bone: {value: 10}
+Children:
+  - Local: {position: [2.75, 1, 0], rotation: [0.5, -0.5, 0.5, 0.5]}
+    Bone: {value: 11}
+    Tint:

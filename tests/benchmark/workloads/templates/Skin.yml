@@ -1,0 +1,3 @@
+Local: {position: [4.25, 1, 0], rotation: [0.5, -0.5, 0.5, 0.5]}
+Mesh: {value: 17}
+Tint:
