@@ -214,6 +214,18 @@ TEST_F(EntitiesTest, AChainOfAHundredThousandIsUpdatedSignalledAndDestroyed) {
   EXPECT_EQ(world.EntityCount(), 1);
 }
 
+TEST_F(EntitiesTest, DeepEntitiesThatSwapPlacesAreStillVisitedParentsFirst) {
+  Entity deep = root;
+  for (int i = 0; i < 20; ++i) deep = Make(deep, Counter{});
+  const Entity older = Make(deep, Counter{});
+  const Entity younger = Make(deep, Counter{});
+  world.Update(0);
+  world.SetParent(older, younger);
+  world.Modify<Counter>(younger)->count = 0;
+  world.Update(0);
+  EXPECT_EQ(world.Get<Counter>(older)->count, 22);
+}
+
 TEST_F(EntitiesTest, LeavesAlongALongBareChainFindWhatIsAtItsTop) {
   std::vector<Entity> leaves;
   Entity link = Make(root, Counter{});

@@ -1,0 +1,53 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <map>
+#include <unordered_map>
+
+#include "game.module.h"
+#include "game.warren.h"
+#include "game_events.warren.h"
+#include "warren/parallel.h"
+#include "warren/warren.h"
+
+// NOLINTBEGIN: the manual's style is that of a game, not of this project.
+using namespace warren;
+using namespace game::Components;
+using namespace game::Events;
+#include "examples.inc"
+int Mixer::Play(const char* file) { return file[0]; }
+void Mixer::Stop(int /*voice*/) {}
+// NOLINTEND
+
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+TEST(ManualTest, TheGridFollowsEntitiesThatComeMoveAndGo) {
+  World world({.modules = {modules::game()}});
+  ASSERT_TRUE(world.StartupStatus());
+  world.Add<Running>(world.Root());
+  Grid grid(world);
+  const Entity mover = *world.SpawnEntityFromTemplate(
+      EntityPatch(TransformComponent{}, Velocity{{6, 0, 0}}, Boost{}), world.Root());
+  EXPECT_THAT(grid.Near({1, 0, 1}), ElementsAre(mover));
+  world.Update(1);
+  EXPECT_THAT(grid.Near({1, 0, 1}), IsEmpty());
+  EXPECT_THAT(grid.Near({19, 0, 1}), ElementsAre(mover));
+  world.Destroy(mover);
+  EXPECT_THAT(grid.Near({19, 0, 1}), IsEmpty());
+}
+
+TEST(ManualTest, AShieldTakesItsStrengthOffDelayedFireDamage) {
+  World world({.modules = {modules::game()}});
+  const Entity turret = *world.SpawnEntityFromTemplate(Turret(50).Set(Shield{2}), world.Root());
+  Ignite(world, turret);
+  world.Update(1);
+  EXPECT_EQ(world.Get<Health>(turret)->points, 47);
+  world.Remove<Shield>(turret);
+  EXPECT_EQ(TotalHealth(world), 47);
+}
+
+}  // namespace
