@@ -36,3 +36,29 @@ if(TARGET warren::parallel)
   target_link_libraries(warren_bench PRIVATE warren::parallel)
   target_compile_definitions(warren_bench PRIVATE BENCH_THREADS)
 endif()
+
+# tools/bench --compile-time runs the compile commands of compile_time/. Nothing links those files.
+warren_add_module(bench_compile_time SOURCES compile_time/warren_systems.cpp DEPENDS bench_base)
+warren_own_target(bench_compile_time)
+
+find_package(EnTT 3.16 CONFIG QUIET)
+if(EnTT_FOUND)
+  target_sources(warren_bench PRIVATE entt/flat.cpp entt/forest.cpp)
+  target_link_libraries(warren_bench PRIVATE EnTT::EnTT)
+  target_compile_definitions(warren_bench PRIVATE BENCH_ENTT)
+  target_sources(bench_compile_time PRIVATE compile_time/entt_systems.cpp)
+  target_link_libraries(bench_compile_time PRIVATE EnTT::EnTT)
+else()
+  message(NOTICE "Warren: EnTT 3.16 was not found, so the benchmark leaves it out")
+endif()
+
+# Its package states no version. The code needs the Parent storage of 4.1.
+find_package(flecs CONFIG QUIET)
+if(flecs_FOUND)
+  target_sources(warren_bench PRIVATE flecs/flat.cpp flecs/forest.cpp)
+  target_link_libraries(warren_bench
+    PRIVATE $<IF:$<TARGET_EXISTS:flecs::flecs_static>,flecs::flecs_static,flecs::flecs>)
+  target_compile_definitions(warren_bench PRIVATE BENCH_FLECS)
+else()
+  message(NOTICE "Warren: flecs was not found, so the benchmark leaves it out")
+endif()
