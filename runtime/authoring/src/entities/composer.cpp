@@ -236,8 +236,17 @@ void Composer::ApplyOverrides(const EntitySpec& spec, Draft& draft) {
     if (change.selector == nullptr) continue;
     const std::string_view selector = change.selector->Text();
     const std::vector<DescendantIndex::Id> targets = index.Find(selector);
+    // Targets that were one shared draft still are afterwards.
+    std::unordered_map<DraftPtr, std::pair<DraftPtr, bool>> results;
+    const auto edit = [&](DraftPtr& found) {
+      if (found.use_count() == 1) return Apply(change, found);
+      auto& [result, reshaped] = results[found];
+      if (!result) reshaped = Apply(change, result = found);
+      found = result;
+      return reshaped;
+    };
     for (const DescendantIndex::Id target : targets) {
-      index.Edit(target, [&](DraftPtr& found) { return Apply(change, found); });
+      index.Edit(target, edit);
       CheckSize(draft.size, *change.selector);
       if (file_->oversized) return;
     }

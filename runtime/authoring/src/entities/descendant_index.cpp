@@ -76,12 +76,14 @@ std::vector<DescendantIndex::Id> DescendantIndex::Find(std::string_view selector
   return found;
 }
 
-DraftPtr& DescendantIndex::OwnPath(Id id) {
+DraftPtr& DescendantIndex::OwnAncestors(Id id) {
   const auto pointer = [&](Id of) -> DraftPtr& {
     return records_[records_[of].parent].draft->children[records_[of].slot];
   };
   std::vector<Id> shared;
-  for (Id each = id; !records_[each].owned; each = records_[each].parent) shared.push_back(each);
+  for (Id each = records_[id].parent; !records_[each].owned; each = records_[each].parent) {
+    shared.push_back(each);
+  }
   for (auto each = shared.rbegin(); each != shared.rend(); ++each) {
     records_[*each].draft = &Own(pointer(*each));
     records_[*each].owned = true;
@@ -90,7 +92,7 @@ DraftPtr& DescendantIndex::OwnPath(Id id) {
 }
 
 void DescendantIndex::Edit(Id id, detail::FunctionRef<bool(DraftPtr&)> edit) {
-  DraftPtr& draft = OwnPath(id);
+  DraftPtr& draft = OwnAncestors(id);
   const std::string_view name = draft->name;
   const std::size_t size = draft->size;
   const bool reshaped = edit(draft);

@@ -25,7 +25,8 @@ class DescendantIndex {
   /// Every descendant of that name, or at that path, deepest first.
   std::vector<Id> Find(std::string_view selector) const;
 
-  /// Lets `edit` change the descendant. It returns whether it changed anything further down.
+  /// Lets `edit` change or replace the descendant, which may still be shared. It returns whether it
+  /// changed anything further down.
   void Edit(Id id, detail::FunctionRef<bool(DraftPtr&)> edit);
 
   /// The names of the descendants, for a suggestion.
@@ -47,7 +48,7 @@ class DescendantIndex {
   void Register(Id id);
   void AddDescendants(Id id);
   void DropDescendants(Id id);
-  DraftPtr& OwnPath(Id id);
+  DraftPtr& OwnAncestors(Id id);
   void Collect(std::string_view name, Id first_parent, Id last_parent, std::vector<Id>& out) const;
 
   /// The root is first, and every parent is before its children.
