@@ -29,7 +29,7 @@ Compiler::Compiler(const Schema& schema, const TemplateOptions& options)
       library_(options, context_.reporter, files_read_),
       bones_(context_, history_, options, files_read_),
       composer_(context_, history_, bones_, options.limits) {
-  context_.find_template = [this](const Node& name) { return library_.Reference(name); };
+  context_.find_template = [this](const YamlNode& name) { return library_.Reference(name); };
   if (options.defaults_file.empty()) return;
   const std::size_t errors = context_.reporter.ErrorsMet();
   files_read_.insert(options.defaults_file);
@@ -44,7 +44,7 @@ void Compiler::Read(TemplateFile& file) {
   library_.Open(file);
   const std::size_t errors = context_.reporter.ErrorsMet();
   library_.CheckClashes(file);
-  if (const Node* root = file.document->Root()) {
+  if (const YamlNode* root = file.document->Root()) {
     file.entries = ReadEntitySpecs(*root, context_, history_, library_);
   }
   for (EntitySpec& entry : file.entries) CollectBases(entry, false, file);

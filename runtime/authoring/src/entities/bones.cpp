@@ -39,6 +39,7 @@ void AddAxes(std::string_view field, std::span<const double> values, std::vector
 template <class Tops, class Reach>
 auto ListBones(Tops& tops, Reach reach) {
   std::vector<decltype(reach(tops.front()))> bones;
+  bones.reserve(tops.size());
   for (auto& top : tops) bones.push_back(reach(top));
   for (std::size_t i = 0; i < bones.size(); ++i) {
     for (auto& child : bones[i]->children) {

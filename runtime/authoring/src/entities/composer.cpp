@@ -25,7 +25,7 @@ std::optional<std::string_view> NameOf(const EntitySpec& spec) {
   return std::nullopt;
 }
 
-DraftPtr LiveDraft(NodeTarget target, const Node* selector) {
+DraftPtr LiveDraft(NodeTarget target, const YamlNode* selector) {
   DraftPtr draft;
   Own(draft).target = target;
   if (selector != nullptr) draft->name = selector->Text();
@@ -175,7 +175,7 @@ bool Composer::ApplyLayer(const EntitySpec& spec, Draft& draft) {
 void Composer::RemoveChildren(const EntitySpec& spec, Draft& draft) {
   if (spec.removed_children.empty()) return;
   std::unordered_map<std::string_view, bool> found;
-  for (const Node* name : spec.removed_children) found[name->Text()] = false;
+  for (const YamlNode* name : spec.removed_children) found[name->Text()] = false;
   std::vector<std::string_view> kept;
   std::erase_if(draft.children, [&](const DraftPtr& child) {
     if (child->IsLive()) return false;
@@ -188,7 +188,7 @@ void Composer::RemoveChildren(const EntitySpec& spec, Draft& draft) {
     entry->second = true;
     return true;
   });
-  for (const Node* name : spec.removed_children) {
+  for (const YamlNode* name : spec.removed_children) {
     if (std::exchange(found[name->Text()], true) || !ExpectsMatches()) continue;
     if (draft.IsLive()) {
       Adopt(draft, LiveDraft(NodeTarget::kChild, name));

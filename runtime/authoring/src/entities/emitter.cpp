@@ -99,7 +99,7 @@ class Emitter {
 
   void EmitMerge(const Revision& revision, ComponentPatch& patch) {
     const TypeInfo& type = revision.Type();
-    const auto resolve = [&](const Node& path) { return Resolve(path, nullptr); };
+    const auto resolve = [&](const YamlNode& path) { return Resolve(path, nullptr); };
     patch.initial = DefaultsOf(type);
     ValuePatch& written = patch.values.emplace_back();
     for (const Piece* piece : History::Pieces(revision)) {
@@ -151,7 +151,7 @@ class Emitter {
     return Diff({}, value);
   }
 
-  Entity Resolve(const Node& path, const Revision* revision) {
+  Entity Resolve(const YamlNode& path, const Revision* revision) {
     std::string fault;
     if (const auto node = tree_.Resolve(node_, path.Text(), context_.reporter, fault)) {
       return Entity::FromBits(std::uint64_t{*node} + 1);

@@ -31,19 +31,19 @@ struct EntitySpec {
   };
   struct RemovedComponent {
     const TypeInfo* type;
-    const Node* name;
+    const YamlNode* name;
   };
 
   Place place = {};
   /// Whether it has `~Merge`.
   bool merge = false;
   /// The value of `EntityWithID`, or of a merge's `entityWithID`.
-  const Node* selector = nullptr;
+  const YamlNode* selector = nullptr;
   /// The name that its own `Identifier` writes.
   std::optional<std::string_view> name = {};
   std::vector<Base> bases = {};
   std::vector<RemovedComponent> removed_components = {};
-  std::vector<const Node*> removed_children = {};
+  std::vector<const YamlNode*> removed_children = {};
   std::vector<ComponentSpec> components = {};
   std::vector<const Piece*> events = {};
   std::vector<EntitySpec> children = {};

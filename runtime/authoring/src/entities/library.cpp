@@ -31,9 +31,9 @@ std::string Identity(const fs::path& path) {
   return (fs::weakly_canonical(absolute.parent_path(), error) / absolute.filename()).string();
 }
 
-const Node* FindAlias(const Document& document) {
+const YamlNode* FindAlias(const Document& document) {
   if (document.Root() == nullptr || document.Root()->OneOrMany().size() != 1) return nullptr;
-  const Node* other_case = nullptr;
+  const YamlNode* other_case = nullptr;
   for (const Pair& pair : document.Root()->OneOrMany().front().Pairs()) {
     if (pair.value.Text().empty()) continue;
     if (pair.key.Text() == keyword::kName) return &pair.value;
@@ -112,8 +112,8 @@ void Library::Open(TemplateFile& file) {
   files_read_.insert(file.path);
   file.document = std::make_unique<Document>(file.path, options_.limits, reporter_);
   file.failed = reporter_.ErrorsMet() != errors;
-  if (const Node* root = file.document->Root()) by_source_[root->file] = &file;
-  if (const Node* alias = FindAlias(*file.document)) file.alias = alias->Text();
+  if (const YamlNode* root = file.document->Root()) by_source_[root->file] = &file;
+  if (const YamlNode* alias = FindAlias(*file.document)) file.alias = alias->Text();
 }
 
 const Library::Index& Library::Aliases(Tier& tier) {
@@ -125,7 +125,7 @@ const Library::Index& Library::Aliases(Tier& tier) {
       Reporter unheard(false);
       files_read_.insert(file->path);
       const Document document(file->path, options_.limits, unheard);
-      if (const Node* alias = FindAlias(document)) file->alias = alias->Text();
+      if (const YamlNode* alias = FindAlias(document)) file->alias = alias->Text();
     }
     if (!file->alias.empty()) tier.aliases.emplace(file->alias, file);
   }
@@ -156,7 +156,7 @@ void Library::CheckClashes(TemplateFile& file) {
   }
 }
 
-TemplateFile* Library::Find(const Node& name, bool skip_self) {
+TemplateFile* Library::Find(const YamlNode& name, bool skip_self) {
   const auto source = by_source_.find(name.file);
   const TemplateFile* asker = source != by_source_.end() ? source->second : nullptr;
   // A dependency was compiled without the module that uses it.
@@ -191,9 +191,9 @@ TemplateFile* Library::Find(const Node& name, bool skip_self) {
   return nullptr;
 }
 
-TemplateFile* Library::Base(const Node& name) { return Find(name, true); }
+TemplateFile* Library::Base(const YamlNode& name) { return Find(name, true); }
 
-std::optional<std::string> Library::Reference(const Node& name) {
+std::optional<std::string> Library::Reference(const YamlNode& name) {
   const TemplateFile* file = Find(name, false);
   if (file == nullptr) return std::nullopt;
   const bool exact = name.Text() == file->name || name.Text() == file->alias;

@@ -32,9 +32,9 @@ class Library {
 
   /// The template that `name` asks to inherit, or null after reporting that there is none. A
   /// template that names itself gets the one that it shadows.
-  TemplateFile* Base(const Node& name);
+  TemplateFile* Base(const YamlNode& name);
   /// The name to store for a `TemplateRef`, or nothing after reporting that there is none.
-  std::optional<std::string> Reference(const Node& name);
+  std::optional<std::string> Reference(const YamlNode& name);
 
  private:
   using Index = std::multimap<std::string, TemplateFile*, std::less<>>;
@@ -46,7 +46,7 @@ class Library {
 
   std::vector<TemplateFile*> List(const std::string& folder, std::size_t tier);
   const Index& Aliases(Tier& tier);
-  TemplateFile* Find(const Node& name, bool skip_self);
+  TemplateFile* Find(const YamlNode& name, bool skip_self);
 
   const TemplateOptions& options_;
   Reporter& reporter_;

@@ -17,10 +17,10 @@ class SpecReader {
   SpecReader(ValueContext& context, History& history, Library& library)
       : context_(context), reporter_(context.reporter), history_(history), library_(library) {}
 
-  std::vector<EntitySpec> ReadEntities(const Node& node, Role role) {
+  std::vector<EntitySpec> ReadEntities(const YamlNode& node, Role role) {
     std::vector<EntitySpec> specs;
     specs.reserve(node.OneOrMany().size());
-    for (const Node& item : node.OneOrMany()) {
+    for (const YamlNode& item : node.OneOrMany()) {
       if (item.IsMap()) {
         specs.push_back(ReadEntity(item, role));
       } else {
@@ -33,10 +33,10 @@ class SpecReader {
   }
 
  private:
-  EntitySpec ReadEntity(const Node& map, Role role) {
+  EntitySpec ReadEntity(const YamlNode& map, Role role) {
     EntitySpec spec = {.place = map};
-    std::vector<std::pair<std::string_view, const Node*>> seen;
-    const auto is_first = [&](std::string_view name, const Node& key) {
+    std::vector<std::pair<std::string_view, const YamlNode*>> seen;
+    const auto is_first = [&](std::string_view name, const YamlNode& key) {
       const auto earlier =
           std::find_if(seen.begin(), seen.end(), [&](auto each) { return each.first == name; });
       if (earlier == seen.end()) {
@@ -66,7 +66,7 @@ class SpecReader {
   }
 
   // A component's exact name beats a keyword that differs in letter case.
-  std::string_view Keyword(const Node& key) {
+  std::string_view Keyword(const YamlNode& key) {
     for (const std::string_view word : keyword::kAll) {
       if (!detail::EqualIgnoringCase(key.Text(), word)) continue;
       if (key.Text() != word &&
@@ -81,17 +81,18 @@ class SpecReader {
 
   void ReadKeyword(std::string_view word, const Pair& pair, Role role, EntitySpec& spec) {
     if (word == keyword::kInherits || word == keyword::kParent) {
-      for (const Node* name : ReadNames(pair)) spec.bases.push_back({*name, library_.Base(*name)});
+      for (const YamlNode* name : ReadNames(pair))
+        spec.bases.push_back({*name, library_.Base(*name)});
     } else if (word == keyword::kChildren) {
       spec.children = ReadEntities(pair.value, Role::kChild);
     } else if (word == keyword::kOverrides) {
       spec.overrides = ReadEntities(pair.value, Role::kOverride);
     } else if (word == keyword::kEvents) {
-      for (const Node& item : pair.value.OneOrMany()) ReadEvents(item, spec);
+      for (const YamlNode& item : pair.value.OneOrMany()) ReadEvents(item, spec);
     } else if (word == keyword::kRemoveChildren) {
       spec.removed_children = ReadNames(pair);
     } else if (word == keyword::kRemoveComponents) {
-      for (const Node* name : ReadNames(pair)) {
+      for (const YamlNode* name : ReadNames(pair)) {
         const TypeInfo* type = context_.names.Type(*name, TypeKind::kComponent);
         if (type != nullptr) spec.removed_components.push_back({type, name});
       }
@@ -126,29 +127,29 @@ class SpecReader {
     }
   }
 
-  const Node* ReadName(const Node& key, const Node& value) {
+  const YamlNode* ReadName(const YamlNode& key, const YamlNode& value) {
     if (!value.Text().empty()) return &value;
     reporter_.Error(code::kShape, value,
                     Concat({Quote(key.Text()), " needs a name, but has ", Describe(value)}));
     return nullptr;
   }
 
-  std::vector<const Node*> ReadNames(const Pair& pair) {
-    std::vector<const Node*> names;
-    for (const Node& item : pair.value.OneOrMany()) {
-      if (const Node* name = ReadName(pair.key, item)) names.push_back(name);
+  std::vector<const YamlNode*> ReadNames(const Pair& pair) {
+    std::vector<const YamlNode*> names;
+    for (const YamlNode& item : pair.value.OneOrMany()) {
+      if (const YamlNode* name = ReadName(pair.key, item)) names.push_back(name);
     }
     return names;
   }
 
-  void ReadMerge(const Node& value, EntitySpec& spec) {
+  void ReadMerge(const YamlNode& value, EntitySpec& spec) {
     spec.merge = true;
     if (!value.IsMap() && !value.IsNull()) {
       reporter_.Error(
           code::kShape, value,
           "'~Merge' takes nothing, or {entityWithID: name}, but has " + Describe(value));
     }
-    const Node* first = nullptr;
+    const YamlNode* first = nullptr;
     for (const Pair& pair : value.Pairs()) {
       if (!detail::EqualIgnoringCase(pair.key.Text(), keyword::kMergeTarget)) {
         // Never merely unknown: skipping a misspelt target would patch the wrong entity.
@@ -165,14 +166,14 @@ class SpecReader {
     }
   }
 
-  const Piece* ReadPiece(const TypeInfo& type, const Place& key, const Node& value) {
+  const Piece* ReadPiece(const TypeInfo& type, const Place& key, const YamlNode& value) {
     return &history_.Keep(ValueReader(context_).ReadPiece(type, key, value));
   }
 
-  std::vector<const Piece*> ReadInstances(const TypeInfo& type, const Node* list) {
+  std::vector<const Piece*> ReadInstances(const TypeInfo& type, const YamlNode* list) {
     std::vector<const Piece*> pieces;
     if (list == nullptr) return pieces;
-    for (const Node& item : list->Items()) pieces.push_back(ReadPiece(type, item, item));
+    for (const YamlNode& item : list->Items()) pieces.push_back(ReadPiece(type, item, item));
     return pieces;
   }
 
@@ -184,7 +185,7 @@ class SpecReader {
 
   void ReadComponent(const TypeInfo& type, const Pair& pair, EntitySpec& spec) {
     ComponentSpec component = {&type, pair.key};
-    const std::span<const Node> items = pair.value.Items();
+    const std::span<const YamlNode> items = pair.value.Items();
     const std::optional<Amendment> amendment = AsAmendment(pair.value);
     if (type.multi && pair.value.IsList()) {
       component.form = ComponentSpec::Form::kReplace;
@@ -212,9 +213,9 @@ class SpecReader {
     spec.components.push_back(std::move(component));
   }
 
-  void ReadEvents(const Node& item, EntitySpec& spec) {
-    static constexpr Node kNoFields = {};
-    const auto add = [&](const Node& name, const Node& value) {
+  void ReadEvents(const YamlNode& item, EntitySpec& spec) {
+    static constexpr YamlNode kNoFields = {};
+    const auto add = [&](const YamlNode& name, const YamlNode& value) {
       const TypeInfo* type = context_.names.Type(name, TypeKind::kEvent);
       if (type != nullptr) spec.events.push_back(ReadPiece(*type, name, value));
     };
@@ -236,8 +237,8 @@ class SpecReader {
 
 }  // namespace
 
-std::vector<EntitySpec> ReadEntitySpecs(const Node& root, ValueContext& context, History& history,
-                                        Library& library) {
+std::vector<EntitySpec> ReadEntitySpecs(const YamlNode& root, ValueContext& context,
+                                        History& history, Library& library) {
   const std::size_t count = root.OneOrMany().size();
   if (count == 0) {
     context.reporter.Error(code::kShape, root,

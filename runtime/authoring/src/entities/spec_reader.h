@@ -9,7 +9,7 @@
 namespace warren::authoring {
 
 /// Reads the entities of a file whose root is `root`, reporting every fault in the file itself.
-std::vector<EntitySpec> ReadEntitySpecs(const Node& root, ValueContext& context, History& history,
-                                        Library& library);
+std::vector<EntitySpec> ReadEntitySpecs(const YamlNode& root, ValueContext& context,
+                                        History& history, Library& library);
 
 }  // namespace warren::authoring

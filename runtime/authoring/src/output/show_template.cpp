@@ -66,7 +66,7 @@ class TreePrinter {
                 bool written_only, const std::string& label) {
     Origins origins;
     if (revision != nullptr && (options_.origins || written_only)) {
-      const auto resolve = [&](const Node& path) { return Find(path); };
+      const auto resolve = [&](const YamlNode& path) { return Find(path); };
       origins = history_.Trace(
           *revision, written_only ? ValueReader::Resolver(resolve) : ValueReader::Resolver());
     }
@@ -93,7 +93,7 @@ class TreePrinter {
     return value;
   }
 
-  Entity Find(const Node& path) {
+  Entity Find(const YamlNode& path) {
     Reporter unheard(false);
     std::string fault;
     const std::optional<std::uint32_t> node = tree_.Resolve(node_, path.Text(), unheard, fault);

@@ -8,7 +8,7 @@
 namespace warren::authoring {
 namespace {
 
-std::size_t CountItems(const Node* list) { return list != nullptr ? list->Items().size() : 0; }
+std::size_t CountItems(const YamlNode* list) { return list != nullptr ? list->Items().size() : 0; }
 
 // The bytes that set a key stand for it, so that `1` and `0x1` are one key.
 std::string KeyBytes(const FieldInfo& key, const Scalar& value) {
@@ -19,7 +19,7 @@ std::string KeyBytes(const FieldInfo& key, const Scalar& value) {
 
 }  // namespace
 
-std::optional<Amendment> AsAmendment(const Node& node) {
+std::optional<Amendment> AsAmendment(const YamlNode& node) {
   Amendment amendment;
   for (const Pair& pair : node.Pairs()) {
     if (pair.key.Text() != "append" && pair.key.Text() != "remove") return std::nullopt;
@@ -29,10 +29,10 @@ std::optional<Amendment> AsAmendment(const Node& node) {
   return node.Pairs().empty() ? std::nullopt : std::optional(amendment);
 }
 
-ValuePatch ValueReader::ReadElements(const FieldInfo& field, const Node* list) {
+ValuePatch ValueReader::ReadElements(const FieldInfo& field, const YamlNode* list) {
   ValuePatch patch;
   if (list == nullptr) return patch;
-  for (const Node& item : list->Items()) ReadElement(field, field.name, item, patch);
+  for (const YamlNode& item : list->Items()) ReadElement(field, field.name, item, patch);
   return patch;
 }
 
@@ -63,7 +63,7 @@ bool ValueReader::CheckTotal(const Slot& slot, const ValuePatch& edit) {
   return false;
 }
 
-void ValueReader::ReadList(const Slot& slot, const Node& node, ValuePatch& out) {
+void ValueReader::ReadList(const Slot& slot, const YamlNode& node, ValuePatch& out) {
   if (node.IsList() || node.IsNull()) {
     const ValuePatch elements = ReadElements(slot.field, &node);
     if (!CheckCount(slot, node.Items().size())) return;
@@ -90,7 +90,7 @@ void ValueReader::ReadList(const Slot& slot, const Node& node, ValuePatch& out) 
   if (Origin* origin = Record(slot, false)) origin->removed.bytes += removed.bytes;
 }
 
-void ValueReader::ReadArray(const Slot& slot, const Node& node, ValuePatch& out) {
+void ValueReader::ReadArray(const Slot& slot, const YamlNode& node, ValuePatch& out) {
   const FieldInfo& field = slot.field;
   const std::string size = std::to_string(field.max_count);
   if (!node.IsList() && !node.IsNull()) {
@@ -120,7 +120,7 @@ void ValueReader::ReadArray(const Slot& slot, const Node& node, ValuePatch& out)
   Record(slot, true);
 }
 
-void ValueReader::ReadMap(const Slot& slot, const Node& node, ValuePatch& out) {
+void ValueReader::ReadMap(const Slot& slot, const YamlNode& node, ValuePatch& out) {
   if (node.IsList() && node.Items().empty()) {
     out.Clear(slot.field);
     Record(slot, true);
@@ -157,7 +157,7 @@ ValuePatch ValueReader::ReadEntries(const Slot& slot, std::span<const Pair> pair
   }
 
   ValuePatch patch;
-  std::map<std::string, const Node*> written;
+  std::map<std::string, const YamlNode*> written;
   for (const Pair& pair : pairs) {
     ValuePatch entry;
     if (!ReadElement(key_field, slot.field.name, pair.key, entry)) continue;

@@ -6,7 +6,7 @@
 
 namespace warren::authoring {
 
-void Defaults::Load(const Node& root) {
+void Defaults::Load(const YamlNode& root) {
   if (!root.IsMap() && !root.IsNull()) {
     context_.reporter.Error(code::kShape, root,
                             "a defaults file is a map from message names to their fields, but "

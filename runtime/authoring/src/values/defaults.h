@@ -21,7 +21,7 @@ class Defaults {
   explicit Defaults(ValueContext& context) : context_(context) {}
 
   /// Reads and checks the file's root. Call it before `Of`.
-  void Load(const Node& root);
+  void Load(const YamlNode& root);
 
   /// Includes the defaults of nested messages. The result lasts as long as this object.
   const Message& Of(const TypeInfo& type);

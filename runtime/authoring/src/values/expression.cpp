@@ -56,7 +56,7 @@ Number FromBits(bool negative, std::uint64_t bits) {
 
 class Evaluator {
  public:
-  Evaluator(const Node& scalar, Names& names, Reporter& reporter)
+  Evaluator(const YamlNode& scalar, Names& names, Reporter& reporter)
       : scalar_(scalar), names_(names), reporter_(reporter), rest_(Trim(scalar.Text())) {}
 
   Outcome Run() {
@@ -180,7 +180,7 @@ class Evaluator {
     return Take(")") != '\0' ? Number::Whole(false, detail::Crc32(text)) : Unexpected();
   }
 
-  const Node& scalar_;
+  const YamlNode& scalar_;
   Names& names_;
   Reporter& reporter_;
   std::string_view rest_;
@@ -189,11 +189,11 @@ class Evaluator {
 
 }  // namespace
 
-bool HasExpression(const Node& scalar) {
+bool HasExpression(const YamlNode& scalar) {
   return scalar.Text().find("<%") != std::string_view::npos;
 }
 
-std::optional<Number> EvaluateExpression(const Node& scalar, Names& names, Reporter& reporter) {
+std::optional<Number> EvaluateExpression(const YamlNode& scalar, Names& names, Reporter& reporter) {
   return Evaluator(scalar, names, reporter).Run();
 }
 

@@ -8,9 +8,9 @@
 namespace warren::authoring {
 
 /// Whether the scalar holds the start of a `<% %>`.
-bool HasExpression(const Node& scalar);
+bool HasExpression(const YamlNode& scalar);
 
 /// Evaluates a scalar that is one `<%= … %>`, or reports why it cannot.
-std::optional<Number> EvaluateExpression(const Node& scalar, Names& names, Reporter& reporter);
+std::optional<Number> EvaluateExpression(const YamlNode& scalar, Names& names, Reporter& reporter);
 
 }  // namespace warren::authoring

@@ -117,7 +117,7 @@ std::vector<const TypeInfo*> Names::Exact(std::string_view name,
   return types;
 }
 
-std::vector<const TypeInfo*> Names::Lookup(const Node& name, std::optional<TypeKind> kind) {
+std::vector<const TypeInfo*> Names::Lookup(const YamlNode& name, std::optional<TypeKind> kind) {
   std::vector<const TypeInfo*> types = Exact(name.Text(), kind);
   if (!types.empty()) return types;
   std::string_view meant;
@@ -132,7 +132,7 @@ std::vector<const TypeInfo*> Names::Lookup(const Node& name, std::optional<TypeK
   return types;
 }
 
-const TypeInfo* Names::Only(const std::vector<const TypeInfo*>& types, const Node& name) {
+const TypeInfo* Names::Only(const std::vector<const TypeInfo*>& types, const YamlNode& name) {
   if (types.size() == 1) return types.front();
   std::vector<std::string_view> choices;
   choices.reserve(types.size());
@@ -154,9 +154,9 @@ std::string Names::SuggestType(std::string_view name, std::optional<TypeKind> ki
   return reporter_.Suggest(name, candidates);
 }
 
-bool Names::ReportSlip(const Node& key) {
+bool Names::ReportSlip(const YamlNode& key) {
   const std::string_view text = key.Text();
-  if (key.style != Node::Style::kPlain || text.empty()) return false;
+  if (key.style != YamlNode::Style::kPlain || text.empty()) return false;
   if (text.find(':') != std::string_view::npos) {
     reporter_.Error(code::kSyntax, key,
                     Concat({Quote(text), " is read as one name; put a space after the ':'"}));
@@ -174,7 +174,7 @@ bool Names::ReportSlip(const Node& key) {
   return true;
 }
 
-const TypeInfo* Names::Type(const Node& name, TypeKind kind,
+const TypeInfo* Names::Type(const YamlNode& name, TypeKind kind,
                             std::span<const std::string_view> keywords) {
   if (const auto types = Lookup(name, kind); !types.empty()) return Only(types, name);
   if (ReportSlip(name)) return nullptr;
@@ -194,7 +194,7 @@ const TypeInfo* Names::Type(const Node& name, TypeKind kind,
   return nullptr;
 }
 
-const TypeInfo* Names::Message(const Node& name) {
+const TypeInfo* Names::Message(const YamlNode& name) {
   if (const auto types = Lookup(name, std::nullopt); !types.empty()) return Only(types, name);
   reporter_.Warning(code::kUnknownType, name,
                     Concat({"there is no message ", Quote(name.Text()),
@@ -204,7 +204,7 @@ const TypeInfo* Names::Message(const Node& name) {
   return nullptr;
 }
 
-std::optional<WritableField> Names::Field(const TypeInfo& type, const Node& name) {
+std::optional<WritableField> Names::Field(const TypeInfo& type, const YamlNode& name) {
   const std::string_view text = name.Text();
   for (const FieldInfo& field : type.fields) {
     if (field.name == text && !text.empty()) return WritableField{&field, 0};

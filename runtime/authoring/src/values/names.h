@@ -9,7 +9,7 @@
 
 #include "reporter.h"
 #include "warren/schema.h"
-#include "yaml/node.h"
+#include "yaml/yaml_node.h"
 
 namespace warren::authoring {
 
@@ -36,11 +36,11 @@ class Names {
   Names(const Schema& schema, Reporter& reporter);
 
   /// A component or an event. `keywords` are further candidates for a suggestion.
-  const TypeInfo* Type(const Node& name, TypeKind kind,
+  const TypeInfo* Type(const YamlNode& name, TypeKind kind,
                        std::span<const std::string_view> keywords = {});
   /// A message of any kind, for the defaults file. An unknown one is only a warning.
-  const TypeInfo* Message(const Node& name);
-  std::optional<WritableField> Field(const TypeInfo& type, const Node& name);
+  const TypeInfo* Message(const YamlNode& name);
+  std::optional<WritableField> Field(const TypeInfo& type, const YamlNode& name);
   const EnumValueInfo* EnumValue(const EnumInfo& type, std::string_view name, const Place& place);
   /// The value of a constant such as `Usg::CombineMode::MAX`.
   std::optional<std::int64_t> Constant(std::string_view name, const Place& place);
@@ -55,13 +55,13 @@ class Names {
 
   std::vector<const TypeInfo*> Exact(std::string_view name, std::optional<TypeKind> kind) const;
   /// Those that `name` means exactly, or else apart from letter case.
-  std::vector<const TypeInfo*> Lookup(const Node& name, std::optional<TypeKind> kind);
-  const TypeInfo* Only(const std::vector<const TypeInfo*>& types, const Node& name);
+  std::vector<const TypeInfo*> Lookup(const YamlNode& name, std::optional<TypeKind> kind);
+  const TypeInfo* Only(const std::vector<const TypeInfo*>& types, const YamlNode& name);
   std::string SuggestType(std::string_view name, std::optional<TypeKind> kind,
                           std::span<const std::string_view> keywords);
   std::string SuggestConstant(std::span<const std::string_view> scope, std::string_view name);
   /// Reports a key that is really a typing slip, such as `x:1`. It is never merely unknown.
-  bool ReportSlip(const Node& key);
+  bool ReportSlip(const YamlNode& key);
 
   const Schema& schema_;
   Reporter& reporter_;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "warren/value_patch.h"
-#include "yaml/node.h"
+#include "yaml/yaml_node.h"
 
 namespace warren::authoring {
 
@@ -24,7 +24,7 @@ struct Piece {
   /// The key that introduces it.
   Place place = {};
   /// Null for a bone's bind pose, which no file spells out.
-  const Node* value = nullptr;
+  const YamlNode* value = nullptr;
   /// An entity reference in it is a path's number in `ValueContext::paths`.
   ValuePatch patch = {};
   /// Whether the right patch depends on what it is applied to, so that it must be read again.

@@ -44,7 +44,7 @@ std::pair<Number, Number> IntegerRange(const FieldInfo& field) {
   return {Number::Whole(true, all / 2 + 1), Number::Whole(false, all / 2)};
 }
 
-std::string Describe(const Node& node) {
+std::string Describe(const YamlNode& node) {
   if (node.IsList()) return "a list";
   if (node.IsMap()) return "a map";
   return node.IsNull() && node.Text().empty() ? "no value" : Quote(node.Text());
@@ -146,14 +146,14 @@ std::optional<Scalar> ScalarReader::ReadReal() {
 std::optional<Scalar> ScalarReader::ReadEnum() {
   if (!node_.IsList() || !field_.enumeration->flags) return ReadEnumerators(node_);
   std::uint64_t bits = 0;
-  for (const Node& item : node_.Items()) {
+  for (const YamlNode& item : node_.Items()) {
     ScalarReader reader(field_, label_, item, names_, reporter_);
     bits |= static_cast<std::uint64_t>(reader.ReadEnumerators(item).value_or(0));
   }
   return static_cast<std::int64_t>(bits);
 }
 
-std::optional<std::int64_t> ScalarReader::ReadEnumerators(const Node& node) {
+std::optional<std::int64_t> ScalarReader::ReadEnumerators(const YamlNode& node) {
   const EnumInfo& type = *field_.enumeration;
   if (Trim(node.Text()).empty()) return Expected(Concat({"a value of ", type.name}));
   if (HasExpression(node)) {
@@ -199,11 +199,11 @@ std::optional<std::int64_t> ScalarReader::CheckEnumNumber(const Number& number) 
 std::optional<Scalar> ScalarReader::ReadText() {
   if (node_.IsList() || node_.IsMap()) return Expected("text (in quotes if it has punctuation)");
   const std::string_view text = node_.Text();
-  if (node_.style == Node::Style::kBinary) {
+  if (node_.style == YamlNode::Style::kBinary) {
     std::optional<std::string> bytes = DecodeBase64(text);
     return bytes ? CheckSize(std::move(*bytes)) : Expected("base64 after !!binary");
   }
-  if (node_.style == Node::Style::kPlain) {
+  if (node_.style == YamlNode::Style::kPlain) {
     if (HasExpression(node_)) {
       const std::optional<Number> number = ReadNumber();
       return number ? CheckSize(number->ToString()) : std::nullopt;

@@ -13,7 +13,7 @@ namespace warren::authoring {
 class ScalarReader {
  public:
   /// `label` is what diagnostics call the field.
-  ScalarReader(const FieldInfo& field, std::string_view label, const Node& node, Names& names,
+  ScalarReader(const FieldInfo& field, std::string_view label, const YamlNode& node, Names& names,
                Reporter& reporter)
       : field_(field), label_(label), node_(node), names_(names), reporter_(reporter) {}
 
@@ -28,7 +28,7 @@ class ScalarReader {
   std::optional<Scalar> ReadInteger();
   std::optional<Scalar> ReadReal();
   std::optional<Scalar> ReadEnum();
-  std::optional<std::int64_t> ReadEnumerators(const Node& node);
+  std::optional<std::int64_t> ReadEnumerators(const YamlNode& node);
   std::optional<std::int64_t> CheckEnumNumber(const Number& number);
   std::optional<Scalar> ReadText();
   std::optional<Scalar> CheckSize(std::string text);
@@ -36,7 +36,7 @@ class ScalarReader {
 
   const FieldInfo& field_;
   std::string_view label_;
-  const Node& node_;
+  const YamlNode& node_;
   Names& names_;
   Reporter& reporter_;
 };
@@ -48,6 +48,6 @@ bool IsUnsigned(const FieldInfo& field);
 std::pair<Number, Number> IntegerRange(const FieldInfo& field);
 
 /// "a list", "a map", "no value" or the quoted text, for a message about the wrong kind of value.
-std::string Describe(const Node& node);
+std::string Describe(const YamlNode& node);
 
 }  // namespace warren::authoring

@@ -15,16 +15,16 @@ namespace warren::authoring {
 /// that it points into is complete.
 class ReferencePaths {
  public:
-  Entity Add(const Node& path) {
+  Entity Add(const YamlNode& path) {
     const auto [entry, added] = numbers_.emplace(path.Text(), paths_.size() + 1);
     if (added) paths_.push_back(&path);
     return Entity::FromBits(entry->second);
   }
   /// The first place that wrote this path.
-  const Node& Get(Entity placeholder) const { return *paths_[placeholder.Bits() - 1]; }
+  const YamlNode& Get(Entity placeholder) const { return *paths_[placeholder.Bits() - 1]; }
 
  private:
-  std::vector<const Node*> paths_;
+  std::vector<const YamlNode*> paths_;
   std::unordered_map<std::string_view, std::size_t> numbers_;
 };
 
@@ -39,7 +39,7 @@ struct ValueContext {
   Defaults defaults;
   ReferencePaths paths;
   /// The name of the template that the scalar refers to, or nothing after reporting a fault.
-  std::function<std::optional<std::string>(const Node&)> find_template;
+  std::function<std::optional<std::string>(const YamlNode&)> find_template;
 };
 
 }  // namespace warren::authoring

@@ -19,12 +19,12 @@ ValueReader& ValueReader::ResolveWith(Resolver resolver) {
   return *this;
 }
 
-Piece ValueReader::ReadPiece(const TypeInfo& type, const Place& key, const Node& node) {
+Piece ValueReader::ReadPiece(const TypeInfo& type, const Place& key, const YamlNode& node) {
   ValuePatch patch = Read(type, node, nullptr);
   return {&type, key, &node, std::move(patch), contextual_, std::move(mentions_)};
 }
 
-ValuePatch ValueReader::Read(const TypeInfo& type, const Node& node, const void* current) {
+ValuePatch ValueReader::Read(const TypeInfo& type, const YamlNode& node, const void* current) {
   if (IsTemplateRef(type)) return ReadTemplateRef(type, node);
   ValuePatch patch;
   if (node.IsMap()) {
@@ -42,10 +42,10 @@ ValuePatch ValueReader::Read(const TypeInfo& type, const Node& node, const void*
   return patch;
 }
 
-void ValueReader::ReadPositional(const TypeInfo& type, const Node& list, const void* current,
+void ValueReader::ReadPositional(const TypeInfo& type, const YamlNode& list, const void* current,
                                  ValuePatch& out) {
   const std::vector<WritableField> fields = WritableFields(type);
-  const std::span<const Node> items = list.Items();
+  const std::span<const YamlNode> items = list.Items();
   if (items.size() != fields.size()) {
     const std::string counts =
         Concat({type.name, " has ", std::to_string(fields.size()), " fields, but this list has ",
@@ -65,9 +65,9 @@ void ValueReader::ReadPositional(const TypeInfo& type, const Node& list, const v
   }
 }
 
-void ValueReader::ReadFields(const TypeInfo& type, const Node& map, const void* current,
+void ValueReader::ReadFields(const TypeInfo& type, const YamlNode& map, const void* current,
                              ValuePatch& out) {
-  std::vector<std::pair<WritableField, const Node*>> written;
+  std::vector<std::pair<WritableField, const YamlNode*>> written;
   for (const Pair& pair : map.Pairs()) {
     const std::optional<WritableField> field = context_.names.Field(type, pair.key);
     if (!field) continue;
@@ -92,7 +92,7 @@ void ValueReader::ReadFields(const TypeInfo& type, const Node& map, const void* 
 }
 
 void ValueReader::ReadInherited(const TypeInfo& type, WritableField field, const Place& key,
-                                const Node& value, const void* current, ValuePatch& out) {
+                                const YamlNode& value, const void* current, ValuePatch& out) {
   if (field.depth > 0) {
     const FieldInfo& base = type.fields.front();
     ValuePatch nested;
@@ -117,7 +117,7 @@ void ValueReader::ReadInherited(const TypeInfo& type, WritableField field, const
   }
 }
 
-void ValueReader::ReadNested(const Slot& slot, const Node& node, ValuePatch& out) {
+void ValueReader::ReadNested(const Slot& slot, const YamlNode& node, ValuePatch& out) {
   const TypeInfo& type = *slot.field.message;
   const std::size_t prefix_size = prefix_.size();
   if (origins_ != nullptr) {
@@ -142,7 +142,7 @@ void ValueReader::ReadNested(const Slot& slot, const Node& node, ValuePatch& out
   prefix_.resize(prefix_size);
 }
 
-bool ValueReader::ReadElement(const FieldInfo& field, std::string_view label, const Node& node,
+bool ValueReader::ReadElement(const FieldInfo& field, std::string_view label, const YamlNode& node,
                               ValuePatch& out) {
   if (field.kind == FieldKind::kEntity) return ReadReference(field, label, node, out);
   if (field.kind == FieldKind::kMessage) {
@@ -164,8 +164,8 @@ bool ValueReader::ReadElement(const FieldInfo& field, std::string_view label, co
   return true;
 }
 
-bool ValueReader::ReadReference(const FieldInfo& field, std::string_view label, const Node& node,
-                                ValuePatch& out) {
+bool ValueReader::ReadReference(const FieldInfo& field, std::string_view label,
+                                const YamlNode& node, ValuePatch& out) {
   if (node.IsList() || node.IsMap()) {
     context_.reporter.Error(code::kShape, node,
                             Concat({Quote(label),
@@ -183,10 +183,11 @@ bool ValueReader::ReadReference(const FieldInfo& field, std::string_view label, 
   return true;
 }
 
-ValuePatch ValueReader::ReadTemplateRef(const TypeInfo& type, const Node& node) {
+ValuePatch ValueReader::ReadTemplateRef(const TypeInfo& type, const YamlNode& node) {
   const FieldInfo& field = type.fields.front();
   const std::span<const Pair> pairs = node.Pairs();
-  const Node& name = pairs.size() == 1 && pairs[0].key.Text() == field.name ? pairs[0].value : node;
+  const YamlNode& name =
+      pairs.size() == 1 && pairs[0].key.Text() == field.name ? pairs[0].value : node;
   ValuePatch patch;
   if (name.IsList() || name.IsMap()) {
     context_.reporter.Error(code::kShape, name,

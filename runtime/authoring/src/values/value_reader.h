@@ -11,18 +11,18 @@ namespace warren::authoring {
 
 /// The lists of `{append: […], remove: […]}`. Either may be absent.
 struct Amendment {
-  const Node* append = nullptr;
-  const Node* remove = nullptr;
+  const YamlNode* append = nullptr;
+  const YamlNode* remove = nullptr;
 };
 
 /// Nothing unless the node is a map that has only those two keys.
-std::optional<Amendment> AsAmendment(const Node& node);
+std::optional<Amendment> AsAmendment(const YamlNode& node);
 
 /// Turns the YAML of one message into a patch that writes exactly what the YAML does. A faulty
 /// value is reported and left out.
 class ValueReader {
  public:
-  using Resolver = detail::FunctionRef<Entity(const Node& path)>;
+  using Resolver = detail::FunctionRef<Entity(const YamlNode& path)>;
 
   explicit ValueReader(ValueContext& context) : context_(context) {}
 
@@ -31,8 +31,8 @@ class ValueReader {
   ValueReader& ResolveWith(Resolver resolver);
 
   /// `current` is the message that the patch is for, or null when that is not known.
-  ValuePatch Read(const TypeInfo& type, const Node& node, const void* current);
-  Piece ReadPiece(const TypeInfo& type, const Place& key, const Node& node);
+  ValuePatch Read(const TypeInfo& type, const YamlNode& node, const void* current);
+  Piece ReadPiece(const TypeInfo& type, const Place& key, const YamlNode& node);
 
  private:
   /// A field, the message that holds it, and where it is written.
@@ -43,23 +43,24 @@ class ValueReader {
     const Place& key;
   };
 
-  void ReadPositional(const TypeInfo& type, const Node& list, const void* current, ValuePatch& out);
-  void ReadFields(const TypeInfo& type, const Node& map, const void* current, ValuePatch& out);
-  void ReadInherited(const TypeInfo& type, WritableField field, const Place& key, const Node& value,
-                     const void* current, ValuePatch& out);
-  void ReadNested(const Slot& slot, const Node& node, ValuePatch& out);
+  void ReadPositional(const TypeInfo& type, const YamlNode& list, const void* current,
+                      ValuePatch& out);
+  void ReadFields(const TypeInfo& type, const YamlNode& map, const void* current, ValuePatch& out);
+  void ReadInherited(const TypeInfo& type, WritableField field, const Place& key,
+                     const YamlNode& value, const void* current, ValuePatch& out);
+  void ReadNested(const Slot& slot, const YamlNode& node, ValuePatch& out);
   /// One scalar, or one message made from its defaults. Returns whether it was written.
-  bool ReadElement(const FieldInfo& field, std::string_view label, const Node& node,
+  bool ReadElement(const FieldInfo& field, std::string_view label, const YamlNode& node,
                    ValuePatch& out);
-  bool ReadReference(const FieldInfo& field, std::string_view label, const Node& node,
+  bool ReadReference(const FieldInfo& field, std::string_view label, const YamlNode& node,
                      ValuePatch& out);
-  ValuePatch ReadTemplateRef(const TypeInfo& type, const Node& node);
+  ValuePatch ReadTemplateRef(const TypeInfo& type, const YamlNode& node);
 
   // Lists, arrays and maps are in collection_reader.cpp.
-  ValuePatch ReadElements(const FieldInfo& field, const Node* list);
-  void ReadList(const Slot& slot, const Node& node, ValuePatch& out);
-  void ReadArray(const Slot& slot, const Node& node, ValuePatch& out);
-  void ReadMap(const Slot& slot, const Node& node, ValuePatch& out);
+  ValuePatch ReadElements(const FieldInfo& field, const YamlNode* list);
+  void ReadList(const Slot& slot, const YamlNode& node, ValuePatch& out);
+  void ReadArray(const Slot& slot, const YamlNode& node, ValuePatch& out);
+  void ReadMap(const Slot& slot, const YamlNode& node, ValuePatch& out);
   ValuePatch ReadEntries(const Slot& slot, std::span<const Pair> pairs);
   bool CheckCount(const Slot& slot, std::size_t count);
   /// Checks a list or map once `edit` has joined what it held.

@@ -7,7 +7,7 @@
 
 #include "reporter.h"
 #include "warren/authoring.h"
-#include "yaml/node.h"
+#include "yaml/yaml_node.h"
 
 namespace warren::authoring {
 
@@ -18,12 +18,12 @@ class Document {
   Document(const std::string& path, const TemplateLimits& limits, Reporter& reporter);
 
   /// Null when the file could not be parsed. An empty file has a null node.
-  const Node* Root() const { return root_ ? &*root_ : nullptr; }
+  const YamlNode* Root() const { return root_ ? &*root_ : nullptr; }
 
  private:
   std::optional<SourceFile> file_;
   std::pmr::monotonic_buffer_resource arena_;
-  std::optional<Node> root_;
+  std::optional<YamlNode> root_;
 };
 
 }  // namespace warren::authoring

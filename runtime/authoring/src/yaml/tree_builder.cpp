@@ -23,7 +23,7 @@ struct Stop : std::exception {};
 
 // A node, with its size and height once aliases are expanded.
 struct Measured {
-  Node node;
+  YamlNode node;
   std::size_t weight = 1;
   std::size_t height = 0;
 };
@@ -34,7 +34,7 @@ class TreeBuilder final : public YAML::EventHandler {
               std::pmr::memory_resource& arena, Reporter& reporter, int shift)
       : file_(file), limits_(limits), arena_(arena), reporter_(reporter), shift_(shift) {}
 
-  Node Root() const { return root_.value_or(Node{{&file_}}); }
+  YamlNode Root() const { return root_.value_or(YamlNode{{&file_}}); }
 
   Place PlaceOf(const YAML::Mark& mark, std::size_t length = 1) const {
     const int offset = std::clamp(mark.pos + shift_, 0, static_cast<int>(file_.Text().size()));
@@ -50,11 +50,11 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    Node node = {PlaceOf(mark)};
+    YamlNode node = {PlaceOf(mark)};
     const std::string_view word = NullWordAt(node.offset);
     if (!word.empty()) {
       node.length = static_cast<std::uint32_t>(word.size());
-      if (ExpectsKey()) node.kind = Node::Kind::kScalar;
+      if (ExpectsKey()) node.kind = YamlNode::Kind::kScalar;
       if (ExpectsKey() || (word != "~" && !file_.IsJson())) SetText(node, word);
     } else if (!open_.empty() && !ExpectsKey()) {
       // The mark is that of the next token, which may be far below.
@@ -66,8 +66,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
-    Node node = {PlaceOf(mark, value.size() + (tag == "!" ? 2 : 0))};
-    node.kind = Node::Kind::kScalar;
+    YamlNode node = {PlaceOf(mark, value.size() + (tag == "!" ? 2 : 0))};
+    node.kind = YamlNode::Kind::kScalar;
     node.style = StyleOf(tag, node);
     SetText(node, Unmask(value));
     Add({node, 1 + value.size() / kBytesPerValue}, anchor);
@@ -90,13 +90,13 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    Open(Node::Kind::kList, mark, tag, anchor);
+    Open(YamlNode::Kind::kList, mark, tag, anchor);
   }
   void OnSequenceEnd() override { Close(Pending()); }
 
   void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    Open(Node::Kind::kMap, mark, tag, anchor);
+    Open(YamlNode::Kind::kMap, mark, tag, anchor);
   }
   void OnMapEnd() override { Close<Pair>(MakePairs(Pending())); }
 
@@ -112,7 +112,9 @@ class TreeBuilder final : public YAML::EventHandler {
     throw Stop();
   }
 
-  std::span<const Node> Pending() const { return std::span(pending_).subspan(open_.back().first); }
+  std::span<const YamlNode> Pending() const {
+    return std::span(pending_).subspan(open_.back().first);
+  }
   bool ExpectsKey() const {
     return !open_.empty() && open_.back().self.node.IsMap() && Pending().size() % 2 == 0;
   }
@@ -136,24 +138,24 @@ class TreeBuilder final : public YAML::EventHandler {
     return {};
   }
 
-  Node::Style StyleOf(std::string_view tag, const Place& place) {
-    if (tag == "?" || tag.empty()) return Node::Style::kPlain;
-    if (tag == "!") return Node::Style::kQuoted;
+  YamlNode::Style StyleOf(std::string_view tag, const Place& place) {
+    if (tag == "?" || tag.empty()) return YamlNode::Style::kPlain;
+    if (tag == "!") return YamlNode::Style::kQuoted;
     if (!tag.starts_with(kStandardTag)) {
       Fail(code::kSyntax, place, "a value that starts with '!' is a YAML tag; put it in quotes");
     }
-    return tag.ends_with(":binary") ? Node::Style::kBinary : Node::Style::kQuoted;
+    return tag.ends_with(":binary") ? YamlNode::Style::kBinary : YamlNode::Style::kQuoted;
   }
 
   template <class T>
-  void Store(Node& node, std::span<const T> items) {
+  void Store(YamlNode& node, std::span<const T> items) {
     node.size = static_cast<std::uint32_t>(items.size());
     if (items.empty()) return;
     T* copy = static_cast<T*>(arena_.allocate(items.size_bytes(), alignof(T)));
     std::uninitialized_copy(items.begin(), items.end(), copy);
     node.data = copy;
   }
-  void SetText(Node& node, std::string_view text) { Store<char>(node, text); }
+  void SetText(YamlNode& node, std::string_view text) { Store<char>(node, text); }
 
   void CheckDepth(std::size_t height, const YAML::Mark& mark) {
     if (open_.size() + height > limits_.max_nesting) {
@@ -171,9 +173,9 @@ class TreeBuilder final : public YAML::EventHandler {
                "and the brackets");
   }
 
-  void Open(Node::Kind kind, const YAML::Mark& mark, const std::string& tag,
+  void Open(YamlNode::Kind kind, const YAML::Mark& mark, const std::string& tag,
             YAML::anchor_t anchor) {
-    Node node = {PlaceOf(mark)};
+    YamlNode node = {PlaceOf(mark)};
     node.kind = kind;
     node.style = StyleOf(tag, node);
     CheckOnlyDocument(node);
@@ -207,22 +209,22 @@ class TreeBuilder final : public YAML::EventHandler {
     parent.height = std::max(parent.height, value.height + 1);
   }
 
-  std::vector<Pair> MakePairs(std::span<const Node> nodes) {
+  std::vector<Pair> MakePairs(std::span<const YamlNode> nodes) {
     std::vector<Pair> pairs;
-    std::unordered_map<std::string_view, const Node*> keys;
-    const Node* merged = nullptr;
+    std::unordered_map<std::string_view, const YamlNode*> keys;
+    const YamlNode* merged = nullptr;
     for (std::size_t i = 0; i + 1 < nodes.size(); i += 2) {
-      const Node& key = nodes[i];
+      const YamlNode& key = nodes[i];
       if (const auto [first, added] = keys.emplace(key.Text(), &key); !added) {
         reporter_.Duplicate(key.Text(), *first->second, key);
-      } else if (key.Text() == "<<" && key.style == Node::Style::kPlain) {
+      } else if (key.Text() == "<<" && key.style == YamlNode::Style::kPlain) {
         merged = &nodes[i + 1];
       } else {
         pairs.push_back({key, nodes[i + 1]});
       }
     }
     if (merged == nullptr) return pairs;
-    for (const Node& source : merged->IsList() ? merged->Items() : std::span(merged, 1)) {
+    for (const YamlNode& source : merged->IsList() ? merged->Items() : std::span(merged, 1)) {
       if (!source.IsMap()) Fail(code::kSyntax, *merged, "'<<' needs a map, as in '<<: *anchor'");
       for (const Pair& pair : source.Pairs()) {
         if (keys.emplace(pair.key.Text(), &pair.key).second) pairs.push_back(pair);
@@ -238,10 +240,10 @@ class TreeBuilder final : public YAML::EventHandler {
   /// Turns an offset in the parser's input into one in the file.
   int shift_;
   YAML::Mark document_ = YAML::Mark::null_mark();
-  std::optional<Node> root_;
+  std::optional<YamlNode> root_;
   std::vector<Collection> open_;
   /// The finished children of every open collection.
-  std::vector<Node> pending_;
+  std::vector<YamlNode> pending_;
   std::unordered_map<YAML::anchor_t, Measured> anchors_;
   std::size_t aliased_ = 0;
 };
@@ -269,8 +271,8 @@ std::string Explain(const std::string& fault) {
 
 }  // namespace
 
-std::optional<Node> BuildTree(const SourceFile& file, const TemplateLimits& limits,
-                              std::pmr::memory_resource& arena, Reporter& reporter) {
+std::optional<YamlNode> BuildTree(const SourceFile& file, const TemplateLimits& limits,
+                                  std::pmr::memory_resource& arena, Reporter& reporter) {
   std::optional<Prescanned> scanned = Prescan(file, limits.max_nesting, reporter);
   if (!scanned) return std::nullopt;
 

@@ -12,7 +12,7 @@ struct Pair;
 
 /// One value of a YAML document, with aliases and `<<` already resolved. It borrows from its
 /// `Document`. A missing value is located at its key.
-struct Node : Place {
+struct YamlNode : Place {
   enum class Kind : std::uint8_t { kNull, kScalar, kList, kMap };
   enum class Style : std::uint8_t { kPlain, kQuoted, kBinary };
 
@@ -27,12 +27,12 @@ struct Node : Place {
     return {static_cast<const char*>(data), size};
   }
   /// Empty unless this is a list.
-  std::span<const Node> Items() const {
-    return {IsList() ? static_cast<const Node*>(data) : nullptr, IsList() ? size : 0};
+  std::span<const YamlNode> Items() const {
+    return {IsList() ? static_cast<const YamlNode*>(data) : nullptr, IsList() ? size : 0};
   }
   /// A list's items, nothing for no value, and otherwise this value alone.
-  std::span<const Node> OneOrMany() const {
-    return IsList() || IsNull() ? Items() : std::span<const Node>(this, 1);
+  std::span<const YamlNode> OneOrMany() const {
+    return IsList() || IsNull() ? Items() : std::span<const YamlNode>(this, 1);
   }
   /// Empty unless this is a map. The keys are distinct scalars.
   std::span<const Pair> Pairs() const;
@@ -44,11 +44,11 @@ struct Node : Place {
 };
 
 struct Pair {
-  Node key;
-  Node value;
+  YamlNode key;
+  YamlNode value;
 };
 
-inline std::span<const Pair> Node::Pairs() const {
+inline std::span<const Pair> YamlNode::Pairs() const {
   return {IsMap() ? static_cast<const Pair*>(data) : nullptr, IsMap() ? size : 0};
 }
 
