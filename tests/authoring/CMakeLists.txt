@@ -10,9 +10,16 @@ target_compile_definitions(authoring_workshop PUBLIC
   WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   WARREN_READS_GLTF=$<BOOL:$<TARGET_PROPERTY:warren_authoring,WARREN_READS_GLTF>>)
 
+warren_add_module(garage PROTO_PATH proto
+  PROTOS proto/garage.proto proto/garage_components.proto proto/garage_events.proto
+  SOURCES spawn_test.cpp TEMPLATES entities DEFAULTS defaults.yml)
+warren_own_target(garage)
+target_compile_options(garage PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+target_link_libraries(garage PRIVATE authoring_workshop GTest::gmock)
+
 warren_test(authoring_test
   SOURCES cases_test.cpp files_test.cpp inheritance_test.cpp
-  LIBRARIES authoring_workshop)
+  LIBRARIES authoring_workshop garage)
 
 # tests/schema makes a decimal-comma locale there.
 target_compile_definitions(authoring_test PRIVATE WARREN_LOCALES="${PROJECT_BINARY_DIR}/tests/schema")

@@ -1,0 +1,2 @@
+Axle: {length: 3}
+Scalars: {i32: 9}

@@ -1,0 +1,2 @@
+- {Inherits: Buggy, Gun: {target: ../tail}}
+- {Inherits: Buggy, Identifier: {name: tail}}

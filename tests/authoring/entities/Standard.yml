@@ -1,0 +1,6 @@
+- ~Merge:
+  Health: {max: 7}
+- ~Merge:
+    entityWithID: hand
+  Flag:
+  TransformComponent:
