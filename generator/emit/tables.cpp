@@ -159,7 +159,8 @@ std::string PrintDefaults(Printer& out, const Message& message) {
     return Cat("DefaultsOf<", TypeOf(message), ">");
   }
   out.Open("inline const void* Defaults(const TypeInfo& /*type*/) {");
-  out.Line("static const Layout kPair(Layout::first_type(), ", InitializerOf(*value, value->initial), ");");
+  out.Line("static const Layout kPair(Layout::first_type(), ",
+           InitializerOf(*value, value->initial), ");");
   out.Line("return &kPair;");
   out.Close("}");
   return "Defaults";
