@@ -1,3 +1,7 @@
+add_test(NAME Conventions.EveryDiagnosticCodeIsDocumentedAndTested
+         COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/diagnostic_codes.sh
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
 # Each public header must compile on its own, with only what its library links publicly. This is
 # part of the build, so that only the headers that changed are compiled again.
 get_property(libraries GLOBAL PROPERTY WARREN_LIBRARIES)
