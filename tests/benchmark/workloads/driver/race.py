@@ -19,7 +19,7 @@ THREADED = "warren-threads"
 @dataclass
 class Record:
     rounds: list[float] = field(default_factory=list)
-    bytes: int = 0
+    bytes: float = 0
     allocations: int = 0
     checksum: int = 0
 
@@ -32,7 +32,7 @@ def kinds_of(contestant: str) -> list[str]:
     return [kind for kind in ("floor", "tuned") if kind in words]
 
 
-def summarise(records: dict[str, Record], entities: int) -> dict[str, Any]:
+def summarise(records: dict[str, Record]) -> dict[str, Any]:
     rounds = {name: record.rounds for name, record in records.items()}
     fastest: dict[str, str] = {}
     for name in sorted(records, key=lambda name: median(rounds[name])):
@@ -44,7 +44,7 @@ def summarise(records: dict[str, Record], entities: int) -> dict[str, Any]:
     return {name: median(times) for name, times in rounds.items()} | {
         "ratios": ratios,
         "fastest": fastest,
-        "bytes": {name: record.bytes / entities for name, record in records.items()},
+        "bytes": {name: record.bytes for name, record in records.items()},
         "allocations": {name: record.allocations for name, record in records.items()},
     }
 
@@ -100,6 +100,6 @@ class Program:
                 contestants.remove(THREADED)
             print(f"bench: running {name}", file=sys.stderr)
             steps = max(1, WORKLOADS[name].steps * 100_000 // max(entities, 100_000))
-            results[name] = summarise(
-                self.race(name, contestants, entities, rounds, steps, threads), entities)
+            records = self.race(name, contestants, entities, rounds, steps, threads)
+            results[name] = summarise(records)
         return results

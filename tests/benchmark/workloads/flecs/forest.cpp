@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "flecs/flecs_trial.h"
+#include "flecs/spawning.h"
 #include "scenario/peer_caches.h"
 
 namespace bench {
@@ -247,45 +248,6 @@ class FlecsCachedWind : public FlecsTree {
   flecs::query<Local, NearestWind> query_ = ParentsFirst<Local, NearestWind>();
 };
 
-/// A prefab with `Parent` children, which flecs caches as a tree spawner. Actors are `ChildOf` the
-/// root, as the manual advises for a parent with thousands of children.
-class FlecsSpawn : public FlecsTree {
- public:
-  explicit FlecsSpawn(const Setup& setup) : actors_(ActorCount(setup.entities)) {
-    Furnish(Node(), Adder(root_));
-    for (const Node& node : Skeleton()) {
-      const flecs::entity joint =
-          handles_.empty() ? world_.prefab()
-                           : world_.entity(flecs::Parent{handles_[node.parent]}, nullptr);
-      Furnish(node, Adder(joint));
-      handles_.push_back(joint);
-    }
-  }
-
-  void Step() override {
-    SpawnAll();
-    for (const flecs::entity actor : actors_) actor.destruct();
-  }
-  std::uint64_t Checksum() override {
-    SpawnAll();
-    return SubtreeChecksum(root_.id(), Getter(), [&](flecs::entity_t parent, const auto& visit) {
-      Wrap(parent).children([&](flecs::entity child) { visit(child.id()); });
-    });
-  }
-
- private:
-  void SpawnAll() {
-    for (std::size_t actor = 0; actor < actors_.size(); ++actor) {
-      const Node node = ActorRoot(actor);
-      actors_[actor] =
-          world_.entity(root_, nullptr).is_a(handles_[0]).set(node.local).set(Team{node.value});
-    }
-  }
-
-  flecs::entity root_ = world_.entity();
-  std::vector<flecs::entity> actors_;
-};
-
 }  // namespace
 
 Roster FlecsForest() {
@@ -295,7 +257,8 @@ Roster FlecsForest() {
           {"W4", "flecs-plain-up", Make<FlecsPaint, Reach::kUp>},
           {"W4", "flecs-plain-walk", Make<FlecsPaint, Reach::kWalk>},
           {"W4", "flecs-tuned", Make<FlecsCachedPaint>},
-          {"W5", "flecs-plain", Make<FlecsSpawn>},
+          {"W5", "flecs-plain", Make<FlecsPrefabSpawn>},
+          {"W5", "flecs-tuned", Make<FlecsTableSpawn>},
           {"W6", "flecs-plain", Make<FlecsChurn<FlecsPlace>>},
           {"W6", "flecs-tuned", Make<FlecsChurn<FlecsStablePointers>>},
           {"W7", "flecs-plain-up", Make<FlecsWind, Reach::kUp>},

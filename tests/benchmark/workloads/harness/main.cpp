@@ -58,13 +58,14 @@ Roster Everyone() {
   return all;
 }
 
+std::size_t Population(const Options& options) {
+  return options.workload == "W11" ? ChainLength(options.entities) : options.entities;
+}
+
 /// What a step's time is divided by.
 std::size_t Units(const Options& options) {
-  const std::size_t actors = ActorCount(options.entities);
-  if (options.workload == "W4") return actors * kActorLeaves;
-  if (options.workload == "W7") return actors * kActorSize * 2;
-  if (options.workload == "W11") return ChainLength(options.entities);
-  return options.entities;
+  if (options.workload == "W4") return ActorCount(options.entities) * kActorLeaves;
+  return Population(options) * (options.workload == "W7" ? 2 : 1);
 }
 
 class Reporter : public benchmark::BenchmarkReporter {
@@ -115,7 +116,8 @@ void Race(const Options& options, const std::vector<Runner>& runners) {
     StartCountingAllocations();
     runner.trial->Step();
     const std::size_t allocations = StopCountingAllocations();
-    std::cout << R"({"contestant": ")" << runner.name << R"(", "bytes": )" << runner.bytes
+    std::cout << R"({"contestant": ")" << runner.name << R"(", "bytes": )"
+              << static_cast<double>(runner.bytes) / static_cast<double>(Population(options))
               << R"(, "allocations": )" << allocations << R"(, "checksum": )"
               << runner.trial->Checksum() << "}\n";
   }
