@@ -2,7 +2,9 @@
 """Measures the template compiler's CPU time and peak memory, and fails when a target is missed.
 
 Input past a limit must be refused within a second and 256 MB. Ten times the input must take at
-most twelve times the time and memory. Give it a release build: measure.py build/release/bin/warren
+most twelve times the time and memory. It needs GNU time, and a release build:
+
+    tests/benchmark/templates/measure.py build/release/bin/warren
 """
 
 import argparse

@@ -19,8 +19,8 @@ std::uint64_t LowBits(unsigned count) { return ~std::uint64_t{0} >> (64 - count)
 
 double RoundToFloat(double value) {
   if (std::abs(value) >= kFloatOverflow) return value;
-  constexpr double kLargest = std::numeric_limits<float>::max();
-  return static_cast<float>(std::clamp(value, -kLargest, kLargest));
+  constexpr double kLargestFloat = std::numeric_limits<float>::max();
+  return static_cast<float>(std::clamp(value, -kLargestFloat, kLargestFloat));
 }
 
 std::optional<std::string> DecodeBase64(std::string_view text) {
