@@ -16,7 +16,7 @@ fail() {
 }
 
 build() {
-  cmake --build build --parallel 2
+  cmake --build build --parallel 2 --target robot_app
 }
 
 # expect_position TEMPLATE X

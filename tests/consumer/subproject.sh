@@ -26,7 +26,10 @@ configure() {
 }
 
 unset CXXFLAGS
-# The two forms give the same targets, so one build stands for both.
-configure subdirectory
 configure FetchContent
+grep -q 'protoc-gen-warren' build/compile_commands.json || fail "the generator is not built"
+configure subdirectory
+
+# The tools are most of the cost and this checkout has built them, so only the runtime is compiled.
+cmake -B build -DWARREN_HOST_TOOLS="$WARREN_BUILD/bin"
 expect_position Robot 120
