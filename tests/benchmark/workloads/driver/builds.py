@@ -12,7 +12,7 @@ FLAGS = {
     "native": ("-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_FLAGS=-march=native"),
     "release": ("-DCMAKE_BUILD_TYPE=Release",),
 }
-UNOPTIMISED = ("-DCMAKE_BUILD_TYPE=None",)
+CHECK_FLAGS = ("-DCMAKE_BUILD_TYPE=None", "-DWARREN_WERROR=ON")
 
 
 def cmake(*words: str | Path) -> None:
@@ -32,7 +32,7 @@ def host_tools() -> Path:
              and "-fsanitize" not in (folder / "CMakeCache.txt").read_text(encoding="utf-8")]
     folder = min(built, default=ROOT / "build/bench/tools")
     if not built:
-        configure(folder, *UNOPTIMISED)
+        configure(folder, "-DCMAKE_BUILD_TYPE=None")
     cmake("--build", folder, "--target", *TOOLS)
     return folder / "bin"
 
@@ -42,7 +42,7 @@ def build(flags: str, folder: Path | None) -> Path:
     if folder is None:
         folder = ROOT / "build/bench" / f"{flags}-{Path(os.environ.get('CXX', 'c++')).name}"
         configure(folder, "-DWARREN_BENCHMARKS=ON", f"-DWARREN_HOST_TOOLS={host_tools()}",
-                  *FLAGS.get(flags, UNOPTIMISED))
+                  *FLAGS.get(flags, CHECK_FLAGS))
     elif (folder / "CMakeCache.txt").exists():
         cmake("--log-level=NOTICE", "-DWARREN_BENCHMARKS=ON", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
               folder)

@@ -11,7 +11,7 @@ MARGIN, TOP, LABEL_WIDTH, BAR_WIDTH, BAR_PITCH = 24, 92, 78, 128, 21
 INK, FAINT = "#1f2328", "#59636e"
 COLOURS = {"warren": "#d9590c", "plain": "#54779c", "tuned": "#9db8d4", "floor": "#cfd4da"}
 PEERS = {"entt": "EnTT", "flecs": "flecs"}
-KEY = {"warren": "Ordinary systems, with no cache to maintain",
+KEY = {"warren": "Warren, with ordinary system code",
        "plain": "The faster peer, as its manual shows it",
        "tuned": "The faster peer, with hand-kept caches",
        "floor": "Plain arrays, with no ECS"}

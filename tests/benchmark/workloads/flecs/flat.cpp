@@ -87,14 +87,16 @@ class FlecsEvents : public FlecsCrowd {
   std::vector<std::pair<flecs::entity_t, Hit>> queue_;
 };
 
+std::uint32_t IndexOf(flecs::entity_t entity) { return static_cast<std::uint32_t>(entity); }
+
 class FlecsReads : public FlecsCrowd {
  public:
   FlecsReads(const Setup& setup, bool tuned)
       : FlecsCrowd(setup, Crowd::kMixed, tuned), targets_(PickAtRandom(handles_)) {
     if (!tuned) return;
-    refs_.resize(std::uint32_t(handles_.back()) + 1);
+    refs_.resize(IndexOf(handles_.back()) + 1);
     for (const auto entity : handles_) {
-      refs_.at(std::uint32_t(entity)) = ecs_ref_init_id(world_, entity, world_.id<Position>());
+      refs_.at(IndexOf(entity)) = ecs_ref_init_id(world_, entity, world_.id<Position>());
     }
   }
 
@@ -103,8 +105,8 @@ class FlecsReads : public FlecsCrowd {
     if (tuned_) {
       const flecs::id_t id = world_.id<Position>();
       for (const auto target : targets_) {
-        sum += Reading(
-            *static_cast<Position*>(ecs_ref_get_id(world_, &refs_[std::uint32_t(target)], id)));
+        sum +=
+            Reading(*static_cast<Position*>(ecs_ref_get_id(world_, &refs_[IndexOf(target)], id)));
       }
     } else {
       for (const auto target : targets_) sum += Reading(Wrap(target).get<Position>());

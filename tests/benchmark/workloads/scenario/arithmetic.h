@@ -40,13 +40,14 @@ inline void Wound(Health& health, const Damage& damage) {
 }
 
 inline void Dress(Sprite& sprite, const Health& health) {
-  sprite.glyph = health.points <= 0 ? 'x' : (health.points < 50 ? 'o' : '@');
+  sprite.glyph = health.points <= 0 ? U'x' : (health.points < 50 ? U'o' : U'@');
 }
 
 inline void Draw(Pixel& pixel, const Position& position, const Sprite& sprite) {
   const auto x = static_cast<std::int32_t>(position.value.x);
   const auto y = static_cast<std::int32_t>(position.value.y);
-  if (x >= 0 && x < 320 && y >= 0 && y < 240) pixel = {std::uint32_t(y * 320 + x), sprite.glyph};
+  if (x < 0 || x >= 320 || y < 0 || y >= 240) return;
+  pixel = {static_cast<std::uint32_t>(y * 320 + x), sprite.glyph};
 }
 
 inline void Take(Health& health, const Hit& hit) { health.points -= hit.amount; }

@@ -30,15 +30,17 @@ void Furnish(Crowd crowd, std::size_t entity, const auto& add) {
   const auto random = [&](unsigned field, unsigned limit) {
     return static_cast<std::uint32_t>(Mix(entity * 16 + field) % limit);
   };
-  add(Position{{float(random(1, 400)), float(random(2, 300)), 0}});
-  if ((set & 1U) != 0) add(Velocity{{float(random(3, 8)), float(random(4, 8)), 1}});
+  const auto whole = [&](auto... draw) { return static_cast<std::int32_t>(random(draw...)); };
+  const auto real = [&](auto... draw) { return static_cast<float>(random(draw...)); };
+  add(Position{{real(1, 400), real(2, 300), 0}});
+  if ((set & 1U) != 0) add(Velocity{{real(3, 8), real(4, 8), 1}});
   if (crowd == Crowd::kMovers) return;
   add(Sprite{'.'});
   add(Pixel{});
   if ((set & 2U) != 0) add(Counter{random(5, 4), random(6, 1U << 30U) + 1});
   if ((set & 4U) != 0) {
-    add(Health{std::int32_t(random(7, 100)), 0});
-    add(Damage{std::int32_t(random(8, 16)), std::int32_t(random(9, 8))});
+    add(Health{whole(7, 100), 0});
+    add(Damage{whole(8, 16), whole(9, 8)});
   }
 }
 
