@@ -58,7 +58,8 @@ if(flecs_FOUND)
   target_sources(warren_bench PRIVATE flecs/flat.cpp flecs/forest.cpp)
   target_link_libraries(warren_bench
     PRIVATE $<IF:$<TARGET_EXISTS:flecs::flecs_static>,flecs::flecs_static,flecs::flecs>)
-  target_compile_definitions(warren_bench PRIVATE BENCH_FLECS)
+  # Without NDEBUG, flecs's structs have members that its release library knows nothing of.
+  target_compile_definitions(warren_bench PRIVATE BENCH_FLECS $<$<NOT:$<CONFIG:Release>>:NDEBUG>)
 else()
   message(NOTICE "Warren: flecs was not found, so the benchmark leaves it out")
 endif()
