@@ -71,6 +71,11 @@ function(_warren_generate_schemas)
   foreach(root IN LISTS roots)
     list(APPEND protoc "-I${root}" "--warren_opt=proto_path=${root}")
   endforeach()
+  # protoc finds its own schemas through /proc, which a chroot may lack.
+  get_filename_component(stock "${WARREN_PROTOC}/../../include" ABSOLUTE)
+  if(EXISTS "${stock}/google/protobuf/descriptor.proto")
+    list(APPEND protoc "-I${stock}")
+  endif()
   set(always ${plugin_dependency} "${WARREN_PROTOC}" "${out}/options.list" ${imported_options})
 
   foreach(file import IN ZIP_LISTS arg_PROTOS protos)
