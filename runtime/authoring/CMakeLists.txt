@@ -27,6 +27,7 @@ warren_library(authoring
   src/values/scalar_reader.cpp
   src/values/value_reader.cpp
   src/yaml/document.cpp
+  src/yaml/outline.cpp
   src/yaml/prescan.cpp
   src/yaml/source_file.cpp
   src/yaml/tree_builder.cpp)

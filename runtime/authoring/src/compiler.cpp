@@ -132,16 +132,21 @@ void Compiler::InheritFaults(TemplateFile& file) {
 
 Compilation Compiler::Compile(const std::vector<TemplateFile*>& wanted, Listener listener) {
   std::unordered_map<const TemplateFile*, std::optional<Template>> results;
-  // Parsing takes most of the time, so it is what progress counts.
-  std::size_t done = 0;
+  // Parsing a template is one half of its progress. Composing it, which runs importers, is the
+  // other.
+  std::size_t halves = 0;
+  const auto advance = [&] {
+    if (++halves % 2 == 0 && options_.progress) options_.progress(halves / 2, wanted.size());
+  };
   for (TemplateFile* file : wanted) {
     library_.Open(*file);
     results[file];
-    if (options_.progress) options_.progress(++done, wanted.size());
+    advance();
   }
   for (TemplateFile* file : wanted) ReadWithBases(*file);
 
   for (TemplateFile* file : ordered_) {
+    if (results.contains(file)) advance();
     InheritFaults(*file);
     if (file->oversized) continue;
     const std::size_t errors = context_.reporter.ErrorsMet();

@@ -71,6 +71,10 @@ def aliases() -> Files:
     return {"Main.yml": "\n".join(["k0: &a0 [x, x]", *levels])}
 
 
+def after_children(text: str) -> Files:
+    return {"Main.yml": children(16)["Main.yml"] + text}
+
+
 SCALING: dict[str, Callable[[int], Files]] = {
     "1 and 10 MB of children": children,
     "1 and 10 MB of JSON on one line": one_line_json,
@@ -85,7 +89,11 @@ REFUSALS: dict[str, Callable[[], Files]] = {
     "16 MB of [": lambda: {"Main.yml": "[" * 16 * MB},
     "16 MB of {a:": lambda: {"Main.yml": "{a: " * 4 * MB},
     "16 MB of nested dashes": lambda: {"Main.yml": "- " * 8 * MB},
+    "16 MB, then nested dashes": lambda: after_children("- " * 300),
     "aliases that multiply": aliases,
+    "16 MB, then aliases that multiply": lambda: after_children(aliases()["Main.yml"]),
+    "2,000,000 entities, one to a line": lambda: {"Main.yml": "- Model:\n- {}\n" * MB},
+    "4,000,000 entities in brackets": lambda: {"Main.yml": "Children: [" + "{}, " * 4 * MB + "]"},
     "inheritance that doubles": lambda: doubling(""),
     "doubling, with overrides": lambda: doubling("Overrides: [{EntityWithID: leaf, Lifetime: }]"),
 }

@@ -1,7 +1,7 @@
 #include "entities/component_writer.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <unordered_map>
 
 namespace warren::authoring {
 
@@ -56,15 +56,29 @@ void ComponentWriter::Edit(const ComponentSpec& spec) {
 }
 
 void ComponentWriter::RemoveEqual(const ComponentSpec& spec) {
-  std::unordered_set<std::string> unwanted;
+  // Each value's piece, until it matches. Only its first use, on inherited instances, need match.
+  std::unordered_map<std::string, const Piece*> unwanted;
+  const bool inherits = std::any_of(draft_.components.begin(), draft_.components.end(),
+                                    [&](const auto& each) { return each.type == spec.type; });
   for (const Piece* piece : spec.removed) {
-    unwanted.insert(Encode(history_.Evaluate(history_.Extend(nullptr, *piece))));
+    const Piece* expected = inherits && piece->latest == nullptr ? piece : nullptr;
+    unwanted.emplace(Encode(history_.Evaluate(history_.Extend(nullptr, *piece))), expected);
   }
   std::erase_if(draft_.components, [&](const Draft::Component& each) {
     if (each.type != spec.type) return false;
-    return each.revision == nullptr ||
-           (!unwanted.empty() && unwanted.contains(Encode(history_.Evaluate(*each.revision))));
+    if (each.revision == nullptr) return true;
+    if (unwanted.empty()) return false;
+    const auto found = unwanted.find(Encode(history_.Evaluate(*each.revision)));
+    if (found != unwanted.end()) found->second = nullptr;
+    return found != unwanted.end();
   });
+  for (const auto& [value, piece] : unwanted) {
+    if (piece == nullptr) continue;
+    context_.reporter.Warning(code::kNoMatch, piece->place,
+                              Concat({"no inherited ", spec.type->name,
+                                      " equals this one; write every field as 'warren show' "
+                                      "prints it"}));
+  }
 }
 
 void ComponentWriter::Append(const ComponentSpec& spec) {

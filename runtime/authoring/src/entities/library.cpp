@@ -183,7 +183,10 @@ TemplateFile* Library::Find(const YamlNode& name, bool skip_self) {
     for (const auto& [each, file] : tier.names) names.push_back(each);
     for (const auto& [each, file] : tier.aliases) names.push_back(each);
   }
-  const std::string hint = reporter_.Suggest(WithoutExtension(name.Text()), names);
+  std::string hint = reporter_.Suggest(WithoutExtension(name.Text()), names);
+  if (hint.empty() && name.Text().find(',') != std::string_view::npos) {
+    hint = "; a list of names needs brackets, as in [A, B]";
+  }
   reporter_.Unknown(
       code::kUnknownTemplate, name,
       Concat({"there is no template ", Quote(name.Text()), hint,

@@ -26,7 +26,7 @@ class SpecReader {
       } else {
         reporter_.Error(code::kShape, item,
                         "an entity is a map of components, each written 'Name:', but this is " +
-                            Describe(item));
+                            (item.IsNull() ? "empty" : Describe(item)));
       }
     }
     return specs;
@@ -61,6 +61,10 @@ class SpecReader {
       reporter_.Error(
           code::kMisplacedKey, map,
           "this override does not say which entity it is for; add 'EntityWithID: name'");
+    } else if (role == Role::kOverride && map.Pairs().size() == 1) {
+      reporter_.Warning(code::kMisplacedKey, map,
+                        "this override changes nothing; line its components up with "
+                        "'EntityWithID'");
     }
     return spec;
   }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -7,6 +8,9 @@
 
 namespace warren::authoring {
 namespace {
+
+// Each check copies the list, so a long removal is checked only in part.
+constexpr std::size_t kMaxCheckedRemovals = 32;
 
 std::size_t CountItems(const YamlNode* list) { return list != nullptr ? list->Items().size() : 0; }
 
@@ -63,6 +67,26 @@ bool ValueReader::CheckTotal(const Slot& slot, const ValuePatch& edit) {
   return false;
 }
 
+void ValueReader::WarnOfIdleRemovals(const Slot& slot, std::span<const YamlNode> items) {
+  if (slot.current == nullptr) contextual_ = true;
+  if (slot.current == nullptr || !check_removals_) return;
+  const ConstView inherited(slot.owner, slot.current);
+  for (const YamlNode& item : items.first(std::min(items.size(), kMaxCheckedRemovals))) {
+    ValuePatch element;
+    if (!ReadElement(slot.field, slot.field.name, item, element)) continue;
+    ValuePatch edit;
+    edit.Remove(element);
+    Value trial(inherited);
+    if (Apply(edit, trial) &&
+        detail::CountValues(trial, slot.field) == detail::CountValues(inherited, slot.field)) {
+      context_.reporter.Warning(code::kNoMatch, item,
+                                Concat({Quote(slot.field.name),
+                                        " inherits no such value to remove; check it with "
+                                        "'warren show'"}));
+    }
+  }
+}
+
 void ValueReader::ReadList(const Slot& slot, const YamlNode& node, ValuePatch& out) {
   if (node.IsList() || node.IsNull()) {
     const ValuePatch elements = ReadElements(slot.field, &node);
@@ -83,7 +107,10 @@ void ValueReader::ReadList(const Slot& slot, const YamlNode& node, ValuePatch& o
   const ValuePatch removed = ReadElements(slot.field, amendment->remove);
   const ValuePatch appended = ReadElements(slot.field, amendment->append);
   ValuePatch edit;
-  if (!removed.bytes.empty()) edit.Remove(removed);
+  if (!removed.bytes.empty()) {
+    edit.Remove(removed);
+    WarnOfIdleRemovals(slot, amendment->remove->Items());
+  }
   edit.bytes += appended.bytes;
   if (!CheckCount(slot, CountItems(amendment->append)) || !CheckTotal(slot, edit)) return;
   out.bytes += edit.bytes;

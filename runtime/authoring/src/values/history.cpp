@@ -21,7 +21,8 @@ const Piece& History::Keep(Piece piece) { return pieces_.emplace_back(std::move(
 
 const Revision& History::Extend(const Revision* previous, const Piece& piece) {
   if (piece.latest == nullptr || piece.latest->previous != previous) {
-    piece.latest = &revisions_.emplace_back(Revision{previous, &piece});
+    const bool expects_matches = previous != nullptr && piece.latest == nullptr;
+    piece.latest = &revisions_.emplace_back(Revision{previous, &piece, expects_matches});
   }
   return *piece.latest;
 }
@@ -32,10 +33,10 @@ const ValuePatch& History::Patch(const Revision& revision) {
     if (revision.outcome->failed) reporter.RepeatError();
     return revision.outcome->patch;
   }
-  std::vector<const Piece*> pending;
+  std::vector<const Revision*> pending;
   const Revision* known = &revision;
   for (; known != nullptr && known->outcome == nullptr; known = known->previous) {
-    pending.push_back(known->piece);
+    pending.push_back(known);
   }
   const TypeInfo& type = revision.Type();
   Revision::Outcome outcome =
@@ -45,10 +46,11 @@ const ValuePatch& History::Patch(const Revision& revision) {
 
   Value value = ValueOf(type, outcome.patch);
   for (auto each = pending.rbegin(); each != pending.rend(); ++each) {
-    const Piece& piece = **each;
-    const ValuePatch patch = piece.contextual
-                                 ? ValueReader(context_).Read(type, *piece.value, value.Data())
-                                 : piece.patch;
+    const Piece& piece = *(*each)->piece;
+    const ValuePatch patch = piece.contextual ? ValueReader(context_)
+                                                    .CheckRemovals((*each)->expects_matches)
+                                                    .Read(type, *piece.value, value.Data())
+                                              : piece.patch;
     if (const Status applied = Apply(patch, value); !applied) {
       reporter.Error(code::kBadValue, piece.place, applied.Diagnostics().front().message);
     } else if (++outcome.joined <= kMaxJoined) {

@@ -23,6 +23,8 @@ struct Revision {
 
   const Revision* previous = nullptr;
   const Piece* piece = nullptr;
+  /// Whether the piece edits what its own file inherits, so that its removals should match.
+  bool expects_matches = false;
   mutable const Outcome* outcome = nullptr;
 };
 

@@ -31,6 +31,14 @@ std::optional<std::string> DecodeBase64(std::string_view text) {
   return std::string(bytes.begin(), bytes.end());
 }
 
+// Whether a value is missing because it starts with '#', as a colour does, and so is a comment.
+bool IsLostToComment(const YamlNode& node) {
+  if (!node.IsNull() || node.file == nullptr) return false;
+  const std::string_view text = node.file->Text();
+  const std::size_t next = text.find_first_not_of(": \t", std::size_t{node.offset} + node.length);
+  return next < text.size() - 1 && text[next] == '#' && text[next + 1] > ' ';
+}
+
 }  // namespace
 
 bool IsUnsigned(const FieldInfo& field) {
@@ -213,6 +221,11 @@ std::optional<Scalar> ScalarReader::ReadText() {
                         Concat({Quote(text),
                                 " is read as that word; put it in quotes, or write "
                                 "\"\" for empty text"}));
+    } else if (IsLostToComment(node_)) {
+      reporter_.Warning(code::kDoubtfulText, node_,
+                        Concat({Quote(label_),
+                                " is empty, because '#' starts a comment; put the text in "
+                                "quotes"}));
     } else if (text.starts_with("\xE2\x80\x9C") || text.starts_with("\xE2\x80\x98")) {
       reporter_.Warning(code::kDoubtfulText, node_,
                         "curly quotes are read as part of the text; use straight ones");

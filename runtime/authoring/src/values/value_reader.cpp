@@ -19,6 +19,11 @@ ValueReader& ValueReader::ResolveWith(Resolver resolver) {
   return *this;
 }
 
+ValueReader& ValueReader::CheckRemovals(bool check) {
+  check_removals_ = check;
+  return *this;
+}
+
 Piece ValueReader::ReadPiece(const TypeInfo& type, const Place& key, const YamlNode& node) {
   ValuePatch patch = Read(type, node, nullptr);
   return {&type, key, &node, std::move(patch), contextual_, std::move(mentions_)};

@@ -29,6 +29,8 @@ class ValueReader {
   ValueReader& RecordOrigins(Origins& origins, std::string prefix = {});
   /// Writes the references that `resolver` gives, rather than placeholders.
   ValueReader& ResolveWith(Resolver resolver);
+  /// Whether to warn of a value that is removed from a list which does not hold it.
+  ValueReader& CheckRemovals(bool check);
 
   /// `current` is the message that the patch is for, or null when that is not known.
   ValuePatch Read(const TypeInfo& type, const YamlNode& node, const void* current);
@@ -62,6 +64,7 @@ class ValueReader {
   void ReadArray(const Slot& slot, const YamlNode& node, ValuePatch& out);
   void ReadMap(const Slot& slot, const YamlNode& node, ValuePatch& out);
   ValuePatch ReadEntries(const Slot& slot, std::span<const Pair> pairs);
+  void WarnOfIdleRemovals(const Slot& slot, std::span<const YamlNode> items);
   bool CheckCount(const Slot& slot, std::size_t count);
   /// Checks a list or map once `edit` has joined what it held.
   bool CheckTotal(const Slot& slot, const ValuePatch& edit);
@@ -72,6 +75,7 @@ class ValueReader {
   Resolver resolver_;
   Origins* origins_ = nullptr;
   std::string prefix_;
+  bool check_removals_ = false;
   bool contextual_ = false;
   std::vector<Mention> mentions_;
 };

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 #include <vector>
+
+#include "yaml/outline.h"
 
 namespace warren::authoring {
 namespace {
@@ -16,23 +19,29 @@ constexpr std::size_t kNone = std::string_view::npos;
 
 class Scanner {
  public:
-  Scanner(const SourceFile& file, std::size_t max_nesting, Reporter& reporter)
-      : file_(file),
-        text_(file.Text()),
-        masked_(text_),
-        max_nesting_(max_nesting),
-        reporter_(reporter) {}
+  Scanner(const SourceFile& file, const TemplateLimits& limits, Reporter& reporter)
+      : file_(file), text_(file.Text()), masked_(text_), limits_(limits), reporter_(reporter) {}
 
   std::optional<Prescanned> Run() {
     StartLine();
     while (!failed_ && at_ < text_.size()) Token();
     if (failed_) return std::nullopt;
     Prescanned result = {std::move(masked_), std::nullopt};
-    if (InFlow()) result.open_bracket = PlaceAt(brackets_.back());
+    if (InFlow()) {
+      result.open_bracket = PlaceAt(brackets_.back());
+      return result;
+    }
+    for (const std::uint32_t fold : folds_) {
+      reporter_.Warning(code::kDoubtfulText, PlaceAt(fold),
+                        "this is read as more of the value above; end that line with a comma, or "
+                        "put the text in quotes");
+    }
     return result;
   }
 
  private:
+  enum class Previous : std::uint8_t { kOther, kSeparator, kPlain };
+
   char Peek(std::size_t at) const { return at < text_.size() ? text_[at] : '\n'; }
   bool IsBlank(std::size_t at) const {
     return Peek(at) == ' ' || Peek(at) == '\t' || Peek(at) == '\n';
@@ -51,6 +60,18 @@ class Scanner {
   void Fail(std::string_view code, std::size_t at, std::string message) {
     reporter_.Error(code, PlaceAt(at), std::move(message));
     failed_ = true;
+  }
+
+  void CheckLimits(std::size_t at) {
+    if (outline_.Depth() > limits_.max_nesting) {
+      Fail(code::kLimit, at, TooDeep(limits_.max_nesting));
+    } else if (outline_.Repeated() > limits_.max_alias_values) {
+      Fail(code::kLimit, at, TooRepetitive(limits_.max_alias_values));
+    } else if (outline_.Entities() > limits_.max_entities) {
+      Fail(code::kLimit, at,
+           Concat({"this takes the file past ", std::to_string(limits_.max_entities),
+                   " entities; spawn it in parts, or raise max_entities"}));
+    }
   }
 
   void Erase(std::size_t end) {
@@ -81,6 +102,7 @@ class Scanner {
     } else if ((Sees("---") || Sees("...")) && IsBlank(at_ + 3)) {
       at_ += 3;
       owner_column_ = kNone;
+      outline_.NewDocument();
     } else {
       Erase(content);
     }
@@ -91,40 +113,88 @@ class Scanner {
     if (c == '\n') {
       ++at_;
       StartLine();
-    } else if (c == ' ' || c == '\t' || (c == ',' && InFlow())) {
+    } else if (c == ' ' || c == '\t') {
       ++at_;
+    } else if (c == ',' && InFlow()) {
+      Comma();
     } else if (c == '#') {
       at_ = LineEnd(at_);
     } else if (SeesJsonComment()) {
       JsonComment();
     } else if ((c == ':' || c == '-' || c == '?') && (IsBlank(at_ + 1) || (c == ':' && InFlow()))) {
-      if (!InFlow()) {
-        owner_column_ = c == ':' && node_column_ != kNone ? node_column_ : at_ - line_start_;
-      }
-      node_column_ = kNone;
-      ++at_;
+      Indicator(c);
     } else {
       if (node_column_ == kNone) node_column_ = at_ - line_start_;
       Node(c);
     }
   }
 
+  void Comma() {
+    if (previous_ == Previous::kSeparator) {
+      Fail(code::kSyntax, at_, "there is no value before this comma; delete the comma");
+    }
+    previous_ = Previous::kSeparator;
+    outline_.Comma();
+    ++at_;
+  }
+
+  void Indicator(char c) {
+    if (InFlow()) {
+      if (c == ':') outline_.FlowKey(scalar_);
+      CheckLimits(at_);
+    } else {
+      owner_column_ = c == ':' && node_column_ != kNone ? node_column_ : at_ - line_start_;
+      if (c == '-') outline_.Dash(owner_column_);
+      if (c == ':') outline_.BlockKey(owner_column_, scalar_);
+      CheckLimits(line_start_ + owner_column_);
+    }
+    previous_ = Previous::kOther;
+    node_column_ = kNone;
+    ++at_;
+  }
+
   void Node(char c) {
+    const std::size_t start = at_;
+    const Previous previous = std::exchange(previous_, Previous::kOther);
+    scalar_ = {};
     if (c == '"' || c == '\'') {
       Quoted(c);
+      scalar_ = text_.substr(start + 1, at_ - start - 2);
+      outline_.Scalar();
     } else if (c == '[' || c == '{') {
       brackets_.push_back(at_++);
-      if (brackets_.size() > max_nesting_) Fail(code::kLimit, at_ - 1, TooDeep(max_nesting_));
+      previous_ = Previous::kSeparator;
+      outline_.OpenBracket(c == '[');
+      CheckLimits(start);
     } else if ((c == ']' || c == '}') && InFlow()) {
       brackets_.pop_back();
+      outline_.CloseBracket();
       ++at_;
     } else if (c == '&' || c == '*' || c == '!') {
-      while (!IsBlank(at_) && !EndsFlowScalar(text_[at_])) ++at_;
+      Property(c);
     } else if ((c == '|' || c == '>') && !InFlow()) {
       at_ = LineEnd(at_);
       SkipContinuation(true);
     } else {
+      if (previous == Previous::kPlain && InFlow())
+        folds_.push_back(static_cast<std::uint32_t>(start));
       Plain();
+      previous_ = Previous::kPlain;
+      scalar_ = Trim(text_.substr(start, at_ - start));
+      if (previous != Previous::kPlain) outline_.Scalar();
+    }
+  }
+
+  // An anchor, an alias or a tag.
+  void Property(char c) {
+    const std::size_t start = at_;
+    while (!IsBlank(at_) && !EndsFlowScalar(text_[at_])) ++at_;
+    const std::string_view name = text_.substr(start + 1, at_ - start - 1);
+    if (c == '&') {
+      outline_.Anchor(name, std::string_view("[{#\n").find(Peek(Skip(" \t", at_))) != kNone);
+    } else if (c == '*') {
+      outline_.Alias(name);
+      CheckLimits(start);
     }
   }
 
@@ -177,6 +247,11 @@ class Scanner {
       const char first = Peek(content);
       if (first != '\n' && content - (at_ + 1) <= owner_column_) return;
       if (!literal && (first == '#' || first == '\t')) return;
+      if (!literal && first == '-' && IsBlank(content + 1)) {
+        reporter_.Warning(code::kDoubtfulText, PlaceAt(content),
+                          "this line is read as more of the text above; line its '-' up with the "
+                          "others, or put the text in quotes");
+      }
       at_ = LineEnd(content);
     }
   }
@@ -231,7 +306,7 @@ class Scanner {
   const SourceFile& file_;
   std::string_view text_;
   std::string masked_;
-  std::size_t max_nesting_;
+  const TemplateLimits& limits_;
   Reporter& reporter_;
   bool failed_ = false;
   std::size_t at_ = 0;
@@ -241,13 +316,20 @@ class Scanner {
   /// The column of the key or dash that the current value belongs to.
   std::size_t owner_column_ = kNone;
   std::vector<std::size_t> brackets_;
+  /// The last token, where a separator is a comma or an opening bracket.
+  Previous previous_ = Previous::kOther;
+  /// The last scalar, in case it turns out to be a key.
+  std::string_view scalar_;
+  /// Lines that continue a value inside brackets. An unclosed bracket would explain them.
+  std::vector<std::uint32_t> folds_;
+  Outline outline_;
 };
 
 }  // namespace
 
-std::optional<Prescanned> Prescan(const SourceFile& file, std::size_t max_nesting,
+std::optional<Prescanned> Prescan(const SourceFile& file, const TemplateLimits& limits,
                                   Reporter& reporter) {
-  return Scanner(file, max_nesting, reporter).Run();
+  return Scanner(file, limits, reporter).Run();
 }
 
 std::string Unmask(std::string_view scalar) {
@@ -263,6 +345,11 @@ std::string Unmask(std::string_view scalar) {
 std::string TooDeep(std::size_t max_nesting) {
   return Concat({"maps and lists nest more than ", std::to_string(max_nesting),
                  " deep here; move part into another template, or raise max_nesting"});
+}
+
+std::string TooRepetitive(std::size_t max_alias_values) {
+  return Concat({"aliases repeat more than ", std::to_string(max_alias_values),
+                 " values; use Inherits, or raise max_alias_values"});
 }
 
 }  // namespace warren::authoring

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "reporter.h"
+#include "warren/authoring.h"
 
 namespace warren::authoring {
 
@@ -17,9 +18,9 @@ struct Prescanned {
 };
 
 /// A lexical pass before yaml-cpp, for what that library misreads, explains badly or is slow to
-/// refuse. It reports tab indentation, unclosed quotes and brackets nested too deeply, and then
+/// refuse. It reports tab indentation, unclosed quotes and input past a limit, and then
 /// returns nothing. It masks the punctuation of `<% %>`, and JSON's comments and surrogate pairs.
-std::optional<Prescanned> Prescan(const SourceFile& file, std::size_t max_nesting,
+std::optional<Prescanned> Prescan(const SourceFile& file, const TemplateLimits& limits,
                                   Reporter& reporter);
 
 /// Restores a scalar that was parsed from masked text.
@@ -27,5 +28,7 @@ std::string Unmask(std::string_view scalar);
 
 /// The message for input nested more than `max_nesting` deep.
 std::string TooDeep(std::size_t max_nesting);
+/// The message for aliases that repeat more than `max_alias_values`.
+std::string TooRepetitive(std::size_t max_alias_values);
 
 }  // namespace warren::authoring

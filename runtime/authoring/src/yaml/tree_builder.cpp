@@ -80,9 +80,7 @@ class TreeBuilder final : public YAML::EventHandler {
     }
     aliased_ += found->second.weight;
     if (aliased_ > limits_.max_alias_values) {
-      Fail(code::kLimit, PlaceOf(mark),
-           Concat({"aliases repeat more than ", std::to_string(limits_.max_alias_values),
-                   " values; use Inherits, or raise max_alias_values"}));
+      Fail(code::kLimit, PlaceOf(mark), TooRepetitive(limits_.max_alias_values));
     }
     CheckDepth(found->second.height, mark);
     Add(found->second, YAML::NullAnchor);
@@ -120,7 +118,17 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   Place DashBefore(std::size_t offset) const {
-    const std::size_t last = file_.Text().substr(0, offset).find_last_not_of(" \n");
+    std::string_view before = file_.Text().substr(0, offset);
+    std::size_t last = before.find_last_not_of(" \t\n");
+    // Comments may lie between.
+    while (last != std::string_view::npos &&
+           (before.size() == file_.Text().size() || before.find('\n', last) != before.npos)) {
+      const std::size_t line = before.rfind('\n', last) + 1;
+      const std::size_t comment = before.find('#', line);
+      if (comment == std::string_view::npos) break;
+      before = before.substr(0, comment);
+      last = before.find_last_not_of(" \t\n");
+    }
     return {&file_, static_cast<std::uint32_t>(std::min(last, offset)), 1};
   }
 
@@ -273,7 +281,7 @@ std::string Explain(const std::string& fault) {
 
 std::optional<YamlNode> BuildTree(const SourceFile& file, const TemplateLimits& limits,
                                   std::pmr::memory_resource& arena, Reporter& reporter) {
-  std::optional<Prescanned> scanned = Prescan(file, limits.max_nesting, reporter);
+  std::optional<Prescanned> scanned = Prescan(file, limits, reporter);
   if (!scanned) return std::nullopt;
 
   // yaml-cpp holds every token of a bracket that could be a key. After `---` it cannot be one.
