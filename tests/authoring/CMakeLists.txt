@@ -21,14 +21,22 @@ warren_test(authoring_test
   SOURCES cases_test.cpp files_test.cpp inheritance_test.cpp
   LIBRARIES authoring_workshop garage)
 
+# The linker takes this file's function rather than the library's, as in a build without tinygltf.
+set(authoring_source ${PROJECT_SOURCE_DIR}/runtime/authoring/src)
+warren_test(authoring_without_gltf_test
+  SOURCES without_gltf_test.cpp ${authoring_source}/models/gltf_absent.cpp
+  LIBRARIES authoring_workshop)
+target_include_directories(authoring_without_gltf_test PRIVATE ${authoring_source})
+
 # tests/schema makes a decimal-comma locale there.
 target_compile_definitions(authoring_test PRIVATE WARREN_LOCALES="${PROJECT_BINARY_DIR}/tests/schema")
 
 # Debian installs the validator for the system's own Python.
 find_program(WARREN_TEST_PYTHON python3 HINTS /usr/bin)
-foreach(suite Verbs JsonSchema UsagiCorpus)
+foreach(suite Verbs Terminal Importers JsonSchema UsagiCorpus)
   add_test(NAME TemplateCommands.${suite}
     COMMAND ${WARREN_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py $<TARGET_FILE:warren> ${suite})
   set_tests_properties(TemplateCommands.${suite} PROPERTIES SKIP_RETURN_CODE 77 LABELS authoring_test
+                       ENVIRONMENT "WARREN_CMAKE=${CMAKE_COMMAND};CXX=${CMAKE_CXX_COMPILER}"
                        DISABLED $<NOT:$<BOOL:${WARREN_TEST_PYTHON}>>)
 endforeach()

@@ -1,10 +1,13 @@
-"""Tests of warren check, compile, show and json-schema. Usage: command_test.py WARREN [TEST...]"""
+"""Tests of the verbs that read templates. Usage: command_test.py WARREN [TEST...]"""
 
+import contextlib
 import importlib
 import importlib.util
 import json
 import os
+import pty
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -103,6 +106,15 @@ class Verbs(ProjectTest):
         self.assertEqual((self.folder / "out/Spark.vent").read_bytes(), compiled)
         self.assertIn("warning", self.warren("check", "--allow-unknown").stderr)
 
+    def test_compile_never_overwrites_a_source(self) -> None:
+        self.write("templates/Base.yml", "Lifetime:\n")
+        self.write("templates/Heir.yml", "Inherits: Base\n")
+        for output in ("templates/Heir.yml", "./templates/Base.yml"):
+            before = (self.folder / output).read_bytes()
+            refused = self.warren("compile", "templates/Heir.yml", "-o", output, status=2)
+            self.assertIn("would overwrite", refused.stderr)
+            self.assertEqual((self.folder / output).read_bytes(), before)
+
     def test_a_folder_operand_is_a_template_folder(self) -> None:
         self.write("units/Base.yml", "Inherits: warren/Spatial")
         self.write("units/air/Jet.yml", "Inherits: Base\nChildren: [{}]")
@@ -116,6 +128,62 @@ class Verbs(ProjectTest):
             self.warren(*words, status=2)
         self.assertIn("W0201", self.warren("show", "Absent.yml", status=1).stderr)
         self.assertIn("W0201", self.warren("check", "--templates", "absent", status=1).stderr)
+
+
+class Terminal(ProjectTest):
+    def test_a_long_check_shows_progress_only_on_a_terminal_and_erases_it(self) -> None:
+        self.write("templates/A.yml", "Model: {name: a.rig}")
+        self.write("templates/B.yml", "{}")
+        self.write("models/a.rig", "")
+        words = ["check", "--models", "models", "--importer", "rig=sleep 0.6; false"]
+        self.assertNotIn("Checking", self.warren(*words, status=1).stderr)
+
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        subprocess.run([WARREN, *words], cwd=self.folder, stderr=terminal, check=False,
+                       env=os.environ | {"NO_COLOR": "1"})
+        os.close(terminal)
+        shown = b""
+        # Linux ends a closed terminal's output with an error.
+        with contextlib.suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+        self.assertRegex(shown, rb"^(\rChecking [12] of 2)+\r {15}\rtemplates/A.yml:1:15: error")
+
+
+@unittest.skipUnless(shutil.which("ninja"), "needs Ninja")
+class Importers(ProjectTest):
+    """Builds only a module's templates, against a core that has nothing but its schema."""
+
+    def build(self, modules: str) -> str:
+        self.write("CMakeLists.txt", f"""cmake_minimum_required(VERSION 3.25)
+            project(Game CXX)
+            set(WARREN_HOST_TOOLS "{WARREN.parent}" CACHE PATH "")
+            include("{ROOT}/tools/cmake/WarrenAddModule.cmake")
+            add_library(warren::core INTERFACE IMPORTED)
+            set_target_properties(warren::core PROPERTIES
+              WARREN_MODULE core WARREN_PROTOS warren/components.proto
+              INTERFACE_INCLUDE_DIRECTORIES
+              "{ROOT}/runtime/core/include;{ROOT}/runtime/schema/include")
+            {modules}""")
+        cmake = os.environ.get("WARREN_CMAKE", "cmake")
+        for words in ([cmake, "-GNinja", "-S.", "-Bbuild"],
+                      ["ninja", "-Cbuild", "game.warren/warren_module_templates_game.cpp"]):
+            result = subprocess.run(words, cwd=self.folder, capture_output=True, encoding="utf-8",
+                                    check=False)
+            if result.returncode != 0:
+                break
+        return result.stdout + result.stderr
+
+    def test_a_module_runs_its_own_importer_or_else_its_dependencys(self) -> None:
+        self.write("entities/A.yml", "Model: {name: a.rig}")
+        self.write("models/a.rig", "")
+        modules = """warren_add_module(base MODELS models IMPORTERS "rig=sh -c 'echo by base'")
+                     warren_add_module(game TEMPLATES entities DEPENDS base {})"""
+        self.assertIn("said 'by base'", self.build(modules.format("")))
+        own = """IMPORTERS "rig=sh -c 'echo by game'" fbx=false"""
+        self.assertIn("said 'by game'", self.build(modules.format(own)))
+        self.assertIn("takes EXT=COMMAND", self.build(modules.format("IMPORTERS rig=sh -c")))
 
 
 @unittest.skipUnless(all(map(importlib.util.find_spec, ("jsonschema", "yaml"))),

@@ -5,6 +5,7 @@
 #   WARREN_PROTOS   its schemas, as they are imported
 # and these, which an imported target has under names that start with WARREN_INSTALLED_:
 #   WARREN_PROTO_PATH, WARREN_TEMPLATES, WARREN_MODELS   its folders
+#   WARREN_IMPORTERS                                     its model converters
 # Its generated headers are below WARREN_GENERATED_DIR.
 
 include_guard(GLOBAL)
@@ -21,7 +22,8 @@ endif()
 set_property(GLOBAL PROPERTY WARREN_PROTO_DIR "${WARREN_PROTO_DIR}")
 
 # warren_add_module(<name> [PROTO_PATH dir...] [PROTOS file...] [SOURCES file...]
-#                   [TEMPLATES dir...] [DEFAULTS file] [MODELS dir...] [DEPENDS target...])
+#                   [TEMPLATES dir...] [DEFAULTS file] [MODELS dir...]
+#                   [IMPORTERS ext=command...] [DEPENDS target...])
 function(warren_add_module name)
   if(name STREQUAL "core")
     message(FATAL_ERROR "warren_add_module: 'core' is Warren's own module; choose another name")
@@ -33,7 +35,7 @@ endfunction()
 # Makes the static library <target> the module <name>. The other arguments are as above.
 function(warren_define_module target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "DEFAULTS"
-                        "PROTO_PATH;PROTOS;SOURCES;TEMPLATES;MODELS;DEPENDS")
+                        "PROTO_PATH;PROTOS;SOURCES;TEMPLATES;MODELS;IMPORTERS;DEPENDS")
   _warren_check_arguments()
   string(MAKE_C_IDENTIFIER "${name}" id)
   set(out "${CMAKE_CURRENT_BINARY_DIR}/${name}.warren")
@@ -53,6 +55,7 @@ function(warren_define_module target name)
     WARREN_PROTO_PATH "${arg_PROTO_PATH}"
     WARREN_TEMPLATES "${arg_TEMPLATES}"
     WARREN_MODELS "${arg_MODELS}"
+    WARREN_IMPORTERS "${arg_IMPORTERS}"
     WARREN_GENERATED_DIR "${out}"
     POSITION_INDEPENDENT_CODE ON)
   set_property(TARGET ${target} APPEND PROPERTY EXPORT_PROPERTIES WARREN_MODULE WARREN_PROTOS)
@@ -107,13 +110,22 @@ function(warren_install_module target)
                  PROPERTY WARREN_INSTALLED_${property} "\${_IMPORT_PREFIX}/${destination}")
     set_property(TARGET ${target} APPEND PROPERTY EXPORT_PROPERTIES WARREN_INSTALLED_${property})
   endforeach()
+
+  # A generator expression means nothing outside this build, and cannot be exported.
+  get_property(importers TARGET ${target} PROPERTY WARREN_IMPORTERS)
+  list(FILTER importers EXCLUDE REGEX "\\$<")
+  if(importers)
+    set_property(TARGET ${target} PROPERTY WARREN_INSTALLED_IMPORTERS "${importers}")
+    set_property(TARGET ${target} APPEND PROPERTY EXPORT_PROPERTIES WARREN_INSTALLED_IMPORTERS)
+  endif()
 endfunction()
 
 # The functions below read the variables of warren_define_module.
 
 function(_warren_check_arguments)
   # A misspelt keyword would otherwise pass for one more value of the keyword before it.
-  foreach(word IN LISTS arg_PROTO_PATH arg_PROTOS arg_SOURCES arg_TEMPLATES arg_MODELS arg_DEPENDS)
+  foreach(word IN LISTS arg_PROTO_PATH arg_PROTOS arg_SOURCES arg_TEMPLATES arg_MODELS
+                        arg_IMPORTERS arg_DEPENDS)
     if(word MATCHES "^[A-Z][A-Z_]+$" AND NOT TARGET ${word}
        AND NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${word}")
       list(APPEND arg_UNPARSED_ARGUMENTS ${word})
@@ -122,8 +134,15 @@ function(_warren_check_arguments)
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     list(GET arg_UNPARSED_ARGUMENTS 0 word)
     message(FATAL_ERROR "warren_add_module(${name}): unknown argument '${word}'; the keywords are "
-                        "PROTO_PATH, PROTOS, SOURCES, TEMPLATES, DEFAULTS, MODELS and DEPENDS")
+                        "PROTO_PATH, PROTOS, SOURCES, TEMPLATES, DEFAULTS, MODELS, IMPORTERS and "
+                        "DEPENDS")
   endif()
+  foreach(importer IN LISTS arg_IMPORTERS)
+    if(NOT importer MATCHES "^[^=]+=.")
+      message(FATAL_ERROR "warren_add_module(${name}): IMPORTERS takes EXT=COMMAND, not "
+                          "'${importer}'; put a command that has spaces in quotes")
+    endif()
+  endforeach()
   # What a module offers is read now, so one that is declared later would pass for a plain library.
   get_property(early GLOBAL PROPERTY WARREN_UNDECLARED_DEPENDS)
   if(target IN_LIST early)

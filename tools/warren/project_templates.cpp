@@ -36,12 +36,6 @@ constexpr Flag kModels = {
     .help = "Look up models in DIR",
     .repeatable = true,
 };
-constexpr Flag kImporter = {
-    .name = "--importer",
-    .value = "EXT=COMMAND",
-    .help = "Convert such models by running COMMAND MODEL OUT.glb",
-    .repeatable = true,
-};
 constexpr Flag kAllowUnknown = {
     .name = "--allow-unknown",
     .help = "Skip an unknown name with a warning",
@@ -98,13 +92,7 @@ Result<TemplateOptions> ReadFlags(const Arguments& arguments) {
     options.template_folders = {"templates"};
   }
   if (const auto stock = FindStockTemplates()) options.dependency_folders.push_back(*stock);
-  for (const std::string& importer : arguments.All(kImporter)) {
-    const std::size_t equals = importer.find('=');
-    if (equals == 0 || equals == std::string::npos || equals + 1 == importer.size()) {
-      return WrongValue(kImporter, "EXT=COMMAND", importer);
-    }
-    options.importers[importer.substr(0, equals)] = importer.substr(equals + 1);
-  }
+  if (Status read = ReadImporters(arguments, options); !read) return read;
   for (const std::string& setting : arguments.All(kLimit)) {
     if (Status set = SetLimit(setting, options.limits); !set) return set;
   }
@@ -113,8 +101,19 @@ Result<TemplateOptions> ReadFlags(const Arguments& arguments) {
 
 }  // namespace
 
+Status ReadImporters(const Arguments& arguments, TemplateOptions& options) {
+  for (const std::string& importer : arguments.All(kImporterFlag)) {
+    const std::size_t equals = importer.find('=');
+    if (equals == 0 || equals == std::string::npos || equals + 1 == importer.size()) {
+      return WrongValue(kImporterFlag, "EXT=COMMAND", importer);
+    }
+    options.importers[importer.substr(0, equals)] = importer.substr(equals + 1);
+  }
+  return {};
+}
+
 std::vector<Flag> WithTemplateFlags(std::vector<Flag> own) {
-  own.insert(own.end(), {kProtoFlag, kTemplates, kDependency, kDefaults, kModels, kImporter,
+  own.insert(own.end(), {kProtoFlag, kTemplates, kDependency, kDefaults, kModels, kImporterFlag,
                          kAllowUnknown, kLimit});
   return own;
 }

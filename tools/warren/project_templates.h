@@ -7,6 +7,16 @@
 
 namespace warren::command {
 
+inline constexpr Flag kImporterFlag = {
+    .name = "--importer",
+    .value = "EXT=COMMAND",
+    .help = "Convert such models by running COMMAND MODEL OUT.glb",
+    .repeatable = true,
+};
+
+/// Adds each `--importer` to the options. A later one for an extension beats an earlier one.
+Status ReadImporters(const Arguments& arguments, TemplateOptions& options);
+
 /// `own`, then the flags that say where schemas, templates and models are.
 std::vector<Flag> WithTemplateFlags(std::vector<Flag> own);
 

@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "tools/warren/console.h"
 #include "tools/warren/project_templates.h"
 #include "warren/detail/files.h"
@@ -20,8 +22,14 @@ Exit Compile(const Arguments& arguments, const Schema& schema, const TemplateOpt
     Report(Diagnostic{"W0904", "'compile' needs one template file, not a folder"});
     return Exit::kWrongUse;
   }
-  return Report(
-      detail::ReplaceFile(arguments.Get(kVentFlag), EncodeTemplate(compilation.templates.front())));
+  const std::string output = arguments.Get(kVentFlag);
+  for (const std::string& input : compilation.files_read) {
+    if (std::error_code error; std::filesystem::equivalent(input, output, error)) {
+      Report(Diagnostic{"W0903", "-o would overwrite the source " + input + "; name a .vent file"});
+      return Exit::kWrongUse;
+    }
+  }
+  return Report(detail::ReplaceFile(output, EncodeTemplate(compilation.templates.front())));
 }
 
 const Registration kCompile({

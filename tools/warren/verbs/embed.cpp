@@ -2,6 +2,7 @@
 #include "generator/emit/printer.h"
 #include "generator/load/load_schema.h"
 #include "tools/warren/console.h"
+#include "tools/warren/project_templates.h"
 #include "tools/warren/verb.h"
 #include "warren/authoring.h"
 #include "warren/detail/files.h"
@@ -48,14 +49,15 @@ std::string EmitTemplates(const std::vector<Template>& templates, std::string_vi
 }
 
 Exit Embed(const Arguments& arguments) {
+  TemplateOptions options = {.template_folders = arguments.All(kTemplates),
+                             .dependency_folders = arguments.All(kBases),
+                             .defaults_file = arguments.Get(kDefaults),
+                             .model_folders = arguments.All(kModels)};
+  if (Report(ReadImporters(arguments, options)) != Exit::kFine) return Exit::kWrongUse;
   const auto loaded = generator::LoadSchemaFiles(arguments.All(kRoot), arguments.All(kSchema));
   // The generator has given the schemas' warnings already.
   if (!loaded) return Report(loaded);
-  const Compilation compilation =
-      CompileAllTemplates(loaded->schema, {.template_folders = arguments.All(kTemplates),
-                                           .dependency_folders = arguments.All(kBases),
-                                           .defaults_file = arguments.Get(kDefaults),
-                                           .model_folders = arguments.All(kModels)});
+  const Compilation compilation = CompileAllTemplates(loaded->schema, options);
   if (Report(compilation.status) != Exit::kFine) return Exit::kFaults;
 
   const std::string& output = arguments.operands[1];
@@ -73,7 +75,7 @@ const Registration kEmbed({
     .min_operands = 2,
     .max_operands = 2,
     .summary = "Compile a module's templates into C++ and a depfile, for warren_add_module",
-    .flags = {kRoot, kSchema, kTemplates, kBases, kDefaults, kModels},
+    .flags = {kRoot, kSchema, kTemplates, kBases, kDefaults, kModels, kImporterFlag},
     .examples = {"warren embed tanks tanks.cpp --schema warren/components.proto --templates tanks"},
     .hidden = true,
     .run = Embed,
