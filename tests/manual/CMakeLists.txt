@@ -1,3 +1,6 @@
+add_test(NAME ManualTest.TheReadmeQuotesTheFleetExample
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/readme_quotes.cmake)
+
 # Compiles the examples of the manual's runtime pages. A block that starts with `// name.ext` is
 # that file; the other C++ blocks are joined into examples.inc.
 if(NOT TARGET warren::parallel)

@@ -71,11 +71,20 @@ class World {
   /// `lifetime` seconds have passed. Fails when it is already there, unless it is `multi`.
   template <class T>
   Status Add(Entity entity, T value = {}, float lifetime = kForever) {
+    if constexpr (detail::HasTrait<T>(detail::kSparseTrait) && std::is_trivially_copyable_v<T>) {
+      if (void* cell = lifetime == kForever ? TryInsertSparse(entity, StoreOf<T>()) : nullptr) {
+        if constexpr (!std::is_empty_v<T>) new (cell) T(value);
+        return {};
+      }
+    }
     return Add(entity, Writable<T>(), &value, lifetime);
   }
   /// Removes a component: every instance, when it is `multi`. Fails when it is not there.
   template <class T>
   Status Remove(Entity entity) {
+    if constexpr (detail::HasTrait<T>(detail::kSparseTrait)) {
+      if (TryEraseSparse(entity, StoreOf<T>())) return {};
+    }
     return Remove(entity, Writable<T>());
   }
   /// Removes one instance of a `multi` component.
@@ -197,25 +206,33 @@ class World {
   std::uint64_t Hash() const;
 
  private:
-  
-
   template <class T>
   static const TypeInfo& Writable() {
     static_assert(!detail::kIsProvided<T>, "warren: the world provides this component itself");
     return *detail::ComponentInfo<T>();
   }
 
+  /// Null when the world has no such component.
+  template <class T>
+  detail::ComponentStore* StoreOf() const {
+    return index_.Slot(detail::Reflect<T>::kId).store;
+  }
+
   template <class T>
   void* Cell(Entity entity) const {
-    const TypeInfo* type = detail::ComponentInfo<T>();
+    static_assert(detail::HasTrait<T>(detail::kComponentTrait),
+                  "warren: this type is not a component");
     if constexpr (detail::HasTrait<T>(detail::kSparseTrait)) {
-      return SparseCell(entity, *type);
+      return SparseCell(entity, StoreOf<T>());
     } else {
       return index_.Find(detail::Reflect<T>::kId, detail::CellSize<T>(), entity);
     }
   }
 
-  void* SparseCell(Entity entity, const TypeInfo& type) const;
+  void* SparseCell(Entity entity, const detail::ComponentStore* store) const;
+  /// These handle the common case, and do nothing in any other.
+  void* TryInsertSparse(Entity entity, detail::ComponentStore* store);
+  bool TryEraseSparse(Entity entity, detail::ComponentStore* store);
   /// Moves from `value`.
   Status Add(Entity entity, const TypeInfo& type, void* value, float lifetime);
   Status Remove(Entity entity, const TypeInfo& type);

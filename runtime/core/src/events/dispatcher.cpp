@@ -1,12 +1,27 @@
 #include "events/dispatcher.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "warren/detail/fields.h"
 #include "world/world_state.h"
 
 namespace warren::detail {
+namespace {
+
+const Column kNoColumn = {};
+
+}  // namespace
+
+Dispatcher::Dispatcher(WorldState& world)
+    : world_(world),
+      batch_{.terms = terms_,
+             .entities = &receiver_,
+             .count = 1,
+             .outbox = &world.outbox,
+             .events = &world.outbox.event_handle,
+             .result = &result_} {}
 
 Dispatcher::Route& Dispatcher::RouteOf(const TypeInfo& type) {
   Route& route = routes_[type.id];
@@ -39,8 +54,13 @@ void Dispatcher::AddNewTables(Route& route) const {
       handler.match = handler.system->matcher->MatchOf(id);
       if (handler.match != nullptr) route.by_table.push_back(handler);
     }
-    route.spans.push_back({begin, static_cast<std::uint32_t>(route.by_table.size())});
-    if (route.spans.back().end == begin) continue;
+    HandlerSpan& span = route.spans.emplace_back(
+        HandlerSpan{begin, static_cast<std::uint32_t>(route.by_table.size()), &kNoColumn,
+                    route.by_table.size() != begin || id == 0});
+    if (span.end == begin) continue;
+    for (const Binding& binding : route.by_table[begin].match->bindings) {
+      if (binding.column != nullptr && binding.stride != 0) span.used = binding.column;
+    }
     const auto place =
         std::partition_point(route.tables.begin(), route.tables.end(),
                              [&](const Table* other) { return VisitedBefore(*other, tables[id]); });
@@ -48,49 +68,45 @@ void Dispatcher::AddNewTables(Route& route) const {
   }
 }
 
-inline EventResult Dispatcher::Receive(const Route& route, Location location, void* event) {
-  Outbox& outbox = world_.outbox;
-  const HandlerSpan span = route.spans[location.Table()];
+[[gnu::always_inline]] inline EventResult Dispatcher::Receive(const Route& route, Entity entity,
+                                                              Location location, void* event) {
+  WorldState& world = world_;
+  Outbox& outbox = world.outbox;
+  const HandlerSpan& span = route.spans[location.Table()];
   const std::size_t row = location.Row();
-  EventResult result = EventResult::Continue;
-  void* terms[kMaxTerms];
-  Batch batch = {.terms = terms,
-                 .count = 1,
-                 .outbox = &outbox,
-                 .events = &outbox.event_handle,
-                 .event = event,
-                 .result = &result};
-  for (std::uint32_t i = span.begin; i < span.end && result == EventResult::Continue; ++i) {
-    const Handler& handler = route.by_table[i];
-    const SystemInstance& system = *handler.system;
-    batch.entities = handler.match->table->Handles() + row;
-    if (world_.destruction.IsRequested(*batch.entities)) break;
-    const bool any_hidden = world_.lifetimes.AnyHidden();
-    if (!system.matcher->BindRow(*handler.match, row, any_hidden, terms)) continue;
+  receiver_ = entity;
+  batch_.event = event;
+  result_ = EventResult::Continue;
+  const Handler* const end = route.by_table.data() + span.end;
+  for (const Handler* handler = route.by_table.data() + span.begin; handler != end; ++handler) {
+    if (world.destruction.IsRequested(entity)) break;
+    const SystemInstance& system = *handler->system;
+    const Matcher& matcher = *system.matcher;
+    if (!matcher.BindRow(*handler->match, row, world.lifetimes.AnyHidden(), terms_)) continue;
     outbox.sender = &system.name;
-    outbox.matcher = system.matcher.get();
-    const std::uint64_t written = handler.kernel(batch) & system.watched_outputs;
-    if (written != 0) {
-      RecordWrites(*system.matcher, *handler.match, row, 1, written, world_.storage.now, outbox);
+    outbox.matcher = &matcher;
+    if (const std::uint64_t written = handler->kernel(batch_) & system.watched_outputs) {
+      RecordWrites(matcher, *handler->match, row, 1, written, world.storage.now, outbox);
     }
-    if (!outbox.retirements.empty()) world_.lifetimes.Retire(outbox.retirements);
-    if (!outbox.destroys.empty()) world_.destruction.Request(outbox.destroys);
+    if (!outbox.retirements.empty()) world.lifetimes.Retire(outbox.retirements);
+    if (!outbox.destroys.empty()) world.destruction.Request(outbox.destroys);
+    if (result_ != EventResult::Continue) break;
   }
-  return result;
+  return result_;
 }
 
-EventResult Dispatcher::ReceiveCopy(Route& route, Location location, void* original) {
-  const HandlerSpan span = route.spans[location.Table()];
+EventResult Dispatcher::ReceiveCopy(Route& route, Entity entity, void* original) {
+  const Location location = world_.storage.entities.Locate(entity);
+  const HandlerSpan& span = route.spans[location.Table()];
   if (span.begin == span.end) return EventResult::Continue;
-  if (!route.changes_event) return Receive(route, location, original);
-  Assign(*route.copy, {*route.type, original});
-  return Receive(route, location, route.copy->Data());
+  if (route.changes_event) Assign(*route.copy, {*route.type, original});
+  return Receive(route, entity, location, route.changes_event ? route.copy->Data() : original);
 }
 
 void Dispatcher::Broadcast(Route& route, void* event) {
   const auto reach = [&](const RowRange& rows) {
     for (std::size_t row = rows.begin; row < rows.end; ++row) {
-      const EventResult result = ReceiveCopy(route, Location(0, rows.table->id, row), event);
+      const EventResult result = ReceiveCopy(route, rows.table->Handles()[row], event);
       if (result == EventResult::Stop || world_.Overflowing()) return false;
     }
     return true;
@@ -154,7 +170,8 @@ bool Dispatcher::DeliverAlong(Route& route, void* event, Entity target, std::uin
   }
   bool cancelled = false;
   const auto goes_on_after = [&](EntityIndex receiver) {
-    const EventResult result = Receive(route, entities.LocationOf(receiver), event);
+    const EventResult result =
+        Receive(route, entities.HandleOf(receiver), entities.LocationOf(receiver), event);
     cancelled = cancelled || result != EventResult::Continue;
     return result != EventResult::Stop;
   };
@@ -166,7 +183,7 @@ bool Dispatcher::DeliverAlong(Route& route, void* event, Entity target, std::uin
   const EntityIndex top = IndexOf(target);
   for (EntityIndex below = entities.Next(top, top); below != 0 && !world_.Overflowing();
        below = entities.Next(below, top)) {
-    if (ReceiveCopy(route, entities.LocationOf(below), original) == EventResult::Stop) break;
+    if (ReceiveCopy(route, entities.HandleOf(below), original) == EventResult::Stop) break;
   }
   return cancelled;
 }
@@ -177,30 +194,31 @@ bool Dispatcher::Deliver(View event, Entity target, std::uint32_t targets, float
   return DeliverAlong(RouteOf(*event.type), event.data, target, targets, lifetime, expected);
 }
 
-void Dispatcher::DeliverToEntities(Route& route, const SegmentEntries& entries) {
+void Dispatcher::DeliverToEntities(Route& route, const SegmentEntries entries) {
   // Targets are looked up a group at a time, without branching on the result, so that the cache
   // misses overlap and the receivers that have no handler cost no misprediction.
-  constexpr std::size_t kGroup = 128;
+  constexpr std::size_t kGroup = 64;
   const Entities& entities = world_.storage.entities;
   const HandlerSpan* spans = route.spans.data();
-  std::size_t kept[kGroup];
+  Location locations[kGroup];
   for (std::size_t first = 0; first < entries.Count() && !world_.Overflowing(); first += kGroup) {
-    const std::size_t end = std::min(entries.Count(), first + kGroup);
-    std::size_t count = 0;
-    for (std::size_t i = first; i < end; ++i) {
-      const Location location = entities.Locate(entries.Target(i));
-      const HandlerSpan span = spans[location.Table()];
-      kept[count] = i;
-      count += static_cast<std::size_t>(span.begin != span.end) |
-               static_cast<std::size_t>(location.Table() == 0);
+    const std::size_t count = std::min(entries.Count() - first, kGroup);
+    const std::size_t ahead = std::min(entries.Count() - first - count, kGroup);
+    std::uint64_t wanted = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Location location = locations[i] = entities.Locate(entries.Target(first + i));
+      const HandlerSpan& span = spans[location.Table()];
+      Prefetch(span.used->At(location.Row()));
+      entities.PrefetchLocation(entries.Target(first + ahead + i));
+      wanted |= std::uint64_t{span.needs_a_look} << i;
     }
-    for (std::size_t k = 0; k < count; ++k) {
-      const Entity target = entries.Target(kept[k]);
-      const Location location = entities.Locate(target);
-      if (location.Table() != 0) {
-        Receive(route, location, entries.Event(kept[k]));
+    for (; wanted != 0; wanted &= wanted - 1) {
+      const auto i = static_cast<std::size_t>(std::countr_zero(wanted));
+      const Entity target = entries.Target(first + i);
+      if (locations[i].Table() != 0) [[likely]] {
+        Receive(route, target, locations[i], entries.Event(first + i));
       } else {
-        DeliverAlong(route, entries.Event(kept[k]), target, ON_ENTITY, 0, true);
+        DeliverAlong(route, entries.Event(first + i), target, ON_ENTITY, 0, true);
       }
     }
   }

@@ -16,7 +16,7 @@ class WorldState;
 /// Delivers events to handlers. The world's structure does not change while it works.
 class Dispatcher {
  public:
-  explicit Dispatcher(WorldState& world) : world_(world) {}
+  explicit Dispatcher(WorldState& world);
 
   /// Delivers a queue's events in order, stopping early when the sync point overflows.
   void Deliver(const EventQueue& queue);
@@ -35,6 +35,10 @@ class Dispatcher {
   struct HandlerSpan {
     std::uint32_t begin;
     std::uint32_t end;
+    /// A column that the first of them uses, to fetch ahead.
+    const Column* used;
+    /// Whether there are any, or this is the table of stale handles.
+    bool needs_a_look;
   };
   /// The handlers of one type of event.
   struct Route {
@@ -54,17 +58,23 @@ class Dispatcher {
 
   Route& RouteOf(const TypeInfo& type);
   void AddNewTables(Route& route) const;
-  void DeliverToEntities(Route& route, const SegmentEntries& entries);
+  void DeliverToEntities(Route& route, SegmentEntries entries);
   bool DeliverAlong(Route& route, void* event, Entity target, std::uint32_t targets, float lifetime,
                     bool expected);
   void Broadcast(Route& route, void* event);
   void Linger(ConstView event, Entity target, EntityIndex above, std::uint32_t targets,
               float lifetime);
-  EventResult Receive(const Route& route, Location location, void* event);
-  EventResult ReceiveCopy(Route& route, Location location, void* original);
+  EventResult Receive(const Route& route, Entity entity, Location location, void* event);
+  EventResult ReceiveCopy(Route& route, Entity entity, void* original);
 
   WorldState& world_;
   std::unordered_map<TypeId, Route> routes_;
+
+  // What the current handler is called with. No handler can start another delivery.
+  Batch batch_;
+  void* terms_[kMaxTerms] = {};
+  Entity receiver_;
+  EventResult result_ = EventResult::Continue;
 };
 
 }  // namespace warren::detail

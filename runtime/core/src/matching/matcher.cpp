@@ -29,7 +29,7 @@ Matcher::Matcher(Storage& storage, std::vector<Term> terms,
 }
 
 Binding Matcher::Bind(const Term& term, const Table& table) {
-  if (!term.IsComponent()) return {.address = term.service};
+  if (!term.IsComponent()) return {.address = static_cast<std::byte*>(term.service)};
   const Source source = term.spec.source;
   if (source == Source::kRoot) return {Kind::kRoot};
   if (LooksAtSelf(source)) {
@@ -55,9 +55,13 @@ void Matcher::Consider(Table& table) {
     }
     if (kind == Kind::kColumn && term.spec.role == Role::kExcluded) dormant = true;
   }
-  auto match = std::make_unique<Match>(Match{.table = &table, .dormant = dormant});
+  auto match =
+      std::make_unique<Match>(Match{.table = &table, .settled = !dormant, .dormant = dormant});
+  match->bindings.reserve(terms_.size());  // A binding points into itself.
   for (const Term& term : terms_) {
     Binding& binding = match->bindings.emplace_back(Bind(term, table));
+    binding.base = binding.column != nullptr ? &binding.column->data : &binding.address;
+    binding.stride = binding.column != nullptr ? binding.column->stride : 0;
     if (binding.kind == Kind::kFixed || binding.kind == Kind::kColumn) continue;
     match->settled = false;
     if (term.cache != nullptr && !dormant) binding.links = &term.cache->AddColumn(table);
@@ -109,8 +113,8 @@ void* Matcher::Find(const Term& term, const Binding& binding, const Table& table
   return Find(term, binding.links, IndexOf(table.Handles()[row]));
 }
 
-bool Matcher::BindRow(const Match& match, std::size_t row, bool any_hidden,
-                      void** addresses) const {
+bool Matcher::BindUnsettledRow(const Match& match, std::size_t row, bool any_hidden,
+                               void** addresses) const {
   if (match.dormant && !any_hidden) return false;
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     const Binding& binding = match.bindings[i];

@@ -42,17 +42,22 @@ struct Binding {
     kEachRow,
   };
 
+  /// For `kFixed` and `kColumn`, without a branch.
+  void* At(std::size_t row) const { return *base + row * stride; }
+
   Kind kind = Kind::kFixed;
-  void* address = nullptr;
+  std::byte* address = nullptr;
   Column* column = nullptr;
   LinkColumn* links = nullptr;
+  std::byte* const* base = nullptr;
+  std::size_t stride = 0;
 };
 
 /// A table whose rows may match.
 struct Match {
   Table* table = nullptr;
   std::vector<Binding> bindings = {};
-  /// Whether every binding is `kFixed` or `kColumn`, so that all rows match alike.
+  /// Whether every binding is `kFixed` or `kColumn`, and all rows match.
   bool settled = true;
   /// Whether one of the table's own components keeps it from matching. A row that has just ignored
   /// that component may still match.
@@ -83,10 +88,16 @@ class Matcher {
   /// What a term finds for one row of a match, when nothing is hidden.
   static void* Find(const Term& term, const Binding& binding, const Table& table, std::size_t row);
   /// Writes the address of each term for one row. Fails when the row does not match.
-  bool BindRow(const Match& match, std::size_t row, bool any_hidden, void** addresses) const;
+  bool BindRow(const Match& match, std::size_t row, bool any_hidden, void** addresses) const {
+    if (!match.settled || any_hidden) return BindUnsettledRow(match, row, any_hidden, addresses);
+    for (const Binding& binding : match.bindings) *addresses++ = binding.At(row);
+    return true;
+  }
 
  private:
   static Binding Bind(const Term& term, const Table& table);
+  bool BindUnsettledRow(const Match& match, std::size_t row, bool any_hidden,
+                        void** addresses) const;
 
   Storage& storage_;
   std::vector<Term> terms_;

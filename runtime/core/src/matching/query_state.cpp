@@ -37,7 +37,7 @@ Result<std::shared_ptr<QueryState>> QueryState::Create(WorldState& world,
     }
     if (!faults) continue;
     term.spec.type = &term.store->type.Info();
-    term.spec.placement = PlacementOf(source, term.store->sparse != nullptr);
+    term.spec.placement = PlacementOf(source, term.store->sparse.has_value());
     terms.push_back(term);
   }
   if (!faults) return faults;

@@ -26,7 +26,6 @@ Scanner::Scanner(const Matcher& matcher, const Match& match, bool single_rows)
     Plan& plan = plans_[i] = PlanTerm(term, match.bindings[i]);
     if (plan.mode == Mode::kComputed) {
       has_computed_ = true;
-      filtered_ = filtered_ || term.spec.role != Role::kOptional;
     } else if (!term.Accepts(plan.base)) {
       empty_ = true;
       return;
@@ -42,7 +41,7 @@ Scanner::Plan Scanner::PlanTerm(const Term& term, const Binding& binding) const 
   const bool indirect = term.spec.placement == Placement::kIndirect;
   switch (binding.kind) {
     case Kind::kFixed:
-      return {indirect ? Mode::kUniform : Mode::kStrided, Bytes(binding.address), 0};
+      return {indirect ? Mode::kUniform : Mode::kStrided, binding.address, 0};
     case Kind::kRoot:
       return {Mode::kStrided, Bytes(term.store->FindEnabled(kRootIndex)), 0};
     case Kind::kColumn:

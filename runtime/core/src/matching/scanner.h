@@ -22,8 +22,6 @@ class Scanner {
 
   /// Whether it is already known that no row matches.
   bool Empty() const { return empty_; }
-  /// Whether every live row matches.
-  bool Complete() const { return !empty_ && !filtered_ && !any_hidden_; }
 
   /// Fills in the rows and terms of `batch` for each visit.
   void Scan(std::size_t begin, std::size_t end, Batch& batch, Visit visit) const;
@@ -59,8 +57,6 @@ class Scanner {
   bool single_rows_;
   bool any_hidden_;
   bool empty_ = false;
-  /// Whether some term rejects rows one by one.
-  bool filtered_ = false;
   bool has_uniform_ = false;
   bool has_direct_ = false;
   bool has_computed_ = false;

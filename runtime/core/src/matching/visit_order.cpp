@@ -13,8 +13,8 @@ const SparseSet* RarestRequirement(const Matcher& matcher) {
   const SparseSet* rarest = nullptr;
   for (const Term& term : matcher.Terms()) {
     if (term.spec.role != Role::kRequired || term.spec.source != Source::kSelf) continue;
-    const SparseSet* set = term.store->sparse.get();
-    if (set != nullptr && (rarest == nullptr || set->Count() < rarest->Count())) rarest = set;
+    const std::optional<SparseSet>& set = term.store->sparse;
+    if (set && (rarest == nullptr || set->Count() < rarest->Count())) rarest = &*set;
   }
   if (rarest == nullptr || rarest->Count() == 0) return rarest;
   std::size_t rows = 0;
@@ -25,12 +25,12 @@ const SparseSet* RarestRequirement(const Matcher& matcher) {
 void CollectHolders(const Matcher& matcher, const SparseSet& set, std::vector<MatchRange>& ranges) {
   ranges.clear();
   if (set.Count() == 0) return;
-  for (const EntityIndex owner : set.Owners()) {
+  set.ForEachOwner([&](EntityIndex owner) {
     const Location location = matcher.GetStorage().entities.LocationOf(owner);
     if (const Match* match = matcher.MatchOf(location.Table())) {
       ranges.push_back({match, location.Row(), location.Row() + std::size_t{1}});
     }
-  }
+  });
   std::sort(ranges.begin(), ranges.end(), [](const MatchRange& a, const MatchRange& b) {
     return a.match != b.match ? VisitedBefore(*a.match->table, *b.match->table) : a.begin < b.begin;
   });

@@ -25,7 +25,7 @@ Status StagedPatch::CheckReach(const PatchTargets::Binding& binding) const {
   const bool changes = binding.new_under || node.remove || !node.components.empty();
   if ((node.remove && binding.entity == entity_) ||
       (changes && entities.Exists(changed) &&
-       !entities.IsInSubtree(IndexOf(changed), IndexOf(entity_)))) {
+       !world_.storage.IsInSubtree(IndexOf(changed), IndexOf(entity_)))) {
     return Error(Code::kMalformedPatch,
                  "spawn parameters cannot remove the new entity, or change one outside it");
   }

@@ -132,7 +132,7 @@ void SpawnPlan::BuildLeftovers(Storage& storage, std::span<const Entity> handles
   for (const auto& [number, part] : constructed_) {
     ComponentStore& store = *part->store;
     const EntityIndex entity = IndexOf(handles[number]);
-    void* cell = store.sparse ? store.sparse->Insert(entity, storage.now) : store.Find(entity);
+    void* cell = store.sparse ? store.sparse->Insert(entity) : store.Find(entity);
     MultiList* list = store.type.IsMulti() ? new (cell) MultiList() : nullptr;
     for (const Value& value : part->instances) {
       const std::size_t index = list != nullptr ? store.type.InsertInstance(*list, kNever) : 0;

@@ -18,11 +18,19 @@ void* AnchorLink(std::size_t anchor) {
 }  // namespace
 
 AncestorCache::AncestorCache(Source source, ComponentStore& type, ComponentStore* marker,
-                             const Tick& now)
-    : source_(source), type_(type), marker_(marker), entities_(type.entities), now_(now) {
+                             const Tick& now, std::size_t number)
+    : source_(source),
+      type_(type),
+      marker_(marker),
+      entities_(type.entities),
+      now_(now),
+      bit_(std::uint64_t{1} << (number % 64)) {
   anchors_[kRootAnchor].entity = kRootIndex;
-  type.caches.push_back(this);
-  if (marker != nullptr && marker != &type) marker->caches.push_back(this);
+  for (ComponentStore* store : {&type, marker != &type ? marker : nullptr}) {
+    if (store == nullptr) continue;
+    store->caches.push_back(this);
+    store->presence_watched = true;
+  }
 }
 
 bool AncestorCache::StopsAt(const Table& table) const {
@@ -38,6 +46,7 @@ LinkColumn& AncestorCache::AddColumn(Table& table) {
   if (table.id >= columns_.size()) columns_.resize(table.id + 1);
   LinkColumn& column = *table.link_columns.emplace_back(new LinkColumn{this, &table});
   columns_[table.id] = &column;
+  table.linked_caches |= bit_;
   column.links.resize(table.capacity);
   column.Count(nullptr, static_cast<std::int32_t>(table.LiveCount()));
   if (table.size != 0) rebuild_ = true;
@@ -125,14 +134,21 @@ std::size_t AncestorCache::PushDown(EntityIndex top, void* link) {
   return visited;
 }
 
-bool AncestorCache::RepairFrom(EntityIndex entity, std::size_t& steps) {
-  void* inherited = nullptr;
-  if (!FindLinkBelow(entities_.ParentOf(entity), steps, inherited)) return false;
-  Inherit(entity, inherited);
-  if (AnchorNumber(entity) != 0) return true;
-  void* cell = nullptr;
-  const std::size_t visited = PushDown(entity, IsSource(entity, cell) ? cell : inherited);
-  if (visited >= kAnchorThreshold) Promote(entity, inherited);
+bool AncestorCache::RepairFrom(Dirty dirty, std::size_t& steps) {
+  const EntityIndex entity = dirty.entity;
+  const bool anchor = AnchorNumber(entity) != 0;
+  void* link = nullptr;
+  const bool source = IsSource(entity, link);
+  if (dirty.moved || !source) {
+    void* inherited = nullptr;
+    if (!FindLinkBelow(entities_.ParentOf(entity), steps, inherited)) return false;
+    Inherit(entity, inherited);
+    if (source) return true;
+    link = inherited;
+  }
+  if (anchor) return true;
+  const std::size_t visited = PushDown(entity, link);
+  if (visited >= kAnchorThreshold) Promote(entity);
   if (visited > steps) return false;
   steps -= visited;
   return true;
@@ -150,18 +166,44 @@ void AncestorCache::Rebuild() {
   }
 }
 
-void AncestorCache::Repair() {
+inline void AncestorCache::PrefetchForRepair(std::size_t position) const {
+  // A repair follows a short chain of loads, each of which is likely to miss the cache. Each is
+  // started some repairs before the next one needs its result.
+  constexpr std::size_t kStage = 4;
+  if (position + 3 * kStage >= dirty_.size()) return;
+  const auto fetch = [&](EntityIndex entity) {
+    Prefetch(&entities_.LinksOf(entity));
+    Prefetch(&entities_.LocationOf(entity));
+  };
+  const auto neighbour = [&](Dirty dirty) {
+    const Links& links = entities_.LinksOf(dirty.entity);
+    return dirty.moved ? links.parent : links.first_child;
+  };
+  fetch(dirty_[position + 3 * kStage].entity);
+  fetch(neighbour(dirty_[position + 2 * kStage]));
+  const Dirty soon = dirty_[position + kStage];
+  const EntityIndex written = soon.moved ? soon.entity : neighbour(soon);
+  fetch(entities_.LinksOf(written).next);
+  const Location location = entities_.LocationOf(written);
+  if (const LinkColumn* column = ColumnIn(location.Table()))
+    Prefetch(&column->links[location.Row()]);
+}
+
+void AncestorCache::RepairDirty() {
   // Overlapping subtrees could make the repairs quadratic, so past this they give way to a rebuild.
-  std::size_t steps = 2 * entities_.SlotCount() + 64;
-  constexpr std::size_t kAhead = 8;
+  const std::size_t budget = 2 * entities_.SlotCount() + 64;
+  std::size_t steps = budget - steps_taken_;
   for (std::size_t i = 0; i < dirty_.size() && !rebuild_; ++i) {
-    if (i + kAhead < dirty_.size()) {
-      Prefetch(&entities_.LinksOf(dirty_[i + kAhead]));
-      Prefetch(&entities_.LocationOf(dirty_[i + kAhead]));
-    }
-    if (entities_.IsAlive(dirty_[i]) && !RepairFrom(dirty_[i], steps)) rebuild_ = true;
+    PrefetchForRepair(i);
+    if (entities_.IsAlive(dirty_[i].entity) && !RepairFrom(dirty_[i], steps)) rebuild_ = true;
   }
   dirty_.clear();
+  steps_taken_ = budget - steps;
+}
+
+void AncestorCache::Repair() {
+  if (!dirty_.empty()) RepairDirty();
+  steps_taken_ = 0;
   if (rebuild_) Rebuild();
   rebuild_ = false;
   ResolveAnchors();
@@ -180,16 +222,12 @@ void AncestorCache::ResolveAnchors() {
   }
 }
 
-void AncestorCache::AddDirty(EntityIndex entity) {
-  dirty_.push_back(entity);
-  // The list stays bounded however long the world goes without a sync point.
-  if (dirty_.size() > entities_.SlotCount() + 64) rebuild_ = true;
-}
-
-void AncestorCache::Promote(EntityIndex entity, void* inherited) {
+void AncestorCache::Promote(EntityIndex entity) {
   for (std::size_t number = kRootAnchor; number < kAnchorCount; ++number) {
     if (anchors_[number].entity != 0) continue;
-    anchors_[number] = {entity, inherited};
+    anchors_[number] = {entity};
+    std::size_t steps = SIZE_MAX;
+    FindLinkBelow(entities_.ParentOf(entity), steps, anchors_[number].inherited);
     is_anchor_.Insert(entity);
     PushDown(entity, AnchorLink(number));
     return;

@@ -20,12 +20,16 @@ namespace warren::detail {
 class AncestorCache {
  public:
   /// `source` is `kParents`, which has no marker, `kParentWith` or `kUnder`.
-  AncestorCache(Source source, ComponentStore& type, ComponentStore* marker, const Tick& now);
+  AncestorCache(Source source, ComponentStore& type, ComponentStore* marker, const Tick& now,
+                std::size_t number);
 
   bool Is(Source source, const ComponentStore& type, const ComponentStore* marker) const {
     return source == source_ && &type == &type_ && marker == marker_;
   }
   const ComponentStore& Type() const { return type_; }
+  /// Few caches share one.
+  std::uint64_t Bit() const { return bit_; }
+  bool HasInnerAnchors() const { return !is_anchor_.Empty(); }
   bool InvolvesSparse() const { return type_.sparse || (marker_ != nullptr && marker_->sparse); }
   /// Whether the lookup stops at an entity that has the component, the marker, or both.
   bool StopsAt(bool has_type, bool has_marker) const {
@@ -50,20 +54,27 @@ class AncestorCache {
   /// When an anchor last started or stopped finding something.
   Tick LastFlip() const { return last_flip_; }
 
-  /// Notes that what `entity` inherits or passes down may have changed.
-  void Invalidate(EntityIndex entity) {
-    if (!columns_.empty() && !rebuild_) AddDirty(entity);
-  }
+  /// Notes that what `entity` passes down may have changed.
+  void Invalidate(EntityIndex entity) { AddDirty({entity, false}); }
+  /// Notes that it has a new parent, so what it inherits may have changed too.
+  void InvalidateMoved(EntityIndex entity) { AddDirty({entity, true}); }
   /// Frees the anchors of entities that have just been destroyed.
   void ForgetDestroyed() {
     if (!is_anchor_.Empty()) DropDeadAnchors();
   }
+  /// Does early some of what the next `Repair` would.
+  void RepairDirty();
   void Repair();
 
  private:
   struct Anchor {
     EntityIndex entity = 0;
     void* inherited = nullptr;
+  };
+
+  struct Dirty {
+    EntityIndex entity;
+    bool moved;
   };
 
   bool IsSource(EntityIndex entity, void*& cell) const;
@@ -75,11 +86,17 @@ class AncestorCache {
   bool Inherit(EntityIndex entity, void* link);
   /// Rewrites the links of `top`'s dependants, and counts them.
   std::size_t PushDown(EntityIndex top, void* link);
-  bool RepairFrom(EntityIndex entity, std::size_t& steps);
+  void PrefetchForRepair(std::size_t position) const;
+  bool RepairFrom(Dirty dirty, std::size_t& steps);
   void Rebuild();
   void ResolveAnchors();
-  void AddDirty(EntityIndex entity);
-  void Promote(EntityIndex entity, void* inherited);
+  void AddDirty(Dirty dirty) {
+    if (columns_.empty() || rebuild_) return;
+    dirty_.push_back(dirty);
+    // The list stays bounded however long the world goes without a sync point.
+    rebuild_ = dirty_.size() > entities_.SlotCount() + 64;
+  }
+  void Promote(EntityIndex entity);
   void DropDeadAnchors();
 
   Source source_;
@@ -87,9 +104,12 @@ class AncestorCache {
   ComponentStore* marker_;
   const Entities& entities_;
   const Tick& now_;
+  std::uint64_t bit_;
   std::vector<LinkColumn*> columns_;
-  std::vector<EntityIndex> dirty_;
+  std::vector<Dirty> dirty_;
   bool rebuild_ = false;
+  /// How many entities have been visited since the last `Repair`.
+  std::size_t steps_taken_ = 0;
   std::array<Anchor, kAnchorCount> anchors_ = {};
   std::array<void*, kAnchorCount> resolved_ = {};
   /// The anchors other than the root.

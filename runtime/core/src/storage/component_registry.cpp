@@ -36,7 +36,7 @@ constinit const TypeInfo Reflect<EventManagerHandle>::kInfo = {
 
 const TypeSlot& WorldIndex::Probe(TypeId id) const {
   std::size_t slot = Hash(id) & slot_mask;
-  while (slots[slot].id != id && slots[slot].component != kNoComponent) {
+  while (slots[slot].id != id && slots[slot].store != nullptr) {
     slot = (slot + 1) & slot_mask;
   }
   return slots[slot];
@@ -55,8 +55,9 @@ ComponentRegistry::ComponentRegistry(const Schema& schema, const Entities& entit
   index_.slot_mask = slots_.size() - 1;
   for (const TypeInfo* type : types) {
     const auto id = static_cast<ComponentId>(stores_.size());
-    slots_[&index_.Probe(type->id) - slots_.data()] = {.id = type->id, .component = id};
     stores_.push_back(std::make_unique<ComponentStore>(*type, id, entities));
+    slots_[&index_.Probe(type->id) - slots_.data()] = {.id = type->id,
+                                                       .store = stores_.back().get()};
     if (type->sparse) sparse_.push_back(stores_.back().get());
   }
   for (const auto& store : stores_) CollectNeeds(*store);
@@ -85,7 +86,7 @@ void ComponentRegistry::Publish(std::uint32_t table, Column& column) {
   store.column_data[table] = column.data;
   TypeSlot& slot = slots_[&index_.Slot(store.type.Info().id) - slots_.data()];
   slot.columns = store.column_data.data();
-  slot.table_count = static_cast<std::uint32_t>(store.column_data.size());
+  slot.table_count = store.column_data.size();
 }
 
 }  // namespace warren::detail

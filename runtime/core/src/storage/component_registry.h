@@ -19,10 +19,7 @@ class ComponentRegistry {
   ComponentRegistry(const Schema& schema, const Entities& entities, WorldIndex& index);
 
   /// Null when the world has no such component.
-  ComponentStore* Find(TypeId id) const {
-    const ComponentId component = index_.Slot(id).component;
-    return component != kNoComponent ? stores_[component].get() : nullptr;
-  }
+  ComponentStore* Find(TypeId id) const { return index_.Slot(id).store; }
   ComponentStore& operator[](ComponentId id) const { return *stores_[id]; }
   std::size_t Count() const { return stores_.size(); }
   std::span<ComponentStore* const> Sparse() const { return sparse_; }

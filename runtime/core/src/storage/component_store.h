@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <vector>
 
 #include "storage/component_type.h"
@@ -14,9 +14,14 @@ namespace warren::detail {
 /// Where one type of component is in one world.
 struct ComponentStore {
   ComponentStore(const TypeInfo& info, ComponentId component, const Entities& all)
-      : type(info), id(component), entities(all) {
-    if (info.sparse) sparse = std::make_unique<SparseSet>(type);
-  }
+      : type(info),
+        id(component),
+        entities(all),
+        sparse(info.sparse ? std::optional<SparseSet>(type) : std::nullopt) {}
+
+  /// Whether it is sparse, and adding or removing it does nothing else: no hook, observer, cache
+  /// or destructor is involved.
+  bool IsBareSparse() const { return bare_sparse && !presence_watched && !observed; }
 
   Column* ColumnIn(std::uint32_t table) const {
     return table < columns.size() ? columns[table] : nullptr;
@@ -47,8 +52,8 @@ struct ComponentStore {
   ComponentType type;
   ComponentId id;
   const Entities& entities;
-  /// Null unless the component is `sparse`.
-  std::unique_ptr<SparseSet> sparse;
+  /// Empty unless the component is `sparse`.
+  std::optional<SparseSet> sparse;
   /// By table id, up to the last table that has the component.
   std::vector<Column*> columns;
   std::vector<std::byte*> column_data;
@@ -62,9 +67,15 @@ struct ComponentStore {
   std::vector<ComponentStore*> needs;
   /// Whether some system has a `Changed` input of it.
   bool tracked = false;
+  /// Whether it has ever been given a lifetime, erased or ignored.
+  bool has_expiries = false;
+  /// Whether an ancestor cache, or a system with a `Changed` input, depends on who has it.
+  bool presence_watched = false;
   /// Whether it has an observer; and one with `on_change`.
   bool observed = false;
   bool changes_observed = false;
+  /// The part of `IsBareSparse` that the schema settles.
+  bool bare_sparse = sparse && type.IsPlain() && !type.HasHooks() && type.Info().needs.empty();
 };
 
 }  // namespace warren::detail

@@ -14,7 +14,7 @@ Entities::Entities(WorldIndex& index) : index_(index) {
 
 Entity Entities::Reserve() {
   const std::size_t nth = reserved_.fetch_add(1, std::memory_order_relaxed);
-  if (nth < free_.size()) return HandleOf(free_[free_.size() - 1 - nth]);
+  if (nth < free_.size()) return free_[free_.size() - 1 - nth];
   return Handle(locations_.size() + nth - free_.size(), 1);
 }
 
@@ -22,7 +22,7 @@ void Entities::Allocate(Entity* handles, std::size_t count) {
   Settle();
   const std::size_t reused = std::min(count, free_.size());
   const std::size_t kept = free_.size() - reused;
-  for (std::size_t i = 0; i < reused; ++i) handles[i] = HandleOf(free_[kept + i]);
+  std::copy_n(free_.data() + kept, reused, handles);
   free_.resize(kept);
   if (reused == count) return;
   for (std::size_t i = reused; i < count; ++i) {
@@ -79,12 +79,6 @@ void Entities::Unlink(EntityIndex child) {
   links_[links.next != 0 ? links.next : first].previous = links.previous;
   (first == child ? first : links_[links.previous].next) = links.next;
   links = {.first_child = links.first_child};
-}
-
-bool Entities::IsInSubtree(EntityIndex index, EntityIndex top) const {
-  if (!HasChildren(top)) return index == top;
-  while (index != 0 && index != top) index = links_[index].parent;
-  return index == top;
 }
 
 Entity NextSibling(const Entities& entities, Entity child) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "storage/buffer.h"
 #include "warren/detail/world_index.h"
 
 namespace warren::detail {
@@ -41,7 +42,7 @@ class Entities {
     const bool retire = generation == Location::kMaxGeneration;
     locations_[index] = Location(retire ? 0 : generation + 1, 0, 0);
     links_[index] = {};
-    if (!retire) free_.push_back(index);
+    if (!retire) free_.push_back(Handle(index, generation + 1));
   }
 
   /// Releases a reserved handle that was never given an entity.
@@ -54,6 +55,9 @@ class Entities {
   Location Locate(Entity entity) const {
     const Location location = locations_[IndexOf(entity) < locations_.size() ? IndexOf(entity) : 0];
     return location.Generation() == GenerationOf(entity) ? location : Location(0, 0, 0);
+  }
+  void PrefetchLocation(Entity entity) const {
+    if (IndexOf(entity) < locations_.size()) Prefetch(&locations_[IndexOf(entity)]);
   }
   bool Exists(Entity entity) const { return Locate(entity).Table() != 0; }
   /// Whether the handle is null or its entity is gone, as opposed to alive or reserved.
@@ -75,7 +79,6 @@ class Entities {
   /// Makes `child` a child of `parent`, before the sibling `before` or else last.
   void Link(EntityIndex child, EntityIndex parent, EntityIndex before = 0);
   void Unlink(EntityIndex child);
-  bool IsInSubtree(EntityIndex index, EntityIndex top) const;
 
   /// The entity after `index` in a parents-first walk of `top`'s subtree, or 0 at its end.
   EntityIndex Next(EntityIndex index, EntityIndex top, bool descend = true) const {
@@ -106,7 +109,8 @@ class Entities {
   WorldIndex& index_;
   std::vector<Location> locations_;
   std::vector<Links> links_;
-  std::vector<EntityIndex> free_;
+  /// The next handle of each free slot.
+  std::vector<Entity> free_;
   /// How many slots were handed out from the back of `free_`, and then from past the last slot.
   std::atomic<std::size_t> reserved_ = 0;
 };

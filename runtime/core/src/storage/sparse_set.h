@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <utility>
 #include <vector>
 
 #include "storage/component_type.h"
@@ -12,12 +12,17 @@ namespace warren::detail {
 /// The cells of a `sparse` component. A cell never moves, so links to it need no repair.
 class SparseSet {
  public:
-  explicit SparseSet(const ComponentType& type) : type_(type) {}
+  explicit SparseSet(const ComponentType& type) : type_(type), cell_size_(type.CellSize()) {}
 
   std::size_t Count() const { return count_; }
-  /// The entity of each slot that has been used; 0 for a free one.
-  std::span<const EntityIndex> Owners() const { return owners_; }
+  template <class Visit>
+  void ForEachOwner(const Visit& visit) const {
+    for (const std::uint32_t owner : owners_) {
+      if ((owner & kFree) == 0) visit(owner);
+    }
+  }
 
+  bool Has(EntityIndex entity) const { return EntryOf(entity) != 0; }
   void* Find(EntityIndex entity) const {
     const std::uint32_t entry = EntryOf(entity);
     return entry != 0 ? Cell(entry / 2 - 1) : nullptr;
@@ -28,30 +33,31 @@ class SparseSet {
   }
 
   /// An uninitialised, enabled cell for an entity that has none.
-  void* Insert(EntityIndex entity, Tick now) {
-    if (entity >= entries_.size()) GrowEntries(entity);
-    if (free_.empty()) AddPage();
-    const std::uint32_t slot = free_.back();
-    free_.pop_back();
-    owners_[slot] = entity;
-    written_[slot] = now;
+  void* Insert(EntityIndex entity) {
+    if (!HasRoomFor(entity)) MakeRoomFor(entity);
+    return InsertInRoom(entity);
+  }
+  bool HasRoomFor(EntityIndex entity) const {
+    return entity < entries_.size() && first_free_ != kFree;
+  }
+  void* InsertInRoom(EntityIndex entity) {
+    const std::uint32_t slot = first_free_ - kFree - 1;
+    first_free_ = std::exchange(owners_[slot], entity);
     entries_[entity] = (slot + 1) * 2 + 1;
     ++count_;
     return Cell(slot);
   }
   /// Frees a cell that has been destroyed.
   void Erase(EntityIndex entity) {
-    const std::uint32_t slot = entries_[entity] / 2 - 1;
-    owners_[slot] = 0;
-    free_.push_back(slot);
-    entries_[entity] = 0;
+    const std::uint32_t slot = std::exchange(entries_[entity], 0) / 2 - 1;
+    owners_[slot] = std::exchange(first_free_, kFree + slot + 1);
     --count_;
   }
   void SetEnabled(EntityIndex entity, bool enabled) {
     entries_[entity] = (entries_[entity] & ~1U) | (enabled ? 1U : 0U);
   }
 
-  /// The last write to an entity's cell; 0 when it has none.
+  /// The last write to an entity's cell, or to the one that had its slot; 0 when it has none.
   Tick Written(EntityIndex entity) const {
     const std::uint32_t entry = EntryOf(entity);
     return entry != 0 ? written_[entry / 2 - 1] : 0;
@@ -62,23 +68,25 @@ class SparseSet {
 
  private:
   static constexpr std::uint32_t kPageCells = 64;
+  static constexpr std::uint32_t kFree = 1U << 31U;
 
   std::uint32_t EntryOf(EntityIndex entity) const {
     return entity < entries_.size() ? entries_[entity] : 0;
   }
   void* Cell(std::uint32_t slot) const {
-    return pages_[slot / kPageCells].get() + slot % kPageCells * type_.CellSize();
+    return pages_[slot / kPageCells].get() + slot % kPageCells * cell_size_;
   }
-  void GrowEntries(EntityIndex entity);
-  void AddPage();
+  void MakeRoomFor(EntityIndex entity);
 
   const ComponentType& type_;
+  std::size_t cell_size_;
   /// For each entity: 0, or its slot plus one, times two, plus one when enabled.
   std::vector<std::uint32_t> entries_;
   std::vector<Buffer> pages_;
-  std::vector<EntityIndex> owners_;
+  /// For each slot: its entity; or `kFree`, plus one more than the next free slot if there is one.
+  std::vector<std::uint32_t> owners_;
   std::vector<Tick> written_;
-  std::vector<std::uint32_t> free_;
+  std::uint32_t first_free_ = kFree;
   std::size_t count_ = 0;
 };
 

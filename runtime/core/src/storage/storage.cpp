@@ -55,35 +55,76 @@ inline void Storage::DestroyCells(EntityIndex entity, const Table& table, std::s
   }
 }
 
-void Storage::Destroy(EntityIndex top) {
+std::span<const EntityIndex> Storage::ListSubtree(EntityIndex top) {
+  subtree_.clear();
+  for (EntityIndex entity = entities.FirstLeaf(top); entity != 0;
+       entity = entities.NextChildrenFirst(entity, top)) {
+    Prefetch(&entities.LocationOf(entity));
+    subtree_.push_back(entity);
+  }
+  return subtree_;
+}
+
+void Storage::Destroy(std::span<const EntityIndex> subtree) {
   entities.Settle();
-  entities.Unlink(top);
-  for (EntityIndex entity = entities.FirstLeaf(top); entity != 0;) {
-    const EntityIndex next = entities.NextChildrenFirst(entity, top);
+  entities.Unlink(subtree.back());
+  for (const EntityIndex entity : subtree) {
     Table& table = tables.Of(entity);
     const std::size_t row = entities.LocationOf(entity).Row();
     DestroyCells(entity, table, row);
     tables.Vacate(table, row);
     NoteStructure(entity);
     entities.Release(entity);
-    --entity_count_;
-    entity = next;
   }
+  entity_count_ -= subtree.size();
   for (const auto& cache : tables.Caches()) cache->ForgetDestroyed();
   links_stale_ = rows_stale_ = true;
 }
 
+bool Storage::IsInSubtree(EntityIndex entity, EntityIndex top) const {
+  const std::uint32_t top_depth = tables.Of(top).depth;
+  if (top_depth == kDepthCap && !entities.HasChildren(top)) return entity == top;
+  const std::uint32_t last_depth = std::min(top_depth + 1, kDepthCap);
+  while (entity != top && tables.Of(entity).depth >= last_depth) entity = entities.ParentOf(entity);
+  return entity == top;
+}
+
+std::uint64_t Storage::SurveySubtree(EntityIndex top) const {
+  // Most subtrees are small and use few of the caches, which one short walk finds out.
+  constexpr int kShortWalk = 32;
+  std::uint64_t caches = 0;
+  EntityIndex member = top;
+  for (int step = 0; member != 0 && step < kShortWalk; ++step) {
+    const Table& table = tables.Of(member);
+    table.PrefetchRow(entities.LocationOf(member).Row());
+    caches |= table.linked_caches;
+    member = entities.Next(member, top);
+  }
+  return member == 0 ? caches : ~std::uint64_t{0};
+}
+
 void Storage::SetParent(EntityIndex entity, EntityIndex parent) {
+  const Links& links = entities.LinksOf(entity);
+  for (const EntityIndex neighbour :
+       {links.parent, links.next, links.previous, entities.LinksOf(parent).first_child}) {
+    Prefetch(&entities.LinksOf(neighbour));
+  }
+  std::uint64_t caches = SurveySubtree(entity);
   if (tables.Of(entity).depth == kDepthCap) tables.InvalidateDeepOrder();
   entities.Unlink(entity);
   entities.Link(entity, parent);
-  for (const auto& cache : tables.Caches()) cache->Invalidate(entity);
   // Where an entity keeps its table, so does everything below it.
   for (EntityIndex member = entity; member != 0;) {
     const Table& from = tables.Of(member);
     Table& to = tables.At(*from.shape, tables.Of(entities.ParentOf(member)).depth + 1);
     if (&to != &from) tables.Move(member, to);
+    caches |= to.linked_caches;
     member = entities.Next(member, entity, &to != &from);
+  }
+  for (const auto& cache : tables.Caches()) {
+    if ((caches & cache->Bit()) == 0 && !cache->HasInnerAnchors()) continue;
+    cache->InvalidateMoved(entity);
+    cache->RepairDirty();  // While the subtree is still in the processor's cache.
   }
   NoteStructure(entity);
   links_stale_ = rows_stale_ = true;
@@ -91,6 +132,8 @@ void Storage::SetParent(EntityIndex entity, EntityIndex parent) {
 
 void Storage::MoveTo(EntityIndex entity, const ComponentStore& store, Presence presence) {
   const Table& from = tables.Of(entity);
+  from.PrefetchRow(entities.LocationOf(entity).Row());
+  Prefetch(&entities.LinksOf(entity));
   tables.Move(entity, tables.At(tables.Change(*from.shape, store.id, presence), from.depth));
   NoteStructure(entity);
   links_stale_ = rows_stale_ = true;
@@ -118,7 +161,7 @@ void Storage::PublishSparseChange(EntityIndex entity, const ComponentStore& stor
   links_stale_ = true;
 }
 
-void Storage::MarkWritten(EntityIndex entity, const ComponentStore& store, Tick tick) const {
+void Storage::MarkWritten(EntityIndex entity, ComponentStore& store, Tick tick) const {
   if (store.sparse) return store.sparse->MarkWritten(entity, tick);
   const Location location = entities.LocationOf(entity);
   store.ColumnIn(location.Table())->written[location.Row() / kBlockRows] = tick;

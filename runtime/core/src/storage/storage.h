@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "storage/tables.h"
@@ -23,15 +24,19 @@ class Storage {
     entity_count_ += count;
     links_stale_ = true;
   }
-  /// Destroys a subtree.
-  void Destroy(EntityIndex top);
+  /// The members of a subtree, children first. The list lasts until the next call.
+  std::span<const EntityIndex> ListSubtree(EntityIndex top);
+  /// Destroys a subtree, as `ListSubtree` gave it.
+  void Destroy(std::span<const EntityIndex> subtree);
+  void Destroy(EntityIndex top) { Destroy(ListSubtree(top)); }
   void SetParent(EntityIndex entity, EntityIndex parent);
+  bool IsInSubtree(EntityIndex entity, EntityIndex top) const;
 
   /// Gives the entity an enabled, uninitialised cell of a component that it lacks.
   void* Attach(EntityIndex entity, ComponentStore& store) {
     if (!store.sparse) return AttachInTable(entity, store);
     NoteSparseChange(entity, store);
-    return store.sparse->Insert(entity, now);
+    return store.sparse->Insert(entity);
   }
   /// Destroys the entity's cell.
   void Detach(EntityIndex entity, ComponentStore& store) {
@@ -42,7 +47,7 @@ class Storage {
   }
   void SetEnabled(EntityIndex entity, ComponentStore& store, bool enabled);
   /// Records a write for `Changed` inputs.
-  void MarkWritten(EntityIndex entity, const ComponentStore& store, Tick tick) const;
+  void MarkWritten(EntityIndex entity, ComponentStore& store, Tick tick) const;
 
   /// Visits each of the entity's components, enabled or not, except those that the world provides.
   /// Those in tables come first; each group is in the order of names.
@@ -80,8 +85,7 @@ class Storage {
   Tables tables;
   /// Sets that lose an entity when it is destroyed, moved, or gains, loses or toggles a component.
   std::vector<EntityBits*> structure_listeners;
-  /// Whether any system has a `Changed` input.
-  bool tracks_changes = false;
+
   /// Counts link columns being added to tables that already existed.
   std::size_t link_version = 0;
 
@@ -89,17 +93,18 @@ class Storage {
   void* AttachInTable(EntityIndex entity, ComponentStore& store);
   void MoveTo(EntityIndex entity, const ComponentStore& store, Presence presence);
   void NoteSparseChange(EntityIndex entity, const ComponentStore& store) {
-    if (tracks_changes || !store.caches.empty() || !structure_listeners.empty()) {
-      PublishSparseChange(entity, store);
-    }
+    if (store.presence_watched || !structure_listeners.empty()) PublishSparseChange(entity, store);
   }
   void PublishSparseChange(EntityIndex entity, const ComponentStore& store);
   void NoteStructure(EntityIndex entity) {
     for (EntityBits* listener : structure_listeners) listener->Erase(entity);
   }
+  /// The `Bit` of every cache that may have a link in the subtree. Fetches its rows on the way.
+  std::uint64_t SurveySubtree(EntityIndex top) const;
   void DestroyCells(EntityIndex entity, const Table& table, std::size_t row);
 
   Shape* bare_shape_;
+  std::vector<EntityIndex> subtree_;
   std::size_t entity_count_ = 0;
   bool links_stale_ = true;
   bool rows_stale_ = false;

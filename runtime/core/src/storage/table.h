@@ -85,6 +85,10 @@ struct Shape {
 struct Table {
   Entity* Handles() const { return reinterpret_cast<Entity*>(columns.front().data); }
   std::size_t LiveCount() const { return size - holes.size(); }
+  void PrefetchRow(std::size_t row) const {
+    for (const Column& column : columns) Prefetch(column.At(row));
+    for (const auto& column : link_columns) Prefetch(&column->links[row]);
+  }
 
   std::uint32_t id = 0;
   std::uint32_t depth = 0;
@@ -94,6 +98,8 @@ struct Table {
   /// In the order of the shape's entries.
   std::vector<Column> columns = {};
   std::vector<std::unique_ptr<LinkColumn>> link_columns = {};
+  /// The union of their caches' `Bit`s.
+  std::uint64_t linked_caches = 0;
   /// The caches whose lookups stop at this table's rows.
   std::vector<AncestorCache*> sources = {};
   std::vector<std::uint32_t> holes = {};

@@ -57,7 +57,8 @@ AncestorCache& Tables::Cache(Source source, ComponentStore& type, ComponentStore
   for (AncestorCache* cache : type.caches) {
     if (cache->Is(source, type, marker)) return *cache;
   }
-  AncestorCache& cache = *caches_.emplace_back(new AncestorCache(source, type, marker, now_));
+  AncestorCache& cache =
+      *caches_.emplace_back(new AncestorCache(source, type, marker, now_, caches_.size()));
   for (const auto& table : tables_) {
     if (cache.StopsAt(*table)) table->sources.push_back(&cache);
   }
@@ -116,10 +117,20 @@ void Tables::Grow(Table& table, std::size_t capacity) {
   table.memory = std::move(memory);
 }
 
+inline std::size_t Tables::TakeRow(Table& table) {
+  if (table.holes.empty()) return Append(table, 1);
+  // Filling a hole saves the move that compaction would make, and its memory is still warm.
+  const std::size_t row = table.holes.back();
+  table.holes.pop_back();
+  table.arrived[row / kBlockRows] = now_;
+  Touch(table);
+  return row;
+}
+
 void Tables::Move(EntityIndex entity, Table& to) {
   Table& from = Of(entity);
   const std::size_t old_row = entities_.LocationOf(entity).Row();
-  const std::size_t row = Append(to, 1);
+  const std::size_t row = TakeRow(to);
   for (const Column& column : to.columns) {
     if (const Column* old = column.store->ColumnIn(from.id)) {
       column.store->type.RelocateCells(column.At(row), old->At(old_row), 1);

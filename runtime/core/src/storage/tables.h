@@ -76,6 +76,7 @@ class Tables {
   void Touch(const Table& table) {
     if (table.depth == kDepthCap) deep_order_valid_ = false;
   }
+  std::size_t TakeRow(Table& table);
   void MakeRoom(Table& table, std::size_t count);
   void Grow(Table& table, std::size_t capacity);
   void Compact(Table& table);

@@ -66,7 +66,7 @@ class TermResolver {
     const ComponentId component = term.store->id;
     Insert(term.spec.output ? system_.writes : system_.reads, component);
     if (term.marker != nullptr) Insert(system_.reads, term.marker->id);
-    if (term.spec.changed) term.store->tracked = world_.storage.tracks_changes = true;
+    if (term.spec.changed) term.store->tracked = true;
     if (term.spec.role == Role::kExcluded) return;
     if (elsewhere) {
       Insert(read_elsewhere_, component);
@@ -108,6 +108,9 @@ Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(WorldState& world
     system->indivisible = Overlap(system->writes, resolver.ReadElsewhere());
     system->has_changed_inputs =
         std::any_of(specs.begin(), specs.end(), [](const TermSpec& spec) { return spec.changed; });
+    for (const Term& term : system->matcher->Terms()) {
+      if (system->has_changed_inputs && term.IsComponent()) term.store->presence_watched = true;
+    }
   }
   if (entry.begin_update != nullptr) {
     system->root_matcher =

@@ -9,20 +9,21 @@ namespace warren::detail {
 void Destruction::DestroyNow(EntityIndex top) {
   Storage& storage = world_.storage;
   const Entities& entities = storage.entities;
-  world_.lifecycle.DismissSubtree(top);
+  const std::span<const EntityIndex> subtree = storage.ListSubtree(top);
+  world_.lifecycle.Dismiss(subtree);
   if (!world_.outbox.events.Empty() || !world_.initializers.Empty()) {
     const Entity parent = entities.HandleOf(entities.ParentOf(top));
-    for (EntityIndex entity = top; entity != 0; entity = entities.Next(entity, top)) {
+    for (const EntityIndex entity : subtree) {
       destroyed_.emplace_back(entities.HandleOf(entity).Bits(), parent.Bits());
     }
   }
   if (world_.lifetimes.AnyHidden()) {
-    for (EntityIndex entity = top; entity != 0; entity = entities.Next(entity, top)) {
+    for (const EntityIndex entity : subtree) {
       storage.ForEachComponent(
           entity, [&](ComponentStore& store, void* /*cell*/) { store.hidden.Erase(entity); });
     }
   }
-  storage.Destroy(top);
+  storage.Destroy(subtree);
 }
 
 void Destruction::Request(std::vector<Entity>& entities) {

@@ -83,14 +83,13 @@ void Lifecycle::Dismiss(EntityIndex entity, ComponentStore& store) {
   }
 }
 
-void Lifecycle::DismissSubtree(EntityIndex top) {
+void Lifecycle::Dismiss(std::span<const EntityIndex> subtree) {
   const Storage& storage = world_.storage;
   const auto sparse = storage.components.Sparse();
   const bool sparse_heard = std::any_of(
       sparse.begin(), sparse.end(),
       [](const ComponentStore* store) { return IsHeard(*store) && store->sparse->Count() != 0; });
-  for (EntityIndex entity = storage.entities.FirstLeaf(top); entity != 0;
-       entity = storage.entities.NextChildrenFirst(entity, top)) {
+  for (const EntityIndex entity : subtree) {
     if (!sparse_heard && !storage.tables.Of(entity).heard) continue;
     leaving_.clear();
     Collect(entity, false, leaving_);

@@ -44,7 +44,7 @@ class Lifecycle {
   /// subtree.
   void Dismiss(EntityIndex entity, ComponentStore& store, std::size_t instance);
   void Dismiss(EntityIndex entity, ComponentStore& store);
-  void DismissSubtree(EntityIndex top);
+  void Dismiss(std::span<const EntityIndex> subtree);
   /// Tells observers of a toggle.
   void Toggled(EntityIndex entity, ComponentStore& store, bool enabled);
 

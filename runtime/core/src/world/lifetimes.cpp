@@ -9,6 +9,7 @@
 namespace warren::detail {
 
 void Lifetimes::Schedule(EntityComponent component, double expiry) {
+  component.store->has_expiries = true;
   if (!component.store->type.IsMulti()) {
     expiries_[{component.entity.Bits(), component.store->id}] = expiry;
   }

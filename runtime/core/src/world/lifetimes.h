@@ -21,8 +21,9 @@ class Lifetimes {
   double ExpiryOf(EntityComponent component) const;
   /// Called before a component is removed.
   void Forget(Entity entity, ComponentStore& store) {
-    if (!expiries_.empty()) expiries_.erase({entity.Bits(), store.id});
-    if (AnyHidden()) store.hidden.Erase(IndexOf(entity));
+    if (!store.has_expiries) return;
+    expiries_.erase({entity.Bits(), store.id});
+    store.hidden.Erase(IndexOf(entity));
   }
 
   /// Hides ignored components from the systems that follow.

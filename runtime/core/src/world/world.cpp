@@ -18,7 +18,7 @@ World::World(WorldOptions options)
 World::~World() {
   // Whatever the observers captured may be gone already.
   state_->lifecycle.RemoveObservers();
-  state_->lifecycle.DismissSubtree(detail::kRootIndex);
+  state_->lifecycle.Dismiss(state_->storage.ListSubtree(detail::kRootIndex));
 }
 
 const Status& World::StartupStatus() const { return state_->startup; }

@@ -45,6 +45,12 @@ ComponentStore* Existing(WorldState& world, Entity entity, const TypeInfo& type)
   return there ? store : nullptr;
 }
 
+inline bool IsSimpleSparseChange(const WorldState& world, Entity entity,
+                                 const ComponentStore* store) {
+  return store != nullptr && store->IsBareSparse() && world.storage.structure_listeners.empty() &&
+         world.CanChange(entity);
+}
+
 void AddWithHooks(WorldState& world, Entity entity, ComponentStore& store, void* value,
                   float lifetime) {
   std::vector<detail::Arrival>& arrivals = world.lifecycle.NewArrivals();
@@ -57,9 +63,24 @@ void AddWithHooks(WorldState& world, Entity entity, ComponentStore& store, void*
 
 }  // namespace
 
-void* World::SparseCell(Entity entity, const TypeInfo& type) const {
-  const ComponentStore* store = state_->storage.components.Find(type.id);
+void* World::SparseCell(Entity entity, const ComponentStore* store) const {
   return store != nullptr && Exists(entity) ? store->Find(IndexOf(entity)) : nullptr;
+}
+
+void* World::TryInsertSparse(Entity entity, ComponentStore* store) {
+  if (!IsSimpleSparseChange(*state_, entity, store)) return nullptr;
+  detail::SparseSet& set = *store->sparse;
+  if (!set.HasRoomFor(IndexOf(entity)) || set.Has(IndexOf(entity))) return nullptr;
+  return set.InsertInRoom(IndexOf(entity));
+}
+
+bool World::TryEraseSparse(Entity entity, ComponentStore* store) {
+  if (!IsSimpleSparseChange(*state_, entity, store) || store->has_expiries ||
+      !store->sparse->Has(IndexOf(entity))) {
+    return false;
+  }
+  store->sparse->Erase(IndexOf(entity));
+  return true;
 }
 
 Status World::Add(Entity entity, const TypeInfo& type, void* value, float lifetime) {

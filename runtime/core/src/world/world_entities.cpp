@@ -44,7 +44,7 @@ Status World::SetParent(Entity entity, Entity parent) {
     if (!state_->CanChange(handle)) return state_->Refuse("SetParent", handle);
   }
   if (IndexOf(entity) == kRootIndex) return state_->Fail(detail::RootIsFixed("SetParent"));
-  if (state_->storage.entities.IsInSubtree(IndexOf(parent), IndexOf(entity))) {
+  if (state_->storage.IsInSubtree(IndexOf(parent), IndexOf(entity))) {
     return state_->Fail(detail::Error(detail::Code::kCycle, "SetParent would put an entity under ",
                                       entity == parent ? "itself" : "its own descendant",
                                       "; choose a parent outside its subtree"));

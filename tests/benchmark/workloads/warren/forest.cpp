@@ -91,7 +91,10 @@ class WarrenScene : public WorldTrial {
 class WarrenSpawn : public WarrenTree {
  public:
   explicit WarrenSpawn(const Setup& setup)
-      : WarrenTree(setup, modules::bench_base, OnlyRoot), actors_(ActorCount(setup.entities)) {}
+      : WarrenTree(setup, modules::bench_place, OnlyRoot), actors_(ActorCount(setup.entities)) {
+    // It does not run, but each spawn still links every node to its parent's pose for it.
+    Must(world_.SetSystemEnabled("PlaceSystem", false));
+  }
 
   void Step() override {
     SpawnAll();

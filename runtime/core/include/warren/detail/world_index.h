@@ -9,9 +9,10 @@
 // The part of a world's storage that `World::Get` reads inline.
 namespace warren::detail {
 
+struct ComponentStore;
+
 using EntityIndex = std::uint32_t;
 using ComponentId = std::uint32_t;
-inline constexpr ComponentId kNoComponent = UINT32_MAX;
 
 constexpr EntityIndex IndexOf(Entity entity) { return static_cast<EntityIndex>(entity.Bits()); }
 constexpr std::uint64_t GenerationOf(Entity entity) { return entity.Bits() >> 32U; }
@@ -23,6 +24,7 @@ class Location {
   static constexpr std::uint32_t kTableBits = 22;
   static constexpr std::uint32_t kMaxGeneration = 0xffff;
 
+  Location() = default;
   constexpr Location(std::uint64_t generation, std::uint64_t table, std::uint64_t row)
       : bits_(table << (kRowBits + 16) | row << 16U | generation) {}
 
@@ -41,8 +43,8 @@ struct TypeSlot {
   TypeId id = 0;
   /// The component's column in each table, or null.
   std::byte* const* columns = nullptr;
-  std::uint32_t table_count = 0;
-  ComponentId component = kNoComponent;
+  std::size_t table_count = 0;
+  ComponentStore* store = nullptr;
 };
 
 struct WorldIndex {
@@ -62,7 +64,7 @@ struct WorldIndex {
   std::byte* Find(TypeId id, std::size_t cell_size, Entity entity) const {
     const TypeSlot& slot = Slot(id);
     std::byte* const* columns = slot.columns;
-    const std::uint32_t table_count = slot.table_count;
+    const std::size_t table_count = slot.table_count;
     const Location* all = locations;
     if (IndexOf(entity) >= location_count) return nullptr;
     const Location location = all[IndexOf(entity)];
