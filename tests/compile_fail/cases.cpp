@@ -8,6 +8,10 @@ using kit::Components::Health;
 using kit::Events::Damage;
 using kit::Events::Ping;
 
+// A copy of an input would not be const, and could write to an ancestor.
+static_assert(!std::is_copy_constructible_v<warren::Required<Health>> &&
+              !std::is_copy_constructible_v<warren::Optional<Health>>);
+
 struct Sample : warren::System {
   struct Inputs {
     warren::Required<Health, warren::FromParents> above;

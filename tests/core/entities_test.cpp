@@ -57,6 +57,18 @@ TEST_F(EntitiesTest, ALoopOverChildrenMayDestroyTheCurrentOne) {
   EXPECT_EQ(world.EntityCount(), 1);
 }
 
+TEST_F(EntitiesTest, ALoopOverChildrenVisitsEachOnceWhileItReordersThem) {
+  const Entity a = Make(root);
+  const Entity b = Make(root);
+  std::vector<Entity> visited;
+  for (const Entity child : world.Children(root)) {
+    ASSERT_LT(visited.size(), 2);
+    visited.push_back(child);
+    world.SetParent(child, root);
+  }
+  EXPECT_THAT(visited, ElementsAre(a, b));
+}
+
 TEST_F(EntitiesTest, NullAndStaleHandlesReadNothingAndWriteADiagnostic) {
   const Entity stale = Make(root, Health{});
   world.Destroy(stale);

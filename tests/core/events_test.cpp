@@ -74,7 +74,8 @@ class Explode : public Listener {
     outputs.commands.Destroy(*inputs.self);
     EventManager& events = *inputs.events->handle;
     events.RegisterEventWithEntity(touch.other, Damage{10});
-    events.RegisterEventWithEntity(*inputs.self, Note{"boom"}, ON_ENTITY | ON_PARENTS | ON_CHILDREN);
+    events.RegisterEventWithEntity(*inputs.self, Note{"boom"},
+                                   ON_ENTITY | ON_PARENTS | ON_CHILDREN);
   }
 };
 
@@ -277,6 +278,14 @@ TEST_F(EventsTest, BadTimesAndStaleTargetsAreReported) {
   events.RegisterEventWithEntity(Entity(), Ping{}, ON_PARENTS);
   EXPECT_THAT(Frame(), IsEmpty());
   EXPECT_THAT(Reported(), ElementsAre("W0401", "W0401"));
+}
+
+TEST_F(EventsTest, CommandsThatQueueTooMuchAreNotDroppedInSilence) {
+  world.AddTemplate(EntityPatch().Send(Ping{}).ToTemplate("Noisy"));
+  for (int i = 0; i < 20'000; ++i) world.GetCommands().SpawnEntityFromTemplate("Noisy", root);
+  world.Update(0);
+  EXPECT_THAT(Reported(), ElementsAre("W0408"));
+  EXPECT_THAT(messages, HasSubstr("commands, kit.Events.Ping"));
 }
 
 }  // namespace

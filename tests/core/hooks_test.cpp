@@ -84,14 +84,16 @@ TEST_F(HooksTest, DestroyDeactivatesEachOnceChildrenFirstWithTheParentReadable) 
   };
   Said();
   world.Destroy(top);
-  EXPECT_THAT(Said(), ElementsAre("deactivate 13", "deactivate 12", "deactivate 11", "deactivate 23",
-                                  "deactivate 22", "deactivate 21", "deactivate 0"));
+  EXPECT_THAT(Said(),
+              ElementsAre("deactivate 13", "deactivate 12", "deactivate 11", "deactivate 23",
+                          "deactivate 22", "deactivate 21", "deactivate 0"));
   EXPECT_THAT(parents, ElementsAre(12, 11, 0, 22, 21, 0));
 }
 
 TEST_F(HooksTest, DestroyingTheWorldDeactivatesEverythingAndDropsWhatIsQueued) {
   ProbeScript busy = {.on_deactivate = [](Component<Probe>& probe, auto& /*handles*/) {
-    probe.GetCommands().Add(probe.GetCommands().Create(probe.GetEntity()), Label{std::string(99, 'x'), {}});
+    probe.GetCommands().Add(probe.GetCommands().Create(probe.GetEntity()),
+                            Label{std::string(99, 'x'), {}});
     probe.Events().RegisterEvent(Note{std::string(99, 'x')});
   }};
   {
@@ -217,6 +219,60 @@ TEST_F(HooksTest, EachInstanceOfAMultiComponentHasItsOwnLifetime) {
   }
   EXPECT_THAT(left, ElementsAre("long middle ", "long ", ""));
   EXPECT_FALSE(world.Has<Buff>(entity));
+}
+
+TEST_F(HooksTest, AHookThatACommandRunsCanSendToAnEntityThatItCreates) {
+  script.on_loaded = [&](Component<Probe>& probe, auto& /*handles*/) {
+    if (probe->id != 1) return;
+    const Entity child = probe.GetCommands().SpawnEntityFromTemplate(EntityPatch(Probe{2}), root);
+    probe.Events().RegisterEventWithEntity(child, Ping{5});
+  };
+  world.GetCommands().Add(root, Probe{1});
+  world.Update(0);
+  EXPECT_THAT(Said(), testing::Contains("ping 5 at 2"));
+}
+
+TEST_F(HooksTest, InitializerEventsOvertakeThoseOfHooksAndSendNow) {
+  script.on_loaded = [](Component<Probe>& probe, auto& /*handles*/) {
+    probe.Events().RegisterEventWithEntity(probe.GetEntity(), Ping{3});
+  };
+  const Entity entity = *world.SpawnEntityFromTemplate(EntityPatch(Probe{0}).Send(Ping{1}), root);
+  Said();
+  world.SendNow(entity, Ping{2});
+  world.Update(0);
+  EXPECT_THAT(Said(), ElementsAre("ping 1 at 0", "ping 2 at 0", "ping 3 at 0"));
+}
+
+TEST_F(HooksTest, TheDestructorOfARuntimeDataCannotRestructureTheWorldButCanStopObserving) {
+  std::vector<std::string> codes;
+  {
+    World other({.modules = {modules::hooks_suite()},
+                 .on_diagnostic = [&](const Diagnostic& fault) { codes.push_back(fault.code); }});
+    const Entity child = other.Create(other.Root());
+    for (const Entity entity : {child, other.Root()}) {
+      other.Add<Probe>(entity);
+      const ObserverId observer = *other.Observe<Health>({});
+      other.GetRuntimeData<Probe>(entity)->resource.reset(&other, [observer](World* owner) {
+        EXPECT_TRUE(owner->StopObserving(observer));
+        owner->Create(owner->Root());
+      });
+    }
+    other.Destroy(child);
+  }
+  EXPECT_THAT(codes, ElementsAre("W0407", "W0407"));
+}
+
+TEST_F(HooksTest, AnObserverDefersChangesAndStopsItself) {
+  ObserverId self = {};
+  self = *world.Observe<Health>({.on_attach = [&](Entity entity, const Health& /*health*/) {
+    world.GetCommands().Add<Speed>(entity);
+    EXPECT_TRUE(world.StopObserving(self));
+  }});
+  const Entity first = Make(root, Health{});
+  const Entity second = Make(root, Health{});
+  world.Update(0);
+  EXPECT_TRUE(world.Has<Speed>(first));
+  EXPECT_FALSE(world.Has<Speed>(second));
 }
 
 }  // namespace

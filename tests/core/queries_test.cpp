@@ -76,6 +76,14 @@ TEST_F(QueriesTest, APredicateRunsAgainOnlyAfterAStructuralChange) {
   EXPECT_EQ(calls, 4);
 }
 
+TEST_F(QueriesTest, APredicateOverALookupSeesChangesToAncestors) {
+  const CachedQuery query = *world.CreateQuery(QueryFilter().Optional<Shield, FromParents>().Where(
+      [](const QueryRow& row) { return row.Get<Shield>() != nullptr; }));
+  EXPECT_EQ(query.Count(), 0);
+  world.Add<Shield>(tank);
+  EXPECT_THAT(query.Entities(), ElementsAre(turret));
+}
+
 TEST_F(QueriesTest, AVisitorMayWriteButNotRestructure) {
   world.CreateQuery(QueryFilter().Only<Health>())->ForEach([&](const QueryRow& row) {
     world.Modify<Health>(row.GetEntity())->points = 1;

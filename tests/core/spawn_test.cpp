@@ -172,6 +172,9 @@ TEST_F(SpawnTest, MalformedPatchesAreRefused) {
   EXPECT_THAT(both({{{.components = {{.type = target, .values = {{}, {}}}}}}}),
               ElementsAre("W0418"));
   EXPECT_THAT(both({{{.components = {{.type = TypeOf<Ping>().id}}}}}), ElementsAre("W0406"));
+  EXPECT_THAT(
+      world.AddTemplate(Robot(1).Override("hand", EntityPatch()).ToTemplate("Bad")).ToString(),
+      HasSubstr("cannot hold an Override"));
   EXPECT_THAT(both({std::vector<NodePatch>(11)}), ElementsAre("W0419"));
   EXPECT_EQ(world.EntityCount(), 1);
 }

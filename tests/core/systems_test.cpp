@@ -109,6 +109,33 @@ struct FeelPing : System {
   }
 };
 
+struct IgnoreBuff : System {
+  struct Inputs {
+    Required<Buff> any;
+  };
+  struct Outputs {
+    Many<Buff> buffs;
+  };
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void Run(const Inputs& /*inputs*/, Outputs& outputs, float /*dt*/) {
+    outputs.buffs.Ignore(0);
+  }
+};
+
+struct InheritBuffs : System {
+  struct Inputs {
+    Required<Buff, FromParents> any;
+    Many<Buff, FromParents> buffs;
+  };
+  struct Outputs {};
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void Run(const Inputs& inputs, Outputs& /*outputs*/, float /*dt*/) {
+    Say("inherited", inputs.buffs[0].power);
+  }
+};
+
 /// What the two systems below do, given the world through a back door and by right.
 std::function<void(World&)> action;
 World* back_door = nullptr;
@@ -243,13 +270,14 @@ TEST_F(SystemsTest, StructuralCallsInsideASystemAreRefusedAndNameIt) {
     inside.SpawnEntityFromTemplate(EntityPatch(), root);
     inside.SendNow(entity, Damage{});
     inside.Events().RegisterEvent(Damage{}, {.delay = 1});
+    inside.GetCommands().Destroy(inside.GetCommands().Create(root));
     inside.SetSystemEnabled("Bleed", true);
     inside.Update(1);
     EXPECT_EQ(query.Count(), 0);
   };
   const std::uint64_t before = world.Hash();
   world.Update(0);
-  EXPECT_EQ(Reported(), std::vector<std::string>(12, "W0407"));
+  EXPECT_EQ(Reported(), std::vector<std::string>(14, "W0407"));
   EXPECT_THAT(messages, HasSubstr("in kit::Trespass: World::Create"));
   EXPECT_EQ(world.Hash(), before);
 }
@@ -311,6 +339,44 @@ TEST_F(SystemsTest, AFaultyCommandIsReportedAndTheRestApply) {
 TEST_F(SystemsTest, ForcingAnAbsentComponentAbortsWithAMessage) {
   Only({"ForceAbsent"});
   EXPECT_DEATH(world.Update(0), "Fuel is absent; test Exists");
+}
+
+TEST_F(SystemsTest, DescendantsKeepAnIgnoredListUntilTheNextSync) {
+  Only({"IgnoreBuff", "InheritBuffs"});
+  Make(Make(root, Buff{4, ""}));
+  EXPECT_THAT(Frame(), ElementsAre("inherited 4"));
+  EXPECT_THAT(Frame(), IsEmpty());
+}
+
+TEST_F(SystemsTest, IgnoreHoldsForAnEntityThatTookTheSlotOfAnother) {
+  Only({"BreakShield", "FeelPing"});
+  const Entity first = Make(root, Shield{});
+  world.SendNow(first, Ping{1});
+  world.Destroy(first);
+  const Entity second = Make(root, Shield{});
+  world.SendNow(second, Ping{2});
+  world.Events().RegisterEventWithEntity(second, Ping{3});
+  EXPECT_THAT(Frame(), ElementsAre("felt 3"));
+}
+
+TEST_F(SystemsTest, AddingOrMergingReplacesAnIgnoredComponent) {
+  Only({"BreakShield"});
+  const Entity added = Make(root, Shield{});
+  const Entity merged = Make(root, Shield{});
+  world.SendNow(root, Ping{}, ON_CHILDREN);
+  EXPECT_FALSE(world.IsEnabled<Shield>(added));
+  EXPECT_TRUE(world.Add(added, Shield{8}));
+  EXPECT_TRUE(world.ApplyTemplateToEntity(EntityPatch(Shield{9}), merged));
+  Frame();
+  ASSERT_TRUE(world.IsEnabled<Shield>(added) && world.IsEnabled<Shield>(merged));
+  EXPECT_EQ(world.Get<Shield>(added)->strength + world.Get<Shield>(merged)->strength, 17);
+}
+
+TEST_F(SystemsTest, ASystemThatIsDisabledDuringAnUpdateStopsAtOnce) {
+  Only({"Administer", "FadeBuffs"});
+  Make(root, Buff{5, ""});
+  action = [](World& inside) { inside.SetSystemEnabled("FadeBuffs", false); };
+  EXPECT_THAT(Frame(), IsEmpty());
 }
 
 }  // namespace

@@ -8,4 +8,6 @@
 template <>
 struct warren::RuntimeData<kit::Components::Probe> {
   std::unique_ptr<int> loaded_id;
+  /// For a test of what a destructor may do.
+  std::shared_ptr<void> resource;
 };

@@ -109,7 +109,8 @@ class QueryFilter {
   }
 
   /// The predicate must hold. Its answer for an entity is kept until that entity gains, loses or
-  /// toggles a component or changes its parent: writing a value does not run it again.
+  /// toggles a component or changes its parent: writing a value does not run it again. In a query
+  /// with lookups, such a change to any entity does.
   QueryFilter& Where(std::function<bool(const QueryRow&)> predicate);
 
  private:

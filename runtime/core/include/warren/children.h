@@ -12,7 +12,8 @@ class Entities;
 Entity NextSibling(const Entities& entities, Entity child);
 }  // namespace detail
 
-/// An entity's children, in order. The loop's body may destroy or move the current child.
+/// An entity's children, in order. The loop's body may destroy or move the current child, and
+/// children that it adds are not visited.
 class ChildRange {
  public:
   class Iterator {
@@ -21,11 +22,14 @@ class ChildRange {
     using difference_type = std::ptrdiff_t;
 
     Iterator() = default;
-    Iterator(const detail::Entities* entities, Entity child)
-        : entities_(entities), child_(child), next_(detail::NextSibling(*entities, child)) {}
+    Iterator(const detail::Entities* entities, Entity child, Entity last)
+        : entities_(entities),
+          child_(child),
+          next_(child != last ? detail::NextSibling(*entities, child) : Entity()),
+          last_(last) {}
 
     Entity operator*() const { return child_; }
-    Iterator& operator++() { return *this = Iterator(entities_, next_); }
+    Iterator& operator++() { return *this = Iterator(entities_, next_, last_); }
     Iterator operator++(int) {
       const Iterator before = *this;
       ++*this;
@@ -37,12 +41,13 @@ class ChildRange {
     const detail::Entities* entities_ = nullptr;
     Entity child_;
     Entity next_;
+    Entity last_;
   };
 
-  ChildRange(const detail::Entities& entities, Entity first)
-      : entities_(&entities), first_(first) {}
+  ChildRange(const detail::Entities& entities, Entity first, Entity last)
+      : entities_(&entities), first_(first), last_(last) {}
 
-  Iterator begin() const { return {entities_, first_}; }
+  Iterator begin() const { return {entities_, first_, last_}; }
   Iterator end() const { return {}; }
   bool empty() const { return !first_; }
   /// Counts them, in linear time.
@@ -55,6 +60,7 @@ class ChildRange {
  private:
   const detail::Entities* entities_;
   Entity first_;
+  Entity last_;
 };
 
 }  // namespace warren

@@ -13,7 +13,7 @@ namespace warren {
 
 /// The world's structural calls, deferred to the next sync point, where they are applied in the
 /// order of system, entity and call. Destroys come after the sync point's events. Faults go to the
-/// world's diagnostic handler. It is a member of `Outputs`, or is given to a hook.
+/// world's diagnostic handler. It is a member of `Outputs`, or comes from `GetCommands`.
 class Commands {
  public:
   static constexpr detail::TermSpec kSpec = {.role = detail::Role::kCommands};
@@ -45,6 +45,10 @@ class Commands {
     Defer([entity](World& world) { world.Remove<T>(entity); });
   }
   template <class T>
+  void Remove(Entity entity, std::size_t instance) {
+    Defer([entity, instance](World& world) { world.Remove<T>(entity, instance); });
+  }
+  template <class T>
   void SetEnabled(Entity entity, bool enabled) {
     Defer([entity, enabled](World& world) { world.SetEnabled<T>(entity, enabled); });
   }
@@ -66,7 +70,7 @@ class Commands {
 
   /// `finish` runs the action, unless the world is null, and destroys it.
   void* Allocate(std::size_t size, std::size_t alignment, void (*finish)(void*, World*));
-  
+
   detail::Outbox& Box() const { return *static_cast<detail::Outbox*>(outbox_); }
 
   void* outbox_;

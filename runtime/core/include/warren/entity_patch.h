@@ -52,7 +52,7 @@ class EntityPatch : public Patch {
   /// Patches every descendant of that name, or at that path (`left/barrel`). One must exist.
   EntityPatch& Override(std::string_view name_or_path, const EntityPatch& descendant);
 
-  /// A template that spawns this entity, for `World::AddTemplate`.
+  /// A template that spawns this entity, for `World::AddTemplate`. It cannot hold an `Override`.
   Template ToTemplate(std::string name) const;
 
  private:

@@ -19,8 +19,9 @@ LingeringSpans FindLingering(const void* index, Entity entity);
 
 }  // namespace detail
 
-/// An input: the events of type `E`, or derived from it, that reached this entity with a lifetime
-/// which has not run out. It may be empty. Those sent to everyone come first, then oldest first.
+/// An input: the events of type `E`, or derived from it, that were sent to this entity with a
+/// lifetime which has not run out. Handlers do not affect it. It may be empty. Those sent to
+/// everyone come first, then oldest first.
 template <class E>
 class Lingering {
  public:

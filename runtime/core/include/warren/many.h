@@ -16,9 +16,14 @@ class Instances {
                 "warren: this component is not multi; set (warren.message).multi = true");
 
  public:
-  constexpr explicit Instances(void* cell) : cell_(cell) {}
+  /// An `inherited` list stays whole until the sync point after its last instance is ignored.
+  constexpr explicit Instances(void* cell, bool inherited = false)
+      : cell_(cell), inherited_(inherited) {}
 
-  std::size_t size() const { return cell_ != nullptr ? List().visible : 0; }
+  std::size_t size() const {
+    if (cell_ == nullptr) return 0;
+    return inherited_ && List().visible == 0 ? List().size : List().visible;
+  }
   bool empty() const { return size() == 0; }
   const T& operator[](std::size_t index) const { return *At(index); }
   detail::IndexIterator<Instances, T> begin() const { return {this, 0}; }
@@ -37,6 +42,7 @@ class Instances {
 
  private:
   void* cell_;
+  bool inherited_;
 };
 
 /// A term for all the instances of a `multi` component. It may be empty: add `Required<T>` to the
@@ -48,7 +54,10 @@ class Many : public Instances<T> {
 
   template <detail::Binder B>
   constexpr Many(const B& binder)
-      : Instances<T>(binder.template Bind<Many>()), marks_(binder.marks) {}
+      : Instances<T>(binder.template Bind<Many>(), kSpec.source != detail::Source::kSelf),
+        marks_(binder.marks) {}
+  Many(const Many&) = delete;
+  Many& operator=(const Many&) = delete;
 
   /// One instance, for writing. Records the change.
   T& Modify(std::size_t index) {
@@ -65,12 +74,12 @@ class Many : public Instances<T> {
 
   /// Removes one instance at the end of the update.
   void Erase(std::size_t index) {
-    State(index).expiry = 0;
+    State(index).expiry = detail::kRetired;
     *marks_ |= detail::kErased;
   }
-  /// As `Erase`, and hides the instance from later systems and handlers.
+  /// As `Erase`, and hides the instance from later systems and handlers, its descendants' too.
   void Ignore(std::size_t index) {
-    State(index) = {.expiry = 0, .ignored = true};
+    State(index) = {.expiry = detail::kRetired, .ignored = true};
     *marks_ |= detail::kIgnored | detail::kModified;
   }
 

@@ -20,6 +20,9 @@ class Required {
 
   template <detail::Binder B>
   constexpr Required(const B& binder) : Required(binder.template Bind<Required>(), binder.marks) {}
+  // A copy of an input would not be const.
+  Required(const Required&) = delete;
+  Required& operator=(const Required&) = delete;
 
   const T* operator->() const { return Value(); }
   const T& operator*() const { return *Value(); }

@@ -68,7 +68,8 @@ class World {
   Entity Find(Entity from, std::string_view path) const;
 
   /// Adds a component, and those that it `needs`. It is removed at the end of the update in which
-  /// `lifetime` seconds have passed. Fails when it is already there, unless it is `multi`.
+  /// `lifetime` seconds have passed. Fails when it is already there, unless it is `multi`, or has
+  /// been erased or ignored and is thus replaced.
   template <class T>
   Status Add(Entity entity, T value = {}, float lifetime = kForever) {
     if constexpr (detail::HasTrait<T>(detail::kSparseTrait) && std::is_trivially_copyable_v<T>) {
@@ -160,7 +161,10 @@ class World {
 
   /// Queues events from outside systems. Systems use `EventManagerHandle`.
   EventManager& Events();
-  /// Delivers an event at once. Commands and events from its handlers wait for the next sync point.
+  /// Defers structural calls from observers and query visitors. Systems use a `Commands` output.
+  Commands& GetCommands();
+  /// Delivers an event at once, after any `InitializerEvents` that are waiting. Commands and events
+  /// from its handlers wait for the next sync point.
   template <class E>
   Result<Delivery<E>> SendNow(Entity entity, E event, std::uint32_t targets = ON_ENTITY) {
     const Result<bool> cancelled = SendNow(entity, detail::EventInfo<E>(), &event, targets);
@@ -175,7 +179,8 @@ class World {
   /// The sum of every `dt` so far.
   double Time() const;
 
-  /// Systems are named with or without their namespaces.
+  /// Systems are named with or without their namespaces. One that is enabled during an update first
+  /// runs in the next phase.
   Status SetSystemEnabled(std::string_view name, bool enabled);
   /// Disables `name`, and enables `replacement` in its category and its place in the order.
   Status ReplaceSystem(std::string_view name, std::string_view replacement);
@@ -192,6 +197,7 @@ class World {
                    {Untyped::Wrap(observer.on_attach), Untyped::Wrap(observer.on_detach),
                     Untyped::Wrap(observer.on_change)});
   }
+  /// Also works inside a hook or an observer.
   Status StopObserving(ObserverId observer);
 
   /// Lends hooks a service through `ComponentLoadHandles`. It must outlive the world, or be

@@ -42,7 +42,6 @@ void Outbox::Take(Outbox& other) {
 }
 
 EventSegment* Outbox::Open(const TypeInfo& type, std::uint32_t targets, EventTiming timing) {
-  if (closed) return nullptr;
   if (!std::isfinite(timing.delay) || timing.delay < 0 || !(timing.lifetime >= 0)) {
     world.Report(Error(Code::kBadTime, "event ", type.full_name, " has a delay of ", timing.delay,
                        " and a lifetime of ", timing.lifetime,

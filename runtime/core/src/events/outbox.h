@@ -58,8 +58,6 @@ struct Outbox {
   /// The running system and its terms, or null.
   const std::string* sender = nullptr;
   const Matcher* matcher = nullptr;
-  /// Refuses every event without a word, for a caller that has been given its diagnostic.
-  bool closed = false;
 
   CommandQueue commands;
   EventQueue events;

@@ -22,10 +22,15 @@ Matcher::Matcher(Storage& storage, std::vector<Term> terms,
     if (source == Source::kSelf || source == Source::kRoot) continue;
     term.cache = &storage.tables.Cache(source == Source::kSelfOrParents ? Source::kParents : source,
                                        *term.store, term.marker);
-    ++storage.link_version;
+
     storage.InvalidateLinks();
   }
-  for (std::size_t id = 1; id < storage.tables.Count(); ++id) Consider(storage.tables[id]);
+  for (std::size_t id = 1; id < storage.tables.Count(); ++id) {
+    Table& table = storage.tables[id];
+    const std::size_t link_columns = table.link_columns.size();
+    Consider(table);
+    storage.link_version += table.link_columns.size() - link_columns;
+  }
 }
 
 Binding Matcher::Bind(const Term& term, const Table& table) {

@@ -48,6 +48,7 @@ QueryState::QueryState(WorldState& world, QueryFilter filter, std::vector<Term> 
     : world_(&world), filter_(std::move(filter)) {
   for (std::size_t i = 0; i < terms.size(); ++i) {
     if (terms[i].spec.role != Role::kExcluded) values_.push_back(i);
+    looks_up_ = looks_up_ || terms[i].spec.source != Source::kSelf;
   }
   matcher_ = std::make_unique<Matcher>(world.storage, terms, [this, terms](const Table& table) {
     return AcceptsTable(table, terms);
@@ -122,6 +123,9 @@ void QueryState::ForEach(FunctionRef<void(const QueryRow&)> visit) {
   }
   const ActivityScope scope(*world_, Activity::kCallback);
   world_->storage.RepairLinks();
+  // What a predicate sees of ancestors can change with any entity's structure.
+  const std::size_t version = world_->storage.structure_version;
+  if (std::exchange(judged_at_, version) != version && looks_up_) judged_.Clear();
   const bool filtered = filter_.any_groups_ != 0 || filter_.only_ || !filter_.predicates_.empty();
   std::vector<MatchRange> scratch;
   Batch batch;

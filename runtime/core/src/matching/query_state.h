@@ -49,6 +49,8 @@ class QueryState {
   /// the ones that passed.
   EntityBits judged_;
   EntityBits passed_;
+  std::size_t judged_at_ = 0;
+  bool looks_up_ = false;
 };
 
 }  // namespace warren::detail

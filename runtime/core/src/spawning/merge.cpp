@@ -66,7 +66,9 @@ Status StagedPatch::StageComponent(std::size_t binding, const ComponentPatch& pa
   if (staged == edit.components.end()) {
     staged = edit.components.insert(staged, {&store});
     const void* present = store.Find(IndexOf(edit.entity));
-    if (present != nullptr && !type.multi) staged->values.emplace_back(ConstView(type, present));
+    staged->drops_old = world_.lifetimes.IsRetired({edit.entity, &store});
+    if (present != nullptr && !type.multi && !staged->drops_old)
+      staged->values.emplace_back(ConstView(type, present));
   }
   if (patch.remove || type.multi) {
     staged->drops_old = true;
@@ -158,7 +160,7 @@ void StagedPatch::Commit() {
 
 void StagedPatch::QueueEvents() const {
   for (const auto& [entity, event] : events_) {
-    if (world_.storage.entities.Exists(entity)) world_.InitializerQueue().Push(entity, event);
+    if (world_.storage.entities.Exists(entity)) world_.initializers.Push(entity, event);
   }
 }
 

@@ -110,6 +110,13 @@ Result<std::unique_ptr<Prefab>> Prefab::Compile(WorldState& world, Template sour
   const bool spawnable = std::all_of(patches.begin(), patches.end(), [](const NodePatch& node) {
     return node.target == NodeTarget::kNew && !node.remove;
   });
+  const bool merges = std::any_of(patches.begin(), patches.end(), [](const NodePatch& node) {
+    return node.parent == NodePatch::kTop && node.target != NodeTarget::kNew;
+  });
+  if (status && !spawnable && !merges) {
+    status = Error(Code::kMalformedPatch,
+                   "a template that spawns cannot hold an Override; give the values to AddChild");
+  }
   if (status && spawnable) prefab->nodes.resize(patches.size());
   for (std::uint32_t i = 0; i < prefab->nodes.size() && status; ++i) {
     Node& node = prefab->nodes[i];

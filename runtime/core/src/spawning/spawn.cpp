@@ -34,7 +34,7 @@ void QueueEvents(WorldState& world, const Prefab& prefab, std::span<const Entity
   for (std::size_t number = 1; number < handles.size(); ++number) {
     if (!world.storage.entities.Exists(handles[number])) continue;  // The parameters removed it.
     for (const Value& event : prefab.nodes[number - 1].events) {
-      BindReferences(world.InitializerQueue().Push(handles[number], event), handles);
+      BindReferences(world.initializers.Push(handles[number], event), handles);
     }
   }
 }

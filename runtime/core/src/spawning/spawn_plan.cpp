@@ -100,7 +100,7 @@ void SpawnPlan::Build(Storage& storage, const Prefab& prefab, EntityIndex parent
   }
   for (const std::uint32_t top : prefab.tops) entities.Link(IndexOf(handles[top + 1]), parent);
   WriteLinks(parent);
-  BuildLeftovers(storage, handles);
+  BuildLeftovers(handles);
   for (const CacheLinks& links : links_) {
     if (!links.cache->InvolvesSparse()) continue;
     for (std::size_t number = 1; number < handles.size(); ++number) {
@@ -128,7 +128,7 @@ void SpawnPlan::WriteLinks(EntityIndex parent) const {
   }
 }
 
-void SpawnPlan::BuildLeftovers(Storage& storage, std::span<const Entity> handles) const {
+void SpawnPlan::BuildLeftovers(std::span<const Entity> handles) const {
   for (const auto& [number, part] : constructed_) {
     ComponentStore& store = *part->store;
     const EntityIndex entity = IndexOf(handles[number]);

@@ -62,7 +62,7 @@ struct SpawnPlan {
   void PlanLinks(const Prefab& prefab, AncestorCache& cache, std::span<const Place> places);
   std::size_t RowOf(Place place) const { return groups_[place.group].first_row + place.offset; }
   void WriteLinks(EntityIndex parent) const;
-  void BuildLeftovers(Storage& storage, std::span<const Entity> handles) const;
+  void BuildLeftovers(std::span<const Entity> handles) const;
 
   std::vector<Group> groups_;
   std::vector<Copy> copies_;

@@ -19,11 +19,12 @@ Storage::Storage(const Schema& schema, WorldIndex& index)
   NoteCreated(1);
 }
 
-Storage::~Storage() {
-  for (EntityIndex entity = entities.FirstLeaf(kRootIndex); entity != 0;
-       entity = entities.NextChildrenFirst(entity, kRootIndex)) {
-    DestroyCells(entity, tables.Of(entity), entities.LocationOf(entity).Row());
-  }
+void Storage::Clear() {
+  while (entities.HasChildren(kRootIndex)) Destroy(entities.LinksOf(kRootIndex).first_child);
+  std::vector<ComponentStore*> stores;
+  ForEachComponent(kRootIndex,
+                   [&](ComponentStore& store, void* /*cell*/) { stores.push_back(&store); });
+  for (ComponentStore* store : stores) Detach(kRootIndex, *store);
 }
 
 void Storage::Create(Entity entity, EntityIndex parent, EntityIndex before) {

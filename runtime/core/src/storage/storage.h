@@ -13,7 +13,9 @@ class Storage {
   Storage(const Schema& schema, WorldIndex& index);
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
-  ~Storage();
+
+  /// Destroys everything but the bare root. Nothing else runs the last cells' destructors.
+  void Clear();
 
   std::size_t EntityCount() const { return entity_count_; }
 
@@ -86,6 +88,8 @@ class Storage {
   /// Sets that lose an entity when it is destroyed, moved, or gains, loses or toggles a component.
   std::vector<EntityBits*> structure_listeners;
 
+  /// Counts those changes, while there is a listener.
+  std::size_t structure_version = 0;
   /// Counts link columns being added to tables that already existed.
   std::size_t link_version = 0;
 
@@ -97,7 +101,9 @@ class Storage {
   }
   void PublishSparseChange(EntityIndex entity, const ComponentStore& store);
   void NoteStructure(EntityIndex entity) {
+    if (structure_listeners.empty()) return;
     for (EntityBits* listener : structure_listeners) listener->Erase(entity);
+    ++structure_version;
   }
   /// The `Bit` of every cache that may have a link in the subtree. Fetches its rows on the way.
   std::uint64_t SurveySubtree(EntityIndex top) const;

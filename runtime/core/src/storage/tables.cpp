@@ -131,7 +131,8 @@ void Tables::Move(EntityIndex entity, Table& to) {
   Table& from = Of(entity);
   const std::size_t old_row = entities_.LocationOf(entity).Row();
   const std::size_t row = TakeRow(to);
-  for (const Column& column : to.columns) {
+  const Entity handle = to.Handles()[row] = entities_.HandleOf(entity);
+  for (const Column& column : std::span(to.columns).subspan(1)) {
     if (const Column* old = column.store->ColumnIn(from.id)) {
       column.store->type.RelocateCells(column.At(row), old->At(old_row), 1);
     }
@@ -143,7 +144,7 @@ void Tables::Move(EntityIndex entity, Table& to) {
     column->Count(column->links[row], 1);
   }
   Vacate(from, old_row);
-  entities_.SetLocation(to.Handles()[row], to.id, row);
+  entities_.SetLocation(handle, to.id, row);
   InvalidateDependants(from, entity);
   if (to.sources != from.sources) InvalidateDependants(to, entity);
 }

@@ -59,12 +59,14 @@ void Scheduler::RunInOrder(std::span<SystemInstance* const> systems, const Frame
 
 void Scheduler::RunExclusive(SystemInstance& system, const Frame& frame) {
   RunInOrder(std::array{&system}, frame);  // For its BeginUpdate.
-  if (const auto function = system.entry.phases[frame.phase].exclusive) {
+  const auto function = system.entry.phases[frame.phase].exclusive;
+  if (function != nullptr && system.enabled) {
     world_.outbox.sender = &system.name;
     function(world_.api, frame.dt);
     world_.outbox.sender = nullptr;
   }
-  DeliverInitializers(world_);
+  world_.storage.Refresh();
+  DeliverInitializers(world_);  // Before the next system runs on what this one spawned.
 }
 
 }  // namespace warren::detail

@@ -23,8 +23,10 @@ struct SystemInstance {
 
   bool IsExclusive() const { return matcher == nullptr && !HasOnlyBeginUpdate(); }
   bool HasOnlyBeginUpdate() const;
-  /// Whether no table that has ever existed can match it.
-  bool IsIdle() const { return !root_matcher && (!matcher || matcher->Matches().empty()); }
+  /// Whether it has just been disabled, or no table that has ever existed can match it.
+  bool IsIdle() const {
+    return !enabled || (!root_matcher && (!matcher || matcher->Matches().empty()));
+  }
   /// Whether it has anything to call in the phase.
   bool RunsIn(Phase phase) const;
   /// The phase in which `BeginUpdate` runs.

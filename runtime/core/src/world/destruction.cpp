@@ -23,6 +23,7 @@ void Destruction::DestroyNow(EntityIndex top) {
           entity, [&](ComponentStore& store, void* /*cell*/) { store.hidden.Erase(entity); });
     }
   }
+  const ActivityScope destructors(world_, Activity::kCallback);
   storage.Destroy(subtree);
 }
 
@@ -50,12 +51,16 @@ void Destruction::DestroyRequested() {
 EntityIndex Destruction::LivingAncestorOf(Entity entity) {
   if (sorted_ != destroyed_.size()) std::sort(destroyed_.begin(), destroyed_.end());
   sorted_ = destroyed_.size();
+  walked_.clear();
   while (!world_.storage.entities.Exists(entity)) {
     const auto found = std::lower_bound(destroyed_.begin(), destroyed_.end(),
                                         std::pair(entity.Bits(), std::uint64_t{0}));
     if (found == destroyed_.end() || found->first != entity.Bits()) return 0;
     entity = Entity::FromBits(found->second);
+    walked_.push_back(&found->second);
   }
+  // Each link of a chain that was destroyed leaf first would otherwise walk the whole of it.
+  for (std::uint64_t* above : walked_) *above = entity.Bits();
   return IndexOf(entity);
 }
 

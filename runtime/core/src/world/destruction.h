@@ -43,6 +43,7 @@ class Destruction {
   /// The bits of each such entity, and of the parent of the subtree that it went with.
   std::vector<std::pair<std::uint64_t, std::uint64_t>> destroyed_;
   std::size_t sorted_ = 0;
+  std::vector<std::uint64_t*> walked_;
 };
 
 }  // namespace warren::detail

@@ -143,6 +143,7 @@ void Lifecycle::PublishChanges(std::vector<EntityComponent>& written) {
 }
 
 ObserverId Lifecycle::AddObserver(ComponentStore& store, UntypedObserver callbacks) {
+  std::erase_if(observers_, [](const Registration& observer) { return observer.store == nullptr; });
   const auto id = static_cast<ObserverId>(++last_observer_);
   const auto& on_attach =
       observers_.emplace_back(Registration{id, &store, std::move(callbacks)}).callbacks.on_attach;
@@ -162,14 +163,15 @@ ObserverId Lifecycle::AddObserver(ComponentStore& store, UntypedObserver callbac
 bool Lifecycle::RemoveObserver(ObserverId id) {
   const auto found = std::find_if(observers_.begin(), observers_.end(),
                                   [&](const Registration& observer) { return observer.id == id; });
-  if (found == observers_.end()) return false;
-  ComponentStore& store = *found->store;
-  observers_.erase(found);
-  Reclassify(store);
+  if (found == observers_.end() || found->store == nullptr) return false;
+  // It may be the one that is running, so its callbacks stay until the next is added.
+  Reclassify(*std::exchange(found->store, nullptr));
   return true;
 }
 
-void Lifecycle::RemoveObservers() { observers_.clear(); }
+void Lifecycle::SilenceObservers() {
+  for (Registration& observer : observers_) observer.callbacks = {};
+}
 
 void Lifecycle::Reclassify(ComponentStore& store) {
   store.observed = store.changes_observed = false;

@@ -55,11 +55,12 @@ class Lifecycle {
 
   ObserverId AddObserver(ComponentStore& store, UntypedObserver callbacks);
   bool RemoveObserver(ObserverId id);
-  void RemoveObservers();
+  void SilenceObservers();
 
  private:
   struct Registration {
     ObserverId id;
+    /// Null once it has been removed.
     ComponentStore* store;
     UntypedObserver callbacks;
   };

@@ -39,14 +39,14 @@ void Lifetimes::HideIgnored(std::span<const Retirement> retirements) {
 void Lifetimes::ScheduleRemovals(std::vector<Retirement>& retirements) {
   for (const auto& [component, ignored] : retirements) {
     if (ignored) ignored_.push_back(component);
-    Schedule(component, 0);
+    Schedule(component, kRetired);
   }
   retirements.clear();
 }
 
 void Lifetimes::DisableHidden() {
   for (const auto& [entity, store] : ignored_) {
-    if (store->hidden.Erase(IndexOf(entity)) && store->entities.Exists(entity)) {
+    if (store->entities.Exists(entity) && store->hidden.Erase(IndexOf(entity))) {
       ToggleComponent(world_, IndexOf(entity), *store, false);
     }
   }

@@ -19,6 +19,10 @@ class Lifetimes {
   void Schedule(EntityComponent component, double expiry);
   /// When a component that is not `multi` is removed, or infinity.
   double ExpiryOf(EntityComponent component) const;
+  /// Whether a system has erased or ignored a component that is not `multi`.
+  bool IsRetired(EntityComponent component) const {
+    return component.store->has_expiries && ExpiryOf(component) == kRetired;
+  }
   /// Called before a component is removed.
   void Forget(Entity entity, ComponentStore& store) {
     if (!store.has_expiries) return;

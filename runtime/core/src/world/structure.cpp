@@ -58,6 +58,11 @@ void* PlaceInstance(WorldState& world, EntityIndex entity, ComponentStore& store
 void PlaceNeeds(WorldState& world, EntityIndex entity, const ComponentStore& store,
                 std::vector<Arrival>& arrivals) {
   for (ComponentStore* needed : store.needs) {
+    const Entity handle = needed->entities.HandleOf(entity);
+    if (world.lifetimes.IsRetired({handle, needed})) {
+      world.lifetimes.Forget(handle, *needed);
+      ToggleComponent(world, entity, *needed, true);
+    }
     if (needed->Find(entity) != nullptr) continue;
     const TypeInfo& type = needed->type.Info();
     needed->type.CopyInstance(PlaceInstance(world, entity, *needed, kNever, arrivals),
@@ -68,6 +73,7 @@ void PlaceNeeds(WorldState& world, EntityIndex entity, const ComponentStore& sto
 void RemoveComponent(WorldState& world, EntityIndex entity, ComponentStore& store) {
   if (Lifecycle::IsHeard(store)) world.lifecycle.Dismiss(entity, store);
   world.lifetimes.Forget(store.entities.HandleOf(entity), store);
+  const ActivityScope destructors(world, Activity::kCallback);
   world.storage.Detach(entity, store);
 }
 
@@ -78,6 +84,7 @@ void RemoveInstances(WorldState& world, EntityIndex entity, ComponentStore& stor
     return RemoveComponent(world, entity, store);
   for (const std::size_t index : indices) world.lifecycle.Dismiss(entity, store, index);
   MultiList& list = *static_cast<MultiList*>(cell);
+  const ActivityScope destructors(world, Activity::kCallback);
   store.type.EraseInstances(list, indices);
   if (store.tracked) world.storage.MarkWritten(entity, store, world.storage.now);
   if (list.visible == 0) ToggleComponent(world, entity, store, false);

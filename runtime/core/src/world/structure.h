@@ -24,6 +24,7 @@ Entity ResetEntity(WorldState& world, Entity entity, Entity reserved);
 void* PlaceInstance(WorldState& world, EntityIndex entity, ComponentStore& store, double expiry,
                     std::vector<Arrival>& arrivals);
 /// Gives the entity, in the same way, the defaults of whatever `store` needs and it lacks.
+/// One that was erased or ignored is kept after all.
 void PlaceNeeds(WorldState& world, EntityIndex entity, const ComponentStore& store,
                 std::vector<Arrival>& arrivals);
 

@@ -47,6 +47,7 @@ void ApplyCommands(WorldState& world) {
     const Override sender(world.outbox.sender, command->sender);
     std::exchange(command->finish, nullptr)(command->action, &world.api);
   }
+  if (world.Overflowing()) world.outbox.commands.Take(commands);  // To be named, and dropped.
 }
 
 void FileDelayedEvents(WorldState& world) {
@@ -68,6 +69,7 @@ void DeliverEvents(WorldState& world) {
   events.Take(world.outbox.events);
   FileDelayedEvents(world);
   world.dispatcher.Deliver(events);
+  if (world.Overflowing()) world.outbox.events.Take(events);  // To be named, and dropped.
   while (AnyDue(world) && !world.Overflowing()) {
     auto node = world.delayed.extract(world.delayed.begin());
     DelayedEvent& due = node.mapped();
@@ -126,6 +128,8 @@ void Drain(WorldState& world) {
     world.lifetimes.DisableHidden();
     ApplyCommands(world);
     world.destruction.Request(world.outbox.destroys);
+    // Hooks may have sent events to entities that their own commands have yet to create.
+    if (!world.outbox.commands.Empty() && round + 1 < limits.cascade_generations) continue;
     world.storage.Refresh();
     DeliverEvents(world);
     world.lifecycle.PublishChanges(world.outbox.changes);
@@ -147,12 +151,13 @@ void Sync(WorldState& world) {
     Drain(world);
     world.destruction.ForgetDestroyed();
   }
+  world.refused_outboxes.clear();
   world.lingering.Refresh();
   world.storage.Refresh();
 }
 
 void DeliverInitializers(WorldState& world) {
-  world.storage.Refresh();
+  if (world.initializers.Empty()) return;
   EventQueue events(world.pool);
   events.Take(world.initializers);
   world.dispatcher.Deliver(events);

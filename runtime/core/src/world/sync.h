@@ -8,8 +8,7 @@ namespace warren::detail {
 /// leaves the storage ready for systems.
 void Sync(WorldState& world);
 
-/// Delivers the events of the entities that an exclusive system spawned, before any other system
-/// runs on them, and leaves the storage ready for systems.
+/// Delivers the events of spawns and merges ahead of the next sync point. Links must be repaired.
 void DeliverInitializers(WorldState& world);
 
 /// `World::Update` and `World::GPUUpdate`.

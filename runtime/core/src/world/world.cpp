@@ -17,8 +17,11 @@ World::World(WorldOptions options)
 
 World::~World() {
   // Whatever the observers captured may be gone already.
-  state_->lifecycle.RemoveObservers();
+  state_->lifecycle.SilenceObservers();
+  state_->activity = Activity::kCallback;
   state_->lifecycle.Dismiss(state_->storage.ListSubtree(detail::kRootIndex));
+  // The destructor of a RuntimeData may still use the world, so it goes while that is whole.
+  state_->storage.Clear();
 }
 
 const Status& World::StartupStatus() const { return state_->startup; }
@@ -34,12 +37,11 @@ void World::GPUUpdate(GPUHandles* handles) { detail::GpuUpdate(*state_, handles)
 double World::Time() const { return state_->time; }
 
 EventManager& World::Events() {
-  if (state_->activity != Activity::kSystem) return state_->outbox.event_api;
-  state_->Fail(
-      detail::Error(detail::Code::kNotNow,
-                    "World::Events was called inside a system, and drops what it is given; "
-                    "add an EventManagerHandle input"));
-  return state_->closed_outbox.event_api;
+  return state_->OutboxFor("Events", "an EventManagerHandle input").event_api;
+}
+
+Commands& World::GetCommands() {
+  return state_->OutboxFor("GetCommands", "a Commands output").command_api;
 }
 
 Result<bool> World::SendNow(Entity entity, const TypeInfo& type, void* event,
@@ -47,6 +49,7 @@ Result<bool> World::SendNow(Entity entity, const TypeInfo& type, void* event,
   if (!state_->CanChange(entity)) return state_->Refuse("SendNow", entity);
   state_->storage.RepairLinks();
   state_->destruction.Request(state_->outbox.destroys);
+  detail::DeliverInitializers(*state_);
   return state_->dispatcher.Deliver({type, event}, entity,
                                     targets & (ON_ENTITY | ON_PARENTS | ON_CHILDREN), 0, true);
 }

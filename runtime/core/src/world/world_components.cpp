@@ -86,9 +86,13 @@ bool World::TryEraseSparse(Entity entity, ComponentStore* store) {
 Status World::Add(Entity entity, const TypeInfo& type, void* value, float lifetime) {
   WorldState& world = *state_;
   ComponentStore* store = world.storage.components.Find(type.id);
-  if (store == nullptr || !world.CanChange(entity) || !(lifetime >= 0) ||
-      (!type.multi && store->Find(IndexOf(entity)) != nullptr)) {
+  if (store == nullptr || !world.CanChange(entity) || !(lifetime >= 0)) {
     return RefuseAdd(world, entity, type, lifetime);
+  }
+  if (!type.multi && store->Find(IndexOf(entity)) != nullptr) {
+    if (!world.lifetimes.IsRetired({entity, store}))
+      return RefuseAdd(world, entity, type, lifetime);
+    detail::RemoveComponent(world, IndexOf(entity), *store);
   }
   if (lifetime == kForever && !type.multi && store->needs.empty() &&
       !detail::Lifecycle::IsHeard(*store)) {
@@ -120,7 +124,9 @@ Status World::Remove(Entity entity, const TypeInfo& type, std::size_t instance) 
 Status World::SetEnabled(Entity entity, const TypeInfo& type, bool enabled) {
   ComponentStore* store = Existing(*state_, entity, type);
   if (store == nullptr) return RefuseExisting(*state_, "SetEnabled", entity, type);
-  detail::ToggleComponent(*state_, IndexOf(entity), *store, enabled);
+  const bool all_ignored =
+      type.multi && static_cast<detail::MultiList*>(store->Find(IndexOf(entity)))->visible == 0;
+  detail::ToggleComponent(*state_, IndexOf(entity), *store, enabled && !all_ignored);
   return {};
 }
 
@@ -150,7 +156,7 @@ Result<ObserverId> World::Observe(const TypeInfo& type, detail::UntypedObserver 
 }
 
 Status World::StopObserving(ObserverId observer) {
-  if (!state_->CanChange(Root())) return state_->Refuse("StopObserving", Root());
+  if (state_->activity == detail::Activity::kSystem) return state_->Refuse("StopObserving", Root());
   if (state_->lifecycle.RemoveObserver(observer)) return {};
   return state_->Fail(Error(Code::kNotThere, "StopObserving found no such observer in this world"));
 }

@@ -36,7 +36,7 @@ Entity World::Parent(Entity entity) const {
 ChildRange World::Children(Entity entity) const {
   const Entities& entities = state_->storage.entities;
   const EntityIndex first = Exists(entity) ? entities.LinksOf(IndexOf(entity)).first_child : 0;
-  return {entities, entities.HandleOf(first)};
+  return {entities, entities.HandleOf(first), entities.HandleOf(entities.LinksOf(first).previous)};
 }
 
 Status World::SetParent(Entity entity, Entity parent) {

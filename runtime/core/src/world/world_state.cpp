@@ -43,7 +43,6 @@ WorldState::WorldState(World& world, WorldIndex& index, WorldOptions world_optio
       modules(ChooseModules(options.modules, startup)),
       schema(*SchemaOf(modules)),
       storage(schema, index) {
-  closed_outbox.closed = true;
   systems.Load(*this, modules, startup);
   storage.tables.on_new_table = [this](Table& table) {
     Lifecycle::Classify(table);
@@ -81,7 +80,14 @@ Status WorldState::Refuse(std::string_view call, Entity entity) {
   return Fail(Error(Code::kNotNow, "World::", call, " was called inside ",
                     activity == Activity::kSystem
                         ? "a system; use Commands, or an exclusive system"
-                        : "a hook, an observer or a query's ForEach; defer it"));
+                        : "a hook, an observer or a query's ForEach; use GetCommands"));
+}
+
+Outbox& WorldState::RefuseOutbox(std::string_view call, std::string_view fix) {
+  Fail(Error(Code::kNotNow, "World::", call,
+             " was called inside a system, and drops what it is given; add ", fix));
+  const std::lock_guard lock(report_mutex_);
+  return refused_outboxes.emplace_back(*this, pool);
 }
 
 Status WorldState::RefuseMoreEntities() {

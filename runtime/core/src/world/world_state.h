@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <mutex>
 #include <span>
 #include <utility>
@@ -62,9 +63,11 @@ class WorldState {
   double TimeAfter(float seconds) const { return time + static_cast<double>(seconds) * (1 - 1e-6); }
   /// Whether this sync point's handlers and hooks have queued more than the limit allows.
   bool Overflowing() const { return pool.AcquiredBytes() > queue_ceiling; }
-  /// Where the events that a spawn or a merge sends go. Inside an update they overtake the rest,
-  /// which may be for entities that the same commands create.
-  EventQueue& InitializerQueue() { return updating ? initializers : outbox.events; }
+  /// The outbox of code outside systems. Inside one, it reports the `call` and gives an outbox
+  /// whose contents are dropped.
+  Outbox& OutboxFor(std::string_view call, std::string_view fix) {
+    return activity != Activity::kSystem ? outbox : RefuseOutbox(call, fix);
+  }
 
   ComponentLoadHandles Handles(LoadReason reason) const { return {*this, reason}; }
 
@@ -84,8 +87,8 @@ class WorldState {
   ChunkPool pool;
   TemplateLibrary templates{*this};
   Outbox outbox{*this, pool};
-  /// What `World::Events` returns when it refuses.
-  Outbox closed_outbox{*this, pool};
+  std::list<Outbox> refused_outboxes;
+  /// The events of spawns and merges. They overtake the rest, which may be for the same entities.
   EventQueue initializers{pool};
   DelayedEvents delayed;
   LingeringEvents lingering;
@@ -99,6 +102,8 @@ class WorldState {
   std::vector<std::pair<const void*, void*>> services;
 
  private:
+  [[gnu::cold]] Outbox& RefuseOutbox(std::string_view call, std::string_view fix);
+
   std::recursive_mutex report_mutex_;
 };
 

@@ -29,7 +29,7 @@ Result<std::vector<Entity>> World::SpawnAll(std::string_view name, Entity parent
   const Result<Entity> first = SpawnEntityFromTemplate(name, parent);
   if (!first) return Status(first);
   std::vector<Entity> spawned;
-  for (const Entity entity : ChildRange(state_->storage.entities, *first))
+  for (const Entity entity : ChildRange(state_->storage.entities, *first, {}))
     spawned.push_back(entity);
   return spawned;
 }

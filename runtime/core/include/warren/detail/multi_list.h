@@ -7,6 +7,9 @@
 
 namespace warren::detail {
 
+/// The expiry of what has been erased or ignored.
+inline constexpr double kRetired = -1;
+
 struct InstanceState {
   /// The world time at which the instance is removed.
   double expiry;

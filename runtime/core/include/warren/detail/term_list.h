@@ -39,14 +39,13 @@ constexpr bool TakesBinders(std::index_sequence<I...> /*members*/) {
 /// have no default constructor, so only the right number of binders initialises it.
 template <class Struct, std::size_t kCount = 0>
 constexpr std::size_t CountTerms() {
+  constexpr auto kBinders = std::make_index_sequence<kCount>();
   if constexpr (kCount > kMaxTerms || !std::is_aggregate_v<Struct>) {
     return kMaxTerms + 1;
-  } else if constexpr (!TakesBinders<Struct>(std::make_index_sequence<kCount>())) {
-    return CountTerms<Struct, kCount + 1>();
-  } else if constexpr (TakesBinders<Struct, Anything>(std::make_index_sequence<kCount>())) {
-    return kMaxTerms + 1;
+  } else if constexpr (TakesBinders<Struct>(kBinders)) {
+    return TakesBinders<Struct, Anything>(kBinders) ? kMaxTerms + 1 : kCount;
   } else {
-    return kCount;
+    return CountTerms<Struct, kCount + 1>();
   }
 }
 
