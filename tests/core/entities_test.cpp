@@ -34,7 +34,7 @@ class Heal : public System {
 };
 
 class EntitiesTest : public WorldTest {
- protected:
+ public:
   EntitiesTest() : WorldTest(modules::entities_suite()) {}
 };
 

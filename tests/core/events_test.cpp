@@ -112,7 +112,7 @@ class SumRecentDamage : public System {
 };
 
 class EventsTest : public WorldTest {
- protected:
+ public:
   EventsTest() : WorldTest(modules::events_suite(), {.cascade_bytes = 1U << 20U}) {}
 
   std::vector<std::string> Frame(float dt = 0) {

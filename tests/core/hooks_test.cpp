@@ -33,7 +33,7 @@ class Burn : public System {
 };
 
 class HooksTest : public WorldTest {
- protected:
+ public:
   HooksTest() : WorldTest(modules::hooks_suite()) {}
 
   template <class T>

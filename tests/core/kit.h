@@ -43,7 +43,7 @@ std::vector<Entity> ChildrenOf(const World& world, Entity entity);
 
 /// A world whose diagnostics are collected. A test fails if it leaves any unread.
 class WorldTest : public testing::Test {
- protected:
+ public:
   explicit WorldTest(Module module, WorldLimits limits = {});
   ~WorldTest() override;
 

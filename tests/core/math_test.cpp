@@ -12,7 +12,7 @@ namespace {
 
 // glm is the outside judge.
 class MathTest : public testing::Test {
- protected:
+ public:
   float Number() { return std::uniform_real_distribution<float>(-2, 2)(random_); }
   Vector3f Vector() { return {Number(), Number(), Number()}; }
   Vector3f Scale() { return Vector3f{3, 3, 3} + Vector(); }

@@ -71,7 +71,7 @@ SPEAKER(Input, SYSTEM_POST_TRANSFORM, Reads);
 }
 
 class OrderTest : public WorldTest {
- protected:
+ public:
   OrderTest() : WorldTest(modules::order_suite()) {}
 
   std::vector<std::string> Frame(const std::vector<std::string>& systems) {

@@ -5,7 +5,7 @@ namespace kit {
 namespace {
 
 class QueriesTest : public WorldTest {
- protected:
+ public:
   QueriesTest() : WorldTest(modules::kit()) {}
 
   std::vector<Entity> Matching(const QueryFilter& filter) {

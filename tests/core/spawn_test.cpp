@@ -45,7 +45,7 @@ struct Factory : System {
 };
 
 class SpawnTest : public WorldTest {
- protected:
+ public:
   SpawnTest() : WorldTest(modules::spawn_suite(), {.template_entities = 10}) {}
 
   Entity Tank(const Patch& parameters = {}) {
@@ -160,8 +160,7 @@ TEST_F(SpawnTest, AVentFileLoadsAtRunTimeAndADamagedOneChangesNothing) {
 
 TEST_F(SpawnTest, MalformedPatchesAreRefused) {
   const auto both = [&](const Patch& patch) {
-    const std::vector<std::string> codes =
-        Codes(world.AddTemplate({.name = "Bad", .patch = patch}));
+    std::vector<std::string> codes = Codes(world.AddTemplate({.name = "Bad", .patch = patch}));
     EXPECT_EQ(Codes(world.ApplyTemplateToEntity(patch, root)), codes);
     return codes;
   };

@@ -188,7 +188,7 @@ struct ForceAbsent : System {
 };
 
 class SystemsTest : public WorldTest {
- protected:
+ public:
   SystemsTest() : WorldTest(modules::systems_suite()) {}
 
   std::vector<std::string> Frame() {

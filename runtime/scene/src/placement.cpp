@@ -83,11 +83,11 @@ Status SetParentInPlace(World& world, Entity entity, Entity parent) {
 }
 
 void SetParentInPlace(Commands& commands, Entity entity, Entity parent) {
-  commands.Defer(
-      [entity, parent](World& world) {
-const Status status = SetParentInPlace(world, entity, parent);
-// The world has reported its own faults.
-if (!status && status.Diagnostics().front().code == kFlatParent) world.Report(status); });
+  commands.Defer([entity, parent](World& world) {
+    const Status status = SetParentInPlace(world, entity, parent);
+    // The world has reported its own faults.
+    if (!status && status.Diagnostics().front().code == kFlatParent) world.Report(status);
+  });
 }
 
 }  // namespace warren

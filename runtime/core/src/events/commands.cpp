@@ -49,8 +49,6 @@ void* Commands::Allocate(std::size_t size, std::size_t alignment, void (*finish)
   return action;
 }
 
-
-
 Entity Commands::Create(Entity parent) {
   return DeferCreation(*this, Box().world, [parent](WorldState& world, Entity reserved) {
     detail::CreateEntity(world, parent, reserved);

@@ -42,7 +42,7 @@ Status StagedPatch::StageBinding(std::size_t index) {
   edit.destroyed = edit.destroyed || node.remove;
   if (binding.new_under && NeedsIdentifier(world_, node)) {
     const TypeInfo& type = *world_.schema.Identifier();
-    const Result<Value> identifier = MakeIdentifier(type, node.name);
+    Result<Value> identifier = MakeIdentifier(type, node.name);
     if (!identifier) return identifier;
     edit.components.push_back({world_.storage.components.Find(type.id), false, {*identifier}});
   }

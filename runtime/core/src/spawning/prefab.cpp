@@ -54,7 +54,7 @@ Status DecodeNode(WorldState& world, const NodePatch& patch, std::size_t node_co
   Status status = DecodeComponents(world, patch, node_count, node);
   if (NeedsIdentifier(world, patch)) {
     const TypeInfo& type = *world.schema.Identifier();
-    const Result<Value> identifier = MakeIdentifier(type, patch.name);
+    Result<Value> identifier = MakeIdentifier(type, patch.name);
     if (!identifier) return identifier;
     AddPart(node, *world.storage.components.Find(type.id), {*identifier});
   }

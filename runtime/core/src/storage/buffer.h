@@ -10,12 +10,12 @@ namespace warren::detail {
 inline constexpr std::size_t kCacheLine = 64;
 
 inline std::byte* AllocateAligned(std::size_t size, std::size_t alignment) {
-  return static_cast<std::byte*>(::operator new(size, std::align_val_t{alignment}));
+  return static_cast<std::byte*>(::operator new (size, std::align_val_t{alignment}));
 }
 
 struct AlignedDelete {
   void operator()(std::byte* memory) const {
-    ::operator delete(memory, std::align_val_t{alignment});
+    ::operator delete (memory, std::align_val_t{alignment});
   }
   std::size_t alignment = kCacheLine;
 };

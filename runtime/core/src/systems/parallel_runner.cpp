@@ -74,18 +74,17 @@ void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
 
   while (true) {
     pieces_.clear();
-    piece_ranges_.clear();
+    slices_.clear();
     double expected = 0;
     for (Job& job : jobs_) expected += AddWave(job);
     if (pieces_.empty()) break;
     if (pieces_.size() > 1 && expected >= world_.options.min_parallel_seconds) {
       const auto task = [](void* context, std::size_t index) {
-        auto* runner = static_cast<ParallelRunner*>(context);
-        runner->RunPiece(runner->pieces_[index]);
+        static_cast<ParallelRunner*>(context)->RunPiece(index);
       };
       world_.options.executor->Run(pieces_.size(), task, this);
     } else {
-      for (Piece& piece : pieces_) RunPiece(piece);
+      for (std::size_t i = 0; i < pieces_.size(); ++i) RunPiece(i);
     }
     for (const Piece& piece : pieces_) piece.job->seconds += piece.seconds;
   }
@@ -121,43 +120,65 @@ double ParallelRunner::AddWave(Job& job) {
       std::span(ranges_).subspan(first, job.next_range - first);
   if (system.indivisible || (by_depth && depth == kDepthCap) ||
       expected < world_.options.min_parallel_seconds) {
-    Cut(job, ranges, SIZE_MAX / 2);
+    Cut(job, ranges, rows, 1);
     return expected;
   }
   const std::size_t threads = world_.options.executor->Concurrency();
   const double long_pieces = expected / (kLongPieceSeconds * static_cast<double>(threads));
   const auto per_thread =
       static_cast<std::size_t>(std::clamp(long_pieces, 1.0, double{kMostPiecesPerThread}));
-  Cut(job, ranges, rows / (threads * per_thread) + 1);
+  Cut(job, ranges, rows, std::min(threads * per_thread, rows / kBlockRows + 1));
   return expected;
 }
 
-void ParallelRunner::Cut(Job& job, std::span<const MatchRange> ranges, std::size_t rows_per_piece) {
-  std::size_t room = 0;
-  const MatchRange* previous = nullptr;
-  for (MatchRange rest : ranges) {
-    while (rest.begin < rest.end) {
-      // A block has one change tick, so it belongs to one piece.
-      const bool same_block = previous != nullptr && previous->match == rest.match &&
-                              (previous->end - 1) / kBlockRows == rest.begin / kBlockRows;
-      if (room == 0 && !same_block) {
-        pieces_.push_back({&job, piece_ranges_.size(), 0, &NewOutbox(job.system)});
-        room = rows_per_piece;
+void ParallelRunner::Deal(const MatchRange& range, std::size_t piece) {
+  if (range.begin == range.end) return;
+  const bool continues = !slices_.empty() && slices_.back().piece == piece;
+  slices_.push_back(
+      {range, continues ? slices_.back().outbox : &NewOutbox(pieces_[piece].job->system), piece});
+  pieces_[piece].rows += range.end - range.begin;
+  pieces_[piece].end_slice = slices_.size();
+}
+
+void ParallelRunner::Cut(Job& job, std::span<const MatchRange> ranges, std::size_t rows,
+                         std::size_t piece_count) {
+  const std::size_t first = pieces_.size();
+  pieces_.resize(first + piece_count, {&job, slices_.size()});
+  std::size_t current = first;
+  for (const MatchRange& range : ranges) {
+    const std::size_t size = range.end - range.begin;
+    if (range.begin == 0 && size >= piece_count * kBlockRows) {
+      // Every piece takes the same share of each large table. Entities that were spawned together
+      // then stay with one thread at every depth, and find their parents in its cache.
+      const auto boundary = [&](std::size_t share) {
+        const std::size_t nearest =
+            (size * share / piece_count + kBlockRows / 2) / kBlockRows * kBlockRows;
+        return share == piece_count ? size : nearest;
+      };
+      for (std::size_t share = 0; share < piece_count; ++share) {
+        Deal({range.match, boundary(share), boundary(share + 1)}, first + share);
       }
+      continue;
+    }
+    for (std::size_t begin = range.begin; begin < range.end;) {
+      // A block has one change tick, so it belongs to one piece.
+      const bool same_block = slices_.size() > pieces_[first].first_slice &&
+                              slices_.back().range.match == range.match &&
+                              (slices_.back().range.end - 1) / kBlockRows == begin / kBlockRows;
+      while (!same_block && pieces_[current].rows * piece_count >= rows) ++current;
       const std::size_t end =
-          std::min(rest.end, AlignUp(rest.begin + std::max<std::size_t>(room, 1), kBlockRows));
-      previous = &piece_ranges_.emplace_back(MatchRange{rest.match, rest.begin, end});
-      pieces_.back().end_range = piece_ranges_.size();
-      room -= std::min(room, end - rest.begin);
-      rest.begin = end;
+          piece_count == 1 ? range.end : std::min(range.end, AlignUp(begin + 1, kBlockRows));
+      Deal({range.match, begin, end}, current);
+      begin = end;
     }
   }
 }
 
-void ParallelRunner::RunPiece(Piece& piece) {
+void ParallelRunner::RunPiece(std::size_t index) {
+  Piece& piece = pieces_[index];
   const auto start = std::chrono::steady_clock::now();
-  for (std::size_t i = piece.first_range; i < piece.end_range; ++i) {
-    piece.job->call.Run(piece_ranges_[i], *piece.outbox);
+  for (std::size_t i = piece.first_slice; i < piece.end_slice; ++i) {
+    if (slices_[i].piece == index) piece.job->call.Run(slices_[i].range, *slices_[i].outbox);
   }
   piece.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }

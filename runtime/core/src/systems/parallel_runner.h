@@ -18,8 +18,8 @@ Stages PlanStages(std::span<SystemInstance* const> systems);
 /// Runs systems on the world's executor, with the results that they have one after another.
 ///
 /// A stage runs as *waves*: one for most systems, and one per depth for a system that visits
-/// parents first. A wave is cut into *pieces* at block boundaries. Each piece has an outbox, and at
-/// the end they are joined by system and then in visiting order.
+/// parents first. A wave is cut into *slices* at block boundaries, which are dealt to *pieces*: one
+/// task each. The slices' outboxes are joined at the end, by system and then in visiting order.
 class ParallelRunner {
  public:
   explicit ParallelRunner(WorldState& world) : world_(world) {}
@@ -36,11 +36,17 @@ class ParallelRunner {
     std::size_t rows = 0;
     double seconds = 0;
   };
+  struct Slice {
+    MatchRange range;
+    Outbox* outbox;
+    std::size_t piece;
+  };
   struct Piece {
     Job* job;
-    std::size_t first_range;
-    std::size_t end_range;
-    Outbox* outbox;
+    /// Where its job's slices start.
+    std::size_t first_slice;
+    std::size_t end_slice = 0;
+    std::size_t rows = 0;
     double seconds = 0;
   };
   struct UsedOutbox {
@@ -52,8 +58,9 @@ class ParallelRunner {
                 Tick first_tick);
   /// Cuts the job's next wave into pieces, and returns how long it is expected to take.
   double AddWave(Job& job);
-  void Cut(Job& job, std::span<const MatchRange> ranges, std::size_t rows_per_piece);
-  void RunPiece(Piece& piece);
+  void Cut(Job& job, std::span<const MatchRange> ranges, std::size_t rows, std::size_t piece_count);
+  void Deal(const MatchRange& range, std::size_t piece);
+  void RunPiece(std::size_t index);
   Outbox& NewOutbox(std::size_t system);
 
   WorldState& world_;
@@ -61,7 +68,7 @@ class ParallelRunner {
   std::vector<Job> jobs_;
   std::vector<MatchRange> ranges_;
   std::vector<Piece> pieces_;
-  std::vector<MatchRange> piece_ranges_;
+  std::vector<Slice> slices_;
   std::vector<std::unique_ptr<Outbox>> outboxes_;
   std::vector<UsedOutbox> used_;
 };

@@ -123,15 +123,15 @@ void SystemSet::Consider(Table& table) const {
 }
 
 Status SystemSet::SetEnabled(std::string_view name, bool enabled) {
-  const Result<std::size_t> place = FindSystem(in_order_, name);
+  Result<std::size_t> place = FindSystem(in_order_, name);
   if (place) in_order_[*place]->enabled = enabled;
   return place;
 }
 
 Status SystemSet::Replace(std::string_view name, std::string_view replacement) {
-  const Result<std::size_t> old_place = FindSystem(in_order_, name);
+  Result<std::size_t> old_place = FindSystem(in_order_, name);
   if (!old_place) return old_place;
-  const Result<std::size_t> new_place = FindSystem(in_order_, replacement);
+  Result<std::size_t> new_place = FindSystem(in_order_, replacement);
   if (!new_place) return new_place;
   SystemInstance* outgoing = in_order_[*old_place];
   SystemInstance* incoming = in_order_[*new_place];
