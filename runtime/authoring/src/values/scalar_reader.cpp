@@ -41,6 +41,13 @@ bool IsLostToComment(const YamlNode& node) {
 
 }  // namespace
 
+void WarnIfLostToComment(std::string_view label, const YamlNode& node, Reporter& reporter) {
+  if (!IsLostToComment(node)) return;
+  reporter.Warning(
+      code::kDoubtfulText, node,
+      Concat({Quote(label), " is empty, because '#' starts a comment; put the text in quotes"}));
+}
+
 bool IsUnsigned(const FieldInfo& field) {
   return field.kind == FieldKind::kUInt32 || field.kind == FieldKind::kUInt64 ||
          field.kind == FieldKind::kFixed32 || field.kind == FieldKind::kFixed64;
@@ -221,11 +228,8 @@ std::optional<Scalar> ScalarReader::ReadText() {
                         Concat({Quote(text),
                                 " is read as that word; put it in quotes, or write "
                                 "\"\" for empty text"}));
-    } else if (IsLostToComment(node_)) {
-      reporter_.Warning(code::kDoubtfulText, node_,
-                        Concat({Quote(label_),
-                                " is empty, because '#' starts a comment; put the text in "
-                                "quotes"}));
+    } else if (node_.IsNull()) {
+      WarnIfLostToComment(label_, node_, reporter_);
     } else if (text.starts_with("\xE2\x80\x9C") || text.starts_with("\xE2\x80\x98")) {
       reporter_.Warning(code::kDoubtfulText, node_,
                         "curly quotes are read as part of the text; use straight ones");

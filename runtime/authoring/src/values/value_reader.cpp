@@ -180,6 +180,7 @@ bool ValueReader::ReadReference(const FieldInfo& field, std::string_view label,
     return false;
   }
   if (node.IsNull() || node.Text().empty()) {
+    WarnIfLostToComment(label, node, context_.reporter);
     out.Set(field, warren::Entity());
     return true;
   }
@@ -198,6 +199,7 @@ ValuePatch ValueReader::ReadTemplateRef(const TypeInfo& type, const YamlNode& no
     context_.reporter.Error(code::kShape, name,
                             "a template's name is needed here, but this is " + Describe(name));
   } else if (name.IsNull() || name.Text().empty()) {
+    WarnIfLostToComment(type.name, name, context_.reporter);
     patch.Set(field, std::string());
   } else if (std::optional<std::string> found = context_.find_template(name)) {
     if (field.max_size == 0 || found->size() < field.max_size) {
