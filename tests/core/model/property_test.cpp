@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <optional>
 #include <set>
+#include <unordered_set>
 
 #include "core/kit.h"
 #include "core/model/mutator.h"
@@ -153,10 +154,6 @@ class Trial {
   }
 
   void CheckLookups(bool late) {
-    std::unordered_map<Entity, std::size_t> depths;
-    for (const Entity entity : model_.Subtree(model_.Root())) {
-      depths[entity] = entity == model_.Root() ? 0 : depths[model_[entity].parent] + 1;
-    }
     for (auto& [key, testimony] : witness_.testimonies) {
       const Use use = testimony.use;
       const Search search = testimony.search;
@@ -171,11 +168,22 @@ class Trial {
                 }))
           << "kind " << +search.kind << ", lookup " << static_cast<int>(search.from) << ", marker "
           << +search.marker << ", use " << static_cast<int>(use);
-      // Shallower entities come first, down to where they share tables.
-      const auto shallower = [&](const Sighting& a, const Sighting& b) {
-        return depths[a.first] < std::min<std::size_t>(depths[b.first], 16);
-      };
-      ASSERT_TRUE(!in_order_ || std::is_sorted(seen.begin(), seen.end(), shallower));
+      if (in_order_ && use == Use::kOptional) CheckAncestorsCameFirst(seen);
+    }
+  }
+
+  /// Any system visits ancestors first near the top of the tree. `CountHolders` shows that one
+  /// which
+  /// needs it does so at any depth.
+  void CheckAncestorsCameFirst(const std::vector<Sighting>& seen) const {
+    std::unordered_set<Entity> visited;
+    for (const auto& [entity, value] : seen) {
+      visited.insert(entity);
+      const std::vector<Entity> ancestors = model_.Ancestors(entity);
+      if (ancestors.size() > 8) continue;
+      for (const Entity ancestor : ancestors) {
+        ASSERT_TRUE(visited.contains(ancestor) || !Sees(ancestor, {kSpeed}));
+      }
     }
   }
 

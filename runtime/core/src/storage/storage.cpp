@@ -114,10 +114,14 @@ void Storage::SetParent(EntityIndex entity, EntityIndex parent) {
   if (tables.Of(entity).depth == kDepthCap) tables.InvalidateDeepOrder();
   entities.Unlink(entity);
   entities.Link(entity, parent);
-  // Where an entity keeps its table, so does everything below it.
+  // A row has to move only when it would not come after its parent's. Deep rows also move up, or
+  // repeated moves would sink them to the cap. Below an entity that stays, everything does.
+  constexpr std::uint32_t kDeepestKept = kDepthCap / 2;
   for (EntityIndex member = entity; member != 0;) {
     const Table& from = tables.Of(member);
-    Table& to = tables.At(*from.shape, tables.Of(entities.ParentOf(member)).depth + 1);
+    const std::uint32_t least = tables.Of(entities.ParentOf(member)).depth + 1;
+    const bool stays = least <= from.depth && from.depth <= kDeepestKept;
+    Table& to = tables.At(*from.shape, stays ? from.depth : least);
     if (&to != &from) tables.Move(member, to);
     caches |= to.linked_caches;
     member = entities.Next(member, entity, &to != &from);

@@ -23,6 +23,7 @@ inline constexpr std::size_t kBlockRows = 256;
 
 /// Entities are split into tables by depth, so that visiting tables in order visits parents first.
 /// All from this depth down share tables, or a long chain would need a table for each link.
+/// An entity that has moved up the tree may keep the deeper table that it had.
 inline constexpr std::uint32_t kDepthCap = 16;
 
 struct Column {
