@@ -61,10 +61,6 @@ void Dispatcher::AddNewTables(Route& route) const {
     for (const Binding& binding : route.by_table[begin].match->bindings) {
       if (binding.column != nullptr && binding.stride != 0) span.used = binding.column;
     }
-    const auto place =
-        std::partition_point(route.tables.begin(), route.tables.end(),
-                             [&](const Table* other) { return VisitedBefore(*other, tables[id]); });
-    route.tables.insert(place, &tables[id]);
   }
 }
 
@@ -111,7 +107,8 @@ void Dispatcher::Broadcast(Route& route, void* event) {
     }
     return true;
   };
-  for (const Table* table : route.tables) {
+  for (const Table* table : world_.storage.tables.Occupied()) {
+    if (!route.spans[table->id].needs_a_look) continue;
     if (table->depth == kDepthCap) {
       const std::span<const RowRange> deep = world_.storage.tables.DeepOrder();
       static_cast<void>(std::all_of(deep.begin(), deep.end(), reach));
@@ -156,7 +153,7 @@ bool Dispatcher::DeliverAlong(Route& route, void* event, Entity target, std::uin
     target = Entity();
   }
   if (lifetime > 0) Linger({*route.type, event}, target, above, targets, lifetime);
-  if (route.tables.empty()) return false;
+  if (route.by_table.empty()) return false;
   if (targets == kEveryone) {
     Broadcast(route, event);
     return false;

@@ -48,8 +48,6 @@ class Dispatcher {
     /// By table id, the part of `by_table` whose inputs may match there.
     std::vector<HandlerSpan> spans = {};
     std::vector<Handler> by_table = {};
-    /// The tables with any handler, in visiting order.
-    std::vector<const Table*> tables = {};
     bool changes_event = false;
     /// Where handlers that change the event get their copies from, and put them.
     std::optional<Value> original = {};

@@ -13,13 +13,12 @@ void* LookUp(const void* store, Entity entity) {
 void ScanQuery(const void* matcher, FunctionRef<void(const Batch&)> visit) {
   const auto& query = *static_cast<const Matcher*>(matcher);
   Batch batch;
-  for (const auto& match : query.Matches()) {
-    if (match->table->size == 0) continue;
-    const Scanner scanner(query, *match);
-    if (scanner.Empty()) continue;
-    scanner.Scan(0, match->table->size, batch,
+  query.ForEachMatch([&](const Match& match) {
+    const Scanner scanner(query, match);
+    if (scanner.Empty()) return;
+    scanner.Scan(0, match.table->size, batch,
                  [&](const Batch& rows, std::size_t /*first*/) { visit(rows); });
-  }
+  });
 }
 
 }  // namespace warren::detail

@@ -75,8 +75,18 @@ class Matcher {
 
   Storage& GetStorage() const { return storage_; }
   std::span<const Term> Terms() const { return terms_; }
-  /// In visiting order.
-  std::span<const std::unique_ptr<Match>> Matches() const { return matches_; }
+  bool HasMatches() const { return !matches_.empty(); }
+  /// Visits the matches whose tables have rows, in visiting order. Tables are never freed, so it
+  /// goes by whichever list is shorter: a world's history then costs its frames nothing.
+  template <class Visit>
+  void ForEachMatch(const Visit& visit) const {
+    const std::span<Table* const> occupied = storage_.tables.Occupied();
+    const bool own_list = matches_.size() <= occupied.size();
+    for (std::size_t i = 0; i < (own_list ? matches_.size() : occupied.size()); ++i) {
+      const Match* match = own_list ? matches_[i].get() : MatchOf(occupied[i]->id);
+      if (match != nullptr && match->table->size != 0) visit(*match);
+    }
+  }
   const Match* MatchOf(std::uint32_t table) const {
     return table < by_table_.size() ? by_table_[table] : nullptr;
   }

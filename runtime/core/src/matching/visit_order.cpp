@@ -18,7 +18,7 @@ const SparseSet* RarestRequirement(const Matcher& matcher) {
   }
   if (rarest == nullptr || rarest->Count() == 0) return rarest;
   std::size_t rows = 0;
-  for (const auto& match : matcher.Matches()) rows += match->table->size;
+  matcher.ForEachMatch([&](const Match& match) { rows += match.table->size; });
   return rarest->Count() * kRowsPerHolder < rows ? rarest : nullptr;
 }
 
@@ -52,9 +52,7 @@ void ForEachRange(const Matcher& matcher, bool parents_first, std::vector<MatchR
     CollectHolders(matcher, *rare, scratch);
     for (const MatchRange& range : scratch) offer(range);
   } else {
-    for (const auto& match : matcher.Matches()) {
-      if (match->table->size != 0) offer({match.get(), 0, match->table->size});
-    }
+    matcher.ForEachMatch([&](const Match& match) { offer({&match, 0, match.table->size}); });
   }
   if (!deep_rows_wait) return;
   for (const RowRange& rows : matcher.GetStorage().tables.DeepOrder()) {

@@ -110,6 +110,8 @@ struct Table {
   bool heard = false;
   bool needs_destroy = false;
   bool awaits_compaction = false;
+  /// Whether it is in `Tables::Occupied`.
+  bool occupied = false;
   Buffer memory = {};
 };
 

@@ -1,6 +1,7 @@
 #include "storage/tables.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace warren::detail {
 
@@ -44,11 +45,6 @@ Table& Tables::Create(Shape& shape, std::uint32_t depth) {
   for (const auto& cache : caches_) {
     if (cache->StopsAt(table)) table.sources.push_back(cache.get());
   }
-  if (depth == kDepthCap) {
-    const auto before = [](const Table* a, const Table* b) { return VisitedBefore(*a, *b); };
-    deep_tables_.insert(std::lower_bound(deep_tables_.begin(), deep_tables_.end(), &table, before),
-                        &table);
-  }
   if (on_new_table) on_new_table(table);
   return table;
 }
@@ -68,6 +64,12 @@ AncestorCache& Tables::Cache(Source source, ComponentStore& type, ComponentStore
 inline void Tables::InvalidateDependants(const Table& table, EntityIndex entity) {
   if (table.sources.empty() || !entities_.HasChildren(entity)) return;
   for (AncestorCache* cache : table.sources) cache->Invalidate(entity);
+}
+
+void Tables::Occupy(Table& table) {
+  const auto before = [](const Table* a, const Table* b) { return VisitedBefore(*a, *b); };
+  occupied_.insert(std::lower_bound(occupied_.begin(), occupied_.end(), &table, before), &table);
+  table.occupied = true;
 }
 
 void Tables::MakeRoom(Table& table, std::size_t count) {
@@ -179,6 +181,9 @@ void Tables::Compact() {
     table->awaits_compaction = false;
   }
   holed_.clear();
+  if (!std::exchange(any_emptied_, false)) return;
+  for (Table* table : occupied_) table->occupied = table->size != 0;
+  std::erase_if(occupied_, [](const Table* table) { return !table->occupied; });
 }
 
 std::span<const RowRange> Tables::DeepOrder() {
@@ -198,7 +203,8 @@ void Tables::BuildDeepOrder() {
     ++deep_order_.back().end;
   };
   // Rows go in table order, except that each waits for its ancestors.
-  for (const Table* table : deep_tables_) {
+  for (const Table* table : occupied_) {
+    if (table->depth != kDepthCap) continue;
     for (std::size_t row = 0; row < table->size; ++row) {
       for (EntityIndex entity = IndexOf(table->Handles()[row]);
            Of(entity).depth == kDepthCap && ordered_.Insert(entity);

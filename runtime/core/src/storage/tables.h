@@ -26,6 +26,9 @@ class Tables {
   Table& operator[](std::size_t id) const { return *tables_[id]; }
   Table& Of(EntityIndex entity) const { return *tables_[entities_.LocationOf(entity).Table()]; }
 
+  /// Every table that has a row, and any emptied since the last `Compact`, in visiting order.
+  std::span<Table* const> Occupied() const { return occupied_; }
+
   Shape& ShapeOf(const std::vector<Shape::Entry>& entries);
   Shape& Change(Shape& from, ComponentId component, Presence presence);
   Table& At(Shape& shape, std::uint32_t depth) {
@@ -39,6 +42,7 @@ class Tables {
   /// Adds uninitialised rows, and returns the first. It may move the table's other rows.
   std::size_t Append(Table& table, std::size_t count) {
     if (table.size + count > table.capacity) MakeRoom(table, count);
+    if (!table.occupied) Occupy(table);
     const std::size_t first = table.size;
     table.size += count;
     for (std::size_t block = first / kBlockRows; block * kBlockRows < table.size; ++block) {
@@ -53,6 +57,7 @@ class Tables {
     Touch(table);
     if (table.LiveCount() == 1) {
       table.size = 0;
+      any_emptied_ = true;
       table.holes.clear();
       return;
     }
@@ -77,6 +82,7 @@ class Tables {
     if (table.depth == kDepthCap) deep_order_valid_ = false;
   }
   std::size_t TakeRow(Table& table);
+  void Occupy(Table& table);
   void MakeRoom(Table& table, std::size_t count);
   void Grow(Table& table, std::size_t capacity);
   void Compact(Table& table);
@@ -90,9 +96,9 @@ class Tables {
   std::vector<std::unique_ptr<Table>> tables_;
   std::vector<std::unique_ptr<AncestorCache>> caches_;
   std::vector<Table*> holed_;
+  std::vector<Table*> occupied_;
+  bool any_emptied_ = false;
 
-  /// In visiting order.
-  std::vector<const Table*> deep_tables_;
   std::vector<RowRange> deep_order_;
   bool deep_order_valid_ = true;
   EntityBits ordered_;

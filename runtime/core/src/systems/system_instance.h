@@ -25,7 +25,7 @@ struct SystemInstance {
   bool HasOnlyBeginUpdate() const;
   /// Whether it has just been disabled, or no table that has ever existed can match it.
   bool IsIdle() const {
-    return !enabled || (!root_matcher && (!matcher || matcher->Matches().empty()));
+    return !enabled || (!root_matcher && (!matcher || !matcher->HasMatches()));
   }
   /// Whether it has anything to call in the phase.
   bool RunsIn(Phase phase) const;
