@@ -5,6 +5,7 @@
 #include <new>
 
 #include "warren/detail/term_spec.h"
+#include "warren/value.h"
 
 namespace warren {
 
@@ -33,9 +34,18 @@ struct EventTiming {
   float lifetime = 0;
 };
 
+/// A handler that takes `const AnyEvent&` receives every event, after its system's other handlers.
+struct AnyEvent : ConstView {};
+
 namespace detail {
 
 struct Outbox;
+
+template <class E>
+View EventView(E& event) {
+  return {EventInfo<E>(), &event};
+}
+inline View EventView(Value& event) { return event; }
 
 inline constexpr std::uint32_t kEveryone = 1U << 31U;
 
@@ -60,7 +70,8 @@ constexpr std::size_t EventStride(std::size_t size, std::size_t alignment) {
 
 }  // namespace detail
 
-/// Queues events for the next sync point. Faults go to the world's diagnostic handler.
+/// Queues events for the next sync point. Faults go to the world's diagnostic handler. An event
+/// whose type is chosen at run time is given as a `Value`.
 class EventManager {
  public:
   EventManager(const EventManager&) = delete;
@@ -99,6 +110,8 @@ class EventManager {
     new (entry) Entity(entity);
     segment->end = entry + kStride;
   }
+
+  void Queue(Entity entity, const Value& event, std::uint32_t targets, EventTiming timing);
 
   /// A new segment with room for one entry, or null after a diagnostic.
   detail::EventSegment* Open(const TypeInfo& type, std::uint32_t targets, EventTiming timing);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,6 +26,13 @@ class Schema;
 
 /// The lifetime of a component that stays until it is removed.
 inline constexpr float kForever = std::numeric_limits<float>::infinity();
+
+/// One entity of a template.
+struct TemplateOrigin {
+  std::string name = {};
+  /// The entity's place in the template's `Patch::nodes`.
+  std::size_t node = 0;
+};
 
 /// One tree of entities, with its systems, events and templates. Worlds share nothing mutable; use
 /// each from one thread at a time.
@@ -78,7 +86,7 @@ class World {
         return {};
       }
     }
-    return Add(entity, Writable<T>(), &value, lifetime);
+    return AddMoved(entity, Writable<T>(), &value, lifetime);
   }
   /// Removes a component: every instance, when it is `multi`. Fails when it is not there.
   template <class T>
@@ -123,7 +131,7 @@ class World {
   /// The component for writing, or null. Records the change.
   template <class T>
   T* Modify(Entity entity, std::size_t instance = 0) {
-    return static_cast<T*>(Modify(entity, Writable<T>(), instance));
+    return static_cast<T*>(Modify(entity, Writable<T>(), instance).data);
   }
   /// The component's `RuntimeData`, or null. For a `multi` one, its first instance's.
   template <class T>
@@ -136,6 +144,17 @@ class World {
   const RuntimeData<T>* GetRuntimeData(Entity entity) const {
     return const_cast<World*>(this)->GetRuntimeData<T>(entity);
   }
+
+  // The same calls for a type that is chosen at run time, from `GetSchema()`. A view of a component
+  // that is not there has no `data`.
+  std::vector<const TypeInfo*> Components(Entity entity) const;
+  Status Add(Entity entity, Value value, float lifetime = kForever);
+  Status Remove(Entity entity, const TypeInfo& type);
+  Status Remove(Entity entity, const TypeInfo& type, std::size_t instance);
+  Status SetEnabled(Entity entity, const TypeInfo& type, bool enabled);
+  bool IsEnabled(Entity entity, const TypeInfo& type) const;
+  ConstView Get(Entity entity, const TypeInfo& type, std::size_t instance = 0) const;
+  View Modify(Entity entity, const TypeInfo& type, std::size_t instance = 0);
 
   /// Spawns a template as the last children of `parent`, and returns its first entity. `parameters`
   /// patches that entity before any hook runs.
@@ -150,6 +169,12 @@ class World {
   Status ApplyTemplateToEntity(const Patch& patch, Entity entity);
   /// Adds a template, or replaces the one of that name for later spawns.
   Status AddTemplate(Template compiled);
+  /// As `AddTemplate`, for all of them or none, and brings what was spawned from them up to date:
+  /// each field that still holds the old template's value takes the new one, unless it is `state`,
+  /// and components and children come and go as they did in the template.
+  Status ReloadTemplates(std::vector<Template> compiled);
+  /// The template that the entity was spawned from. Its name is empty when there is none.
+  TemplateOrigin OriginOf(Entity entity) const;
   /// Reads a `.vent` file and adds its template.
   Status LoadTemplate(const std::string& path);
   /// A component of a template's first entity, or of the one at `path` below it, without spawning
@@ -163,11 +188,11 @@ class World {
   EventManager& Events();
   /// Defers structural calls from observers and query visitors. Systems use a `Commands` output.
   Commands& GetCommands();
-  /// Delivers an event at once, after any `InitializerEvents` that are waiting. Commands and events
-  /// from its handlers wait for the next sync point.
+  /// Delivers an event, or a `Value` that holds one, at once, after any `InitializerEvents` that
+  /// are waiting. Commands and events from its handlers wait for the next sync point.
   template <class E>
   Result<Delivery<E>> SendNow(Entity entity, E event, std::uint32_t targets = ON_ENTITY) {
-    const Result<bool> cancelled = SendNow(entity, detail::EventInfo<E>(), &event, targets);
+    const Result<bool> cancelled = Deliver(entity, detail::EventView(event), targets);
     if (!cancelled) return Status(cancelled);
     return Delivery<E>{std::move(event), *cancelled};
   }
@@ -193,10 +218,11 @@ class World {
   template <class T>
   Result<ObserverId> Observe(const Observer<T>& observer) {
     using Untyped = detail::UntypedObserver;
-    return Observe(Writable<T>(),
-                   {Untyped::Wrap(observer.on_attach), Untyped::Wrap(observer.on_detach),
-                    Untyped::Wrap(observer.on_change)});
+    return AddObserver(Writable<T>(),
+                       {Untyped::Wrap(observer.on_attach), Untyped::Wrap(observer.on_detach),
+                        Untyped::Wrap(observer.on_change)});
   }
+  Result<ObserverId> Observe(const TypeInfo& type, const Observer<ConstView>& observer);
   /// Also works inside a hook or an observer.
   Status StopObserving(ObserverId observer);
 
@@ -212,6 +238,8 @@ class World {
   std::uint64_t Hash() const;
 
  private:
+  friend class detail::WorldState;
+
   template <class T>
   static const TypeInfo& Writable() {
     static_assert(!detail::kIsProvided<T>, "warren: the world provides this component itself");
@@ -240,16 +268,11 @@ class World {
   void* TryInsertSparse(Entity entity, detail::ComponentStore* store);
   bool TryEraseSparse(Entity entity, detail::ComponentStore* store);
   /// Moves from `value`.
-  Status Add(Entity entity, const TypeInfo& type, void* value, float lifetime);
-  Status Remove(Entity entity, const TypeInfo& type);
-  Status Remove(Entity entity, const TypeInfo& type, std::size_t instance);
-  Status SetEnabled(Entity entity, const TypeInfo& type, bool enabled);
-  bool IsEnabled(Entity entity, const TypeInfo& type) const;
-  void* Modify(Entity entity, const TypeInfo& type, std::size_t instance);
+  Status AddMoved(Entity entity, const TypeInfo& type, void* value, float lifetime);
   const void* ReadTemplate(std::string_view name, std::string_view path,
                            const TypeInfo& type) const;
-  Result<bool> SendNow(Entity entity, const TypeInfo& type, void* event, std::uint32_t targets);
-  Result<ObserverId> Observe(const TypeInfo& type, detail::UntypedObserver observer);
+  Result<bool> Deliver(Entity entity, View event, std::uint32_t targets);
+  Result<ObserverId> AddObserver(const TypeInfo& type, detail::UntypedObserver observer);
   void SetService(const void* key, void* service);
 
   detail::WorldIndex index_;

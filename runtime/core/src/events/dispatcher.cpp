@@ -29,13 +29,16 @@ Dispatcher::Route& Dispatcher::RouteOf(const TypeInfo& type) {
     route.type = &type;
     for (const SystemInstance* system : world_.systems.InOrder()) {
       if (!system->enabled) continue;
-      // Within a system, the handler of the event itself goes before those of its bases.
-      for (const TypeInfo* handled = &type; handled != nullptr; handled = handled->base) {
-        const HandlerEntry* entry = system->HandlerOf(*handled);
-        if (entry == nullptr) continue;
+      const auto add = [&](const HandlerEntry* entry) {
+        if (entry == nullptr) return;
         route.handlers.push_back({system, entry->kernel, nullptr});
         route.changes_event = route.changes_event || entry->changes_event;
+      };
+      // Within a system, the handler of the event itself goes before those of its bases.
+      for (const TypeInfo* handled = &type; handled != nullptr; handled = handled->base) {
+        add(system->HandlerOf(handled));
       }
+      add(system->HandlerOf(nullptr));
     }
     if (route.changes_event) {
       route.original.emplace(type);
@@ -43,6 +46,7 @@ Dispatcher::Route& Dispatcher::RouteOf(const TypeInfo& type) {
     }
   }
   if (route.spans.size() < world_.storage.tables.Count()) AddNewTables(route);
+  batch_.event_type = &type;
   return route;
 }
 

@@ -21,9 +21,8 @@ EventSegment& EventQueue::Open(const TypeInfo& type, std::uint32_t targets, floa
   return segment;
 }
 
-View EventQueue::Push(Entity entity, ConstView event) {
+View AppendCopy(EventSegment& segment, Entity entity, ConstView event) {
   const TypeInfo& type = *event.type;
-  EventSegment& segment = Open(type, ON_ENTITY, 0, 0);
   void* copy = segment.end + EventOffset(type.layout.alignment);
   if (type.layout.lifetime != nullptr) {
     type.layout.lifetime->copy_construct(type, copy, event.data);
@@ -33,6 +32,10 @@ View EventQueue::Push(Entity entity, ConstView event) {
   new (segment.end) Entity(entity);
   segment.end += EventStride(type.layout.size, type.layout.alignment);
   return {type, copy};
+}
+
+View EventQueue::Push(Entity entity, ConstView event) {
+  return AppendCopy(Open(*event.type, ON_ENTITY, 0, 0), entity, event);
 }
 
 void EventQueue::Close() {

@@ -29,6 +29,9 @@ class SegmentEntries {
   std::size_t count_;
 };
 
+/// Fills the entry that a new segment has room for, and returns the copy.
+View AppendCopy(EventSegment& segment, Entity entity, ConstView event);
+
 /// Events, first in, first out. Neighbours that are sent alike share a segment.
 class EventQueue {
  public:

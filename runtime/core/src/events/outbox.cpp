@@ -60,6 +60,15 @@ void NoteRetired(Outbox& outbox, std::size_t term, Entity entity, std::uint32_t 
 
 }  // namespace detail
 
+void EventManager::Queue(Entity entity, const Value& event, std::uint32_t targets,
+                         EventTiming timing) {
+  const Status known = outbox_->world.CheckEvent(event.Type());
+  if (!known) return outbox_->world.Report(known, outbox_->sender);
+  if (detail::EventSegment* segment = Open(event.Type(), targets, timing)) {
+    detail::AppendCopy(*segment, entity, event);
+  }
+}
+
 detail::EventSegment* EventManager::Open(const TypeInfo& type, std::uint32_t targets,
                                          EventTiming timing) {
   return outbox_->Open(type, targets, timing);

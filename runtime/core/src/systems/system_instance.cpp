@@ -134,9 +134,10 @@ Phase SystemInstance::BeginPhase() const {
   return only_late ? kLatePhase : kRunPhase;
 }
 
-const HandlerEntry* SystemInstance::HandlerOf(const TypeInfo& event) const {
+const HandlerEntry* SystemInstance::HandlerOf(const TypeInfo* event) const {
+  const auto id_of = [](const TypeInfo* type) { return type != nullptr ? type->id : 0; };
   const HandlerEntry* handler = entry.system_class->handlers;
-  while (handler != nullptr && handler->event->id != event.id) handler = handler->next;
+  while (handler != nullptr && id_of(handler->event) != id_of(event)) handler = handler->next;
   return handler;
 }
 

@@ -31,7 +31,8 @@ struct SystemInstance {
   bool RunsIn(Phase phase) const;
   /// The phase in which `BeginUpdate` runs.
   Phase BeginPhase() const;
-  const HandlerEntry* HandlerOf(const TypeInfo& event) const;
+  /// A null `event` asks for the handler of `AnyEvent`.
+  const HandlerEntry* HandlerOf(const TypeInfo* event) const;
   void Consider(Table& table);
   /// Where it is declared, for diagnostics.
   SourceLocation Where() const;

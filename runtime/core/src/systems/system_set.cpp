@@ -55,8 +55,9 @@ bool Meet(const SystemInstance& a, const SystemInstance& b) {
   for (const auto& [x, y] : {std::pair(&a, &b), std::pair(&b, &a)}) {
     for (const auto* entry = x->entry.system_class->handlers; entry != nullptr;
          entry = entry->next) {
+      if (y->HandlerOf(nullptr) != nullptr) return true;
       for (const TypeInfo* event = entry->event; event != nullptr; event = event->base) {
-        if (y->HandlerOf(*event) != nullptr) return true;
+        if (y->HandlerOf(event) != nullptr) return true;
       }
     }
   }

@@ -44,14 +44,14 @@ Commands& World::GetCommands() {
   return state_->OutboxFor("GetCommands", "a Commands output").command_api;
 }
 
-Result<bool> World::SendNow(Entity entity, const TypeInfo& type, void* event,
-                            std::uint32_t targets) {
+Result<bool> World::Deliver(Entity entity, View event, std::uint32_t targets) {
   if (!state_->CanChange(entity)) return state_->Refuse("SendNow", entity);
+  if (const Status known = state_->CheckEvent(*event.type); !known) return state_->Fail(known);
   state_->storage.RepairLinks();
   state_->destruction.Request(state_->outbox.destroys);
   detail::DeliverInitializers(*state_);
-  return state_->dispatcher.Deliver({type, event}, entity,
-                                    targets & (ON_ENTITY | ON_PARENTS | ON_CHILDREN), 0, true);
+  return state_->dispatcher.Deliver(event, entity, targets & (ON_ENTITY | ON_PARENTS | ON_CHILDREN),
+                                    0, true);
 }
 
 Status World::SetSystemEnabled(std::string_view name, bool enabled) {

@@ -1,5 +1,6 @@
 // The calls of World that concern one component of one entity.
 
+#include <algorithm>
 #include <array>
 
 #include "world/structure.h"
@@ -83,7 +84,23 @@ bool World::TryEraseSparse(Entity entity, ComponentStore* store) {
   return true;
 }
 
-Status World::Add(Entity entity, const TypeInfo& type, void* value, float lifetime) {
+std::vector<const TypeInfo*> World::Components(Entity entity) const {
+  std::vector<const TypeInfo*> types;
+  if (!Exists(entity)) return types;
+  state_->storage.ForEachComponent(IndexOf(entity), [&](ComponentStore& store, void* /*cell*/) {
+    types.push_back(&store.type.Info());
+  });
+  std::sort(types.begin(), types.end(),
+            [](const TypeInfo* a, const TypeInfo* b) { return a->full_name < b->full_name; });
+  return types;
+}
+
+Status World::Add(Entity entity, Value value, float lifetime) {
+  const Status known = state_->CheckType(value.Type(), TypeKind::kComponent);
+  return known ? AddMoved(entity, value.Type(), value.Data(), lifetime) : state_->Fail(known);
+}
+
+Status World::AddMoved(Entity entity, const TypeInfo& type, void* value, float lifetime) {
   WorldState& world = *state_;
   ComponentStore* store = world.storage.components.Find(type.id);
   if (store == nullptr || !world.CanChange(entity) || !(lifetime >= 0)) {
@@ -135,20 +152,38 @@ bool World::IsEnabled(Entity entity, const TypeInfo& type) const {
   return store != nullptr && Exists(entity) && store->FindVisible(IndexOf(entity)) != nullptr;
 }
 
-void* World::Modify(Entity entity, const TypeInfo& type, std::size_t instance) {
+ConstView World::Get(Entity entity, const TypeInfo& type, std::size_t instance) const {
+  const ComponentStore* store = state_->storage.components.Find(type.id);
+  void* cell = store != nullptr && Exists(entity) ? store->Find(IndexOf(entity)) : nullptr;
+  if (cell == nullptr || instance >= store->type.InstanceCount(cell)) return {};
+  return {store->type.Info(), store->type.Instance(cell, instance)};
+}
+
+View World::Modify(Entity entity, const TypeInfo& type, std::size_t instance) {
   if (!Exists(entity)) {
     state_->Report(detail::AsWarning(detail::StaleHandle("Modify", entity)), nullptr);
-    return nullptr;
+    return {};
   }
   ComponentStore* store = state_->storage.components.Find(type.id);
   void* cell = store != nullptr ? store->Find(IndexOf(entity)) : nullptr;
-  if (cell == nullptr || instance >= store->type.InstanceCount(cell)) return nullptr;
+  if (cell == nullptr || instance >= store->type.InstanceCount(cell)) return {};
   if (store->tracked || store->changes_observed)
     state_->lifecycle.NoteWrite(IndexOf(entity), *store);
-  return store->type.Instance(cell, instance);
+  return {store->type.Info(), store->type.Instance(cell, instance)};
 }
 
-Result<ObserverId> World::Observe(const TypeInfo& type, detail::UntypedObserver observer) {
+Result<ObserverId> World::Observe(const TypeInfo& type, const Observer<ConstView>& observer) {
+  const Status known = state_->CheckType(type, TypeKind::kComponent);
+  if (!known) return state_->Fail(known);
+  const auto wrap = [&](const auto& callback) -> detail::UntypedObserver::Callback {
+    if (!callback) return {};
+    return [callback, &type](Entity entity, const void* value) { callback(entity, {type, value}); };
+  };
+  return AddObserver(
+      type, {wrap(observer.on_attach), wrap(observer.on_detach), wrap(observer.on_change)});
+}
+
+Result<ObserverId> World::AddObserver(const TypeInfo& type, detail::UntypedObserver observer) {
   if (!state_->CanChange(Root())) return state_->Refuse("Observe", Root());
   ComponentStore* store = state_->storage.components.Find(type.id);
   if (store == nullptr) return state_->Fail(detail::UnknownType(type));

@@ -83,6 +83,13 @@ Status WorldState::Refuse(std::string_view call, Entity entity) {
                         : "a hook, an observer or a query's ForEach; use GetCommands"));
 }
 
+Status WorldState::CheckType(const TypeInfo& type, TypeKind kind) const {
+  if (schema.Find(type.id) == &type && type.kind == kind) return {};
+  return Error(Code::kUnknownType, type.full_name, " is not one of this world's ",
+               kind == TypeKind::kEvent ? "events" : "components",
+               "; take the type from World::GetSchema");
+}
+
 Outbox& WorldState::RefuseOutbox(std::string_view call, std::string_view fix) {
   Fail(Error(Code::kNotNow, "World::", call,
              " was called inside a system, and drops what it is given; add ", fix));

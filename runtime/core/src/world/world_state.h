@@ -43,6 +43,8 @@ class WorldState {
   WorldState& operator=(const WorldState&) = delete;
   ~WorldState();
 
+  static WorldState& Of(const World& world) { return *world.state_; }
+
   /// Tells the diagnostic handler, naming the system at fault if there is one. Safe on any thread.
   void Report(const Status& status, const std::string* sender);
   /// Returns the failure, after reporting it if there may be no caller to look at it.
@@ -55,6 +57,13 @@ class WorldState {
   }
   /// Why it may not, as by `Fail`.
   [[gnu::cold]] Status Refuse(std::string_view call, Entity entity);
+  /// Fails unless `type` is this world's own table, of that kind.
+  Status CheckType(const TypeInfo& type, TypeKind kind) const;
+  /// An event that the world lacks has no handler, so it is harmless, unless it has a known name.
+  Status CheckEvent(const TypeInfo& type) const {
+    const bool harmless = type.kind == TypeKind::kEvent && schema.Find(type.id) == nullptr;
+    return harmless ? Status() : CheckType(type, TypeKind::kEvent);
+  }
   bool HasRoomFor(std::size_t count) const { return storage.EntityCount() + count <= kMaxEntities; }
   [[gnu::cold]] Status RefuseMoreEntities();
 

@@ -31,6 +31,7 @@ struct Batch {
   EventManagerHandle* events = nullptr;
   GPUHandles* gpu = nullptr;
   void* event = nullptr;
+  const TypeInfo* event_type = nullptr;
   EventResult* result = nullptr;
 };
 

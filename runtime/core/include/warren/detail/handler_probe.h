@@ -23,9 +23,20 @@ struct Handler {
   using Writer = EventResult (*)(const Inputs&, Outputs&, E&);
   static constexpr bool kReads = requires { static_cast<Reader>(&S::OnEvent); };
   static constexpr bool kWrites = requires { static_cast<Writer>(&S::OnEvent); };
+  static constexpr bool kAny = std::is_same_v<E, AnyEvent> && kReads;
+
+  static constexpr const TypeInfo* EventType() {
+    if constexpr (kAny) {
+      return nullptr;
+    } else {
+      return &EventInfo<E>();
+    }
+  }
 
   static void Invoke(const Inputs& inputs, Outputs& outputs, const Batch& batch) {
-    if constexpr (kWrites) {
+    if constexpr (kAny) {
+      S::OnEvent(inputs, outputs, AnyEvent{{*batch.event_type, batch.event}});
+    } else if constexpr (kWrites) {
       *batch.result = S::OnEvent(inputs, outputs, *static_cast<E*>(batch.event));
     } else if constexpr (kReads) {
       S::OnEvent(inputs, outputs, *static_cast<const E*>(batch.event));
@@ -37,9 +48,8 @@ struct Handler {
                   "warren: a handler is `static void OnEvent(const Inputs&, Outputs&, const E&)` "
                   "or `static EventResult OnEvent(const Inputs&, Outputs&, E&)`, public, and one "
                   "for each event");
-    static HandlerEntry entry = {nullptr, &EventInfo<E>(),
-                                 Loop<TermList<Inputs, Outputs>, Handler, Rows::kOne>::Run,
-                                 kWrites};
+    static HandlerEntry entry = {
+        nullptr, EventType(), Loop<TermList<Inputs, Outputs>, Handler, Rows::kOne>::Run, kWrites};
     return LinkHandler(system_class<S>, entry);
   }
 };

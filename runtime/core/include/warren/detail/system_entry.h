@@ -27,6 +27,7 @@ struct PhaseEntry {
 /// One `OnEvent` overload.
 struct HandlerEntry {
   const HandlerEntry* next = nullptr;
+  /// Null for `AnyEvent`.
   const TypeInfo* event = nullptr;
   Kernel kernel = nullptr;
   bool changes_event = false;
