@@ -4,7 +4,8 @@
 # shellcheck disable=SC2034  # Those scripts use the lists.
 {
   build_packages=(g++ cmake ninja-build protobuf-compiler libprotobuf-dev libprotoc-dev
-    libnanopb-dev libyaml-cpp-dev libtinygltf-dev libtbb-dev)
+    libnanopb-dev libyaml-cpp-dev libtinygltf-dev libtbb-dev pkg-config libbullet-dev
+    liblua5.4-dev libenet-dev libcpp-httplib-dev)
   test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev libglm-dev
     locales make python3 python3-jsonschema python3-yaml)
 }

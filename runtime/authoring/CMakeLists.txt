@@ -34,6 +34,7 @@ warren_library(authoring
 target_include_directories(warren_authoring PRIVATE src)
 target_link_libraries(warren_authoring PUBLIC warren::schema)
 
+warren_needs(authoring yaml-cpp)
 # The target gained its namespace in yaml-cpp 0.8.
 if(TARGET yaml-cpp::yaml-cpp)
   target_link_libraries(warren_authoring PRIVATE yaml-cpp::yaml-cpp)
@@ -44,6 +45,7 @@ endif()
 if(TinyGLTF_FOUND)
   target_sources(warren_authoring PRIVATE src/models/gltf.cpp src/models/pose.cpp)
   target_link_libraries(warren_authoring PRIVATE TinyGLTF::TinyGLTF)
+  warren_needs(authoring TinyGLTF)
 else()
   message(STATUS "Warren: tinygltf was not found, so templates cannot name glTF models")
   target_sources(warren_authoring PRIVATE src/models/gltf_absent.cpp)

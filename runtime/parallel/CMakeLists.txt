@@ -5,4 +5,5 @@ if(NOT TBB_FOUND)
 endif()
 
 warren_library(parallel src/tbb_executor.cpp)
+warren_needs(parallel TBB)
 target_link_libraries(warren_parallel PUBLIC warren::core PRIVATE TBB::tbb)

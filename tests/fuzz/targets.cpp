@@ -1,20 +1,12 @@
 #include "fuzz/targets.h"
 
-#include <cstdio>
-#include <cstdlib>
-
 #include "authoring/workshop.h"
+#include "fuzz/require.h"
 #include "warren/detail/envelope.h"
 #include "warren/show_template.h"
 
 namespace warren::test {
 namespace {
-
-void Require(bool condition, const char* promise) {
-  if (condition) return;
-  std::fprintf(stderr, "Broken promise: %s\n", promise);
-  std::abort();
-}
 
 // Returns whether every value applied.
 bool ApplyValues(const Template& compiled) {

@@ -26,3 +26,20 @@ function(warren_library name)
   warren_own_target(warren_${name})
   set_property(GLOBAL APPEND PROPERTY WARREN_LIBRARIES ${name})
 endfunction()
+
+# Records what the installed warren::<name> links. A project that lacks one of these can still use
+# the other libraries. Each is a CMake package, `pkg-config:<module>` or another `warren::` library.
+function(warren_needs name)
+  set_property(TARGET warren_${name} APPEND PROPERTY WARREN_PACKAGES ${ARGN})
+endfunction()
+
+# Declares PkgConfig::warren_<module>, or else says that warren::<name> is left out.
+function(warren_find_with_pkg_config name module)
+  find_package(PkgConfig QUIET)
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(warren_${module} QUIET IMPORTED_TARGET GLOBAL ${module})
+  endif()
+  if(NOT TARGET PkgConfig::warren_${module})
+    message(STATUS "Warren: pkg-config did not find ${module}, so warren::${name} is left out")
+  endif()
+endfunction()
