@@ -34,6 +34,7 @@ warren_library(core
   src/systems/system_instance.cpp
   src/systems/system_order.cpp
   src/systems/system_set.cpp
+  src/world/change_log.cpp
   src/world/destruction.cpp
   src/world/errors.cpp
   src/world/lifecycle.cpp

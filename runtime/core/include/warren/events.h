@@ -34,6 +34,14 @@ struct EventTiming {
   float lifetime = 0;
 };
 
+/// Where a network event goes.
+struct NetworkRouting {
+  /// Whether this world receives it too.
+  bool locally = true;
+  /// On a server, the only client that is sent it. 0 is every client.
+  std::uint32_t client = 0;
+};
+
 /// A handler that takes `const AnyEvent&` receives every event, after its system's other handlers.
 struct AnyEvent : ConstView {};
 
@@ -90,6 +98,21 @@ class EventManager {
     Queue(Entity(), event, detail::kEveryone, timing);
   }
 
+  /// As the two above, and also sends the event from a server to its clients, or from a client to
+  /// its server. A world with no network sends nothing.
+  template <class E>
+  void RegisterNetworkEventWithEntity(Entity entity, const E& event,
+                                      std::uint32_t targets = ON_ENTITY,
+                                      NetworkRouting routing = {}) {
+    if (routing.locally) RegisterEventWithEntity(entity, event, targets);
+    QueueRemote(entity, event, targets & (ON_ENTITY | ON_PARENTS | ON_CHILDREN), routing.client);
+  }
+  template <class E>
+  void RegisterNetworkEvent(const E& event, NetworkRouting routing = {}) {
+    if (routing.locally) RegisterEvent(event);
+    QueueRemote(Entity(), event, detail::kEveryone, routing.client);
+  }
+
  private:
   friend struct detail::Outbox;
   EventManager(detail::Outbox* outbox, detail::EventSegment* const* open)
@@ -112,6 +135,7 @@ class EventManager {
   }
 
   void Queue(Entity entity, const Value& event, std::uint32_t targets, EventTiming timing);
+  void QueueRemote(Entity entity, ConstView event, std::uint32_t targets, std::uint32_t client);
 
   /// A new segment with room for one entry, or null after a diagnostic.
   detail::EventSegment* Open(const TypeInfo& type, std::uint32_t targets, EventTiming timing);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "warren/detail/kernel.h"
+#include "warren/detail/network_outbox.h"
 #include "world/world_state.h"
 
 namespace warren {
@@ -67,6 +68,20 @@ void EventManager::Queue(Entity entity, const Value& event, std::uint32_t target
   if (detail::EventSegment* segment = Open(event.Type(), targets, timing)) {
     detail::AppendCopy(*segment, entity, event);
   }
+}
+
+void EventManager::QueueRemote(Entity entity, ConstView event, std::uint32_t targets,
+                               std::uint32_t client) {
+  const auto network = [&world = outbox_->world] {
+    return world.Handles(LoadReason::kReplicate).Get<detail::NetworkOutbox>();
+  };
+  if (network() == nullptr) return;
+  // As a command, it takes its turn in an order that does not depend on threads.
+  outbox_->command_api.Defer([=, copy = Value(event)](World& /*world*/) mutable {
+    if (detail::NetworkOutbox* outbox = network()) {
+      outbox->events.push_back({entity, targets, client, std::move(copy)});
+    }
+  });
 }
 
 detail::EventSegment* EventManager::Open(const TypeInfo& type, std::uint32_t targets,

@@ -65,6 +65,8 @@ struct ComponentStore {
   EntityBits changed;
   /// Every component that `needs` reaches from this one.
   std::vector<ComponentStore*> needs;
+  /// Those of each `ChangeLog` that follows the component.
+  std::vector<Changes*> logs;
   /// Whether some system has a `Changed` input of it.
   bool tracked = false;
   /// Whether it has ever been given a lifetime, erased or ignored.

@@ -4,6 +4,7 @@
 
 #include "storage/buffer.h"
 #include "warren/children.h"
+#include "warren/detail/change_log.h"
 
 namespace warren::detail {
 
@@ -71,6 +72,7 @@ void Entities::Link(EntityIndex child, EntityIndex parent, EntityIndex before) {
     previous = child;
   }
   if (first == before) links_[parent].first_child = child;
+  for (Changes* log : logs) log->placed.push_back(HandleOf(child));
 }
 
 void Entities::Unlink(EntityIndex child) {

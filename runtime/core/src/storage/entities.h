@@ -9,6 +9,8 @@
 
 namespace warren::detail {
 
+struct Changes;
+
 /// Slot 0 is never alive, so 0 means "none" in links.
 inline constexpr EntityIndex kRootIndex = 1;
 inline constexpr std::size_t kMaxEntities = (std::size_t{1} << Location::kRowBits) / 2;
@@ -98,6 +100,9 @@ class Entities {
     if (index == top) return 0;
     return links_[index].next != 0 ? FirstLeaf(links_[index].next) : links_[index].parent;
   }
+
+  /// Those of each `ChangeLog`.
+  std::vector<Changes*> logs;
 
  private:
   static Entity Handle(std::uint64_t index, std::uint64_t generation) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "warren/detail/change_log.h"
+
 namespace warren::detail {
 
 Storage::Storage(const Schema& schema, WorldIndex& index)
@@ -69,6 +71,9 @@ std::span<const EntityIndex> Storage::ListSubtree(EntityIndex top) {
 void Storage::Destroy(std::span<const EntityIndex> subtree) {
   entities.Settle();
   entities.Unlink(subtree.back());
+  for (Changes* log : entities.logs) {
+    for (const EntityIndex entity : subtree) log->destroyed.push_back(entities.HandleOf(entity));
+  }
   for (const EntityIndex entity : subtree) {
     Table& table = tables.Of(entity);
     const std::size_t row = entities.LocationOf(entity).Row();

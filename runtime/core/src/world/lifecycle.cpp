@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "warren/detail/change_log.h"
 #include "warren/detail/fields.h"
 #include "world/world_state.h"
 
@@ -100,6 +101,7 @@ void Lifecycle::Dismiss(std::span<const EntityIndex> subtree) {
 
 void Lifecycle::Notify(Callback callback, EntityIndex entity, const ComponentStore& store,
                        std::size_t instance) const {
+  for (Changes* log : store.logs) log->Touch(store.entities.HandleOf(entity), store.type.Info());
   void* cell = store.observed ? store.FindEnabled(entity) : nullptr;
   if (cell == nullptr) return;
   for (const Registration& observer : observers_) {
@@ -111,6 +113,7 @@ void Lifecycle::Notify(Callback callback, EntityIndex entity, const ComponentSto
 
 void Lifecycle::NotifyAll(Callback callback, EntityIndex entity,
                           const ComponentStore& store) const {
+  for (Changes* log : store.logs) log->Touch(store.entities.HandleOf(entity), store.type.Info());
   const void* cell = store.observed ? store.FindEnabled(entity) : nullptr;
   if (cell == nullptr) return;
   const ActivityScope scope(world_, Activity::kCallback);
