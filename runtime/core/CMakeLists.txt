@@ -39,6 +39,7 @@ warren_library(core
   src/world/errors.cpp
   src/world/lifecycle.cpp
   src/world/lifetimes.cpp
+  src/world/modules.cpp
   src/world/names.cpp
   src/world/structure.cpp
   src/world/sync.cpp

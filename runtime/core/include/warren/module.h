@@ -7,6 +7,8 @@
 
 namespace warren {
 
+class World;
+
 namespace detail {
 
 struct SystemEntry;
@@ -17,6 +19,17 @@ struct SystemList {
   const SystemEntry* first = nullptr;
 };
 
+/// What a module's templates were compiled from, as absolute paths on the machine that built it.
+/// Each member is the `TemplateOptions` member of that name. Warren's own modules record nothing.
+struct TemplateSources {
+  std::span<const std::string_view> template_folders = {};
+  std::span<const std::string_view> dependency_folders = {};
+  std::string_view defaults_file = {};
+  std::span<const std::string_view> model_folders = {};
+  /// Each is `EXT=COMMAND`, and runs in any folder. The last for an extension wins.
+  std::span<const std::string_view> importers = {};
+};
+
 /// What `warren_add_module` generates.
 struct ModuleInfo {
   std::string_view name = {};
@@ -25,7 +38,14 @@ struct ModuleInfo {
   /// The bytes of each `.vent` file.
   std::span<const std::string_view> templates = {};
   const SystemList* systems = nullptr;
+  TemplateSources sources = {};
+  /// For a `RELOADABLE` module: where the build puts its library, and the layouts of its types.
+  std::string_view library = {};
+  std::string_view layouts = {};
 };
+
+/// A world's modules: core first, and each after those that it depends on.
+std::span<const ModuleInfo* const> ModulesOf(const World& world);
 
 }  // namespace detail
 
