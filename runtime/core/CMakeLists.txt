@@ -12,6 +12,9 @@ warren_library(core
   src/matching/scanner.cpp
   src/matching/visit_order.cpp
   src/math.cpp
+  src/signals/contacts.cpp
+  src/signals/raycasts.cpp
+  src/signals/signal_sender.cpp
   src/spawning/entity_patch.cpp
   src/spawning/merge.cpp
   src/spawning/patch_check.cpp
@@ -59,4 +62,5 @@ warren_define_module(warren_core core
     ${PROJECT_SOURCE_DIR}/proto/warren/components.proto
     ${PROJECT_SOURCE_DIR}/proto/warren/entity.proto
     ${PROJECT_SOURCE_DIR}/proto/warren/math.proto
+    ${PROJECT_SOURCE_DIR}/proto/warren/signals.proto
   DEPENDS warren::schema)

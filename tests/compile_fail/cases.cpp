@@ -2,6 +2,7 @@
 
 #include "kit.warren.h"
 #include "kit_events.warren.h"
+#include "warren/commands.h"
 #include "warren/system.h"
 
 using kit::Components::Health;
@@ -45,6 +46,8 @@ struct Sample : warren::System {
   static void OnEvent(const Inputs&, const Damage&) {}
 #elif defined(HandlerTakesAComponent)        // this type is not an event
   static void OnEvent(const Inputs&, Outputs&, const Health&) {}
+#elif defined(RaycastFromAPlainSystem)       // RaycastAsync needs RAYCASTER
+  static void Run(const Inputs& inputs, Outputs&, float) { RaycastAsync(inputs, {}); }
 #endif
 
 #if defined(OnlyFunctionIsMisspelt)  // this system has no Run
@@ -52,4 +55,55 @@ struct Sample : warren::System {
 #else
   static void OnEvent(const Inputs& /*inputs*/, Outputs& /*outputs*/, const Ping& /*ping*/) {}
 #endif
+};
+
+struct Physical : warren::System {
+  struct Inputs {};
+  struct Outputs {};
+  struct ColliderInputs {
+#if defined(ColliderInputsHoldCommands)  // Commands belongs in Outputs
+    warren::Commands commands;
+#endif
+  };
+  struct TriggererInputs {};
+
+  DECLARE_SYSTEM(warren::SYSTEM_DEFAULT_PRIORITY)
+
+#if defined(OnCollisionIsMisspelt)  // COLLIDABLE needs a public struct ColliderInputs
+  static void OnColision(const Inputs&, Outputs&, const ColliderInputs&, const warren::Collision&);
+#else
+  static void OnCollision(const Inputs& /*inputs*/, Outputs& /*outputs*/,
+                          const ColliderInputs& /*other*/, const warren::Collision& /*collision*/) {
+  }
+#endif
+
+#if defined(OnTriggerTakesColliderInputs)  // TRIGGERABLE needs a public struct TriggererInputs
+  static void OnTrigger(const Inputs&, Outputs&, const ColliderInputs&, warren::TriggerEventType);
+#else
+  static void OnTrigger(const Inputs& /*inputs*/, Outputs& /*outputs*/,
+                        const TriggererInputs& /*other*/, warren::TriggerEventType /*type*/) {}
+#endif
+
+#if defined(OnRaycastHitIsNotStatic)  // RAYCASTER needs a public `static void OnRaycastHit
+  void OnRaycastHit(const Inputs&, Outputs&, const warren::RaycastResult&) {}
+#elif defined(RaycastIsGivenOutputs)  // RaycastAsync takes the Inputs
+  static void OnRaycastHit(const Inputs&, Outputs& outputs, const warren::RaycastResult&) {
+    RaycastAsync(outputs, {});
+  }
+#else
+  static void OnRaycastHit(const Inputs& /*inputs*/, Outputs& /*outputs*/,
+                           const warren::RaycastResult& /*result*/) {}
+#endif
+
+  // clang-format off
+#if defined(CollidableIsMissing)  // OnCollision needs COLLIDABLE
+  TRIGGERABLE RAYCASTER
+#elif defined(TriggerableIsMissing)  // OnTrigger needs TRIGGERABLE
+  COLLIDABLE(1) RAYCASTER
+#elif defined(RaycasterIsMissing)  // OnRaycastHit needs RAYCASTER
+  COLLIDABLE(1) TRIGGERABLE
+#else
+  COLLIDABLE(1) TRIGGERABLE RAYCASTER
+#endif
+  // clang-format on
 };

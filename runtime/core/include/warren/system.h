@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string_view>
 #include <type_traits>
 
 #include "warren/detail/system_registrar.h"
+#include "warren/signals.h"
 #include "warren/terms.h"
 
 namespace warren {
@@ -36,6 +38,11 @@ class System {
   static constexpr detail::NotDeclared GPUUpdate = {};
   static constexpr detail::NotDeclared BeginUpdate = {};
   static constexpr detail::NotDeclared OnEvent = {};
+  // NOLINTBEGIN(readability-identifier-naming): these are named as the functions are.
+  static constexpr detail::NotDeclared OnCollision = {};
+  static constexpr detail::NotDeclared OnTrigger = {};
+  static constexpr detail::NotDeclared OnRaycastHit = {};
+  // NOLINTEND(readability-identifier-naming)
 
   // The macros below hide these.
   using WarrenSystem = System;
@@ -43,6 +50,15 @@ class System {
   static constexpr bool kWarrenSerial = false;
   static constexpr std::array<std::string_view, 0> kWarrenAfter = {};
   static constexpr std::array<std::string_view, 0> kWarrenBefore = {};
+  static constexpr bool kWarrenCollidable = false;
+  static constexpr std::uint32_t kWarrenCollisionMask = 0;
+  static constexpr bool kWarrenTriggerable = false;
+  static constexpr bool kWarrenRaycaster = false;
+  template <class Inputs>
+  static void RaycastAsync(const Inputs& /*inputs*/, const AsyncRaycastRequest& /*request*/) {
+    static_assert(!std::is_same_v<Inputs, Inputs>,
+                  "warren: RaycastAsync needs RAYCASTER after DECLARE_SYSTEM");
+  }
 };
 
 }  // namespace warren
@@ -84,10 +100,31 @@ extern SystemList WARREN_MODULE_SYSTEMS;
 /// Runs the system alone, on the thread that calls `Update`, for code that touches outside state.
 #define WARREN_SERIAL_SYSTEM static constexpr bool kWarrenSerial = true;
 
+/// Gives the system `OnCollision`, for other entities whose group shares a bit with `mask`.
+#define WARREN_COLLIDABLE(mask)                   \
+  static constexpr bool kWarrenCollidable = true; \
+  static constexpr auto kWarrenCollisionMask = static_cast<std::uint32_t>(mask);
+
+/// Gives the system `OnTrigger`, for what enters and leaves its entity's trigger.
+#define WARREN_TRIGGERABLE static constexpr bool kWarrenTriggerable = true;
+
+/// Gives the system `RaycastAsync`, whose results go to its `OnRaycastHit`. That takes the very
+/// `Inputs` object that the system's function was called with.
+#define WARREN_RAYCASTER                                                          \
+  static constexpr bool kWarrenRaycaster = true;                                  \
+  template <class WarrenInputs>                                                   \
+  static void RaycastAsync(const WarrenInputs& warren_inputs,                     \
+                           const ::warren::AsyncRaycastRequest& warren_request) { \
+    ::warren::detail::QueueRaycast<Inputs>(warren_inputs, warren_request);        \
+  }
+
 #if !defined(WARREN_NO_SHORT_MACROS)
 #define DECLARE_SYSTEM WARREN_DECLARE_SYSTEM
 #define EXCLUSION WARREN_EXCLUSION
 #define RUN_AFTER WARREN_RUN_AFTER
 #define RUN_BEFORE WARREN_RUN_BEFORE
 #define SERIAL_SYSTEM WARREN_SERIAL_SYSTEM
+#define COLLIDABLE WARREN_COLLIDABLE
+#define TRIGGERABLE WARREN_TRIGGERABLE
+#define RAYCASTER WARREN_RAYCASTER
 #endif

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "signals/contacts.h"
 #include "warren/detail/fields.h"
 #include "world/world_state.h"
 
@@ -21,7 +22,9 @@ Dispatcher::Dispatcher(WorldState& world)
              .count = 1,
              .outbox = &world.outbox,
              .events = &world.outbox.event_handle,
-             .result = &result_} {}
+             .result = &result_} {
+  ExitTriggersOnDestruction(world);
+}
 
 Dispatcher::Route& Dispatcher::RouteOf(const TypeInfo& type) {
   Route& route = routes_[type.id];

@@ -96,10 +96,13 @@ Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(WorldState& world
   Status faults;
   resolver.Check(specs, faults);
   resolver.Check(entry.root_terms, faults);
+  for (const SignalEntry& signal : entry.signals) resolver.Check(signal.other_terms, faults);
   if (!faults) return faults;
 
   const bool per_entity =
       entry.system_class->handlers != nullptr ||
+      std::any_of(entry.signals.begin(), entry.signals.end(),
+                  [](const SignalEntry& signal) { return signal.kernel != nullptr; }) ||
       std::any_of(entry.phases.begin(), entry.phases.end(),
                   [](const PhaseEntry& phase) { return phase.uniform != nullptr; });
   if (per_entity) {
@@ -111,6 +114,13 @@ Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(WorldState& world
     for (const Term& term : system->matcher->Terms()) {
       if (system->has_changed_inputs && term.IsComponent()) term.store->presence_watched = true;
     }
+  }
+  // Handlers run one at a time, so what these read does not make the system indivisible.
+  for (const Signal signal : {kCollisionSignal, kTriggerSignal}) {
+    if (entry.signals[signal].kernel == nullptr) continue;
+    auto other = std::make_unique<Matcher>(
+        world.storage, resolver.Resolve(entry.signals[signal].other_terms, true));
+    system->other_matchers[signal] = system->queries.emplace_back(std::move(other)).get();
   }
   if (entry.begin_update != nullptr) {
     system->root_matcher =

@@ -48,6 +48,8 @@ struct SystemInstance {
   /// The terms of `BeginUpdate`, or null.
   std::unique_ptr<Matcher> root_matcher = {};
   std::vector<std::unique_ptr<Matcher>> queries = {};
+  /// The terms of `ColliderInputs` and `TriggererInputs`, which are among `queries`; or null.
+  std::array<const Matcher*, kSignalCount> other_matchers = {};
 
   /// Ascending. Exclusions and lookup markers count as reads.
   std::vector<ComponentId> reads = {};

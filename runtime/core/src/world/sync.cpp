@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "signals/raycasts.h"
 #include "world/world_state.h"
 
 namespace warren::detail {
@@ -175,6 +176,7 @@ void Update(WorldState& world, float dt) {
   Sync(world);
   world.scheduler.Run({kRunPhase, dt});
   world.scheduler.Run({kLatePhase, dt});
+  ExpireRaycasts(world);
   // The hooks of what is removed may lead handlers to erase more. Past the limit, that waits.
   for (std::size_t round = 0;
        round <= world.options.limits.cascade_generations && world.lifetimes.AnyDue(); ++round) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "warren/detail/kernel.h"
+#include "warren/detail/signal_handlers.h"
 #include "warren/detail/system_entry.h"
 #include "warren/events.h"
 
@@ -48,8 +49,8 @@ struct Handler {
                   "warren: a handler is `static void OnEvent(const Inputs&, Outputs&, const E&)` "
                   "or `static EventResult OnEvent(const Inputs&, Outputs&, E&)`, public, and one "
                   "for each event");
-    static HandlerEntry entry = {
-        nullptr, EventType(), Loop<TermList<Inputs, Outputs>, Handler, Rows::kOne>::Run, kWrites};
+    static HandlerEntry entry = {nullptr, EventType(), Loop<TermsOf<S>, Handler, Rows::kOne>::Run,
+                                 kWrites};
     return LinkHandler(system_class<S>, entry);
   }
 };

@@ -54,6 +54,9 @@ struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O
       [[maybe_unused]] std::uint32_t marks[sizeof...(O) + 1] = {};
       const typename Terms::Inputs inputs{
           Bind{batch, terms[kAlias<I>], row, &marks[sizeof...(O)]}...};
+      if constexpr (requires { inputs.warren_caller; }) {
+        inputs.warren_caller = {batch.outbox, batch.entities[row]};
+      }
       typename Terms::Outputs outputs{
           Bind{batch, terms[kAlias<kFirstOutput + O>], row, &marks[O]}...};
       Call::Invoke(inputs, outputs, batch);

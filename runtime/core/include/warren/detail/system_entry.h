@@ -33,6 +33,18 @@ struct HandlerEntry {
   bool changes_event = false;
 };
 
+enum Signal : std::uint8_t { kCollisionSignal, kTriggerSignal, kRaycastSignal, kSignalCount };
+
+/// One of `OnCollision`, `OnTrigger` and `OnRaycastHit`.
+struct SignalEntry {
+  /// Null when the system does not have it.
+  Kernel kernel = nullptr;
+  /// The terms that the other entity must match.
+  std::span<const TermSpec> other_terms = {};
+  /// The groups of which a collider must have one.
+  std::uint32_t mask = 0;
+};
+
 /// What start-up learns about a system class. The linker keeps one for each class name, so that two
 /// classes of one name in two files meet here.
 struct SystemClass {
@@ -55,6 +67,7 @@ struct SystemEntry {
   std::span<const TermSpec> terms = {};
   std::span<const TermSpec> exclusions = {};
   std::array<PhaseEntry, kPhaseCount> phases = {};
+  std::array<SignalEntry, kSignalCount> signals = {};
   /// The terms of `BeginUpdate`.
   std::span<const TermSpec> root_terms = {};
   Kernel begin_update = nullptr;

@@ -48,6 +48,9 @@ struct Declares {
   static constexpr bool kGpu = !requires { requires Hidden<decltype(&S::GPUUpdate)>; };
   static constexpr bool kBegin = !requires { requires Hidden<decltype(&S::BeginUpdate)>; };
   static constexpr bool kEvents = !requires { requires Hidden<decltype(&S::OnEvent)>; };
+  static constexpr bool kCollisions = !requires { requires Hidden<decltype(&S::OnCollision)>; };
+  static constexpr bool kTriggers = !requires { requires Hidden<decltype(&S::OnTrigger)>; };
+  static constexpr bool kRaycasts = !requires { requires Hidden<decltype(&S::OnRaycastHit)>; };
   static constexpr bool kTerms = requires {
     typename S::Inputs;
     typename S::Outputs;
@@ -57,6 +60,10 @@ struct Declares {
     typename S::RootOutputs;
   };
 };
+
+template <class S>
+inline constexpr bool kTakesSignals =
+    S::kWarrenCollidable || S::kWarrenTriggerable || S::kWarrenRaycaster;
 
 /// Calls `kFunction` with the batch's `kArgument`.
 template <auto kFunction, auto kArgument>
@@ -77,7 +84,7 @@ constexpr PhaseEntry MakePhase() {
 
 template <class S>
 constexpr void DescribeEntityFunctions(SystemEntry& entry) {
-  using Terms = TermList<typename S::Inputs, typename S::Outputs>;
+  using Terms = TermsOf<S>;
   using Update = void (*)(const typename S::Inputs&, typename S::Outputs&, float);
   using GpuUpdate = void (*)(const typename S::Inputs&, typename S::Outputs&, GPUHandles*);
   static_assert(Terms::kSpecs.size() + S::WarrenExclusions::kSpecs.size() <= kMaxTerms,
@@ -110,6 +117,7 @@ constexpr void DescribeEntityFunctions(SystemEntry& entry) {
                     "GPUHandles*)`");
     }
     if constexpr (Declares<S>::kEvents) FindHandlers<S>();
+    DescribeSignals<S>(entry);
   }
 }
 
@@ -120,7 +128,7 @@ constexpr void DescribeExclusiveFunctions(SystemEntry& entry) {
   constexpr bool kRuns = requires { static_cast<Exclusive>(&S::Run); };
   constexpr bool kRunsLate = requires { static_cast<Exclusive>(&S::LateUpdate); };
   static_assert(kRuns == Declares<S>::kRun && kRunsLate == Declares<S>::kLate &&
-                    !Declares<S>::kGpu && !Declares<S>::kEvents &&
+                    !Declares<S>::kGpu && !Declares<S>::kEvents && !kTakesSignals<S> &&
                     S::WarrenExclusions::kSpecs.empty(),
                 "warren: a system needs public structs called Inputs and Outputs, unless it is "
                 "exclusive: `static void Run(World&, float)`");
@@ -154,9 +162,16 @@ constexpr SystemEntry DescribeSystem() {
   static_assert(kDerived, "warren: a system inherits publicly from warren::System");
   SystemEntry entry;
   if constexpr (kDerived) {
-    static_assert(Has::kRun || Has::kLate || Has::kGpu || Has::kEvents || Has::kBegin,
-                  "warren: this system has no Run, LateUpdate, GPUUpdate, OnEvent or BeginUpdate; "
-                  "check the spelling");
+    static_assert(!Has::kCollisions || S::kWarrenCollidable,
+                  "warren: OnCollision needs COLLIDABLE(mask) after DECLARE_SYSTEM");
+    static_assert(!Has::kTriggers || S::kWarrenTriggerable,
+                  "warren: OnTrigger needs TRIGGERABLE after DECLARE_SYSTEM");
+    static_assert(!Has::kRaycasts || S::kWarrenRaycaster,
+                  "warren: OnRaycastHit needs RAYCASTER after DECLARE_SYSTEM");
+    static_assert(
+        Has::kRun || Has::kLate || Has::kGpu || Has::kEvents || Has::kBegin || kTakesSignals<S>,
+        "warren: this system has no Run, LateUpdate, GPUUpdate, OnEvent or BeginUpdate; "
+        "check the spelling");
     entry = {.signature = SignatureOf<S>(),
              .file = S::kWarrenFile,
              .line = S::kWarrenLine,
