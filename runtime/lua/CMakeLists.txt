@@ -1,0 +1,30 @@
+# The C build of Lua raises errors with longjmp, which would skip destructors.
+warren_find_with_pkg_config(lua lua5.4-c++)
+if(NOT TARGET PkgConfig::warren_lua5.4-c++)
+  return()
+endif()
+
+warren_library(lua
+  src/entities.cpp
+  src/events.cpp
+  src/host.cpp
+  src/machine.cpp
+  src/ordering.cpp
+  src/places.cpp
+  src/random.cpp
+  src/reader.cpp
+  src/sandbox.cpp
+  src/script.cpp
+  src/slot.cpp
+  src/tables.cpp
+  src/views.cpp
+  src/writer.cpp)
+warren_needs(lua pkg-config:lua5.4-c++)
+target_link_libraries(warren_lua PRIVATE PkgConfig::warren_lua5.4-c++)
+# Lua's errors are exceptions, also in a project that turns them off. None leaves the module.
+target_compile_options(warren_lua PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fexceptions>)
+warren_define_module(warren_lua lua
+  PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
+  PROTOS ${PROJECT_SOURCE_DIR}/proto/warren/script.proto
+  SOURCES src/systems.cpp
+  DEPENDS warren::core)

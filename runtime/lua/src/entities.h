@@ -1,0 +1,34 @@
+#pragma once
+
+#include <lua.hpp>
+#include <string>
+
+#include "warren/entity.h"
+
+namespace warren {
+class World;
+}
+
+namespace warren::lua {
+
+/// A script has one of these for each entity, so they compare equal and work as keys.
+struct EntityData {
+  Entity entity;
+  /// Counts entities in the order in which the script met them.
+  lua_Integer serial = 0;
+};
+
+/// Sets the globals `self` and `World`.
+void OpenEntities(lua_State* lua);
+
+/// Pushes nil, and returns false, when the entity does not exist.
+bool PushEntity(lua_State* lua, Entity entity);
+/// Null for any other value.
+const EntityData* EntityAt(lua_State* lua, int index);
+/// Raises for any other value.
+Entity CheckEntity(lua_State* lua, int index);
+
+/// What its `Identifier` says, or nothing.
+std::string NameOf(const World& world, Entity entity);
+
+}  // namespace warren::lua

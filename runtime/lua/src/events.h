@@ -1,0 +1,25 @@
+#pragma once
+
+#include <lua.hpp>
+
+#include "warren/value.h"
+
+namespace warren::lua {
+
+/// Sets the globals `Events`, `OnEvent` and the three targets.
+void OpenEvents(lua_State* lua);
+
+/// `entity:Send(event, targets, timing)` and `World.Broadcast(event, timing)`.
+int Send(lua_State* lua);
+int Broadcast(lua_State* lua);
+
+/// The event, or its nearest base, that has `lua_receive`. It has no type when there is none.
+ConstView ReceivablePart(ConstView event);
+
+/// Raises when a name in `OnEvent` is not that of an event that scripts receive.
+void CheckHandlers(lua_State* lua);
+
+/// Calls the handler of the event, then those of its bases, each with a copy of its own.
+void CallHandlers(lua_State* lua, ConstView event);
+
+}  // namespace warren::lua

@@ -1,0 +1,110 @@
+#include "host.h"
+
+#include <algorithm>
+
+#include "warren/detail/files.h"
+#include "warren/world.h"
+
+namespace warren::lua {
+namespace {
+
+/// A filename can come from a save or a mod, so it must not lead to just any file.
+bool StaysInFolder(std::string filename) {
+  std::replace(filename.begin(), filename.end(), '\\', '/');
+  return !filename.starts_with('/') && filename.find(':') == std::string::npos &&
+         ('/' + filename + '/').find("/../") == std::string::npos;
+}
+
+std::optional<Fault> Compile(Code& code, const ScriptOptions& options) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  std::string_view text = code.text;
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  return Machine(options).Call([&](lua_State* lua) {
+    // Lua does not check bytecode, so only text is taken from outside.
+    if (luaL_loadbufferx(lua, text.data(), text.size(), kChunkName, "t") != LUA_OK) lua_error(lua);
+    const auto append = [](lua_State*, const void* bytes, std::size_t size, void* to) {
+      static_cast<std::string*>(to)->append(static_cast<const char*>(bytes), size);
+      return 0;
+    };
+    lua_dump(lua, append, &code.bytecode, /*strip=*/0);
+  });
+}
+
+}  // namespace
+
+Diagnostic Code::Describe(const Fault& fault, std::string_view outcome) const {
+  SourceLocation location = {path, static_cast<std::uint32_t>(std::max(fault.line, 0))};
+  if (location.line != 0) {
+    std::string_view rest = text;
+    for (std::uint32_t line = 1; line < location.line && !rest.empty(); ++line) {
+      rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
+    }
+    location.text = rest.substr(0, rest.find_first_of("\r\n"));
+  }
+  return {fault.code, fault.message + " (" + std::string(outcome) + ')', std::move(location)};
+}
+
+Host::Host(World& world) : world_(world) { world_.SetService(this); }
+
+Host::~Host() { world_.SetService<Host>(nullptr); }
+
+Result<Code> Host::Read(const std::string& filename) const {
+  if (const auto given = options_.sources.find(filename); given != options_.sources.end()) {
+    return Code{filename, given->second, {}};
+  }
+  if (options_.folder.empty()) {
+    return Diagnostic{
+        "W0701", "there is no such script; add it to ScriptOptions::sources", {filename}};
+  }
+  if (!StaysInFolder(filename)) {
+    return Diagnostic{
+        "W0701", "a script's filename must be relative, and without '..'", {filename}};
+  }
+  std::string path = options_.folder == "." ? filename : options_.folder + '/' + filename;
+  Result<std::string> text = detail::ReadFile(path, options_.max_bytes);
+  if (text) return Code{std::move(path), std::move(*text), {}};
+  return Diagnostic{"W0701",
+                    text.Diagnostics().front().message +
+                        "; check the filename, and the folder given to ConfigureScripts",
+                    {path}};
+}
+
+Status Host::Refresh(const std::string& filename, Source& source, bool first) const {
+  Result<Code> code = Read(filename);
+  if (!code) {
+    const bool news = first || source.seen;
+    source.seen.reset();
+    return news ? Status(code) : Status();
+  }
+  if (source.seen == code->text) return {};
+  source.seen = code->text;
+  if (source.latest && source.latest->text == code->text) return {};
+  if (std::optional<Fault> fault = Compile(*code, options_)) {
+    fault->code = "W0702";
+    return code->Describe(*fault, source.latest ? "the old code is kept" : "it does not run");
+  }
+  source.latest = std::make_shared<const Code>(std::move(*code));
+  return {};
+}
+
+Source& Host::Find(const std::string& filename) {
+  const auto [entry, added] = sources_.try_emplace(filename);
+  if (added) world_.Report(Refresh(filename, entry->second, /*first=*/true));
+  return entry->second;
+}
+
+Status Host::Reload() {
+  Status status;
+  for (auto& [filename, source] : sources_) status.Add(Refresh(filename, source, /*first=*/false));
+  return status;
+}
+
+void Host::Watch() {
+  if (!(options_.watch_seconds > 0) || options_.folder.empty()) return;
+  const auto now = std::chrono::steady_clock::now();
+  if (std::chrono::duration<double>(now - watched_).count() < options_.watch_seconds) return;
+  watched_ = now;
+  world_.Report(Reload());
+}
+
+}  // namespace warren::lua

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "machine.h"
+#include "warren/lua.h"
+
+namespace warren::lua {
+
+/// One version of a script.
+struct Code {
+  /// As diagnostics name it.
+  std::string path;
+  std::string text;
+  std::string bytecode;
+
+  /// Places a fault in this text, and says what became of the script.
+  Diagnostic Describe(const Fault& fault, std::string_view outcome) const;
+};
+
+/// What is known of one filename. It lasts as long as its host.
+struct Source {
+  /// The last version that compiled, and the last whose top level ran. Either may be null.
+  std::shared_ptr<const Code> latest;
+  std::shared_ptr<const Code> proven;
+  /// The text when it was last read, unless it could not be.
+  std::optional<std::string> seen;
+};
+
+/// A world's options and compiled scripts. It is a service of the world for as long as it lives.
+class Host : public std::enable_shared_from_this<Host> {
+ public:
+  explicit Host(World& world);
+  Host(const Host&) = delete;
+  Host& operator=(const Host&) = delete;
+  ~Host();
+
+  World& GetWorld() const { return world_; }
+  const ScriptOptions& Options() const { return options_; }
+  void SetOptions(ScriptOptions options) { options_ = std::move(options); }
+
+  /// Reads and compiles the script on its first use, and reports any fault in that.
+  Source& Find(const std::string& filename);
+  /// Reads every script again, and returns the faults that are new.
+  Status Reload();
+  /// Does that and reports them, if it is time to.
+  void Watch();
+
+ private:
+  Result<Code> Read(const std::string& filename) const;
+  Status Refresh(const std::string& filename, Source& source, bool first) const;
+
+  World& world_;
+  ScriptOptions options_;
+  std::map<std::string, Source> sources_;
+  std::chrono::steady_clock::time_point watched_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace warren::lua

@@ -1,0 +1,198 @@
+#include "machine.h"
+
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
+
+#include "warren/lua.h"
+
+namespace warren::lua {
+namespace {
+
+/// The line of the innermost function that is written in Lua, or 0.
+int CurrentLine(lua_State* lua) {
+  lua_Debug frame = {};
+  for (int level = 0; lua_getstack(lua, level, &frame) != 0; ++level) {
+    lua_getinfo(lua, "l", &frame);
+    if (frame.currentline > 0) return frame.currentline;
+  }
+  return 0;
+}
+
+std::string PositionPrefix() { return std::string(kChunkName + 1) + ':'; }
+
+/// Describes the error at the top of a thread that it has ended.
+Fault DescribeError(lua_State* lua) {
+  constexpr std::size_t kLongestMessage = 1000;
+  Fault fault = {"W0703", {}, CurrentLine(lua)};
+  if (lua_type(lua, -1) != LUA_TSTRING) {
+    fault.message = std::string("the script raised a ") + luaL_typename(lua, -1) + " as an error";
+    return fault;
+  }
+  std::string_view text = TextAt(lua, -1).substr(0, kLongestMessage);
+  // Each coroutine that an error leaves puts its position in front, so the last one is the cause.
+  for (const std::string prefix = PositionPrefix(); text.starts_with(prefix);) {
+    const std::size_t end = text.find(": ");
+    if (end == std::string_view::npos || end < prefix.size()) break;
+    std::from_chars(text.data() + prefix.size(), text.data() + end, fault.line);
+    text.remove_prefix(end + 2);
+  }
+  fault.message = text;
+  return fault;
+}
+
+}  // namespace
+
+Machine::Machine(const ScriptOptions& options) : options_(options) {
+  main_ = lua_newstate(Allocate, this);
+  if (main_ == nullptr) std::abort();  // As any other allocation that fails.
+  *static_cast<Machine**>(lua_getextraspace(main_)) = this;
+  // An error leaves a resumed thread's stack as it was, so even a lack of memory has a line.
+  thread_ = lua_newthread(main_);
+}
+
+Machine::~Machine() { lua_close(main_); }
+
+std::optional<Fault> Machine::Call(detail::FunctionRef<void(lua_State*)> body) {
+  body_ = body;
+  budget_ = options_.max_instructions;
+  lua_sethook(thread_, Hook, LUA_MASKCOUNT, kHookPeriod);
+  lua_pushcfunction(thread_, Enter);
+  int results = 0;
+  const int status = lua_resume(thread_, nullptr, 0, &results);
+  body_ = {};
+  if (Stopping()) return PassedLimit(thread_);
+  if (status != LUA_OK) return DescribeError(thread_);
+  return {};
+}
+
+int Machine::Enter(lua_State* lua) {
+  Of(lua).body_(lua);
+  return 0;
+}
+
+void Machine::Hook(lua_State* lua, lua_Debug* /*where*/) { Of(lua).Charge(lua, kHookPeriod); }
+
+bool Machine::MayGrow(std::size_t growth, std::size_t new_size) {
+  if (!body_) return true;
+  if (budget_ == 0) return false;
+  if (used_ > options_.max_bytes || growth > options_.max_bytes - used_) {
+    if (refused_ == 0) refused_ = new_size;
+    return false;
+  }
+  if (refused_ == new_size) {
+    // Lua has made room by a full collection, which a script must not get for nothing.
+    refused_ = 0;
+    Spend(used_ / kBytesPerInstruction);
+  }
+  Spend(growth / kBytesPerInstruction);
+  return true;
+}
+
+void* Machine::Allocate(void* self, void* block, std::size_t old_size, std::size_t new_size) {
+  Machine& machine = *static_cast<Machine*>(self);
+  // For a new block, `old_size` says what it is for.
+  const bool table = block == nullptr && old_size == LUA_TTABLE;
+  if (block == nullptr) old_size = 0;
+  if (new_size == 0) {
+    machine.used_ -= old_size;
+    std::free(block);
+    return nullptr;
+  }
+  if (new_size > old_size && !machine.MayGrow(new_size - old_size, new_size)) return nullptr;
+  void* moved = std::realloc(block, new_size + (table ? sizeof machine.tables_ : 0));
+  if (moved == nullptr) return nullptr;
+  machine.used_ += new_size - old_size;
+  if (table) {
+    machine.table_size_ = new_size;
+    ++machine.tables_;
+    std::memcpy(static_cast<char*>(moved) + new_size, &machine.tables_, sizeof machine.tables_);
+  }
+  return moved;
+}
+
+lua_Integer Machine::SerialOfTable(lua_State* lua, int index) const {
+  // A table's address is that of its block, which is of one size and never moves.
+  lua_Integer serial = 0;
+  std::memcpy(&serial, static_cast<const char*>(lua_topointer(lua, index)) + table_size_,
+              sizeof serial);
+  return serial;
+}
+
+Fault Machine::TooLarge(lua_State* lua, std::string_view what) const {
+  return {"W0705",
+          std::string(what) + " went past the limit of " + std::to_string(options_.max_bytes) +
+              " bytes; keep less, or raise max_bytes",
+          CurrentLine(lua)};
+}
+
+Fault Machine::PassedLimit(lua_State* lua) const {
+  if (stopped_) return *stopped_;
+  if (refused_ != 0) return TooLarge(lua, "the script's data");
+  return {"W0704",
+          "one call went past the limit of " + std::to_string(options_.max_instructions) +
+              " instructions; end the loop, or raise max_instructions",
+          CurrentLine(lua)};
+}
+
+void Machine::CheckBytes(lua_State* lua, std::size_t bytes, std::string_view what) {
+  if (bytes <= options_.max_bytes) return;
+  if (!Stopping()) stopped_ = TooLarge(lua, what);
+  Stop(lua);
+}
+
+void Machine::Stop(lua_State* lua) {
+  if (!stopped_) stopped_ = PassedLimit(lua);
+  // From now on every instruction raises, so a loop round pcall ends too.
+  lua_sethook(lua, Hook, LUA_MASKCOUNT, 1);
+  lua_pushnil(lua);
+  lua_error(lua);
+  std::abort();
+}
+
+void Raise(lua_State* lua, std::string_view message) {
+  RaiseAtLine(lua, CurrentLine(lua), message);
+}
+
+void RaiseAtLine(lua_State* lua, int line, std::string_view message) {
+  const std::string position = line > 0 ? PositionPrefix() + std::to_string(line) + ": " : "";
+  PushText(lua, position + std::string(message));
+  lua_error(lua);
+  std::abort();
+}
+
+std::string_view TextAt(lua_State* lua, int index) {
+  if (lua_type(lua, index) != LUA_TSTRING) {
+    Raise(lua, std::string("expected a string, but got ") + luaL_typename(lua, index));
+  }
+  std::size_t size = 0;
+  const char* text = lua_tolstring(lua, index, &size);
+  return {text, size};
+}
+
+void Replace(lua_State* lua, const char* name, lua_CFunction function) {
+  lua_getfield(lua, -1, name);
+  lua_pushcclosure(lua, function, 1);
+  lua_setfield(lua, -2, name);
+}
+
+int CallReplaced(lua_State* lua) { return lua_tocfunction(lua, lua_upvalueindex(1))(lua); }
+
+void PushSealedMetatable(lua_State* lua, const char* name, const luaL_Reg* functions) {
+  lua_newtable(lua);
+  luaL_setfuncs(lua, functions, 0);
+  for (const char* key : {"__name", "__metatable"}) {
+    lua_pushstring(lua, name);
+    lua_setfield(lua, -2, key);
+  }
+}
+
+void* UserdataAt(lua_State* lua, int index, const void* key) {
+  if (lua_type(lua, index) != LUA_TUSERDATA || lua_getmetatable(lua, index) == 0) return nullptr;
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, key);
+  const bool same = lua_rawequal(lua, -1, -2) != 0;
+  lua_pop(lua, 2);
+  return same ? lua_touserdata(lua, index) : nullptr;
+}
+
+}  // namespace warren::lua

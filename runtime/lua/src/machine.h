@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <lua.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "warren/detail/function_ref.h"
+
+namespace warren {
+struct ScriptOptions;
+}
+
+namespace warren::lua {
+
+/// What Lua calls every script. A file's own name would be cut short in its messages.
+inline constexpr const char* kChunkName = "=script";
+
+/// The work of handling this many bytes counts as one instruction.
+inline constexpr std::size_t kBytesPerInstruction = 16;
+
+/// Why a call failed.
+struct Fault {
+  const char* code = nullptr;
+  std::string message;
+  /// 0 is unknown.
+  int line = 0;
+};
+
+/// A Lua state of its own, held to the limits on instructions and memory.
+class Machine {
+ public:
+  /// How many instructions a thread runs between two looks at the budget.
+  static constexpr int kHookPeriod = 500;
+
+  /// Borrows the options.
+  explicit Machine(const ScriptOptions& options);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  ~Machine();
+
+  static Machine& Of(lua_State* lua) { return **static_cast<Machine**>(lua_getextraspace(lua)); }
+  const ScriptOptions& Options() const { return options_; }
+
+  /// Runs `body`, which may raise Lua errors, with a full budget. After a fault the machine can
+  /// only be destroyed.
+  std::optional<Fault> Call(detail::FunctionRef<void(lua_State*)> body);
+
+  /// Counts work that is done outside the interpreter. Raises once any limit has been passed.
+  void Charge(lua_State* lua, std::uint64_t instructions) {
+    Spend(instructions);
+    if (Stopping()) Stop(lua);
+  }
+  /// Raises as for too much memory, when `what` takes more than the limit.
+  void CheckBytes(lua_State* lua, std::size_t bytes, std::string_view what);
+  /// Whether a limit has been passed. Catching the error does not help a script then.
+  bool Stopping() const { return budget_ == 0 || refused_ != 0 || stopped_; }
+
+  /// Counts the machine's tables from 1, in the order of their creation.
+  lua_Integer SerialOfTable(lua_State* lua, int index) const;
+
+ private:
+  static void* Allocate(void* self, void* block, std::size_t old_size, std::size_t new_size);
+  static void Hook(lua_State* lua, lua_Debug* where);
+  static int Enter(lua_State* lua);
+
+  void Spend(std::uint64_t work) { budget_ -= work < budget_ ? work : budget_; }
+  bool MayGrow(std::size_t growth, std::size_t new_size);
+  Fault TooLarge(lua_State* lua, std::string_view what) const;
+  Fault PassedLimit(lua_State* lua) const;
+  [[noreturn]] void Stop(lua_State* lua);
+
+  const ScriptOptions& options_;
+  detail::FunctionRef<void(lua_State*)> body_;
+  std::uint64_t budget_ = 0;
+  std::size_t used_ = 0;
+  /// The size of a block that was refused, until Lua collects its garbage and gets it after all.
+  std::size_t refused_ = 0;
+  lua_Integer tables_ = 0;
+  std::size_t table_size_ = 0;
+  std::optional<Fault> stopped_;
+  lua_State* main_ = nullptr;
+  lua_State* thread_ = nullptr;
+};
+
+inline void Charge(lua_State* lua, std::uint64_t instructions) {
+  Machine::Of(lua).Charge(lua, instructions);
+}
+
+/// Raises a Lua error at the line that the script is running.
+[[noreturn]] void Raise(lua_State* lua, std::string_view message);
+[[noreturn]] void RaiseAtLine(lua_State* lua, int line, std::string_view message);
+
+inline void PushText(lua_State* lua, std::string_view text) {
+  lua_pushlstring(lua, text.data(), text.size());
+}
+
+/// Raises unless the value is a string. The text lasts as long as that string.
+std::string_view TextAt(lua_State* lua, int index);
+
+/// Sets a field of the table at the top to a function. It takes over as its upvalue what was there.
+void Replace(lua_State* lua, const char* name, lua_CFunction function);
+
+/// From such a function: runs the one that it replaced, on the same arguments.
+int CallReplaced(lua_State* lua);
+
+/// Pushes a new metatable that scripts can neither read nor replace.
+void PushSealedMetatable(lua_State* lua, const char* name, const luaL_Reg* functions);
+
+/// The userdata at `index`, if its metatable is the one that the registry has under `key`.
+void* UserdataAt(lua_State* lua, int index, const void* key);
+
+}  // namespace warren::lua

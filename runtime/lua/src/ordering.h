@@ -1,0 +1,19 @@
+#pragma once
+
+#include <lua.hpp>
+
+// Lua's own order of keys depends on addresses and the clock. This one is the same in every run:
+// numbers, strings and booleans by value, then entities as they were met and tables as they were
+// made. Any other key raises an error.
+namespace warren::lua {
+
+/// Pushes a list of the table's keys, and returns its length.
+lua_Integer PushOrderedKeys(lua_State* lua, int table);
+
+/// Replaces the list of keys and the table at the top by a function that steps through the entries.
+void MakeIterator(lua_State* lua);
+
+int Pairs(lua_State* lua);
+int Next(lua_State* lua);
+
+}  // namespace warren::lua

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <lua.hpp>
+
+namespace warren::lua {
+
+/// Opens `math`, with a generator whose state is in the entity's `ScriptComponent`, so that it is
+/// saved and hashed.
+void OpenRandom(lua_State* lua);
+
+}  // namespace warren::lua

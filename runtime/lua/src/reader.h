@@ -1,0 +1,25 @@
+#pragma once
+
+#include <lua.hpp>
+
+#include "warren/value.h"
+
+// Turns the values in messages into Lua values that the script owns.
+namespace warren::lua {
+
+/// Sets the global `Enums`.
+void OpenEnums(lua_State* lua);
+
+/// Pushes one value of a field. A message becomes a table.
+void PushValue(lua_State* lua, const FieldInfo& field, const void* value);
+
+/// Pushes a field that is present. A list or a map becomes a table.
+void PushField(lua_State* lua, ConstView owner, const FieldInfo& field);
+
+/// Pushes a table of the message's present fields. It knows its type: any other name is an error.
+void PushMessage(lua_State* lua, ConstView message);
+
+/// The type of such a table, or null for any other value.
+const TypeInfo* TypeOfTable(lua_State* lua, int index);
+
+}  // namespace warren::lua

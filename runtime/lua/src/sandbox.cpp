@@ -1,0 +1,203 @@
+#include "sandbox.h"
+
+#include <cstdio>
+
+#include "machine.h"
+#include "ordering.h"
+#include "tables.h"
+#include "warren/lua.h"
+
+namespace warren::lua {
+namespace {
+
+/// As `tostring`, but never with an address.
+std::string_view PushAsText(lua_State* lua, int index) {
+  const int type = lua_type(lua, index);
+  const bool has_address = type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD;
+  if (has_address && luaL_callmeta(lua, index, "__tostring") != 0) return TextAt(lua, -1);
+  if (type == LUA_TTABLE) {
+    PushText(lua, "table: " + std::to_string(Machine::Of(lua).SerialOfTable(lua, index)));
+  } else if (has_address) {
+    lua_pushstring(lua, lua_typename(lua, type));
+  } else {
+    luaL_tolstring(lua, index, nullptr);
+  }
+  return TextAt(lua, -1);
+}
+
+int ToString(lua_State* lua) {
+  luaL_checkany(lua, 1);
+  PushAsText(lua, 1);
+  return 1;
+}
+
+int Print(lua_State* lua) {
+  constexpr std::uint64_t kCost = 1000;
+  Charge(lua, kCost);
+  std::string line;
+  for (int i = 1, count = lua_gettop(lua); i <= count; ++i) {
+    const std::string_view text = PushAsText(lua, i);
+    Charge(lua, text.size());
+    line.append(i > 1 ? "\t" : "").append(text);
+    lua_pop(lua, 1);
+  }
+  if (const auto& listener = Machine::Of(lua).Options().on_print) {
+    listener(line);
+  } else {
+    line += '\n';
+    static_cast<void>(std::fwrite(line.data(), 1, line.size(), stdout));
+  }
+  return 0;
+}
+
+int Format(lua_State* lua) {
+  luaL_checkstring(lua, 1);
+  const std::string_view format = TextAt(lua, 1);
+  int argument = 1;
+  for (std::size_t at = format.find('%'); at != std::string_view::npos;
+       at = format.find('%', at + 1)) {
+    at = format.find_first_not_of("-+ #.0123456789", at + 1);
+    if (at == std::string_view::npos) break;
+    if (format[at] == '%') continue;
+    if (format[at] == 'p') Raise(lua, "%p gives an address, which differs from run to run");
+    if (++argument <= lua_gettop(lua) && format[at] == 's') {
+      PushAsText(lua, argument);
+      lua_replace(lua, argument);
+    }
+  }
+  return CallReplaced(lua);
+}
+
+int Repeat(lua_State* lua) {
+  // Lua would count to any number, and the memory limit does not stop it when there is no text.
+  std::size_t size = 0;
+  std::size_t separator_size = 0;
+  luaL_checklstring(lua, 1, &size);
+  luaL_checkinteger(lua, 2);
+  luaL_optlstring(lua, 3, "", &separator_size);
+  if (size + separator_size != 0) return CallReplaced(lua);
+  lua_settop(lua, 1);
+  return 1;
+}
+
+int SetMetatable(lua_State* lua) {
+  // A finaliser runs without the hook, and both depend on when garbage is collected.
+  for (const char* key : {"__gc", "__mode"}) {
+    if (!lua_istable(lua, 2)) break;
+    lua_pushstring(lua, key);
+    if (lua_rawget(lua, 2) != LUA_TNIL) Raise(lua, std::string("a script cannot use ") + key);
+    lua_pop(lua, 1);
+  }
+  return CallReplaced(lua);
+}
+
+/// Runs the message handler in its upvalue, unless a limit raised the error: Lua would then run
+/// the handler inside the hook, where nothing counts its instructions.
+int HandleMessage(lua_State* lua) {
+  if (Machine::Of(lua).Stopping()) return 1;
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_insert(lua, 1);
+  lua_call(lua, lua_gettop(lua) - 1, 1);
+  return 1;
+}
+
+/// Throwing and catching an exception takes as long as this many instructions.
+constexpr std::uint64_t kCatchCost = 500;
+
+/// Turns a call that is protected, and below which `base` values wait, into the results of `pcall`.
+int FinishProtected(lua_State* lua, int status, lua_KContext base) {
+  const bool fine = status == LUA_OK || status == LUA_YIELD;
+  // A passed limit is raised again from here.
+  Charge(lua, fine ? 0 : kCatchCost);
+  luaL_checkstack(lua, 1, nullptr);
+  lua_pushboolean(lua, fine ? 1 : 0);
+  lua_insert(lua, static_cast<int>(base) + 1);
+  return lua_gettop(lua) - static_cast<int>(base);
+}
+
+int ProtectedCall(lua_State* lua) {
+  luaL_checkany(lua, 1);
+  const int status = lua_pcallk(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0, 0, FinishProtected);
+  return FinishProtected(lua, status, 0);
+}
+
+int ProtectedCallWithHandler(lua_State* lua) {
+  luaL_checktype(lua, 2, LUA_TFUNCTION);
+  lua_pushvalue(lua, 2);
+  lua_pushcclosure(lua, HandleMessage, 1);
+  lua_insert(lua, 1);
+  lua_remove(lua, 3);
+  const int status = lua_pcallk(lua, lua_gettop(lua) - 2, LUA_MULTRET, 1, 1, FinishProtected);
+  return FinishProtected(lua, status, 1);
+}
+
+int FinishCoroutine(lua_State* lua, int status, lua_KContext /*unused*/) {
+  return status == LUA_OK || status == LUA_YIELD ? lua_gettop(lua) : lua_error(lua);
+}
+
+/// A thread that dies inside the hook would run its `__close` handlers with the hook still off.
+/// Catching the error inside the thread switches the hook on again first.
+int RunCoroutine(lua_State* lua) {
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_insert(lua, 1);
+  const int status = lua_pcallk(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0, 0, FinishCoroutine);
+  return FinishCoroutine(lua, status, 0);
+}
+
+int NewCoroutine(lua_State* lua) {
+  luaL_checktype(lua, 1, LUA_TFUNCTION);
+  // Each thread counts for itself, and may end before its first hook.
+  Charge(lua, Machine::kHookPeriod);
+  lua_settop(lua, 1);
+  lua_pushcclosure(lua, RunCoroutine, 1);
+  return CallReplaced(lua);
+}
+
+int Yield(lua_State* lua) {
+  if (lua_isyieldable(lua) == 0) Raise(lua, "yield works only directly inside a coroutine");
+  Charge(lua, kCatchCost);
+  return lua_yield(lua, lua_gettop(lua));
+}
+
+void Remove(lua_State* lua, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    lua_pushnil(lua);
+    lua_setfield(lua, -2, name);
+  }
+}
+
+}  // namespace
+
+void OpenSandbox(lua_State* lua) {
+  const int top = lua_gettop(lua);
+  luaL_requiref(lua, LUA_GNAME, luaopen_base, 1);
+  Remove(lua, {"collectgarbage", "dofile", "load", "loadfile", "warn"});
+  static constexpr luaL_Reg kBase[] = {{"next", Next},
+                                       {"pairs", Pairs},
+                                       {"pcall", ProtectedCall},
+                                       {"print", Print},
+                                       {"tostring", ToString},
+                                       {"xpcall", ProtectedCallWithHandler},
+                                       {}};
+  luaL_setfuncs(lua, kBase, 0);
+  Replace(lua, "setmetatable", SetMetatable);
+
+  luaL_requiref(lua, LUA_STRLIBNAME, luaopen_string, 1);
+  Remove(lua, {"dump"});
+  Replace(lua, "format", Format);
+  Replace(lua, "rep", Repeat);
+
+  luaL_requiref(lua, LUA_COLIBNAME, luaopen_coroutine, 1);
+  // Lua 5.4.4 does not limit how deep coroutines that close each other go on the C stack.
+  Remove(lua, {"close"});
+  Replace(lua, "create", NewCoroutine);
+  Replace(lua, "wrap", NewCoroutine);
+  lua_pushcfunction(lua, Yield);
+  lua_setfield(lua, -2, "yield");
+
+  luaL_requiref(lua, LUA_UTF8LIBNAME, luaopen_utf8, 1);
+  OpenTables(lua);
+  lua_settop(lua, top);
+}
+
+}  // namespace warren::lua

@@ -1,0 +1,91 @@
+// Where the module meets the world: its hooks, its systems and its public calls.
+
+#include "events.h"
+#include "slot.h"
+#include "warren/lua.h"
+#include "warren/system.h"
+
+namespace warren {
+namespace {
+
+/// A script can be sent an event before any system has run, so the first hook makes the host.
+std::shared_ptr<lua::Host> ShareHost(const World& world, const ComponentLoadHandles& handles) {
+  if (auto* host = handles.Get<lua::Host>()) return host->shared_from_this();
+  // Scripts write components of any type, which no Outputs could list. They do so from a serial
+  // system, and never change the world's structure.
+  return std::make_shared<lua::Host>(const_cast<World&>(world));
+}
+
+Result<lua::Host*> KeepHostOnRoot(World& world) {
+  if (!world.Has<ScriptHost>(world.Root())) {
+    if (Status added = world.Add<ScriptHost>(world.Root()); !added) return added;
+  }
+  return world.GetRuntimeData<ScriptHost>(world.Root())->host.get();
+}
+
+}  // namespace
+
+template <>
+void OnLoaded<ScriptHost>(Component<ScriptHost>& component, ComponentLoadHandles& handles,
+                          bool /*bWasPreviouslyCalled*/) {
+  component.GetRuntimeData().host = ShareHost(component.GetWorld(), handles);
+}
+
+template <>
+void OnLoaded<ScriptComponent>(Component<ScriptComponent>& component, ComponentLoadHandles& handles,
+                               bool /*bWasPreviouslyCalled*/) {
+  std::shared_ptr<lua::Slot>& slot = component.GetRuntimeData().slot;
+  if (slot && handles.Reason() != LoadReason::kLoad) return;
+  slot =
+      std::make_shared<lua::Slot>(ShareHost(component.GetWorld(), handles), component.GetEntity());
+}
+
+class WatchScripts : public System {
+ public:
+  DECLARE_SYSTEM(SYSTEM_EARLY)
+
+  static void Run(World& world, float /*dt*/) {
+    if (const Result<lua::Host*> host = KeepHostOnRoot(world)) (*host)->Watch();
+  }
+};
+
+class RunScripts : public System {
+ public:
+  struct Inputs {
+    Required<EventManagerHandle, FromRoot> events;
+  };
+  struct Outputs {
+    Required<ScriptComponent> script;
+  };
+
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+  SERIAL_SYSTEM
+
+  static void Run(const Inputs& inputs, Outputs& outputs, float dt) {
+    outputs.script.GetRuntimeData().slot->Run(*outputs.script, *inputs.events->handle, dt);
+  }
+
+  static void LateUpdate(const Inputs& inputs, Outputs& outputs, float dt) {
+    outputs.script.GetRuntimeData().slot->LateUpdate(*outputs.script, *inputs.events->handle, dt);
+  }
+
+  static void OnEvent(const Inputs& inputs, Outputs& outputs, const AnyEvent& event) {
+    const ConstView visible = lua::ReceivablePart(event);
+    if (visible.type == nullptr) return;
+    outputs.script.GetRuntimeData().slot->Receive(*outputs.script, *inputs.events->handle, visible);
+  }
+};
+
+Status ConfigureScripts(World& world, ScriptOptions options) {
+  const Result<lua::Host*> host = KeepHostOnRoot(world);
+  if (!host) return host;
+  (*host)->SetOptions(std::move(options));
+  return (*host)->Reload();
+}
+
+Status ReloadScripts(World& world) {
+  const Result<lua::Host*> host = KeepHostOnRoot(world);
+  return host ? (*host)->Reload() : Status(host);
+}
+
+}  // namespace warren

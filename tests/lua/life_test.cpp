@@ -1,0 +1,224 @@
+// How scripts start, fail, reload and resume, and the manual's examples.
+
+#include <filesystem>
+
+#include "generator/workspace.h"
+#include "lua/stage.h"
+#include "match.module.h"
+#include "match.warren.h"
+#include "match_events.warren.h"
+
+namespace manual {
+// NOLINTBEGIN: the manual's style is that of a game, not of this project.
+using namespace warren;
+using namespace match::Components;
+using namespace match::Events;
+#include "examples.inc"
+// NOLINTEND
+}  // namespace manual
+
+namespace stage {
+namespace {
+
+using testing::AllOf;
+using testing::Not;
+using LuaLife = Stage;
+
+std::string Adding(int step) {
+  return "function Run() self.Tally.count = self.Tally.count + " + std::to_string(step) + " end";
+}
+
+TEST(LuaManual, AMergedScriptAnswersEventsFromCppAndChangesAComponent) {
+  EXPECT_EQ(manual::PlayMatch(WARREN_LUA_EXAMPLES), "red");
+}
+
+TEST(LuaManual, AShippedGameSuppliesItsScriptsFromMemory) {
+  World world({.modules = {modules::match()}});
+  manual::Ship(world, "function Run() self.Score.winner = 'nobody' end");
+  ASSERT_TRUE(world.ApplyTemplateToEntity("FirstToTwo", world.Root()));
+  world.Update(0);
+  EXPECT_EQ(world.Get<manual::Score>(world.Root())->winner, "nobody");
+}
+
+TEST(LuaSetUp, ListingTheModuleIsEnough) {
+  const test::Workspace workspace;
+  workspace.Write("move.lua", "function OnEvent.Ping(e) self.Transform.position.x = e.amount end");
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::filesystem::current_path(workspace.Path(""));
+  World world({.modules = {modules::stage()}});
+  const Result<Entity> entity = world.SpawnEntityFromTemplate(
+      EntityPatch(TransformComponent{}, ScriptComponent{"move.lua"}).Send(Ping{6}), world.Root());
+  world.Update(0);
+  std::filesystem::current_path(before);
+  EXPECT_EQ(world.Get<TransformComponent>(*entity)->position.x, 6);
+}
+
+TEST(LuaSetUp, ConfiguringAWorldWithoutTheModuleFails) {
+  World world;
+  EXPECT_THAT(ConfigureScripts(world, {}).ToString(), HasSubstr("give it the module"));
+}
+
+TEST_F(LuaLife, CallsComeInOrderAndPauseWhileTheComponentIsDisabled) {
+  const Entity entity = Make(R"(
+    print("top")
+    function Start() print("start") end
+    function Run(dt) print("run", dt); self:Send(Events.Ping()) end
+    function OnEvent.Ping() print("ping") end
+    function LateUpdate(dt) print("late", dt) end)");
+  world.Update(0.5f);
+  EXPECT_THAT(Printed(), ElementsAre("top", "start", "run\t0.5", "ping", "late\t0.5"));
+  world.SetEnabled<ScriptComponent>(entity, false);
+  world.Update(1);
+  world.SetEnabled<ScriptComponent>(entity, true);
+  world.ApplyTemplateToEntity(EntityPatch(Secret{}), entity);
+  world.Update(2);
+  EXPECT_THAT(Printed(), ElementsAre("run\t2.0", "ping", "late\t2.0"));
+}
+
+TEST_F(LuaLife, AFaultIsLocatedAndSwitchesOffOneEntityUntilTheScriptIsMended) {
+  Write("a.lua",
+        "function Run()\n  self.Tally.count = self.Tally.count + 1\n"
+        "  if self.Marked then error('oh') end\nend");
+  const Entity faulty = Attach(world.Root(), "a.lua");
+  const Entity sound = Attach(world.Root(), "a.lua");
+  world.Add<Marked>(faulty);
+  world.Add(faulty, Identifier{"bob"});
+  world.Update(0);
+  EXPECT_THAT(Heard(), AllOf(testing::StartsWith("a.lua:3: error: "),
+                             HasSubstr(": oh (the script of 'bob' is switched off) [W0703]"),
+                             HasSubstr("if self.Marked then")));
+  world.Update(0);
+  EXPECT_EQ(CountOf(faulty), 1);
+  EXPECT_EQ(CountOf(sound), 2);
+  EXPECT_TRUE(Write("a.lua", Adding(10)));
+  world.Update(0);
+  EXPECT_EQ(CountOf(faulty), 11);
+  EXPECT_EQ(CountOf(sound), 12);
+}
+
+TEST_F(LuaLife, EveryKindOfErrorHasItsLine) {
+  for (const char* error : {"error({})", "error('x', 0)", "local x = nil + 1", "string.rep()",
+                            "coroutine.wrap(function() error('x') end)()"}) {
+    EXPECT_THAT(Do(std::string("\n\n") + error + '\n'), HasSubstr(".lua:3: error")) << error;
+  }
+}
+
+TEST_F(LuaLife, ABrokenEditIsReportedOnceAndTheOldCodeRunsOn) {
+  Write("a.lua", Adding(1));
+  const Entity entity = Attach(world.Root(), "a.lua");
+  world.Update(0);
+  EXPECT_THAT(Write("a.lua", "\nfunction Run( end").ToString(),
+              AllOf(HasSubstr("a.lua:2: error"), HasSubstr("(the old code is kept) [W0702]")));
+  EXPECT_TRUE(ReloadScripts(world));
+  world.Update(0);
+  EXPECT_EQ(CountOf(entity), 2);
+
+  EXPECT_TRUE(Write("a.lua", Adding(100) + "\nself.Tally.count = -1"));
+  const Entity latecomer = Attach(world.Root(), "a.lua");
+  world.Update(0);
+  EXPECT_THAT(Heard(), AllOf(HasSubstr("a.lua:2: error"), HasSubstr("do that in Start"),
+                             HasSubstr("keeps its old code"), Not(HasSubstr("switched off"))));
+  world.Update(0);
+  EXPECT_EQ(CountOf(entity), 4);
+  EXPECT_EQ(CountOf(latecomer), 2);
+}
+
+TEST_F(LuaLife, TheTopLevelCannotSendOrDrawAndIsHeldToTheLimits) {
+  const std::pair<const char*, const char*> cases[] = {{"self:Send(Events.Ping())", "cannot send"},
+                                                       {"math.random()", "cannot use random"},
+                                                       {"while true do end", "[W0704]"}};
+  for (const auto& [text, message] : cases) {
+    Make(text);
+    world.Update(0);
+    EXPECT_THAT(Heard(), HasSubstr(message));
+  }
+  options.max_bytes = 100;
+  Make("");
+  world.Update(0);
+  EXPECT_THAT(Heard(), HasSubstr("limit of 100 bytes"));
+}
+
+TEST_F(LuaLife, StartRunsAgainForAnotherFileButNotForAnEdit) {
+  Write("a.lua", "function Start() print('a') end");
+  Write("b.lua", "function Start() print('b') end");
+  const Entity entity = Attach(world.Root(), "a.lua");
+  world.Update(0);
+  Write("a.lua", "function Start() print('edited') end");
+  world.Update(0);
+  world.ApplyTemplateToEntity(EntityPatch().Change(ScriptComponent{}, {"b.lua"}), entity);
+  world.Update(0);
+  EXPECT_THAT(Printed(), ElementsAre("a", "b"));
+}
+
+TEST_F(LuaLife, UpdateNoticesAFileThatAppearsChangesAndGoes) {
+  const test::Workspace workspace;
+  ConfigureScripts(world, {.folder = workspace.Path("assets"), .watch_seconds = 1e-12});
+  const Entity entity = Attach(world.Root(), "a.lua");
+  Attach(world.Root(), "a.lua");
+  world.Update(0);
+  const std::string report = Heard();
+  EXPECT_THAT(report, AllOf(HasSubstr("assets/a.lua: error"), HasSubstr("[W0701]")));
+  EXPECT_EQ(report.find("[W0701]"), report.rfind("[W0701]"));
+  world.Update(0);
+  workspace.Write("assets/a.lua", "\xEF\xBB\xBF" + Adding(1));
+  world.Update(0);
+  workspace.Write("assets/a.lua", Adding(2));
+  world.Update(0);
+  EXPECT_EQ(Heard(), "");
+  std::filesystem::remove(workspace.Path("assets/a.lua"));
+  world.Update(0);
+  EXPECT_THAT(Heard(), HasSubstr("[W0701]"));
+  EXPECT_EQ(CountOf(entity), 5);
+
+  ConfigureScripts(world, {.folder = workspace.Path("assets"), .watch_seconds = 0});
+  workspace.Write("assets/a.lua", Adding(100));
+  world.Update(0);
+  EXPECT_TRUE(ReloadScripts(world));
+  world.Update(0);
+  EXPECT_EQ(CountOf(entity), 107);
+}
+
+TEST_F(LuaLife, RefusesBytecodeAndFilesOutsideTheFolder) {
+  const test::Workspace workspace;
+  workspace.Write("outside.lua", Adding(1));
+  workspace.Write("assets/binary.lua", "\x1bLuaT");
+  ConfigureScripts(world, {.folder = workspace.Path("assets")});
+  for (const std::string& name : {std::string("../outside.lua"), workspace.Path("outside.lua")}) {
+    const Entity entity = Attach(world.Root(), name);
+    world.Update(0);
+    EXPECT_THAT(Heard(), HasSubstr("must be relative, and without '..' [W0701]"));
+    EXPECT_EQ(CountOf(entity), 0);
+  }
+  Attach(world.Root(), "binary.lua");
+  world.Update(0);
+  EXPECT_THAT(Heard(), AllOf(HasSubstr("binary chunk"), HasSubstr("[W0702]")));
+}
+
+TEST_F(LuaLife, EachEntityAndEachSeedHasItsOwnRandomNumbers) {
+  Write("a.lua", "function Run() self.Tally.count = math.random(0) end");
+  const Entity first = Attach(world.Root(), "a.lua");
+  const Entity second = Attach(world.Root(), "a.lua");
+  const auto draw_with_seed = [&](std::uint64_t seed) {
+    options.random_seed = seed;
+    ConfigureScripts(world, options);
+    world.Modify<ScriptComponent>(first)->random_state = 0;
+    world.Update(0);
+    return CountOf(first);
+  };
+  const std::int64_t drawn = draw_with_seed(0);
+  EXPECT_NE(drawn, CountOf(second));
+  EXPECT_NE(drawn, draw_with_seed(1));
+  EXPECT_EQ(drawn, draw_with_seed(0));
+}
+
+TEST(LuaDeterminism, AWorldHashesTheSameInAnotherProcessWithOtherHandles) {
+  const test::Workspace workspace;
+  const test::Outcome first = workspace.Run({WARREN_LUA_REPLAY});
+  ASSERT_EQ(first.status, 0);
+  ASSERT_NE(first.out, "");
+  EXPECT_EQ(workspace.Run({WARREN_LUA_REPLAY}).out, first.out);
+  EXPECT_EQ(workspace.Run({WARREN_LUA_REPLAY, "other handles"}).out, first.out);
+}
+
+}  // namespace
+}  // namespace stage
