@@ -71,6 +71,7 @@ set_source_files_properties(${lock_code}.cc PROPERTIES COMPILE_OPTIONS -w)
 
 add_library(warren_schema_tools STATIC
   ${lock_code}.cc
+  emit/lua_annotations.cpp
   emit/reference_pages.cpp
   emit/schema_text.cpp
   load/build_tables.cpp

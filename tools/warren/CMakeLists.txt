@@ -17,6 +17,7 @@ add_executable(warren
   verbs/embed.cpp
   verbs/json_schema.cpp
   verbs/lock.cpp
+  verbs/lua_annotations.cpp
   verbs/show.cpp
   verbs/stubs.cpp
 )

@@ -1,0 +1,23 @@
+#include "generator/emit/lua_annotations.h"
+
+#include "tools/warren/console.h"
+#include "tools/warren/project_schema.h"
+
+namespace warren::command {
+namespace {
+
+Exit WriteLuaAnnotations(const Arguments& arguments) {
+  const auto loaded = LoadProjectSchema(arguments);
+  return loaded ? Output(arguments, generator::EmitLuaAnnotations(loaded->schema)) : Exit::kFaults;
+}
+
+const Registration kLuaAnnotations({
+    .name = "lua-annotations",
+    .summary = "Write the types that scripts can use, for the Lua language server",
+    .flags = {kProtoFlag, kOutputFlag},
+    .examples = {"warren lua-annotations -o Scripts/warren.meta.lua"},
+    .run = WriteLuaAnnotations,
+});
+
+}  // namespace
+}  // namespace warren::command
