@@ -1,0 +1,22 @@
+warren_find_with_pkg_config(physics bullet)
+if(NOT TARGET PkgConfig::warren_bullet)
+  return()
+endif()
+
+warren_library(physics
+  src/body.cpp
+  src/dynamics.cpp
+  src/faults.cpp
+  src/probes.cpp
+  src/ray_entry.cpp
+  src/survey.cpp
+)
+warren_needs(physics pkg-config:bullet)
+target_link_libraries(warren_physics PRIVATE PkgConfig::warren_bullet)
+warren_define_module(warren_physics physics
+  PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
+  PROTOS
+    ${PROJECT_SOURCE_DIR}/proto/warren/combine_mode.proto
+    ${PROJECT_SOURCE_DIR}/proto/warren/physics.proto
+  SOURCES src/simulation.cpp
+  DEPENDS warren::scene)

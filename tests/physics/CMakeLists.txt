@@ -1,0 +1,11 @@
+set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
+extract_examples(${out} physics)
+
+test_module(physics_lab PROTO_PATH . PROTOS lab.proto SOURCES lab.cpp TEMPLATES entities
+            DEPENDS warren::physics GTest::gmock)
+test_module(physics_manual SOURCES manual_test.cpp TEMPLATES ${out} DEPENDS physics_lab)
+target_include_directories(physics_manual PRIVATE ${out})
+warren_test(physics_test SOURCES bodies_test.cpp world_test.cpp LIBRARIES physics_manual)
+if(TARGET warren::save)
+  target_link_libraries(physics_test PRIVATE warren::save)
+endif()
