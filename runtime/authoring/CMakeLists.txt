@@ -14,6 +14,8 @@ warren_library(authoring
   src/models/model_path.cpp
   src/output/json.cpp
   src/output/json_schema.cpp
+  src/output/save_reading.cpp
+  src/output/show_save.cpp
   src/output/show_template.cpp
   src/output/value_printer.cpp
   src/reporter.cpp

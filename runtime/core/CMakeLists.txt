@@ -5,6 +5,9 @@ warren_library(core
   src/events/event_queue.cpp
   src/events/outbox.cpp
   src/events/timed_events.cpp
+  src/imaging/capture.cpp
+  src/imaging/restore.cpp
+  src/imaging/tree_builder.cpp
   src/matching/cached_query.cpp
   src/matching/input_access.cpp
   src/matching/matcher.cpp
@@ -16,10 +19,12 @@ warren_library(core
   src/signals/raycasts.cpp
   src/signals/signal_sender.cpp
   src/spawning/entity_patch.cpp
+  src/spawning/lineage.cpp
   src/spawning/merge.cpp
   src/spawning/patch_check.cpp
   src/spawning/patch_targets.cpp
   src/spawning/prefab.cpp
+  src/spawning/rebase.cpp
   src/spawning/spawn.cpp
   src/spawning/spawn_plan.cpp
   src/spawning/template_library.cpp

@@ -12,10 +12,18 @@ warren_library(schema
   src/field_access.cpp
   src/fields.cpp
   src/files.cpp
+  src/follow_edit.cpp
   src/hash.cpp
   src/maps.cpp
   src/removal.cpp
   src/result.cpp
+  src/save/bulk_codec.cpp
+  src/save/column_writer.cpp
+  src/save/decode.cpp
+  src/save/encode.cpp
+  src/save/format.cpp
+  src/save/origin_index.cpp
+  src/save/parse.cpp
   src/schema.cpp
   src/slots.cpp
   src/template.cpp
@@ -23,6 +31,7 @@ warren_library(schema
   src/value.cpp
   src/value_patch.cpp
   src/wire.cpp)
+target_include_directories(warren_schema PRIVATE src)
 # Otherwise g++ inlines none of the codec's small functions in position-independent code.
 target_compile_options(warren_schema PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 target_link_libraries(warren_schema PRIVATE nanopb::protobuf-nanopb-static)

@@ -13,7 +13,9 @@ add_executable(warren
   verbs/check.cpp
   verbs/compat.cpp
   verbs/compile.cpp
+  verbs/diff.cpp
   verbs/docs.cpp
+  verbs/dump.cpp
   verbs/embed.cpp
   verbs/json_schema.cpp
   verbs/lock.cpp

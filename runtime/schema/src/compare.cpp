@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "maps.h"
+#include "warren/detail/fields.h"
 
 namespace warren {
 namespace detail {
@@ -59,6 +60,10 @@ bool SameField(const TypeInfo& type, const FieldInfo& field, const void* a, cons
          Load<std::uint8_t>(Offset(a, layout.state_offset)) ==
              Load<std::uint8_t>(Offset(b, layout.state_offset)) ||
          IsPresent({type, a}, field, options) == IsPresent({type, b}, field, options);
+}
+
+bool EqualWhenStored(ConstView a, ConstView b) {
+  return SameMessage(*a.type, a.data, b.data, {.skip_transient = true});
 }
 
 }  // namespace detail

@@ -1,7 +1,7 @@
 #include "warren/detail/envelope.h"
 
+#include "sealing.h"
 #include "warren/detail/text.h"
-#include "wire.h"
 
 namespace warren::detail {
 namespace {
@@ -16,15 +16,27 @@ std::uint32_t MagicNumber(const StoredFormat& format) {
   return number;
 }
 
-}  // namespace
-
-std::string SealEnvelope(const StoredFormat& format, std::string_view payload) {
+std::string Seal(const StoredFormat& format, FunctionRef<void(WireWriter&)> write_payload) {
   WireWriter out;
   out.Field(kMagic, FieldKind::kFixed32, {MagicNumber(format)});
   out.Field(kVersion, FieldKind::kFixed32, {format.version});
-  out.TextField(kPayload, payload);
+  write_payload(out);
   out.Field(kChecksum, FieldKind::kFixed32, {Crc32(out.Written())});
-  return std::string(out.Written());
+  return out.Finish();
+}
+
+}  // namespace
+
+std::string SealEnvelope(const StoredFormat& format, std::string_view payload) {
+  return Seal(format, [&](WireWriter& out) { out.TextField(kPayload, payload); });
+}
+
+std::string SealInPlace(const StoredFormat& format, FunctionRef<void(WireWriter&)> write) {
+  return Seal(format, [&](WireWriter& out) {
+    const std::size_t start = out.BeginLong(kPayload);
+    write(out);
+    out.EndLong(start);
+  });
 }
 
 Result<Envelope> OpenEnvelope(const StoredFormat& format, std::string_view bytes,

@@ -2,12 +2,13 @@
 
 #include "warren/template.h"
 
+#include "records.h"
 #include "warren/detail/envelope.h"
-#include "wire.h"
 
 namespace warren {
 namespace {
 
+using detail::ForEachRecord;
 using detail::Record;
 using detail::WireWriter;
 
@@ -25,14 +26,6 @@ enum NodeField : std::uint32_t {
 };
 enum ComponentField : std::uint32_t { kComponentType = 1, kRemoveComponent, kInitial, kValues };
 enum EventField : std::uint32_t { kEventType = 1, kEventValue };
-
-void WriteUnlessZero(WireWriter& out, std::uint32_t number, std::uint32_t value) {
-  if (value != 0) out.Field(number, FieldKind::kUInt32, {value});
-}
-
-void WriteUnlessEmpty(WireWriter& out, std::uint32_t number, std::string_view text) {
-  if (!text.empty()) out.TextField(number, text);
-}
 
 void WriteNode(WireWriter& out, const NodePatch& node) {
   if (node.parent != NodePatch::kTop) out.Field(kParent, FieldKind::kUInt32, {node.parent});
@@ -54,35 +47,6 @@ void WriteNode(WireWriter& out, const NodePatch& node) {
     WriteUnlessEmpty(out, kEventValue, event.value.bytes);
     out.End(start);
   }
-}
-
-// The Take functions store one record, and fail when it is not of their type.
-
-bool Take(const Record& record, std::string& text) {
-  text = record.value.text;
-  return record.type == PB_WT_STRING;
-}
-
-bool Take(const Record& record, TypeId& id) {
-  id = record.value.number;
-  return record.type == PB_WT_64BIT;
-}
-
-template <class Number>
-bool TakeUpTo(const Record& record, Number& number, Number largest) {
-  if (record.type != PB_WT_VARINT || record.value.number > static_cast<std::uint64_t>(largest)) {
-    return false;
-  }
-  number = static_cast<Number>(record.value.number);
-  return true;
-}
-
-bool ForEachRecord(std::string_view bytes, detail::FunctionRef<bool(const Record&)> take) {
-  detail::WireReader reader(bytes);
-  for (Record record; !reader.AtEnd();) {
-    if (!reader.Read(record) || !take(record)) return false;
-  }
-  return true;
 }
 
 bool TakeField(const Record& record, ComponentPatch& component) {

@@ -39,9 +39,10 @@ std::string Shortest(Number value) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
-// Row n advances a byte's remainder past n more bytes, so that four bytes take one step.
+// Row n advances a byte's remainder past n more bytes, so that many bytes take one step.
+constexpr std::size_t kCrcStep = 16;
 constexpr auto kCrcTables = [] {
-  std::array<std::array<std::uint32_t, 256>, 4> tables{};
+  std::array<std::array<std::uint32_t, 256>, kCrcStep> tables{};
   for (std::uint32_t byte = 0; byte < 256; ++byte) {
     std::uint32_t crc = byte;
     for (auto& table : tables) {
@@ -106,11 +107,14 @@ std::uint32_t Crc32(std::string_view bytes) {
   const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(bytes[i]); };
   std::uint32_t crc = UINT32_MAX;
   std::size_t i = 0;
-  for (; i + 4 <= bytes.size(); i += 4) {
-    crc = kCrcTables[3][(crc & 0xFFU) ^ byte(i)] ^
-          kCrcTables[2][((crc >> 8U) & 0xFFU) ^ byte(i + 1)] ^
-          kCrcTables[1][((crc >> 16U) & 0xFFU) ^ byte(i + 2)] ^
-          kCrcTables[0][(crc >> 24U) ^ byte(i + 3)];
+  for (; i + kCrcStep <= bytes.size(); i += kCrcStep) {
+    // Only the first four bytes have to wait for the step before, so they come last.
+    std::uint32_t next = 0;
+    for (std::size_t k = 4; k < kCrcStep; ++k) next ^= kCrcTables[kCrcStep - 1 - k][byte(i + k)];
+    for (std::size_t k = 0; k < 4; ++k) {
+      next ^= kCrcTables[kCrcStep - 1 - k][((crc >> (8 * k)) & 0xFFU) ^ byte(i + k)];
+    }
+    crc = next;
   }
   for (; i < bytes.size(); ++i) crc = kCrcTables[0][(crc & 0xFFU) ^ byte(i)] ^ (crc >> 8U);
   return ~crc;

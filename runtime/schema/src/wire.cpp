@@ -1,5 +1,7 @@
 #include "wire.h"
 
+#include <algorithm>
+
 namespace warren::detail {
 namespace {
 
@@ -7,6 +9,7 @@ namespace {
 constexpr int kStartGroup = 3;
 constexpr int kEndGroup = 4;
 
+constexpr std::size_t kLongLengthBytes = 5;
 constexpr std::uint32_t kEntityIdNumber = 1;
 constexpr std::uint64_t kLargestOneByteVarint = 0x7F;
 
@@ -105,7 +108,7 @@ bool FromWire(FieldKind kind, Raw& value) {
       return true;
     case FieldKind::kSInt32:
     case FieldKind::kSInt64:
-      number = (number >> 1U) ^ (0 - (number & 1U));
+      number = UnZigZag(number);
       return true;
     case FieldKind::kInt32:
     case FieldKind::kSFixed32:
@@ -131,15 +134,19 @@ WireWriter::WireWriter() {
 
 bool WireWriter::Append(pb_ostream_t* stream, const pb_byte_t* bytes, std::size_t count) {
   WireWriter& writer = *static_cast<WireWriter*>(stream->state);
-  writer.Reserve(count);
-  if (count != 0) std::memcpy(writer.data_ + writer.Size(), bytes, count);
+  if (count != 0) std::memcpy(writer.Room(count), bytes, count);
   return true;
 }
 
-void WireWriter::Reserve(std::size_t count) {
-  if (count <= capacity_ - Size()) return;
+std::string WireWriter::Finish() {
+  if (large_.empty()) return std::string(Written());
+  large_.resize(Size());
+  return std::move(large_);
+}
+
+void WireWriter::Grow(std::size_t count) {
   if (large_.empty()) large_ = Written();
-  capacity_ = 2 * (Size() + count);
+  capacity_ = std::max(2 * capacity_, Size() + count);
   large_.resize(capacity_);
   data_ = large_.data();
 }
@@ -197,12 +204,26 @@ void WireWriter::End(std::size_t start) {
   std::size_t extra = 0;
   for (std::size_t rest = length; rest > kLargestOneByteVarint; rest >>= 7U) ++extra;
   if (extra != 0) {
-    Reserve(extra);
+    Room(extra);
     std::memmove(data_ + start + extra, data_ + start, length);
   }
   stream_.bytes_written = start - 1;
   Varint(length);
   stream_.bytes_written += length;
+}
+
+std::size_t WireWriter::BeginLong(std::uint32_t number) {
+  Tag(number, PB_WT_STRING);
+  Room(kLongLengthBytes);
+  return stream_.bytes_written += kLongLengthBytes;
+}
+
+void WireWriter::EndLong(std::size_t start) {
+  std::uint64_t length = Size() - start;
+  for (std::size_t left = kLongLengthBytes; left != 0; --left, length >>= 7U) {
+    data_[start - left] =
+        static_cast<char>((length & kLargestOneByteVarint) | (left > 1 ? 0x80 : 0));
+  }
 }
 
 }  // namespace warren::detail

@@ -37,6 +37,37 @@ constexpr pb_wire_type_t WireTypeOf(FieldKind kind) {
   }
 }
 
+// For long runs of numbers, where nanopb's call for each byte would cost more than all the rest.
+
+inline constexpr std::size_t kLongestVarint = 10;
+
+constexpr std::uint64_t ZigZag(std::int64_t number) {
+  return (static_cast<std::uint64_t>(number) << 1U) ^ (number < 0 ? UINT64_MAX : 0);
+}
+constexpr std::uint64_t UnZigZag(std::uint64_t number) {
+  return (number >> 1U) ^ (0 - (number & 1U));
+}
+
+/// Returns the end of what it wrote.
+inline char* PutVarint(char* out, std::uint64_t number) {
+  for (; number >= 0x80; number >>= 7U) *out++ = static_cast<char>(number | 0x80U);
+  *out++ = static_cast<char>(number);
+  return out;
+}
+
+/// Removes a varint from the front of `bytes`.
+inline bool TakeVarint(std::string_view& bytes, std::uint64_t& number) {
+  number = 0;
+  for (std::size_t i = 0; i < bytes.size() && i < kLongestVarint; ++i) {
+    const auto byte = static_cast<unsigned char>(bytes[i]);
+    number |= std::uint64_t{byte & 0x7FU} << (7 * i);
+    if (byte >= 0x80) continue;
+    bytes.remove_prefix(i + 1);
+    return true;
+  }
+  return false;
+}
+
 /// One field as it is on the wire: a number, or the bytes of a length-delimited value.
 struct Record {
   std::uint32_t number = 0;
@@ -95,10 +126,21 @@ class WireWriter {
   /// Starts a length-delimited field, and returns where its contents begin, for `End`.
   std::size_t Begin(std::uint32_t number);
   void End(std::size_t start);
+  /// As those, for contents that are too long to be moved: their length is padded to five bytes.
+  std::size_t BeginLong(std::uint32_t number);
+  void EndLong(std::size_t start);
+
+  /// Where `count` more bytes can be put. `Truncate` then says how many were.
+  char* Room(std::size_t count) {
+    if (count > capacity_ - Size()) Grow(count);
+    return data_ + Size();
+  }
+  /// The bytes, without a copy when they are many. Nothing may be written afterwards.
+  std::string Finish();
 
  private:
   static bool Append(pb_ostream_t* stream, const pb_byte_t* bytes, std::size_t count);
-  void Reserve(std::size_t count);
+  void Grow(std::size_t count);
   void Varint(std::uint64_t value);
 
   std::array<char, 512> small_;

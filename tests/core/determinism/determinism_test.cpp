@@ -1,5 +1,6 @@
 #include <thread>
 
+#include "core/determinism/population.h"
 #include "core/kit.h"
 #include "core/thread_executor.h"
 #include "ecology.module.h"
@@ -21,17 +22,8 @@ std::uint64_t HashAfter(int frames, Executor* executor, bool reverse_modules = f
                .executor = executor,
                .min_parallel_seconds = 0});
   Journal() = {"this thread updates the world"};
-  const EntityPatch creature(Health{}, Speed{}, Target{}, Counter{}, TransformComponent{},
-                             MatrixComponent{});
-  world.AddTemplate(creature.ToTemplate("Creature"));
-  world.Add<Fuel>(world.Root());
-  std::vector<Entity> founders(600);
-  for (std::size_t i = 0; i < founders.size(); ++i) {
-    // One line of them is deeper than the tables' cap.
-    const Entity parent = i > 0 && i < 20 ? founders[i - 1] : world.Root();
-    founders[i] = *world.SpawnEntityFromTemplate(
-        "Creature", parent, EntityPatch(Actor{}, Engine{}, Counter{static_cast<int>(i)}));
-  }
+  AddCreatureTemplate(world);
+  const std::vector<Entity> founders = Populate(world, 600);
   for (int frame = 0; frame < frames; ++frame) world.Update(1.0F / 60);
   for (const Entity founder : founders) EXPECT_EQ(world.Get<Engine>(founder)->thrust, frames);
   EXPECT_GT(world.EntityCount(), founders.size() + 100);

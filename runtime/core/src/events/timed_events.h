@@ -45,6 +45,7 @@ class LingeringEvents {
   Index& IndexFor(const TypeInfo& type);
 
   void Add(Record record);
+  /// Drops those that end at `time` or before.
   void Expire(double time);
   /// Brings the indexes up to date.
   void Refresh() {

@@ -26,6 +26,8 @@ struct Prefab {
     /// In node numbers, which count from 1. A top node has no parent or siblings here.
     Links links = {};
     std::uint32_t depth = 0;
+    /// From `Lineage`; 0 in a template with no name.
+    std::uint32_t key = 0;
     Shape* shape = nullptr;
     /// In the order of their ids.
     std::vector<Part> parts = {};

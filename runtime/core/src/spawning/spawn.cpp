@@ -61,7 +61,8 @@ Result<Entity> Spawn(WorldState& world, Prefab& prefab, Entity parent, const Pat
   handles[1] = reserved;
   const std::size_t first_new = reserved ? 2 : 1;
   storage.entities.Allocate(handles.data() + first_new, handles.size() - first_new);
-  PlanFor(storage, prefab, IndexOf(parent)).Build(storage, prefab, IndexOf(parent), handles);
+  PlanFor(storage, prefab, IndexOf(parent))
+      .Build(storage, prefab, IndexOf(parent), handles, world.templates.lineage.NextSpawn());
 
   if (parameters.nodes.empty()) {
     if (std::any_of(prefab.stores.begin(), prefab.stores.end(),

@@ -79,7 +79,7 @@ void SpawnPlan::PlanLinks(const Prefab& prefab, AncestorCache& cache,
 }
 
 void SpawnPlan::Build(Storage& storage, const Prefab& prefab, EntityIndex parent,
-                      std::span<const Entity> handles) {
+                      std::span<const Entity> handles, std::uint32_t spawn) {
   Entities& entities = storage.entities;
   for (Group& group : groups_) {
     Table& table = *group.table;
@@ -97,6 +97,7 @@ void SpawnPlan::Build(Storage& storage, const Prefab& prefab, EntityIndex parent
     entities.SetLinks(IndexOf(handles[number]),
                       {IndexOf(handles[links.parent]), IndexOf(handles[links.first_child]),
                        IndexOf(handles[links.next]), IndexOf(handles[links.previous])});
+    entities.OriginOf(IndexOf(handles[number])) = {prefab.nodes[number - 1].key, spawn};
   }
   for (const std::uint32_t top : prefab.tops) entities.Link(IndexOf(handles[top + 1]), parent);
   WriteLinks(parent);

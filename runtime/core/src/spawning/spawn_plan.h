@@ -18,7 +18,7 @@ struct SpawnPlan {
   /// Builds the entities under `parent`, running no hooks. `handles[n]` is for node number `n`, and
   /// `handles[0]` is null.
   void Build(Storage& storage, const Prefab& prefab, EntityIndex parent,
-             std::span<const Entity> handles);
+             std::span<const Entity> handles, std::uint32_t spawn);
 
   /// `Storage::link_version` when it was made.
   std::size_t link_version;

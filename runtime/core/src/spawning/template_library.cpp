@@ -54,6 +54,7 @@ void TemplateLibrary::Load(std::span<const ModuleInfo* const> modules, Status& f
   for (const auto& [name, rivals] : claims) {
     if (rivals.size() == 1) {
       Name(name, rivals.front().prefab);
+      if (name == rivals.front().prefab->source.name) lineage.Adopt(rivals.front().prefab);
       continue;
     }
     faults.Add(Error(Code::kTemplateClash, "the modules ", rivals[0].module->name, " and ",
@@ -62,13 +63,14 @@ void TemplateLibrary::Load(std::span<const ModuleInfo* const> modules, Status& f
   }
 }
 
-Status TemplateLibrary::Add(Template compiled) {
+Result<std::unique_ptr<Prefab>> TemplateLibrary::Prepare(Template compiled) const {
   if (compiled.name.empty()) return Error(Code::kMalformedPatch, "a template needs a name");
-  Result<std::unique_ptr<Prefab>> result = Prefab::Compile(world_, std::move(compiled));
-  if (!result) return result;
-  const std::shared_ptr<Prefab> prefab = std::move(*result);
+  return Prefab::Compile(world_, std::move(compiled));
+}
+
+void TemplateLibrary::Add(const std::shared_ptr<Prefab>& prefab) {
+  lineage.Adopt(prefab);
   for (const std::string& name : NamesOf(prefab->source)) Name(name, prefab);
-  return {};
 }
 
 void TemplateLibrary::Name(const std::string& name, std::shared_ptr<Prefab> prefab) {

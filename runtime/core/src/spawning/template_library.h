@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "spawning/prefab.h"
+#include "spawning/lineage.h"
 #include "warren/module.h"
 
 namespace warren::detail {
@@ -26,7 +26,9 @@ class TemplateLibrary {
 
   /// Adds the templates of modules that are listed dependencies first. Those at fault are left out.
   void Load(std::span<const ModuleInfo* const> modules, Status& faults);
-  Status Add(Template compiled);
+  /// Checks a template that has a name, and decodes it.
+  Result<std::unique_ptr<Prefab>> Prepare(Template compiled) const;
+  void Add(const std::shared_ptr<Prefab>& prefab);
 
   /// A name may end in ".vent". These only read, so they are safe on any thread.
   const TemplateSlot* TryFind(std::string_view name) const;
@@ -36,6 +38,8 @@ class TemplateLibrary {
   Prefab& Bare() const { return *bare_; }
   /// Kept between spawns, so that they allocate nothing.
   std::vector<Entity>& SpawnHandles() { return spawn_handles_; }
+
+  Lineage lineage;
 
  private:
   void Name(const std::string& name, std::shared_ptr<Prefab> prefab);

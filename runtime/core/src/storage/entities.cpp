@@ -45,9 +45,11 @@ void Entities::AddSlots(std::size_t count) {
     const std::size_t capacity = GrownCapacity(locations_.capacity(), size);
     locations_.reserve(capacity);
     links_.reserve(capacity);
+    origins_.reserve(capacity);
   }
   locations_.resize(size, Location(1, 0, 0));
   links_.resize(size);
+  origins_.resize(size);
   index_.locations = locations_.data();
   index_.location_count = size;
 }

@@ -23,7 +23,15 @@ struct Links {
   EntityIndex previous = 0;
 };
 
-/// The entity slots of a world: handles, where each entity's row is, and the tree.
+/// Which entity of which template an entity was spawned as.
+struct Origin {
+  /// One of `Lineage`'s keys, or 0.
+  std::uint32_t key = 0;
+  /// Shared by the entities that were spawned together.
+  std::uint32_t spawn = 0;
+};
+
+/// The entity slots of a world: handles, where each entity's row is, the tree, and origins.
 class Entities {
  public:
   explicit Entities(WorldIndex& index);
@@ -82,6 +90,10 @@ class Entities {
   void Link(EntityIndex child, EntityIndex parent, EntityIndex before = 0);
   void Unlink(EntityIndex child);
 
+  /// Whoever gives a slot an entity sets this.
+  Origin& OriginOf(EntityIndex index) { return origins_[index]; }
+  const Origin& OriginOf(EntityIndex index) const { return origins_[index]; }
+
   /// The entity after `index` in a parents-first walk of `top`'s subtree, or 0 at its end.
   EntityIndex Next(EntityIndex index, EntityIndex top, bool descend = true) const {
     if (descend && links_[index].first_child != 0) return links_[index].first_child;
@@ -114,6 +126,7 @@ class Entities {
   WorldIndex& index_;
   std::vector<Location> locations_;
   std::vector<Links> links_;
+  std::vector<Origin> origins_;
   /// The next handle of each free slot.
   std::vector<Entity> free_;
   /// How many slots were handed out from the back of `free_`, and then from past the last slot.

@@ -36,6 +36,7 @@ void Storage::Create(Entity entity, EntityIndex parent, EntityIndex before) {
   table.Handles()[row] = entity;
   entities.SetLocation(entity, table.id, row);
   entities.Link(IndexOf(entity), parent, before);
+  entities.OriginOf(IndexOf(entity)) = {};
   for (const auto& column : table.link_columns) {
     column->links[row] = column->cache->LinkBelow(parent);
     column->Count(column->links[row], 1);

@@ -26,6 +26,8 @@ class Storage {
     entity_count_ += count;
     links_stale_ = true;
   }
+  /// Called by whoever has vacated rows itself.
+  void NoteHoles() { rows_stale_ = true; }
   /// The members of a subtree, children first. The list lasts until the next call.
   std::span<const EntityIndex> ListSubtree(EntityIndex top);
   /// Destroys a subtree, as `ListSubtree` gave it.

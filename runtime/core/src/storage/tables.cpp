@@ -72,14 +72,6 @@ void Tables::Occupy(Table& table) {
   table.occupied = true;
 }
 
-void Tables::MakeRoom(Table& table, std::size_t count) {
-  // Without this, a world that creates and destroys between updates would grow without end.
-  if (table.holes.size() * 2 >= table.size) Compact(table);
-  if (table.size + count > table.capacity) {
-    Grow(table, GrownCapacity(table.capacity, table.size + count));
-  }
-}
-
 void Tables::Grow(Table& table, std::size_t capacity) {
   std::size_t alignment = kCacheLine;
   for (const Column& column : table.columns) {

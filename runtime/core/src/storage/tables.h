@@ -41,7 +41,12 @@ class Tables {
 
   /// Adds uninitialised rows, and returns the first. It may move the table's other rows.
   std::size_t Append(Table& table, std::size_t count) {
-    if (table.size + count > table.capacity) MakeRoom(table, count);
+    // Without this, a world that creates and destroys between updates would grow without end. It
+    // ignores the capacity, which a save does not restore, since it decides the order of rows.
+    if (table.holes.size() * 2 > table.size) Compact(table);
+    if (table.size + count > table.capacity) {
+      Grow(table, GrownCapacity(table.capacity, table.size + count));
+    }
     if (!table.occupied) Occupy(table);
     const std::size_t first = table.size;
     table.size += count;
@@ -83,7 +88,6 @@ class Tables {
   }
   std::size_t TakeRow(Table& table);
   void Occupy(Table& table);
-  void MakeRoom(Table& table, std::size_t count);
   void Grow(Table& table, std::size_t capacity);
   void Compact(Table& table);
   void InvalidateDependants(const Table& table, EntityIndex entity);

@@ -13,7 +13,7 @@ void Lifetimes::Schedule(EntityComponent component, double expiry) {
   if (!component.store->type.IsMulti()) {
     expiries_[{component.entity.Bits(), component.store->id}] = expiry;
   }
-  alarms_.push_back({expiry, next_sequence_++, component});
+  alarms_.push_back({expiry, component});
   std::push_heap(alarms_.begin(), alarms_.end(), Later);
 }
 
@@ -56,12 +56,36 @@ void Lifetimes::DisableHidden() {
 bool Lifetimes::AnyDue() const { return !alarms_.empty() && alarms_.front().time <= world_.time; }
 
 void Lifetimes::RemoveDue() {
-  while (AnyDue()) {
+  const Storage& storage = world_.storage;
+  due_.clear();
+  for (; AnyDue(); alarms_.pop_back()) {
     std::pop_heap(alarms_.begin(), alarms_.end(), Later);
     const EntityComponent component = alarms_.back().component;
-    alarms_.pop_back();
-    Ring(component);
+    if (storage.entities.Exists(component.entity)) {
+      due_.push_back(component);
+    } else {
+      Ring(component);
+    }
   }
+  std::sort(due_.begin(), due_.end(), [&](const EntityComponent& a, const EntityComponent& b) {
+    const Location x = storage.entities.LocationOf(IndexOf(a.entity));
+    const Location y = storage.entities.LocationOf(IndexOf(b.entity));
+    if (x.Table() != y.Table()) {
+      return VisitedBefore(storage.tables[x.Table()], storage.tables[y.Table()]);
+    }
+    return std::pair(x.Row(), a.store->id) < std::pair(y.Row(), b.store->id);
+  });
+  for (const EntityComponent& component : due_) Ring(component);
+}
+
+void Lifetimes::ForgetDestroyed() {
+  const Entities& entities = world_.storage.entities;
+  std::erase_if(alarms_,
+                [&](const Alarm& alarm) { return !entities.Exists(alarm.component.entity); });
+  std::make_heap(alarms_.begin(), alarms_.end(), Later);
+  std::erase_if(expiries_, [&](const auto& entry) {
+    return !entities.Exists(Entity::FromBits(entry.first.first));
+  });
 }
 
 void Lifetimes::Ring(EntityComponent component) {

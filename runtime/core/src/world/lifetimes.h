@@ -44,24 +44,24 @@ class Lifetimes {
   void DisableHidden();
 
   bool AnyDue() const;
+  /// Goes in the order in which systems visit entities, which a save restores.
   void RemoveDue();
+  /// Frees what is held for entities that no longer exist.
+  void ForgetDestroyed();
 
  private:
   /// A reminder to look at a component, which may be gone or renewed by then.
   struct Alarm {
     double time;
-    std::uint64_t sequence;
     EntityComponent component;
   };
-  static bool Later(const Alarm& a, const Alarm& b) {
-    return a.time != b.time ? a.time > b.time : a.sequence > b.sequence;
-  }
+  static bool Later(const Alarm& a, const Alarm& b) { return a.time > b.time; }
   void Ring(EntityComponent component);
 
   WorldState& world_;
   /// A heap, soonest first.
   std::vector<Alarm> alarms_;
-  std::uint64_t next_sequence_ = 0;
+  std::vector<EntityComponent> due_;
   std::map<std::pair<std::uint64_t, ComponentId>, double> expiries_;
   std::vector<EntityComponent> ignored_;
   std::vector<std::size_t> expired_instances_;

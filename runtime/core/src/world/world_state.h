@@ -14,6 +14,7 @@
 #include "storage/storage.h"
 #include "systems/scheduler.h"
 #include "systems/system_set.h"
+#include "warren/detail/world_image.h"
 #include "warren/schema.h"
 #include "warren/world.h"
 #include "world/destruction.h"
@@ -107,6 +108,9 @@ class WorldState {
   SystemSet systems;
   Scheduler scheduler{*this};
   Dispatcher dispatcher{*this};
+  /// What loaded saves held of types that this world lacks, to be written back.
+  std::vector<OpaqueComponent> opaque_components;
+  std::vector<ImageEvent> opaque_events;
   std::vector<QueryState*> queries;
   std::vector<std::pair<const void*, void*>> services;
 

@@ -1,8 +1,10 @@
 // The calls of World that concern templates.
 
+#include <map>
 #include <utility>
 
 #include "spawning/merge.h"
+#include "spawning/rebase.h"
 #include "spawning/spawn.h"
 #include "warren/detail/files.h"
 #include "world/world_state.h"
@@ -48,7 +50,46 @@ Status World::ApplyTemplateToEntity(const Patch& patch, Entity entity) {
 
 Status World::AddTemplate(Template compiled) {
   if (!state_->CanChange(Root())) return state_->Refuse("AddTemplate", Root());
-  return state_->Fail(state_->templates.Add(std::move(compiled)));
+  Result<std::unique_ptr<detail::Prefab>> prefab = state_->templates.Prepare(std::move(compiled));
+  if (!prefab) return state_->Fail(prefab);
+  state_->templates.Add(std::move(*prefab));
+  return {};
+}
+
+Status World::ReloadTemplates(std::vector<Template> compiled) {
+  detail::WorldState& world = *state_;
+  if (!world.CanChange(Root())) return world.Refuse("ReloadTemplates", Root());
+  // Of two with one name, the later counts.
+  std::map<std::string, std::shared_ptr<detail::Prefab>> prefabs;
+  Status faults;
+  for (Template& source : compiled) {
+    const std::string name = source.name;
+    Result<std::unique_ptr<detail::Prefab>> prefab = world.templates.Prepare(std::move(source));
+    faults.Add(prefab);
+    if (prefab) prefabs[name] = std::move(*prefab);
+  }
+  if (!faults) return world.Fail(faults);
+
+  std::vector<detail::Rebase> rebases;
+  for (const auto& [name, prefab] : prefabs) {
+    const std::shared_ptr<detail::Prefab> old = world.templates.lineage.Current(name);
+    if (old == nullptr || old->nodes.empty() || prefab->nodes.empty()) continue;
+    world.templates.lineage.GiveKeys(*prefab);
+    rebases.emplace_back(world, *old, *prefab, detail::Rebase::Occasion::kReload);
+  }
+  std::vector<detail::Arrival> arrivals;
+  faults = detail::RebaseSubtree(world, detail::kRootIndex, rebases, arrivals);
+  if (!faults) return faults;
+  for (const auto& [name, prefab] : prefabs) world.templates.Add(prefab);
+  world.lifecycle.Welcome(arrivals, LoadReason::kReload);
+  return {};
+}
+
+TemplateOrigin World::OriginOf(Entity entity) const {
+  if (!Exists(entity)) return {};
+  const auto [prefab, node] = state_->templates.lineage.MeaningOf(
+      state_->storage.entities.OriginOf(detail::IndexOf(entity)).key);
+  return prefab != nullptr ? TemplateOrigin{prefab->source.name, node} : TemplateOrigin();
 }
 
 Status World::LoadTemplate(const std::string& path) {

@@ -36,6 +36,14 @@ bool HasReferences(const TypeInfo& type);
 /// Replaces every entity reference, at any depth.
 void RemapReferences(View message, ReferenceMap map);
 
+/// Carries an edit of a template to a value that was made from it: each field in which `live` still
+/// equals `before` takes its value from `after`. Lists, oneofs and quaternions count as one field.
+/// Returns whether anything changed.
+bool FollowEdit(View live, ConstView before, ConstView after, bool keep_state);
+
+/// Whether the two differ in nothing but `transient` fields.
+bool EqualWhenStored(ConstView a, ConstView b);
+
 /// Folds the message into `seed`, leaving out `transient` fields. Messages that are `Equal` after
 /// `map` give the same result on every platform.
 std::uint64_t HashValue(ConstView message, std::uint64_t seed, ReferenceMap map);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "warren/schema.h"
+
+namespace warren {
+
+/// A save as YAML, with every value resolved. A delta is shown against the templates that it
+/// embeds.
+Result<std::string> ShowSave(const Schema& schema, const std::string& file);
+
+/// One line for each entity, component, field or event in which two saves differ; empty when none.
+/// Entities are matched by their paths.
+Result<std::string> DiffSaves(const Schema& schema, const std::string& first,
+                              const std::string& second);
+
+}  // namespace warren

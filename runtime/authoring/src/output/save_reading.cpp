@@ -1,0 +1,174 @@
+#include "output/save_reading.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "output/value_printer.h"
+#include "text.h"
+#include "warren/detail/files.h"
+#include "warren/detail/save_file.h"
+#include "warren/detail/text.h"
+
+namespace warren::authoring {
+namespace {
+
+constexpr std::size_t kMaxBytes = std::size_t{1} << 33U;
+// Whole paths would make a very deep tree's text grow with the square of its depth.
+constexpr std::size_t kLongestPath = 400;
+
+Json Seconds(double time) {
+  return std::isinf(time) ? Json::Text(time < 0 ? "-Infinity" : "Infinity")
+                          : Json::Literal(detail::FormatNumber(time));
+}
+
+}  // namespace
+
+Result<SaveReading> SaveReading::Open(const Schema& schema, const std::string& file) {
+  const Result<std::string> bytes = detail::ReadFile(file, kMaxBytes);
+  if (!bytes) return Status(bytes);
+  Result<detail::WorldImage> image = detail::DecodeSave(*bytes, file, schema, kMaxBytes);
+  if (!image) return Status(image);
+  return {SaveReading(schema, std::move(*image)), image};
+}
+
+SaveReading::SaveReading(const Schema& schema, detail::WorldImage image)
+    : schema_(&schema),
+      image_(std::move(image)),
+      held_(image_.parents.size()),
+      paths_(image_.parents.size()) {
+  for (const detail::ImageColumn& column : image_.columns) {
+    for (const detail::ImageCell& cell : column.cells)
+      held_[cell.entity].push_back({column.type, &cell});
+  }
+  for (const detail::OpaqueComponent& component : image_.opaque) {
+    held_[component.entity.Bits()].push_back({.opaque = &component});
+  }
+  std::map<std::pair<std::uint32_t, std::string>, std::size_t> namesakes;
+  for (std::uint32_t entity = 1; entity <= image_.Count(); ++entity) {
+    std::stable_sort(held_[entity].begin(), held_[entity].end(),
+                     [&](const Held& a, const Held& b) { return NameOf(a) < NameOf(b); });
+    const std::uint32_t parent = image_.parents[entity];
+    if (parent == 0) {
+      paths_[entity] = image_.whole ? "/" : SegmentOf(entity);
+      continue;
+    }
+    const std::string segment = SegmentOf(entity);
+    const std::size_t ordinal = namesakes[{parent, segment}]++;
+    const std::string& above = paths_[parent];
+    paths_[entity] = Concat({above.size() > kLongestPath ? "#" + std::to_string(parent) : above,
+                             above == "/" ? "" : "/", segment,
+                             ordinal != 0 ? "[" + std::to_string(ordinal) + "]" : ""});
+  }
+}
+
+std::string SaveReading::SegmentOf(std::uint32_t entity) const {
+  std::string name;
+  for (const Held& held : held_[entity]) {
+    if (held.type == nullptr || held.type != schema_->Identifier()) continue;
+    name = std::get<std::string>(*GetField({*held.type, held.cell->value}, "name"));
+  }
+  const detail::ImageOrigin& origin = image_.origins[entity];
+  if (name.empty() && origin.node == 1) name = image_.templates[origin.source - 1].name;
+  std::replace_if(
+      name.begin(), name.end(), [](char c) { return c == '/' || c == '['; }, '_');
+  return name.empty() ? "_" : name;
+}
+
+std::string_view SaveReading::NameOf(const Held& held) const {
+  if (held.type == nullptr) return held.opaque->value.type;
+  const bool unique =
+      schema_->Candidates(held.type->name, held.type->kind) == std::vector{held.type};
+  return unique ? held.type->name : held.type->full_name;
+}
+
+Json SaveReading::Paths(const std::vector<Entity>& entities) const {
+  Json paths = Json::Array();
+  for (const Entity entity : entities) {
+    paths.Add(entity ? Json::Text(paths_[entity.Bits()]) : Json::Literal("null"));
+  }
+  return paths;
+}
+
+Json SaveReading::DescribeOpaque(const detail::OpaqueValue& value) const {
+  Json described = Json::Object().Set("~bytes", Json::Bytes(value.patch));
+  if (!value.references.empty()) described.Set("~references", Paths(value.references));
+  return described;
+}
+
+Json SaveReading::DescribeValue(ConstView value, const std::string& label, Facts* facts) const {
+  const auto path = [&](Entity target) { return paths_[target.Bits()]; };
+  const auto note = [&](const std::string& field, const Json& leaf) {
+    if (facts != nullptr) facts->emplace_back(Concat({label, ".", field}), leaf);
+  };
+  return ValuePrinter{path, nullptr, note}.Message(value);
+}
+
+Json SaveReading::DescribeHeld(const Held& held, const std::string& label, Facts* facts) const {
+  if (facts != nullptr) facts->emplace_back(label, Json::Object());
+  Json described = held.type != nullptr
+                       ? DescribeValue({*held.type, held.cell->value}, label, facts)
+                       : DescribeOpaque(held.opaque->value);
+  if (facts != nullptr && held.type == nullptr) facts->emplace_back(label + ".~stored", described);
+  const auto add = [&](const char* key, const Json& value) {
+    described.Set(key, value);
+    if (facts != nullptr) facts->emplace_back(Concat({label, ".", key}), value);
+  };
+  const double expiry = held.type != nullptr ? held.cell->expiry : held.opaque->expiry;
+  if (held.type != nullptr ? held.cell->disabled : held.opaque->disabled) {
+    add("~disabled", Json::Bool(true));
+  }
+  if (!std::isinf(expiry)) add("~expiry", Seconds(expiry));
+  return described;
+}
+
+Json SaveReading::DescribeEntity(std::uint32_t entity, Facts* facts) const {
+  Json described = Json::Object().Set("path", Json::Text(paths_[entity]));
+  if (const detail::ImageOrigin& origin = image_.origins[entity]; origin.source != 0) {
+    const Json name = Json::Text(image_.templates[origin.source - 1].name);
+    described.Set("template", name);
+    if (facts != nullptr) facts->emplace_back("~template", name);
+  }
+  Json components = Json::Object();
+  const std::vector<Held>& all = held_[entity];
+  for (std::size_t i = 0; i < all.size();) {
+    const std::string name(NameOf(all[i]));
+    if (!(all[i].type != nullptr ? all[i].type->multi : all[i].opaque->multi)) {
+      components.Set(name, DescribeHeld(all[i++], name, facts));
+      continue;
+    }
+    Json instances = Json::Array();
+    for (std::size_t n = 0; i < all.size() && NameOf(all[i]) == name; ++i, ++n) {
+      instances.Add(DescribeHeld(all[i], Concat({name, "[", std::to_string(n), "]"}), facts));
+    }
+    components.Set(name, std::move(instances));
+  }
+  if (!components.IsEmpty()) described.Set("components", std::move(components));
+  return described;
+}
+
+Json SaveReading::DescribeEvent(const detail::ImageEvent& event) const {
+  constexpr std::array<const char*, 5> kStages = {"queued", "initializer", "delayed", "delayed",
+                                                  "lingering"};
+  constexpr std::array<const char*, 3> kTargets = {"ON_ENTITY", "ON_PARENTS", "ON_CHILDREN"};
+  const bool lingers = event.stage == detail::EventStage::kLingering;
+  Json described = Json::Object();
+  described.Set("event",
+                Json::Text(event.value ? event.value->Type().full_name : event.opaque.type));
+  described.Set("stage", Json::Text(kStages.at(static_cast<std::size_t>(event.stage))));
+  described.Set("to", event.targets == 0 ? Json::Text("everyone") : Paths(event.entities));
+  std::string targets;
+  for (std::size_t bit = 0; bit < kTargets.size() && !lingers; ++bit) {
+    if ((event.targets >> bit & 1U) != 0)
+      targets += Concat({targets.empty() ? "" : " | ", kTargets[bit]});
+  }
+  if (!targets.empty()) described.Set("targets", Json::Text(targets));
+  if (event.time != 0) described.Set(lingers ? "until" : "due", Seconds(event.time));
+  if (event.lifetime != 0) described.Set("lifetime", Seconds(event.lifetime));
+  described.Set("value", event.value ? DescribeValue(*event.value, {}, nullptr)
+                                     : DescribeOpaque(event.opaque));
+  return described;
+}
+
+}  // namespace warren::authoring

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "warren/detail/world_image.h"
+#include "warren/world.h"
+
+// Takes a world apart and puts it together again, for saves.
+namespace warren::detail {
+
+/// An image of `top`'s subtree, without `transient` types. It points into the world, so it lasts as
+/// long as a pointer to a component.
+Result<WorldImage> CaptureImage(const World& world, Entity top, bool delta);
+
+/// Builds an image that was read from a save, moving from its values, and returns its top entity.
+/// Without a `parent`, the image of a whole world replaces what the world holds, and any other
+/// goes under the root.
+Result<Entity> RestoreImage(World& world, WorldImage& image, std::optional<Entity> parent);
+
+}  // namespace warren::detail

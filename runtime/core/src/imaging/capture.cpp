@@ -1,0 +1,232 @@
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "warren/detail/imaging.h"
+#include "world/structure.h"
+#include "world/world_state.h"
+
+namespace warren::detail {
+namespace {
+
+ImageTemplate ImageOf(const Prefab& prefab, bool with_values) {
+  ImageTemplate image;
+  image.name = prefab.source.name;
+  std::map<ComponentId, ImageColumn> columns;
+  for (std::uint32_t number = 1; number <= prefab.nodes.size(); ++number) {
+    const Prefab::Node& node = prefab.nodes[number - 1];
+    image.parents.push_back(node.links.parent);
+    image.names.push_back(prefab.source.patch.nodes[number - 1].name);
+    for (const Prefab::Part& part : node.parts) {
+      if (!with_values || part.store->type.Info().transient) continue;
+      ImageColumn& column = columns[part.store->id];
+      column.type = &part.store->type.Info();
+      for (const Value& value : part.instances) {
+        column.cells.push_back({const_cast<void*>(value.Data()), kNever, number, false});
+      }
+    }
+  }
+  for (auto& [id, column] : columns) image.columns.push_back(std::move(column));
+  return image;
+}
+
+class Capturer {
+ public:
+  Capturer(WorldState& world, EntityIndex top, bool delta)
+      : world_(world), storage_(world.storage), entities_(storage_.entities), top_(top) {
+    image_.whole = top == kRootIndex;
+    image_.delta = delta;
+    image_.time = world.time;
+  }
+
+  WorldImage Capture() {
+    AddTree();
+    AddTables();
+    for (ComponentId id = kFirstSchemaComponent; id < storage_.components.Count(); ++id) {
+      AddColumn(storage_.components[id]);
+    }
+    image_.number_of = [entities = &entities_, numbers = std::move(numbers_)](Entity entity) {
+      return entities->Exists(entity) ? numbers[IndexOf(entity)] : 0;
+    };
+    AddEvents();
+    for (const OpaqueComponent& component : world_.opaque_components) {
+      if (image_.number_of(component.entity) != 0) image_.opaque.push_back(component);
+    }
+    return std::move(image_);
+  }
+
+ private:
+  void AddTree() {
+    numbers_.resize(entities_.SlotCount());
+    if (image_.whole) {
+      image_.parents.reserve(storage_.EntityCount() + 1);
+      image_.origins.reserve(storage_.EntityCount() + 1);
+    }
+    for (EntityIndex entity = top_; entity != 0; entity = entities_.Next(entity, top_)) {
+      numbers_[entity] = static_cast<std::uint32_t>(image_.parents.size());
+      image_.parents.push_back(numbers_[entities_.ParentOf(entity)]);
+      AddOrigin(entities_.OriginOf(entity));
+    }
+  }
+
+  void AddOrigin(const Origin& origin) {
+    const auto [prefab, node] = world_.templates.lineage.MeaningOf(origin.key);
+    ImageOrigin& added = image_.origins.emplace_back();
+    if (prefab == nullptr) return;
+    if (prefab != last_prefab_ || origin.spawn != last_spawn_) {
+      const auto [source, is_new] = sources_.try_emplace(prefab, sources_.size() + 1);
+      if (is_new) image_.templates.push_back(ImageOf(*prefab, image_.delta));
+      last_prefab_ = prefab;
+      last_spawn_ = origin.spawn;
+      last_.source = source->second;
+      last_.spawn = spawns_.try_emplace(origin.spawn, spawns_.size()).first->second;
+    }
+    added = {last_.source, node + 1, last_.spawn};
+  }
+
+  void AddTables() {
+    for (const Table* table : storage_.tables.Occupied()) {
+      ImageTable saved = {.depth = table->depth};
+      if (image_.whole) saved.entities.reserve(table->size);
+      for (std::size_t row = 0; row < table->size; ++row) {
+        const std::uint32_t number = numbers_[IndexOf(table->Handles()[row])];
+        if (number != 0) saved.entities.push_back(number);
+      }
+      if (saved.entities.empty()) continue;
+      if (image_.whole) saved.holes = table->holes;
+      image_.tables.push_back(std::move(saved));
+      tables_.push_back(table);
+    }
+  }
+
+  void AddColumn(ComponentStore& store) {
+    if (store.type.Info().transient || (store.sparse && store.sparse->Count() == 0)) return;
+    ImageColumn column = {&store.type.Info()};
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < tables_.size(); ++i) {
+      if (store.ColumnIn(tables_[i]->id) != nullptr) count += image_.tables[i].entities.size();
+    }
+    column.cells.reserve(count);
+    const bool simple = !store.sparse && !store.type.IsMulti() && !store.has_expiries;
+    for (const Table* table : tables_) {
+      const Column* stored = store.ColumnIn(table->id);
+      for (std::size_t row = 0; row < table->size && (stored != nullptr || store.sparse); ++row) {
+        const EntityIndex entity = IndexOf(table->Handles()[row]);
+        if (numbers_[entity] == 0) continue;
+        if (simple) {
+          column.cells.push_back({stored->At(row), kNever, numbers_[entity], !stored->enabled});
+        } else if (void* cell = store.Find(entity)) {
+          AddCells(store, entity, cell, column.cells);
+        }
+      }
+    }
+    if (!column.cells.empty()) image_.columns.push_back(std::move(column));
+  }
+
+  void AddCells(ComponentStore& store, EntityIndex entity, void* cell,
+                std::vector<ImageCell>& cells) const {
+    const bool disabled = store.FindVisible(entity) == nullptr;
+    if (!store.type.IsMulti()) {
+      const double expiry = world_.lifetimes.ExpiryOf({entities_.HandleOf(entity), &store});
+      return cells.push_back({cell, expiry, numbers_[entity], disabled});
+    }
+    // Nothing will see an ignored instance again.
+    const auto& list = *static_cast<const MultiList*>(cell);
+    for (std::size_t i = 0; i < list.visible; ++i) {
+      cells.push_back(
+          {store.type.Instance(cell, i), list.states[i].expiry, numbers_[entity], disabled});
+    }
+  }
+
+  /// Keeps the event if it concerns what is saved.
+  void AddEvent(ImageEvent event) {
+    if (event.value && event.value->Type().transient) return;
+    const auto saved = [&](Entity entity) { return image_.number_of(entity) != 0; };
+    if (image_.whole || std::any_of(event.entities.begin(), event.entities.end(), saved)) {
+      image_.events.push_back(std::move(event));
+    }
+  }
+
+  void AddQueue(const EventQueue& queue, EventStage stage) {
+    for (const EventSegment* segment = queue.First(); segment != nullptr; segment = segment->next) {
+      const SegmentEntries entries(*segment);
+      for (std::size_t i = 0; i < entries.Count(); ++i) {
+        Entity target = entries.Target(i);
+        std::uint32_t targets = segment->targets;
+        if (targets == 0) continue;
+        if (stage != EventStage::kNewlyDelayed && targets != kEveryone &&
+            !entities_.Exists(target)) {
+          // The last events of an entity that has just been destroyed still reach its ancestors.
+          target = entities_.HandleOf(world_.destruction.LivingAncestorOf(target));
+          if (!target || (targets & ON_PARENTS) == 0) continue;
+          targets = ON_ENTITY | ON_PARENTS;
+        }
+        AddEvent({Value(ConstView(*segment->type, entries.Event(i))),
+                  {},
+                  stage,
+                  targets & ~kEveryone,
+                  {target},
+                  segment->due,
+                  segment->lifetime});
+      }
+    }
+  }
+
+  void AddEvents() {
+    for (const auto& [due, waiting] : world_.delayed) {
+      if (waiting.targets == 0) continue;
+      AddEvent({waiting.event,
+                {},
+                EventStage::kDelayed,
+                waiting.targets & ~kEveryone,
+                {waiting.target},
+                due,
+                waiting.lifetime});
+    }
+    AddQueue(world_.outbox.delayed_events, EventStage::kNewlyDelayed);
+    AddQueue(world_.initializers, EventStage::kInitializer);
+    AddQueue(world_.outbox.events, EventStage::kQueued);
+    for (const LingeringEvents::Record& record : world_.lingering.Records()) {
+      AddEvent({record.event,
+                {},
+                EventStage::kLingering,
+                record.broadcast ? 0U : ON_ENTITY,
+                record.receivers,
+                record.expiry});
+    }
+    for (const ImageEvent& event : world_.opaque_events) AddEvent(event);
+  }
+
+  WorldState& world_;
+  const Storage& storage_;
+  const Entities& entities_;
+  EntityIndex top_;
+  WorldImage image_;
+  /// By slot; 0 for an entity that is not saved.
+  std::vector<std::uint32_t> numbers_;
+  /// Those of the image's tables.
+  std::vector<const Table*> tables_;
+  std::unordered_map<const Prefab*, std::uint32_t> sources_;
+  std::unordered_map<std::uint32_t, std::uint32_t> spawns_;
+  // An entity is usually of the same spawn as the one before.
+  const Prefab* last_prefab_ = nullptr;
+  std::uint32_t last_spawn_ = 0;
+  ImageOrigin last_;
+};
+
+}  // namespace
+
+Result<WorldImage> CaptureImage(const World& world, Entity top, bool delta) {
+  WorldState& state = WorldState::Of(world);
+  if (!state.CanChange(top)) return state.Refuse("Save", top);
+  Status warnings;
+  if (!state.outbox.commands.Empty() || !state.outbox.destroys.empty() ||
+      state.destruction.AnyRequested()) {
+    warnings = AsWarning(Error(Code::kCommandsNotSaved,
+                               "commands are waiting for the next sync point, and the save lacks "
+                               "what they will do; call Update(0) first"));
+  }
+  return {Capturer(state, IndexOf(top), delta).Capture(), warnings};
+}
+
+}  // namespace warren::detail

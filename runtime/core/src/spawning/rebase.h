@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "spawning/prefab.h"
+#include "world/lifecycle.h"
+
+namespace warren::detail {
+
+/// Carries the difference between two versions of a template to the entities spawned from it.
+class Rebase {
+ public:
+  enum class Occasion : std::uint8_t {
+    /// Hooks run for what goes, `state` fields stay, and new entities get their events.
+    kReload,
+    /// No hook has run yet, and none runs here. What the template has dropped stays if it changed.
+    kLoad,
+  };
+
+  /// Both have nodes, with keys of one family, and outlive this.
+  Rebase(WorldState& world, const Prefab& before, const Prefab& after, Occasion occasion);
+
+  std::uint32_t Family() const { return before_.nodes.front().key; }
+  bool ChangesAnything() const { return !edits_.empty() || !dropped_.empty() || added_ != 0; }
+  /// The most entities that one `Apply` creates.
+  std::size_t AddedCount() const { return added_; }
+
+  /// Keeps that entity even if the template has dropped it.
+  void Spare(EntityIndex entity) { spared_ = entity; }
+  /// Updates the entities of one spawn, and appends the hooks that are then due.
+  void Apply(std::span<const EntityIndex> members, std::vector<Arrival>& arrivals);
+
+ private:
+  /// One component of a node that both versions have. Either part may be null.
+  struct Edit {
+    std::uint32_t number;
+    const Prefab::Part* before;
+    const Prefab::Part* after;
+  };
+
+  void FindEdits(std::uint32_t old_number, std::uint32_t number);
+  bool SamePart(const Prefab::Part& before, const Prefab::Part& after) const;
+  /// A template's value, with the handles of the current spawn.
+  static Value Bound(const Value& value, std::span<const Entity> handles);
+  bool IsUntouched(EntityIndex entity, const Prefab::Part& part) const;
+  bool IsUntouched(EntityIndex entity, const Prefab::Node& node) const;
+
+  void CreateAdded(std::uint32_t spawn);
+  void RemoveDropped();
+  /// These return whether they changed the entity. The first adds nothing; the second only adds.
+  bool Follow(EntityIndex entity, const Edit& edit);
+  bool Extend(EntityIndex entity, const Edit& edit, std::vector<Arrival>& arrivals);
+  void RemoveFrom(EntityIndex entity, ComponentStore& store, std::size_t first, std::size_t end);
+  void Place(EntityIndex entity, const Prefab::Part& part, std::size_t first,
+             std::vector<Arrival>& arrivals);
+
+  WorldState& world_;
+  const Prefab& before_;
+  const Prefab& after_;
+  Occasion occasion_;
+  EntityIndex spared_ = 0;
+
+  std::unordered_map<std::uint32_t, std::uint32_t> old_number_of_key_;
+  /// By node number, the same node's number in the other version, or 0.
+  std::vector<std::uint32_t> new_numbers_;
+  std::vector<std::uint32_t> old_numbers_;
+  /// In the order of their nodes.
+  std::vector<Edit> edits_;
+  /// Old node numbers, children first.
+  std::vector<std::uint32_t> dropped_;
+  std::size_t added_ = 0;
+
+  /// The current spawn's entities, by old and by new node number.
+  std::vector<Entity> old_handles_;
+  std::vector<Entity> handles_;
+};
+
+/// Applies each to every spawn in `top`'s subtree that is of its family. Fails, changing nothing,
+/// when the world has no room for the entities that they add.
+Status RebaseSubtree(WorldState& world, EntityIndex top, std::span<Rebase> rebases,
+                     std::vector<Arrival>& arrivals);
+
+}  // namespace warren::detail

@@ -1,0 +1,2 @@
+warren_library(save src/save.cpp)
+target_link_libraries(warren_save PUBLIC warren::core)

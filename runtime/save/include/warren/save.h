@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "warren/world.h"
+
+namespace warren {
+
+struct SaveOptions {
+  /// Stores every value. Otherwise the save holds each entity's differences from its template, so
+  /// that later edits to the template show through.
+  bool snapshot = false;
+  /// Saves only this entity and its descendants. Without it, the whole world is saved.
+  std::optional<Entity> subtree = {};
+};
+
+struct LoadOptions {
+  /// Adds what was saved as the last child of this entity. Without it, a save of a whole world
+  /// replaces what the world holds, and a subtree goes under the root.
+  std::optional<Entity> parent = {};
+  /// The most that the file, and the values that it stands for, may each take.
+  std::size_t max_bytes = std::size_t{1} << 31U;
+};
+
+/// Replaces the file atomically and durably: after a failure, or a crash, the old one is whole.
+/// Like the rest, it may be called wherever structural calls may.
+Status Save(const World& world, const std::string& path, const SaveOptions& options = {});
+Result<std::string> SaveToMemory(const World& world, const SaveOptions& options = {});
+
+/// Returns the top entity of what was loaded. A failure leaves the world unchanged. A success has
+/// warnings for types and templates that the world lacks, and for values that are out of range.
+Result<Entity> Load(World& world, const std::string& path, const LoadOptions& options = {});
+Result<Entity> LoadFromMemory(World& world, std::string_view bytes,
+                              const LoadOptions& options = {});
+
+}  // namespace warren

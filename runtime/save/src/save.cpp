@@ -1,0 +1,53 @@
+#include "warren/save.h"
+
+#include <utility>
+
+#include "warren/detail/files.h"
+#include "warren/detail/imaging.h"
+#include "warren/detail/save_file.h"
+
+namespace warren {
+namespace {
+
+Result<Entity> LoadBytes(World& world, std::string_view bytes, std::string_view file,
+                         const LoadOptions& options) {
+  Result<detail::WorldImage> image =
+      detail::DecodeSave(bytes, file, world.GetSchema(), options.max_bytes);
+  if (!image) return Status(image);
+  const Result<Entity> top = detail::RestoreImage(world, *image, options.parent);
+  Status status = image;
+  for (Diagnostic diagnostic : top.Diagnostics()) {
+    diagnostic.location.file = file;
+    status.Add(std::move(diagnostic));
+  }
+  if (!top) return status;
+  return {*top, status};
+}
+
+}  // namespace
+
+Result<std::string> SaveToMemory(const World& world, const SaveOptions& options) {
+  const Result<detail::WorldImage> image =
+      detail::CaptureImage(world, options.subtree.value_or(world.Root()), !options.snapshot);
+  if (!image) return Status(image);
+  return {detail::EncodeSave(*image), image};
+}
+
+Status Save(const World& world, const std::string& path, const SaveOptions& options) {
+  const Result<std::string> bytes = SaveToMemory(world, options);
+  Status status = bytes;
+  if (bytes) status.Add(detail::ReplaceFile(path, *bytes, /*durable=*/true));
+  return status;
+}
+
+Result<Entity> LoadFromMemory(World& world, std::string_view bytes, const LoadOptions& options) {
+  return LoadBytes(world, bytes, {}, options);
+}
+
+Result<Entity> Load(World& world, const std::string& path, const LoadOptions& options) {
+  const Result<std::string> bytes = detail::ReadFile(path, options.max_bytes);
+  if (!bytes) return Status(bytes);
+  return LoadBytes(world, *bytes, path, options);
+}
+
+}  // namespace warren

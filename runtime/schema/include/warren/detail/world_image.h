@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "warren/entity.h"
+#include "warren/value.h"
+
+// A world or a subtree, laid out flat: what passes between a world and a save.
+//
+// Entities are numbered from 1 in depth-first order, and vectors that are indexed by them have an
+// unused first element. An `Entity` is a live handle in an image that was taken from a world, and
+// its bits are a number in one that was read from a save.
+namespace warren::detail {
+
+/// One instance of a component.
+struct ImageCell {
+  void* value;
+  /// The world time at which it is removed.
+  double expiry;
+  std::uint32_t entity;
+  bool disabled;
+};
+
+struct ImageColumn {
+  const TypeInfo* type = nullptr;
+  /// An entity's instances are next to each other.
+  std::vector<ImageCell> cells = {};
+};
+
+struct ImageTree {
+  std::size_t Count() const { return parents.size() - 1; }
+
+  /// 0 for an entity at the top.
+  std::vector<std::uint32_t> parents = {0};
+  std::vector<ImageColumn> columns = {};
+};
+
+/// A template with every value resolved. Its references are always numbers, of its own entities.
+struct ImageTemplate : ImageTree {
+  std::string name = {};
+  std::vector<std::string> names = {""};
+};
+
+struct ImageOrigin {
+  /// One more than an index into `templates`, or 0 when no template made the entity.
+  std::uint32_t source = 0;
+  std::uint32_t node = 0;
+  /// Shared by the entities that were spawned together. It is less than the number of entities.
+  std::uint32_t spawn = 0;
+};
+
+/// Entities that systems visit one after the other.
+struct ImageTable {
+  std::uint32_t depth = 0;
+  std::vector<std::uint32_t> entities = {};
+  /// The free rows among them, oldest first, which decide where later arrivals go.
+  std::vector<std::uint32_t> holes = {};
+};
+
+/// A message whose type the schema lacks.
+struct OpaqueValue {
+  std::string type = {};
+  /// Its references count, from 1, into `references`.
+  std::string patch = {};
+  std::vector<Entity> references = {};
+};
+
+struct OpaqueComponent {
+  Entity entity = {};
+  OpaqueValue value = {};
+  double expiry = std::numeric_limits<double>::infinity();
+  bool disabled = false;
+  bool multi = false;
+};
+
+/// The values are stored in saves.
+enum class EventStage : std::uint8_t {
+  kQueued = 0,
+  kInitializer = 1,
+  /// Sent with a delay, since the last sync point.
+  kNewlyDelayed = 2,
+  kDelayed = 3,
+  kLingering = 4,
+};
+
+struct ImageEvent {
+  /// Empty when the schema lacks the type.
+  std::optional<Value> value = {};
+  OpaqueValue opaque = {};
+  EventStage stage = EventStage::kQueued;
+  /// `EventTarget` bits, or 0 for every entity.
+  std::uint32_t targets = 0;
+  /// Its target; or, when it lingers, all that it reached.
+  std::vector<Entity> entities = {};
+  /// When it is due; or, when it lingers, when it ends.
+  double time = 0;
+  float lifetime = 0;
+};
+
+struct WorldImage : ImageTree {
+  /// Whether entity 1 is the root.
+  bool whole = false;
+  /// Whether it is stored as differences from its templates, whose later edits then show through.
+  bool delta = false;
+  double time = 0;
+  std::vector<ImageTemplate> templates = {};
+  std::vector<ImageOrigin> origins = {{}};
+  /// Each entity is in exactly one.
+  std::vector<ImageTable> tables = {};
+  std::vector<ImageEvent> events = {};
+  std::vector<OpaqueComponent> opaque = {};
+
+  /// In an image taken from a world: 0 for an entity that is dead or outside the image.
+  std::function<std::uint32_t(Entity)> number_of = {};
+  /// In an image read from a save: what the cells point into.
+  std::shared_ptr<void> memory = {};
+};
+
+}  // namespace warren::detail

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "warren/detail/envelope.h"
+#include "warren/detail/function_ref.h"
+#include "wire.h"
+
+namespace warren::detail {
+
+/// As `SealEnvelope`, for a long payload, which `write` puts straight into place.
+std::string SealInPlace(const StoredFormat& format, FunctionRef<void(WireWriter&)> write);
+
+}  // namespace warren::detail

@@ -1,0 +1,3 @@
+Stats: {hp: 2}
+Children:
+  - Identifier: {name: tail}

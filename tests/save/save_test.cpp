@@ -1,0 +1,239 @@
+#include "warren/save.h"
+
+#include "base_templates.module.h"
+#include "core/kit.h"
+#include "generator/workspace.h"
+
+namespace kit {
+namespace {
+
+#include "examples.inc"
+
+class SaveTest : public WorldTest {
+ public:
+  SaveTest() : WorldTest(modules::base_templates()) {}
+
+  Entity Tank(Entity parent) { return *world.SpawnEntityFromTemplate("Tank", parent); }
+  /// Replaces the world with a save, and returns the root's first child.
+  Entity Restore(const std::string& bytes) {
+    EXPECT_THAT(Codes(LoadFromMemory(world, bytes)), IsEmpty());
+    return ChildrenOf(world, root).at(0);
+  }
+  Entity RoundTrip(bool snapshot = false) {
+    return Restore(*SaveToMemory(world, {.snapshot = snapshot}));
+  }
+  void Define(const EntityPatch& patch) {
+    ASSERT_TRUE(world.AddTemplate(patch.ToTemplate("Unit")));
+  }
+  Entity Unit() { return *world.SpawnEntityFromTemplate("Unit", root); }
+  std::vector<std::string> NamesUnder(Entity parent) {
+    std::vector<std::string> names;
+    for (const Entity child : world.Children(parent))
+      names.emplace_back(world.Get<Identifier>(child)->name);
+    return names;
+  }
+};
+
+class EitherSave : public SaveTest, public testing::WithParamInterface<bool> {};
+INSTANTIATE_TEST_SUITE_P(Kinds, EitherSave, testing::Bool(),
+                         [](const auto& kind) { return kind.param ? "Snapshot" : "Delta"; });
+
+TEST_P(EitherSave, ARemovedComponentAndADestroyedChildStayAbsent) {
+  Entity tank = Tank(root);
+  world.Update(0);
+  world.Remove<Health>(tank);
+  world.Destroy(world.Find(tank, "turret/barrel"));
+  const std::uint64_t hash = world.Hash();
+  tank = RoundTrip(GetParam());
+  EXPECT_FALSE(world.Has<Health>(tank));
+  EXPECT_THAT(ChildrenOf(world, world.Find(tank, "turret")), IsEmpty());
+  EXPECT_EQ(world.Get<Target>(tank)->entity, Entity());
+  EXPECT_EQ(world.OriginOf(world.Find(tank, "turret")).name, "Tank");
+  EXPECT_EQ(world.Hash(), hash);
+}
+
+TEST_P(EitherSave, TogglesInstancesLifetimesAndTimeAreKept) {
+  Entity tank = Tank(root);
+  world.Update(2);
+  world.SetEnabled<Health>(tank, false);
+  world.Add(tank, Shield{9}, 3);
+  world.Add(root, Speed{4}, 1);
+  world.SetEnabled<Speed>(root, false);
+  Entity turret = world.Find(tank, "turret");
+  world.SetEnabled<Burning>(turret, false);
+  world.Add(turret, Buff{3, "timed"}, 1);
+  tank = RoundTrip(GetParam());
+  turret = world.Find(tank, "turret");
+  EXPECT_EQ(world.Time(), 2);
+  EXPECT_EQ(world.Get<Health>(tank)->points, 80);
+  EXPECT_FALSE(world.IsEnabled<Health>(tank) || world.IsEnabled<Burning>(turret));
+  EXPECT_TRUE(world.Has<Speed>(root) && !world.IsEnabled<Speed>(root));
+  EXPECT_EQ(world.GetAll<Buff>(turret).size(), 3U);
+  world.Update(1);
+  EXPECT_EQ(world.GetAll<Buff>(turret).size(), 2U);
+  EXPECT_TRUE(world.Has<Shield>(tank) && !world.Has<Speed>(root));
+  world.Update(2);
+  EXPECT_FALSE(world.Has<Shield>(tank));
+}
+
+TEST_P(EitherSave, LoadingRunsHooksOnceParentsFirstAndNoInitializerEvents) {
+  Tank(root);
+  world.Update(0);
+  const std::uint64_t with_no_events_waiting = world.Hash();
+  Said();
+  script.on_loaded = [&](Component<Probe>& probe, ComponentLoadHandles& handles) {
+    EXPECT_EQ(handles.Reason(), LoadReason::kLoad);
+    EXPECT_EQ(probe.GetWorld().EntityCount(), 4U);
+  };
+  script.on_deactivate = [&](Component<Probe>& probe, ComponentLoadHandles& /*handles*/) {
+    probe.GetCommands().Create(root);
+    probe.Events().RegisterEvent(Ping{});
+  };
+  RoundTrip(GetParam());
+  EXPECT_THAT(Said(), ElementsAre("deactivate 3", "deactivate 2", "deactivate 1", "activate -1",
+                                  "activate -1", "activate -1", "load 1", "load 2", "load 3"));
+  EXPECT_EQ(world.Hash(), with_no_events_waiting);
+  world.Update(0);
+  EXPECT_EQ(world.EntityCount(), 4U);
+}
+
+TEST_P(EitherSave, TransientDataIsNotSavedAndTheRootKeepsItsOwn) {
+  Make(root, Scratch{5}, Padded{true, 2.5, 7});
+  const std::string bytes = *SaveToMemory(world, {.snapshot = GetParam()});
+  world.Add(root, Scratch{6});
+  world.Add<Health>(root);
+  const Entity entity = Restore(bytes);
+  EXPECT_FALSE(world.Has<Scratch>(entity) || world.Has<Health>(root));
+  EXPECT_TRUE(Equal(*world.Get<Padded>(entity), Padded{true, 2.5, 0}));
+  EXPECT_EQ(world.Get<Scratch>(root)->value, 6);
+}
+
+TEST_P(EitherSave, ASubtreeLoadsUnderAParentWithTheTimeThatItHadLeft) {
+  const Entity outside = Make(root);
+  const Entity tank = Tank(Make(root));
+  world.Update(5);
+  world.Add(tank, Shield{}, 2);
+  world.Add(world.Find(tank, "turret"), Target{outside});
+  const std::string bytes = *SaveToMemory(world, {.snapshot = GetParam(), .subtree = tank});
+  world.Update(100);
+
+  const Entity copy = *LoadFromMemory(world, bytes, {.parent = outside});
+  EXPECT_THAT(ChildrenOf(world, outside), ElementsAre(copy));
+  EXPECT_EQ(world.Get<Target>(copy)->entity, world.Find(copy, "turret/barrel"));
+  EXPECT_EQ(world.Get<Target>(world.Find(copy, "turret"))->entity, Entity());
+  EXPECT_EQ(world.Parent(*LoadFromMemory(world, bytes)), root);
+  EXPECT_TRUE(world.Exists(tank));
+  EXPECT_EQ(world.Time(), 105);
+  world.Update(1.5F);
+  EXPECT_TRUE(world.Has<Shield>(copy));
+  world.Update(0.5F);
+  EXPECT_FALSE(world.Has<Shield>(copy));
+}
+
+TEST_P(EitherSave, AVeryDeepChainIsNoTrouble) {
+  Entity last = root;
+  for (int depth = 0; depth < 30'000; ++depth) last = world.Create(last);
+  world.Add(last, Target{ChildrenOf(world, root).front()});
+  const std::uint64_t hash = world.Hash();
+  RoundTrip(GetParam());
+  EXPECT_EQ(world.Hash(), hash);
+}
+
+TEST_F(SaveTest, ADelayKeepsItsRemainderThroughAPauseAndASave) {
+  const auto waits = [&] { return SaveToMemory(world)->find("Events.Ping") != std::string::npos; };
+  world.Events().RegisterEventWithEntity(Make(root), Ping{}, ON_ENTITY, {.delay = 3});
+  world.Update(1);
+  for (int frame = 0; frame < 1000; ++frame) world.Update(0);
+  RoundTrip();
+  world.Update(1.99F);
+  EXPECT_TRUE(waits());
+  world.Update(0.01F);
+  EXPECT_FALSE(waits());
+}
+
+TEST_F(SaveTest, ATemplateEditShowsThroughInWhatPlayHasNotTouched) {
+  const auto label = [](const char* text, int number) { return Label{text, {number}}; };
+  Define(EntityPatch(Health{10}, label("old", 1), Speed{1}, Shield{1})
+             .AddChild("kept", EntityPatch(Health{1}))
+             .AddChild("dropped", EntityPatch(Health{1}))
+             .AddChild("dropped but hurt", EntityPatch(Health{1})));
+  Entity unit = Unit();
+  world.Modify<Label>(unit)->text = "mine";
+  world.Modify<Shield>(unit)->strength = 50;
+  world.Modify<Health>(world.Find(unit, "dropped but hurt"))->points = 0;
+  const std::string delta = *SaveToMemory(world);
+  const std::string snapshot = *SaveToMemory(world, {.snapshot = true});
+  const std::uint64_t hash = world.Hash();
+  Define(EntityPatch(Health{20}, label("new", 2), Probe{7})
+             .AddChild("added", EntityPatch(Probe{8}).Send(Ping{}))
+             .AddChild("kept", EntityPatch(Health{2})));
+
+  unit = Restore(delta);
+  EXPECT_EQ(world.Get<Health>(unit)->points, 20);
+  EXPECT_TRUE(Equal(*world.Get<Label>(unit), label("mine", 2)));
+  EXPECT_FALSE(world.Has<Speed>(unit));
+  EXPECT_EQ(world.Get<Shield>(unit)->strength, 50);
+  EXPECT_THAT(NamesUnder(unit), ElementsAre("added", "kept", "dropped but hurt"));
+  EXPECT_EQ(world.Get<Health>(world.Find(unit, "kept"))->points, 2);
+  EXPECT_THAT(Said(), ElementsAre("activate -1", "activate -1", "load 7", "load 8"));
+  EXPECT_EQ(SaveToMemory(world)->find("Events.Ping"), std::string::npos);
+
+  Restore(snapshot);
+  EXPECT_EQ(world.Hash(), hash);
+}
+
+TEST_F(SaveTest, ATemplateThatIsGoneLoadsFromTheCopyInTheSave) {
+  Define(EntityPatch(Health{10}, Speed{3}).AddChild("part", EntityPatch(Buff{4, "part"})));
+  world.Modify<Health>(Unit())->points = 9;
+  World other({.modules = {modules::base_templates()}});
+  const Result<Entity> loaded = LoadFromMemory(other, *SaveToMemory(world));
+  EXPECT_TRUE(loaded);
+  EXPECT_THAT(Codes(loaded), ElementsAre("W0505"));
+  EXPECT_EQ(other.Hash(), world.Hash());
+  EXPECT_THAT(Codes(LoadFromMemory(other, *SaveToMemory(other))), IsEmpty());
+  EXPECT_EQ(other.Hash(), world.Hash());
+}
+
+TEST_F(SaveTest, ADeltaHoldsEachTemplateOnceAndLittleElse) {
+  for (int i = 0; i < 200; ++i) Tank(root);
+  world.Update(0);
+  const std::string delta = *SaveToMemory(world);
+  EXPECT_EQ(delta.find("a label that is too long"), delta.rfind("a label that is too long"));
+  EXPECT_LT(delta.size() * 5, SaveToMemory(world, {.snapshot = true})->size());
+}
+
+TEST_F(SaveTest, WaitingCommandsAreAWarning) {
+  world.GetCommands().Create(root);
+  const Result<std::string> bytes = SaveToMemory(world);
+  EXPECT_TRUE(bytes);
+  EXPECT_THAT(Codes(bytes), ElementsAre("W0506"));
+}
+
+TEST_F(SaveTest, MisuseIsRefusedAndChangesNothing) {
+  const std::string bytes = *SaveToMemory(world);
+  const Entity entity = Make(root);
+  EXPECT_THAT(Codes(SaveToMemory(world, {.subtree = Entity()})), ElementsAre("W0401"));
+  EXPECT_THAT(Codes(LoadFromMemory(world, bytes, {.parent = Entity()})), ElementsAre("W0401"));
+  script.on_loaded = [&](Component<Probe>& /*probe*/, ComponentLoadHandles& /*handles*/) {
+    EXPECT_FALSE(SaveToMemory(world) || LoadFromMemory(world, bytes));
+  };
+  world.Add<Probe>(entity);
+  world.GetCommands().Defer([&](World& /*world*/) { EXPECT_FALSE(LoadFromMemory(world, bytes)); });
+  world.Update(0);
+  EXPECT_THAT(Reported(), ElementsAre("W0407", "W0407", "W0407"));
+  EXPECT_TRUE(world.Exists(entity));
+}
+
+TEST_F(SaveTest, TheManualsExamplesWork) {
+  const test::Workspace folder;
+  const Entity tank = Tank(root);
+  world.Update(0);
+  EXPECT_EQ(world.Get<Health>(Clone(world, tank))->points, 80);
+  QuickSave(world, folder.Path("quick.save"));
+  world.Destroy(tank);
+  QuickLoad(world, folder.Path("quick.save"));
+  EXPECT_EQ(ChildrenOf(world, root).size(), 2U);
+}
+
+}  // namespace
+}  // namespace kit

@@ -1,0 +1,27 @@
+#include "tools/warren/console.h"
+#include "tools/warren/project_schema.h"
+#include "warren/show_save.h"
+
+namespace warren::command {
+namespace {
+
+Exit Dump(const Arguments& arguments) {
+  const std::optional<generator::LoadedSchema> loaded = LoadProjectSchema(arguments);
+  if (!loaded) return Exit::kFaults;
+  const Result<std::string> text = ShowSave(loaded->schema, arguments.operands.front());
+  return Report(text) == Exit::kFine ? Print(*text) : Exit::kFaults;
+}
+
+const Registration kDump({
+    .name = "dump",
+    .operands = "SAVE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Print a save as YAML",
+    .flags = {kProtoFlag},
+    .examples = {"warren dump slot1.save --proto proto"},
+    .run = Dump,
+});
+
+}  // namespace
+}  // namespace warren::command
