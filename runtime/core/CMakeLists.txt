@@ -53,6 +53,7 @@ warren_library(core
   src/world/sync.cpp
   src/world/world.cpp
   src/world/world_components.cpp
+  src/world/world_edit.cpp
   src/world/world_entities.cpp
   src/world/world_hash.cpp
   src/world/world_state.cpp

@@ -59,6 +59,10 @@ void NoteRetired(Outbox& outbox, std::size_t term, Entity entity, std::uint32_t 
       {{entity, outbox.matcher->Terms()[term].store}, (marks & kIgnored) != 0});
 }
 
+bool HasNetwork(const World& world) {
+  return WorldState::Of(world).Handles(LoadReason::kReplicate).Get<NetworkOutbox>() != nullptr;
+}
+
 }  // namespace detail
 
 void EventManager::Queue(Entity entity, const Value& event, std::uint32_t targets,

@@ -6,6 +6,10 @@
 #include "warren/entity.h"
 #include "warren/value.h"
 
+namespace warren {
+class World;
+}  // namespace warren
+
 namespace warren::detail {
 
 struct NetworkEvent {
@@ -20,5 +24,8 @@ struct NetworkEvent {
 struct NetworkOutbox {
   std::vector<NetworkEvent> events;
 };
+
+/// Whether the world has that service.
+bool HasNetwork(const World& world);
 
 }  // namespace warren::detail
