@@ -1,0 +1,191 @@
+#include "client/mirror.h"
+#include "codes.h"
+#include "session.h"
+#include "warren/net.h"
+
+namespace warren {
+namespace net {
+
+class Client {
+ public:
+  Client(World& world, NetClientOptions options, Transport::Peer server)
+      : world_(world),
+        options_(std::move(options)),
+        transport_(*options_.transport),
+        server_(server),
+        session_(world) {}
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  ~Client() { End(Because(LeaveReason::kLeft)); }
+
+ private:
+  friend class warren::NetClient;
+
+  void Receive() {
+    if (joined_) session_.Publish(id_, 0);
+    for (int polls = 0; polls < kMostPollsPerReceive; ++polls) {
+      const std::optional<Transport::Event> event = transport_.Poll();
+      if (!event) break;
+      if (ended_ || event->peer != server_) continue;
+      if (Fault fault = Handle(*event)) End(std::move(*fault));
+    }
+    if (greeted_ && !mirror_ && SecondsSince(*greeted_) > options_.timeout_seconds) {
+      End(Because(LeaveReason::kTimedOut));
+    }
+  }
+
+  Fault Handle(const Transport::Event& event) {
+    if (event.kind == Transport::Event::Kind::kPacket) return Read(event.packet);
+    if (event.kind == Transport::Event::Kind::kClosed) {
+      return Because(event.code <= wire::Reason_TOO_SLOW ? static_cast<LeaveReason>(event.code)
+                                                         : LeaveReason::kKicked);
+    }
+    wire::Hello hello;
+    hello.version = kVersion;
+    hello.token = options_.join_token;
+    hello.types = TypeTable(world_.GetSchema()).Digests();
+    transport_.Send(server_, PacketOf(kHello, hello));
+    greeted_ = Clock::now();
+    return {};
+  }
+
+  Fault Read(std::string_view bytes) {
+    wire::Packet packet;
+    if (Fault fault = MalformedUnless(Decode(bytes, packet))) return fault;
+    if (packet.which_body == kGoodbye) {
+      const wire::Goodbye& goodbye = packet.body.goodbye;
+      Departure departure = Because(static_cast<LeaveReason>(goodbye.reason));
+      if (!goodbye.detail.empty()) departure.detail = Printable(goodbye.detail);
+      return departure;
+    }
+    if (packet.which_body != (mirror_ ? kFramePart : kWelcome)) {
+      return Malformed("a packet is not of the kind that was due");
+    }
+    return mirror_ ? Read(packet.body.frame_part) : Read(packet.body.welcome);
+  }
+
+  Fault Read(const wire::Welcome& welcome) {
+    std::optional<TypeTable> types = TypeTable::Adopt(world_.GetSchema(), welcome.types);
+    if (welcome.client == 0 || !types)
+      return Malformed("the welcome has no client id or bad types");
+    id_ = welcome.client;
+    max_packet_bytes_ = std::min<std::size_t>(welcome.max_packet_bytes, Transport::kMaxPacketBytes);
+    mirror_.emplace(world_, std::move(*types));
+    return {};
+  }
+
+  Fault Read(const wire::FramePart& part) {
+    if (frame_.size() + part.data.size() > options_.max_frame_bytes) {
+      return Departure{LeaveReason::kOversized, "a frame is over the " +
+                                                    std::to_string(options_.max_frame_bytes) +
+                                                    " bytes of max_frame_bytes"};
+    }
+    frame_ += part.data;
+    if (part.more) return {};
+    StagedFrame staged;
+    if (Fault fault = StageFrame(std::exchange(frame_, {}), mirror_->State(), mirror_->Types(),
+                                 options_.max_entities, staged)) {
+      return fault;
+    }
+    joined_ = true;
+    session_.Publish(id_, 0);
+    mirror_->Apply(std::move(staged));
+    return {};
+  }
+
+  void Send() {
+    if (!joined_ && !ended_) return;
+    for (detail::NetworkEvent& event : session_.TakeEvents()) {
+      if (!ended_) Send(event);
+    }
+    transport_.Flush();
+  }
+
+  /// Refuses what the server would drop this client for.
+  void Send(detail::NetworkEvent& event) {
+    const TypeInfo& type = event.value.Type();
+    const auto refuse = [&](std::string_view why) { session_.ReportUnsendable(type, why); };
+    const std::optional<TypeIndex> index = mirror_->Types().IndexOf(type);
+    if (!type.from_client) return refuse("it needs the option from_client");
+    if (!index) return refuse("the server does not have it");
+    const NetworkId target = mirror_->IdOf(event.entity);
+    if (event.targets != detail::kEveryone && target == 0) {
+      if (world_.Exists(event.entity)) refuse("its entity is not one of the server's");
+      return;
+    }
+    detail::RemapReferences(event.value,
+                            [&](Entity entity) { return AsReference(mirror_->IdOf(entity)); });
+    const wire::Event record = EventRecord(target, event.targets, *index, event.value);
+    Value arrived(type);
+    if (const Fault fault = ApplyReceived(record.value, arrived, {.check_range = true})) {
+      return refuse(fault->detail);
+    }
+    const std::string packet = PacketOf(kEvent, record);
+    if (packet.size() > max_packet_bytes_)
+      return refuse("it is over the server's max_packet_bytes");
+    transport_.Send(server_, packet);
+  }
+
+  void End(Departure departure) {
+    if (ended_) return;
+    ended_ = std::move(departure);
+    frame_ = std::string();
+    transport_.Close(server_, static_cast<std::uint32_t>(LeaveReason::kLeft));
+    transport_.Flush();
+  }
+
+  World& world_;
+  NetClientOptions options_;
+  Transport& transport_;
+  Transport::Peer server_;
+  Session session_;
+  std::optional<Clock::time_point> greeted_;
+  /// These three come with the welcome.
+  std::optional<Mirror> mirror_;
+  ClientId id_ = 0;
+  std::size_t max_packet_bytes_ = 0;
+  bool joined_ = false;
+  std::optional<Departure> ended_;
+  /// The parts that have arrived so far.
+  std::string frame_;
+};
+
+}  // namespace net
+
+Result<NetClient> NetClient::Connect(World& world, NetClientOptions options) {
+  const Status status = net::Session::Check(world, "NetClient::Connect", options.timeout_seconds);
+  if (!status) return status;
+  if (!options.transport) options.transport = MakeEnetTransport(options.timeout_seconds);
+  const Result<Transport::Peer> server = options.transport->Connect(options.address);
+  if (!server) return Status(server);
+  return NetClient(std::make_unique<net::Client>(world, std::move(options), *server));
+}
+
+NetClient::NetClient(std::unique_ptr<net::Client> client) : client_(std::move(client)) {}
+NetClient::NetClient(NetClient&& other) noexcept = default;
+NetClient& NetClient::operator=(NetClient&& other) noexcept = default;
+NetClient::~NetClient() = default;
+
+void NetClient::Receive() {
+  client_->session_.Run("NetClient::Receive", [&] { client_->Receive(); });
+}
+
+void NetClient::Send() {
+  client_->session_.Run("NetClient::Send", [&] { client_->Send(); });
+}
+
+void NetClient::Leave() { client_->End(net::Because(LeaveReason::kLeft)); }
+
+ClientId NetClient::Id() const { return client_->joined_ ? client_->id_ : 0; }
+
+const std::optional<Departure>& NetClient::Ended() const { return client_->ended_; }
+
+NetworkId NetClient::IdOf(Entity entity) const {
+  return client_->mirror_ ? client_->mirror_->IdOf(entity) : 0;
+}
+
+Entity NetClient::EntityOf(NetworkId id) const {
+  return client_->mirror_ ? client_->mirror_->EntityOf(id) : Entity();
+}
+
+}  // namespace warren

@@ -1,0 +1,222 @@
+#include "client/mirror.h"
+
+#include <algorithm>
+
+#include "codes.h"
+#include "warren/components.warren.h"
+
+namespace warren::net {
+namespace {
+
+constexpr std::size_t kMostTemplateWarnings = 100;
+
+Replicas::Place PlaceOf(NetworkId id, const Replica& replica) {
+  return {replica.parent, replica.rank, id};
+}
+
+/// The server alone says which replicated components an entity has, and when it ends.
+bool IsTheClients(const TypeInfo& type) { return !type.replicate && &type != &TypeOf<Lifetime>(); }
+
+}  // namespace
+
+Mirror::Mirror(World& world, TypeTable types) : world_(world), types_(std::move(types)) {
+  replicas_.by_id[kRootId].entity = world.Root();
+  ids_.emplace(world.Root(), kRootId);
+}
+
+Mirror::~Mirror() {
+  for (const auto& [parent, rank, id] : replicas_.places) {
+    if (const Entity entity = EntityOf(id)) world_.Destroy(entity);
+  }
+  for (const Part& part : replicas_.by_id[kRootId].parts) {
+    const TypeInfo& type = *types_.At(part.type);
+    if (world_.Get(world_.Root(), type).data != nullptr) world_.Remove(world_.Root(), type);
+  }
+}
+
+NetworkId Mirror::IdOf(Entity entity) const {
+  const auto found = ids_.find(entity);
+  return found != ids_.end() ? found->second : 0;
+}
+
+Entity Mirror::EntityOf(NetworkId id) const {
+  const auto found = replicas_.by_id.find(id);
+  const Entity entity = found != replicas_.by_id.end() ? found->second.entity : Entity();
+  return world_.Exists(entity) ? entity : Entity();
+}
+
+void Mirror::Apply(StagedFrame frame) {
+  // Every sibling that stays in `places` is then where it belongs.
+  for (wire::Placement& placement : frame.placements) {
+    const auto [entry, added] = replicas_.by_id.try_emplace(placement.entity);
+    Replica& replica = entry->second;
+    if (added) {
+      replica.origin = {std::move(placement.template_name), placement.template_node};
+      replica.spawn = placement.spawn;
+    }
+    replicas_.places.erase(PlaceOf(placement.entity, replica));
+    replica.parent = placement.parent;
+    replica.rank = placement.rank;
+  }
+  detail::WorldEdit edit(world_, LoadReason::kReplicate);
+  for (const wire::Placement& placement : frame.placements) {
+    const NetworkId id = placement.entity;
+    const Entity moved = EntityOf(id);
+    Materialize(edit, moved ? placement.parent : id);
+    const Entity parent = EntityOf(placement.parent);
+    if (moved && parent) edit.Move(moved, parent, NextSibling(id));
+    replicas_.places.insert(PlaceOf(id, replicas_.by_id.at(id)));
+  }
+
+  std::set<PartKey> stale;
+  for (auto& [key, part] : frame.parts) {
+    Store(key, std::move(part));
+    Materialize(edit, key.first);
+    stale.insert(stale.end(), key);
+  }
+  for (const NetworkId id : created_) {
+    for (auto reference = references_.lower_bound({id, {}});
+         reference != references_.end() && reference->first == id; ++reference) {
+      stale.insert(reference->second);
+    }
+  }
+  const std::set<NetworkId> created(created_.begin(), created_.end());
+  for (const PartKey& key : stale) {
+    if (!created.contains(key.first) && EntityOf(key.first)) Write(edit, key);
+  }
+  for (const NetworkId id : std::exchange(created_, {})) Furnish(edit, id);
+  edit.Finish();
+
+  for (StagedFrame::Event& event : frame.events) Deliver(event);
+  Remove(frame.removals);
+}
+
+void Mirror::Store(PartKey key, Part part) {
+  std::vector<Part>& parts = replicas_.by_id.at(key.first).parts;
+  if (Part* old = FindPart(parts, key.second)) {
+    IndexReferences(key.first, *old, false);
+    parts.erase(parts.begin() + (old - parts.data()));
+  }
+  if (part.values.empty()) return;
+  IndexReferences(key.first, part, true);
+  const auto later = std::find_if(parts.begin(), parts.end(),
+                                  [&](const Part& other) { return other.type > part.type; });
+  parts.insert(later, std::move(part));
+}
+
+void Mirror::IndexReferences(NetworkId id, Part& part, bool add) {
+  if (!types_.HasReferences(part.type)) return;
+  for (Value& value : part.values) {
+    detail::RemapReferences(value, [&](Entity target) {
+      const std::pair<NetworkId, PartKey> reference = {target.Bits(), {id, part.type}};
+      if (add) references_.insert(reference);
+      if (!add) references_.erase(reference);
+      return target;
+    });
+  }
+}
+
+void Mirror::Materialize(detail::WorldEdit& edit, NetworkId id) {
+  // An ancestor lacks an entity only if the client has destroyed it.
+  std::vector<NetworkId> missing;
+  for (; !EntityOf(id); id = replicas_.by_id.at(id).parent) missing.push_back(id);
+  for (; !missing.empty(); missing.pop_back()) {
+    Replica& replica = replicas_.by_id.at(missing.back());
+    ids_.erase(replica.entity);
+    replica.entity = edit.Create(EntityOf(replica.parent), NextSibling(missing.back()));
+    if (!replica.entity) return;
+    ids_.emplace(replica.entity, missing.back());
+    created_.push_back(missing.back());
+    if (!replica.origin.name.empty()) SetOrigin(edit, missing.back());
+  }
+}
+
+void Mirror::SetOrigin(detail::WorldEdit& edit, NetworkId id) {
+  const Replica& replica = replicas_.by_id.at(id);
+  Spawn& spawn = spawns_[replica.spawn];
+  if (spawn.by_node.empty()) spawn.own_number = edit.NewSpawn();
+  spawn.by_node[replica.origin.node] = id;
+  if (edit.SetOrigin(replica.entity, replica.origin, spawn.own_number)) return;
+  const std::string name = Printable(replica.origin.name);
+  if (missing_templates_.size() < kMostTemplateWarnings && missing_templates_.insert(name).second) {
+    world_.Report(Warning(Code::kUnknownTemplate,
+                          "the server's template '" + name +
+                              "' is missing or different here, so its entities have only their "
+                              "replicated components; give the client the same templates"));
+  }
+}
+
+Entity Mirror::NextSibling(NetworkId id) const {
+  const Replica& replica = replicas_.by_id.at(id);
+  for (auto place = replicas_.places.upper_bound(PlaceOf(id, replica));
+       place != replicas_.places.end() && std::get<0>(*place) == replica.parent; ++place) {
+    const Entity sibling = EntityOf(std::get<2>(*place));
+    if (sibling && world_.Parent(sibling) == EntityOf(replica.parent)) return sibling;
+  }
+  return {};
+}
+
+void Mirror::Furnish(detail::WorldEdit& edit, NetworkId id) {
+  const Replica& replica = replicas_.by_id.at(id);
+  edit.AddFromOrigin(
+      replica.entity, [](const TypeInfo& type) { return IsTheClients(type); },
+      [&](std::size_t node) {
+        const auto& members = spawns_[replica.spawn].by_node;
+        const auto found = members.find(node);
+        return found != members.end() ? EntityOf(found->second) : Entity();
+      });
+  for (const Part& part : replica.parts) Write(edit, {id, part.type});
+}
+
+void Mirror::Write(detail::WorldEdit& edit, PartKey key) {
+  const Replica& replica = replicas_.by_id.at(key.first);
+  const TypeInfo& type = *types_.At(key.second);
+  const Part* part = FindPart(replica.parts, key.second);
+  if (part == nullptr) return edit.Set(replica.entity, type, {}, true);
+
+  std::vector<Value> translated;
+  if (types_.HasReferences(part->type)) translated = part->values;
+  for (Value& value : translated) {
+    detail::RemapReferences(value, [&](Entity target) { return EntityOf(target.Bits()); });
+  }
+  const bool added = world_.Get(replica.entity, type).data == nullptr;
+  edit.Set(replica.entity, type, translated.empty() ? part->values : translated, !part->disabled);
+  if (added) AddNeeds(edit, replica.entity, type);
+}
+
+void Mirror::AddNeeds(detail::WorldEdit& edit, Entity entity, const TypeInfo& type) {
+  for (const TypeInfo* needed : type.needs) {
+    if (!IsTheClients(*needed) || world_.Get(entity, *needed).data != nullptr) continue;
+    const Value defaults(*needed);
+    edit.Set(entity, *needed, {&defaults, 1}, true);
+    AddNeeds(edit, entity, *needed);
+  }
+}
+
+void Mirror::Deliver(StagedFrame::Event& event) {
+  const bool broadcast = event.targets == detail::kEveryone;
+  const Entity target = broadcast ? world_.Root() : EntityOf(event.entity);
+  if (!target) return;
+  detail::RemapReferences(event.value, [&](Entity entity) { return EntityOf(entity.Bits()); });
+  world_.SendNow(target, std::move(event.value),
+                 broadcast ? ON_ENTITY | ON_CHILDREN : event.targets);
+}
+
+void Mirror::Remove(const std::set<NetworkId>& ids) {
+  for (const NetworkId id : ids) {
+    if (const Entity entity = EntityOf(id)) world_.Destroy(entity);
+    auto entry = replicas_.by_id.extract(id);
+    Replica& replica = entry.mapped();
+    for (Part& part : replica.parts) IndexReferences(id, part, false);
+    replicas_.places.erase(PlaceOf(id, replica));
+    ids_.erase(replica.entity);
+    if (const auto spawn = spawns_.find(replica.spawn); spawn != spawns_.end()) {
+      std::map<std::size_t, NetworkId>& members = spawn->second.by_node;
+      const auto member = members.find(replica.origin.node);
+      if (member != members.end() && member->second == id) members.erase(member);
+      if (members.empty()) spawns_.erase(spawn);
+    }
+  }
+}
+
+}  // namespace warren::net

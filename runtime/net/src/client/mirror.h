@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "client/staged_frame.h"
+#include "warren/detail/world_edit.h"
+
+namespace warren::net {
+
+/// Keeps a client's world like the server's.
+class Mirror {
+ public:
+  Mirror(World& world, TypeTable types);
+  Mirror(const Mirror&) = delete;
+  Mirror& operator=(const Mirror&) = delete;
+  /// Takes what the server gave out of the world.
+  ~Mirror();
+
+  const TypeTable& Types() const { return types_; }
+  const Replicas& State() const { return replicas_; }
+  NetworkId IdOf(Entity entity) const;
+  Entity EntityOf(NetworkId id) const;
+
+  void Apply(StagedFrame frame);
+
+ private:
+  /// The replicas of one spawn of a template.
+  struct Spawn {
+    std::uint32_t own_number = 0;
+    std::map<std::size_t, NetworkId> by_node = {};
+  };
+
+  void Store(PartKey key, Part part);
+  void IndexReferences(NetworkId id, Part& part, bool add);
+  /// Makes the world's entity for a replica that has none, and those of its ancestors.
+  void Materialize(detail::WorldEdit& edit, NetworkId id);
+  void SetOrigin(detail::WorldEdit& edit, NetworkId id);
+  /// The sibling that a replica goes before, or null.
+  Entity NextSibling(NetworkId id) const;
+  void Furnish(detail::WorldEdit& edit, NetworkId id);
+  void Write(detail::WorldEdit& edit, PartKey key);
+  void AddNeeds(detail::WorldEdit& edit, Entity entity, const TypeInfo& type);
+  void Deliver(StagedFrame::Event& event);
+  void Remove(const std::set<NetworkId>& ids);
+
+  World& world_;
+  TypeTable types_;
+  Replicas replicas_;
+  std::unordered_map<Entity, NetworkId> ids_;
+  /// Each entity that is referred to, seen or not, with a component that refers to it.
+  std::set<std::pair<NetworkId, PartKey>> references_;
+  /// By the server's number.
+  std::unordered_map<std::uint32_t, Spawn> spawns_;
+  /// Those that were given an entity in this frame, parents first.
+  std::vector<NetworkId> created_;
+  std::set<std::string> missing_templates_;
+};
+
+}  // namespace warren::net

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "warren/diagnostic.h"
+
+namespace warren::net {
+
+/// docs/errors/net.md explains each.
+struct Code {
+  static constexpr std::string_view kAddress = "W0750";
+  static constexpr std::string_view kBadOption = "W0751";
+  static constexpr std::string_view kAlreadyNetworked = "W0752";
+  static constexpr std::string_view kNotNow = "W0753";
+  static constexpr std::string_view kUnknownClient = "W0754";
+  static constexpr std::string_view kUnsendable = "W0755";
+  static constexpr std::string_view kNotOwner = "W0756";
+  static constexpr std::string_view kUnknownTemplate = "W0757";
+};
+
+inline Diagnostic Error(std::string_view code, std::string message) {
+  return {.code = std::string(code), .message = std::move(message)};
+}
+
+inline Diagnostic Warning(std::string_view code, std::string message) {
+  return {.code = std::string(code), .message = std::move(message), .severity = Severity::kWarning};
+}
+
+}  // namespace warren::net

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/shadow.h"
+
+namespace warren::net {
+
+/// A network event, encoded once for every client.
+struct OutgoingEvent {
+  /// The root, for an event to every entity.
+  Slot target;
+  /// 0 is every client.
+  ClientId client;
+  std::string record;
+};
+
+/// Which entities one client sees.
+class ClientView {
+ public:
+  explicit ClientView(const World& world) : world_(world), chosen_{world.Root()} {}
+
+  void Choose(std::vector<Entity> subtrees);
+  /// As of the last frame.
+  bool Sees(Slot slot) const { return slot < marks_.size() && marks_[slot].sight != Sight::kNone; }
+
+  /// Appends the client's share of a frame. It must be called for every frame from its first.
+  void Write(Shadow& shadow, const Delta& delta, std::span<const OutgoingEvent> events,
+             ClientId client, std::string& frame);
+
+ private:
+  /// `kAlone` is for an ancestor of a subtree, which is seen without its other children.
+  enum class Sight : std::uint8_t { kNone, kAlone, kWithDescendants };
+  struct Mark {
+    Sight sight = Sight::kNone;
+    bool top = false;
+    bool ancestor = false;
+    /// Whether it is in `altered_`; and if so, whether it was seen before this frame.
+    bool altered = false;
+    bool was_seen = false;
+  };
+
+  void MarkPaths(const Shadow& shadow);
+  void Reconsider(const Shadow& shadow);
+  void SetSight(Slot slot, Sight sight);
+  bool Saw(Slot slot) const { return marks_[slot].altered ? marks_[slot].was_seen : Sees(slot); }
+
+  const World& world_;
+  std::vector<Entity> chosen_;
+  bool paths_stale_ = true;
+  /// By slot.
+  std::vector<Mark> marks_;
+  /// The tops and their ancestors.
+  std::vector<Slot> paths_;
+  std::vector<Slot> doubtful_;
+  std::vector<Slot> altered_;
+};
+
+}  // namespace warren::net

@@ -1,0 +1,360 @@
+#include <algorithm>
+#include <map>
+
+#include "codes.h"
+#include "server/client_view.h"
+#include "server/ownership.h"
+#include "session.h"
+#include "warren/net.h"
+
+namespace warren {
+namespace net {
+namespace {
+
+constexpr std::size_t kMostClients = 2000;
+constexpr std::size_t kFramePartBytes = Transport::kMaxPacketBytes / 16;
+
+/// Takes the same time wherever the two differ.
+bool SameToken(std::string_view given, std::string_view wanted) {
+  std::size_t difference = given.size() ^ wanted.size();
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    difference |= static_cast<unsigned char>(given[i] ^ wanted[i % wanted.size()]);
+  }
+  return difference == 0;
+}
+
+Status CheckOptions(const NetServerOptions& options) {
+  const auto bad = [](const std::string& what) { return Error(Code::kBadOption, what); };
+  if (options.max_clients == 0 || options.max_clients > kMostClients) {
+    return bad("max_clients must be from 1 to " + std::to_string(kMostClients));
+  }
+  if (options.max_packet_bytes == 0 || options.max_packet_bytes > Transport::kMaxPacketBytes) {
+    return bad("max_packet_bytes must be from 1 to " + std::to_string(Transport::kMaxPacketBytes));
+  }
+  if (!(options.max_events_per_second >= 1)) return bad("max_events_per_second must be at least 1");
+  return {};
+}
+
+struct Connection {
+  Transport::Peer peer;
+  ClientView view;
+  /// How many more events it may send.
+  double allowance;
+  Clock::time_point opened = Clock::now();
+  /// 0 until it has joined.
+  ClientId id = 0;
+  /// Set when it ends. It is kept until the game has been told.
+  Fault departure = {};
+  bool has_first_frame = false;
+  bool warned_of_ownership = false;
+  /// Since its backlog was last within the limit.
+  std::size_t largest_frame = 0;
+};
+
+}  // namespace
+
+class Server {
+ public:
+  Server(World& world, NetServerOptions options, std::uint16_t port)
+      : world_(world),
+        options_(std::move(options)),
+        transport_(*options_.transport),
+        port_(port),
+        session_(world),
+        types_(world.GetSchema()),
+        shadow_(world, types_),
+        ownership_(world) {
+    session_.Publish(0, 0);
+  }
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+
+  ~Server() {
+    for (const auto& [peer, connection] : connections_) {
+      transport_.Close(peer, static_cast<std::uint32_t>(LeaveReason::kServerStopped));
+    }
+    transport_.Flush();
+  }
+
+ private:
+  friend class warren::NetServer;
+
+  void Receive(NetServer& api) {
+    session_.Publish(0, 0);
+    // Time in which the server was not listening is not held against a client.
+    const double rate = options_.max_events_per_second;
+    const double earned = rate * SecondsSince(std::exchange(last_receive_, Clock::now()));
+    for (auto& [peer, connection] : connections_) {
+      connection.allowance = std::min(connection.allowance, rate) + earned;
+    }
+    AnnounceDepartures(api);
+    for (int polls = 0; polls < kMostPollsPerReceive; ++polls) {
+      const std::optional<Transport::Event> event = transport_.Poll();
+      if (!event) break;
+      Handle(api, *event);
+      AnnounceDepartures(api);
+    }
+    for (auto& [peer, connection] : connections_) {
+      if (connection.id == 0 && SecondsSince(connection.opened) > options_.timeout_seconds) {
+        Drop(connection, Because(LeaveReason::kTimedOut));
+      }
+    }
+    AnnounceDepartures(api);
+  }
+
+  void Handle(NetServer& api, const Transport::Event& event) {
+    if (event.kind == Transport::Event::Kind::kOpened) {
+      connections_.emplace(
+          event.peer, Connection{event.peer, ClientView(world_), options_.max_events_per_second});
+      return;
+    }
+    const auto found = connections_.find(event.peer);
+    if (found == connections_.end()) return;
+    if (event.kind == Transport::Event::Kind::kClosed) {
+      Drop(found->second, Because(event.code == 0 ? LeaveReason::kTimedOut : LeaveReason::kLeft));
+    } else if (Fault fault = Read(api, found->second, event.packet)) {
+      Drop(found->second, std::move(*fault));
+    }
+  }
+
+  Fault Read(NetServer& api, Connection& from, std::string_view bytes) {
+    if (bytes.size() > options_.max_packet_bytes) {
+      return Departure{LeaveReason::kOversized,
+                       "a packet of " + std::to_string(bytes.size()) + " bytes is over the " +
+                           std::to_string(options_.max_packet_bytes) + " of max_packet_bytes"};
+    }
+    wire::Packet packet;
+    if (Fault fault = MalformedUnless(Decode(bytes, packet))) return fault;
+    if (packet.which_body != (from.id == 0 ? kHello : kEvent)) {
+      return Malformed("a packet is not of the kind that was due");
+    }
+    if (from.id == 0) return Admit(api, from, packet.body.hello);
+    if (--from.allowance < 0) return Because(LeaveReason::kTooFrequent);
+    return Deliver(from, packet.body.event);
+  }
+
+  Fault Admit(NetServer& api, Connection& from, const wire::Hello& hello) {
+    if (hello.version != kVersion) {
+      return Departure{LeaveReason::kWrongVersion,
+                       "the server speaks version " + std::to_string(kVersion) +
+                           " of the protocol, and the client " + std::to_string(hello.version)};
+    }
+    if (!options_.join_token.empty() && !SameToken(hello.token, options_.join_token)) {
+      return Because(LeaveReason::kWrongToken);
+    }
+    if (Fault fault = types_.Compare(hello.types)) return fault;
+    if (clients_.size() == options_.max_clients || last_client_ == UINT32_MAX) {
+      return Because(LeaveReason::kServerFull);
+    }
+    wire::Welcome welcome;
+    welcome.client = from.id = ++last_client_;
+    welcome.max_packet_bytes = static_cast<std::uint32_t>(options_.max_packet_bytes);
+    for (TypeIndex i = 0; i < types_.Size(); ++i) welcome.types.push_back(types_.At(i)->id);
+    transport_.Send(from.peer, PacketOf(kWelcome, welcome));
+    clients_.emplace(from.id, &from);
+    if (options_.on_join) options_.on_join(api, from.id);
+    return {};
+  }
+
+  Fault Deliver(Connection& from, const wire::Event& event) {
+    const TypeInfo* type = types_.At(event.type);
+    const std::optional<std::uint32_t> targets = TargetsOf(event);
+    if (type == nullptr || !targets) return Malformed("an event has no such type or targets");
+    if (!type->from_client) {
+      return Departure{LeaveReason::kForbidden,
+                       std::string(type->full_name) + " is not a from_client event"};
+    }
+    Value value(*type);
+    if (Fault fault = ApplyReceived(event.value, value, {.check_range = true})) return fault;
+    const auto seen = [&](Entity reference) {
+      const Slot slot = shadow_.SlotOf(reference.Bits());
+      return from.view.Sees(slot) ? shadow_.EntityAt(slot) : Entity();
+    };
+    detail::RemapReferences(value, seen);
+
+    // An honest client can be a moment late to learn that an entity is gone, or is another's.
+    const Entity target = seen(AsReference(event.entity));
+    if (*targets != detail::kEveryone && !MayAddress(from, target, *type)) return {};
+    session_.Publish(0, from.id);
+    for (const Entity receiver : ownership_.Receivers(from.id, target, *targets)) {
+      world_.SendNow(receiver, value);
+    }
+    session_.Publish(0, 0);
+    return {};
+  }
+
+  bool MayAddress(Connection& from, Entity target, const TypeInfo& event) {
+    if (!world_.Exists(target)) return false;
+    if (ownership_.OwnerOf(target) == from.id) return true;
+    if (!std::exchange(from.warned_of_ownership, true)) {
+      world_.Report(Warning(Code::kNotOwner, "client " + std::to_string(from.id) + " sent " +
+                                                 std::string(event.full_name) +
+                                                 " to an entity that it does not own; such events "
+                                                 "are dropped, and only its first is reported"));
+    }
+    return false;
+  }
+
+  void Drop(Connection& connection, Departure departure) {
+    if (connection.departure) return;
+    wire::Goodbye goodbye;
+    goodbye.reason = static_cast<wire::Reason>(departure.reason);
+    goodbye.has_reason = true;
+    goodbye.detail = Printable(departure.detail);
+    transport_.Send(connection.peer, PacketOf(kGoodbye, goodbye));
+    transport_.Close(connection.peer, static_cast<std::uint32_t>(departure.reason));
+    connection.departure = std::move(departure);
+    clients_.erase(connection.id);
+    departed_.push_back(connection.peer);
+  }
+
+  void AnnounceDepartures(NetServer& api) {
+    while (!departed_.empty()) {
+      const auto entry = connections_.extract(departed_.front());
+      departed_.erase(departed_.begin());
+      const Connection& gone = entry.mapped();
+      if (gone.id == 0 && options_.on_refuse) options_.on_refuse(*gone.departure);
+      if (gone.id != 0 && options_.on_leave) options_.on_leave(api, gone.id, *gone.departure);
+    }
+  }
+
+  void Send() {
+    const Delta& delta = shadow_.BeginFrame();
+    const std::vector<OutgoingEvent> events = EncodeEvents();
+    std::string frame;
+    for (auto& [peer, connection] : connections_) {
+      if (connection.id == 0 || connection.departure || !KeepsUp(connection)) continue;
+      frame.clear();
+      connection.view.Write(shadow_, delta, events, connection.id, frame);
+      if (!std::exchange(connection.has_first_frame, true) || !frame.empty()) {
+        SendFrame(connection, frame);
+      }
+    }
+    shadow_.EndFrame();
+    transport_.Flush();
+  }
+
+  std::vector<OutgoingEvent> EncodeEvents() {
+    std::vector<OutgoingEvent> encoded;
+    for (detail::NetworkEvent& event : session_.TakeEvents()) {
+      const std::optional<TypeIndex> type = types_.IndexOf(event.value.Type());
+      if (!type || event.value.Type().kind != TypeKind::kEvent) {
+        session_.ReportUnsendable(event.value.Type(), "none of the world's modules declares it");
+        continue;
+      }
+      const bool broadcast = event.targets == detail::kEveryone;
+      const Slot target = broadcast ? kRootSlot : shadow_.SlotOf(event.entity);
+      if (target == kNoSlot) continue;  // No client has it.
+      detail::RemapReferences(event.value,
+                              [&](Entity entity) { return AsReference(shadow_.IdOf(entity)); });
+      AppendRecord(
+          encoded.emplace_back(OutgoingEvent{target, event.client, {}}).record, kEvents,
+          EventRecord(broadcast ? 0 : shadow_.IdAt(target), event.targets, *type, event.value));
+    }
+    return encoded;
+  }
+
+  /// One frame may be over the limit by itself, as the first of a large world is.
+  bool KeepsUp(Connection& connection) {
+    const std::size_t backlog = transport_.Backlog(connection.peer);
+    if (backlog <= options_.max_backlog_bytes) {
+      connection.largest_frame = 0;
+    } else if (backlog - options_.max_backlog_bytes > connection.largest_frame) {
+      Drop(connection, Because(LeaveReason::kTooSlow));
+    }
+    return !connection.departure;
+  }
+
+  void SendFrame(Connection& to, std::string_view frame) {
+    const std::size_t before = transport_.Backlog(to.peer);
+    wire::FramePart part;
+    do {
+      part.data = frame.substr(0, kFramePartBytes);
+      frame.remove_prefix(part.data.size());
+      part.more = !frame.empty();
+      transport_.Send(to.peer, PacketOf(kFramePart, part));
+    } while (part.more);
+    const std::size_t after = std::max(before, transport_.Backlog(to.peer));
+    to.largest_frame = std::max(to.largest_frame, after - before);
+  }
+
+  Result<Connection*> Find(ClientId client) const {
+    const auto found = clients_.find(client);
+    if (found != clients_.end()) return found->second;
+    return Error(Code::kUnknownClient, "the server has no client " + std::to_string(client) +
+                                           "; it has left, or has yet to join");
+  }
+
+  World& world_;
+  NetServerOptions options_;
+  Transport& transport_;
+  std::uint16_t port_;
+  Session session_;
+  TypeTable types_;
+  Shadow shadow_;
+  Ownership ownership_;
+  std::map<Transport::Peer, Connection> connections_;
+  std::map<ClientId, Connection*> clients_;
+  std::vector<Transport::Peer> departed_;
+  ClientId last_client_ = 0;
+  Clock::time_point last_receive_ = Clock::now();
+};
+
+}  // namespace net
+
+Result<NetServer> NetServer::Listen(World& world, NetServerOptions options) {
+  Status status = net::Session::Check(world, "NetServer::Listen", options.timeout_seconds);
+  status.Add(net::CheckOptions(options));
+  if (!status) return status;
+  if (!options.transport) options.transport = MakeEnetTransport(options.timeout_seconds);
+  // The spare connections are for those that are joining, leaving or being told that it is full.
+  const Result<std::uint16_t> port =
+      options.transport->Listen(options.address, 2 * options.max_clients + 8);
+  if (!port) return Status(port);
+  return NetServer(std::make_unique<net::Server>(world, std::move(options), *port));
+}
+
+NetServer::NetServer(std::unique_ptr<net::Server> server) : server_(std::move(server)) {}
+NetServer::NetServer(NetServer&& other) noexcept = default;
+NetServer& NetServer::operator=(NetServer&& other) noexcept = default;
+NetServer::~NetServer() = default;
+
+void NetServer::Receive() {
+  server_->session_.Run("NetServer::Receive", [&] { server_->Receive(*this); });
+}
+
+void NetServer::Send() {
+  server_->session_.Run("NetServer::Send", [&] { server_->Send(); });
+}
+
+Status NetServer::SetView(ClientId client, std::vector<Entity> subtrees) {
+  const Result<net::Connection*> connection = server_->Find(client);
+  if (connection) (*connection)->view.Choose(std::move(subtrees));
+  return connection;
+}
+
+Status NetServer::Kick(ClientId client, std::string_view detail) {
+  const Result<net::Connection*> connection = server_->Find(client);
+  Departure departure = net::Because(LeaveReason::kKicked);
+  if (!detail.empty()) departure.detail = detail;
+  if (connection) server_->Drop(**connection, std::move(departure));
+  return connection;
+}
+
+std::uint16_t NetServer::Port() const { return server_->port_; }
+
+std::vector<ClientId> NetServer::Clients() const {
+  std::vector<ClientId> ids;
+  ids.reserve(server_->clients_.size());
+  for (const auto& [id, connection] : server_->clients_) ids.push_back(id);
+  return ids;
+}
+
+NetworkId NetServer::IdOf(Entity entity) const { return server_->shadow_.IdOf(entity); }
+
+Entity NetServer::EntityOf(NetworkId id) const {
+  const net::Slot slot = server_->shadow_.SlotOf(id);
+  return slot != net::kNoSlot ? server_->shadow_.EntityAt(slot) : Entity();
+}
+
+}  // namespace warren

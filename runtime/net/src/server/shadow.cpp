@@ -1,0 +1,241 @@
+#include "server/shadow.h"
+
+#include <algorithm>
+
+#include "warren/detail/world_edit.h"
+#include "warren/value_patch.h"
+
+namespace warren::net {
+namespace {
+
+/// Between the ranks of siblings, so that one can usually go between two without moving others.
+constexpr std::uint64_t kRankGap = 64;
+
+wire::Change ChangeRecord(NetworkId entity, TypeIndex type, bool disabled) {
+  wire::Change change;
+  change.entity = entity;
+  change.type = type;
+  change.disabled = disabled;
+  return change;
+}
+
+}  // namespace
+
+Shadow::Shadow(World& world, const TypeTable& types)
+    : world_(world), types_(types), log_(world, types.Components()) {
+  AdoptSubtree(world.Root());
+  BeginFrame();
+  EndFrame();
+}
+
+Slot Shadow::SlotOf(Entity entity) const {
+  const auto found = by_entity_.find(entity);
+  return found != by_entity_.end() ? found->second : kNoSlot;
+}
+
+Slot Shadow::SlotOf(NetworkId id) const {
+  const auto found = by_id_.find(id);
+  return found != by_id_.end() ? found->second : kNoSlot;
+}
+
+NetworkId Shadow::IdOf(Entity entity) const {
+  const Slot slot = SlotOf(entity);
+  return slot != kNoSlot ? IdAt(slot) : 0;
+}
+
+const Delta& Shadow::BeginFrame() {
+  const detail::Changes& changes = log_.Take();
+  for (const Entity entity : changes.destroyed) {
+    const Slot slot = SlotOf(entity);
+    if (slot == kNoSlot) continue;
+    records_[slot].destroyed = true;
+    delta_.destroyed.push_back(slot);
+  }
+  for (const Entity entity : changes.placed) {
+    if (!world_.Exists(entity)) continue;
+    const Slot slot = SlotOf(entity);
+    slot == kNoSlot ? AdoptSubtree(entity) : Unrank(slot);
+  }
+  for (const Slot slot : unranked_) {
+    if (records_[slot].unranked) RankAround(slot);
+  }
+  unranked_.clear();
+
+  const auto reread = [&](Entity entity, TypeIndex type) {
+    const Slot slot = SlotOf(entity);
+    if (slot != kNoSlot && !records_[slot].fresh && !records_[slot].destroyed) Read(slot, type);
+  };
+  for (const auto& [entity, type] : std::exchange(waiting_, {})) reread(entity, type);
+  for (const auto& [entity, type] : changes.touched) reread(entity, *types_.IndexOf(*type));
+  ReadFresh();
+  return delta_;
+}
+
+void Shadow::EndFrame() {
+  for (const Slot slot : delta_.destroyed) {
+    by_entity_.erase(records_[slot].entity);
+    by_id_.erase(records_[slot].id);
+    records_[slot] = {};
+    free_.push_back(slot);
+  }
+  delta_.placed.clear();
+  delta_.destroyed.clear();
+  delta_.changes.clear();
+  // To clear a table takes as long as it has ever been large.
+  for (Encoded* encoded : {&arrivals_, &moves_, &removals_}) *encoded = Encoded();
+}
+
+void Shadow::AdoptSubtree(Entity top) {
+  std::vector<Entity> members = {top};
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (free_.empty()) {
+      free_.push_back(static_cast<Slot>(records_.size()));
+      records_.emplace_back();
+    }
+    const Slot slot = free_.back();
+    free_.pop_back();
+    records_[slot] = {.entity = members[i], .id = ++last_id_, .fresh = true};
+    by_entity_.emplace(members[i], slot);
+    by_id_.emplace(last_id_, slot);
+    fresh_.push_back(slot);
+    if (slot != kRootSlot) Unrank(slot);
+    // A child that is known was put here, so the log names it too.
+    for (const Entity child : world_.Children(members[i])) {
+      if (!by_entity_.contains(child)) members.push_back(child);
+    }
+  }
+}
+
+void Shadow::Unrank(Slot slot) {
+  if (!std::exchange(records_[slot].unranked, true)) unranked_.push_back(slot);
+}
+
+void Shadow::RankAround(Slot slot) {
+  Entity next = records_[slot].entity;
+  Entity previous = log_.Previous(next);
+  for (; previous && records_[SlotOf(previous)].unranked; previous = log_.Previous(next)) {
+    next = previous;
+  }
+  std::uint64_t rank = previous ? records_[SlotOf(previous)].rank : 0;
+  const Slot parent = SlotOf(world_.Parent(next));
+
+  // The run of siblings takes in ranked ones too, until there is room for all of it.
+  std::vector<Slot> run;
+  std::uint64_t step = kRankGap;
+  for (; next; next = log_.Next(next)) {
+    const Slot sibling = SlotOf(next);
+    if (!records_[sibling].unranked && records_[sibling].rank > rank + run.size()) {
+      step = std::min(step, (records_[sibling].rank - rank) / (run.size() + 1));
+      break;
+    }
+    run.push_back(sibling);
+  }
+  for (const Slot member : run) {
+    Record& record = records_[member];
+    rank += step;
+    if (record.parent != parent || record.rank != rank) delta_.placed.push_back(member);
+    record.parent = parent;
+    record.rank = rank;
+    record.unranked = false;
+  }
+}
+
+void Shadow::ReadFresh() {
+  for (const Slot slot : fresh_) {
+    for (const TypeInfo* type : world_.Components(records_[slot].entity)) {
+      if (type->replicate) Read(slot, *types_.IndexOf(*type));
+    }
+    records_[slot].fresh = false;
+  }
+  fresh_.clear();
+}
+
+Value Shadow::WithIds(ConstView value, Slot slot, TypeIndex type) {
+  Value copy(value);
+  detail::RemapReferences(copy, [&](Entity target) {
+    const std::pair component(records_[slot].entity, type);
+    if (log_.IsPromised(target) && (waiting_.empty() || waiting_.back() != component)) {
+      waiting_.push_back(component);
+    }
+    return AsReference(world_.Exists(target) ? IdOf(target) : 0);
+  });
+  return copy;
+}
+
+void Shadow::Read(Slot slot, TypeIndex type) {
+  Record& record = records_[slot];
+  const TypeInfo& info = *types_.At(type);
+  Part* part = FindPart(record.parts, type);
+  const bool present = world_.Get(record.entity, info).data != nullptr;
+  if (part == nullptr && !present) return;
+  if (part == nullptr) part = &record.parts.emplace_back(Part{type});
+
+  wire::Change change =
+      ChangeRecord(record.id, type, present && !world_.IsEnabled(record.entity, info));
+  bool differs = std::exchange(part->disabled, change.disabled) != change.disabled;
+  std::vector<Value>& values = part->values;
+  std::size_t count = 0;
+  for (; world_.Get(record.entity, info, count).data != nullptr; ++count) {
+    ConstView now = world_.Get(record.entity, info, count);
+    std::optional<Value> translated;
+    if (types_.HasReferences(type)) now = translated.emplace(WithIds(now, slot, type));
+    if (count == values.size()) {
+      if (!record.fresh) change.values.push_back(PatchFromDefaults(now));
+      values.emplace_back(now);
+      differs = true;
+    } else if (!change.values.emplace_back(Diff(values[count], now).bytes).empty()) {
+      detail::Assign(values[count], now);
+      differs = true;
+    }
+  }
+  differs = differs || count != values.size();
+  values.erase(values.begin() + static_cast<std::ptrdiff_t>(count), values.end());
+  if (count == 0) record.parts.erase(record.parts.begin() + (part - record.parts.data()));
+  if (differs && !record.fresh) {
+    AppendRecord(delta_.changes.emplace_back(slot, std::string()).second, kChanges, change);
+  }
+}
+
+wire::Placement Shadow::PlacementAt(Slot slot) const {
+  wire::Placement placement;
+  placement.entity = IdAt(slot);
+  placement.parent = IdAt(ParentAt(slot));
+  placement.rank = records_[slot].rank;
+  return placement;
+}
+
+const std::string& Shadow::Arrival(Slot slot) {
+  const auto [entry, added] = arrivals_.try_emplace(slot);
+  std::string& bytes = entry->second;
+  if (!added) return bytes;
+  if (slot != kRootSlot) {
+    wire::Placement placement = PlacementAt(slot);
+    TemplateOrigin origin = world_.OriginOf(EntityAt(slot));
+    if (!origin.name.empty()) placement.spawn = detail::WorldEdit::SpawnOf(world_, EntityAt(slot));
+    placement.template_name = std::move(origin.name);
+    placement.template_node = static_cast<std::uint32_t>(origin.node);
+    AppendRecord(bytes, kPlacements, placement);
+  }
+  for (const Part& part : records_[slot].parts) {
+    wire::Change change = ChangeRecord(IdAt(slot), part.type, part.disabled);
+    for (const Value& value : part.values) change.values.push_back(PatchFromDefaults(value));
+    AppendRecord(bytes, kChanges, change);
+  }
+  return bytes;
+}
+
+const std::string& Shadow::Move(Slot slot) {
+  std::string& bytes = moves_[slot];
+  if (bytes.empty()) AppendRecord(bytes, kPlacements, PlacementAt(slot));
+  return bytes;
+}
+
+const std::string& Shadow::Removal(Slot slot) {
+  std::string& bytes = removals_[slot];
+  wire::Removal removal;
+  removal.entity = IdAt(slot);
+  if (bytes.empty()) AppendRecord(bytes, kRemovals, removal);
+  return bytes;
+}
+
+}  // namespace warren::net

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <string_view>
+#include <vector>
+
+#include "warren/detail/network_outbox.h"
+#include "warren/net.h"
+#include "warren/world.h"
+
+namespace warren::net {
+
+using Clock = std::chrono::steady_clock;
+
+inline double SecondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// So that a flood cannot keep `Receive` from returning.
+inline constexpr int kMostPollsPerReceive = 1 << 16;
+
+/// A world's side of being a server or a client.
+class Session {
+ public:
+  /// Whether the world can start one now.
+  static Status Check(const World& world, std::string_view call, double timeout_seconds);
+
+  explicit Session(World& world);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  /// Calls `work`, or reports why that cannot be done now.
+  void Run(std::string_view call, detail::FunctionRef<void()> work);
+  /// Writes the root's `NetworkSession`, adding it again if a load has removed it.
+  void Publish(ClientId self, ClientId sender);
+  /// The network events since the last call.
+  std::vector<detail::NetworkEvent> TakeEvents() { return std::exchange(outbox_.events, {}); }
+  void ReportUnsendable(const TypeInfo& event, std::string_view why) const;
+
+ private:
+  World& world_;
+  detail::NetworkOutbox outbox_;
+  bool running_ = false;
+};
+
+}  // namespace warren::net

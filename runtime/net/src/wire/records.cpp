@@ -1,0 +1,121 @@
+#include "wire/records.h"
+
+#include <pb_decode.h>
+#include <pb_encode.h>
+
+#include <algorithm>
+#include <array>
+
+#include "warren/events.h"
+#include "warren/value_patch.h"
+
+namespace warren::net {
+namespace {
+
+constexpr std::uint32_t kRemoveNumber = 19002;
+
+/// `Diff` never removes list elements, and removals take quadratic time.
+Fault RefuseRemovals(std::string_view patch, const TypeInfo& type) {
+  return ForEachRecord(patch, [&](std::uint32_t number, std::string_view bytes) -> Fault {
+    if (number == kRemoveNumber) return Malformed("a value removes list elements");
+    const FieldInfo* field = detail::FindField(type, number);
+    if (field == nullptr || field->kind != FieldKind::kMessage) return {};
+    return RefuseRemovals(bytes, *field->message);
+  });
+}
+
+}  // namespace
+
+Fault MalformedUnless(const Status& decoded) {
+  if (decoded) return {};
+  return Malformed(decoded.Diagnostics().back().message);
+}
+
+Departure Because(LeaveReason reason) {
+  static constexpr std::array kSentences = {"the connection timed out",
+                                            "the client left",
+                                            "the server stopped",
+                                            "the server removed the client",
+                                            "the server is full",
+                                            "the protocol versions differ",
+                                            "the schemas differ",
+                                            "the join token is wrong",
+                                            "a message was malformed",
+                                            "a message was too long",
+                                            "the client sent events too often",
+                                            "the client sent an event that is not from_client",
+                                            "the client did not keep up"};
+  static_assert(kSentences.size() == static_cast<std::size_t>(LeaveReason::kTooSlow) + 1 &&
+                kSentences.size() == wire::Reason_TOO_SLOW + 1);
+  return {reason, kSentences[static_cast<std::size_t>(reason)]};
+}
+
+std::string Printable(std::string_view text) {
+  constexpr std::size_t kMaxBytes = 1024;
+  std::string printable(text.substr(0, kMaxBytes));
+  const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7F; };
+  std::replace_if(printable.begin(), printable.end(), is_control, '?');
+  return printable;
+}
+
+void AppendRecord(std::string& out, std::uint32_t number, ConstView record) {
+  const std::string bytes = Encode(record);
+  std::array<pb_byte_t, 16> header = {};
+  pb_ostream_t stream = pb_ostream_from_buffer(header.data(), header.size());
+  pb_encode_tag(&stream, PB_WT_STRING, number);
+  pb_encode_varint(&stream, bytes.size());
+  out.append(reinterpret_cast<const char*>(header.data()), stream.bytes_written).append(bytes);
+}
+
+std::string PacketOf(Body body, ConstView message) {
+  std::string packet;
+  AppendRecord(packet, body, message);
+  return packet;
+}
+
+Fault ForEachRecord(std::string_view bytes,
+                    detail::FunctionRef<Fault(std::uint32_t, std::string_view)> visit) {
+  pb_istream_t stream =
+      pb_istream_from_buffer(reinterpret_cast<const pb_byte_t*>(bytes.data()), bytes.size());
+  while (stream.bytes_left != 0) {
+    pb_wire_type_t type = PB_WT_VARINT;
+    std::uint32_t number = 0;
+    std::uint32_t size = 0;
+    bool at_end = false;
+    const bool read = pb_decode_tag(&stream, &type, &number, &at_end) && number != 0 &&
+                      (type == PB_WT_STRING
+                           ? pb_decode_varint32(&stream, &size) && pb_read(&stream, nullptr, size)
+                           : pb_skip_field(&stream, type));
+    if (!read) return Malformed("a message is cut short, or is not protobuf");
+    if (type != PB_WT_STRING) continue;
+    const std::size_t end = bytes.size() - stream.bytes_left;
+    if (Fault fault = visit(number, bytes.substr(end - size, size))) return fault;
+  }
+  return {};
+}
+
+std::string PatchFromDefaults(ConstView value) {
+  return Diff({*value.type, value.type->layout.defaults(*value.type)}, value).bytes;
+}
+
+Fault ApplyReceived(std::string_view patch, View value, const ReadOptions& options) {
+  if (Fault fault = RefuseRemovals(patch, *value.type)) return fault;
+  return MalformedUnless(Apply({std::string(patch)}, value, options));
+}
+
+wire::Event EventRecord(NetworkId entity, std::uint32_t targets, std::uint32_t type,
+                        ConstView value) {
+  wire::Event event;
+  event.entity = entity;
+  event.type = type;
+  event.value = PatchFromDefaults(value);
+  event.targets = targets & ~detail::kEveryone;
+  return event;
+}
+
+std::optional<std::uint32_t> TargetsOf(const wire::Event& event) {
+  if (event.targets > (event.entity == 0 ? 0 : ON_ENTITY | ON_PARENTS | ON_CHILDREN)) return {};
+  return event.entity == 0 ? detail::kEveryone : event.targets;
+}
+
+}  // namespace warren::net

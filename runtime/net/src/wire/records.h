@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "warren/codec.h"
+#include "warren/detail/fields.h"
+#include "warren/formats/net.warren.h"
+#include "warren/net.h"
+
+// Reading and writing the messages of warren/formats/net.proto.
+namespace warren::net {
+
+namespace wire = formats::net;
+
+inline constexpr std::uint32_t kVersion = 1;
+inline constexpr NetworkId kRootId = 1;
+
+/// The field numbers of `wire::Packet`.
+enum Body : std::uint32_t { kHello = 1, kWelcome, kGoodbye, kEvent, kFramePart };
+/// The field numbers of `wire::Frame`.
+enum Section : std::uint32_t { kPlacements = 1, kChanges, kEvents, kRemovals };
+
+/// What is wrong with something that was received, if anything is.
+using Fault = std::optional<Departure>;
+inline Departure Malformed(std::string what) { return {LeaveReason::kMalformed, std::move(what)}; }
+Fault MalformedUnless(const Status& decoded);
+
+/// A reason, with its usual sentence.
+Departure Because(LeaveReason reason);
+
+/// Text from the other end, cut short and without control characters.
+std::string Printable(std::string_view text);
+
+/// Appends a message as a field of another, so that a frame can be joined from shared pieces.
+void AppendRecord(std::string& out, std::uint32_t number, ConstView record);
+std::string PacketOf(Body body, ConstView message);
+
+/// Visits each length-delimited field of a message, up to the first fault.
+Fault ForEachRecord(std::string_view bytes,
+                    detail::FunctionRef<Fault(std::uint32_t, std::string_view)> visit);
+
+/// In the values that these take and give, an entity reference's bits are a `NetworkId`.
+inline Entity AsReference(NetworkId id) { return Entity::FromBits(id); }
+std::string PatchFromDefaults(ConstView value);
+Fault ApplyReceived(std::string_view patch, View value, const ReadOptions& options);
+
+/// `targets` is as in `detail::NetworkEvent`, and so is the result of `TargetsOf`.
+wire::Event EventRecord(NetworkId entity, std::uint32_t targets, std::uint32_t type,
+                        ConstView value);
+/// Nothing when the record's are not valid.
+std::optional<std::uint32_t> TargetsOf(const wire::Event& event);
+
+}  // namespace warren::net

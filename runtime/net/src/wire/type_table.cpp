@@ -1,0 +1,125 @@
+#include "wire/type_table.h"
+
+#include <algorithm>
+#include <bit>
+#include <string>
+
+#include "warren/value_patch.h"
+
+namespace warren::net {
+namespace {
+
+template <class... Numbers>
+void Describe(std::string& text, Numbers... numbers) {
+  ((text += std::to_string(static_cast<std::uint64_t>(numbers)) + ' '), ...);
+}
+
+/// Names and comments are left out, since the wire does not depend on them.
+void DescribeFields(std::string& text, const TypeInfo& type) {
+  text += '{' + Diff({}, {type, type.layout.defaults(type)}).bytes;
+  for (const FieldInfo& field : type.fields) {
+    Describe(text, field.number, field.kind, field.shape, field.bits, field.max_count,
+             field.max_size, field.fixed_length, field.has_min, field.has_max,
+             std::bit_cast<std::uint64_t>(field.min), std::bit_cast<std::uint64_t>(field.max));
+    if (field.kind == FieldKind::kMessage) DescribeFields(text, *field.message);
+    if (field.kind != FieldKind::kEnum) continue;
+    Describe(text, field.enumeration->flags);
+    for (const EnumValueInfo& value : field.enumeration->values) Describe(text, value.number);
+  }
+  text += '}';
+}
+
+std::uint64_t ShapeOf(const TypeInfo& type) {
+  std::string text;
+  Describe(text, type.replicate, type.multi, type.from_client);
+  DescribeFields(text, type);
+  return TypeIdOf(text);
+}
+
+Departure WrongSchema(const TypeInfo& type, std::string_view how) {
+  return {LeaveReason::kWrongSchema, std::string(type.full_name) + std::string(how)};
+}
+
+}  // namespace
+
+const Part* FindPart(const std::vector<Part>& parts, TypeIndex type) {
+  const auto found =
+      std::find_if(parts.begin(), parts.end(), [&](const Part& part) { return part.type == type; });
+  return found != parts.end() ? &*found : nullptr;
+}
+
+Part* FindPart(std::vector<Part>& parts, TypeIndex type) {
+  return const_cast<Part*>(FindPart(std::as_const(parts), type));
+}
+
+TypeTable::TypeTable(const Schema& schema) {
+  for (const TypeInfo* type : schema.Types()) {
+    if (type->replicate) Add(type);
+  }
+  components_ = Size();
+  for (const TypeInfo* type : schema.Types()) {
+    if (type->kind == TypeKind::kEvent) Add(type);
+  }
+}
+
+std::optional<TypeTable> TypeTable::Adopt(const Schema& schema, std::span<const TypeId> ids) {
+  TypeTable table;
+  for (const TypeId id : ids) {
+    const TypeInfo* type = schema.Find(id);
+    if (type != nullptr && type->id != id) type = nullptr;  // It was renamed from that.
+    if (type != nullptr && type->replicate) {
+      if (table.components_++ != table.Size()) return {};
+    } else if (type != nullptr && type->kind != TypeKind::kEvent) {
+      type = nullptr;
+    }
+    if (table.indices_.contains(id)) return {};
+    table.Add(type);
+  }
+  return table;
+}
+
+void TypeTable::Add(const TypeInfo* type) {
+  if (type != nullptr) indices_.emplace(type->id, Size());
+  types_.push_back(type);
+  references_.push_back(type != nullptr && detail::HasReferences(*type));
+  shapes_.push_back(type != nullptr ? ShapeOf(*type) : 0);
+}
+
+std::optional<TypeIndex> TypeTable::IndexOf(const TypeInfo& type) const {
+  const auto found = indices_.find(type.id);
+  if (found == indices_.end() || types_[found->second] != &type) return {};
+  return found->second;
+}
+
+std::vector<wire::TypeDigest> TypeTable::Digests() const {
+  std::vector<wire::TypeDigest> digests(Size());
+  for (TypeIndex i = 0; i < Size(); ++i) {
+    digests[i].id = types_[i]->id;
+    digests[i].shape = shapes_[i];
+    digests[i].component = i < components_;
+  }
+  return digests;
+}
+
+Fault TypeTable::Compare(std::span<const wire::TypeDigest> client) const {
+  std::vector<bool> shared(Size());
+  bool extra = false;
+  for (const wire::TypeDigest& digest : client) {
+    const auto found = indices_.find(digest.id);
+    if (found == indices_.end()) {
+      extra = extra || digest.component;
+    } else if (shapes_[found->second] != digest.shape) {
+      return WrongSchema(*types_[found->second], " differs between the server and the client");
+    } else {
+      shared[found->second] = true;
+    }
+  }
+  for (TypeIndex i = 0; i < components_; ++i) {
+    if (!shared[i]) return WrongSchema(*types_[i], " replicates on the server, but not the client");
+  }
+  if (!extra) return {};
+  return Departure{LeaveReason::kWrongSchema,
+                   "a component replicates on the client, but not the server"};
+}
+
+}  // namespace warren::net

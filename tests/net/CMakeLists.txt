@@ -1,0 +1,29 @@
+test_module(net_arena PROTO_PATH proto PROTOS proto/arena.proto proto/arena_events.proto
+            SOURCES arena.cpp TEMPLATES entities)
+
+# What the tests share with the fuzzer. It forges packets, so it sees the protocol's structs.
+add_library(net_harness STATIC fuzz_target.cpp harness.cpp)
+warren_own_target(net_harness)
+target_compile_options(net_harness PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+target_include_directories(net_harness
+  PUBLIC $<TARGET_PROPERTY:warren_net_format,WARREN_GENERATED_DIR>)
+target_link_libraries(net_harness PUBLIC net_arena warren::net)
+warren_fuzzer(packet FuzzPacket net_harness)
+
+set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
+extract_examples(${out} network)
+test_module(net_manual PROTO_PATH ${out} PROTOS ${out}/tanks.proto SOURCES manual_test.cpp
+            DEPENDS warren::net GTest::gmock)
+target_include_directories(net_manual PRIVATE ${out})
+
+warren_test(net_test SOURCES enet_test.cpp replication_test.cpp session_test.cpp
+            LIBRARIES net_harness net_manual)
+target_compile_definitions(net_test PRIVATE WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(TARGET warren::save)
+  target_link_libraries(net_test PRIVATE warren::save)
+  target_compile_definitions(net_test PRIVATE WARREN_HAS_SAVE)
+endif()
+
+if(WARREN_BENCHMARKS)
+  add_subdirectory(../benchmark/network benchmark)
+endif()

@@ -1,0 +1,81 @@
+#include "net/arena.h"
+
+namespace arena {
+namespace {
+
+std::vector<std::string>& Journal() {
+  thread_local std::vector<std::string> journal;
+  return journal;
+}
+
+/// Writes "<self> <event> <number> at <name>", and then any sender and any entity that it is about.
+class Listen : public System {
+ public:
+  struct Inputs {
+    Required<Identifier> name;
+    Optional<NetworkSession, FromRoot> session;
+    Lookup<Identifier> names;
+  };
+  struct Outputs {};
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void OnEvent(const Inputs& inputs, Outputs& /*outputs*/, const Note& note) {
+    Write(inputs, " note " + std::to_string(note.number), note.about);
+  }
+  static void OnEvent(const Inputs& inputs, Outputs& /*outputs*/, const Order& order) {
+    Write(inputs, " order " + std::to_string(order.number), order.about);
+  }
+
+ private:
+  static void Write(const Inputs& inputs, const std::string& what, Entity about) {
+    const auto session = inputs.session.Exists() ? *inputs.session.Force() : NetworkSession();
+    std::string line = std::to_string(session.self) + what + " at " + inputs.name->name;
+    if (session.sender != 0) line += " from " + std::to_string(session.sender);
+    if (const Identifier* other = inputs.names.Get(about))
+      line += " about " + std::string(other->name);
+    Journal().push_back(line);
+  }
+};
+
+class Cry : public System {
+ public:
+  struct Inputs {
+    Required<EntityID> self;
+    Required<Crier> crier;
+    Required<EventManagerHandle, FromRoot> events;
+  };
+  struct Outputs {};
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void Run(const Inputs& inputs, Outputs& /*outputs*/, float /*dt*/) {
+    const Note note = {inputs.crier->number};
+    inputs.events->handle->RegisterNetworkEventWithEntity(*inputs.self, note, ON_PARENTS);
+  }
+};
+
+}  // namespace
+
+std::vector<std::string> Said() { return std::exchange(Journal(), {}); }
+
+}  // namespace arena
+
+namespace warren {
+
+template <>
+void OnLoaded<arena::Probe>(Component<arena::Probe>& component, ComponentLoadHandles& handles,
+                            bool bWasPreviouslyCalled) {
+  if (handles.Reason() != LoadReason::kReplicate) return;
+  const std::size_t children = component.GetWorld().Children(component.GetEntity()).size();
+  arena::Journal().push_back((bWasPreviouslyCalled ? "changed " : "arrived ") +
+                             std::to_string(component->id) + " over " + std::to_string(children));
+}
+
+template <>
+void OnDeactivate<arena::Probe>(Component<arena::Probe>& component,
+                                ComponentLoadHandles& /*handles*/) {
+  const auto* session = component.GetWorld().Get<NetworkSession>(component.GetWorld().Root());
+  if (session == nullptr || session->self == 0) return;
+  arena::Journal().push_back("went " + std::to_string(component->id));
+}
+
+}  // namespace warren

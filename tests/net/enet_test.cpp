@@ -1,0 +1,272 @@
+// Real sockets, on loopback and on ports that the system picks.
+
+#include <arpa/inet.h>
+#include <gmock/gmock.h>
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+
+#include "net/harness.h"
+
+namespace arena {
+namespace {
+
+using testing::ElementsAre;
+using testing::Pair;
+
+/// Repeats `step` until it returns true. False if that takes absurdly long.
+bool Until(const std::function<bool()>& step) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+  while (!step()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    poll(nullptr, 0, 1);
+  }
+  return true;
+}
+
+/// Passes datagrams between one client and a server, and loses one in ten of them.
+class LossyRelay {
+ public:
+  LossyRelay(std::uint16_t server_port, unsigned seed)
+      : socket_(socket(AF_INET, SOCK_DGRAM, 0)), server_(Loopback(server_port)), random_(seed) {
+    socklen_t size = sizeof own_;
+    EXPECT_EQ(bind(socket_, reinterpret_cast<sockaddr*>(&own_), size), 0);
+    getsockname(socket_, reinterpret_cast<sockaddr*>(&own_), &size);
+  }
+  LossyRelay(const LossyRelay&) = delete;
+  ~LossyRelay() { close(socket_); }
+
+  std::uint16_t Port() const { return ntohs(own_.sin_port); }
+
+  void Pump() {
+    std::array<char, 4096> bytes = {};
+    while (true) {
+      sockaddr_in from = {};
+      socklen_t size = sizeof from;
+      const ssize_t length = recvfrom(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT,
+                                      reinterpret_cast<sockaddr*>(&from), &size);
+      if (length < 0) return;
+      const bool from_server = from.sin_port == server_.sin_port;
+      if (!from_server) client_ = from;
+      if (random_() % 10 == 0) {
+        ++dropped[from_server ? 1 : 0];
+        continue;
+      }
+      sendto(socket_, bytes.data(), length, 0,
+             reinterpret_cast<sockaddr*>(from_server ? &client_ : &server_), sizeof from);
+    }
+  }
+
+  /// On the way to the server, and on the way from it.
+  std::array<int, 2> dropped = {};
+
+ private:
+  static sockaddr_in Loopback(std::uint16_t port) {
+    sockaddr_in address = {};
+    address.sin_family = AF_INET;
+    address.sin_port = htons(port);
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    return address;
+  }
+
+  int socket_;
+  sockaddr_in own_ = Loopback(0);
+  sockaddr_in server_;
+  sockaddr_in client_ = Loopback(0);
+  std::mt19937 random_;
+};
+
+constexpr int kOrders = 100;
+
+/// A client in a process of its own. It sends numbered orders, and plays until the root has a
+/// Probe. Then it reports its world and the notes that it heard.
+class ClientProcess {
+ public:
+  explicit ClientProcess(std::uint16_t port) : report_(std::tmpfile()), id_(fork()) {
+    if (id_ == 0) _exit(Play(port) ? 0 : 1);
+  }
+  ClientProcess(const ClientProcess&) = delete;
+  ~ClientProcess() {
+    if (id_ > 0 && kill(id_, SIGKILL) == 0) waitpid(id_, nullptr, 0);
+    static_cast<void>(std::fclose(report_));
+  }
+
+  bool HasExited() {
+    if (id_ > 0 && waitpid(id_, &status, WNOHANG) == id_) id_ = 0;
+    return id_ <= 0;
+  }
+  std::string Report() {
+    std::string text;
+    std::rewind(report_);
+    for (int c = 0; (c = std::fgetc(report_)) != EOF;) text += static_cast<char>(c);
+    return text;
+  }
+
+  int status = -1;
+
+ private:
+  bool Play(std::uint16_t port) {
+    Player player({.address = {.port = port}, .join_token = "token", .timeout_seconds = 60});
+    Said();
+    int orders = 0;
+    const auto play = [&] {
+      if (player.client.Id() != 0 && orders < kOrders) {
+        player.world.Events().RegisterNetworkEvent(Order{orders++}, {.locally = false});
+      }
+      player.Step();
+      return player.client.Ended() || player.world.Has<Probe>(player.root);
+    };
+    if (!Until(play)) return false;
+    std::string report = Describe(player);
+    for (const std::string& line : Said()) {
+      if (line.ends_with(" at root")) report += line.substr(2) + '\n';
+    }
+    return std::fputs(report.c_str(), report_) >= 0 && std::fflush(report_) == 0 &&
+           !player.client.Ended() && player.codes.empty();
+  }
+
+  std::FILE* report_;
+  pid_t id_;
+};
+
+TEST(Enet, TwoClientProcessesConvergeThroughALossyRelayThoughOneJoinsLate) {
+  Host host({.join_token = "token", .timeout_seconds = 60});
+  std::mt19937 random(1);
+  for (int i = 0; i < 300; ++i) Churn(host.world, random);
+  std::array relays = {LossyRelay(host.server.Port(), 1), LossyRelay(host.server.Port(), 2)};
+  const auto step = [&] {
+    host.Step();
+    for (LossyRelay& relay : relays) relay.Pump();
+  };
+
+  // Each client's orders go to a desk, which is put in place before each step that may bring one.
+  std::array<int, 2> orders = {};
+  std::array<std::string, 2> notes;
+  int note = 0;
+  const auto play = [&] {
+    for (int i = 0; i < 3; ++i) Churn(host.world, random);
+    host.world.ApplyTemplateToEntity(EntityPatch(Identifier{"root"}), host.root);
+    host.world.SetEnabled<Identifier>(host.root, true);
+    std::array<Entity, 2> desks;
+    for (ClientId client = 1; client <= 2; ++client) {
+      host.world.Add(desks[client - 1] = host.Make(host.root, "desk"), NetworkOwner{client});
+    }
+    host.world.Events().RegisterNetworkEventWithEntity(host.root, Note{++note}, ON_ENTITY, {false});
+    step();
+    for (const Entity desk : desks) host.world.Destroy(desk);
+    for (const ClientId client : host.joined) {
+      notes[client - 1] += "note " + std::to_string(note) + " at root\n";
+    }
+    for (const std::string& line : Said()) {
+      int& next = orders.at(line.back() - '1');
+      EXPECT_EQ(line, "0 order " + std::to_string(next++) + " at desk from " + line.back());
+    }
+  };
+
+  Said();
+  ClientProcess early(relays[0].Port());
+  ASSERT_TRUE(Until([&] { return play(), orders[0] == kOrders; }));
+  ClientProcess late(relays[1].Port());
+  ASSERT_TRUE(Until([&] { return play(), orders[1] == kOrders; }));
+  host.world.Add<Probe>(host.root);
+  step();
+  const std::string expected = Describe(host);
+  ASSERT_TRUE(Until([&] {
+    host.server.Receive();
+    for (LossyRelay& relay : relays) relay.Pump();
+    return early.HasExited() && late.HasExited();
+  }));
+
+  EXPECT_EQ(early.status, 0);
+  EXPECT_EQ(late.status, 0);
+  EXPECT_EQ(early.Report(), expected + notes[0]);
+  EXPECT_EQ(late.Report(), expected + notes[1]);
+  EXPECT_GT(host.world.EntityCount(), 5U);
+  for (const LossyRelay& relay : relays) EXPECT_THAT(relay.dropped, testing::Each(testing::Gt(0)));
+}
+
+/// Steps both until `done`.
+bool Play(Host& host, Player& player, const std::function<bool()>& done) {
+  return Until([&] {
+    host.Step();
+    player.Step();
+    return done();
+  });
+}
+
+TEST(Enet, AFrameAboveThePacketLimitArrivesAndEachEndHearsWhyTheOtherLeft) {
+  std::optional<Host> host(std::in_place);
+  host->world.Add(host->Make(host->root), Label{std::string(Transport::kMaxPacketBytes + 9, 'x')});
+  const auto address = [&] { return NetClientOptions{.address = {.port = host->server.Port()}}; };
+  {
+    Player leaver(address());
+    ASSERT_TRUE(Play(*host, leaver, [&] { return leaver.client.Id() != 0; }));
+    EXPECT_EQ(Describe(leaver), Describe(*host));
+  }
+  Player kicked(address());
+  ASSERT_TRUE(Play(*host, kicked, [&] { return kicked.client.Id() != 0; }));
+  host->server.Kick(2, "bedtime");
+  ASSERT_TRUE(Play(*host, kicked, [&] { return kicked.client.Ended().has_value(); }));
+  EXPECT_EQ(kicked.client.Ended()->detail, "bedtime");
+  EXPECT_THAT(host->left, ElementsAre(Pair(1, LeaveReason::kLeft), Pair(2, LeaveReason::kKicked)));
+
+  Player last(address());
+  ASSERT_TRUE(Play(*host, last, [&] { return last.client.Id() != 0; }));
+  host.reset();
+  ASSERT_TRUE(Until([&] { return last.Step(), last.client.Ended().has_value(); }));
+  EXPECT_EQ(last.client.Ended()->reason, LeaveReason::kServerStopped);
+}
+
+TEST(Enet, TheLargestPacketThatATransportCarriesIsRefusedAndDoesNotStall) {
+  Host host;
+  const std::unique_ptr<Transport> raw = MakeEnetTransport(60);
+  const Transport::Peer peer = *raw->Connect({.port = host.server.Port()});
+  std::uint32_t code = 0;
+  ASSERT_TRUE(Until([&] {
+    host.Step();
+    const std::optional<Transport::Event> event = raw->Poll();
+    if (event && event->kind == Transport::Event::Kind::kOpened) {
+      raw->Send(peer, std::string(Transport::kMaxPacketBytes, 'x'));
+    }
+    if (event) code = event->code;
+    return event && event->kind == Transport::Event::Kind::kClosed;
+  }));
+  EXPECT_EQ(code, wire::Reason_OVERSIZED);
+  EXPECT_THAT(host.left, ElementsAre(Pair(0, LeaveReason::kOversized)));
+}
+
+TEST(Enet, AClientThatStopsReadingIsDroppedForItsBacklogOrItsSilence) {
+  for (const bool busy : {true, false}) {
+    Host host({.max_backlog_bytes = 50'000, .timeout_seconds = busy ? 60 : 0.5});
+    Player player({.address = {.port = host.server.Port()}});
+    ASSERT_TRUE(Play(host, player, [&] { return player.client.Id() != 0; }));
+    host.world.Add<Label>(host.root);
+    std::size_t size = 5000;
+    ASSERT_TRUE(Until([&] {
+      host.world.Modify<Label>(host.root)->text.assign(busy ? ++size : 1, 'x');
+      host.Step();
+      return !host.left.empty();
+    }));
+    EXPECT_EQ(host.left[0].second, busy ? LeaveReason::kTooSlow : LeaveReason::kTimedOut);
+    EXPECT_LT(size, 5020U);
+  }
+}
+
+TEST(Enet, ABadAddressIsAnError) {
+  const Host host;
+  World world;
+  for (const Status& status : std::vector<Status>{
+           NetServer::Listen(world, {.address = {.port = host.server.Port()}}),
+           NetServer::Listen(world, {.address = {.host = ""}}), NetClient::Connect(world, {})}) {
+    EXPECT_THAT(status.ToString(), testing::HasSubstr("[W0750]"));
+  }
+  EXPECT_FALSE(world.Has<NetworkSession>(world.Root()));
+}
+
+}  // namespace
+}  // namespace arena

@@ -1,0 +1,320 @@
+// Joining, leaving, and what each end refuses.
+
+#include <gmock/gmock.h>
+
+#include "fuzz/replay.h"
+#include "net/harness.h"
+
+namespace arena {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Pair;
+
+std::string CodeOf(const Status& status) { return status ? "" : status.Diagnostics()[0].code; }
+
+TEST(Joining, NeedsTheTokenAndAFreePlace) {
+  Game game({.join_token = "secret", .max_clients = 1});
+  for (const char* token : {"", "secreT", "secretsecret"}) {
+    EXPECT_EQ(game.Join({.join_token = token}).client.Ended()->reason, LeaveReason::kWrongToken);
+  }
+  Player& first = game.Join({.join_token = "secret"});
+  EXPECT_EQ(first.world.Get<NetworkSession>(first.root)->self, 1U);
+  EXPECT_EQ(game.Join({.join_token = "secret"}).client.Ended()->reason, LeaveReason::kServerFull);
+  first.client.Leave();
+  EXPECT_EQ(game.Join({.join_token = "secret"}).client.Id(), 2U);
+  EXPECT_THAT(game.host.joined, ElementsAre(1, 2));
+  ASSERT_EQ(game.host.left.size(), 5U);
+  EXPECT_THAT(game.host.left[3], Pair(0, LeaveReason::kServerFull));
+  EXPECT_THAT(game.host.left[4], Pair(1, LeaveReason::kLeft));
+}
+
+TEST(Joining, NeedsTheSameVersionAndSchema) {
+  const auto greet = [](const std::function<void(wire::Hello&)>& edit) {
+    wire::Hello hello = HonestHello();
+    edit(hello);
+    Game game;
+    game.hub.ToServer(game.hub.Dial(), PacketOf(hello));
+    game.Step();
+    return game.host.joined.empty() ? game.host.last_detail : "joined";
+  };
+  const auto find = [](wire::Hello& hello, const TypeInfo& type) {
+    return std::find_if(hello.types.begin(), hello.types.end(),
+                        [&](const wire::TypeDigest& digest) { return digest.id == type.id; });
+  };
+  EXPECT_THAT(greet([](auto& hello) { hello.version = 2; }), HasSubstr("version 1"));
+  EXPECT_THAT(greet([&](auto& hello) { ++find(hello, TypeOf<Note>())->shape; }),
+              HasSubstr("arena.Events.Note differs"));
+  EXPECT_THAT(greet([&](auto& hello) { hello.types.erase(find(hello, TypeOf<Aim>())); }),
+              HasSubstr("arena.Components.Aim replicates on the server"));
+  EXPECT_THAT(greet([](auto& hello) {
+                hello.types.push_back({1, 2, true});
+              }),
+              HasSubstr("replicates on the client"));
+  EXPECT_EQ(greet([&](auto& hello) { find(hello, TypeOf<Note>())->id = 1; }), "joined");
+}
+
+TEST(Joining, AWorldOfOtherModulesIsToldWhichTypeItLacks) {
+  Game game;
+  World bare;
+  NetClient client = *NetClient::Connect(bare, {.transport = game.hub.NewTransport()});
+  client.Receive();
+  game.Step();
+  client.Receive();
+  EXPECT_EQ(client.Ended()->reason, LeaveReason::kWrongSchema);
+  EXPECT_THAT(client.Ended()->detail, HasSubstr("arena.Components."));
+  EXPECT_EQ(client.Id(), 0U);
+}
+
+TEST(Joining, ASilentEndIsGivenUpOn) {
+  Game game({.timeout_seconds = 1e-9});
+  game.hub.Dial();
+  game.Step();
+  game.Step();
+  EXPECT_THAT(game.host.left, ElementsAre(Pair(0, LeaveReason::kTimedOut)));
+
+  Hub hub;
+  Player player({.timeout_seconds = 1e-9, .transport = hub.NewTransport()});
+  player.Step();
+  player.Step();
+  EXPECT_EQ(player.client.Ended()->reason, LeaveReason::kTimedOut);
+}
+
+TEST(Leaving, AKickReachesBothEndsEvenFromOnJoin) {
+  Game game({.on_join = [](NetServer& server, ClientId client) {
+    if (client == 2) server.Kick(client, "banned\n");
+  }});
+  game.Join();
+  EXPECT_EQ(game.Join().client.Ended()->detail, "banned?");
+  EXPECT_THAT(game.host.left, ElementsAre(Pair(2, LeaveReason::kKicked)));
+  EXPECT_THAT(game.host.server.Clients(), ElementsAre(1));
+  EXPECT_EQ(CodeOf(game.host.server.Kick(2)), "W0754");
+  EXPECT_EQ(CodeOf(game.host.server.SetView(2, {})), "W0754");
+}
+
+TEST(Leaving, AWorldCanJoinAgainWithoutDuplicates) {
+  Game game;
+  game.host.world.SpawnEntityFromTemplate("Tank", game.host.root);
+  game.host.world.Add(game.host.root, Health{});
+  Place place;
+  place.Make(place.root, "menu");
+  const std::uint64_t before = place.world.Hash();
+  for (int visit = 0; visit < 2; ++visit) {
+    {
+      NetClient client = *NetClient::Connect(place.world, {.transport = game.hub.NewTransport()});
+      client.Receive();
+      game.Step();
+      client.Receive();
+      EXPECT_EQ(place.world.EntityCount(), 5U);
+    }
+    EXPECT_EQ(place.world.Hash(), before);
+  }
+}
+
+TEST(Leaving, ASlowClientIsDroppedButOneLargeFrameIsNotSlowness) {
+  Game game({.max_backlog_bytes = 2000});
+  const Entity entity = game.host.Make(game.host.root);
+  game.host.world.Add(entity, Label{std::string(200'000, 'x')});
+  Player& quick = game.Join();
+  Player slow({.transport = game.hub.NewTransport()});
+  slow.Step();
+  for (int frame = 0; frame < 100; ++frame) {
+    game.host.world.Modify<Label>(entity)->text.assign(100, static_cast<char>('a' + frame % 2));
+    if (frame == 0) game.host.world.Add(game.host.root, Label{std::string(200'000, 'x')});
+    game.Step();
+    EXPECT_TRUE(frame > 10 || game.host.left.empty());
+  }
+  EXPECT_THAT(game.host.left, ElementsAre(Pair(2, LeaveReason::kTooSlow)));
+  EXPECT_LT(game.hub.boxes[2].size(), 30U);
+  EXPECT_EQ(Describe(quick), Describe(game.host));
+  slow.Step();
+  EXPECT_EQ(slow.client.Ended()->reason, LeaveReason::kTooSlow);
+}
+
+TEST(Misuse, IsRefusedWithACode) {
+  Game game({.on_join = [](NetServer& server, ClientId /*client*/) { server.Receive(); }});
+  game.Join();
+  EXPECT_THAT(game.host.Reported(), ElementsAre("W0753"));
+  EXPECT_EQ(CodeOf(NetServer::Listen(game.host.world)), "W0752");
+  EXPECT_EQ(CodeOf(NetClient::Connect(game.host.world, {})), "W0752");
+  World world;
+  EXPECT_EQ(CodeOf(NetServer::Listen(world, {.max_clients = 0})), "W0751");
+  EXPECT_EQ(CodeOf(NetServer::Listen(world, {.max_packet_bytes = 1 << 21})), "W0751");
+  EXPECT_EQ(CodeOf(NetServer::Listen(world, {.max_events_per_second = 0})), "W0751");
+  EXPECT_EQ(CodeOf(NetClient::Connect(world, {.timeout_seconds = 0})), "W0751");
+}
+
+/// Client 1 owns a bus and its seat. In the seat is a rider of client 2, with a hat of client 1.
+class ClientEvents : public testing::Test, public Game {
+ public:
+  ClientEvents() : Game({.max_packet_bytes = 2000, .max_events_per_second = 20}) {
+    host.world.Add(bus, NetworkOwner{1});
+    host.world.Add(rider, NetworkOwner{2});
+    host.world.Add(host.Make(rider, "hat"), NetworkOwner{1});
+    Step();
+  }
+
+  Entity Replica(Entity entity) const { return player.client.EntityOf(host.server.IdOf(entity)); }
+  template <class E>
+  std::vector<std::string> Send(Entity entity, const E& event, std::uint32_t targets = ON_ENTITY) {
+    player.world.Events().RegisterNetworkEventWithEntity(entity, event, targets,
+                                                         {.locally = false});
+    player.Step();
+    Step();
+    return Said();
+  }
+
+  Player& player = Join();
+  Entity town = host.Make(host.root, "town");
+  Entity bus = host.Make(town, "bus");
+  Entity seat = host.Make(bus, "seat");
+  Entity rider = host.Make(seat, "rider");
+};
+
+TEST_F(ClientEvents, ReachOnlyWhatTheClientOwnsAndNameTheSender) {
+  EXPECT_THAT(
+      Send(Replica(seat), Order{1, Replica(town)}, ON_ENTITY | ON_PARENTS | ON_CHILDREN),
+      ElementsAre("0 order 1 at seat from 1 about town", "0 order 1 at bus from 1 about town",
+                  "0 order 1 at hat from 1 about town"));
+  EXPECT_EQ(host.world.Get<NetworkSession>(host.root)->sender, 0U);
+
+  player.world.Events().RegisterNetworkEvent(Order{2});
+  player.Step();
+  EXPECT_EQ(Said().size(), 5U) << "it fires locally too";
+  Step();
+  EXPECT_THAT(Said(), ElementsAre("0 order 2 at bus from 1", "0 order 2 at seat from 1",
+                                  "0 order 2 at hat from 1"));
+
+  EXPECT_THAT(Send(Replica(rider), Order{3}, ON_PARENTS), IsEmpty());
+  EXPECT_THAT(Send(Replica(town), Order{3}, ON_CHILDREN), IsEmpty());
+  EXPECT_THAT(host.Reported(), ElementsAre("W0756"));
+  EXPECT_THAT(host.left, IsEmpty());
+}
+
+TEST_F(ClientEvents, ThatAreLateForAnEntityHarmNothing) {
+  const Entity hidden = host.Make(host.root, "hidden");
+  Step();
+  const Order order = {1, Replica(hidden)};
+  const Entity old_seat = Replica(seat);
+  host.server.SetView(1, {town});
+  host.world.Destroy(seat);
+  host.Step();
+  player.world.Events().RegisterNetworkEventWithEntity(old_seat, order, ON_ENTITY, {false});
+  player.world.Events().RegisterNetworkEventWithEntity(Replica(bus), order, ON_ENTITY, {false});
+  player.world.Update(0);
+  player.client.Send();
+  Step();
+  EXPECT_THAT(Said(), ElementsAre("0 order 1 at bus from 1"));
+  EXPECT_THAT(host.left, IsEmpty());
+  EXPECT_THAT(host.codes, IsEmpty());
+}
+
+TEST_F(ClientEvents, ThatTheServerWouldRefuseAreNotSent) {
+  EXPECT_THAT(Send(Replica(bus), Note{1}), IsEmpty());
+  EXPECT_THAT(Send(Replica(bus), Order{-1}), IsEmpty());
+  EXPECT_THAT(Send(Replica(bus), Order{1, {}, std::string(2000, 'x')}), IsEmpty());
+  EXPECT_THAT(Send(player.Make(player.root), Order{1}), IsEmpty());
+  EXPECT_THAT(player.Reported(), ElementsAre("W0755", "W0755", "W0755", "W0755"));
+  EXPECT_FALSE(player.client.Ended());
+}
+
+TEST_F(ClientEvents, ThatBreakTheRulesDropTheirSenderAlone) {
+  const std::string hello = PacketOf(HonestHello());
+  const auto join = [&] {
+    const Transport::Peer peer = hub.Dial();
+    hub.ToServer(peer, hello);
+    Step();
+    return peer;
+  };
+  const Transport::Peer first = join();
+  const std::uint32_t order = TypeNumber(hub, first, TypeOf<Order>());
+  const std::string fine = PacketOf(wire::Event{0, order});
+  ValuePatch removal;
+  removal.Remove({});
+  const std::pair<std::vector<std::string>, LeaveReason> cases[] = {
+      {{""}, LeaveReason::kMalformed},
+      {{fine.substr(0, 3)}, LeaveReason::kMalformed},
+      {{hello}, LeaveReason::kMalformed},
+      {{FramePacket("")}, LeaveReason::kMalformed},
+      {{PacketOf(wire::Event{0, 9999})}, LeaveReason::kMalformed},
+      {{PacketOf(wire::Event{1, order, "", 8})}, LeaveReason::kMalformed},
+      {{PacketOf(wire::Event{0, order, Encode(Order{-1})})}, LeaveReason::kMalformed},
+      {{PacketOf(wire::Event{0, order, Encode(Order{1, {}, "\xff"})})}, LeaveReason::kMalformed},
+      {{PacketOf(wire::Event{0, order, removal.bytes})}, LeaveReason::kMalformed},
+      {{PacketOf(wire::Event{0, TypeNumber(hub, first, TypeOf<Note>())})}, LeaveReason::kForbidden},
+      {{PacketOf(wire::Event{0, 0})}, LeaveReason::kForbidden},
+      {{std::string(2001, 'x')}, LeaveReason::kOversized},
+      {std::vector(2000, fine), LeaveReason::kTooFrequent}};
+  for (const auto& [packets, reason] : cases) {
+    const Transport::Peer peer = join();
+    for (const std::string& packet : packets) hub.ToServer(peer, packet);
+    Step();
+    EXPECT_THAT(std::exchange(host.left, {}), ElementsAre(Pair(host.joined.back(), reason)));
+    EXPECT_EQ(hub.boxes[peer].back().code, static_cast<std::uint32_t>(reason));
+  }
+  EXPECT_THAT(Send(Replica(bus), Order{1}), ElementsAre("0 order 1 at bus from 1"));
+}
+
+TEST(MalformedServer, EndsTheConnectionWithNothingApplied) {
+  const wire::Frame faults[] = {{.placements = {{1, 2, 1}}},
+                                {.placements = {{0, 2, 1}}},
+                                {.placements = {{6, 7, 1}}},
+                                {.placements = {{2, 3, 1}}},
+                                {.placements = {{6, 7, 1}, {7, 6, 1}}},
+                                {.placements = {{6, 1, 1}, {6, 1, 2}}},
+                                {.placements = {{6, 3, 1}}, .removals = {{3}}},
+                                {.placements = {{3, 1, 1}}, .removals = {{3}}},
+                                {.changes = {{6, 0, {""}}}},
+                                {.changes = {{3, 7, {""}}}},
+                                {.changes = {{3, 99, {""}}}},
+                                {.changes = {{3, 0, {"", ""}}}},
+                                {.changes = {{3, 0, {""}}, {3, 0}}},
+                                {.changes = {{3, 0, {"\x08"}}}},
+                                {.changes = {{3, 0, {""}}}, .removals = {{3}}},
+                                {.events = {{6, 7, "", 1}}},
+                                {.events = {{0, 0}}},
+                                {.events = {{0, 7, "\x0d"}}},
+                                {.removals = {{1}}},
+                                {.removals = {{2}}},
+                                {.removals = {{6}}}};
+  const std::string good = Encode(wire::Frame{.placements = {{5, 1, 1}},
+                                              .changes = {{5, 5, {""}}, {2, 0}},
+                                              .events = {{0, 7}},
+                                              .removals = {{4}}});
+  const auto outcome = [](const std::string& packet) {
+    ForgedServer forged;
+    const std::uint64_t before = forged.player.world.Hash();
+    forged.hub.ToClient(1, packet);
+    forged.player.client.Receive();
+    const std::optional<Departure>& ended = forged.player.client.Ended();
+    const bool unchanged = forged.player.world.Hash() == before && Said().empty();
+    return std::pair(ended && ended->reason == LeaveReason::kMalformed, unchanged);
+  };
+  EXPECT_THAT(outcome(FramePacket(good)), Pair(false, false));
+  for (const wire::Frame& fault : faults) {
+    EXPECT_THAT(outcome(FramePacket(good + Encode(fault))), Pair(true, true)) << &fault - faults;
+  }
+  EXPECT_THAT(outcome(FramePacket(good + "\x0a\x05")), Pair(true, true));
+  EXPECT_THAT(outcome(PacketOf(wire::Welcome{1})), Pair(true, true));
+}
+
+TEST(MalformedServer, CannotPassTheClientsLimits) {
+  ForgedServer endless({.max_frame_bytes = 1000});
+  for (int i = 0; i < 11; ++i) endless.hub.ToClient(1, FramePacket(std::string(100, 'x'), true));
+  endless.player.Step();
+  EXPECT_EQ(endless.player.client.Ended()->reason, LeaveReason::kOversized);
+
+  ForgedServer crowded({.max_entities = 4});
+  EXPECT_FALSE(crowded.player.client.Ended());
+  crowded.hub.ToClient(1, FramePacket(Encode(wire::Frame{.placements = {{5, 1, 1}}})));
+  crowded.player.Step();
+  EXPECT_EQ(crowded.player.client.Ended()->reason, LeaveReason::kOversized);
+  EXPECT_EQ(crowded.player.world.EntityCount(), 4U);
+}
+
+TEST(FuzzCorpus, PacketsReplayCleanly) { test::Replay("packet", test::FuzzPacket, 5); }
+
+}  // namespace
+}  // namespace arena
