@@ -67,6 +67,18 @@ TEST_F(PhysicsTest, EachShapeRestsAtTheHeightOfItsScaledSize) {
   EXPECT_TRUE(Near(Position(offset), {15, 3, 0}, 0.02F));
 }
 
+TEST_F(PhysicsTest, AStackOfBoxesStandsAndGoesToSleep) {
+  Floor();
+  Entity top;
+  for (int i = 0; i < 10; ++i) {
+    const float off_centre = static_cast<float>(i % 3) / 100;
+    top = Make(root, At(off_centre, 0.5F + static_cast<float>(i), 0), RigidBody{}, BoxCollider{});
+  }
+  Advance(600);
+  EXPECT_TRUE(Near(Position(top), {0, 9.5F, 0}, 0.1F));
+  EXPECT_EQ(Velocity(top), Vector3f());
+}
+
 TEST_F(PhysicsTest, UsagisShipHasItsDensityDampingAndBounce) {
   const Entity ship = *world.SpawnEntityFromTemplate("Ship", root);
   EXPECT_EQ(world.Get<SphereCollider>(ship)->material.eFrictionCombineMode, CombineMode::MIN);
@@ -206,6 +218,19 @@ TEST_F(PhysicsTest, FastBodiesWithCcdHitThinWallsAndEachOther) {
   EXPECT_LT(Position(compound).x, 7);
   EXPECT_NEAR(Position(left).x, -20.1F, 0.05F);
   EXPECT_NEAR(Position(right).x, -19.9F, 0.05F);
+}
+
+TEST_F(PhysicsTest, AFastBoxThatHitsWithACornerDoesNotSpinThroughAWall) {
+  Make(root, At(20, 0, 0), BoxCollider{{0.02F, 200, 200}});
+  for (int i = 0; i < 100; ++i) {
+    const auto n = static_cast<float>(i);
+    const Entity box = Make(root, TransformComponent{.rotation = AxisAngle({1, n / 30, 2}, n)},
+                            BoxCollider{{0.1F, 0.1F, 0.3F}},
+                            RigidBody{.bEnableCCD = true, .vVelocity = {100 + 9 * n, n, 0}});
+    Advance(25);
+    EXPECT_LT(Position(box).x, 20) << i;
+    world.Destroy(box);
+  }
 }
 
 TEST_F(PhysicsTest, MasksLetBodiesPassThroughEachOther) {

@@ -168,6 +168,35 @@ TEST_F(PhysicsTest, ABodyWithABadLimbStaysPutUntilThatIsCorrected) {
   EXPECT_NEAR(Velocity(body).y, -9.81F, 1e-3F);
 }
 
+TEST_F(PhysicsTest, AJumbleOfExtremeBodiesNeverWritesWhatIsNotANumber) {
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): a failure must repeat.
+  const auto power = [&](int low, int high) {
+    return std::pow(
+        10.0F, static_cast<float>(low) + static_cast<float>(random() % ((high - low) * 9)) / 9);
+  };
+  std::vector<Entity> bodies;
+  for (std::size_t i = 0; i < 600; ++i) {
+    bodies.push_back(
+        Make(root, At(power(-1, 1), 0, power(-1, 1)),
+             RigidBody{.bEnableCCD = i % 2 == 0,
+                       .fMass = power(-5, 12),
+                       .vAngularVelocity = {0, power(-3, 5), power(-3, 5)}},
+             BoxCollider{
+                 {power(-2, 5), power(-2, 5), power(-2, 5)}, {}, {power(-3, 6), power(-3, 6), 1}}));
+    if (i % 3 == 0) world.Add(bodies.back(), CapsuleCollider{power(-2, 5), power(-2, 5)});
+    if (i >= 12) world.Destroy(bodies[i - 12]);
+    Advance(1);
+    for (const Entity body : world.Children(root)) {
+      ASSERT_TRUE(std::isfinite(Length(Position(body)) + Length(Velocity(body)))) << i;
+    }
+  }
+  for (const Bump& bump : Heard().bumps) {
+    const Collision& hit = bump.collision;
+    ASSERT_TRUE(std::isfinite(Length(hit.point) + Length(hit.normal) + hit.depth));
+  }
+  EXPECT_THAT(Reported(), testing::AllOf(testing::Not(IsEmpty()), testing::Each("W0613")));
+}
+
 /// Bodies of every kind rain into a trigger, and the oldest are destroyed.
 class Brawl : public Lab {
  public:

@@ -32,10 +32,11 @@ bool Alike(const Part& a, const Part& b) {
     return std::tie(m.fDynamicFriction, m.fStaticFriction, m.fBounciness, m.eFrictionCombineMode,
                     m.eRestitutionCombineMode);
   };
+  if (a.shape != b.shape || surface(a.material) != surface(b.material)) return false;
+  if (a.size == b.size && a.position == b.position && a.rotation == b.rotation) return true;
   const Quaternionf turn = a.rotation * Inverse(b.rotation);
   const Vector3f& size = a.size;
-  return a.shape == b.shape && surface(a.material) == surface(b.material) &&
-         std::abs(size.x - b.size.x) <= size.x * kRounding &&
+  return          std::abs(size.x - b.size.x) <= size.x * kRounding &&
          std::abs(size.y - b.size.y) <= size.y * kRounding &&
          std::abs(size.z - b.size.z) <= size.z * kRounding &&
          Near(a.position, b.position, Length(a.position)) && Near({turn.x, turn.y, turn.z}, {}, 1);
@@ -156,7 +157,7 @@ void Body::Follow(const BodySpec& spec) {
   spec_.triggers = spec.triggers;
 }
 
-bool Body::TakeMotion(float seconds) {
+void Body::TakeMotion(float seconds) {
   RigidBody& given = spec_.settings;
   const btMatrix3x3& turning = rigid_->getInvInertiaTensorWorld();
   Vector3f linear = given.vVelocity + given.vImpulse / given.fMass;
@@ -172,10 +173,26 @@ bool Body::TakeMotion(float seconds) {
     rigid_->setAngularVelocity(ToBullet(angular));
     rigid_->activate();
   }
-  return sound;
+  halted_ = !sound;
+}
+
+bool Body::HaltIfWild() {
+  const btTransform& place = rigid_->getWorldTransform();
+  if (Within(FromBullet(rigid_->getLinearVelocity()), kMaxSpeed) &&
+      Within(FromBullet(rigid_->getAngularVelocity()), kMaxSpeed) &&
+      Within(FromBullet(place.getOrigin() - before_step_.getOrigin()), kMaxSpeed) &&
+      std::isfinite(place.getBasis().determinant())) {
+    return false;
+  }
+  rigid_->setLinearVelocity({0, 0, 0});
+  rigid_->setAngularVelocity({0, 0, 0});
+  rigid_->setCenterOfMassTransform(before_step_);
+  halted_ = true;
+  return true;
 }
 
 void Body::Load(const btVector3& gravity, float step) {
+  before_step_ = rigid_->getWorldTransform();
   if (!rigid_->isActive()) return;
   const RigidBody& given = spec_.settings;
   // Bullet's damping is a share from 0 to 1, which cannot hold a large rate.

@@ -55,8 +55,12 @@ class Body {
   /// Takes the rest of such a spec, without moving.
   void Follow(const BodySpec& spec);
   /// Takes the velocities and impulses of the spec. If they, or its forces over `seconds`, would
-  /// make it too fast, it is stopped instead, and the result is false.
-  bool TakeMotion(float seconds);
+  /// make it too fast, it is halted instead.
+  void TakeMotion(float seconds);
+  /// Undoes a step that the solver has made too fast or not a number, and says whether it did.
+  bool HaltIfWild();
+  /// Whether it has been halted, by or since `TakeMotion`.
+  bool WasHalted() const { return halted_; }
   /// Damps a dynamic body, and applies its forces for one step.
   void Load(const btVector3& gravity, float step);
   /// Writes a dynamic body's transform and velocities. Its ancestors' must be written first.
@@ -77,6 +81,8 @@ class Body {
   btTransform from_centre_;
   /// The centre of mass that `spec_.matrix` stands for.
   btTransform stored_;
+  btTransform before_step_;
+  bool halted_ = false;
 };
 
 }  // namespace warren::physics

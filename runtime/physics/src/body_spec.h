@@ -30,7 +30,7 @@ struct BodySpec {
   RigidBody settings = {};
   CollisionMasks masks = {};
   Matrix4x4 matrix = {};
-  Decomposition placement = {};
+  Decomposition placement = {{1, 1, 1}, {}, {}};
   std::vector<Part> solids = {};
   std::vector<Part> triggers = {};
 };

@@ -1,5 +1,7 @@
 #include "dynamics.h"
 
+#include <BulletCollision/CollisionShapes/btSphereShape.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -10,6 +12,8 @@ namespace {
 
 /// Surfaces that slide more slowly than this are held by static friction.
 constexpr float kSlidingSpeed = 0.02F;
+/// The overlap that is left alone.
+constexpr float kSlop = 0.002F;
 
 float Combine(float a, CombineMode mode_a, float b, CombineMode mode_b) {
   switch (std::max(mode_a, mode_b)) {
@@ -42,11 +46,11 @@ void SetSurface(btManifoldPoint& point, const Body& first, const Body& second, f
       Combine(a.*friction, a.eFrictionCombineMode, b.*friction, b.eFrictionCombineMode);
   // Bullet takes the gap that is left out of a bounce. So one that comes in this step starts now,
   // and no other starts at all.
-  const bool arrives = closing * step > point.m_distance1;
+  const bool arrives = closing * step > point.m_distance1 + kSlop;
   point.m_combinedRestitution = arrives ? Combine(a.fBounciness, a.eRestitutionCombineMode,
                                                   b.fBounciness, b.eRestitutionCombineMode)
                                         : 0;
-  if (point.m_combinedRestitution > 0) point.m_distance1 = std::min(point.m_distance1, 0.0F);
+  if (point.m_combinedRestitution > 0) point.m_distance1 = std::min(point.m_distance1, -kSlop);
 }
 
 /// The radius of the largest sphere inside it.
@@ -87,9 +91,12 @@ Dynamics::Dynamics() : btDiscreteDynamicsWorld(&dispatcher, &broadphase, &solver
   getPairCache()->setOverlapFilterCallback(&filter);
   m_gravity.setZero();  // Each body applies its own.
   setForceUpdateAllAabbs(false);
-  m_solverInfo.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
   // Undoing an overlap then never adds speed.
   m_solverInfo.m_splitImpulsePenetrationThreshold = 0;
+  // With that, a stack of boxes needs these to stand.
+  m_solverInfo.m_warmstartingFactor = 1;
+  m_solverInfo.m_numIterations = 20;
+  m_solverInfo.m_linearSlop = kSlop;
 }
 
 Dynamics::~Dynamics() {
@@ -171,16 +178,31 @@ void Dynamics::Sweep(Body& body, std::size_t solid, float step) {
     const btVector3 relative = travel - TravelOf(other, step);
     if (relative.length() <= CoreOf(part) / 2 || !body.Meets(other)) return;
     btRigidBody& target = other.Rigid();
-    SweepStop stop(relative, CoreOf(part));
-    objectQuerySingle(&shape, from, btTransform(from.getBasis(), from.getOrigin() + relative),
-                      &target, target.getCollisionShape(), target.getWorldTransform(), stop, 0);
-    if (stop.Fraction() >= 1) return;
-    stops_.push_back({&body, stop.Fraction()});
-    if (other.IsDynamic()) stops_.push_back({&other, stop.Fraction()});
+    const btTransform to(from.getBasis(), from.getOrigin() + relative);
+    const auto sweep = [&](const btConvexShape& swept, float core) {
+      SweepStop stop(relative, core);
+      objectQuerySingle(&swept, from, to, &target, target.getCollisionShape(),
+                        target.getWorldTransform(), stop, 0);
+      return stop.Fraction();
+    };
+    float fraction = sweep(shape, CoreOf(part));
+    if (part.shape != Shape::kSphere) {
+      // A corner that has spun into a thin wall can mislead that sweep, but not one of its middle.
+      fraction = std::min(fraction, sweep(btSphereShape(CoreOf(part) / 2), CoreOf(part) / 2));
+    }
+    if (fraction >= 1) return;
+    stops_.push_back({&body, fraction});
+    if (other.IsDynamic()) stops_.push_back({&other, fraction});
   });
 }
 
 void Dynamics::integrateTransforms(btScalar step) {
+  for (int i = 0; i < m_nonStaticRigidBodies.size(); ++i) {
+    Body& body = Body::Of(m_nonStaticRigidBodies[i]);
+    if (!body.IsDynamic() || !body.HaltIfWild()) continue;
+    // Its contacts remember the impulses that did it.
+    getPairCache()->cleanProxyFromPairs(body.Rigid().getBroadphaseHandle(), &dispatcher);
+  }
   stops_.clear();
   for (int i = 0; i < m_nonStaticRigidBodies.size(); ++i) {
     Body& body = Body::Of(m_nonStaticRigidBodies[i]);

@@ -80,11 +80,7 @@ class Simulation {
         continue;
       }
       Refresh(body, *wanted_[i]);
-      if (body->IsDynamic() && !body->TakeMotion(seconds)) {
-        faults_.Report(Code::kBadMotion, body->Spec().entity, "RigidBody",
-                       "has a velocity, force or impulse that is not finite or takes it past a "
-                       "speed of 100000, so it is stopped; check what writes them");
-      }
+      if (body->IsDynamic()) body->TakeMotion(seconds);
       ClearLoads(body->Spec().entity);
       if (kept != i) places_[body->Spec().entity] = kept;
       bodies_[kept++] = std::move(body);
@@ -152,6 +148,11 @@ class Simulation {
     by_depth_.clear();
     for (const auto& body : bodies_) {
       if (!body->IsDynamic()) continue;
+      if (body->WasHalted()) {
+        faults_.Report(Code::kBadMotion, body->Spec().entity, "RigidBody",
+                       "was stopped, as its speed was not a number or past 100000; check its "
+                       "velocity, forces and impulses, and avoid extremes of mass and size");
+      }
       std::size_t depth = 0;
       for (Entity above = body->Spec().entity; above; above = world_.Parent(above)) ++depth;
       by_depth_.emplace_back(depth, body.get());

@@ -16,6 +16,10 @@ constexpr float kMinMass = 1e-6F;
 constexpr float kMaxMass = 1e12F;
 constexpr float kMaxCoefficient = 1e6F;
 
+Vector3f Scaled(const Vector3f& v, const Vector3f& scale) {
+  return {v.x * scale.x, v.y * scale.y, v.z * scale.z};
+}
+
 void Measure(const SphereCollider& sphere, const Vector3f& scale, Part& part) {
   const float radius = sphere.fRadius * std::max({scale.x, scale.y, scale.z});
   part.shape = Shape::kSphere;
@@ -24,7 +28,7 @@ void Measure(const SphereCollider& sphere, const Vector3f& scale, Part& part) {
 
 void Measure(const BoxCollider& box, const Vector3f& scale, Part& part) {
   part.shape = Shape::kBox;
-  part.size = {box.vExtents.x * scale.x, box.vExtents.y * scale.y, box.vExtents.z * scale.z};
+  part.size = Scaled(box.vExtents, scale);
 }
 
 void Measure(const CapsuleCollider& capsule, const Vector3f& scale, Part& part) {
@@ -97,16 +101,21 @@ Survey::Survey(World& world, Faults& faults)
           QueryFilter().Any<RigidBody, SphereCollider, BoxCollider, CapsuleCollider>())) {}
 
 template <class Collider>
-bool Survey::AddCollider(BodySpec& spec, Entity entity, const Matrix4x4& into_owner) {
+bool Survey::AddCollider(BodySpec& spec, Entity entity, const Matrix4x4* into_owner) {
   const auto* collider = Enabled<Collider>(world_, entity);
   if (collider == nullptr) return true;
-  const Matrix4x4 matrix = into_owner * Compose(spec.placement.scale, {}, {});
-  const Decomposition local = Decompose(matrix);
-  Part part = {.entity = entity,
-               .position = collider->vCenter * matrix,
-               .rotation = local.rotation,
-               .material = collider->material};
-  Measure(*collider, {std::abs(local.scale.x), local.scale.y, local.scale.z}, part);
+  Vector3f scale = spec.placement.scale;
+  Part part = {.entity = entity, .material = collider->material};
+  if (into_owner == nullptr) {
+    part.position = Scaled(collider->vCenter, scale);
+  } else {
+    const Matrix4x4 matrix = *into_owner * Compose(scale, {}, {});
+    const Decomposition local = Decompose(matrix);
+    part.position = collider->vCenter * matrix;
+    part.rotation = local.rotation;
+    scale = local.scale;
+  }
+  Measure(*collider, {std::abs(scale.x), scale.y, scale.z}, part);
   if (const char* problem = ProblemWith(part)) {
     faults_.Report(Code::kBadCollider, entity, TypeOf<Collider>().name, problem);
     return false;
@@ -115,7 +124,7 @@ bool Survey::AddCollider(BodySpec& spec, Entity entity, const Matrix4x4& into_ow
   return true;
 }
 
-bool Survey::AddColliders(BodySpec& spec, Entity entity, const Matrix4x4& into_owner) {
+bool Survey::AddColliders(BodySpec& spec, Entity entity, const Matrix4x4* into_owner) {
   return AddCollider<SphereCollider>(spec, entity, into_owner) &&
          AddCollider<BoxCollider>(spec, entity, into_owner) &&
          AddCollider<CapsuleCollider>(spec, entity, into_owner);
@@ -134,15 +143,18 @@ void Survey::Visit(Entity entity, const RigidBody* body) {
   spec.motion = MotionOf(world_, entity, body);
   spec.settings = spec.motion == Motion::kDynamic ? *body : RigidBody();
   spec.masks = masks != nullptr ? *masks : CollisionMasks();
-  spec.matrix = ComputeWorldMatrix(world_, entity);
-  spec.placement = Decompose(spec.matrix);
+  // Most bodies lie still, and come in the same order as last time.
+  if (const Matrix4x4 matrix = ComputeWorldMatrix(world_, entity); matrix != spec.matrix) {
+    spec.matrix = matrix;
+    spec.placement = Decompose(matrix);
+  }
   spec.solids.clear();
   spec.triggers.clear();
   if (!IsSound(spec.placement)) {
     faults_.Report(Code::kBadPlace, entity, "transform",
                    "is not finite, is scaled to nothing or is more than 1e9 from the origin, so "
                    "its body is left out; correct it, or destroy what has left the level");
-  } else if (AddColliders(spec, entity, {})) {
+  } else if (AddColliders(spec, entity, nullptr)) {
     ++count_;
   }
 }
@@ -179,7 +191,7 @@ std::span<const BodySpec> Survey::Bodies() {
   }
   for (const Limb& limb : limbs_) {
     const std::size_t index = owners_[limb.owner];
-    if (index != count_ && !AddColliders(specs_[index], limb.entity, limb.into_owner)) {
+    if (index != count_ && !AddColliders(specs_[index], limb.entity, &limb.into_owner)) {
       specs_[index].entity = {};
     }
   }

@@ -10,8 +10,8 @@
 
 namespace warren::physics {
 
-/// Reads every body from the components. It keeps nothing but storage between updates, so no kind
-/// of edit can be missed.
+/// Reads every body from the components. It does so in each update, so no kind of edit can be
+/// missed.
 class Survey {
  public:
   Survey(World& world, Faults& faults);
@@ -28,10 +28,10 @@ class Survey {
   };
 
   void Visit(Entity entity, const RigidBody* body);
-  /// These are false after a diagnostic.
-  bool AddColliders(BodySpec& spec, Entity entity, const Matrix4x4& into_owner);
+  /// These are false after a diagnostic. `into_owner` is null for the body's own entity.
+  bool AddColliders(BodySpec& spec, Entity entity, const Matrix4x4* into_owner);
   template <class Collider>
-  bool AddCollider(BodySpec& spec, Entity entity, const Matrix4x4& into_owner);
+  bool AddCollider(BodySpec& spec, Entity entity, const Matrix4x4* into_owner);
   bool SettleMass(BodySpec& spec);
 
   const World& world_;
