@@ -5,7 +5,5 @@ test_module(physics_lab PROTO_PATH . PROTOS lab.proto SOURCES lab.cpp TEMPLATES 
             DEPENDS warren::physics GTest::gmock)
 test_module(physics_manual SOURCES manual_test.cpp TEMPLATES ${out} DEPENDS physics_lab)
 target_include_directories(physics_manual PRIVATE ${out})
-warren_test(physics_test SOURCES bodies_test.cpp world_test.cpp LIBRARIES physics_manual)
-if(TARGET warren::save)
-  target_link_libraries(physics_test PRIVATE warren::save)
-endif()
+warren_test(physics_test SOURCES bodies_test.cpp world_test.cpp
+            LIBRARIES physics_manual warren::save)

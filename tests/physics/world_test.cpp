@@ -9,6 +9,7 @@
 
 #include "core/thread_executor.h"
 #include "physics/lab.h"
+#include "warren/save.h"
 
 namespace lab {
 namespace {
@@ -73,6 +74,24 @@ TEST(EditsTest, SizesMassesMaterialsAndGravityChangeLive) {
   world.Modify<BoxCollider>(lab.floor)->material.fBounciness = 1;
   lab.Advance(60);
   EXPECT_NEAR(lab.Velocity(lab.ball).y, 1, 0.01F);
+}
+
+TEST_F(PhysicsTest, AReloadedTemplateResizesItsBodiesAndLeavesTheirVelocities) {
+  const auto ball = [](float radius, float speed) {
+    return EntityPatch(At(0, 1, 0), RigidBody{.vVelocity = {speed, 0, 0}}, SphereCollider{radius})
+        .ToTemplate("Ball");
+  };
+  Floor();
+  world.AddTemplate(ball(1, 0));
+  const Entity entity = *world.SpawnEntityFromTemplate("Ball", root);
+  Advance(150);
+  ASSERT_TRUE(world.ReloadTemplates({ball(0.5F, 9)}));
+  Advance(60);
+  EXPECT_TRUE(Near(Position(entity), {0, 0.5F, 0}, 0.01F));
+  ASSERT_TRUE(world.ReloadTemplates({ball(0, 9)}));
+  Advance(1);
+  EXPECT_THAT(Reported(), ElementsAre("W0610"));
+  EXPECT_THAT(messages, HasSubstr("SphereCollider of an unnamed entity from the template Ball"));
 }
 
 TEST_F(PhysicsTest, ABodyUnderATurnedAndScaledParentFallsStraightDown) {
@@ -256,6 +275,71 @@ TEST(DeterminismTest, ABrawlHashesTheSameWhateverTheThreadsHandlesAndAddresses) 
   }
   EXPECT_GT(threads.TasksRun(), 0);
   EXPECT_EQ(first.world.Hash(), second.world.Hash());
+}
+
+TEST(SavesTest, VelocitiesContactsAndTheRemainderSurvive) {
+  Lab before;
+  before.Floor();
+  before.Make(before.root, Identifier{"zone"},
+              BoxCollider{.vExtents = {9, 9, 9}, .bIsTrigger = true});
+  before.Make(before.root, Identifier{"still"}, At(0, 1, 0), RigidBody{}, SphereCollider{});
+  before.Make(before.root, Identifier{"flying"}, At(0, 5, 0), Drifting({1, 0, 0}),
+              SphereCollider{});
+  before.Advance(180);
+  before.Advance(1, 0.75F * kFrame);
+  ASSERT_EQ(Heard().entered.size(), 2);
+  const std::string bytes = *SaveToMemory(before.world);
+
+  Lab fresh;
+  for (Lab* lab : {&fresh, &before}) {
+    World& world = lab->world;
+    ASSERT_TRUE(LoadFromMemory(world, bytes));
+    Heard() = {};
+    const Entity flying = world.Find(lab->root, "flying");
+    lab->Advance(1, 0.25F * kFrame);
+    EXPECT_TRUE(Near(lab->Position(flying), {181 * kFrame, 5, 0}, 1e-3F));
+    lab->Advance(10);
+    EXPECT_THAT(Heard().entered, IsEmpty());
+    EXPECT_THAT(Heard().exited, IsEmpty());
+    EXPECT_EQ(Heard().bumps.size(), 22);
+    for (const Bump& bump : Heard().bumps) EXPECT_FALSE(bump.collision.first_contact);
+
+    ASSERT_TRUE(LoadFromMemory(world, bytes));
+    Heard() = {};
+    const std::pair visit = {world.Find(lab->root, "zone"), world.Find(lab->root, "still")};
+    world.Destroy(visit.second);
+    EXPECT_THAT(Heard().exited, ElementsAre(visit));
+  }
+}
+
+TEST(SavesTest, AWaitingRayIsAnsweredAfterALoad) {
+  Lab lab;
+  lab.Floor();
+  const Entity eye = lab.Make(lab.root, Eye{{{0, 5, 0}, {0, -5, 0}}});
+  lab.world.SetSystemEnabled("StepPhysics", false);
+  lab.Advance(1);
+  lab.world.Modify<Eye>(eye)->ray.vFrom.y = 7;
+  Lab other;
+  ASSERT_TRUE(LoadFromMemory(other.world, *SaveToMemory(lab.world)));
+  other.Advance(1);
+  ASSERT_EQ(Heard().rays.size(), 2);
+  EXPECT_EQ(Heard().rays[0].at(0).distance, 5);
+  EXPECT_EQ(Heard().rays[1].at(0).distance, 7);
+}
+
+TEST(SavesTest, OneSaveResumesAlikeInAFreshWorldAndInAUsedOne) {
+  Brawl used;
+  used.Play(100);
+  const std::string bytes = *SaveToMemory(used.world);
+  const std::uint64_t saved = used.world.Hash();
+  used.Play(20);
+  Lab fresh;
+  for (Lab* lab : {&fresh, static_cast<Lab*>(&used)}) {
+    ASSERT_TRUE(LoadFromMemory(lab->world, bytes));
+    EXPECT_EQ(lab->world.Hash(), saved);
+    lab->Advance(30);
+  }
+  EXPECT_EQ(fresh.world.Hash(), used.world.Hash());
 }
 
 TEST(MemoryTest, SpawningAndDestroyingForALongTimeTakesNoMore) {

@@ -36,7 +36,7 @@ bool Alike(const Part& a, const Part& b) {
   if (a.size == b.size && a.position == b.position && a.rotation == b.rotation) return true;
   const Quaternionf turn = a.rotation * Inverse(b.rotation);
   const Vector3f& size = a.size;
-  return          std::abs(size.x - b.size.x) <= size.x * kRounding &&
+  return std::abs(size.x - b.size.x) <= size.x * kRounding &&
          std::abs(size.y - b.size.y) <= size.y * kRounding &&
          std::abs(size.z - b.size.z) <= size.z * kRounding &&
          Near(a.position, b.position, Length(a.position)) && Near({turn.x, turn.y, turn.z}, {}, 1);

@@ -10,7 +10,9 @@ namespace {
 std::string Describe(const World& world, Entity entity) {
   if (entity == world.Root()) return "the root";
   const auto* id = world.Get<Identifier>(entity);
-  return id != nullptr ? "'" + std::string(id->name) + "'" : "an unnamed entity";
+  const std::string text = id != nullptr ? "'" + std::string(id->name) + "'" : "an unnamed entity";
+  const std::string origin = world.OriginOf(entity).name;
+  return origin.empty() ? text : text + " from the template " + origin;
 }
 
 }  // namespace

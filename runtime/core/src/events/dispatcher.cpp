@@ -22,8 +22,10 @@ Dispatcher::Dispatcher(WorldState& world)
              .count = 1,
              .outbox = &world.outbox,
              .events = &world.outbox.event_handle,
-             .result = &result_} {
-  ExitTriggersOnDestruction(world);
+             .result = &result_} {}
+
+void Dispatcher::WatchTriggers() {
+  if (!std::exchange(watches_triggers_, true)) ExitTriggersOnDestruction(world_);
 }
 
 Dispatcher::Route& Dispatcher::RouteOf(const TypeInfo& type) {

@@ -25,6 +25,8 @@ class Dispatcher {
   bool Deliver(View event, Entity target, std::uint32_t targets, float lifetime, bool expected);
   /// Called when systems are enabled, disabled or reordered.
   void ForgetRoutes() { routes_.clear(); }
+  /// Called for each system that has `OnTrigger`, so that other worlds pay nothing for it.
+  void WatchTriggers();
 
  private:
   struct Handler {
@@ -67,6 +69,7 @@ class Dispatcher {
 
   WorldState& world_;
   std::unordered_map<TypeId, Route> routes_;
+  bool watches_triggers_ = false;
 
   // What the current handler is called with. No handler can start another delivery.
   Batch batch_;

@@ -122,6 +122,7 @@ Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(WorldState& world
         world.storage, resolver.Resolve(entry.signals[signal].other_terms, true));
     system->other_matchers[signal] = system->queries.emplace_back(std::move(other)).get();
   }
+  if (entry.signals[kTriggerSignal].kernel != nullptr) world.dispatcher.WatchTriggers();
   if (entry.begin_update != nullptr) {
     system->root_matcher =
         std::make_unique<Matcher>(world.storage, resolver.Resolve(entry.root_terms, true),
