@@ -14,6 +14,12 @@ std::string Braced(const std::vector<std::string>& items) {
   return Cat("{", Join(items, ", "), "}");
 }
 
+bool HoldsEnum(const Message& message) {
+  return std::any_of(message.fields.begin(), message.fields.end(), [](const Field& field) {
+    return field.enumeration != nullptr || (field.message != nullptr && HoldsEnum(*field.message));
+  });
+}
+
 bool IsInlineArrayText(const Field& field) {
   return field.IsText() && !field.info.layout.heap_text &&
          (field.info.kind == FieldKind::kString || field.info.fixed_length);
@@ -175,8 +181,9 @@ std::string InitializerOf(const Field& field, const std::vector<Constant>& value
     literals.resize(std::max(always, literals.size()), MessageLiteral(*field.message, {}));
   }
   // g++ 12 crashes on an array of structs that hold a std::vector, unless each is written out.
-  if (field.message != nullptr && field.message->unbounded != nullptr &&
-      literals.size() < field.info.max_count) {
+  // If they hold an enum, it refuses to convert `{}` to the struct that has the array.
+  if (field.message != nullptr && literals.size() < field.info.max_count &&
+      (field.message->unbounded != nullptr || HoldsEnum(*field.message))) {
     literals.resize(field.info.max_count, MessageLiteral(*field.message, {}));
   }
   if (field.IsRepeated()) return Braced(literals);

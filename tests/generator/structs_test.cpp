@@ -39,6 +39,13 @@ TEST(GeneratedStruct, BoundedFieldsAreInlineAndNamedAsInNanopb) {
   EXPECT_TRUE((kIs<decltype(Bounded::ByNameEntry::key), char[6]>));
 }
 
+TEST(GeneratedStruct, EmptyBracesResetAStructWhoseArraysHoldEnums) {
+  sample::Swatches swatches;
+  swatches.list[1].colour = sample::Colour_RED;
+  swatches = {};
+  EXPECT_EQ(swatches.list[1].colour, sample::Colour_BLUE);
+}
+
 TEST(GeneratedStruct, UnboundedFieldsAreStandardContainers) {
   using sample::Unbounded;
   EXPECT_TRUE((kIs<decltype(Unbounded::list_bytes), std::vector<std::string>>));
