@@ -384,6 +384,7 @@ TEST_F(LuaSandbox, StopsEveryKindOfMemoryHogAndNoOtherScript) {
     end)");
   const char* const hogs[] = {
       "local t = {} while true do t[#t + 1] = {} end",
+      "local t = {} for i = 1, 65536 do t[i] = i end",
       "local s = 'x' while true do s = s .. s end",
       "string.rep('x', 1 << 30)",
       "pcall(string.rep, 'x', 1 << 30) self.Tally.count = 1",
@@ -399,6 +400,15 @@ TEST_F(LuaSandbox, StopsEveryKindOfMemoryHogAndNoOtherScript) {
     EXPECT_EQ(CountOf(last), 0);
   }
   EXPECT_EQ(CountOf(bystander), std::ssize(hogs));
+}
+
+TEST_F(LuaSandbox, GarbageDoesNotStopAScriptThatUsesMostOfItsMemory) {
+  options.max_instructions = 100'000'000;
+  EXPECT_EQ(Do(R"(
+    local kept, piece = {}, ("x"):rep(20000)
+    for i = 1, 35 do kept[i] = piece .. i end
+    for i = 1, 500 do local joined, built = piece .. i, piece:rep(2) end)"),
+            "");
 }
 
 TEST_F(LuaSandbox, CountsMemoryAcrossFramesButNotWhatIsReleased) {

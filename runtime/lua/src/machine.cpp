@@ -1,5 +1,6 @@
 #include "machine.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
@@ -8,6 +9,8 @@
 
 namespace warren::lua {
 namespace {
+
+constexpr std::string_view kData = "the script's data";
 
 /// The line of the innermost function that is written in Lua, or 0.
 int CurrentLine(lua_State* lua) {
@@ -68,15 +71,29 @@ std::optional<Fault> Machine::Call(detail::FunctionRef<void(lua_State*)> body) {
 
 int Machine::Enter(lua_State* lua) {
   Of(lua).body_(lua);
+  Of(lua).CheckData(lua);
   return 0;
 }
 
-void Machine::Hook(lua_State* lua, lua_Debug* /*where*/) { Of(lua).Charge(lua, kHookPeriod); }
+void Machine::Hook(lua_State* lua, lua_Debug* /*where*/) {
+  Of(lua).Charge(lua, kHookPeriod);
+  Of(lua).CheckData(lua);
+}
 
-bool Machine::MayGrow(std::size_t growth, std::size_t new_size) {
+void Machine::CheckData(lua_State* lua) {
+  if (used_ <= options_.max_bytes) return;
+  lua_gc(lua, LUA_GCCOLLECT, 0);
+  CheckBytes(lua, used_, kData);
+  Charge(lua, used_ / kBytesPerInstruction);
+}
+
+bool Machine::MayGrow(std::size_t growth, std::size_t new_size, bool object) {
   if (!body_) return true;
   if (budget_ == 0) return false;
-  if (used_ > options_.max_bytes || growth > options_.max_bytes - used_) {
+  // Lua collects its garbage and asks again when an object is refused, but not when a text buffer
+  // is. Those get some room beyond the limit, lest garbage alone should stop a script.
+  const std::size_t limit = std::min(options_.max_bytes, SIZE_MAX / 2) * (object ? 1 : 2);
+  if (used_ > limit || growth > limit - used_) {
     if (refused_ == 0) refused_ = new_size;
     return false;
   }
@@ -92,14 +109,17 @@ bool Machine::MayGrow(std::size_t growth, std::size_t new_size) {
 void* Machine::Allocate(void* self, void* block, std::size_t old_size, std::size_t new_size) {
   Machine& machine = *static_cast<Machine*>(self);
   // For a new block, `old_size` says what it is for.
-  const bool table = block == nullptr && old_size == LUA_TTABLE;
+  const bool object = block == nullptr && old_size >= LUA_TSTRING && old_size <= LUA_TTHREAD;
+  const bool table = object && old_size == LUA_TTABLE;
   if (block == nullptr) old_size = 0;
   if (new_size == 0) {
     machine.used_ -= old_size;
     std::free(block);
     return nullptr;
   }
-  if (new_size > old_size && !machine.MayGrow(new_size - old_size, new_size)) return nullptr;
+  if (new_size > old_size && !machine.MayGrow(new_size - old_size, new_size, object)) {
+    return nullptr;
+  }
   void* moved = std::realloc(block, new_size + (table ? sizeof machine.tables_ : 0));
   if (moved == nullptr) return nullptr;
   machine.used_ += new_size - old_size;
@@ -128,7 +148,7 @@ Fault Machine::TooLarge(lua_State* lua, std::string_view what) const {
 
 Fault Machine::PassedLimit(lua_State* lua) const {
   if (stopped_) return *stopped_;
-  if (refused_ != 0) return TooLarge(lua, "the script's data");
+  if (refused_ != 0) return TooLarge(lua, kData);
   return {"W0704",
           "one call went past the limit of " + std::to_string(options_.max_instructions) +
               " instructions; end the loop, or raise max_instructions",

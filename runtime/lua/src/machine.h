@@ -67,7 +67,9 @@ class Machine {
   static int Enter(lua_State* lua);
 
   void Spend(std::uint64_t work) { budget_ -= work < budget_ ? work : budget_; }
-  bool MayGrow(std::size_t growth, std::size_t new_size);
+  bool MayGrow(std::size_t growth, std::size_t new_size, bool object);
+  /// Raises when the state is past the limit even without its garbage.
+  void CheckData(lua_State* lua);
   Fault TooLarge(lua_State* lua, std::string_view what) const;
   Fault PassedLimit(lua_State* lua) const;
   [[noreturn]] void Stop(lua_State* lua);
