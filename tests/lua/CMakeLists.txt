@@ -12,8 +12,10 @@ target_compile_options(lua_replay PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 target_link_libraries(lua_replay PRIVATE stage)
 
 warren_test(lua_test SOURCES life_test.cpp script_test.cpp
-            LIBRARIES stage match warren_test_workspace)
+            LIBRARIES stage match warren::save warren_test_workspace)
 add_dependencies(lua_test lua_replay)
 target_include_directories(lua_test PRIVATE ${out})
 target_compile_definitions(lua_test PRIVATE
   "WARREN_LUA_EXAMPLES=\"${out}\"" "WARREN_LUA_REPLAY=\"$<TARGET_FILE:lua_replay>\"")
+
+add_subdirectory(../benchmark/lua benchmark)

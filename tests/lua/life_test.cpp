@@ -7,6 +7,7 @@
 #include "match.module.h"
 #include "match.warren.h"
 #include "match_events.warren.h"
+#include "warren/save.h"
 
 namespace manual {
 // NOLINTBEGIN: the manual's style is that of a game, not of this project.
@@ -209,6 +210,88 @@ TEST_F(LuaLife, EachEntityAndEachSeedHasItsOwnRandomNumbers) {
   EXPECT_NE(drawn, CountOf(second));
   EXPECT_NE(drawn, draw_with_seed(1));
   EXPECT_EQ(drawn, draw_with_seed(0));
+}
+
+TEST_F(LuaLife, AfterALoadScriptsCarryOnAsIfNothingHadHappened) {
+  Write("a.lua", R"(
+    local tally = self.Tally
+    function Start() print("start"); self:Send(Events.Ping{from = self}, nil, {delay = 1}) end
+    function Run() tally.count = tally.count + math.random(1000) end
+    function OnEvent.Ping(ping)
+      assert(ping.from == self)
+      tally.text = tally.text .. math.random(9)
+      self:Send(ping, nil, {delay = 2.5})
+    end)");
+  ASSERT_TRUE(world.Add<Tally>(world.Root()) && world.Add(world.Root(), ScriptComponent{"a.lua"}));
+  Attach(Attach(world.Root(), "a.lua"), "a.lua");
+  const auto play = [](World& played) {
+    for (int frame = 0; frame < 8; ++frame) played.Update(1);
+    return played.Hash();
+  };
+  const std::uint64_t saved = play(world);
+  EXPECT_THAT(Printed(), ElementsAre("start", "start", "start"));
+  const Result<std::string> save = SaveToMemory(world, {.snapshot = true});
+  const std::uint64_t later = play(world);
+  ASSERT_NE(saved, later);
+
+  ASSERT_TRUE(LoadFromMemory(world, *save));
+  EXPECT_EQ(world.Hash(), saved);
+  EXPECT_EQ(play(world), later);
+
+  World fresh({.modules = {modules::stage()}});
+  ASSERT_TRUE(LoadFromMemory(fresh, *save));
+  ConfigureScripts(fresh, options);
+  EXPECT_EQ(play(fresh), later);
+  EXPECT_THAT(Printed(), IsEmpty());
+}
+
+TEST(LuaAnnotations, DescribeWhatScriptsCanReachAndNothingElse) {
+  const test::Workspace workspace;
+  workspace.CopyIn(test::SourcePath("tests/lua/proto"), "proto");
+  ASSERT_EQ(workspace.Warren({"lua-annotations", "-o", "meta.lua"}).status, 0);
+  const std::string text = workspace.Read("meta.lua");
+  for (const char* lines : {
+           "--- Counts whatever a test likes.\n---@class stage.Components.Tally\n"
+           "---@field count integer # How many so far.\n---@field text string\n",
+           "---@field owner warren.Entity?\n",
+           "---@field friends (warren.Entity|false)[]\n",
+           "---@field named table<string, stage.Components.Item>\n",
+           "---@field tool stage.Components.Item?\n",
+           "---@class stage.Components.Item\n",
+           "---@class stage.Components.Parcel: stage.Components.Ping\n",
+           "---@alias stage.Components.Mood \"CALM\"|\"ANGRY\"\n",
+           "---@field Boost stage.Components.Boost[]\n",
+           "---@field Transform warren.TransformComponent?",
+           "---@field Order fun(fields?: stage.Components.Order-fields",
+           "---@field Notice (fun(event: stage.Components.Notice))?\n",
+       }) {
+    EXPECT_THAT(text, HasSubstr(lines));
+  }
+  for (const char* hidden : {"Secret", "QuietPing", "Notice fun", "Order (fun"}) {
+    EXPECT_THAT(text, Not(HasSubstr(hidden)));
+  }
+  workspace.Write("proto/broken.proto", "message {");
+  EXPECT_EQ(workspace.Warren({"lua-annotations", "-o", "meta.lua"}).status, 1);
+  EXPECT_EQ(workspace.Read("meta.lua"), text);
+}
+
+TEST_F(LuaLife, TheAnnotationsDeclareTheCallsThatScriptsHave) {
+  // The annotations are Lua, so running them in an empty table lists what they declare.
+  const std::string text = test::Workspace().Warren({"lua-annotations"}).out;
+  EXPECT_EQ(Do("local declared = {}\n do local _ENV = declared\n" + text + R"( end
+    for name, value in pairs(declared) do
+      assert(_G[name] ~= nil, name)
+      if name == "self" or name == "World" then
+        for call in pairs(value) do assert(type(_G[name][call]) == "function", call) end
+      elseif type(value) == "number" then
+        assert(_G[name] == value, name)
+      end
+      print(name)
+    end
+    for call in pairs(World) do assert(declared.World[call], call) end)"),
+            "");
+  EXPECT_THAT(Printed(), ElementsAre("Copy", "Enums", "Events", "Has", "ON_CHILDREN", "ON_ENTITY",
+                                     "ON_PARENTS", "OnEvent", "World", "self"));
 }
 
 TEST(LuaDeterminism, AWorldHashesTheSameInAnotherProcessWithOtherHandles) {
