@@ -18,7 +18,7 @@ add_executable(warren_bench
   warren/forest.cpp)
 warren_own_target(warren_bench)
 set_target_properties(warren_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_link_libraries(warren_bench PRIVATE warren::scene benchmark::benchmark)
+target_link_libraries(warren_bench PRIVATE warren::save warren::scene benchmark::benchmark)
 
 bench_module(base PROTO_PATH scenario PROTOS scenario/bench.proto TEMPLATES templates
              SOURCES warren/systems/background.cpp)

@@ -11,7 +11,8 @@ from typing import Any
 from .workloads import WORKLOADS
 
 # By workload: ns per entity for "warren", "floor", "plain", "tuned" and each contestant; and the
-# tables "ratios" (time over Warren's), "fastest" (who stands for a kind), "bytes", "allocations".
+# tables "ratios" (time over Warren's), "fastest" (who stands for a kind), "bytes", "output"
+# and "allocations".
 Results = dict[str, dict[str, Any]]
 THREADED = "warren-threads"
 
@@ -20,6 +21,7 @@ THREADED = "warren-threads"
 class Record:
     rounds: list[float] = field(default_factory=list)
     bytes: float = 0
+    output: float = 0
     allocations: int = 0
     checksum: int = 0
 
@@ -45,6 +47,7 @@ def summarise(records: dict[str, Record]) -> dict[str, Any]:
         "ratios": ratios,
         "fastest": fastest,
         "bytes": {name: record.bytes for name, record in records.items()},
+        "output": {name: record.output for name, record in records.items()},
         "allocations": {name: record.allocations for name, record in records.items()},
     }
 

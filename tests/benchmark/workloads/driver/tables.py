@@ -1,7 +1,7 @@
 """Prints results as Markdown tables, with each target met or missed."""
 
 from .race import THREADED, Results
-from .workloads import MAX_FOREST_BYTES, MAX_IDLE_SHARE, MIN_RATIO_KEPT, WORKLOADS
+from .workloads import MAX_DELTA_SHARE, MAX_FOREST_BYTES, MAX_IDLE_SHARE, MIN_RATIO_KEPT, WORKLOADS
 
 Row = list[str]
 
@@ -40,7 +40,7 @@ def targets(results: Results) -> str:
     rows = []
     for name, result in results.items():
         work, ratios = WORKLOADS[name], result["ratios"]
-        if not ratios or THREADED in ratios:
+        if not ratios or THREADED in ratios or work.frames:
             continue
         peers = [f"{figure(result.get(kind))} {result['fastest'].get(kind, '').split('-')[0]}"
                  for kind in ("plain", "tuned")]
@@ -73,6 +73,16 @@ def other_targets(results: Results) -> str:
         rows.append(["500 idle systems, in percent of W3",
                      judge(100 * ours["idle"]["warren"] / ours["W3"]["warren"],
                            most=100 * MAX_IDLE_SHARE)])
+    for name, result in ours.items():
+        if "W3" in ours and WORKLOADS[name].frames:
+            rows.append([f"{WORKLOADS[name].title} a snapshot, in frames of W3",
+                         judge(result["warren"] / ours["W3"]["warren"],
+                               most=WORKLOADS[name].frames)])
+    if "warren-delta" in (sizes := ours.get("save", {}).get("output", {})):
+        rows.append(["Bytes per entity of a snapshot", figure(sizes["warren"])])
+        rows.append(["A delta's size, in percent of that",
+                     judge(100 * sizes["warren-delta"] / sizes["warren"],
+                           most=100 * MAX_DELTA_SHARE)])
     return table(["Measure", "Warren"], rows)
 
 

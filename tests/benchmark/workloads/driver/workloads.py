@@ -18,6 +18,8 @@ class Workload:
     threads: float = 1 / 1.05
     # Whether a step is a frame that changes no structure, and so must not allocate.
     steady: bool = False
+    # The most that a step may take, in frames of W3.
+    frames: float | None = None
 
 
 WORKLOADS = {
@@ -45,8 +47,11 @@ WORKLOADS = {
                     50, 0.7, 0.7, steady=True),
     "idle": Workload("Idle systems", "a frame of the forest with 500 systems that match nothing",
                      200, steady=True),
+    "save": Workload("Save", "save the forest to memory", 2, frames=50),
+    "load": Workload("Load", "replace the forest with its save", 2, frames=80),
 }
 
 MAX_FOREST_BYTES = 180
 MAX_IDLE_SHARE = 0.01
+MAX_DELTA_SHARE = 0.1
 MIN_RATIO_KEPT = 0.8

@@ -118,6 +118,9 @@ void Race(const Options& options, const std::vector<Runner>& runners) {
     const std::size_t allocations = StopCountingAllocations();
     std::cout << R"({"contestant": ")" << runner.name << R"(", "bytes": )"
               << static_cast<double>(runner.bytes) / static_cast<double>(Population(options))
+              << R"(, "output": )"
+              << static_cast<double>(runner.trial->OutputBytes()) /
+                     static_cast<double>(Population(options))
               << R"(, "allocations": )" << allocations << R"(, "checksum": )"
               << runner.trial->Checksum() << "}\n";
   }

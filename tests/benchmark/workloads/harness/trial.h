@@ -32,6 +32,8 @@ class Trial {
   virtual std::uint64_t Checksum() = 0;
   /// The heap bytes that belong to the benchmark and not to the contestant: its list of handles.
   virtual std::size_t HandleBytes() const { return 0; }
+  /// The size of what a step writes, if it writes anything.
+  virtual std::size_t OutputBytes() const { return 0; }
 };
 
 struct Entry {

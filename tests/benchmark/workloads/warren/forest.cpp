@@ -5,6 +5,7 @@
 #include "bench_paint.module.h"
 #include "bench_place.module.h"
 #include "warren/components.warren.h"
+#include "warren/save.h"
 #include "warren/scene.h"
 #include "warren/world_trial.h"
 
@@ -158,6 +159,40 @@ class WarrenIdle : public WarrenTree {
   }
 };
 
+/// The forest as it was spawned.
+class WarrenSave : public WarrenTree {
+ public:
+  WarrenSave(const Setup& setup, bool snapshot)
+      : WarrenTree(setup, modules::bench_place, Forest), snapshot_(snapshot), hash_(world_.Hash()) {
+    Save();
+  }
+
+  void Step() override { Save(); }
+  std::size_t OutputBytes() const override { return bytes_.size(); }
+  std::uint64_t Checksum() override {
+    Load();
+    if (world_.Hash() != hash_) Fail("the world did not load as it was saved");
+    return hash_;
+  }
+
+ protected:
+  void Save() { bytes_ = *warren::SaveToMemory(world_, {.snapshot = snapshot_}); }
+  void Load() { Must(warren::LoadFromMemory(world_, bytes_)); }
+
+ private:
+  bool snapshot_;
+  std::uint64_t hash_;
+  std::string bytes_;
+};
+
+/// Each load also destroys the forest that is there.
+class WarrenLoad : public WarrenSave {
+ public:
+  using WarrenSave::WarrenSave;
+
+  void Step() override { Load(); }
+};
+
 }  // namespace
 
 Roster WarrenForest() {
@@ -168,7 +203,11 @@ Roster WarrenForest() {
           {"W6", "warren", Make<WarrenChurn>},
           {"W7", "warren", Make<WarrenWind>},
           {"W11", "warren", Make<WarrenPlace, Chain>},
-          {"idle", "warren", Make<WarrenIdle>}};
+          {"idle", "warren", Make<WarrenIdle>},
+          {"save", "warren", Make<WarrenSave, true>},
+          {"save", "warren-delta", Make<WarrenSave, false>},
+          {"load", "warren", Make<WarrenLoad, true>},
+          {"load", "warren-delta", Make<WarrenLoad, false>}};
 }
 
 }  // namespace bench
