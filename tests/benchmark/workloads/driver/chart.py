@@ -58,7 +58,8 @@ def corner(place: int) -> tuple[int, int]:
 
 
 def draw(results: Results) -> str:
-    names = [name for name in WORKLOADS if name.startswith("W") and "warren" in results.get(name, {})]
+    names = [name for name in WORKLOADS
+             if name.startswith("W") and "warren" in results.get(name, {})]
     if not names:
         raise ValueError("the file has no results for Warren")
     width, height = 2 * MARGIN + COLUMNS * PANEL_WIDTH, corner(len(names))[1] + PANEL_HEIGHT - 14
