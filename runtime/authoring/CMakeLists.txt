@@ -17,6 +17,8 @@ warren_library(authoring
   src/output/save_reading.cpp
   src/output/show_save.cpp
   src/output/show_template.cpp
+  src/output/template_changes.cpp
+  src/output/template_origins.cpp
   src/output/value_printer.cpp
   src/reporter.cpp
   src/text.cpp

@@ -99,6 +99,13 @@ std::vector<TemplateFile*> Library::Own() {
   return files;
 }
 
+TemplateFile* Library::Named(std::string_view name) {
+  for (const Tier& tier : tiers_) {
+    if (const auto found = tier.names.find(name); found != tier.names.end()) return found->second;
+  }
+  return nullptr;
+}
+
 TemplateFile& Library::At(const std::string& path) {
   TemplateFile*& file = by_path_[Identity(path)];
   if (file == nullptr)

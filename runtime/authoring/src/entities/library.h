@@ -20,6 +20,8 @@ class Library {
 
   /// The module's own templates, by name.
   std::vector<TemplateFile*> Own();
+  /// The template that a world would know by this name, or null.
+  TemplateFile* Named(std::string_view name);
   /// The template at `path`, which need not be in any folder.
   TemplateFile& At(const std::string& path);
   /// The templates in a folder, which become the module's own if they are new; or else `At(path)`.

@@ -43,7 +43,8 @@ std::string KeyText(const Scalar& key) {
 Json ValuePrinter::Element(const FieldInfo& field, const void* value) const {
   if (field.kind == FieldKind::kMessage) {
     const ConstView message = {*field.message, value};
-    if (!IsTemplateRef(*field.message)) return ValuePrinter{path}.Message(message);
+    if (!IsTemplateRef(*field.message))
+      return ValuePrinter{.path = path, .exact = exact}.Message(message);
     const FieldInfo& name = field.message->fields.front();
     return Element(name, detail::ValueAddress(message, name));
   }
@@ -76,7 +77,7 @@ Json ValuePrinter::Field(ConstView message, const FieldInfo& field) const {
       entries.Set(KeyText(detail::ReadScalar(key, detail::ValueAddress(entry, key))),
                   Element(value, detail::ValueAddress(entry, value)));
     });
-    return entries;
+    return exact && entries.IsEmpty() ? Json::Array() : entries;
   }
   if (field.shape != FieldShape::kList && field.shape != FieldShape::kArray) {
     return Element(field, detail::ValueAddress(message, field));
@@ -93,7 +94,9 @@ void ValuePrinter::AddFields(ConstView message, const std::string& prefix, Json&
       continue;
     }
     const std::string name = Concat({prefix, field.name});
-    if (field.shape == FieldShape::kOneof && detail::CountValues(message, field) == 0) continue;
+    const bool may_be_left_out =
+        field.shape == FieldShape::kOneof || (exact && field.shape == FieldShape::kOptional);
+    if (may_be_left_out && detail::CountValues(message, field) == 0) continue;
     if (only != nullptr && !only->contains(name)) continue;
     const bool single = field.shape == FieldShape::kSingle ||
                         field.shape == FieldShape::kOptional || field.shape == FieldShape::kOneof;

@@ -19,6 +19,8 @@ struct ValuePrinter {
   const Origins* only = nullptr;
   /// When set, it is called for each scalar, list and map, and may comment on it.
   detail::FunctionRef<void(const std::string& path, Json& value)> annotate = {};
+  /// Leaves out an unset optional field, and prints an empty map as `[]`, which empties one.
+  bool exact = false;
 
  private:
   void AddFields(ConstView message, const std::string& prefix, Json& out) const;

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "warren/detail/function_ref.h"
+#include "warren/entity.h"
+#include "warren/schema.h"
+#include "warren/value.h"
+
+namespace warren::detail {
+
+/// The paths, such as `position.x`, at which two messages of one type differ. A list or a map is
+/// one value, and so is a message that only one of them has.
+std::vector<std::string> ChangedFields(ConstView before, ConstView after);
+
+/// One type's instances on an entity, in its template and now. Either list may be empty.
+struct ComponentChange {
+  const TypeInfo* type = nullptr;
+  std::vector<Value> before = {};
+  std::vector<Value> after = {};
+  bool enabled = true;
+};
+
+struct EntityChanges {
+  /// The template to inherit; empty for none.
+  std::string base = {};
+  /// The entity's path from that template's top; empty for the top itself.
+  std::string path = {};
+  std::vector<ComponentChange> components = {};
+};
+
+/// The path from the entity to another, when a template can name it.
+using ReferenceSpeller = FunctionRef<std::optional<std::string>(Entity)>;
+
+/// A template that gives the entity its `after` values. What no template can hold is left out, and
+/// named in a comment.
+std::string ChangesAsTemplate(const Schema& schema, const EntityChanges& changes,
+                              ReferenceSpeller spell);
+
+}  // namespace warren::detail

@@ -1,0 +1,54 @@
+#include "warren/detail/template_origins.h"
+
+#include <map>
+
+#include "compiler.h"
+
+namespace warren::detail {
+namespace {
+
+SourceLocation LocationOf(const authoring::Place& place) {
+  return place.file->Locate(place.offset, place.length);
+}
+
+std::vector<ValueOrigin> TraceDraft(const authoring::Draft& draft, authoring::History& history) {
+  std::vector<ValueOrigin> traced;
+  std::map<const TypeInfo*, std::size_t> instances;
+  for (const authoring::Draft::Component& component : draft.components) {
+    if (component.revision == nullptr) continue;
+    const std::size_t instance = instances[component.type]++;
+    const authoring::Place& key = authoring::History::Pieces(*component.revision).front()->place;
+    traced.push_back({component.type, instance, {}, {LocationOf(key)}});
+    for (const auto& [field, origin] : history.Trace(*component.revision)) {
+      ValueOrigin& value = traced.emplace_back(ValueOrigin{component.type, instance, field});
+      for (const authoring::Place& place : origin.places) value.places.push_back(LocationOf(place));
+    }
+  }
+  return traced;
+}
+
+}  // namespace
+
+Result<std::vector<ValueOrigin>> TraceTemplate(const Schema& schema,
+                                               std::span<const TemplateOptions> modules,
+                                               const std::string& name, std::size_t node) {
+  std::vector<ValueOrigin> traced;
+  // A module's own template is compiled with its own defaults. Only the stock ones have no module.
+  for (const bool own : {true, false}) {
+    for (const TemplateOptions& options : modules) {
+      authoring::Compiler compiler(schema, options);
+      authoring::TemplateFile* file = compiler.Templates().Named(name);
+      if (file == nullptr || (own && file->tier != 0)) continue;
+      const Compilation compilation =
+          compiler.Compile({file}, [&](const Template& /*compiled*/, authoring::FlatTree& tree) {
+            if (node >= tree.Entries().size() || tree.Entries()[node].draft == nullptr) return;
+            traced = TraceDraft(*tree.Entries()[node].draft, compiler.Values());
+          });
+      if (!compilation.status) return compilation.status;
+      return traced;
+    }
+  }
+  return traced;
+}
+
+}  // namespace warren::detail
