@@ -36,6 +36,7 @@ warren_library(core
   src/storage/storage.cpp
   src/storage/tables.cpp
   src/systems/explain.cpp
+  src/systems/explain_offline.cpp
   src/systems/parallel_runner.cpp
   src/systems/scheduler.cpp
   src/systems/system_call.cpp
@@ -43,8 +44,10 @@ warren_library(core
   src/systems/system_order.cpp
   src/systems/system_set.cpp
   src/world/change_log.cpp
+  src/systems/write_manifest.cpp
   src/world/destruction.cpp
   src/world/errors.cpp
+  src/world/inspection.cpp
   src/world/lifecycle.cpp
   src/world/lifetimes.cpp
   src/world/modules.cpp

@@ -10,6 +10,7 @@
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
+include("${CMAKE_CURRENT_LIST_DIR}/WarrenManifest.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/WarrenModuleRules.cmake")
 
 set(WARREN_HOST_TOOLS "" CACHE PATH

@@ -1,12 +1,21 @@
-#include <string>
+#include "systems/explain.h"
 
 #include "systems/system_set.h"
 #include "world/errors.h"
 
 namespace warren::detail {
-namespace {
 
-/// The term as it is written in C++.
+std::vector<const Term*> ConditionsOf(const SystemInstance& system) {
+  std::vector<const Term*> conditions;
+  if (system.IsExclusive()) return conditions;
+  for (const Term& term : (system.matcher ? system.matcher : system.root_matcher)->Terms()) {
+    if (term.spec.role == Role::kRequired || term.spec.role == Role::kExcluded) {
+      conditions.push_back(&term);
+    }
+  }
+  return conditions;
+}
+
 std::string Spell(const Term& term) {
   const bool excluded = term.spec.role == Role::kExcluded;
   const std::string text = Join(excluded            ? "IfHas<"
@@ -30,14 +39,16 @@ std::string Spell(const Term& term) {
   return text + ">";
 }
 
+namespace {
+
 /// Empty when the system runs.
 std::string WhyNot(const SystemInstance& system, EntityIndex entity) {
   if (!system.enabled) return "the system is disabled";
-  const Matcher* matcher = system.matcher ? system.matcher.get() : system.root_matcher.get();
   if (!system.matcher && (system.IsExclusive() || entity != kRootIndex)) {
     return "it runs once for the whole world";
   }
-  for (const Term& term : matcher->Terms()) {
+  for (const Term* condition : ConditionsOf(system)) {
+    const Term& term = *condition;
     if (term.Accepts(Matcher::Find(term, nullptr, entity))) continue;
     if (term.spec.role == Role::kExcluded) return "excluded by " + Spell(term);
     const bool disabled = term.spec.source == Source::kSelf && term.store->Find(entity) != nullptr;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "systems/stopwatch.h"
 #include "world/world_state.h"
 
 namespace warren::detail {
@@ -64,7 +65,10 @@ void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
     SystemInstance& system = *systems[index];
     if (system.IsIdle()) continue;
     const SystemCall call(system, frame_, first_tick + index);
-    if (system.root_matcher) call.Begin(NewOutbox(index));
+    if (system.root_matcher) {
+      const Stopwatch stopwatch(frame_.profiler, system.name, frame_.phase);
+      call.Begin(NewOutbox(index));
+    }
     if (!call.VisitsEntities()) continue;
     const std::size_t first_range = ranges_.size();
     ForEachRange(*system.matcher, system.parents_first, system.scratch,
@@ -86,7 +90,7 @@ void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
     } else {
       for (std::size_t i = 0; i < pieces_.size(); ++i) RunPiece(i);
     }
-    for (const Piece& piece : pieces_) piece.job->seconds += piece.seconds;
+    for (const Piece& piece : pieces_) CountTime(piece);
   }
 
   for (const Job& job : jobs_) {
@@ -176,11 +180,19 @@ void ParallelRunner::Cut(Job& job, std::span<const MatchRange> ranges, std::size
 
 void ParallelRunner::RunPiece(std::size_t index) {
   Piece& piece = pieces_[index];
-  const auto start = std::chrono::steady_clock::now();
+  piece.thread = std::this_thread::get_id();
+  piece.start = std::chrono::steady_clock::now();
   for (std::size_t i = piece.first_slice; i < piece.end_slice; ++i) {
     if (slices_[i].piece == index) piece.job->call.Run(slices_[i].range, *slices_[i].outbox);
   }
-  piece.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  piece.end = std::chrono::steady_clock::now();
+}
+
+void ParallelRunner::CountTime(const Piece& piece) const {
+  piece.job->seconds += std::chrono::duration<double>(piece.end - piece.start).count();
+  if (frame_.profiler == nullptr) return;
+  frame_.profiler->Record({piece.job->call.System().name, kPhaseNames[frame_.phase], piece.thread,
+                           piece.start, piece.end});
 }
 
 }  // namespace warren::detail

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <thread>
 #include <vector>
 
 #include "systems/system_call.h"
@@ -47,7 +49,9 @@ class ParallelRunner {
     std::size_t first_slice;
     std::size_t end_slice = 0;
     std::size_t rows = 0;
-    double seconds = 0;
+    std::thread::id thread = {};
+    std::chrono::steady_clock::time_point start = {};
+    std::chrono::steady_clock::time_point end = {};
   };
   struct UsedOutbox {
     std::size_t system;
@@ -61,6 +65,7 @@ class ParallelRunner {
   void Cut(Job& job, std::span<const MatchRange> ranges, std::size_t rows, std::size_t piece_count);
   void Deal(const MatchRange& range, std::size_t piece);
   void RunPiece(std::size_t index);
+  void CountTime(const Piece& piece) const;
   Outbox& NewOutbox(std::size_t system);
 
   WorldState& world_;

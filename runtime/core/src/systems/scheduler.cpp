@@ -1,5 +1,6 @@
 #include "systems/scheduler.h"
 
+#include "systems/stopwatch.h"
 #include "world/sync.h"
 #include "world/world_state.h"
 
@@ -28,8 +29,16 @@ void Scheduler::Plan() {
   planned_ = true;
 }
 
-void Scheduler::Run(const Frame& frame) {
+bool Scheduler::Attach(const std::shared_ptr<Profiler>& profiler) {
+  if (!profiler_.expired()) return false;
+  profiler_ = profiler;
+  return true;
+}
+
+void Scheduler::Run(Frame frame) {
   if (!planned_) Plan();
+  const std::shared_ptr<Profiler> profiler = profiler_.lock();
+  frame.profiler = profiler.get();
   for (const Group& group : groups_[frame.phase]) {
     if (group.systems.front()->IsExclusive()) {
       RunExclusive(*group.systems.front(), frame);
@@ -38,7 +47,9 @@ void Scheduler::Run(const Frame& frame) {
     } else {
       RunInOrder(group.systems, frame);
     }
-    if (group.ends_category) Sync(world_);
+    if (!group.ends_category) continue;
+    const Stopwatch stopwatch(frame.profiler, {}, frame.phase);
+    Sync(world_);
   }
 }
 
@@ -47,6 +58,7 @@ void Scheduler::RunInOrder(std::span<SystemInstance* const> systems, const Frame
   Outbox& outbox = world_.outbox;
   for (SystemInstance* system : systems) {
     if (system->IsIdle()) continue;
+    const Stopwatch stopwatch(frame.profiler, system->name, frame.phase);
     const SystemCall call(*system, frame, world_.storage.now++);
     call.Begin(outbox);
     if (call.VisitsEntities()) {
@@ -59,6 +71,7 @@ void Scheduler::RunInOrder(std::span<SystemInstance* const> systems, const Frame
 
 void Scheduler::RunExclusive(SystemInstance& system, const Frame& frame) {
   RunInOrder(std::array{&system}, frame);  // For its BeginUpdate.
+  const Stopwatch stopwatch(frame.profiler, system.name, frame.phase);
   const auto function = system.entry.phases[frame.phase].exclusive;
   if (function != nullptr && system.enabled) {
     world_.outbox.sender = &system.name;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -15,9 +16,11 @@ class Scheduler {
   explicit Scheduler(WorldState& world) : world_(world), parallel_(world) {}
 
   /// Runs a phase, with a sync point after each category.
-  void Run(const Frame& frame);
+  void Run(Frame frame);
   /// Called when systems are enabled, disabled or reordered. It takes effect from the next phase.
   void Replan() { planned_ = false; }
+  /// False when another profiler is still attached.
+  bool Attach(const std::shared_ptr<Profiler>& profiler);
 
  private:
   /// Neighbours in the order: one system that must run alone, or any number that need not.
@@ -36,6 +39,7 @@ class Scheduler {
   WorldState& world_;
   ParallelRunner parallel_;
   std::array<std::vector<Group>, kPhaseCount> groups_;
+  std::weak_ptr<Profiler> profiler_;
   bool planned_ = false;
 };
 

@@ -5,6 +5,7 @@
 
 namespace warren::detail {
 
+class Profiler;
 class Scanner;
 
 /// What every system is given in one pass over them.
@@ -12,6 +13,8 @@ struct Frame {
   Phase phase = kRunPhase;
   float dt = 0;
   GPUHandles* gpu = nullptr;
+  /// Set by the scheduler, while one is attached.
+  Profiler* profiler = nullptr;
 };
 
 /// One system's turn in one phase. Its ranges may run on several threads, each with its own outbox.

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+#include "warren/world.h"
+
+// What development tools need of a world.
+namespace warren::detail {
+
+/// Whether the caller is outside every update, hook and observer.
+bool IsBetweenFrames(const World& world);
+
+/// The names of the templates that can be spawned, sorted.
+std::vector<std::string> SpawnableTemplates(const World& world);
+/// Null when there is none. This and the values below last until the template is replaced.
+const Template* FindTemplate(const World& world, std::string_view name);
+/// Every component instance that the origin is spawned with. A reference in one is a node's number.
+std::vector<ConstView> TemplateValues(const World& world, const TemplateOrigin& origin);
+
+/// Writes an instance that the entity has, between frames. If the component has `OnLoaded`, the
+/// entity's hooks run again, as after a merge, so that its `RuntimeData` follows.
+void Overwrite(World& world, Entity entity, std::size_t instance, ConstView value);
+
+struct SystemDescription {
+  std::string name = {};
+  SourceLocation location = {};
+  int category = 0;
+  bool enabled = true;
+  /// Its functions, such as "Run" and "OnEvent(Damage)".
+  std::vector<std::string> functions = {};
+  /// The terms that decide where it runs, as they are written in C++.
+  std::vector<std::string> conditions = {};
+  std::vector<const TypeInfo*> reads = {};
+  std::vector<const TypeInfo*> writes = {};
+  /// Whether it is called for entities, rather than once for the world.
+  bool per_entity = false;
+  std::size_t matched = 0;
+};
+
+/// In order. Call it between frames.
+std::vector<SystemDescription> DescribeSystems(World& world);
+
+/// One stretch of work on one thread.
+struct TimedSpan {
+  using Clock = std::chrono::steady_clock;
+
+  /// A system's name; empty for a sync point, with its commands, handlers and hooks.
+  std::string_view system;
+  /// "Run", "LateUpdate" or "GPUUpdate".
+  std::string_view phase;
+  std::thread::id thread;
+  Clock::time_point start;
+  Clock::time_point end;
+};
+
+/// Hears of finished work, on the thread that updates the world.
+class Profiler {
+ public:
+  virtual ~Profiler() = default;
+  virtual void Record(const TimedSpan& span) = 0;
+};
+
+/// Times the world's systems for as long as the profiler lives. False when another is attached.
+bool AttachProfiler(World& world, const std::shared_ptr<Profiler>& profiler);
+
+}  // namespace warren::detail

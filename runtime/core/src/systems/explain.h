@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "systems/system_instance.h"
+
+namespace warren::detail {
+
+/// The terms that decide where the system runs, in the order in which `Explain` tests them.
+std::vector<const Term*> ConditionsOf(const SystemInstance& system);
+
+/// One of those, as it is written in C++.
+std::string Spell(const Term& term);
+
+}  // namespace warren::detail

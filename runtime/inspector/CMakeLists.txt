@@ -1,0 +1,38 @@
+warren_find_with_pkg_config(inspector cpp-httplib)
+if(NOT TARGET PkgConfig::warren_cpp-httplib)
+  return()
+endif()
+
+set(page_files api.js chart.js dialogs.js dom.js entity.js icon.svg index.html main.js scalars.js
+               style.css systems.js tree.js widgets.js)
+list(JOIN page_files , page_names)
+list(TRANSFORM page_files PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/)
+add_custom_command(OUTPUT page_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/page -DNAMES=${page_names}
+          -DOUTPUT=page_files.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_page.cmake
+  DEPENDS ${page_files} embed_page.cmake
+  COMMENT "Embedding the inspector's page"
+  VERBATIM)
+
+warren_library(inspector
+  ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp
+  src/api/actions.cpp
+  src/api/entity.cpp
+  src/api/instance.cpp
+  src/api/request.cpp
+  src/api/schema.cpp
+  src/api/systems.cpp
+  src/api/tree.cpp
+  src/http/mailbox.cpp
+  src/http/server.cpp
+  src/inspector.cpp
+  src/timeline.cpp
+  src/values/edit.cpp
+  src/values/json.cpp
+  src/values/value_json.cpp)
+target_include_directories(warren_inspector PRIVATE src)
+warren_needs(inspector pkg-config:cpp-httplib warren::authoring)
+find_package(Threads REQUIRED)
+target_link_libraries(warren_inspector
+  PUBLIC warren::core
+  PRIVATE warren::authoring PkgConfig::warren_cpp-httplib Threads::Threads)

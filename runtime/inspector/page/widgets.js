@@ -1,0 +1,387 @@
+// The widgets for messages, lists and maps. Each is built once, and then updated in place.
+
+import {describe} from './api.js';
+import {button, make, setText, showWhenChanged} from './dom.js';
+import {
+  coalesced, isNumber, isReal, numberBox, numberText, scalarWidget, textBox, twoHexDigits,
+} from './scalars.js';
+
+/**
+ * @typedef {import('./api.js').Field} Field
+ * @typedef {import('./api.js').Type} Type
+ * @typedef {import('./scalars.js').App} App
+ * @typedef {import('./scalars.js').Widget} Widget
+ * @typedef {(string | number | {key: any})[]} Path Field names, list indices and map keys.
+ *
+ * @typedef {object} Form A message that is being edited. A refused edit throws.
+ * @property {App} app
+ * @property {(path: Path, value: any) => Promise<void>} set
+ * @property {(path: Path) => Promise<void>} erase
+ * @property {() => import('./api.js').Instance} instance
+ * @property {(field: string) => import('./api.js').Place[]} places Where a template set the field.
+ *
+ * @typedef {object} Spot A place in a form.
+ * @property {Form} form
+ * @property {Path} path
+ * @property {(edit: Promise<void>) => Promise<boolean>} attempt Shows a refusal by the field.
+ */
+
+const PAGE = 50;
+
+/**
+ * @param {Spot} spot
+ * @param {Path[0]} step
+ */
+const inside = (spot, step) => ({...spot, path: [...spot.path, step]});
+
+/** @param {Spot} spot */
+const writer = spot => (/** @type {any} */ value) => spot.attempt(spot.form.set(spot.path, value));
+
+/**
+ * @param {App} app
+ * @param {Field} field
+ */
+const typeOf = (app, field) => app.schema.types[field.type ?? ''];
+
+/** @param {Field} field */
+const isSingular = field => ['single', 'optional', 'oneof'].includes(field.shape);
+
+/**
+ * Whether the message is a few numbers, such as a vector, that fit on a line.
+ * @param {Type} type
+ */
+function isTuple({fields}) {
+  return fields.length > 1 && fields.length <= 4 &&
+    fields.every(field => isNumber(field) && field.shape === 'single' && field.name.length <= 3);
+}
+
+/**
+ * Whether the field's value has rows of its own.
+ * @param {App} app
+ * @param {Field} field
+ */
+function hasRows(app, field) {
+  return isSingular(field) && field.kind === 'message' && field.type !== 'warren.TemplateRef' &&
+    !isTuple(typeOf(app, field));
+}
+
+/**
+ * What a new element starts as.
+ * @param {App} app
+ * @param {Field} field
+ */
+function initialValue(app, field) {
+  if (field.kind === 'message') return structuredClone(typeOf(app, field).defaults);
+  if (field.kind === 'enum') return app.schema.enums[field.type ?? ''].values[0].number;
+  if (isNumber(field)) return Math.min(field.max ?? Infinity, Math.max(field.min ?? 0, 0));
+  if (field.fixedLength) return {hex: '00'.repeat(field.maxBytes ?? 0)};
+  if (field.kind === 'entity') return null;
+  return field.kind === 'bool' ? false : '';
+}
+
+/**
+ * A value on one line.
+ * @param {App} app
+ * @param {Field} field
+ * @param {any} value
+ * @returns {string}
+ */
+function valueText(app, field, value) {
+  if (value === undefined) return 'unset';
+  if (Array.isArray(value)) {
+    const texts = value.slice(0, 16).map(item => (field.key && field.value
+      ? `${valueText(app, field.key, item.key)}: ${valueText(app, field.value, item.value)}`
+      : valueText(app, field, item)));
+    return `[${texts.join(', ')}${value.length > texts.length ? ', …' : ''}]`;
+  }
+  if (field.kind === 'message') {
+    const texts = typeOf(app, field).fields.map(each => valueText(app, each, value[each.name]));
+    return texts.length === 1 ? texts[0] : `(${texts.join(', ')})`;
+  }
+  if (field.kind === 'entity') return value ? `${app.labels.get(value) ?? ''} #${value}` : 'none';
+  if (field.kind === 'enum') {
+    const {values, flags} = app.schema.enums[field.type ?? ''];
+    const exact = values.find(({number}) => number === value);
+    const set = values.filter(({number}) => flags && number && (value & number) === number);
+    return exact?.name ?? (set.map(flag => flag.name).join(' | ') || String(value));
+  }
+  if (field.kind === 'string' || field.kind === 'bytes') return value.hex ?? JSON.stringify(value);
+  return numberText(value);
+}
+
+/**
+ * Where a template wrote something. The whole path is in the tooltip.
+ * @param {import('./api.js').Place[]} places
+ */
+export function placesLabel(places) {
+  const text = places.map(({file, line}) => `${file.slice(file.lastIndexOf('/') + 1)}:${line}`);
+  const label = make('span', 'place', text.join(', '));
+  label.title = places.map(({file, line}) => `${file}:${line}`).join('\n');
+  return label;
+}
+
+/**
+ * @param {Spot} spot
+ * @param {Type} type
+ * @returns {Widget}
+ */
+function colourWidget(spot, type) {
+  const input = make('input');
+  input.type = 'color';
+  input.setAttribute('aria-label', 'Colour');
+  const scale = isReal(type.fields[0]) ? 255 : 1;
+  const channels = ['r', 'g', 'b'];
+  const send = coalesced(writer(spot));
+  input.addEventListener('input', () => send(Object.fromEntries(channels.map((name, i) => {
+    const byte = parseInt(input.value.slice(1 + 2 * i, 3 + 2 * i), 16);
+    return [name, Number((byte / scale).toFixed(4))];
+  }))));
+  return {
+    element: input,
+    update(value) {
+      const byte = (/** @type {string} */ name) =>
+        Math.max(0, Math.min(255, Math.round(value[name] * scale) || 0));
+      input.value = `#${channels.map(byte).map(twoHexDigits).join('')}`;
+    },
+  };
+}
+
+/**
+ * @param {Spot} spot
+ * @param {Type} type
+ * @returns {Widget}
+ */
+function tupleWidget(spot, type) {
+  const names = type.fields.map(field => field.name);
+  const boxes = type.fields.map(each =>
+    numberBox(each, writer(inside(spot, each.name)), each.name));
+  const colour = names.join().startsWith('r,g,b') ? [colourWidget(spot, type)] : [];
+  return {
+    element: make('span', 'inline tuple', ...[...colour, ...boxes].map(each => each.element)),
+    update(value) {
+      colour.forEach(each => each.update(value));
+      boxes.forEach((box, i) => box.update(value[names[i]]));
+    },
+  };
+}
+
+/**
+ * One value of the field, or one element of it.
+ * @param {Spot} spot
+ * @param {Field} field
+ * @returns {Widget}
+ */
+function elementWidget(spot, field) {
+  const {app} = spot.form;
+  if (field.kind !== 'message') return scalarWidget(app, field, writer(spot));
+  if (field.type === 'warren.TemplateRef') {
+    const box = textBox(field.name, value => value?.name ?? '', writer(inside(spot, 'name')));
+    box.element.setAttribute('list', 'templates');
+    return {...box, element: make('span', 'inline', box.element, make('span', 'hint', 'template'))};
+  }
+  const type = typeOf(app, field);
+  return isTuple(type) ? tupleWidget(spot, type) : messageWidget(spot.form, spot.path, type);
+}
+
+/**
+ * A short fixed array of numbers, such as a matrix.
+ * @param {Spot} spot
+ * @param {Field} field
+ * @returns {Widget}
+ */
+function gridWidget(spot, field) {
+  const boxes = Array.from({length: field.maxCount ?? 0},
+    (_, i) => numberBox(field, writer(inside(spot, i)), ''));
+  return {
+    element: make('div', boxes.length === 9 ? 'grid three' : 'grid', ...boxes.map(b => b.element)),
+    update: values => boxes.forEach((box, i) => box.update(values[i])),
+  };
+}
+
+/**
+ * A list, an array or a map.
+ * @param {Spot} spot
+ * @param {Field} field
+ * @returns {Widget}
+ */
+function collectionWidget(spot, field) {
+  const {app} = spot.form;
+  const itemField = field.value ?? field;
+  const list = make('div', 'items');
+  /** @type {(Widget & {name: string})[]} */
+  let rows = [];
+  /** @type {any[]} */
+  let items = [];
+  let limit = PAGE;
+
+  const newKey = make('input', 'key');
+  newKey.placeholder = 'New key';
+  newKey.hidden = !field.key;
+  const add = button('Add', 'Add an element', async () => {
+    const key = field.key?.kind === 'bool' ? newKey.value === 'true' : newKey.value;
+    if (field.key && items.some(item => String(item.key) === String(key))) return;
+    const target = inside(spot, field.key ? {key} : items.length);
+    if (await writer(target)(initialValue(app, itemField))) newKey.value = '';
+  }, 'quiet');
+  const more = button('Show more', '', () => {
+    limit += 4 * PAGE;
+    update(items);
+  }, 'quiet');
+  const count = make('span', 'hint');
+
+  const newRow = (/** @type {Path[0]} */ step, /** @type {string} */ name) => {
+    const target = inside(spot, step);
+    const widget = elementWidget(target, itemField);
+    const remove = () => spot.attempt(spot.form.erase(target.path));
+    const element = make('div', 'item', make('span', 'index', name), widget.element);
+    if (field.shape !== 'array') element.append(button('×', 'Remove', remove, 'quiet'));
+    return {element, update: widget.update, name};
+  };
+  const update = (/** @type {any[]} */ values) => {
+    items = values;
+    const before = rows;
+    rows = items.slice(0, limit).map((item, i) => {
+      const name = field.key ? valueText(app, field.key, item.key) : String(i);
+      const step = field.key ? {key: item.key} : i;
+      const row = before[i]?.name === name ? before[i] : newRow(step, name);
+      row.update(field.key ? item.value : item);
+      if (row !== before[i]) list.insertBefore(row.element, before[i]?.element ?? null);
+      return row;
+    });
+    before.forEach((row, i) => row === rows[i] || row.element.remove());
+    add.hidden = field.shape === 'array' || items.length === field.maxCount;
+    more.hidden = items.length <= limit;
+    setText(count, `${items.length} ${field.maxCount ? `of ${field.maxCount}` : 'in all'}`);
+  };
+  return {element: make('div', '', list, make('div', 'inline', newKey, add, more, count)), update};
+}
+
+/**
+ * A field that may be unset.
+ * @param {Spot} spot
+ * @param {Field} field
+ * @param {Type} owner
+ * @returns {Widget}
+ */
+function optionalWidget(spot, field, owner) {
+  const widget = elementWidget(spot, field);
+  const set = button('Set', 'Give it a value', async () => {
+    const rivals = owner.fields.filter(each => field.oneof && each.oneof === field.oneof);
+    const holder = {...spot, path: spot.path.slice(0, -1)};
+    for (const rival of rivals) await writer(inside(holder, rival.name))(null);
+    await writer(spot)(initialValue(spot.form.app, field));
+  }, 'quiet');
+  const absent = make('span', 'inline', make('span', 'dim', 'unset'), set,
+    make('span', 'hint', field.oneof ? `one of ${field.oneof}` : ''));
+  const present = make('div', 'item', widget.element,
+    button('Unset', '', () => writer(spot)(null), 'quiet'));
+  return {
+    element: make('div', '', absent, present),
+    update(value) {
+      present.hidden = value === undefined;
+      absent.hidden = value !== undefined;
+      if (value !== undefined) widget.update(value);
+    },
+  };
+}
+
+/**
+ * @param {Spot} spot
+ * @param {Field} field
+ * @param {Type} owner
+ */
+function fieldWidget(spot, field, owner) {
+  if (field.shape === 'array' && isNumber(field) && (field.maxCount ?? 0) <= 16) {
+    return gridWidget(spot, field);
+  }
+  if (!isSingular(field)) return collectionWidget(spot, field);
+  const always = field.shape === 'single' || (field.kind === 'entity' && !field.oneof);
+  return always ? elementWidget(spot, field) : optionalWidget(spot, field, owner);
+}
+
+/**
+ * Shows, when the field differs from the template, what that gave it and where.
+ * @param {Spot} spot
+ * @param {Field} field
+ * @param {HTMLElement} row
+ */
+function templateNote(spot, field, row) {
+  const {form, path} = spot;
+  const note = make('div', 'template-note');
+  const name = path.join('.');
+  const whole = !hasRows(form.app, field);
+  const covers = (/** @type {string} */ other) =>
+    other === name || (whole && other.startsWith(`${name}.`));
+  const update = () => {
+    const {changed, template} = form.instance();
+    const differs = changed.some(covers);
+    const value = path.reduce((message, step) => message?.[String(step)], template);
+    // A vector's parts may each have been written in a different file.
+    const parts = changed.filter(covers).flatMap(form.places);
+    const places = (parts.length > 0 ? parts : form.places(name)).filter((place, i, all) =>
+      all.findIndex(other => other.file === place.file && other.line === place.line) === i);
+    row.classList.toggle('changed', differs);
+    note.hidden = !differs;
+    showWhenChanged(note, differs && [value, places], () => (differs ? [
+      make('span', 'was', places.length > 0 ? 'template ' : 'default ',
+        make('code', '', valueText(form.app, field, value))),
+      placesLabel(places),
+      button('Revert', "Use the template's value", () => writer(spot)(value ?? null), 'quiet'),
+    ] : []));
+  };
+  return {element: note, update};
+}
+
+/**
+ * @param {Form} form
+ * @param {Path} path
+ * @param {Field} field
+ * @param {Type} owner
+ * @returns {Widget}
+ */
+function fieldRow(form, path, field, owner) {
+  const error = make('div', 'error');
+  error.setAttribute('role', 'alert');
+  /** @type {Spot} */
+  const spot = {
+    form,
+    path,
+    attempt: edit => edit.then(() => '', describe).then(fault => {
+      setText(error, fault);
+      return fault === '';
+    }),
+  };
+  const widget = fieldWidget(spot, field, owner);
+  const label = make('div', 'label', field.name);
+  label.title = field.type ?? `${field.kind}${field.bits ?? ''}`;
+  const row = make('div', hasRows(form.app, field) ? 'field nested' : 'field', label);
+  row.dataset.field = field.name;
+  row.addEventListener('keydown', event => event.key === 'Escape' && setText(error, ''));
+  const note = templateNote(spot, field, row);
+  const doc = make('div', 'doc', form.app.doc(field.doc));
+  row.append(make('div', 'value', widget.element, error, note.element, doc));
+  // A list is compared with the template as a whole.
+  const compared = path.every(step => typeof step === 'string');
+  return {
+    element: row,
+    update(value) {
+      widget.update(value);
+      if (compared) note.update();
+    },
+  };
+}
+
+/**
+ * A row for each field of the message at `path`.
+ * @param {Form} form
+ * @param {Path} path
+ * @param {Type} type
+ * @returns {Widget}
+ */
+export function messageWidget(form, path, type) {
+  const rows = type.fields.map(field => fieldRow(form, [...path, field.name], field, type));
+  return {
+    element: make('div', 'fields', ...rows.map(row => row.element)),
+    update: value => rows.forEach((row, i) => row.update(value[type.fields[i].name])),
+  };
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "api/request.h"
+
+// The calls of the API, which docs/inspector.md describes. Each runs on the game's thread.
+namespace warren::inspector {
+
+Result<Json> GetSchema(Request& request);
+
+Result<Json> GetTree(Request& request);
+/// An entity's id, and what to call it.
+Json Summary(const World& world, Entity entity);
+
+Result<Json> GetEntity(Request& request);
+Result<Json> GetOrigins(Request& request);
+Result<Json> GetYaml(Request& request);
+
+Result<Json> GetSystems(Request& request);
+Result<Json> GetTrace(Request& request);
+
+Result<Json> GetState(Request& request);
+Result<Json> Pause(Request& request);
+Result<Json> Step(Request& request);
+Result<Json> SetValue(Request& request);
+Result<Json> EraseElement(Request& request);
+Result<Json> AddComponent(Request& request);
+Result<Json> RemoveComponent(Request& request);
+Result<Json> EnableComponent(Request& request);
+Result<Json> EnableSystem(Request& request);
+Result<Json> Spawn(Request& request);
+Result<Json> Destroy(Request& request);
+Result<Json> SendEvent(Request& request);
+
+}  // namespace warren::inspector

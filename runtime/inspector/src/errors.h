@@ -1,0 +1,33 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "warren/diagnostic.h"
+
+namespace warren::inspector {
+
+/// docs/errors/inspector.md explains each.
+struct Code {
+  static constexpr std::string_view kCannotListen = "W0801";
+  static constexpr std::string_view kSecondInspector = "W0802";
+  static constexpr std::string_view kInsideFrame = "W0803";
+  static constexpr std::string_view kToken = "W0804";
+  static constexpr std::string_view kForeign = "W0805";
+  static constexpr std::string_view kBody = "W0806";
+  static constexpr std::string_view kMalformed = "W0807";
+  static constexpr std::string_view kNoSuchCall = "W0808";
+  static constexpr std::string_view kNotPolled = "W0809";
+  static constexpr std::string_view kGone = "W0810";
+  static constexpr std::string_view kBadEdit = "W0811";
+};
+
+[[gnu::cold]] inline Diagnostic Error(std::string_view code,
+                                      std::initializer_list<std::string_view> parts) {
+  Diagnostic error = {std::string(code)};
+  for (const std::string_view part : parts) error.message += part;
+  return error;
+}
+
+}  // namespace warren::inspector

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace warren::inspector {
+
+/// The bytes of one file of the folder page/; empty when there is no such file.
+std::string_view PageFile(std::string_view name);
+
+}  // namespace warren::inspector

@@ -1,0 +1,151 @@
+#include "values/value_json.h"
+
+#include <charconv>
+
+#include "errors.h"
+#include "warren/detail/fields.h"
+#include "warren/detail/text.h"
+#include "warren/detail/world_index.h"
+
+namespace warren::inspector {
+namespace {
+
+using Kind = Json::Kind;
+
+template <class Number, class... Base>
+bool ParseWhole(std::string_view text, Number& number, Base... base) {
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number, base...);
+  return error == std::errc() && stop == end;
+}
+
+Json HexJson(std::string_view bytes) {
+  std::string digits;
+  for (const char c : bytes) {
+    const auto byte = static_cast<unsigned char>(c);
+    (digits += "0123456789abcdef"[byte / 16]) += "0123456789abcdef"[byte % 16];
+  }
+  return Json::Object().Set("hex", digits);
+}
+
+std::optional<Scalar> ParseText(const Json& json) {
+  if (json.Is(Kind::kString)) return json.Text();
+  const Json* hex = json.Find("hex");
+  if (hex == nullptr || !hex->Is(Kind::kString) || hex->Text().size() % 2 != 0) return {};
+  std::string bytes;
+  for (std::size_t i = 0; i < hex->Text().size(); i += 2) {
+    unsigned char byte = 0;
+    if (!ParseWhole(std::string_view(hex->Text()).substr(i, 2), byte, 16)) return {};
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+std::optional<Scalar> ParseInteger(std::string_view text) {
+  if (std::int64_t integer = 0; ParseWhole(text, integer)) return integer;
+  if (std::uint64_t natural = 0; ParseWhole(text, natural)) return natural;
+  // Past this, a double may not be the integer that was written.
+  constexpr double kExact = 0x1p53;
+  if (double real = 0; ParseWhole(text, real) && real > -kExact && real < kExact) return real;
+  return {};
+}
+
+std::optional<Scalar> ParseReal(FieldKind kind, std::string_view text) {
+  // Rounding to a double first could give a different float.
+  if (float single = 0; kind == FieldKind::kFloat && ParseWhole(text, single))
+    return double{single};
+  if (double real = 0; ParseWhole(text, real)) return real;
+  return {};
+}
+
+Json ElementJson(const FieldInfo& field, const void* value) {
+  if (field.kind == FieldKind::kMessage) return MessageJson({*field.message, value});
+  const Scalar scalar = detail::ReadScalar(field, value);
+  if (const auto* flag = std::get_if<bool>(&scalar)) return *flag;
+  if (const auto* entity = std::get_if<Entity>(&scalar)) return EntityId(*entity);
+  if (const auto* real = std::get_if<double>(&scalar)) {
+    return field.kind == FieldKind::kFloat ? Json(static_cast<float>(*real)) : Json(*real);
+  }
+  if (const auto* text = std::get_if<std::string>(&scalar)) {
+    return field.kind == FieldKind::kString && detail::IsValidUtf8(*text) ? Json(*text)
+                                                                          : HexJson(*text);
+  }
+  const auto* integer = std::get_if<std::int64_t>(&scalar);
+  // JavaScript would round a 64-bit number.
+  return {field.bits > 32 ? Kind::kString : Kind::kNumber,
+          integer != nullptr ? std::to_string(*integer)
+                             : std::to_string(std::get<std::uint64_t>(scalar))};
+}
+
+void AddFields(ConstView message, Json& out) {
+  for (const FieldInfo& field : message.type->fields) {
+    if (field.number == kBaseFieldNumber) {
+      AddFields({*field.message, detail::ValueAddress(message, field)}, out);
+    } else if (field.shape == FieldShape::kList || field.shape == FieldShape::kArray ||
+               field.shape == FieldShape::kMap) {
+      Json items = Json::Array();
+      detail::ForEachValue(message, field,
+                           [&](const void* item) { items.Add(ElementJson(field, item)); });
+      out.Set(field.name, std::move(items));
+    } else if (detail::CountValues(message, field) != 0) {
+      out.Set(field.name, ElementJson(field, detail::ValueAddress(message, field)));
+    }
+  }
+}
+
+Result<Scalar> OrRefuse(std::optional<Scalar> scalar, const FieldInfo& field,
+                        std::string_view wanted, const Json& json) {
+  constexpr std::size_t kMostQuoted = 80;
+  if (scalar) return std::move(*scalar);
+  return Error(Code::kBadEdit, {"'", field.name, "' takes ", wanted, ", not ",
+                                json.ToString().substr(0, kMostQuoted)});
+}
+
+}  // namespace
+
+Json EntityId(Entity entity) {
+  if (!entity) return {};
+  const std::uint64_t generation = detail::GenerationOf(entity);
+  const std::string slot = std::to_string(detail::IndexOf(entity));
+  return generation == 1 ? slot : slot + 'v' + std::to_string(generation);
+}
+
+std::optional<Entity> ParseEntityId(std::string_view id) {
+  const std::size_t mark = id.find('v');
+  std::uint32_t slot = 0;
+  std::uint32_t generation = 1;
+  if (!ParseWhole(id.substr(0, mark), slot)) return {};
+  if (mark != std::string_view::npos && !ParseWhole(id.substr(mark + 1), generation)) return {};
+  return Entity::FromBits(std::uint64_t{generation} << 32U | slot);
+}
+
+Json MessageJson(ConstView message) {
+  Json fields = Json::Object();
+  AddFields(message, fields);
+  return fields;
+}
+
+Result<Scalar> ParseScalar(const FieldInfo& field, const Json& json) {
+  switch (field.kind) {
+    case FieldKind::kBool:
+      return OrRefuse(
+          json.Is(Kind::kBool) ? std::optional<Scalar>(json.Text() == "true") : std::nullopt, field,
+          "true or false", json);
+    case FieldKind::kString:
+    case FieldKind::kBytes:
+      return OrRefuse(ParseText(json), field, "text, or pairs of hex digits", json);
+    case FieldKind::kFloat:
+    case FieldKind::kDouble:
+      return OrRefuse(ParseReal(field.kind, json.Text()), field, "a number", json);
+    case FieldKind::kEntity:
+      if (json.Is(Kind::kNull)) return Scalar(Entity());
+      return OrRefuse(ParseEntityId(json.Text()), field, "an entity's id", json);
+    case FieldKind::kEnum:
+      if (json.Is(Kind::kString) && !ParseInteger(json.Text())) return Scalar(json.Text());
+      [[fallthrough]];
+    default:
+      return OrRefuse(ParseInteger(json.Text()), field, "a whole number that fits", json);
+  }
+}
+
+}  // namespace warren::inspector

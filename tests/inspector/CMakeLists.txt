@@ -1,0 +1,24 @@
+test_module(arena PROTO_PATH proto PROTOS proto/arena.proto SOURCES systems.cpp TEMPLATES entities
+            DEPENDS warren::scene)
+warren_add_manifest(arena)
+
+add_executable(inspected_game game.cpp)
+warren_own_target(inspected_game)
+target_compile_options(inspected_game PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+target_link_libraries(inspected_game PRIVATE arena warren::inspector)
+
+extract_examples(${CMAKE_CURRENT_BINARY_DIR}/extracted inspector)
+warren_test(inspector_test SOURCES inspector_test.cpp LIBRARIES warren::inspector)
+target_include_directories(inspector_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/extracted)
+
+find_program(WARREN_TEST_PYTHON python3 HINTS /usr/bin)
+_warren_tool(warren command unused)
+set(environment PYTHONDONTWRITEBYTECODE=1 "WARREN_COMMAND=${command}" "WARREN_CMAKE=${CMAKE_COMMAND}"
+                "WARREN_INSPECTED_GAME=$<TARGET_FILE:inspected_game>"
+                "WARREN_MANIFEST=${CMAKE_CURRENT_BINARY_DIR}/arena.systems")
+foreach(suite IN ITEMS api explain guards page)
+  add_test(NAME Inspector.${suite}
+           COMMAND ${WARREN_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
+  set_tests_properties(Inspector.${suite} PROPERTIES SKIP_RETURN_CODE 77 LABELS inspector_test
+                       ENVIRONMENT "${environment}" DISABLED $<NOT:$<BOOL:${WARREN_TEST_PYTHON}>>)
+endforeach()

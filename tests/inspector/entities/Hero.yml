@@ -1,0 +1,4 @@
+Inherits: Tank
+Identifier: {name: hero}
+Hull:
+  speed: 6

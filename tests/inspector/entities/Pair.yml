@@ -1,0 +1,2 @@
+- Gun: {owner: ../second}
+- Identifier: {name: second}

@@ -1,0 +1,2 @@
+- ~Merge:
+  Match:

@@ -1,0 +1,123 @@
+// A game for the scripts to inspect. It prints the inspector's address, answers each line of its
+// input with one line, and ends with its input.
+
+#include <poll.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <iostream>
+#include <thread>
+
+#include "arena.module.h"
+#include "arena.warren.h"
+#include "warren/inspector.h"
+#include "warren/warren.h"
+
+namespace {
+
+using arena::Components::Cargo, arena::Components::Health;
+using warren::Entity;
+using Clock = std::chrono::steady_clock;
+
+/// Gives every other task to a second thread.
+class TwoThreads : public warren::Executor {
+ public:
+  std::size_t Concurrency() const override { return 2; }
+  void Run(std::size_t count, Task task, void* context) override {
+    const auto share = [&](std::size_t first) {
+      for (std::size_t i = first; i < count; i += 2) task(context, i);
+    };
+    std::thread other(share, 1);
+    share(0);
+    other.join();
+  }
+};
+
+class Game {
+ public:
+  explicit Game(warren::Executor* executor)
+      : world_({.modules = {warren::modules::arena()},
+                .executor = executor,
+                .min_parallel_seconds = 0}) {
+    world_.SetService(&playing_);
+    world_.ApplyTemplateToEntity("Rules", world_.Root());
+    hero_ = *world_.SpawnEntityFromTemplate("Hero", world_.Root());
+    crate_ = *world_.SpawnEntityFromTemplate("Crate", world_.Root());
+  }
+
+  void Play(bool paused) {
+    warren::Inspector inspector = *warren::Inspector::Start(world_, {.paused = paused});
+    std::cout << inspector.Address() << std::endl;
+    for (pollfd input = {.fd = 0, .events = POLLIN, .revents = 0};;) {
+      const Clock::time_point start = Clock::now();
+      const bool advance = inspector.Poll();
+      longest_poll_ = std::max(longest_poll_, Clock::now() - start);
+      if (advance) {
+        world_.Update(1.0F / 60);
+        ++updates_;
+      }
+      if (poll(&input, 1, advance ? 4 : 0) == 0) continue;
+      std::string verb;
+      std::string operand;
+      if (!(std::cin >> verb) || !std::getline(std::cin, operand)) return;
+      std::cout << Obey(verb, operand.empty() ? operand : operand.substr(1)) << std::endl;
+    }
+  }
+
+ private:
+  std::string Obey(const std::string& verb, const std::string& operand) {
+    if (verb == "health") return std::to_string(world_.Get<Health>(hero_)->points);
+    if (verb == "updates") return std::to_string(updates_);
+    if (verb == "hash") return std::to_string(world_.Hash());
+    if (verb == "playing") return playing_;
+    if (verb == "load") return world_.LoadTemplate(operand) ? "done" : "failed";
+    if (verb == "longest-poll") return std::to_string(std::exchange(longest_poll_, {}).count());
+    if (verb == "stall") {
+      std::cout << "stalled" << std::endl;
+      std::string ignored;
+      std::getline(std::cin, ignored);
+    }
+    if (verb == "spoil") Spoil();
+    if (verb == "siblings" || verb == "chain") Crowd(std::stoi(operand), verb == "chain");
+    return "done";
+  }
+
+  /// Writes what an edit could not.
+  void Spoil() {
+    Cargo& cargo = *world_.Modify<Cargo>(crate_);
+    cargo.text = "caf\xE9";
+    cargo.scores["\xFF"] = 9;
+    cargo.single = std::nanf("");
+    world_.Modify<Health>(hero_)->points = -5;
+    world_.Add(crate_, warren::Identifier{"<img src=x>\xC3"});
+  }
+
+  void Crowd(int count, bool chain) {
+    Entity parent = world_.Root();
+    for (int i = 0; i < count; ++i) {
+      const Entity entity = world_.Create(parent);
+      warren::Identifier identifier;
+      ("unit" + std::to_string(i)).copy(identifier.name, sizeof identifier.name - 1);
+      world_.Add(entity, identifier);
+      if (chain) parent = entity;
+    }
+  }
+
+  std::string playing_;
+  warren::World world_;
+  Entity hero_;
+  Entity crate_;
+  int updates_ = 0;
+  Clock::duration longest_poll_ = {};
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const auto given = [&](std::string_view flag) {
+    return std::find(argv, argv + argc, flag) != argv + argc;
+  };
+  TwoThreads threads;
+  Game(given("--threads") ? &threads : nullptr).Play(given("--paused"));
+}

@@ -1,0 +1,100 @@
+#include "tools/warren/manifest.h"
+
+#include <google/protobuf/text_format.h>
+
+#include <filesystem>
+#include <map>
+
+#include "generator/model/strings.h"
+#include "generator/protobuf/text_error.h"
+#include "warren/detail/files.h"
+#include "warren/formats/manifest.pb.h"
+
+namespace warren::command {
+namespace {
+
+namespace fs = std::filesystem;
+using detail::ManifestSystem;
+using formats::SystemManifest;
+using generator::Cat;
+
+constexpr std::size_t kMaxManifestSize = std::size_t{16} << 20U;
+constexpr int kMaxManifestNesting = 8;
+
+static_assert(static_cast<int>(detail::Source::kRoot) == SystemManifest::FROM_ROOT &&
+              static_cast<int>(ManifestSystem::Scope::kWorld) == SystemManifest::WORLD);
+
+Diagnostic NotAManifest(std::string_view why, SourceLocation location) {
+  return {"W0821", Cat("this is not a system manifest: ", why, "; build it again"),
+          std::move(location)};
+}
+
+Result<ManifestSystem> ReadSystem(const SystemManifest::System& record, const std::string& path) {
+  ManifestSystem system = {record.name(), static_cast<ManifestSystem::Scope>(record.scope())};
+  bool whole = !system.name.empty() &&
+               static_cast<std::size_t>(record.condition_size()) <= detail::kMaxTerms;
+  for (const SystemManifest::Condition& condition : record.condition()) {
+    const bool takes_marker = condition.lookup() == SystemManifest::FROM_PARENT_WITH ||
+                              condition.lookup() == SystemManifest::FROM_UNDER_COMP_INC;
+    whole = whole && !condition.component().empty() && takes_marker != condition.marker().empty();
+    system.conditions.push_back({condition.component(), condition.marker(),
+                                 static_cast<detail::Source>(condition.lookup()),
+                                 condition.excluded(), condition.changed()});
+  }
+  if (whole) return system;
+  return NotAManifest(Cat("the system '", system.name, "' is malformed"), {.file = path});
+}
+
+}  // namespace
+
+Result<std::vector<ManifestSystem>> ReadManifest(const std::string& path) {
+  const Result<std::string> text = detail::ReadFile(path, kMaxManifestSize);
+  if (!text) return Status(text);
+  SystemManifest manifest;
+  generator::FirstTextError error;
+  google::protobuf::TextFormat::Parser parser;
+  parser.SetRecursionLimit(kMaxManifestNesting);
+  parser.RecordErrorsTo(&error);
+  const bool parsed = parser.ParseFromString(*text, &manifest);
+  const bool ours = manifest.magic() == detail::kManifestMagic;
+  if (ours && manifest.version() != detail::kManifestVersion) {
+    return NotAManifest(Cat("it is of version ", manifest.version(), ", and this Warren reads ",
+                            detail::kManifestVersion),
+                        {.file = path});
+  }
+  if (!parsed || !ours) {
+    return NotAManifest(parsed ? "it has the wrong magic" : error.text,
+                        {path, static_cast<std::uint32_t>(error.line + 1),
+                         static_cast<std::uint32_t>(error.column + 1)});
+  }
+  std::vector<ManifestSystem> systems;
+  for (const SystemManifest::System& record : manifest.system()) {
+    Result<ManifestSystem> system = ReadSystem(record, path);
+    if (!system) return Status(system);
+    systems.push_back(std::move(*system));
+  }
+  return systems;
+}
+
+Result<std::string> FindManifest() {
+  std::map<std::string, fs::path> newest;
+  std::error_code error;
+  for (fs::recursive_directory_iterator each("build", error), end; !error && each != end;
+       each.increment(error)) {
+    const fs::path& path = each->path();
+    if (path.filename() == "CMakeFiles") each.disable_recursion_pending();
+    if (path.extension() != ".systems") continue;
+    std::error_code ignored;
+    fs::path& best = newest.try_emplace(path.stem().string(), path).first->second;
+    if (fs::last_write_time(path, ignored) > fs::last_write_time(best, ignored)) best = path;
+  }
+  if (newest.size() == 1) return newest.begin()->second.string();
+  std::string found;
+  for (const auto& [module, path] : newest) found += Cat(found.empty() ? "" : ", ", path.string());
+  return Diagnostic{"W0820", newest.empty()
+                                 ? "there is no system manifest below build/; call "
+                                   "warren_add_manifest in CMake and build, or give --manifest"
+                                 : Cat("choose a system manifest with --manifest: ", found)};
+}
+
+}  // namespace warren::command

@@ -1,0 +1,104 @@
+#include <algorithm>
+
+#include "generator/model/strings.h"
+#include "tools/warren/console.h"
+#include "tools/warren/manifest.h"
+#include "tools/warren/project_templates.h"
+
+namespace warren::command {
+namespace {
+
+using generator::Cat;
+
+constexpr Flag kManifest = {
+    .name = "--manifest",
+    .value = "FILE",
+    .help = "The build's MODULE.systems; by default the one below build/",
+};
+constexpr Flag kRoot = {
+    .name = "--root",
+    .value = "FILE",
+    .help = "Give the world's root the components of this template's first entity",
+};
+
+Result<Template> CompileOne(const Schema& schema, const TemplateOptions& options,
+                            const std::string& file) {
+  Compilation compilation = CompileTemplates(schema, options, std::array{file});
+  if (!compilation.status) return compilation.status;
+  if (compilation.templates.size() == 1) {
+    return {std::move(compilation.templates.front()), compilation.status};
+  }
+  return Diagnostic{"W0822", "this is not one template; name a file", {.file = file}};
+}
+
+/// Each node's path. An unnamed node, or a later one of a name, goes by its place among such.
+std::vector<std::string> PathsOf(const Template& compiled) {
+  std::vector<std::string> paths;
+  for (const NodePatch& node : compiled.patch.nodes) {
+    const bool top = node.parent == NodePatch::kTop;
+    std::string step = top && node.name.empty() ? compiled.name : node.name;
+    if (step.empty() || node.ordinal != 0) step += Cat("[", node.ordinal, "]");
+    paths.push_back(top ? step : Cat(paths[node.parent], "/", step));
+  }
+  return paths;
+}
+
+std::string Describe(std::vector<SystemVerdict> verdicts) {
+  std::size_t width = 0;
+  for (const SystemVerdict& verdict : verdicts) width = std::max(width, verdict.system.size());
+  std::stable_partition(verdicts.begin(), verdicts.end(),
+                        [](const SystemVerdict& verdict) { return verdict.runs; });
+  std::string text;
+  for (SystemVerdict& verdict : verdicts) {
+    verdict.system.resize(width, ' ');
+    text += Cat("  ", verdict.system, "  ", verdict.runs ? "" : "no: ", verdict.reason, "\n");
+  }
+  return text;
+}
+
+Exit Explain(const Arguments& arguments, const Schema& schema, const TemplateOptions& options) {
+  const Result<std::string> path =
+      arguments.Has(kManifest) ? Result<std::string>(arguments.Get(kManifest)) : FindManifest();
+  if (!path) return Report(path);
+  const Result<std::vector<detail::ManifestSystem>> systems = ReadManifest(*path);
+  if (!systems) return Report(systems);
+  const std::string& file = arguments.operands.front();
+  const Result<Template> spawned = CompileOne(schema, options, file);
+  if (Report(spawned) != Exit::kFine) return Exit::kFaults;
+  const Result<Template> root =
+      arguments.Has(kRoot) ? CompileOne(schema, options, arguments.Get(kRoot)) : Template();
+  if (Report(root) != Exit::kFine) return Exit::kFaults;
+  const std::vector<NodePatch>& nodes = spawned->patch.nodes;
+  if (std::any_of(nodes.begin(), nodes.end(),
+                  [](const NodePatch& node) { return node.target != NodeTarget::kNew; })) {
+    return Report(Diagnostic{
+        "W0822",
+        "what runs after a ~Merge depends on the entity that it changes; use World::Explain",
+        {.file = file}});
+  }
+
+  const std::vector<std::string> paths = PathsOf(*spawned);
+  std::string text;
+  const Status explained = detail::ExplainOffline(
+      *systems, spawned->patch, root->patch,
+      [&](std::size_t node, const std::vector<SystemVerdict>& verdicts) {
+        text += Cat(node == 0 ? "" : "\n", paths[node], "\n", Describe(verdicts));
+      });
+  return explained ? Print(text) : Report(explained);
+}
+
+const Registration kExplain({
+    .name = "explain",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Say which systems run on each entity of a template, and why the others do not",
+    .flags = WithTemplateFlags({kManifest, kRoot}),
+    .examples = {"warren explain templates/Tank.yml",
+                 "warren explain templates/Tank.yml --manifest build/game.systems --root "
+                 "templates/Match.yml"},
+    .run = [](const Arguments& arguments) { return WithTemplates(arguments, Explain); },
+});
+
+}  // namespace
+}  // namespace warren::command
