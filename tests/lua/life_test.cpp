@@ -251,7 +251,7 @@ TEST(LuaAnnotations, DescribeWhatScriptsCanReachAndNothingElse) {
   ASSERT_EQ(workspace.Warren({"lua-annotations", "-o", "meta.lua"}).status, 0);
   const std::string text = workspace.Read("meta.lua");
   for (const char* lines : {
-           "--- Counts whatever a test likes.\n---@class stage.Components.Tally\n"
+           "--- Counts whatever a test likes.\n---@class stage.Components.Tally\n",
            "---@field count integer # How many so far.\n---@field text string\n",
            "---@field owner warren.Entity?\n",
            "---@field friends (warren.Entity|false)[]\n",

@@ -342,6 +342,9 @@ TEST_F(LuaSandbox, TwoEntitiesShareNothing) {
 
 TEST_F(LuaSandbox, StopsEveryKindOfEndlessLoop) {
   const Entity bystander = Make("function Run() self.Tally.count = self.Tally.count + 1 end");
+  const std::string prelude =
+      "local function spin() while true do end end "
+      "local closer = setmetatable({}, {__close = spin}) ";
   const char* const loops[] = {
       "spin()",
       "while true do pcall(spin) end",
@@ -350,11 +353,9 @@ TEST_F(LuaSandbox, StopsEveryKindOfEndlessLoop) {
       "xpcall(error, spin)",
       "while true do coroutine.resume(coroutine.create(spin)) end",
       "local function f() for i = 1, 9 do pcall(coroutine.wrap(f)) end end f()",
-      "local f = coroutine.wrap(function() while true do coroutine.yield() end end) repeat until "
-      "f()",
-      "local x <close> = setmetatable({}, {__close = spin}) spin()",
-      "coroutine.wrap(function() local x <close> = setmetatable({}, {__close = spin}) spin() "
-      "end)()",
+      "local f = coroutine.wrap(function() repeat until coroutine.yield() end) repeat until f()",
+      "local x <close> = closer spin()",
+      "coroutine.wrap(function() local x <close> = closer spin() end)()",
       "table.move({}, 1, math.maxinteger - 1, 2)",
       "table.insert(setmetatable({}, {__len = function() return 1 << 30 end}), 1, 0)",
       "table.remove(setmetatable({}, {__len = function() return 1 << 30 end}), 1)",
@@ -365,8 +366,7 @@ TEST_F(LuaSandbox, StopsEveryKindOfEndlessLoop) {
       "local s = ('x'):rep(100000) while true do s:upper() end",
   };
   for (const char* loop : loops) {
-    const std::string report =
-        Do(std::string("local function spin() while true do end end ") + loop);
+    const std::string report = Do(prelude + loop);
     EXPECT_THAT(report, testing::AllOf(HasSubstr("[W0704]"), HasSubstr(".lua:1: error"))) << loop;
     EXPECT_EQ(CountOf(last), 0);
   }

@@ -64,7 +64,8 @@ int Random(lua_State* lua) {
   const int spare_bits = std::countl_zero(span | 1U);
   std::uint64_t offset = Draw(state) >> spare_bits;
   while (offset > span) offset = Draw(state) >> spare_bits;
-  lua_pushinteger(lua, static_cast<lua_Integer>(static_cast<std::uint64_t>(low) + offset));
+  const std::uint64_t drawn = static_cast<std::uint64_t>(low) + offset;
+  lua_pushinteger(lua, static_cast<lua_Integer>(drawn));
   return 1;
 }
 

@@ -78,7 +78,7 @@ class RunScripts : public System {
 
 Status ConfigureScripts(World& world, ScriptOptions options) {
   const Result<lua::Host*> host = KeepHostOnRoot(world);
-  if (!host) return host;
+  if (!host) return Status(host);
   (*host)->SetOptions(std::move(options));
   return (*host)->Reload();
 }

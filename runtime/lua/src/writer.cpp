@@ -165,7 +165,8 @@ void Writer::WriteScalar(View owner, std::string_view path, const FieldInfo& fie
 void Writer::WriteContainer(View owner, const Place& place, int value) {
   const FieldInfo& field = *place.field;
   const int table = PushTable(place, value);
-  Value draft{ConstView(owner)};
+  const ConstView original = owner;
+  Value draft(original);
   Clear(lua_, draft, field);
   const bool map = IsMap(field);
   const auto count =
