@@ -19,6 +19,7 @@ warren_library(core
   src/signals/raycasts.cpp
   src/signals/signal_sender.cpp
   src/spawning/entity_patch.cpp
+  src/spawning/instance_match.cpp
   src/spawning/lineage.cpp
   src/spawning/merge.cpp
   src/spawning/patch_check.cpp

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
+#include <unordered_set>
+#include <utility>
 
+#include "spawning/instance_match.h"
 #include "spawning/patch_check.h"
 #include "spawning/spawn_plan.h"
 #include "warren/detail/fields.h"
@@ -43,32 +45,58 @@ void Rebase::FindEdits(std::uint32_t old_number, std::uint32_t number) {
   const Prefab::Node& old_node = before_.nodes[old_number - 1];
   const Prefab::Node& node = after_.nodes[number - 1];
   for (const Prefab::Part& part : old_node.parts) {
-    if (node.PartOf(*part.store) == nullptr) edits_.push_back({number, &part, nullptr});
+    if (node.PartOf(*part.store) == nullptr) AddEdit(number, &part, nullptr);
   }
-  for (const Prefab::Part& part : node.parts) {
-    const Prefab::Part* old_part = old_node.PartOf(*part.store);
-    if (old_part == nullptr || !SamePart(*old_part, part)) {
-      edits_.push_back({number, old_part, &part});
-    }
+  for (const Prefab::Part& part : node.parts) AddEdit(number, old_node.PartOf(*part.store), &part);
+  if (IsReordered(node)) reordered_.push_back(number);
+}
+
+void Rebase::AddEdit(std::uint32_t number, const Prefab::Part* before, const Prefab::Part* after) {
+  std::vector<Value> old_values = before != nullptr ? before->instances : std::vector<Value>();
+  for (Value& value : old_values) {
+    RemapReferences(value, [&](Entity reference) {
+      if (!IsNodeReference(reference)) return reference;
+      const std::uint32_t target = new_numbers_[reference.Bits()];
+      return Entity::FromBits(target != 0 ? target : UINT32_MAX);
+    });
+  }
+  const auto values = after != nullptr ? after->instances : std::span<const Value>();
+  const auto equal = [](const Value& a, const Value& b) { return Equal(a, b); };
+  if (std::equal(old_values.begin(), old_values.end(), values.begin(), values.end(), equal)) return;
+  Edit& edit = edits_.emplace_back(Edit{number, before, after, MatchInstances(old_values, values)});
+  const std::unordered_set<std::size_t> kept(edit.successors.begin(), edit.successors.end());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!kept.contains(i)) edit.added.push_back(i);
   }
 }
 
-bool Rebase::SamePart(const Prefab::Part& before, const Prefab::Part& after) const {
-  const auto renumber = [&](Entity reference) {
-    if (!IsNodeReference(reference)) return reference;
-    const std::uint32_t number = new_numbers_[reference.Bits()];
-    return Entity::FromBits(number != 0 ? number : UINT32_MAX);
-  };
-  return std::equal(before.instances.begin(), before.instances.end(), after.instances.begin(),
-                    after.instances.end(), [&](Value old_value, const Value& value) {
-                      RemapReferences(old_value, renumber);
-                      return Equal(old_value, value);
-                    });
+bool Rebase::IsReordered(const Prefab::Node& node) const {
+  std::uint32_t last = 0;
+  for (auto child = node.links.first_child; child != 0;
+       child = after_.nodes[child - 1].links.next) {
+    const std::uint32_t old_number = old_numbers_[child];
+    if (old_number != 0 && old_number < std::exchange(last, old_number)) return true;
+  }
+  return false;
 }
 
 Value Rebase::Bound(const Value& value, std::span<const Entity> handles) {
   Value bound = value;
   BindReferences(bound, handles);
+  return bound;
+}
+
+Value Rebase::BoundLike(const Value& value, View live) const {
+  std::vector<Entity> held;
+  RemapReferences(live, [&](Entity reference) { return held.emplace_back(reference); });
+  Value bound = value;
+  std::size_t next = 0;
+  RemapReferences(bound, [&](Entity reference) {
+    const Entity counterpart = next < held.size() ? held[next++] : Entity();
+    if (!IsNodeReference(reference)) return reference;
+    const Entity handle = old_handles_[reference.Bits()];
+    return handle || world_.storage.entities.Exists(counterpart) ? handle : counterpart;
+  });
   return bound;
 }
 
@@ -92,14 +120,45 @@ bool Rebase::IsUntouched(EntityIndex entity, const Prefab::Node& node) const {
   return untouched;
 }
 
+void Rebase::Reorder(std::uint32_t number) {
+  const Entities& entities = world_.storage.entities;
+  const EntityIndex parent = IndexOf(handles_[number]);
+  if (parent == 0) return;
+  std::vector<EntityIndex> own;
+  for (auto child = after_.nodes[number - 1].links.first_child; child != 0;
+       child = after_.nodes[child - 1].links.next) {
+    const EntityIndex entity = IndexOf(handles_[child]);
+    if (entity != 0 && entities.ParentOf(entity) == parent) own.push_back(entity);
+  }
+  // The template's children trade places among themselves, and play's keep theirs.
+  const std::unordered_set<EntityIndex> is_own(own.begin(), own.end());
+  std::vector<EntityIndex> order;
+  auto next = own.begin();
+  for (auto child = entities.LinksOf(parent).first_child; child != 0;
+       child = entities.LinksOf(child).next) {
+    order.push_back(is_own.contains(child) ? *next++ : child);
+  }
+  for (const EntityIndex child : order) world_.storage.SetParent(child, parent);
+}
+
+EntityIndex Rebase::FirstTop() const {
+  // A save that lacks the first entity is of one part of the spawn, which gains no siblings.
+  if (occasion_ == Occasion::kLoad) return IndexOf(handles_[1]);
+  for (const std::uint32_t top : before_.tops) {
+    if (old_handles_[top + 1]) return IndexOf(old_handles_[top + 1]);
+  }
+  return 0;
+}
+
 void Rebase::CreateAdded(std::uint32_t spawn) {
   Entities& entities = world_.storage.entities;
   // By node number, the last of its children so far that is still under it; 0 is for the top.
   std::vector<EntityIndex> last_child(handles_.size());
+  const EntityIndex top_parent = entities.ParentOf(FirstTop());
   for (std::uint32_t number = 1; number < handles_.size(); ++number) {
     const Prefab::Node& node = after_.nodes[number - 1];
-    const EntityIndex parent = node.links.parent != 0 ? IndexOf(handles_[node.links.parent])
-                                                      : entities.ParentOf(IndexOf(handles_[1]));
+    const EntityIndex parent =
+        node.links.parent != 0 ? IndexOf(handles_[node.links.parent]) : top_parent;
     EntityIndex& previous = last_child[node.links.parent];
     if (old_numbers_[number] == 0 && parent != 0) {
       entities.Allocate(&handles_[number], 1);
@@ -132,10 +191,8 @@ void Rebase::RemoveDropped() {
   }
 }
 
-void Rebase::RemoveFrom(EntityIndex entity, ComponentStore& store, std::size_t first,
-                        std::size_t end) {
-  std::vector<std::size_t> indices(end - first);
-  std::iota(indices.begin(), indices.end(), first);
+void Rebase::RemoveFrom(EntityIndex entity, ComponentStore& store,
+                        std::span<const std::size_t> indices) {
   if (occasion_ == Occasion::kReload) return RemoveInstances(world_, entity, store, indices);
   void* cell = store.Find(entity);
   if (indices.size() != store.type.InstanceCount(cell)) {
@@ -145,50 +202,114 @@ void Rebase::RemoveFrom(EntityIndex entity, ComponentStore& store, std::size_t f
   world_.storage.Detach(entity, store);
 }
 
-bool Rebase::Follow(EntityIndex entity, const Edit& edit) {
-  if (edit.before == nullptr) return false;
+std::vector<std::size_t> Rebase::Locate(void* cell, const Prefab::Part& part) const {
+  const ComponentType& type = part.store->type;
+  if (!type.IsMulti()) return {0};
+  std::vector<Value> spawned;
+  for (const Value& value : part.instances) spawned.push_back(Bound(value, old_handles_));
+  std::vector<Value> live;
+  for (std::size_t i = 0; i < type.InstanceCount(cell); ++i) {
+    live.emplace_back(ConstView(type.Info(), type.Instance(cell, i)));
+  }
+  return MatchInstances(spawned, live);
+}
+
+bool Rebase::Follow(EntityIndex entity, Edit& edit) {
+  edit.places.assign(edit.after != nullptr ? edit.after->instances.size() : 0, kNoInstance);
+  void* cell = edit.before != nullptr ? edit.before->store->Find(entity) : nullptr;
+  if (cell == nullptr) return false;
   ComponentStore& store = *edit.before->store;
-  void* cell = store.Find(entity);
-  // A multi component's instances are taken to be the template's, and then those that play added.
-  const std::size_t old_count = edit.before->instances.size();
-  if (cell == nullptr || store.type.InstanceCount(cell) < old_count) return false;
-  const std::size_t kept =
-      edit.after != nullptr ? std::min(old_count, edit.after->instances.size()) : 0;
-  const bool shrinks =
-      kept < old_count && (occasion_ == Occasion::kReload || IsUntouched(entity, *edit.before));
-
+  const bool reload = occasion_ == Occasion::kReload;
+  const std::vector<std::size_t> places = Locate(cell, *edit.before);
   bool written = false;
-  for (std::size_t i = 0; i < kept; ++i) {
-    written =
-        FollowEdit({store.type.Info(), store.type.Instance(cell, i)},
-                   Bound(edit.before->instances[i], old_handles_),
-                   Bound(edit.after->instances[i], handles_), occasion_ == Occasion::kReload) ||
-        written;
+  std::vector<std::size_t> dropped;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (places[i] == kNoInstance) continue;
+    const View live = {store.type.Info(), store.type.Instance(cell, places[i])};
+    const Value spawned = BoundLike(edit.before->instances[i], live);
+    if (const std::size_t next = edit.successors[i]; next != kNoInstance) {
+      edit.places[next] = places[i];
+      written |= FollowEdit(live, spawned, Bound(edit.after->instances[next], handles_), reload);
+    } else if (reload || (store.FindEnabled(entity) != nullptr && EqualWhenStored(live, spawned))) {
+      dropped.push_back(places[i]);
+    }
   }
-  if (written && occasion_ == Occasion::kReload) world_.lifecycle.NoteWrite(entity, store);
-  if (shrinks) RemoveFrom(entity, store, kept, old_count);
-  return written || shrinks;
-}
-
-void Rebase::Place(EntityIndex entity, const Prefab::Part& part, std::size_t first,
-                   std::vector<Arrival>& arrivals) {
-  for (std::size_t i = first; i < part.instances.size(); ++i) {
-    Value value = Bound(part.instances[i], handles_);
-    part.store->type.MoveInstance(PlaceInstance(world_, entity, *part.store, kNever, arrivals),
-                                  value.Data());
+  if (written && reload) world_.lifecycle.NoteWrite(entity, store);
+  if (dropped.empty()) return written;
+  std::sort(dropped.begin(), dropped.end());
+  RemoveFrom(entity, store, dropped);
+  for (std::size_t& place : edit.places) {
+    if (place == kNoInstance) continue;
+    place -= std::lower_bound(dropped.begin(), dropped.end(), place) - dropped.begin();
   }
-}
-
-bool Rebase::Extend(EntityIndex entity, const Edit& edit, std::vector<Arrival>& arrivals) {
-  if (edit.after == nullptr) return false;
-  const ComponentStore& store = *edit.after->store;
-  const bool present = store.Find(entity) != nullptr;
-  const std::size_t first = edit.before != nullptr ? edit.before->instances.size() : 0;
-  // What play has removed stays away, and what it has added stays as it is.
-  const bool blocked = first != 0 ? !present : present && !store.type.IsMulti();
-  if (blocked || first >= edit.after->instances.size()) return false;
-  Place(entity, *edit.after, first, arrivals);
   return true;
+}
+
+void Rebase::Place(EntityIndex entity, ComponentStore& store, const Value& instance,
+                   std::vector<Arrival>& arrivals) {
+  Value value = Bound(instance, handles_);
+  store.type.MoveInstance(PlaceInstance(world_, entity, store, kNever, arrivals), value.Data());
+}
+
+bool Rebase::Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arrivals) {
+  if (edit.added.empty()) return false;
+  ComponentStore& store = *edit.after->store;
+  const void* cell = store.Find(entity);
+  // What play has removed stays away, and what it has added stays as it is.
+  const bool had_some = edit.added.size() < edit.places.size();
+  if (had_some ? cell == nullptr : cell != nullptr && !store.type.IsMulti()) return false;
+  std::size_t count = cell != nullptr ? store.type.InstanceCount(cell) : 0;
+  for (const std::size_t instance : edit.added) {
+    Place(entity, store, edit.after->instances[instance], arrivals);
+    edit.places[instance] = count++;
+  }
+  return true;
+}
+
+bool Rebase::SortInstances(EntityIndex entity, const Edit& edit) {
+  if (edit.places.size() < 2) return false;
+  std::vector<std::size_t> places = edit.places;
+  std::erase(places, kNoInstance);
+  if (std::is_sorted(places.begin(), places.end())) return false;
+  ComponentStore& store = *edit.after->store;
+  auto* list = static_cast<MultiList*>(store.Find(entity));
+  // Instances that were ignored in this frame have been moved behind the new ones.
+  if (list->visible != list->size) return false;
+  const auto at = [&](std::size_t i) {
+    return View(store.type.Info(), store.type.Instance(list, i));
+  };
+  std::vector<Value> values;
+  values.reserve(places.size());
+  for (const std::size_t place : places) values.emplace_back(at(place));
+  std::sort(places.begin(), places.end());
+  for (std::size_t i = 0; i < places.size(); ++i) Assign(at(places[i]), values[i]);
+  if (occasion_ == Occasion::kReload) world_.lifecycle.NoteWrite(entity, store);
+  return true;
+}
+
+void Rebase::Populate(std::uint32_t number, std::vector<Arrival>& arrivals) {
+  const Prefab::Node& node = after_.nodes[number - 1];
+  for (const Prefab::Part& part : node.parts) {
+    for (const Value& instance : part.instances) {
+      Place(IndexOf(handles_[number]), *part.store, instance, arrivals);
+    }
+  }
+  if (occasion_ != Occasion::kReload) return;
+  for (const Value& event : node.events) {
+    world_.initializers.Push(handles_[number], Bound(event, handles_));
+  }
+}
+
+void Rebase::Update(EntityIndex entity, std::span<Edit> edits, std::vector<Arrival>& arrivals) {
+  bool changed = false;
+  for (Edit& edit : edits) changed |= Follow(entity, edit);
+  const std::size_t earlier = arrivals.size();
+  world_.lifecycle.Collect(entity, true, arrivals);
+  for (Edit& edit : edits) {
+    changed |= Extend(entity, edit, arrivals);
+    changed |= SortInstances(entity, edit);
+  }
+  if (!changed) arrivals.resize(earlier);
 }
 
 void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& arrivals) {
@@ -207,6 +328,7 @@ void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& a
       handles_[new_numbers_[found->second]] = entities.HandleOf(member);
     }
   }
+  for (const std::uint32_t number : reordered_) Reorder(number);
   if (added_ != 0) CreateAdded(spawn);
   RemoveDropped();
 
@@ -215,23 +337,9 @@ void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& a
     const auto first_edit = edit;
     while (edit != edits_.end() && edit->number == number) ++edit;
     const EntityIndex entity = IndexOf(handles_[number]);
-    if (entity == 0 || (first_edit == edit && old_numbers_[number] != 0)) continue;
-    if (old_numbers_[number] == 0) {
-      const Prefab::Node& node = after_.nodes[number - 1];
-      for (const Prefab::Part& part : node.parts) Place(entity, part, 0, arrivals);
-      for (std::size_t i = 0; i < node.events.size() && occasion_ == Occasion::kReload; ++i) {
-        world_.initializers.Push(handles_[number], Bound(node.events[i], handles_));
-      }
-      continue;
-    }
-    bool changed = false;
-    for (auto each = first_edit; each != edit; ++each) changed = Follow(entity, *each) || changed;
-    const std::size_t earlier = arrivals.size();
-    world_.lifecycle.Collect(entity, true, arrivals);
-    for (auto each = first_edit; each != edit; ++each) {
-      changed = Extend(entity, *each, arrivals) || changed;
-    }
-    if (!changed) arrivals.resize(earlier);
+    if (entity == 0) continue;
+    if (old_numbers_[number] == 0) Populate(number, arrivals);
+    if (first_edit != edit) Update(entity, {first_edit, edit}, arrivals);
   }
 }
 

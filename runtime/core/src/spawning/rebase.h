@@ -24,7 +24,9 @@ class Rebase {
   Rebase(WorldState& world, const Prefab& before, const Prefab& after, Occasion occasion);
 
   std::uint32_t Family() const { return before_.nodes.front().key; }
-  bool ChangesAnything() const { return !edits_.empty() || !dropped_.empty() || added_ != 0; }
+  bool ChangesAnything() const {
+    return !edits_.empty() || !dropped_.empty() || !reordered_.empty() || added_ != 0;
+  }
   /// The most entities that one `Apply` creates.
   std::size_t AddedCount() const { return added_; }
 
@@ -39,23 +41,42 @@ class Rebase {
     std::uint32_t number;
     const Prefab::Part* before;
     const Prefab::Part* after;
+    /// For each old instance, the new one that it became, or `kNoInstance`.
+    std::vector<std::size_t> successors = {};
+    /// The new instances that no old one became.
+    std::vector<std::size_t> added = {};
+    /// For each new instance, where the current entity has it, or `kNoInstance`.
+    std::vector<std::size_t> places = {};
   };
 
   void FindEdits(std::uint32_t old_number, std::uint32_t number);
-  bool SamePart(const Prefab::Part& before, const Prefab::Part& after) const;
+  void AddEdit(std::uint32_t number, const Prefab::Part* before, const Prefab::Part* after);
+  bool IsReordered(const Prefab::Node& node) const;
   /// A template's value, with the handles of the current spawn.
   static Value Bound(const Value& value, std::span<const Entity> handles);
+  /// As `Bound`, for the old version. Where it names an entity that play has destroyed, it takes
+  /// the stale handle that `live` holds there.
+  Value BoundLike(const Value& value, View live) const;
   bool IsUntouched(EntityIndex entity, const Prefab::Part& part) const;
   bool IsUntouched(EntityIndex entity, const Prefab::Node& node) const;
 
+  void Reorder(std::uint32_t number);
+  /// The spawn's first top entity; or 0.
+  EntityIndex FirstTop() const;
   void CreateAdded(std::uint32_t spawn);
   void RemoveDropped();
   /// These return whether they changed the entity. The first adds nothing; the second only adds.
-  bool Follow(EntityIndex entity, const Edit& edit);
-  bool Extend(EntityIndex entity, const Edit& edit, std::vector<Arrival>& arrivals);
-  void RemoveFrom(EntityIndex entity, ComponentStore& store, std::size_t first, std::size_t end);
-  void Place(EntityIndex entity, const Prefab::Part& part, std::size_t first,
+  bool Follow(EntityIndex entity, Edit& edit);
+  bool Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arrivals);
+  /// Gives the template's instances the template's order, and leaves play's where they are.
+  bool SortInstances(EntityIndex entity, const Edit& edit);
+  /// For each of an old part's instances, where the entity has it, or `kNoInstance`.
+  std::vector<std::size_t> Locate(void* cell, const Prefab::Part& part) const;
+  void RemoveFrom(EntityIndex entity, ComponentStore& store, std::span<const std::size_t> indices);
+  void Place(EntityIndex entity, ComponentStore& store, const Value& instance,
              std::vector<Arrival>& arrivals);
+  void Populate(std::uint32_t number, std::vector<Arrival>& arrivals);
+  void Update(EntityIndex entity, std::span<Edit> edits, std::vector<Arrival>& arrivals);
 
   WorldState& world_;
   const Prefab& before_;
@@ -71,6 +92,8 @@ class Rebase {
   std::vector<Edit> edits_;
   /// Old node numbers, children first.
   std::vector<std::uint32_t> dropped_;
+  /// The nodes whose children have changed places.
+  std::vector<std::uint32_t> reordered_;
   std::size_t added_ = 0;
 
   /// The current spawn's entities, by old and by new node number.
