@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "warren/detail/text.h"
@@ -64,6 +65,18 @@ bool Meet(const SystemInstance& a, const SystemInstance& b) {
   return false;
 }
 
+std::vector<SystemInstance*> PointersTo(std::span<const std::shared_ptr<SystemInstance>> systems) {
+  std::vector<SystemInstance*> pointers;
+  for (const auto& system : systems) pointers.push_back(system.get());
+  return pointers;
+}
+
+std::set<std::string> MessagesOf(const Status& faults) {
+  std::set<std::string> messages;
+  for (const Diagnostic& fault : faults.Diagnostics()) messages.insert(fault.message);
+  return messages;
+}
+
 }  // namespace
 
 Result<std::size_t> FindSystem(std::span<SystemInstance* const> systems, std::string_view name) {
@@ -90,16 +103,18 @@ Result<std::size_t> FindSystem(std::span<SystemInstance* const> systems, std::st
                "; give its namespace");
 }
 
-void SystemSet::Load(WorldState& world, std::span<const ModuleInfo* const> modules,
-                     Status& faults) {
+SystemSet::Instances SystemSet::Instantiate(WorldState& world, const Lists& lists,
+                                            Status& faults) const {
   std::map<std::string, std::vector<const SystemEntry*>> by_name;
-  for (const ModuleInfo* module : modules) {
-    const SystemEntry* entry = module->systems != nullptr ? module->systems->first : nullptr;
+  for (const auto& [module, list] : lists) {
+    const SystemEntry* entry = list != nullptr ? list->first : nullptr;
     for (; entry != nullptr; entry = entry->next) {
       by_name[SystemNameOf(entry->signature)].push_back(entry);
     }
   }
-  std::vector<SystemInstance*> sorted;
+  std::map<const SystemEntry*, std::shared_ptr<SystemInstance>> present;
+  for (const auto& system : systems_) present[&system->entry] = system;
+  Instances instances;
   for (const auto& [name, entries] : by_name) {
     const SystemEntry& entry = *entries.front();
     const SystemClass& linked = *entry.system_class;
@@ -108,14 +123,87 @@ void SystemSet::Load(WorldState& world, std::span<const ModuleInfo* const> modul
     } else if (!linked.second_file.empty() && linked.second_file != linked.first_file) {
       faults.Add(DuplicateSystem(
           name, entry, entry.file == linked.first_file ? linked.second_file : linked.first_file));
+    } else if (present.contains(&entry)) {
+      instances.push_back(present[&entry]);
     } else if (auto system = SystemInstance::Create(world, entry, name)) {
-      sorted.push_back(systems_.emplace_back(std::move(*system)).get());
+      instances.emplace_back(std::move(*system));
     } else {
       faults.Add(system);
     }
   }
-  rules_of_ = order_.emplace(sorted, faults).Sequence();
-  for (const std::size_t index : rules_of_) in_order_.push_back(sorted[index]);
+  return instances;
+}
+
+void SystemSet::Load(WorldState& world, std::span<const ModuleInfo* const> modules,
+                     Status& faults) {
+  for (const ModuleInfo* module : modules) lists_.emplace_back(module, module->systems);
+  Status found;
+  systems_ = Instantiate(world, lists_, found);
+  order_.emplace(PointersTo(systems_), found);
+  faults_ = MessagesOf(found);
+  faults.Add(found);
+  Arrange();
+}
+
+Status SystemSet::Swap(WorldState& world, const ModuleInfo& module, const SystemList& list) {
+  Lists lists = lists_;
+  for (auto& [owner, systems] : lists) {
+    if (owner == &module) systems = &list;
+  }
+  Status found;
+  Instances instances = Instantiate(world, lists, found);
+  // The order goes by declared categories, which `Replace` has overwritten.
+  std::vector<int> categories;
+  for (const auto& system : systems_) {
+    categories.push_back(std::exchange(system->category, system->entry.category));
+  }
+  SystemOrder order(PointersTo(instances), found);
+  Status fresh;
+  for (const Diagnostic& fault : found.Diagnostics()) {
+    if (!faults_.contains(fault.message)) fresh.Add(fault);
+  }
+  if (!fresh) {
+    for (std::size_t i = 0; i < systems_.size(); ++i) systems_[i]->category = categories[i];
+    UpdateWatchedOutputs();
+    return fresh;
+  }
+
+  for (const auto& system : std::exchange(systems_, std::move(instances))) {
+    if (system.use_count() > 1) continue;
+    system->matcher.reset();
+    system->root_matcher.reset();
+    system->queries.clear();
+    retired_.push_back(system);
+  }
+  lists_ = std::move(lists);
+  order_ = std::move(order);
+  faults_ = MessagesOf(found);
+  Arrange();
+  return fresh;
+}
+
+void SystemSet::Arrange() {
+  const std::vector<std::size_t>& sequence = order_->Sequence();
+  std::map<std::string_view, std::size_t> declared_place;
+  for (std::size_t i = 0; i < sequence.size(); ++i) declared_place[systems_[sequence[i]]->name] = i;
+  std::map<std::string_view, std::size_t> last_place;
+  for (std::size_t i = 0; i < in_order_.size(); ++i) last_place[in_order_[i]->name] = i;
+
+  // Systems that share a place keep the order that they had there.
+  std::set<std::tuple<std::size_t, std::size_t, std::size_t>> places;
+  for (std::size_t i = 0; i < systems_.size(); ++i) {
+    const std::string& name = systems_[i]->name;
+    const auto other = stands_in_for_.find(name);
+    const bool stands_in = other != stands_in_for_.end() && declared_place.contains(other->second);
+    places.emplace(declared_place[stands_in ? other->second : name], last_place[name], i);
+  }
+  in_order_.clear();
+  rules_of_.clear();
+  for (const auto& [place, last, index] : places) {
+    SystemInstance& system = *in_order_.emplace_back(systems_[index].get());
+    system.category = systems_[rules_of_.emplace_back(sequence[place])]->entry.category;
+    system.enabled = !disabled_.contains(system.name);
+  }
   UpdateWatchedOutputs();
 }
 
@@ -123,9 +211,18 @@ void SystemSet::Consider(Table& table) const {
   for (const auto& system : systems_) system->Consider(table);
 }
 
+void SystemSet::Enable(SystemInstance& system, bool enabled) {
+  system.enabled = enabled;
+  if (enabled) {
+    disabled_.erase(system.name);
+  } else {
+    disabled_.insert(system.name);
+  }
+}
+
 Status SystemSet::SetEnabled(std::string_view name, bool enabled) {
   Result<std::size_t> place = FindSystem(in_order_, name);
-  if (place) in_order_[*place]->enabled = enabled;
+  if (place) Enable(*in_order_[*place], enabled);
   return place;
 }
 
@@ -137,8 +234,9 @@ Status SystemSet::Replace(std::string_view name, std::string_view replacement) {
   SystemInstance* outgoing = in_order_[*old_place];
   SystemInstance* incoming = in_order_[*new_place];
   const std::size_t rules = rules_of_[*old_place];
-  outgoing->enabled = false;
-  incoming->enabled = true;
+  Enable(*outgoing, false);
+  Enable(*incoming, true);
+  stands_in_for_[incoming->name] = systems_[rules]->name;
   incoming->category = outgoing->category;
 
   const auto from = static_cast<std::ptrdiff_t>(*new_place);

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "systems/system_instance.h"
@@ -21,6 +25,9 @@ class SystemSet {
  public:
   /// Systems at fault are left out.
   void Load(WorldState& world, std::span<const ModuleInfo* const> modules, Status& faults);
+  /// Gives a module other systems, which take over by name what `SetEnabled` and `Replace` did.
+  /// Fails, changing nothing, on any fault that the present systems do not have too.
+  Status Swap(WorldState& world, const ModuleInfo& module, const SystemList& list);
 
   /// Disabled ones too.
   std::span<SystemInstance* const> InOrder() const { return in_order_; }
@@ -34,8 +41,25 @@ class SystemSet {
   std::vector<Ambiguity> Ambiguities(const ComponentRegistry& components) const;
 
  private:
+  using Lists = std::vector<std::pair<const ModuleInfo*, const SystemList*>>;
+  using Instances = std::vector<std::shared_ptr<SystemInstance>>;
+
+  /// Sorted by name. Those that this set has already are shared with it.
+  Instances Instantiate(WorldState& world, const Lists& lists, Status& faults) const;
+  /// Puts the systems in `order_`, with each replacement in the place that it was given.
+  void Arrange();
+  void Enable(SystemInstance& system, bool enabled);
+
+  Lists lists_;
   /// Sorted by name.
-  std::vector<std::unique_ptr<SystemInstance>> systems_;
+  Instances systems_;
+  /// Those that were swapped out. Commands that are still queued point to their names.
+  Instances retired_;
+  /// The messages of the faults that the systems have.
+  std::set<std::string> faults_;
+  // The game's choices, by name, so that they outlast a library that lacks the system.
+  std::set<std::string> disabled_;
+  std::map<std::string, std::string> stands_in_for_;
   std::optional<SystemOrder> order_;
   std::vector<SystemInstance*> in_order_;
   /// For each place in the order, whose rules hold there: a replacement takes over those of the
