@@ -12,6 +12,7 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/WarrenManifest.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/WarrenModuleRules.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/WarrenReloadable.cmake")
 
 set(WARREN_HOST_TOOLS "" CACHE PATH
     "When cross-compiling, the folder that has the host's warren and protoc-gen-warren")
@@ -24,7 +25,7 @@ set_property(GLOBAL PROPERTY WARREN_PROTO_DIR "${WARREN_PROTO_DIR}")
 
 # warren_add_module(<name> [PROTO_PATH dir...] [PROTOS file...] [SOURCES file...]
 #                   [TEMPLATES dir...] [DEFAULTS file] [MODELS dir...]
-#                   [IMPORTERS ext=command...] [DEPENDS target...])
+#                   [IMPORTERS ext=command...] [DEPENDS target...] [RELOADABLE])
 function(warren_add_module name)
   if(name STREQUAL "core")
     message(FATAL_ERROR "warren_add_module: 'core' is Warren's own module; choose another name")
@@ -35,7 +36,7 @@ endfunction()
 
 # Makes the static library <target> the module <name>. The other arguments are as above.
 function(warren_define_module target name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "DEFAULTS"
+  cmake_parse_arguments(PARSE_ARGV 2 arg "RELOADABLE" "DEFAULTS"
                         "PROTO_PATH;PROTOS;SOURCES;TEMPLATES;MODELS;IMPORTERS;DEPENDS")
   _warren_check_arguments()
   string(MAKE_C_IDENTIFIER "${name}" id)
@@ -74,7 +75,8 @@ function(warren_define_module target name)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${out}>")
   target_compile_definitions(${target} PRIVATE WARREN_MODULE_SYSTEMS=warren_module_systems_${id})
   if(NOT name STREQUAL "core")
-    _warren_link_whole(${target})
+    _warren_whole_archive(whole ${target})
+    target_link_options(${target} INTERFACE "${whole}")
   endif()
 
   # Warren's folder is first, so that its nanopb.proto hides any other.
@@ -85,6 +87,10 @@ function(warren_define_module target name)
   _warren_watch_options()
   _warren_generate_schemas()
   _warren_embed_templates()
+  set(library "")
+  if(arg_RELOADABLE)
+    _warren_make_reloadable()
+  endif()
   _warren_write_module()
 endfunction()
 
@@ -142,8 +148,8 @@ function(_warren_check_arguments)
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     list(GET arg_UNPARSED_ARGUMENTS 0 word)
     message(FATAL_ERROR "warren_add_module(${name}): unknown argument '${word}'; the keywords are "
-                        "PROTO_PATH, PROTOS, SOURCES, TEMPLATES, DEFAULTS, MODELS, IMPORTERS and "
-                        "DEPENDS")
+                        "PROTO_PATH, PROTOS, SOURCES, TEMPLATES, DEFAULTS, MODELS, IMPORTERS, "
+                        "DEPENDS and RELOADABLE")
   endif()
   foreach(importer IN LISTS arg_IMPORTERS)
     if(NOT importer MATCHES "^[^=]+=.")
@@ -213,11 +219,10 @@ function(_warren_import_names result folders)
   set(${result} "${names}" PARENT_SCOPE)
 endfunction()
 
-# The modules among the targets and what they link publicly, nearest first.
-function(_warren_find_modules result)
+# The targets and what they link publicly, nearest first.
+function(_warren_find_linked result)
   set(queue ${ARGN})
   set(seen "")
-  set(found "")
   while(NOT "${queue}" STREQUAL "")
     list(POP_FRONT queue candidate)
     if(NOT TARGET "${candidate}")
@@ -228,13 +233,22 @@ function(_warren_find_modules result)
       continue()
     endif()
     list(APPEND seen ${candidate})
+    get_property(links TARGET ${candidate} PROPERTY INTERFACE_LINK_LIBRARIES)
+    list(APPEND queue ${links})
+  endwhile()
+  set(${result} "${seen}" PARENT_SCOPE)
+endfunction()
+
+# The modules among those.
+function(_warren_find_modules result)
+  _warren_find_linked(linked ${ARGN})
+  set(found "")
+  foreach(candidate IN LISTS linked)
     get_property(module TARGET ${candidate} PROPERTY WARREN_MODULE)
     if(module)
       list(APPEND found ${candidate})
     endif()
-    get_property(links TARGET ${candidate} PROPERTY INTERFACE_LINK_LIBRARIES)
-    list(APPEND queue ${links})
-  endwhile()
+  endforeach()
   set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 

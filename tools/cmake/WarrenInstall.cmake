@@ -50,4 +50,5 @@ install(FILES ${PROJECT_BINARY_DIR}/package/WarrenConfig.cmake
               tools/cmake/WarrenAddModule.cmake
               tools/cmake/WarrenManifest.cmake
               tools/cmake/WarrenModuleRules.cmake
+              tools/cmake/WarrenReloadable.cmake
         DESTINATION ${package_dir})

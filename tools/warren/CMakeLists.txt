@@ -6,6 +6,8 @@ endif()
 add_executable(warren
   console.cpp
   help.cpp
+  layouts/debug_info.cpp
+  layouts/layout_probe.cpp
   main.cpp
   manifest.cpp
   project_schema.cpp
@@ -22,6 +24,7 @@ add_executable(warren
   verbs/json_schema.cpp
   verbs/lock.cpp
   verbs/lua_annotations.cpp
+  verbs/reloadable.cpp
   verbs/show.cpp
   verbs/stubs.cpp
 )

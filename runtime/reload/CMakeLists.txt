@@ -1,0 +1,14 @@
+if(NOT UNIX)
+  message(STATUS "Warren: this platform has no dlopen, so warren::reload is left out")
+  return()
+endif()
+
+warren_library(reload
+  src/file_watcher.cpp
+  src/layouts.cpp
+  src/notifier.cpp
+  src/reloader.cpp
+  src/system_library.cpp
+  src/template_reloader.cpp)
+warren_needs(reload warren::authoring)
+target_link_libraries(warren_reload PUBLIC warren::core PRIVATE warren::authoring ${CMAKE_DL_LIBS})

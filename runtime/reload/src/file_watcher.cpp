@@ -1,0 +1,159 @@
+#include "file_watcher.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "warren/detail/text.h"
+
+namespace warren::reload {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kSweptPerPoll = 8;
+/// How many times longer than usual to wait for a save that looks unfinished.
+constexpr int kPatience = 20;
+
+std::int64_t Nanoseconds(const timespec& time) {
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
+/// The template compiler passes over these, which editors and file managers leave.
+bool IsHidden(const fs::path& path) { return path.filename().native().starts_with('.'); }
+
+bool HasExtension(const fs::path& path, const std::set<std::string>& extensions) {
+  const std::string own = path.extension().string();
+  return std::any_of(extensions.begin(), extensions.end(),
+                     [&](const std::string& each) { return detail::EqualIgnoringCase(own, each); });
+}
+
+}  // namespace
+
+FileStamp FileStamp::Of(const std::string& path) {
+  struct stat info = {};
+  if (stat(path.c_str(), &info) != 0) return {};
+#if defined(__APPLE__)
+  return {info.st_ino, info.st_size, Nanoseconds(info.st_mtimespec),
+          Nanoseconds(info.st_ctimespec)};
+#else
+  return {info.st_ino, info.st_size, Nanoseconds(info.st_mtim), Nanoseconds(info.st_ctim)};
+#endif
+}
+
+FileWatcher::FileWatcher(WatchList list, double settle_seconds)
+    : list_(std::move(list)),
+      settle_(std::chrono::duration_cast<Clock::duration>(
+          std::chrono::duration<double>(settle_seconds > 0 ? std::min(settle_seconds, 1e6) : 0))) {
+  Scan();
+  accepted_ = seen_;
+}
+
+bool FileWatcher::Counts(const std::string& path, bool is_folder) const {
+  if (path.empty() || list_.files.contains(path)) return true;
+  return !IsHidden(path) &&
+         std::any_of(list_.folders.begin(), list_.folders.end(), [&](const auto& folder) {
+           return path.starts_with(folder.first) &&
+                  (is_folder || HasExtension(path, folder.second));
+         });
+}
+
+bool FileWatcher::Listen() {
+  bool heard = false;
+  for (const Notifier::Event& event : notifier_.Take()) {
+    if (!Counts(event.path, event.is_folder)) continue;
+    heard = true;
+    if (event.unfinished) {
+      unfinished_.insert(event.path);
+    } else {
+      unfinished_.erase(event.path);
+    }
+  }
+  return heard;
+}
+
+bool FileWatcher::Sweep() {
+  for (std::size_t left = std::min(kSweptPerPoll, sweep_.size()); left != 0; --left) {
+    const auto& [path, stamp] = sweep_[next_++ % sweep_.size()];
+    if (FileStamp::Of(path) != stamp) return Scan();
+  }
+  return false;
+}
+
+bool FileWatcher::Scan() {
+  Stamps files;
+  sweep_.clear();
+  // A folder is watched before it is listed, so that no new file falls between the two.
+  const auto enter = [&](const std::string& folder) {
+    notifier_.Watch(folder);
+    sweep_.emplace_back(folder, FileStamp::Of(folder));
+  };
+  for (const std::string& path : list_.files) {
+    notifier_.Watch(fs::path(path).parent_path().string());
+    files[path] = FileStamp::Of(path);
+  }
+  for (const auto& [folder, extensions] : list_.folders) {
+    enter(folder);
+    std::error_code error;
+    for (fs::recursive_directory_iterator
+             each(folder, fs::directory_options::skip_permission_denied, error),
+         end;
+         !error && each != end; each.increment(error)) {
+      const fs::path& path = each->path();
+      if (IsHidden(path)) {
+        each.disable_recursion_pending();
+      } else if (std::error_code ignored; each->is_directory(ignored)) {
+        enter(path.string());
+      } else if (HasExtension(path, extensions)) {
+        files[path.string()] = FileStamp::Of(path.string());
+      }
+    }
+  }
+  sweep_.insert(sweep_.end(), files.begin(), files.end());
+  return std::exchange(seen_, files) != files;
+}
+
+bool FileWatcher::LooksHalfSaved() const {
+  return !unfinished_.empty() ||
+         std::any_of(accepted_.begin(), accepted_.end(), [&](const auto& before) {
+           const auto now = seen_.find(before.first);
+           return before.second.size != 0 && (now == seen_.end() || now->second.size == 0);
+         });
+}
+
+void FileWatcher::NoteChange() {
+  pending_ = true;
+  last_change_ = Clock::now();
+  next_scan_ = last_change_ + settle_;
+}
+
+void FileWatcher::Trigger() { pending_ = true; }
+
+bool FileWatcher::Poll() {
+  if (Listen()) {
+    Scan();
+    NoteChange();
+  } else if (!pending_ && Sweep()) {
+    NoteChange();
+  }
+  if (!pending_ || Clock::now() < next_scan_ || !Confirm()) return false;
+  if (LooksHalfSaved() && Clock::now() < last_change_ + kPatience * settle_) {
+    next_scan_ = Clock::now() + settle_;
+    return false;
+  }
+  pending_ = false;
+  unfinished_.clear();
+  accepted_ = seen_;
+  return true;
+}
+
+bool FileWatcher::Confirm() {
+  const bool heard = Listen();
+  if (!Scan() && !heard) return true;
+  NoteChange();
+  return false;
+}
+
+}  // namespace warren::reload

@@ -1,0 +1,50 @@
+#include "notifier.h"
+
+#include <unistd.h>
+
+#if defined(__linux__)
+#include <sys/inotify.h>
+#endif
+
+namespace warren::reload {
+
+Notifier::~Notifier() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+#if defined(__linux__)
+
+void Notifier::Watch(const std::string& folder) {
+  if (descriptor_ < 0) descriptor_ = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+  const int watch = inotify_add_watch(descriptor_, folder.c_str(),
+                                      IN_MODIFY | IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE);
+  if (watch >= 0) folders_[watch] = folder;
+}
+
+std::vector<Notifier::Event> Notifier::Take() {
+  std::vector<Event> events;
+  if (descriptor_ < 0) return events;
+  alignas(inotify_event) char buffer[4096];
+  for (ssize_t size = 0; (size = read(descriptor_, buffer, sizeof buffer)) > 0;) {
+    for (const char* next = buffer; next < buffer + size;) {
+      const auto& event = *reinterpret_cast<const inotify_event*>(next);
+      next += sizeof event + event.len;
+      if ((event.mask & IN_Q_OVERFLOW) != 0) events.emplace_back();
+      if ((event.mask & IN_IGNORED) != 0) folders_.erase(event.wd);
+      if (event.len == 0) continue;
+      events.push_back({folders_[event.wd] + '/' + event.name, (event.mask & IN_ISDIR) != 0,
+                        (event.mask & IN_MODIFY) != 0});
+    }
+  }
+  return events;
+}
+
+#else
+
+void Notifier::Watch(const std::string& /*folder*/) {}
+
+std::vector<Notifier::Event> Notifier::Take() { return {}; }
+
+#endif
+
+}  // namespace warren::reload

@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <filesystem>
+#include <list>
+#include <utility>
+
+#include "codes.h"
+#include "system_library.h"
+#include "template_reloader.h"
+#include "warren/detail/system_swap.h"
+#include "warren/detail/text.h"
+#include "warren/reload.h"
+#include "warren/world.h"
+
+namespace warren {
+namespace {
+
+using detail::ModuleInfo;
+
+/// The game may change its current folder later.
+void MakeAbsolute(std::string& path) {
+  if (path.empty()) return;
+  std::error_code error;
+  path = std::filesystem::absolute(path, error).lexically_normal().string();
+  if (path.size() > 1 && path.ends_with('/')) path.pop_back();
+}
+
+ReloadOptions Prepare(ReloadOptions options, std::span<const ModuleInfo* const> modules,
+                      Status& faults) {
+  std::vector<std::string_view> names;
+  for (const ModuleInfo* module : modules) names.push_back(module->name);
+  for (ModulePaths& paths : options.paths) {
+    const auto found = std::find(names.begin(), names.end(), paths.module);
+    if (found == names.end()) {
+      faults.Add(
+          Diagnostic{reload::code::kBadPaths, "ReloadOptions::paths names '" + paths.module +
+                                                  "', which is not one of this world's modules" +
+                                                  detail::DidYouMean(paths.module, names)});
+    } else if (!paths.library.empty() && modules[found - names.begin()]->library.empty()) {
+      faults.Add(Diagnostic{reload::code::kBadPaths,
+                            "ReloadOptions::paths gives a library for " + paths.module +
+                                "; add RELOADABLE to its warren_add_module"});
+    }
+    for (std::string& folder : paths.template_folders) MakeAbsolute(folder);
+    for (std::string& folder : paths.model_folders) MakeAbsolute(folder);
+    MakeAbsolute(paths.defaults_file);
+    MakeAbsolute(paths.library);
+  }
+  return options;
+}
+
+}  // namespace
+
+struct Reloader::State {
+  State(World& owner, const ReloadOptions& given)
+      : world(owner),
+        options(Prepare(given, detail::ModulesOf(world), unreported)),
+        templates(world, options, unreported) {}
+
+  World& world;
+  /// The faults in the options, which the first poll reports.
+  Status unreported;
+  ReloadOptions options;
+  reload::TemplateReloader templates;
+  std::list<reload::SystemLibrary> libraries;
+  bool warned_of_misuse = false;
+};
+
+Reloader::Reloader(World& world, const ReloadOptions& options)
+    : state_(std::make_unique<State>(world, options)) {
+  for (const ModuleInfo* module : detail::ModulesOf(world)) {
+    if (module->library.empty()) continue;
+    std::string path;
+    for (const ModulePaths& paths : state_->options.paths) {
+      if (paths.module == module->name && !paths.library.empty()) path = paths.library;
+    }
+    state_->libraries.emplace_back(*module, path, options.settle_seconds);
+  }
+}
+
+Reloader::~Reloader() = default;
+
+ReloadReport Reloader::Poll() {
+  World& world = state_->world;
+  if (!detail::IsBetweenFrames(world)) {
+    const Status misuse = Diagnostic{reload::code::kNotBetweenFrames,
+                                     "Reloader::Poll was called inside an update, a hook or an "
+                                     "observer, and does nothing there; call it between frames"};
+    if (!std::exchange(state_->warned_of_misuse, true)) world.Report(misuse);
+    return {.status = misuse};
+  }
+  ReloadReport report = {.status = std::exchange(state_->unreported, {})};
+  for (reload::SystemLibrary& library : state_->libraries) library.Poll(world, report);
+  state_->templates.Poll(world, report);
+  if (!report.status.Diagnostics().empty()) world.Report(report.status);
+  return report;
+}
+
+}  // namespace warren

@@ -1,0 +1,234 @@
+#include "template_reloader.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "codes.h"
+#include "layouts.h"
+#include "warren/world.h"
+
+namespace warren::reload {
+namespace {
+
+using detail::ModuleInfo;
+using Paths = std::vector<std::string>;
+
+/// A module lists its indirect dependencies too.
+bool DependsOn(const ModuleInfo& module, const ModuleInfo& other) {
+  return std::count(module.dependencies.begin(), module.dependencies.end(), &other) != 0;
+}
+
+/// Puts `given` in the place of the `built` folders.
+void Relocate(Paths& folders, std::span<const std::string_view> built, const Paths& given) {
+  if (given.empty()) return;
+  auto place = std::find_first_of(folders.begin(), folders.end(), built.begin(), built.end());
+  if (place == folders.end()) place = folders.begin();
+  const auto index = place - folders.begin();
+  for (const std::string_view folder : built) std::erase(folders, folder);
+  folders.insert(folders.begin() + index, given.begin(), given.end());
+}
+
+/// The model folders that a module records, without those of its dependencies.
+std::vector<std::string_view> OwnModelFolders(const ModuleInfo& module) {
+  std::vector<std::string_view> own(module.sources.model_folders.begin(),
+                                    module.sources.model_folders.end());
+  for (const ModuleInfo* dependency : module.dependencies) {
+    for (const std::string_view folder : dependency->sources.model_folders) std::erase(own, folder);
+  }
+  return own;
+}
+
+TemplateOptions OptionsOf(const ModuleInfo& module, std::span<const ModulePaths> overrides) {
+  const detail::TemplateSources& built = module.sources;
+  const auto copy = [](auto paths) { return Paths(paths.begin(), paths.end()); };
+  TemplateOptions options = {.template_folders = copy(built.template_folders),
+                             .dependency_folders = copy(built.dependency_folders),
+                             .defaults_file = std::string(built.defaults_file),
+                             .model_folders = copy(built.model_folders)};
+  for (std::string_view importer : built.importers) {
+    const std::string_view extension = TakeUpTo('=', importer);
+    options.importers[std::string(extension)] = importer;
+  }
+  for (const ModulePaths& given : overrides) {
+    if (given.module == module.name) {
+      Relocate(options.template_folders, built.template_folders, given.template_folders);
+      Relocate(options.model_folders, OwnModelFolders(module), given.model_folders);
+      if (!given.defaults_file.empty()) options.defaults_file = given.defaults_file;
+    }
+    for (const ModuleInfo* dependency : module.dependencies) {
+      if (given.module != dependency->name) continue;
+      Relocate(options.dependency_folders, dependency->sources.template_folders,
+               given.template_folders);
+      Relocate(options.model_folders, OwnModelFolders(*dependency), given.model_folders);
+    }
+  }
+  return options;
+}
+
+/// An installed module records the folders that it was built from, but others use its copies.
+bool IsInstalled(const ModuleInfo& module, const TemplateOptions& options,
+                 std::span<const ModuleInfo* const> modules) {
+  return std::any_of(modules.begin(), modules.end(), [&](const ModuleInfo* user) {
+    const std::span<const std::string_view> own = module.sources.template_folders;
+    const std::span<const std::string_view> bases = user->sources.dependency_folders;
+    return DependsOn(*user, module) && !bases.empty() && !own.empty() &&
+           own.front() == options.template_folders.front() &&
+           std::count(bases.begin(), bases.end(), own.front()) == 0;
+  });
+}
+
+/// A name that is unique for the module may be ambiguous in the whole world.
+Schema SchemaOf(const ModuleInfo& module, const ModuleInfo& core) {
+  std::vector<const ModuleInfo*> visible = {&core, &module};
+  visible.insert(visible.end(), module.dependencies.begin(), module.dependencies.end());
+  std::vector<const FileInfo*> files;
+  for (const ModuleInfo* each : visible) {
+    files.insert(files.end(), each->files.begin(), each->files.end());
+  }
+  return *Schema::Create(files);
+}
+
+void Watch(const TemplateOptions& options, WatchList& list) {
+  for (const Paths* folders : {&options.template_folders, &options.dependency_folders}) {
+    for (const std::string& folder : *folders) {
+      list.folders[folder].insert({".yml", ".yaml", ".json"});
+    }
+  }
+  for (const std::string& folder : options.model_folders) {
+    list.folders[folder].insert({".gltf", ".glb", ".bin"});
+    for (const auto& [extension, command] : options.importers) {
+      list.folders[folder].insert(extension.starts_with('.') ? extension : "." + extension);
+    }
+  }
+  if (!options.defaults_file.empty()) list.files.insert(options.defaults_file);
+}
+
+Diagnostic Warning(const char* code, std::string message, std::string file = {}) {
+  return {code, std::move(message), {std::move(file)}, Severity::kWarning};
+}
+
+}  // namespace
+
+TemplateReloader::TemplateReloader(const World& world, const ReloadOptions& options,
+                                   Status& warnings) {
+  const std::span<const ModuleInfo* const> modules = detail::ModulesOf(world);
+  WatchList list;
+  for (const ModuleInfo* module : modules) {
+    TemplateOptions own = OptionsOf(*module, options.paths);
+    const Paths& folders = own.template_folders;
+    if (module->templates.empty() && folders.empty()) continue;
+    Source& source = sources_.emplace_back(Source{module, SchemaOf(*module, *modules.front()), {}});
+    std::vector<Template>& built = loaded_.emplace_back();
+    for (const std::string_view bytes : module->templates) {
+      if (auto decoded = DecodeTemplate(bytes, module->name)) built.push_back(std::move(*decoded));
+    }
+    if (folders.empty() || IsInstalled(*module, own, modules)) continue;
+    const auto exists = [](const std::string& path) { return FileStamp::Of(path).Exists(); };
+    if (std::none_of(folders.begin(), folders.end(), exists)) {
+      warnings.Add(Warning(code::kNoSources,
+                           "this folder does not exist, so the templates of " +
+                               std::string(module->name) +
+                               " are not reloaded; say where they are in ReloadOptions::paths",
+                           folders.front()));
+      continue;
+    }
+    Watch(own, list);
+    source.options = std::move(own);
+  }
+  if (list.folders.empty()) return;
+  // The files may have been edited since the build.
+  watcher_.emplace(std::move(list), options.settle_seconds).Trigger();
+}
+
+TemplateReloader::Claims TemplateReloader::Resolve(const Templates& templates,
+                                                   Status& faults) const {
+  Claims claims;
+  // Last to first, so that a module is met before those that it shadows.
+  for (std::size_t i = sources_.size(); i-- > 0;) {
+    const ModuleInfo& module = *sources_[i].module;
+    const auto claim = [&](const std::string& name, const Template& compiled) {
+      const ModuleInfo& holder =
+          *claims.try_emplace(name, Claim{&module, &compiled}).first->second.module;
+      if (&holder == &module || DependsOn(holder, module)) return;
+      faults.Add(Diagnostic{code::kTemplateClash,
+                            "the modules " + std::string(module.name) + " and " +
+                                std::string(holder.name) + " both have a template '" + name +
+                                "'; rename one, or let one module depend on the other"});
+    };
+    for (const Template& compiled : templates[i]) {
+      claim(compiled.name, compiled);
+      for (const std::string& alias : compiled.aliases) claim(alias, compiled);
+    }
+  }
+  return claims;
+}
+
+Status TemplateReloader::WithoutOldWarnings(const Status& faults) {
+  Status fresh;
+  std::set<std::string> warnings;
+  for (const Diagnostic& fault : faults.Diagnostics()) {
+    const std::string key = fault.location.file + '\n' + fault.message;
+    // The build has shown the warnings of the first compilation.
+    const bool shown = !warnings_ || warnings_->contains(key);
+    if (fault.severity == Severity::kWarning) warnings.insert(key);
+    if (fault.severity == Severity::kError || !shown) fresh.Add(fault);
+  }
+  // A file with an error is not read to its end, so its warnings may only seem to have gone.
+  if (!faults && warnings_) warnings.merge(*warnings_);
+  warnings_ = std::move(warnings);
+  return fresh;
+}
+
+void TemplateReloader::Poll(World& world, ReloadReport& report) {
+  if (!watcher_ || !watcher_->Poll()) return;
+  Status faults;
+  Templates templates;
+  // Each module reports the faults of the bases that it uses, so one may be heard several times.
+  std::set<std::string> heard;
+  for (const Source& source : sources_) {
+    if (!source.options) {
+      templates.push_back(loaded_[templates.size()]);
+      continue;
+    }
+    Compilation compilation = CompileAllTemplates(source.schema, *source.options);
+    for (const Diagnostic& fault : compilation.status.Diagnostics()) {
+      if (heard.insert(fault.ToString()).second) faults.Add(fault);
+    }
+    templates.push_back(std::move(compilation.templates));
+  }
+  if (!watcher_->Confirm()) return;
+  const Claims after = Resolve(templates, faults);
+  report.status.Add(WithoutOldWarnings(faults));
+  if (!faults) return;
+
+  Status reported_at_start;
+  const Claims before = Resolve(loaded_, reported_at_start);
+  std::map<std::string_view, const Template*> differing;
+  for (const auto& [name, claim] : after) {
+    const auto old = before.find(name);
+    const Template* compiled = claim.compiled;
+    const bool same = old != before.end() && *old->second.compiled == *compiled;
+    if (!same && after.at(compiled->name).compiled == compiled)
+      differing[compiled->name] = compiled;
+  }
+  std::vector<Template> changed;
+  for (const auto& [name, compiled] : differing) {
+    std::erase_if(changed.emplace_back(*compiled).aliases, [&, own = compiled](const auto& alias) {
+      return after.at(alias).compiled != own;
+    });
+  }
+  const Status applied = changed.empty() ? Status() : world.ReloadTemplates(std::move(changed));
+  report.status.Add(applied);
+  if (!applied) return;
+
+  for (const auto& [name, compiled] : differing) report.templates.emplace_back(name);
+  for (const auto& [name, claim] : before) {
+    if (after.contains(name)) continue;
+    report.status.Add(
+        Warning(code::kTemplateGone, "no file defines the template '" + std::string(name) +
+                                         "' any more; this world keeps its last version"));
+  }
+  loaded_ = std::move(templates);
+}
+
+}  // namespace warren::reload

@@ -1,0 +1,2 @@
+Inherits: Vehicle
+Mover: {speed: 9}

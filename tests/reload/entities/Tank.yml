@@ -1,0 +1,5 @@
+Inherits: Vehicle
+Gun: {target: turret}
+Children:
+  - Identifier: {name: turret}
+    Mover: {turn: 3}

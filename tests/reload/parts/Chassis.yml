@@ -1,0 +1,1 @@
+Identifier: {name: chassis}
