@@ -34,7 +34,7 @@ inline std::string ReadAll(const fs::path& path) {
 
 /// A running world, and a temporary folder for the files that it follows.
 class Studio : public testing::Test {
- protected:
+ public:
   Studio() {
     std::string name = (fs::temp_directory_path() / "warren reload-XXXXXX").string();
     if (mkdtemp(name.data()) == nullptr) std::abort();

@@ -125,9 +125,9 @@ struct LendDice : warren::System {
 }  // namespace arena
 
 template <>
-void warren::OnLoaded(Component<arena::Cache>& cache, ComponentLoadHandles& handles, bool) {
+void warren::OnLoaded(Component<arena::Cache>& component, ComponentLoadHandles& handles, bool) {
   const auto* dice = handles.Get<arena::Dice>();
-  std::string& loads = cache.GetRuntimeData().loads;
+  std::string& loads = component.GetRuntimeData().loads;
   loads += (handles.Reason() == LoadReason::kReload ? "reload" : "load") + arena::Version();
   loads += dice != nullptr ? " rolled " + std::to_string(dice->roll) : " ";
 }
