@@ -1,14 +1,14 @@
-test_module(arena_parts TEMPLATES parts)
-test_module(arena RELOADABLE PROTO_PATH proto PROTOS proto/arena.proto SOURCES systems.cpp
-            TEMPLATES entities DEFAULTS defaults.yml MODELS models DEPENDS arena_parts
+test_module(derby_parts TEMPLATES parts)
+test_module(derby RELOADABLE PROTO_PATH proto PROTOS proto/derby.proto SOURCES systems.cpp
+            TEMPLATES entities DEFAULTS defaults.yml MODELS models DEPENDS derby_parts
             IMPORTERS "rig=sh ${CMAKE_CURRENT_SOURCE_DIR}/import_rig.sh")
-target_include_directories(arena PUBLIC proto)
-test_module(arena_rival PROTO_PATH proto PROTOS proto/rival.proto)
+target_include_directories(derby PUBLIC proto)
+test_module(derby_rival PROTO_PATH proto PROTOS proto/rival.proto)
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
 extract_examples(${out} reload)
 warren_test(reload_test SOURCES systems_test.cpp templates_test.cpp
-            LIBRARIES arena arena_rival warren::reload)
+            LIBRARIES derby derby_rival warren::reload)
 target_include_directories(reload_test PRIVATE ${out})
 set(folders "RELOAD_SOURCE_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\""
             "RELOAD_BUILD_DIR=\"${CMAKE_CURRENT_BINARY_DIR}\"")
@@ -17,34 +17,34 @@ target_compile_definitions(reload_test PRIVATE ${folders}
 
 # Builds <name>.systems.so as RELOADABLE would for `module`, had its only source been `source`.
 function(edited_systems name module source)
-  set(generated ${CMAKE_CURRENT_BINARY_DIR}/arena.warren)
-  add_library(arena_${name} MODULE ${source} ${generated}/arena.systems.cpp)
-  warren_own_target(arena_${name})
-  add_dependencies(arena_${name} arena)
-  add_dependencies(reload_test arena_${name})
-  target_include_directories(arena_${name} PRIVATE $<TARGET_PROPERTY:arena,INCLUDE_DIRECTORIES>)
-  target_compile_definitions(arena_${name} PRIVATE $<TARGET_PROPERTY:arena,COMPILE_DEFINITIONS> ${ARGN})
-  target_compile_options(arena_${name} PRIVATE -O0)
-  target_link_options(arena_${name} PRIVATE $<TARGET_PROPERTY:arena_systems,LINK_OPTIONS>)
-  set(layouts ${generated}/warren_module_layouts_arena.txt)
-  set_target_properties(arena_${name} PROPERTIES LINK_DEPENDS ${layouts})
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/derby.warren)
+  add_library(derby_${name} MODULE ${source} ${generated}/derby.systems.cpp)
+  warren_own_target(derby_${name})
+  add_dependencies(derby_${name} derby)
+  add_dependencies(reload_test derby_${name})
+  target_include_directories(derby_${name} PRIVATE $<TARGET_PROPERTY:derby,INCLUDE_DIRECTORIES>)
+  target_compile_definitions(derby_${name} PRIVATE $<TARGET_PROPERTY:derby,COMPILE_DEFINITIONS> ${ARGN})
+  target_compile_options(derby_${name} PRIVATE -O0)
+  target_link_options(derby_${name} PRIVATE $<TARGET_PROPERTY:derby_systems,LINK_OPTIONS>)
+  set(layouts ${generated}/warren_module_layouts_derby.txt)
+  set_target_properties(derby_${name} PROPERTIES LINK_DEPENDS ${layouts})
   _warren_tool(warren command dependency)
-  add_custom_command(TARGET arena_${name} POST_BUILD VERBATIM
-    COMMAND ${command} label-library $<TARGET_FILE:arena_${name}> ${module} ${layouts} ${name}.systems.so)
+  add_custom_command(TARGET derby_${name} POST_BUILD VERBATIM
+    COMMAND ${command} label-library $<TARGET_FILE:derby_${name}> ${module} ${layouts} ${name}.systems.so)
 endfunction()
 
-edited_systems(second arena systems.cpp ARENA_VERSION=2)
-edited_systems(cycle arena faulty_systems.cpp)
-edited_systems(missing arena faulty_systems.cpp ARENA_MISSING)
-edited_systems(foreign arena_rival faulty_systems.cpp)
+edited_systems(second derby systems.cpp DERBY_VERSION=2)
+edited_systems(cycle derby faulty_systems.cpp)
+edited_systems(missing derby faulty_systems.cpp DERBY_MISSING)
+edited_systems(foreign derby_rival faulty_systems.cpp)
 add_subdirectory(changed)
-add_dependencies(reload_test arena_changed_systems)
+add_dependencies(reload_test derby_changed_systems)
 
 add_executable(reload_benchmark EXCLUDE_FROM_ALL ../benchmark/reload/reload_benchmark.cpp)
 warren_own_target(reload_benchmark)
 target_compile_definitions(reload_benchmark PRIVATE ${folders})
-target_link_libraries(reload_benchmark PRIVATE arena warren::reload)
-add_dependencies(reload_benchmark arena_second)
+target_link_libraries(reload_benchmark PRIVATE derby warren::reload)
+add_dependencies(reload_benchmark derby_second)
 
 if(WARREN_INSTALL)
   # The tests above are built by this build's generator, so this one uses Make.

@@ -2,9 +2,9 @@
 
 #include "warren/system.h"
 
-namespace arena {
+namespace derby {
 
-#if defined(ARENA_MISSING)
+#if defined(DERBY_MISSING)
 void NotInTheProgram(float dt);
 #else
 inline void NotInTheProgram(float /*dt*/) {}
@@ -22,4 +22,4 @@ struct Egg : warren::System {
   static void Run(warren::World&, float) {}
 };
 
-}  // namespace arena
+}  // namespace derby

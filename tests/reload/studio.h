@@ -10,9 +10,9 @@
 #include <sstream>
 #include <string>
 
-#include "arena.module.h"
-#include "arena.warren.h"
-#include "arena_rival.module.h"
+#include "derby.module.h"
+#include "derby.warren.h"
+#include "derby_rival.module.h"
 #include "warren/reload.h"
 #include "warren/warren.h"
 
@@ -74,7 +74,7 @@ class Studio : public testing::Test {
   fs::path folder;
   std::string heard;
   World world{
-      {.modules = {modules::arena(), modules::arena_rival()},
+      {.modules = {modules::derby(), modules::derby_rival()},
        .on_diagnostic = [this](const Diagnostic& fault) { heard += fault.ToString() + "\n"; }}};
   std::optional<Reloader> reloader;
 };

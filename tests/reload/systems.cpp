@@ -1,17 +1,17 @@
-// The module's systems. ARENA_VERSION 2 is what they are edited into.
+// The module's systems. DERBY_VERSION 2 is what they are edited into.
 
 #include <array>
 #include <string>
 
-#include "arena.warren.h"
+#include "derby.warren.h"
 #include "warren/warren.h"
 
-#if !defined(ARENA_VERSION)
-#define ARENA_VERSION 1
+#if !defined(DERBY_VERSION)
+#define DERBY_VERSION 1
 #endif
 
 // Nothing here is in an anonymous namespace, so the program exports the first version of it all.
-namespace arena {
+namespace derby {
 
 using Components::Cache;
 using Components::Mover;
@@ -20,7 +20,7 @@ using Components::Stunned;
 using Components::Trace;
 using warren::Required;
 
-inline constexpr std::array<char, 1> kTable = {'0' + ARENA_VERSION};
+inline constexpr std::array<char, 1> kTable = {'0' + DERBY_VERSION};
 
 template <class T>
 T FromTemplate() {
@@ -82,7 +82,7 @@ struct Listener : warren::System {
   }
 };
 
-#if ARENA_VERSION == 1
+#if DERBY_VERSION == 1
 
 struct Gone : Tracer {
   DECLARE_SYSTEM(warren::SYSTEM_DEFAULT_PRIORITY)
@@ -122,12 +122,12 @@ struct LendDice : warren::System {
 
 #endif
 
-}  // namespace arena
+}  // namespace derby
 
 template <>
-void warren::OnLoaded(Component<arena::Cache>& component, ComponentLoadHandles& handles, bool) {
-  const auto* dice = handles.Get<arena::Dice>();
+void warren::OnLoaded(Component<derby::Cache>& component, ComponentLoadHandles& handles, bool) {
+  const auto* dice = handles.Get<derby::Dice>();
   std::string& loads = component.GetRuntimeData().loads;
-  loads += (handles.Reason() == LoadReason::kReload ? "reload" : "load") + arena::Version();
+  loads += (handles.Reason() == LoadReason::kReload ? "reload" : "load") + derby::Version();
   loads += dice != nullptr ? " rolled " + std::to_string(dice->roll) : " ";
 }

@@ -3,11 +3,11 @@
 namespace warren::test {
 namespace {
 
-using arena::Components::Cache;
-using arena::Components::Engine;
-using arena::Components::Mover;
-using arena::Components::Ping;
-using arena::Components::Trace;
+using derby::Components::Cache;
+using derby::Components::Engine;
+using derby::Components::Mover;
+using derby::Components::Ping;
+using derby::Components::Trace;
 
 constexpr const char* kFirstFrame = "a1 b1 g1 l1 ";
 constexpr const char* kSecondFrame = "a2 n2 b2 l2 ";
@@ -29,12 +29,12 @@ class ReloadSystems : public Studio {
   }
 
   ReloadOptions Options() const {
-    return {.paths = {{.module = "arena", .library = Path("game.so")}}, .settle_seconds = 0};
+    return {.paths = {{.module = "derby", .library = Path("game.so")}}, .settle_seconds = 0};
   }
 
   void Swap(const std::string& name) {
     Write("game.so", Library(name));
-    EXPECT_THAT(Await().modules, ElementsAre("arena"));
+    EXPECT_THAT(Await().modules, ElementsAre("derby"));
     EXPECT_EQ(Heard(), "");
   }
 
@@ -56,7 +56,7 @@ TEST_F(ReloadSystems, EditedAddedAndRemovedSystemsFollow) {
   EXPECT_EQ(Frame(world), kFirstFrame);
   Swap("second");
   EXPECT_EQ(Frame(world), kSecondFrame);
-  Swap("arena");
+  Swap("derby");
   EXPECT_EQ(Frame(world), kFirstFrame);
   ExpectNothingMore();
 }
@@ -95,7 +95,7 @@ TEST_F(ReloadSystems, ADisabledSystemStaysSoEvenThroughALibraryThatLacksIt) {
   Swap("second");
   EXPECT_EQ(Frame(world), "a2 n2 l2 ");
   ASSERT_TRUE(world.SetSystemEnabled("Beta", true));
-  Swap("arena");
+  Swap("derby");
   EXPECT_EQ(Frame(world), "a1 b1 l1 ");
 }
 
@@ -107,7 +107,7 @@ TEST_F(ReloadSystems, AReplacementKeepsItsPlace) {
   EXPECT_EQ(Frame(world), "l2 n2 b2 ");
   ASSERT_TRUE(world.SetSystemEnabled("Alpha", true));
   EXPECT_EQ(Frame(world), "l2 a2 n2 b2 ");
-  Swap("arena");
+  Swap("derby");
   EXPECT_EQ(Frame(world), "l1 a1 b1 g1 ");
 }
 
@@ -115,7 +115,7 @@ TEST_F(ReloadSystems, AReplacementGoesHomeWhileWhatItReplacedIsGone) {
   ASSERT_TRUE(world.ReplaceSystem("Gone", "Alpha"));
   Swap("second");
   EXPECT_EQ(Frame(world), kSecondFrame);
-  Swap("arena");
+  Swap("derby");
   EXPECT_EQ(Frame(world), "b1 a1 l1 ");
 }
 
@@ -123,10 +123,10 @@ TEST_F(ReloadSystems, WhatOldCodeLeftBehindOutlivesItsLibraryAndTheReloader) {
   world.Add<Cache>(world.Root());
   Swap("second");
   ASSERT_TRUE(world.SendNow(world.Root(), Ping{"ping", 1}));
-  Swap("arena");
+  Swap("derby");
   reloader.reset();
   EXPECT_EQ(Frame(world), std::string("ping2 command2 echo1 ") + kFirstFrame);
-  EXPECT_THAT(Heard(), AllOf(HasSubstr("in arena::Listener"), HasSubstr("[W0405]")));
+  EXPECT_THAT(Heard(), AllOf(HasSubstr("in derby::Listener"), HasSubstr("[W0405]")));
   EXPECT_EQ(world.GetRuntimeData<Cache>(world.Root())->recall(), "2");
   EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1) << "the copies are deleted";
 }
@@ -140,19 +140,19 @@ TEST_F(ReloadSystems, HooksStayInTheProgramAndSeeTheLibrarysServices) {
 
 TEST_F(ReloadSystems, EachWorldHasItsOwnSystems) {
   Swap("second");
-  World other({.modules = {modules::arena()}});
+  World other({.modules = {modules::derby()}});
   other.Add<Trace>(other.Root());
   EXPECT_EQ(Frame(other), kFirstFrame);
   Reloader late(other, Options());
-  EXPECT_THAT(late.Poll().modules, ElementsAre("arena"));
-  Swap("arena");
+  EXPECT_THAT(late.Poll().modules, ElementsAre("derby"));
+  Swap("derby");
   EXPECT_EQ(Frame(world), kFirstFrame);
   EXPECT_EQ(Frame(other), kSecondFrame);
 }
 
 TEST_F(ReloadSystems, EveryKindOfLayoutChangeIsRefusedByName) {
-  const std::string said = Refuse(Library("changed/arena"));
-  const std::string data = "RuntimeData<arena.Components.Cache> has changed: in arena::";
+  const std::string said = Refuse(Library("changed/derby"));
+  const std::string data = "RuntimeData<derby.Components.Cache> has changed: in derby::";
   const std::vector<std::string> expected = {
       "Components::Mover, the member 'turn' was float at byte 4, and is now int at byte 4",
       "Components::Ping, the member 'loud' was absent, and is now bool at byte",
@@ -191,17 +191,17 @@ TEST_F(ReloadSystems, AHalfWrittenLibraryIsRefusedUntilItIsWhole) {
 
 TEST_F(ReloadSystems, AnotherModulesLibraryIsRefused) {
   EXPECT_THAT(Refuse(Library("foreign")),
-              AllOf(HasSubstr("the library of the module arena_rival"), HasSubstr("[W0556]")));
+              AllOf(HasSubstr("the library of the module derby_rival"), HasSubstr("[W0556]")));
 }
 
 TEST_F(ReloadSystems, ALibraryThatNeedsWhatTheProgramLacksIsRefused) {
   EXPECT_THAT(Refuse(Library("missing")),
-              AllOf(HasSubstr("it uses arena::NotInTheProgram(float)"), HasSubstr("[W0558]")));
+              AllOf(HasSubstr("it uses derby::NotInTheProgram(float)"), HasSubstr("[W0558]")));
 }
 
 TEST_F(ReloadSystems, SystemsThatCannotBeOrderedAreRefused) {
   EXPECT_THAT(Refuse(Library("cycle")),
-              AllOf(HasSubstr("closes the cycle arena::Egg -> arena::Chicken"),
+              AllOf(HasSubstr("closes the cycle derby::Egg -> derby::Chicken"),
                     HasSubstr("faulty_systems.cpp:"), HasSubstr("[W0559]")));
 }
 
@@ -210,14 +210,14 @@ TEST_F(ReloadSystems, APollInsideAFrameWaitsForOneOutside) {
   world.GetCommands().Defer([&](World&) { EXPECT_FALSE(reloader->Poll().status); });
   EXPECT_EQ(Frame(world), kFirstFrame);
   EXPECT_THAT(Heard(), HasSubstr("[W0550]"));
-  EXPECT_THAT(Await().modules, ElementsAre("arena"));
+  EXPECT_THAT(Await().modules, ElementsAre("derby"));
 }
 
 TEST_F(ReloadSystems, PathsForTheWrongModuleAreReported) {
-  reloader.emplace(world, ReloadOptions{.paths = {{.module = "arema"},
-                                                  {.module = "arena_rival", .library = "x.so"}}});
+  reloader.emplace(world, ReloadOptions{.paths = {{.module = "derpy"},
+                                                  {.module = "derby_rival", .library = "x.so"}}});
   EXPECT_FALSE(reloader->Poll().status);
-  EXPECT_THAT(Heard(), AllOf(HasSubstr("did you mean 'arena'? [W0551]"),
+  EXPECT_THAT(Heard(), AllOf(HasSubstr("did you mean 'derby'? [W0551]"),
                              HasSubstr("add RELOADABLE to its warren_add_module [W0551]")));
 }
 

@@ -9,14 +9,14 @@ namespace {
 
 #include "examples.inc"
 
-using arena::Components::Buff;
-using arena::Components::Cache;
-using arena::Components::Engine;
-using arena::Components::Gun;
-using arena::Components::Health;
-using arena::Components::Mover;
-using arena::Components::Stunned;
-using arena::Components::Trace;
+using derby::Components::Buff;
+using derby::Components::Cache;
+using derby::Components::Engine;
+using derby::Components::Gun;
+using derby::Components::Health;
+using derby::Components::Mover;
+using derby::Components::Stunned;
+using derby::Components::Trace;
 
 std::string VehicleAt(int speed) {
   return "Inherits: Chassis\nHealth: {most: 100, points: 100}\nMover: {speed: " +
@@ -34,8 +34,8 @@ class ReloadFiles : public Studio {
   }
 
   ReloadOptions Options(double settle_seconds) const {
-    return {.paths = {{"arena", {Path("entities/")}, Path("defaults.yml"), {Path("models")}},
-                      {"arena_parts", {Path("parts")}}},
+    return {.paths = {{"derby", {Path("entities/")}, Path("defaults.yml"), {Path("models")}},
+                      {"derby_parts", {Path("parts")}}},
             .settle_seconds = settle_seconds};
   }
   void Start(double settle_seconds) {
@@ -181,7 +181,7 @@ TEST_F(ReloadFiles, AModulesTemplateShadowsItsDependencysUntilItIsDeleted) {
 TEST_F(ReloadFiles, UnrelatedModulesMayNotShareAName) {
   Write("rival/Knight.yml", "Health: {hearts: 3}\n");
   ReloadOptions options = Options(0);
-  options.paths.push_back({"arena_rival", {Path("rival")}});
+  options.paths.push_back({"derby_rival", {Path("rival")}});
   reloader.emplace(world, options);
   EXPECT_THAT(Await().templates, ElementsAre("Knight"));
   Write("rival/Tank.yml", "Health:\n");
@@ -210,12 +210,12 @@ TEST_F(ReloadFiles, TheBuildsOwnFoldersAreFoundAndChangeNothing) {
   ExpectNothingMore();
   // Its base comes from where the build had it.
   reloader.emplace(world,
-                   ReloadOptions{.paths = {{"arena", {Path("entities")}}}, .settle_seconds = 0});
+                   ReloadOptions{.paths = {{"derby", {Path("entities")}}}, .settle_seconds = 0});
   EXPECT_THAT(Save("entities/Vehicle.yml", VehicleAt(5)), ElementsAre("Racer", "Tank", "Vehicle"));
 }
 
 TEST_F(ReloadFiles, AMissingFolderIsAWarning) {
-  reloader.emplace(world, ReloadOptions{.paths = {{"arena", {Path("nowhere")}}}});
+  reloader.emplace(world, ReloadOptions{.paths = {{"derby", {Path("nowhere")}}}});
   EXPECT_TRUE(reloader->Poll().status);
   EXPECT_THAT(Heard(), HasSubstr("[W0552]"));
   ExpectNothingMore();
@@ -394,7 +394,7 @@ TEST_F(ReloadFiles, ListsMapsTextAndOneofsFollowUnlessPlayChangedThem) {
   EXPECT_TRUE(Equal(*world.Get<Gun>(plain), *world.Get<Gun>(Spawn("Post"))));
   const Gun& gun = *world.Get<Gun>(played);
   EXPECT_THAT(gun.bursts, ElementsAre(1, 2, 3));
-  EXPECT_EQ(gun.which_mode, arena::Components::Gun_single_tag);
+  EXPECT_EQ(gun.which_mode, derby::Components::Gun_single_tag);
   EXPECT_FALSE(gun.has_label);
   EXPECT_THAT(gun.stock, ElementsAre(testing::Pair("he", 2)));
 }
@@ -458,7 +458,7 @@ TEST_F(ReloadFiles, AnUntouchedInstanceIsAlwaysTheSameAsAFreshOne) {
     const std::string text = RandomEntity(random, "", 0);
     Write("entities/Tree.yml", text);
     ASSERT_TRUE(reloader->Poll().status) << Heard();
-    World fresh({.modules = {modules::arena()}});
+    World fresh({.modules = {modules::derby()}});
     Reloader(fresh, Options(0)).Poll();
     ASSERT_TRUE(fresh.SpawnEntityFromTemplate("Tree", fresh.Root()));
     ASSERT_EQ(world.Hash(), fresh.Hash()) << text;

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "arena.module.h"
+#include "derby.module.h"
 #include "warren/reload.h"
 #include "warren/world.h"
 
@@ -43,17 +43,17 @@ void Measure(const fs::path& folder, int count) {
         << "Inherits: Tank\nMover: {speed: " << speed << "}\n";
   };
   for (int i = 0; i < count; ++i) write(i, i);
-  warren::World world({.modules = {warren::modules::arena()}});
+  warren::World world({.modules = {warren::modules::derby()}});
   const fs::path library = folder / "game.so";
   warren::Reloader reloader(
-      world, {.paths = {{.module = "arena", .template_folders = {folder}, .library = library}},
+      world, {.paths = {{.module = "derby", .template_folders = {folder}, .library = library}},
               .settle_seconds = 0});
   TimePoll(reloader, 1, static_cast<std::size_t>(count), [](int) {});
 
   const double idle = TimePoll(reloader, 10'000, 0, [](int) {});
   const double edit = TimePoll(reloader, 5, 1, [&](int run) { write(0, run + 1); });
   const double swap = TimePoll(reloader, 5, 1, [&](int run) {
-    fs::copy_file(fs::path(RELOAD_BUILD_DIR) / (run % 2 ? "arena.systems.so" : "second.systems.so"),
+    fs::copy_file(fs::path(RELOAD_BUILD_DIR) / (run % 2 ? "derby.systems.so" : "second.systems.so"),
                   library, fs::copy_options::overwrite_existing);
   });
   std::printf("%6d templates: idle %.1f us, one edit %.1f ms, a swap of systems %.1f ms\n", count,
