@@ -6,7 +6,7 @@
 #include "codes.h"
 #include "system_library.h"
 #include "template_reloader.h"
-#include "warren/detail/system_swap.h"
+#include "warren/detail/inspection.h"
 #include "warren/detail/text.h"
 #include "warren/reload.h"
 #include "warren/world.h"

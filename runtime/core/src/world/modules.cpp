@@ -8,11 +8,6 @@ std::span<const ModuleInfo* const> ModulesOf(const World& world) {
   return WorldState::Of(world).modules;
 }
 
-bool IsBetweenFrames(const World& world) {
-  const WorldState& state = WorldState::Of(world);
-  return !state.updating && state.activity == Activity::kFree;
-}
-
 Status SwapSystems(World& world, const ModuleInfo& module, const SystemList& systems) {
   WorldState& state = WorldState::Of(world);
   state.scheduler.Replan();

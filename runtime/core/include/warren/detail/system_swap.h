@@ -6,9 +6,6 @@
 // What `warren::reload` needs of a world.
 namespace warren::detail {
 
-/// Whether no update, system, hook or observer is running.
-bool IsBetweenFrames(const World& world);
-
 /// Makes `systems`, which must last as long as the world, those of one of its modules. Call it only
 /// between frames. Fails, changing nothing, when they clash or cannot be ordered.
 Status SwapSystems(World& world, const ModuleInfo& module, const SystemList& systems);
