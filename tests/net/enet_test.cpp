@@ -171,6 +171,7 @@ TEST(Enet, TwoClientProcessesConvergeThroughALossyRelayThoughOneJoinsLate) {
   Said();
   ClientProcess early(relays[0].Port());
   ASSERT_TRUE(Until([&] { return play(), orders[0] == kOrders; }));
+  for (int i = 0; i < 200; ++i) host.world.SpawnEntityFromTemplate("Tank", host.root);
   ClientProcess late(relays[1].Port());
   ASSERT_TRUE(Until([&] { return play(), orders[1] == kOrders; }));
   host.world.Add<Probe>(host.root);
@@ -186,7 +187,7 @@ TEST(Enet, TwoClientProcessesConvergeThroughALossyRelayThoughOneJoinsLate) {
   EXPECT_EQ(late.status, 0);
   EXPECT_EQ(early.Report(), expected + notes[0]);
   EXPECT_EQ(late.Report(), expected + notes[1]);
-  EXPECT_GT(host.world.EntityCount(), 5U);
+  EXPECT_GT(host.world.EntityCount(), 100U);
   for (const LossyRelay& relay : relays) EXPECT_THAT(relay.dropped, testing::Each(testing::Gt(0)));
 }
 
@@ -200,26 +201,41 @@ bool Play(Host& host, Player& player, const std::function<bool()>& done) {
 }
 
 TEST(Enet, AFrameAboveThePacketLimitArrivesAndEachEndHearsWhyTheOtherLeft) {
+  Host host;
+  host.world.Add(host.Make(host.root), Label{std::string(Transport::kMaxPacketBytes + 9, 'x')});
+  const auto address = [&] { return NetClientOptions{.address = {.port = host.server.Port()}}; };
+  {
+    Player leaver(address());
+    ASSERT_TRUE(Play(host, leaver, [&] { return leaver.client.Id() != 0; }));
+    EXPECT_EQ(Describe(leaver), Describe(host));
+  }
+  Player kicked(address());
+  ASSERT_TRUE(Play(host, kicked, [&] { return kicked.client.Id() != 0; }));
+  host.server.Kick(2, "bedtime");
+  ASSERT_TRUE(Play(host, kicked, [&] { return kicked.client.Ended().has_value(); }));
+  EXPECT_EQ(kicked.client.Ended()->detail, "bedtime");
+  EXPECT_THAT(host.left, ElementsAre(Pair(1, LeaveReason::kLeft), Pair(2, LeaveReason::kKicked)));
+}
+
+TEST(Enet, AnEventSentJustBeforeAnEndIsDestroyedStillArrives) {
   std::optional<Host> host(std::in_place);
-  host->world.Add(host->Make(host->root), Label{std::string(Transport::kMaxPacketBytes + 9, 'x')});
+  host->world.Add(host->Make(host->root, "e"), NetworkOwner{1});
   const auto address = [&] { return NetClientOptions{.address = {.port = host->server.Port()}}; };
+  Said();
   {
     Player leaver(address());
     ASSERT_TRUE(Play(*host, leaver, [&] { return leaver.client.Id() != 0; }));
-    EXPECT_EQ(Describe(leaver), Describe(*host));
+    leaver.world.Events().RegisterNetworkEvent(Order{1}, {.locally = false});
+    leaver.Step();
   }
-  Player kicked(address());
-  ASSERT_TRUE(Play(*host, kicked, [&] { return kicked.client.Id() != 0; }));
-  host->server.Kick(2, "bedtime");
-  ASSERT_TRUE(Play(*host, kicked, [&] { return kicked.client.Ended().has_value(); }));
-  EXPECT_EQ(kicked.client.Ended()->detail, "bedtime");
-  EXPECT_THAT(host->left, ElementsAre(Pair(1, LeaveReason::kLeft), Pair(2, LeaveReason::kKicked)));
-
   Player last(address());
   ASSERT_TRUE(Play(*host, last, [&] { return last.client.Id() != 0; }));
+  host->world.Events().RegisterNetworkEvent(Note{2}, {.locally = false});
+  host->Step();
   host.reset();
   ASSERT_TRUE(Until([&] { return last.Step(), last.client.Ended().has_value(); }));
   EXPECT_EQ(last.client.Ended()->reason, LeaveReason::kServerStopped);
+  EXPECT_THAT(Said(), ElementsAre("0 order 1 at e from 1", "2 note 2 at e"));
 }
 
 TEST(Enet, TheLargestPacketThatATransportCarriesIsRefusedAndDoesNotStall) {
@@ -255,6 +271,17 @@ TEST(Enet, AClientThatStopsReadingIsDroppedForItsBacklogOrItsSilence) {
     EXPECT_EQ(host.left[0].second, busy ? LeaveReason::kTooSlow : LeaveReason::kTimedOut);
     EXPECT_LT(size, 5020U);
   }
+}
+
+TEST(Enet, AClientGivesUpOnAServerThatNeverAnswers) {
+  const Host deaf;
+  const NetAddress address = {.port = deaf.server.Port()};
+  Player impatient({.address = address});
+  impatient.client.Leave();
+  EXPECT_EQ(impatient.client.Ended()->reason, LeaveReason::kLeft);
+  Player player({.address = address, .timeout_seconds = 0.1});
+  ASSERT_TRUE(Until([&] { return player.Step(), player.client.Ended().has_value(); }));
+  EXPECT_EQ(player.client.Ended()->reason, LeaveReason::kTimedOut);
 }
 
 TEST(Enet, ABadAddressIsAnError) {

@@ -282,6 +282,14 @@ TEST_F(Replication, AnEventGoesOnlyToClientsThatSeeItsEntityAndAreMeant) {
   EXPECT_THAT(Said(), ElementsAre("2 note 1 at e", "3 note 1 at e", "3 note 2 at e"));
 }
 
+TEST_F(Replication, AnEventOfNoModuleIsReported) {
+  TypeInfo foreign = TypeOf<Note>();
+  foreign.id = 1;
+  world.Events().RegisterNetworkEvent(Value(foreign), {.locally = false});
+  EXPECT_EQ(BytesOfStep(), 0U);
+  EXPECT_THAT(host.Reported(), ElementsAre("W0755"));
+}
+
 TEST(NetworkEvents, AreLocalEventsInAWorldWithNoNetwork) {
   Place place;
   const Entity entity = place.Make(place.root, "e");

@@ -25,6 +25,7 @@ TEST(Joining, NeedsTheTokenAndAFreePlace) {
   EXPECT_EQ(game.Join({.join_token = "secret"}).client.Ended()->reason, LeaveReason::kServerFull);
   first.client.Leave();
   EXPECT_EQ(game.Join({.join_token = "secret"}).client.Id(), 2U);
+  EXPECT_EQ(game.host.last_detail, "the client left");
   EXPECT_THAT(game.host.joined, ElementsAre(1, 2));
   ASSERT_EQ(game.host.left.size(), 5U);
   EXPECT_THAT(game.host.left[3], Pair(0, LeaveReason::kServerFull));
@@ -92,6 +93,15 @@ TEST(Leaving, AKickReachesBothEndsEvenFromOnJoin) {
   EXPECT_THAT(game.host.server.Clients(), ElementsAre(1));
   EXPECT_EQ(CodeOf(game.host.server.Kick(2)), "W0754");
   EXPECT_EQ(CodeOf(game.host.server.SetView(2, {})), "W0754");
+}
+
+TEST(Leaving, TheServerHearsWhyAClientGaveUp) {
+  Game game;
+  game.host.Make(game.host.root);
+  game.Join({.max_entities = 1});
+  game.Step();
+  EXPECT_THAT(game.host.left, ElementsAre(Pair(1, LeaveReason::kLeft)));
+  EXPECT_THAT(game.host.last_detail, HasSubstr("max_entities"));
 }
 
 TEST(Leaving, AWorldCanJoinAgainWithoutDuplicates) {

@@ -20,6 +20,8 @@ constexpr auto kLinger = std::chrono::seconds(2);
 constexpr std::size_t kPacketOverhead = 160;
 /// What one client's incomplete and out-of-order packets may take on a server.
 constexpr std::size_t kMaxWaitingBytes = 4 * Transport::kMaxPacketBytes;
+/// What ENet sends without waiting for an acknowledgement.
+constexpr std::size_t kOneBurstBytes = ENET_PROTOCOL_MAXIMUM_WINDOW_SIZE;
 /// ENet reads at most this many datagrams in one call.
 constexpr enet_uint32 kDatagramsPerService = 256;
 constexpr int kServicesPerPoll = 16;
@@ -48,7 +50,12 @@ class EnetTransport final : public Transport {
     if (host_ != nullptr) {
       enet_host_flush(host_);
       for (std::size_t i = 0; i < links_.size(); ++i) {
-        enet_peer_disconnect_now(&host_->peers[i], links_[i].code);
+        // ENet throws away what it has not yet handed over when a disconnection follows too
+        // closely.
+        ENetPeer& slot = host_->peers[i];
+        const bool last_packets_sent =
+            slot.state == ENET_PEER_STATE_DISCONNECT_LATER && links_[i].backlog <= kOneBurstBytes;
+        if (!last_packets_sent) enet_peer_disconnect_now(&slot, links_[i].code);
       }
       enet_host_destroy(host_);
     }

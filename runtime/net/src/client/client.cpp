@@ -130,7 +130,7 @@ class Client {
     if (ended_) return;
     ended_ = std::move(departure);
     frame_ = std::string();
-    transport_.Close(server_, static_cast<std::uint32_t>(LeaveReason::kLeft));
+    SayGoodbye(transport_, server_, *ended_);
     transport_.Flush();
   }
 

@@ -71,7 +71,7 @@ class Server {
 
   ~Server() {
     for (const auto& [peer, connection] : connections_) {
-      transport_.Close(peer, static_cast<std::uint32_t>(LeaveReason::kServerStopped));
+      SayGoodbye(transport_, peer, Because(LeaveReason::kServerStopped));
     }
     transport_.Flush();
   }
@@ -125,6 +125,14 @@ class Server {
     }
     wire::Packet packet;
     if (Fault fault = MalformedUnless(Decode(bytes, packet))) return fault;
+    if (packet.which_body == kGoodbye) {
+      // A client's word is no reason to the game, but it is worth a place in the log.
+      Departure left = Because(LeaveReason::kLeft);
+      const wire::Goodbye& goodbye = packet.body.goodbye;
+      if (goodbye.reason != wire::Reason_LEFT)
+        left.detail += ", saying: " + Printable(goodbye.detail);
+      return left;
+    }
     if (packet.which_body != (from.id == 0 ? kHello : kEvent)) {
       return Malformed("a packet is not of the kind that was due");
     }
@@ -197,12 +205,7 @@ class Server {
 
   void Drop(Connection& connection, Departure departure) {
     if (connection.departure) return;
-    wire::Goodbye goodbye;
-    goodbye.reason = static_cast<wire::Reason>(departure.reason);
-    goodbye.has_reason = true;
-    goodbye.detail = Printable(departure.detail);
-    transport_.Send(connection.peer, PacketOf(kGoodbye, goodbye));
-    transport_.Close(connection.peer, static_cast<std::uint32_t>(departure.reason));
+    SayGoodbye(transport_, connection.peer, departure);
     connection.departure = std::move(departure);
     clients_.erase(connection.id);
     departed_.push_back(connection.peer);
@@ -328,13 +331,13 @@ void NetServer::Send() {
 }
 
 Status NetServer::SetView(ClientId client, std::vector<Entity> subtrees) {
-  const Result<net::Connection*> connection = server_->Find(client);
+  Result<net::Connection*> connection = server_->Find(client);
   if (connection) (*connection)->view.Choose(std::move(subtrees));
   return connection;
 }
 
 Status NetServer::Kick(ClientId client, std::string_view detail) {
-  const Result<net::Connection*> connection = server_->Find(client);
+  Result<net::Connection*> connection = server_->Find(client);
   Departure departure = net::Because(LeaveReason::kKicked);
   if (!detail.empty()) departure.detail = detail;
   if (connection) server_->Drop(**connection, std::move(departure));

@@ -73,6 +73,14 @@ std::string PacketOf(Body body, ConstView message) {
   return packet;
 }
 
+void SayGoodbye(Transport& transport, Transport::Peer peer, const Departure& departure) {
+  wire::Goodbye goodbye;
+  goodbye.reason = static_cast<wire::Reason>(departure.reason);
+  goodbye.detail = Printable(departure.detail);
+  transport.Send(peer, PacketOf(kGoodbye, goodbye));
+  transport.Close(peer, static_cast<std::uint32_t>(departure.reason));
+}
+
 Fault ForEachRecord(std::string_view bytes,
                     detail::FunctionRef<Fault(std::uint32_t, std::string_view)> visit) {
   pb_istream_t stream =

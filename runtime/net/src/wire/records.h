@@ -38,6 +38,9 @@ std::string Printable(std::string_view text);
 void AppendRecord(std::string& out, std::uint32_t number, ConstView record);
 std::string PacketOf(Body body, ConstView message);
 
+/// Tells the peer why, and closes the connection.
+void SayGoodbye(Transport& transport, Transport::Peer peer, const Departure& departure);
+
 /// Visits each length-delimited field of a message, up to the first fault.
 Fault ForEachRecord(std::string_view bytes,
                     detail::FunctionRef<Fault(std::uint32_t, std::string_view)> visit);
