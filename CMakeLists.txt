@@ -31,6 +31,13 @@ if(PROJECT_IS_TOP_LEVEL)
   warren_own_target(fleet)
   warren_own_target(fleet_game)
 
+  add_subdirectory(examples/tanks)
+  if(TARGET tanks)
+    foreach(target IN ITEMS tanks tanks_data tanks_play tanks_view)
+      warren_own_target(${target})
+    endforeach()
+  endif()
+
   option(BUILD_TESTING "Build the tests" ON)
   if(BUILD_TESTING)
     enable_testing()

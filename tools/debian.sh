@@ -5,7 +5,7 @@
 {
   build_packages=(g++ cmake ninja-build protobuf-compiler libprotobuf-dev libprotoc-dev
     libnanopb-dev libyaml-cpp-dev libtinygltf-dev libtbb-dev pkg-config libbullet-dev
-    liblua5.4-dev libenet-dev libcpp-httplib-dev)
+    liblua5.4-dev libenet-dev libcpp-httplib-dev libsdl2-dev)
   test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev libglm-dev
     locales make python3 python3-jsonschema python3-yaml)
 }

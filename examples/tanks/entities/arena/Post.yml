@@ -1,0 +1,2 @@
+Inherits: warren/Spatial
+Post: {role: RAIDER}
