@@ -391,7 +391,8 @@ TEST_F(ReloadFiles, ListsMapsTextAndOneofsFollowUnlessPlayChangedThem) {
   world.Modify<Gun>(played)->bursts.push_back(3);
   world.Modify<Gun>(played)->mode.single = 4;
   Save("entities/Post.yml", "Gun: {bursts: [], stock: {he: 2}, spread: 0.5, shell: Crate}\n");
-  EXPECT_TRUE(Equal(*world.Get<Gun>(plain), *world.Get<Gun>(Spawn("Post"))));
+  const Entity fresh = Spawn("Post");
+  EXPECT_TRUE(Equal(*world.Get<Gun>(plain), *world.Get<Gun>(fresh)));
   const Gun& gun = *world.Get<Gun>(played);
   EXPECT_THAT(gun.bursts, ElementsAre(1, 2, 3));
   EXPECT_EQ(gun.which_mode, derby::Components::Gun_single_tag);
