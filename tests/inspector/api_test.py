@@ -163,6 +163,16 @@ class Templates(CargoTest):
         self.assertEqual(places["speed"], [{"file": str(HERE / "entities/Hero.yml"), "line": 4}])
         self.assertEqual(places["paint.g"], [{"file": str(HERE / "entities/Tank.yml"), "line": 8}])
 
+    def test_the_schema_has_limits_and_every_spawnable_template(self) -> None:
+        self.respawn(self.crate)
+        schema = self.game.call("schema")
+        self.assertEqual([name for name in schema["templates"] if not name.startswith("warren/")],
+                         ["Copy", "Crate", "Hero", "Pair", "Tank"])
+        points = schema["types"]["arena.Components.Health"]["fields"][0]
+        self.assertEqual((points["name"], points["min"], points["max"]), ("points", 0, 500))
+        blast = schema["types"]["arena.Components.Blast"]
+        self.assertEqual(blast["defaults"], {"amount": 0, "radii": []})
+
     def test_a_reference_between_a_templates_tops_is_not_a_change(self) -> None:
         for first in [self.game.call("spawn", template="Pair")["entity"] for _ in range(3)]:
             gun = self.game.instance(first, "Gun")
@@ -290,8 +300,7 @@ class Systems(GameTest):
     def test_a_trace_has_each_threads_work_inside_its_frame(self) -> None:
         game = Game("--paused", "--threads")
         self.addCleanup(game.close)
-        for _ in range(600):
-            game.call("spawn", template="Tank")
+        game.ask("tanks 600")
         step(game, 2)
         events = [each for each in game.call("trace")["traceEvents"] if each["ph"] == "X"]
         frames = [each for each in events if each["name"] == "Frame"]

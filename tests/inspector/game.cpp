@@ -4,8 +4,8 @@
 #include <poll.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
+#include <ctime>
 #include <iostream>
 #include <thread>
 
@@ -18,7 +18,13 @@ namespace {
 
 using arena::Components::Cargo, arena::Components::Health;
 using warren::Entity;
-using Clock = std::chrono::steady_clock;
+
+/// The processor time that this thread has used, which other programs do not add to.
+std::int64_t Nanoseconds() {
+  timespec now = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return std::int64_t{now.tv_sec} * 1'000'000'000 + now.tv_nsec;
+}
 
 /// Gives every other task to a second thread.
 class TwoThreads : public warren::Executor {
@@ -50,9 +56,9 @@ class Game {
     warren::Inspector inspector = *warren::Inspector::Start(world_, {.paused = paused});
     std::cout << inspector.Address() << std::endl;
     for (pollfd input = {.fd = 0, .events = POLLIN, .revents = 0};;) {
-      const Clock::time_point start = Clock::now();
+      const std::int64_t start = Nanoseconds();
       const bool advance = inspector.Poll();
-      longest_poll_ = std::max(longest_poll_, Clock::now() - start);
+      longest_poll_ = std::max(longest_poll_, Nanoseconds() - start);
       if (advance) {
         world_.Update(1.0F / 60);
         ++updates_;
@@ -72,11 +78,14 @@ class Game {
     if (verb == "hash") return std::to_string(world_.Hash());
     if (verb == "playing") return playing_;
     if (verb == "load") return world_.LoadTemplate(operand) ? "done" : "failed";
-    if (verb == "longest-poll") return std::to_string(std::exchange(longest_poll_, {}).count());
+    if (verb == "longest-poll") return std::to_string(std::exchange(longest_poll_, 0));
     if (verb == "stall") {
       std::cout << "stalled" << std::endl;
       std::string ignored;
       std::getline(std::cin, ignored);
+    }
+    for (int left = verb == "tanks" ? std::stoi(operand) : 0; left > 0; --left) {
+      world_.SpawnEntityFromTemplate("Tank", world_.Root());
     }
     if (verb == "spoil") Spoil();
     if (verb == "siblings" || verb == "chain") Crowd(std::stoi(operand), verb == "chain");
@@ -109,7 +118,7 @@ class Game {
   Entity hero_;
   Entity crate_;
   int updates_ = 0;
-  Clock::duration longest_poll_ = {};
+  std::int64_t longest_poll_ = 0;
 };
 
 }  // namespace

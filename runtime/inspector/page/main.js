@@ -58,7 +58,7 @@ class Page {
       if (this.picking) this.#endPick(row.id);
       else this.select(row.id);
     });
-    byId('templates').append(...schema.templates.map(name => new Option(name)));
+    this.#listTemplates();
     this.#listen();
   }
 
@@ -145,7 +145,16 @@ class Page {
     await this.refresh();
   }
 
-  #spawn() {
+  #listTemplates() {
+    byId('templates').replaceChildren(...this.schema.templates.map(name => new Option(name)));
+  }
+
+  async #spawn() {
+    // The game may have loaded more templates.
+    const schema = await this.act('schema', {});
+    if (!schema) return;
+    this.schema.templates = schema.templates;
+    this.#listTemplates();
     const beneath = checkbox('Under the selected entity', () => {});
     const choices = this.schema.templates.map(name => ({value: name, label: name, detail: ''}));
     choose('Spawn a template', choices, async template => {

@@ -64,7 +64,10 @@ export function textBox(label, format, write) {
     if (accepted || document.activeElement !== input) abandon();
     else input.setAttribute('aria-invalid', 'true');
   };
-  input.addEventListener('input', () => (typed = true));
+  input.addEventListener('input', () => {
+    typed = true;
+    input.removeAttribute('aria-invalid');
+  });
   input.addEventListener('focus', () => {
     show();
     input.select();
@@ -142,7 +145,7 @@ export function numberBox(field, write, gripText) {
     grip.onlostpointercapture = () => (grip.onpointermove = null);
   });
   return {
-    element: make('span', 'number', grip, box.element),
+    element: make('span', field.bits === 64 ? 'number long' : 'number', grip, box.element),
     update(value) {
       current = Number(value);
       box.update(value);

@@ -17,13 +17,14 @@ const CATEGORIES = new Map([
   [0, 'Default priority'], [10000, 'Post-gameplay'], [20000, 'Transform'],
   [30000, 'Post-transform'],
 ]);
+const FEW_AMBIGUITIES = 3;
 const SYNC_COLOUR = '#667085';
 
 /**
  * Neighbours get hues that are far apart.
  * @param {number} index
  */
-const colourOf = index => `hsl(${(210 + index * 137.5) % 360} 62% 62%)`;
+const colourOf = index => `oklch(0.74 0.11 ${(115 + index * 137.5) % 360})`;
 
 /** @param {number[]} values */
 const mean = values => values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
@@ -83,12 +84,13 @@ export class SystemsView {
       : 'no frame yet');
 
     byId('ambiguities').hidden = ambiguities.length === 0;
-    showWhenChanged(byId('ambiguities'), ambiguities, () => [make('details', '',
+    showWhenChanged(byId('ambiguities'), ambiguities, () => [Object.assign(make('details', '',
       make('summary', '', make('span', 'badge amber', `${ambiguities.length} ambiguous`),
         ' Only their names order these pairs. If the order matters, say so with RUN_AFTER.'),
       make('ul', '', ...ambiguities.map(({first, second, components}) =>
         make('li', '', systemName(first), ' runs before ', systemName(second), ', and they share ',
-          make('code', '', components.map(shortName).join(', '))))))]);
+          make('code', '', components.map(shortName).join(', ')))))),
+    {open: ambiguities.length <= FEW_AMBIGUITIES})]);
   }
 
   /** @param {System[]} systems */

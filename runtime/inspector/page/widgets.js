@@ -56,12 +56,12 @@ function isTuple({fields}) {
 }
 
 /**
- * Whether the field's value has rows of its own.
+ * Whether each of the field's values has rows of its own.
  * @param {App} app
  * @param {Field} field
  */
 function hasRows(app, field) {
-  return isSingular(field) && field.kind === 'message' && field.type !== 'warren.TemplateRef' &&
+  return field.kind === 'message' && field.type !== 'warren.TemplateRef' &&
     !isTuple(typeOf(app, field));
 }
 
@@ -309,7 +309,7 @@ function templateNote(spot, field, row) {
   const {form, path} = spot;
   const note = make('div', 'template-note');
   const name = path.join('.');
-  const whole = !hasRows(form.app, field);
+  const whole = !isSingular(field) || !hasRows(form.app, field);
   const covers = (/** @type {string} */ other) =>
     other === name || (whole && other.startsWith(`${name}.`));
   const update = () => {
@@ -323,8 +323,7 @@ function templateNote(spot, field, row) {
     row.classList.toggle('changed', differs);
     note.hidden = !differs;
     showWhenChanged(note, differs && [value, places], () => (differs ? [
-      make('span', 'was', places.length > 0 ? 'template ' : 'default ',
-        make('code', '', valueText(form.app, field, value))),
+      make('span', 'was', 'template ', make('code', '', valueText(form.app, field, value))),
       placesLabel(places),
       button('Revert', "Use the template's value", () => writer(spot)(value ?? null), 'quiet'),
     ] : []));
@@ -353,18 +352,23 @@ function fieldRow(form, path, field, owner) {
   };
   const widget = fieldWidget(spot, field, owner);
   const label = make('div', 'label', field.name);
-  label.title = field.type ?? `${field.kind}${field.bits ?? ''}`;
-  const row = make('div', hasRows(form.app, field) ? 'field nested' : 'field', label);
+  label.addEventListener('pointerenter', () => {
+    const places = form.places(path.join('.')).map(({file, line}) => `${file}:${line}`);
+    label.title = [field.type ?? `${field.kind}${field.bits ?? ''}`, ...places].join('\n');
+  });
+  const row = make('div', 'field', label);
   row.dataset.field = field.name;
   row.addEventListener('keydown', event => event.key === 'Escape' && setText(error, ''));
   const note = templateNote(spot, field, row);
   const doc = make('div', 'doc', form.app.doc(field.doc));
   row.append(make('div', 'value', widget.element, error, note.element, doc));
+  const wide = hasRows(form.app, field.value ?? field);
   // A list is compared with the template as a whole.
   const compared = path.every(step => typeof step === 'string');
   return {
     element: row,
     update(value) {
+      row.classList.toggle('nested', wide && value !== undefined && value.length !== 0);
       widget.update(value);
       if (compared) note.update();
     },

@@ -30,8 +30,8 @@ void Timeline::Record(const detail::TimedSpan& span) {
   auto thread = std::find(threads_.begin(), threads_.end(), span.thread);
   if (thread == threads_.end()) thread = threads_.insert(thread, span.thread);
 
-  const std::int64_t start = std::chrono::nanoseconds(span.start - origin_).count();
-  const std::int64_t end = std::chrono::nanoseconds(span.end - origin_).count();
+  const std::int64_t start = std::chrono::nanoseconds{span.start - origin_}.count();
+  const std::int64_t end = std::chrono::nanoseconds{span.end - origin_}.count();
   current_.start = current_.spans.empty() ? start : std::min(current_.start, start);
   current_.end = std::max(current_.end, end);
   current_.spans.push_back({name->second, static_cast<std::uint32_t>(thread - threads_.begin()),

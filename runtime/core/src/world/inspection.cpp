@@ -45,16 +45,12 @@ bool IsBetweenFrames(const World& world) { return !WorldState::Of(world).Reports
 
 std::vector<std::string> SpawnableTemplates(const World& world) {
   std::vector<std::string> names;
-  const WorldState& state = WorldState::Of(world);
-  for (const ModuleInfo* module : state.modules) {
-    for (const std::string_view bytes : module->templates) {
-      const Result<Template> decoded = DecodeTemplate(bytes, module->name);
-      const TemplateSlot* slot = decoded ? state.templates.TryFind(decoded->name) : nullptr;
-      if (slot != nullptr && !slot->prefab->nodes.empty()) names.push_back(slot->name);
-    }
+  const Lineage& lineage = WorldState::Of(world).templates.lineage;
+  for (std::uint32_t key = 0; key < lineage.KeyCount(); ++key) {
+    const auto [prefab, node] = lineage.MeaningOf(key);
+    if (prefab != nullptr && node == 0) names.push_back(prefab->source.name);
   }
   std::sort(names.begin(), names.end());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
 }
 

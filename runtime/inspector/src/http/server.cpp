@@ -166,7 +166,7 @@ bool Server::Route(const httplib::Request& request, httplib::Response& response)
     Reply(admitted, response);
     return true;
   }
-  const std::string_view path = std::string_view(request.path).substr(prefix_.size());
+  const std::string_view path = std::string_view{request.path}.substr(prefix_.size());
   const bool reads = request.method == "GET" || request.method == "HEAD";
   if (request.method == "POST" && path.starts_with(kApi)) return false;
   if (reads && path.starts_with(kApi)) {
@@ -199,12 +199,12 @@ Result<Json> Server::Post(const httplib::Request& request,
     return Error(Code::kBody, {"a body must be whole, uncompressed JSON of at most ",
                                std::to_string(kMaxBody), " bytes"});
   }
-  const Result<Json> arguments = Json::Parse(body.empty() ? "{}" : std::string_view(body));
+  const Result<Json> arguments = Json::Parse(body.empty() ? "{}" : std::string_view{body});
   if (!arguments) return Status(arguments);
   if (!arguments->Is(Json::Kind::kObject)) {
     return Error(Code::kMalformed, {"the body must be a JSON object"});
   }
-  return handler_(std::string_view(request.path).substr(prefix_.size() + kApi.size()), true,
+  return handler_(std::string_view{request.path}.substr(prefix_.size() + kApi.size()), true,
                   *arguments);
 }
 

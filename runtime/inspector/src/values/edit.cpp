@@ -105,7 +105,7 @@ Diagnostic NotErasable() {
 
 Status Editor::Edit(View message, std::span<const Json> path, const Json* value) const {
   if (path.empty()) return value != nullptr ? WriteMessage(message, *value) : NotErasable();
-  const Result<Slot> slot = FindSlot(message, path.front().Text());
+  Result<Slot> slot = FindSlot(message, path.front().Text());
   if (!slot) return slot;
   const FieldInfo& field = *slot->field;
   path = path.subspan(1);
@@ -152,7 +152,7 @@ Status Editor::EditEntry(View owner, const FieldInfo& field, std::span<const Jso
   // A key that is there may be one that the schema would refuse.
   Value fresh(*field.message);
   const Status valid_key = WriteField(fresh, key_field, path.front());
-  const Result<Scalar> key = valid_key ? key_of(fresh) : ParseScalar(key_field, path.front());
+  Result<Scalar> key = valid_key ? key_of(fresh) : ParseScalar(key_field, path.front());
   if (!key) return key;
   const std::vector<const void*> entries = Elements(owner, field);
   const auto found = std::find_if(entries.begin(), entries.end(), [&](const void* entry) {
@@ -175,7 +175,7 @@ Status Editor::WriteMessage(View message, const Json& value) const {
     return Error(Code::kBadEdit, {message.type->name, " takes an object of its fields"});
   }
   for (const Json& member : value.Items()) {
-    const Result<Slot> slot = FindSlot(message, member.Key());
+    Result<Slot> slot = FindSlot(message, member.Key());
     if (!slot) return slot;
     if (Status written = WriteField(slot->owner, *slot->field, member); !written) return written;
   }
@@ -212,7 +212,7 @@ Status Editor::WriteCollection(View owner, const FieldInfo& field, const Json& v
 
 Status Editor::WriteScalar(View owner, const FieldInfo& field, std::string_view path,
                            const Json& value) const {
-  const Result<Scalar> scalar = ParseScalar(field, value);
+  Result<Scalar> scalar = ParseScalar(field, value);
   if (!scalar) return scalar;
   const auto* entity = std::get_if<Entity>(&*scalar);
   if (entity != nullptr && *entity && !world_.Exists(*entity)) {

@@ -19,7 +19,7 @@ class Json {
   Json() = default;
   Json(Kind kind, std::string text = {});
   Json(std::string_view text);
-  Json(const std::string& text) : Json(std::string_view(text)) {}
+  Json(const std::string& text) : Json(Kind::kString, text) {}
   Json(const char* text) : Json(std::string_view(text)) {}
   Json(bool value);
   /// NaN and the infinities, which JSON lacks, become "NaN", "Infinity" and "-Infinity".

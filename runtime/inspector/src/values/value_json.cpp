@@ -35,7 +35,7 @@ std::optional<Scalar> ParseText(const Json& json) {
   std::string bytes;
   for (std::size_t i = 0; i < hex->Text().size(); i += 2) {
     unsigned char byte = 0;
-    if (!ParseWhole(std::string_view(hex->Text()).substr(i, 2), byte, 16)) return {};
+    if (!ParseWhole(std::string_view{hex->Text()}.substr(i, 2), byte, 16)) return {};
     bytes += static_cast<char>(byte);
   }
   return bytes;
