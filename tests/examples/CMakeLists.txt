@@ -15,3 +15,11 @@ target_compile_definitions(tanks_test PRIVATE TANKS_OPTIMISED=$<CONFIG:Release>)
 add_test(NAME Tanks.CommandLine
          COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tanks_command.sh $<TARGET_FILE:tanks>)
 set_tests_properties(Tanks.CommandLine PROPERTIES LABELS tanks_test)
+
+if(WARREN_INSTALL)
+  add_test(NAME Consumer.BuildsTanksOutside
+           COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tanks_installed.sh ${PROJECT_BINARY_DIR}
+                   ${PROJECT_SOURCE_DIR}/examples/tanks)
+  set_tests_properties(Consumer.BuildsTanksOutside PROPERTIES LABELS consumer
+                       ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
+endif()

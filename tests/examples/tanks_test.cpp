@@ -50,7 +50,7 @@ class Game : public warren::World {
 
 // The tanks stand in their places, with no bots, supplies or spawn shields.
 class Tanks : public testing::Test {
- protected:
+ public:
   Tanks() {
     for (const char* system : {"PlanRoute", "FollowRoute", "SupplyPad"}) {
       game.Report(game.SetSystemEnabled(system, false));

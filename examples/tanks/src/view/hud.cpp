@@ -46,7 +46,7 @@ class DrawTankStatus : public System {
     }
 
     if (!inputs.player.Exists()) return;
-    const std::string label = Entity(*inputs.seat) == screen->seat
+    const std::string label = inputs.seat->id == screen->seat
                                   ? "you"
                                   : "P" + std::to_string(inputs.player.Force()->client + 1);
     DrawText(canvas, pen.ToPixels({0, -1.9F}), label, {.anchor = 0.5F, .layer = Layer_LABELS});
@@ -67,7 +67,7 @@ class DrawEmptySeat : public System {
   DECLARE_SYSTEM(warren::SYSTEM_DEFAULT_PRIORITY)
 
   static void GPUUpdate(const Inputs& inputs, Outputs& /*outputs*/, GPUHandles* screen) {
-    bool waiting = Entity(*inputs.self) == screen->seat;
+    bool waiting = inputs.self->id == screen->seat;
     inputs.tanks.ForEach([&](Entity, const Health&, Entity seat) {
       if (seat == screen->seat) waiting = false;
     });
