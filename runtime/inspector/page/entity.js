@@ -121,8 +121,10 @@ export class EntityPanel {
   #showCards(components) {
     const before = this.cards;
     this.cards = new Map();
-    // The game's own components come before the built-in ones.
-    const rank = (/** @type {Component} */ {type}) => Number(/^warren\.\w+$/.test(type));
+    // The game's own come before the built-in ones. Last are those that the template lacks, which
+    // come and go, and would move the others.
+    const rank = (/** @type {Component} */ {type, instances}) =>
+      Number(/^warren\.\w+$/.test(type)) + (instances[0].template ? 0 : 2);
     for (const component of [...components].sort((a, b) => rank(a) - rank(b))) {
       const old = before.get(component.type);
       const card = old?.count === component.instances.length ? old : this.#card(component);

@@ -50,6 +50,15 @@ function timingCells(colour) {
   };
 }
 
+/**
+ * Most conditions are `Required`, so that goes unsaid. Every entity meets the one for its id.
+ * @param {string} term
+ */
+function conditionChip(term) {
+  if (term === 'Required<EntityID>') return [];
+  return [make('code', '', term.replace(/^Required<(.*)>$/, '$1')), ' '];
+}
+
 /** @param {string} colour */
 function swatch(colour) {
   const element = make('span', 'swatch');
@@ -108,7 +117,7 @@ export class SystemsView {
         make('td', '', enabled),
         make('td', 'system', swatch(colourOf(i)), systemName(system.name), placesLabel([system])),
         make('td', 'terms', system.functions.join(', ')),
-        make('td', 'terms', ...system.conditions.flatMap(text => [make('code', '', text), ' '])),
+        make('td', 'terms', ...system.conditions.flatMap(conditionChip)),
         writes, ...this.timings[i].cells);
       row.dataset.system = system.name;
       const {category} = system;

@@ -321,7 +321,8 @@ function templateNote(spot, field, row) {
     const places = (parts.length > 0 ? parts : form.places(name)).filter((place, i, all) =>
       all.findIndex(other => other.file === place.file && other.line === place.line) === i);
     row.classList.toggle('changed', differs);
-    note.hidden = !differs;
+    // It keeps its room, so that a value which flickers does not shake the rows below.
+    if (differs) note.classList.add('used');
     showWhenChanged(note, differs && [value, places], () => (differs ? [
       make('span', 'was', 'template ', make('code', '', valueText(form.app, field, value))),
       placesLabel(places),
