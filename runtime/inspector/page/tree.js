@@ -31,6 +31,8 @@ export class Tree {
     this.fetchedAt = 0;
     /** An entity to open the way to, and to scroll to, with the next fetch. */
     this.wanted = '';
+    /** Where the tree was scrolled to then. A late reply must not undo scrolling since. */
+    this.anchor = 0;
     this.busy = false;
     this.stale = false;
     /** @type {Map<Element, Row>} */
@@ -49,6 +51,7 @@ export class Tree {
   /** @param {string} id */
   select(id) {
     this.selected = this.wanted = id;
+    this.anchor = this.element.scrollTop;
     this.#draw();
     this.#fetchSoon();
   }
@@ -56,7 +59,7 @@ export class Tree {
   /** @param {string} text */
   find(text) {
     this.search = text.trim();
-    this.element.scrollTop = 0;
+    this.element.scrollTop = this.anchor = 0;
     if (!this.search) this.wanted = this.selected;
     this.#fetchSoon();
   }
@@ -97,9 +100,13 @@ export class Tree {
     for (const id of reply.opened) this.expanded.add(id);
     Object.assign(this, {offset, rows: reply.rows, total: reply.total});
     this.fetchedAt = performance.now();
+    const scrolled = this.element.scrollTop !== this.anchor;
     this.spacer.style.height = `${Math.min(TALLEST, this.total * ROW_HEIGHT)}px`;
     setText(byId('tree-note'), `${this.total.toLocaleString('en')} ${search ? 'found' : 'shown'}`);
-    if (reply.index !== null) this.#scrollTo(reply.index);
+    if (!scrolled) {
+      if (reply.index !== null) this.#scrollTo(reply.index);
+      this.anchor = this.element.scrollTop;
+    }
     this.#draw();
   }
 
