@@ -15,8 +15,6 @@ warren_needs(physics pkg-config:bullet)
 target_link_libraries(warren_physics PRIVATE PkgConfig::warren_bullet)
 warren_define_module(warren_physics physics
   PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
-  PROTOS
-    ${PROJECT_SOURCE_DIR}/proto/warren/combine_mode.proto
-    ${PROJECT_SOURCE_DIR}/proto/warren/physics.proto
+  PROTOS ${PROJECT_SOURCE_DIR}/proto/warren/physics.proto
   SOURCES src/simulation.cpp
   DEPENDS warren::scene)

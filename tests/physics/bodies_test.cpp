@@ -81,7 +81,7 @@ TEST_F(PhysicsTest, AStackOfBoxesStandsAndGoesToSleep) {
 
 TEST_F(PhysicsTest, UsagisShipHasItsDensityDampingAndBounce) {
   const Entity ship = *world.SpawnEntityFromTemplate("Ship", root);
-  EXPECT_EQ(world.Get<SphereCollider>(ship)->material.eFrictionCombineMode, CombineMode::MIN);
+  EXPECT_EQ(world.Get<SphereCollider>(ship)->material.eFrictionCombineMode, CombineMode_MIN);
   world.Modify<RigidBody>(ship)->vImpulse = {0.25F * 4 / 3 * kPi * 8 * 10, 0, 0};
   Advance(60);
   EXPECT_TRUE(Near(Velocity(ship), {10 * std::exp(-3.0F), 0, 0}, 1e-3F));
@@ -92,14 +92,14 @@ TEST_F(PhysicsTest, UsagisShipHasItsDensityDampingAndBounce) {
 }
 
 TEST(MaterialsTest, TheLaterCombineModeDecidesTheBounce) {
-  const std::pair<CombineMode, float> cases[] = {{CombineMode::AVERAGE, 0.6F},
-                                                 {CombineMode::MIN, 0.4F},
-                                                 {CombineMode::MULTIPLY, 0.32F},
-                                                 {CombineMode::MAX, 0.8F}};
+  const std::pair<CombineMode, float> cases[] = {{CombineMode_AVERAGE, 0.6F},
+                                                 {CombineMode_MIN, 0.4F},
+                                                 {CombineMode_MULTIPLY, 0.32F},
+                                                 {CombineMode_MAX, 0.8F}};
   for (const auto& [mode, bounce] : cases) {
     for (const float gap : {0.0F, 0.004F, 0.05F}) {
       Lab lab;
-      lab.Floor({.fBounciness = 0.8F, .eRestitutionCombineMode = std::min(mode, CombineMode::MIN)});
+      lab.Floor({.fBounciness = 0.8F, .eRestitutionCombineMode = std::min(mode, CombineMode_MIN)});
       const Entity ball = lab.Make(
           lab.root, At(0, 2 + gap, 0), Drifting({0, -6, 0}),
           SphereCollider{.material = {.fBounciness = 0.4F, .eRestitutionCombineMode = mode}});
@@ -112,7 +112,7 @@ TEST(MaterialsTest, TheLaterCombineModeDecidesTheBounce) {
 TEST_F(PhysicsTest, StaticFrictionHoldsABoxAndDynamicFrictionSlowsIt) {
   Floor({.fDynamicFriction = 0.5F,
          .fStaticFriction = 1,
-         .eFrictionCombineMode = CombineMode::MULTIPLY});
+         .eFrictionCombineMode = CombineMode_MULTIPLY});
   const Entity box =
       Make(root, At(0, 0.1F, 0), RigidBody{}, BoxCollider{{1, 0.1F, 1}, {}, {0.4F, 0.8F}});
   Advance(20);

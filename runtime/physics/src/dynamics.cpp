@@ -17,13 +17,13 @@ constexpr float kSlop = 0.002F;
 
 float Combine(float a, CombineMode mode_a, float b, CombineMode mode_b) {
   switch (std::max(mode_a, mode_b)) {
-    case CombineMode::AVERAGE:
+    case CombineMode_AVERAGE:
       break;
-    case CombineMode::MIN:
+    case CombineMode_MIN:
       return std::min(a, b);
-    case CombineMode::MULTIPLY:
+    case CombineMode_MULTIPLY:
       return a * b;
-    case CombineMode::MAX:
+    case CombineMode_MAX:
       return std::max(a, b);
   }
   return (a + b) / 2;

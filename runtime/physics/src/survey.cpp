@@ -50,7 +50,7 @@ const char* ProblemWith(const Part& part) {
   }
   const PhysicMaterial& material = part.material;
   const auto known = [](CombineMode mode) {
-    return mode >= CombineMode::AVERAGE && mode <= CombineMode::MAX;
+    return mode >= CombineMode_AVERAGE && mode <= CombineMode_MAX;
   };
   if (!Within(material.fDynamicFriction, 0, kMaxCoefficient) ||
       !Within(material.fStaticFriction, 0, kMaxCoefficient) ||

@@ -1,6 +1,7 @@
 #include "values/names.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "warren/detail/text.h"
 
@@ -31,11 +32,15 @@ bool SameSegment(std::string_view a, std::string_view b) {
 
 enum class ScopeMatch : std::uint8_t { kNone, kEnding, kWhole };
 
+bool IsBuiltIn(const EnumInfo& type) { return type.full_name.starts_with("warren."); }
+
 // A constant is qualified by its enum or, as in C++, by the scope that holds the enum.
 ScopeMatch MatchScope(std::span<const std::string_view> written, const EnumInfo& type) {
   const bool rooted = !written.empty() && written.front().empty();
   if (rooted) written = written.subspan(1);
   std::vector<std::string_view> scope = Split(type.full_name, ".");
+  // Templates that were written for Usagi have its name for the built-in package.
+  if (IsBuiltIn(type) && !written.empty() && SameSegment(written.front(), "usg")) scope[0] = "usg";
   ScopeMatch best = ScopeMatch::kNone;
   for (int pass = 0; pass < 2; ++pass, scope.pop_back()) {
     if (written.size() <= scope.size() &&
@@ -262,7 +267,7 @@ std::string Names::SuggestConstant(std::span<const std::string_view> scope, std:
     const bool matches = MatchScope(scope, *type) != ScopeMatch::kNone;
     for (const EnumValueInfo& value : type->values) {
       if (matches) in_scope.push_back(value.name);
-      if (value.name == name)
+      if (value.name == name && (elsewhere.empty() || !IsBuiltIn(*type)))
         elsewhere = Concat({"; did you mean '", type->name, "::", name, "'?"});
     }
   }
@@ -276,12 +281,13 @@ std::optional<std::int64_t> Names::Constant(std::string_view name, const Place& 
   scope.pop_back();
 
   std::vector<Enumerator> best;
-  std::pair<bool, ScopeMatch> best_rank = {false, ScopeMatch::kEnding};
+  // The exact letter case counts first, then being the project's own, then the scope.
+  std::tuple best_rank = {false, false, ScopeMatch::kEnding};
   const auto [first, end] = enumerators_.equal_range(Lowercase(last));
   for (auto each = first; each != end; ++each) {
-    const std::pair rank = {each->second.value->name == last,
-                            MatchScope(scope, *each->second.type)};
-    if (rank.second == ScopeMatch::kNone || rank < best_rank) continue;
+    const ScopeMatch match = MatchScope(scope, *each->second.type);
+    const std::tuple rank = {each->second.value->name == last, !IsBuiltIn(*each->second.type), match};
+    if (match == ScopeMatch::kNone || rank < best_rank) continue;
     if (rank > best_rank) best.clear();
     best_rank = rank;
     best.push_back(each->second);

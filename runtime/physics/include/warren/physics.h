@@ -7,9 +7,3 @@
 #include "warren/physics.warren.h"
 #include "warren/scene.h"
 #include "warren/signals.h"
-
-namespace warren {
-
-using Warren::Usg::CombineMode;
-
-}  // namespace warren
