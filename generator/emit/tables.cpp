@@ -222,7 +222,7 @@ void PrintMessage(Printer& out, const Message& message) {
   if (!is_entry) out.Line("constinit const TypeInfo ", InfoOf(message), " = ", table.Braced(), ";");
 }
 
-void PrintEnum(Printer& out, const Enum& enumeration) {
+void PrintEnumTable(Printer& out, const Enum& enumeration) {
   const EnumInfo& info = enumeration.info;
   std::vector<std::string> values;
   for (const EnumValue& value : enumeration.values) {
@@ -290,7 +290,7 @@ std::string EmitTables(const File& file) {
   out.Line("#pragma GCC diagnostic ignored \"-Winvalid-offsetof\"");
   out.Line("#endif");
   out.EnterNamespace("warren::detail");
-  for (const Enum& enumeration : file.enums) PrintEnum(out, enumeration);
+  for (const Enum& enumeration : file.enums) PrintEnumTable(out, enumeration);
   for (const Message* message : file.ordered) PrintMessage(out, *message);
   PrintFile(out, file);
   return out.Finish();

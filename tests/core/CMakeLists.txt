@@ -28,9 +28,11 @@ target_link_libraries(spawn_suite PRIVATE rival_templates)
 
 test_module(startup_suite SOURCES faulty/startup_test.cpp faulty/twin.cpp)
 target_link_libraries(startup_suite PRIVATE kit)
+set_target_properties(startup_suite PROPERTIES UNITY_BUILD OFF)  # Two systems share a name.
 
 test_module(usagi_suite PROTO_PATH usagi PROTOS usagi/usagi_events.proto usagi/usagi_model.proto
             SOURCES usagi/forms_test.cpp usagi/model_hooks.cpp DEPENDS GTest::gmock)
+set_target_properties(usagi_suite PROPERTIES UNITY_BUILD OFF)  # It has a ModelComponent of its own.
 
 find_package(glm CONFIG REQUIRED)
 warren_test(core_test SOURCES math_test.cpp queries_test.cpp

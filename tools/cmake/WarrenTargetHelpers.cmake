@@ -1,11 +1,18 @@
 # Helpers for Warren's own targets. Projects that use Warren never call these.
 
 option(WARREN_WERROR "Treat warnings in Warren's own code as errors" OFF)
+# Most of a small source's compile time goes on the standard headers.
+option(WARREN_UNITY_BUILD "Compile Warren's own sources in batches, which halves a full build" ON)
 
 # Gives `target` the language level and the warnings of Warren's own code.
 function(warren_own_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  get_property(decided TARGET ${target} PROPERTY UNITY_BUILD SET)
+  if(NOT decided)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${WARREN_UNITY_BUILD}
+                          UNITY_BUILD_BATCH_SIZE 12)
+  endif()
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
                            $<$<BOOL:${WARREN_WERROR}>:-Werror>)

@@ -97,11 +97,11 @@ int Concatenate(lua_State* lua) {
 int Sort(lua_State* lua) {
   constexpr int kLess = 2;
   constexpr int kElements = 3;
-  constexpr std::uint64_t kCostOfStep = 4;
+  constexpr std::uint64_t kCostOfElement = 4;
   const auto length = static_cast<std::size_t>(LengthOfList(lua));
   lua_settop(lua, kLess);
   if (!lua_isnil(lua, kLess)) luaL_checktype(lua, kLess, LUA_TFUNCTION);
-  Charge(lua, length * kCostOfStep);
+  Charge(lua, length * kCostOfElement);
   lua_createtable(lua, static_cast<int>(length), 0);
   std::vector<int> order(length);
   std::iota(order.begin(), order.end(), 1);
@@ -110,7 +110,7 @@ int Sort(lua_State* lua) {
     lua_rawseti(lua, kElements, position);
   }
   const auto less = [&](int a, int b) {
-    Charge(lua, kCostOfStep);
+    Charge(lua, kCostOfElement);
     lua_settop(lua, kElements);
     lua_pushvalue(lua, kLess);
     lua_rawgeti(lua, kElements, a);

@@ -1,5 +1,7 @@
 # The program behind tools/bench.
 find_package(benchmark REQUIRED)
+# Contestants in one batch would compete for the compiler's inlining.
+set(WARREN_UNITY_BUILD OFF)
 
 # A world runs all of a module's systems, so each workload's are a module of their own.
 function(bench_module name)

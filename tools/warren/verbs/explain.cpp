@@ -15,7 +15,7 @@ constexpr Flag kManifest = {
     .value = "FILE",
     .help = "The build's MODULE.systems; by default the one below build/",
 };
-constexpr Flag kRoot = {
+constexpr Flag kRootTemplate = {
     .name = "--root",
     .value = "FILE",
     .help = "Give the world's root the components of this template's first entity",
@@ -65,8 +65,9 @@ Exit Explain(const Arguments& arguments, const Schema& schema, const TemplateOpt
   const std::string& file = arguments.operands.front();
   const Result<Template> spawned = CompileOne(schema, options, file);
   if (Report(spawned) != Exit::kFine) return Exit::kFaults;
-  const Result<Template> root =
-      arguments.Has(kRoot) ? CompileOne(schema, options, arguments.Get(kRoot)) : Template();
+  const Result<Template> root = arguments.Has(kRootTemplate)
+                                    ? CompileOne(schema, options, arguments.Get(kRootTemplate))
+                                    : Template();
   if (Report(root) != Exit::kFine) return Exit::kFaults;
   const std::vector<NodePatch>& nodes = spawned->patch.nodes;
   if (std::any_of(nodes.begin(), nodes.end(),
@@ -93,7 +94,7 @@ const Registration kExplain({
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Say which systems run on each entity of a template, and why the others do not",
-    .flags = WithTemplateFlags({kManifest, kRoot}),
+    .flags = WithTemplateFlags({kManifest, kRootTemplate}),
     .examples = {"warren explain templates/Tank.yml",
                  "warren explain templates/Tank.yml --manifest build/game.systems --root "
                  "templates/Match.yml"},

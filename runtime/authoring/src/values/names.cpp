@@ -286,7 +286,8 @@ std::optional<std::int64_t> Names::Constant(std::string_view name, const Place& 
   const auto [first, end] = enumerators_.equal_range(Lowercase(last));
   for (auto each = first; each != end; ++each) {
     const ScopeMatch match = MatchScope(scope, *each->second.type);
-    const std::tuple rank = {each->second.value->name == last, !IsBuiltIn(*each->second.type), match};
+    const std::tuple rank = {each->second.value->name == last, !IsBuiltIn(*each->second.type),
+                             match};
     if (match == ScopeMatch::kNone || rank < best_rank) continue;
     if (rank > best_rank) best.clear();
     best_rank = rank;
