@@ -27,7 +27,7 @@ class LogEvents : public System {
 
 class ReflectedTest : public WorldTest {
  public:
-  ReflectedTest() : WorldTest(modules::reflected_suite()) {}
+  ReflectedTest() : WorldTest(modules::reflected_suite(), {.cascade_bytes = 1 << 18}) {}
 
   const TypeInfo& Named(std::string_view name, TypeKind kind = TypeKind::kComponent) const {
     return **world.GetSchema().Resolve(name, kind);
@@ -88,6 +88,22 @@ TEST_F(ReflectedTest, AnObserverIsGivenViews) {
   world.Update(0);
   world.Destroy(entity);
   EXPECT_THAT(Said(), ElementsAre("attach 1", "change 2", "detach 2"));
+}
+
+TEST_F(ReflectedTest, AnObserverHearsTheLastWriteOfACascadeThatIsDropped) {
+  const Entity entity = Make(root, Health{0});
+  int seen = 0;
+  const auto on_change = [&](Entity /*entity*/, const Health& health) { seen = health.points; };
+  ASSERT_TRUE(world.Observe<Health>({.on_change = on_change}));
+  const auto flood = [&](World& /*world*/) {
+    ++world.Modify<Health>(entity)->points;
+    // Larger than the limit on bytes, so the round ends before its observers are called.
+    for (int i = 0; i < 100'000; ++i) world.GetCommands().Defer([](World& /*world*/) {});
+  };
+  world.GetCommands().Defer(flood);
+  world.Update(0);
+  EXPECT_THAT(Reported(), ElementsAre("W0408"));
+  EXPECT_EQ(seen, 1);
 }
 
 }  // namespace

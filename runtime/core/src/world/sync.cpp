@@ -109,6 +109,8 @@ void DropCascade(WorldState& world) {
                      "; break the loop, delay an event, or raise the limit"),
                nullptr);
   world.lifetimes.DisableHidden();
+  // These writes have happened, so an index or a replica must still hear of them.
+  world.lifecycle.PublishChanges(world.outbox.changes);
   while (AnyDestroys(world)) {
     world.destruction.Request(world.outbox.destroys);
     world.destruction.DestroyRequested();
