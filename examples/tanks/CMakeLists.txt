@@ -33,6 +33,7 @@ warren_add_module(tanks_play RELOADABLE
   SOURCES src/play/bots.cpp src/play/damage.cpp src/play/driving.cpp src/play/flags.cpp
           src/play/pickups.cpp src/play/route.cpp src/play/seats.cpp src/play/turrets.cpp
   DEPENDS tanks_data)
+warren_add_manifest(tanks_play)  # For `warren explain`.
 
 # The systems that draw. A headless match goes without them.
 warren_add_module(tanks_view

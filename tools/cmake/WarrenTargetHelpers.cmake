@@ -17,6 +17,8 @@ function(warren_own_target target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
                            $<$<BOOL:${WARREN_WERROR}>:-Werror>)
   endif()
+  # g++ takes each source of a batch for a header, whose local types could be seen elsewhere.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   # When optimising, g++ 12 reports an impossible overlap inside `"literal" + std::string`.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict)
