@@ -7,6 +7,7 @@ warren_library(core
   src/events/timed_events.cpp
   src/imaging/capture.cpp
   src/imaging/restore.cpp
+  src/imaging/template_link.cpp
   src/imaging/tree_builder.cpp
   src/matching/cached_query.cpp
   src/matching/input_access.cpp

@@ -111,9 +111,8 @@ TEST_F(Evolution, AValueThatNoLongerFitsIsAnErrorThatNamesIt) {
     EXPECT_EQ(outcome.status, 1);
     return outcome.err;
   };
-  EXPECT_THAT(
-      dump_with("max_size = 16", "max_size = 4"),
-      HasSubstr("snapshot.save: error: entity 2: saga.Components.Stats.title holds at most 3"));
+  EXPECT_THAT(dump_with("int32 small", "uint32 small"),
+              HasSubstr("snapshot.save: error: entity 1: saga.Components.Numbers.small is an"));
   EXPECT_THAT(dump_with("uint32 coins", "float coins"), HasSubstr("W0302"));
   EXPECT_THAT(dump_with("option (warren.message).multi = true;", ""), HasSubstr("W0502"));
 }
@@ -146,6 +145,17 @@ TEST_F(Evolution, EveryKindOfValueSurvives) {
     EXPECT_TRUE(Equal(*world.Get<Bond>(second), bare));
   }
   EXPECT_THAT(*SaveToMemory(world), HasSubstr(Diff({}, wordy, {.skip_transient = true}).bytes));
+}
+
+TEST_F(Evolution, TextThatCppMadeTooLongIsKeptAndANeededTransientComesBack) {
+  const Roster roster = {{"much too long", std::string(2, '\0')}};
+  world.Modify<Cache>(Make(root, roster))->size = 1;
+  const warren::Status loaded = LoadFromMemory(world, *SaveToMemory(world, {.snapshot = true}));
+  EXPECT_TRUE(loaded);
+  EXPECT_THAT(Codes(loaded), ElementsAre("W0304", "W0304"));
+  const Entity entity = kit::ChildrenOf(world, root).at(0);
+  EXPECT_TRUE(Equal(*world.Get<Roster>(entity), roster));
+  EXPECT_EQ(world.Get<Cache>(entity)->size, 8);
 }
 
 TEST_F(Evolution, EachCopyOfASubtreeRefersWithinItself) {

@@ -182,6 +182,73 @@ TEST_F(SaveTest, ATemplateEditShowsThroughInWhatPlayHasNotTouched) {
   EXPECT_EQ(world.Hash(), hash);
 }
 
+Template Level(const std::vector<std::string>& names) {
+  Template level = {"Level"};
+  for (const std::string& name : names) level.patch.nodes.push_back({.name = name});
+  return level;
+}
+
+TEST_F(SaveTest, ALevelGainsEntitiesOnceWhateverWasDestroyedOrCloned) {
+  world.AddTemplate(Level({"wall", "tower"}));
+  const Entity wall = *world.SpawnEntityFromTemplate("Level", root);
+  Clone(world, wall);
+  Clone(world, world.Find(root, "tower"));
+  world.Destroy(wall);
+  const std::string bytes = *SaveToMemory(world);
+  ASSERT_TRUE(world.ReloadTemplates({Level({"wall", "tower", "gate"})}));
+  EXPECT_THAT(NamesUnder(root), ElementsAre("tower", "gate", "wall", "tower"));
+  Restore(bytes);
+  EXPECT_THAT(NamesUnder(root), ElementsAre("tower", "gate", "wall", "tower"));
+}
+
+TEST_F(SaveTest, ATemplateNeedNotListItsNodesDepthFirst) {
+  Template wide = Level({"a", "b", "c", "d"});
+  wide.patch.nodes[1].parent = wide.patch.nodes[2].parent = 0;
+  wide.patch.nodes[3].parent = 1;
+  ASSERT_TRUE(world.AddTemplate(wide) && world.SpawnEntityFromTemplate("Level", root));
+  EXPECT_TRUE(world.Find(RoundTrip(), "b/d"));
+}
+
+TEST_F(SaveTest, TwoTemplatesThatHaveBecomeOneEachKeepTheirOwnBase) {
+  Template orc = EntityPatch(Health{30}).AddChild("axe", EntityPatch()).ToTemplate("Orc");
+  world.AddTemplate(orc);
+  Define(EntityPatch(Health{10}));
+  Unit();
+  world.Modify<Health>(*world.SpawnEntityFromTemplate("Orc", root))->points = 10;
+  const std::string bytes = *SaveToMemory(world);
+  orc.aliases = {"Unit"};
+  world.AddTemplate(orc);
+  EXPECT_EQ(world.Get<Health>(Restore(bytes))->points, 30);
+  const Entity wounded = ChildrenOf(world, root).at(1);
+  EXPECT_EQ(world.Get<Health>(wounded)->points, 10);
+  EXPECT_THAT(NamesUnder(wounded), ElementsAre("axe"));
+}
+
+TEST_F(SaveTest, WhatPlayTookOrStrippedOutlivesItsTemplateAndAListIsNotDoubled) {
+  Define(EntityPatch().AddChild("sword", EntityPatch()).AddChild("lid", EntityPatch(Health{})));
+  const Entity chest = Unit();
+  world.Add(chest, Buff{1, {}});
+  world.Remove<Health>(world.Find(chest, "lid"));
+  world.SetParent(world.Find(chest, "sword"), root);
+  const std::string bytes = *SaveToMemory(world);
+  Define(EntityPatch(Buff{1, {}}));
+  const Entity loaded = Restore(bytes);
+  EXPECT_TRUE(world.Find(root, "sword") && world.Find(loaded, "lid"));
+  EXPECT_EQ(world.GetAll<Buff>(loaded).size(), 1U);
+}
+
+TEST_F(SaveTest, AReloadAttachesTheInstanceThatWasInserted) {
+  Define(EntityPatch(Buff{1, "a"}, Buff{2, "b"}));
+  const Entity unit = Unit();
+  const auto on_attach = [](Entity /*entity*/, const Buff& buff) { Say(buff.source, buff.power); };
+  world.Observe<Buff>({.on_attach = on_attach});
+  Said();
+  world.ReloadTemplates(
+      {EntityPatch(Buff{9, "new"}, Buff{1, "a"}, Buff{2, "b"}).ToTemplate("Unit")});
+  EXPECT_THAT(Said(), ElementsAre("new 9"));
+  EXPECT_EQ(world.Get<Buff>(unit)->source, "new");
+}
+
 TEST_F(SaveTest, ATemplateThatIsGoneLoadsFromTheCopyInTheSave) {
   Define(EntityPatch(Health{10}, Speed{3}).AddChild("part", EntityPatch(Buff{4, "part"})));
   world.Modify<Health>(Unit())->points = 9;

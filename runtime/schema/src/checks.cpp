@@ -68,12 +68,15 @@ Verdict CheckText(const FieldInfo& field, std::string_view text) {
   if (field.max_size != 0) {
     const std::size_t room = field.max_size - (string ? 1 : 0);
     if (text.size() > room || (field.fixed_length && !text.empty() && text.size() != room)) {
-      return Refusal{"W0304", (field.fixed_length ? "holds exactly " : "holds at most ") +
-                                  std::to_string(room) + " bytes, but is given " +
-                                  std::to_string(text.size()) + "; change the value or max_size"};
+      return Refusal{"W0304",
+                     (field.fixed_length ? "holds exactly " : "holds at most ") +
+                         std::to_string(room) + " bytes, but is given " +
+                         std::to_string(text.size()) + "; change the value or max_size",
+                     field.layout.heap_text && !field.fixed_length};
     }
     if (string && text.find('\0') != std::string_view::npos) {
-      return Refusal{"W0304", "is a bounded string, which cannot hold a zero byte; use bytes"};
+      return Refusal{"W0304", "is a bounded string, which cannot hold a zero byte; use bytes",
+                     field.layout.heap_text};
     }
   }
   if (string && !IsValidUtf8(text)) {

@@ -30,6 +30,30 @@ ImageTemplate ImageOf(const Prefab& prefab, bool with_values) {
   return image;
 }
 
+/// Entities' numbers in an image, by slot. A subtree's cost nothing for the rest of the world.
+class Numbers {
+ public:
+  Numbers(const Entities& entities, bool whole)
+      : entities_(&entities), all_(whole ? entities.SlotCount() : 0) {}
+
+  void Set(EntityIndex entity, std::uint32_t number) {
+    (all_.empty() ? some_[entity] : all_[entity]) = number;
+  }
+  std::uint32_t Of(EntityIndex entity) const {
+    if (!all_.empty()) return all_[entity];
+    const auto found = some_.find(entity);
+    return found != some_.end() ? found->second : 0;
+  }
+  std::uint32_t operator()(Entity entity) const {
+    return entities_->Exists(entity) ? Of(IndexOf(entity)) : 0;
+  }
+
+ private:
+  const Entities* entities_;
+  std::vector<std::uint32_t> all_;
+  std::unordered_map<EntityIndex, std::uint32_t> some_;
+};
+
 class Capturer {
  public:
   Capturer(WorldState& world, EntityIndex top, bool delta)
@@ -41,13 +65,11 @@ class Capturer {
 
   WorldImage Capture() {
     AddTree();
-    AddTables();
+    image_.whole ? AddAllTables() : AddTablesOfSubtree();
     for (ComponentId id = kFirstSchemaComponent; id < storage_.components.Count(); ++id) {
       AddColumn(storage_.components[id]);
     }
-    image_.number_of = [entities = &entities_, numbers = std::move(numbers_)](Entity entity) {
-      return entities->Exists(entity) ? numbers[IndexOf(entity)] : 0;
-    };
+    image_.number_of = std::move(numbers_);
     AddEvents();
     for (const OpaqueComponent& component : world_.opaque_components) {
       if (image_.number_of(component.entity) != 0) image_.opaque.push_back(component);
@@ -56,15 +78,19 @@ class Capturer {
   }
 
  private:
+  struct Rows {
+    const Table* table;
+    std::vector<std::uint32_t> rows = {};
+  };
+
   void AddTree() {
-    numbers_.resize(entities_.SlotCount());
     if (image_.whole) {
       image_.parents.reserve(storage_.EntityCount() + 1);
       image_.origins.reserve(storage_.EntityCount() + 1);
     }
     for (EntityIndex entity = top_; entity != 0; entity = entities_.Next(entity, top_)) {
-      numbers_[entity] = static_cast<std::uint32_t>(image_.parents.size());
-      image_.parents.push_back(numbers_[entities_.ParentOf(entity)]);
+      numbers_.Set(entity, static_cast<std::uint32_t>(image_.parents.size()));
+      image_.parents.push_back(numbers_.Of(entities_.ParentOf(entity)));
       AddOrigin(entities_.OriginOf(entity));
     }
   }
@@ -84,37 +110,52 @@ class Capturer {
     added = {last_.source, node + 1, last_.spawn};
   }
 
-  void AddTables() {
-    for (const Table* table : storage_.tables.Occupied()) {
-      ImageTable saved = {.depth = table->depth};
-      if (image_.whole) saved.entities.reserve(table->size);
-      for (std::size_t row = 0; row < table->size; ++row) {
-        const std::uint32_t number = numbers_[IndexOf(table->Handles()[row])];
-        if (number != 0) saved.entities.push_back(number);
-      }
-      if (saved.entities.empty()) continue;
-      if (image_.whole) saved.holes = table->holes;
-      image_.tables.push_back(std::move(saved));
-      tables_.push_back(table);
+  void AddRow(const Table& table, std::uint32_t row) {
+    if (rows_.empty() || rows_.back().table != &table) {
+      rows_.push_back({&table});
+      image_.tables.push_back({.depth = table.depth});
+      if (image_.whole) image_.tables.back().holes = table.holes;
     }
+    rows_.back().rows.push_back(row);
+    image_.tables.back().entities.push_back(numbers_.Of(IndexOf(table.Handles()[row])));
+  }
+
+  void AddAllTables() {
+    for (const Table* table : storage_.tables.Occupied()) {
+      for (std::uint32_t row = 0; row < table->size; ++row) {
+        if (table->Handles()[row]) AddRow(*table, row);
+      }
+    }
+  }
+
+  void AddTablesOfSubtree() {
+    std::vector<std::pair<const Table*, std::uint32_t>> places;
+    for (EntityIndex entity = top_; entity != 0; entity = entities_.Next(entity, top_)) {
+      places.emplace_back(&storage_.tables.Of(entity), entities_.LocationOf(entity).Row());
+    }
+    std::sort(places.begin(), places.end(), [](const auto& a, const auto& b) {
+      return a.first != b.first ? VisitedBefore(*a.first, *b.first) : a.second < b.second;
+    });
+    for (const auto& [table, row] : places) AddRow(*table, row);
   }
 
   void AddColumn(ComponentStore& store) {
     if (store.type.Info().transient || (store.sparse && store.sparse->Count() == 0)) return;
     ImageColumn column = {&store.type.Info()};
     std::size_t count = 0;
-    for (std::size_t i = 0; i < tables_.size(); ++i) {
-      if (store.ColumnIn(tables_[i]->id) != nullptr) count += image_.tables[i].entities.size();
+    for (const auto& [table, rows] : rows_) {
+      if (store.ColumnIn(table->id) != nullptr) count += rows.size();
     }
     column.cells.reserve(count);
     const bool simple = !store.sparse && !store.type.IsMulti() && !store.has_expiries;
-    for (const Table* table : tables_) {
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      const auto& [table, rows] = rows_[i];
       const Column* stored = store.ColumnIn(table->id);
-      for (std::size_t row = 0; row < table->size && (stored != nullptr || store.sparse); ++row) {
-        const EntityIndex entity = IndexOf(table->Handles()[row]);
-        if (numbers_[entity] == 0) continue;
+      for (std::size_t k = 0; k < rows.size() && (stored != nullptr || store.sparse); ++k) {
+        const EntityIndex entity = IndexOf(table->Handles()[rows[k]]);
         if (simple) {
-          column.cells.push_back({stored->At(row), kNever, numbers_[entity], !stored->enabled});
+          column.cells.push_back(
+              {stored->At(rows[k]), kNever, image_.tables[i].entities[k], !stored->enabled});
         } else if (void* cell = store.Find(entity)) {
           AddCells(store, entity, cell, column.cells);
         }
@@ -128,13 +169,13 @@ class Capturer {
     const bool disabled = store.FindVisible(entity) == nullptr;
     if (!store.type.IsMulti()) {
       const double expiry = world_.lifetimes.ExpiryOf({entities_.HandleOf(entity), &store});
-      return cells.push_back({cell, expiry, numbers_[entity], disabled});
+      return cells.push_back({cell, expiry, numbers_.Of(entity), disabled});
     }
     // Nothing will see an ignored instance again.
     const auto& list = *static_cast<const MultiList*>(cell);
     for (std::size_t i = 0; i < list.visible; ++i) {
       cells.push_back(
-          {store.type.Instance(cell, i), list.states[i].expiry, numbers_[entity], disabled});
+          {store.type.Instance(cell, i), list.states[i].expiry, numbers_.Of(entity), disabled});
     }
   }
 
@@ -202,10 +243,9 @@ class Capturer {
   const Entities& entities_;
   EntityIndex top_;
   WorldImage image_;
-  /// By slot; 0 for an entity that is not saved.
-  std::vector<std::uint32_t> numbers_;
-  /// Those of the image's tables.
-  std::vector<const Table*> tables_;
+  Numbers numbers_{entities_, top_ == kRootIndex};
+  /// For each of the image's tables, where its entities are.
+  std::vector<Rows> rows_;
   std::unordered_map<const Prefab*, std::uint32_t> sources_;
   std::unordered_map<std::uint32_t, std::uint32_t> spawns_;
   // An entity is usually of the same spawn as the one before.

@@ -1,37 +1,14 @@
 #include <algorithm>
 
+#include "imaging/template_link.h"
 #include "imaging/tree_builder.h"
-#include "spawning/rebase.h"
 #include "spawning/spawn_plan.h"
-#include "warren/detail/fields.h"
 #include "warren/detail/imaging.h"
 #include "world/structure.h"
 #include "world/world_state.h"
 
 namespace warren::detail {
 namespace {
-
-/// Enough of a prefab to compare with the template as it is now.
-std::unique_ptr<Prefab> PrefabOf(WorldState& world, const ImageTemplate& saved,
-                                 const std::string& name) {
-  auto prefab = std::make_unique<Prefab>(Template());
-  prefab->nodes.resize(saved.Count());
-  for (std::size_t i = 0; i < saved.Count(); ++i)
-    prefab->nodes[i].links.parent = saved.parents[i + 1];
-  world.templates.lineage.GiveKeys(
-      name, prefab->nodes, [&](std::size_t i) -> std::string_view { return saved.names[i + 1]; });
-  for (const ImageColumn& column : saved.columns) {
-    ComponentStore* store = world.storage.components.Find(column.type->id);
-    const bool has_references = HasReferences(*column.type);
-    for (const ImageCell& cell : column.cells) {
-      std::vector<Prefab::Part>& parts = prefab->nodes[cell.entity - 1].parts;
-      if (parts.empty() || parts.back().store != store)
-        parts.push_back({store, {}, has_references});
-      parts.back().instances.emplace_back(ConstView(*column.type, cell.value));
-    }
-  }
-  return prefab;
-}
 
 class Restorer {
  public:
@@ -43,13 +20,15 @@ class Restorer {
         delay_(parent != 0 ? world.time - image.time : 0) {}
 
   Result<Entity> Restore() {
-    MatchTemplates();
+    Status warnings;
+    TemplateLink link(world_, image_, warnings);
     const std::size_t kept = parent_ != 0 ? world_.storage.EntityCount() : 0;
-    if (kept + image_.Count() + MostAdded() > kMaxEntities) return world_.RefuseMoreEntities();
+    if (kept + image_.Count() + link.MostAdded() > kMaxEntities) return world_.RefuseMoreEntities();
 
     if (parent_ == 0) Clear();
     handles_ = TreeBuilder(world_, image_, parent_, delay_).Build();
-    SetOrigins();
+    link.Apply(handles_);
+    AddTransientNeeds();
     for (ImageEvent& event : image_.events) AddEvent(event);
     for (OpaqueComponent& component : image_.opaque) {
       component.entity = handles_[component.entity.Bits()];
@@ -57,49 +36,11 @@ class Restorer {
       Bind(component.value.references);
       world_.opaque_components.push_back(std::move(component));
     }
-    // A template's edit may put new entities beside the top one, and those must load too.
-    const Entities& entities = world_.storage.entities;
-    const EntityIndex top = IndexOf(handles_[1]);
-    std::vector<Arrival> arrivals;
-    for (Rebase& rebase : rebases_) rebase.Spare(top);
-    RebaseSubtree(world_, top, rebases_, arrivals);
-    arrivals.clear();
-    for (EntityIndex each = top; each != 0; each = entities.LinksOf(each).next)
-      Collect(each, arrivals);
-    world_.lifecycle.Welcome(arrivals, LoadReason::kLoad);
-    return {handles_[1], warnings_};
+    world_.lifecycle.Welcome(Arrivals(), LoadReason::kLoad);
+    return {handles_[1], warnings};
   }
 
  private:
-  void MatchTemplates() {
-    for (const ImageTemplate& saved : image_.templates) {
-      const TemplateSlot* slot = world_.templates.TryFind(saved.name);
-      if (slot == nullptr || slot->prefab->nodes.empty()) {
-        saved_.emplace_back();
-        if (!image_.delta) continue;
-        warnings_.Add(
-            AsWarning(Error(Code::kTemplateGone, "this world has no template '", saved.name,
-                            "', so its entities are as the save recorded them")));
-        continue;
-      }
-      const Prefab& now = *slot->prefab;
-      saved_.push_back(PrefabOf(world_, saved, now.source.name));
-      if (image_.delta) rebases_.emplace_back(world_, *saved_.back(), now, Rebase::Occasion::kLoad);
-    }
-  }
-
-  std::size_t MostAdded() const {
-    std::size_t per_spawn = 0;
-    for (const Rebase& rebase : rebases_) per_spawn = std::max(per_spawn, rebase.AddedCount());
-    return per_spawn == 0 ? 0 : per_spawn * SpawnCount();
-  }
-
-  std::uint32_t SpawnCount() const {
-    std::uint32_t count = 0;
-    for (const ImageOrigin& origin : image_.origins) count = std::max(count, origin.spawn + 1);
-    return count;
-  }
-
   /// Leaves the root with only its `transient` components, which belong to the running program.
   void Clear() {
     Storage& storage = world_.storage;
@@ -109,7 +50,7 @@ class Restorer {
     }
     std::vector<ComponentStore*> stores;
     storage.ForEachComponent(kRootIndex, [&](ComponentStore& store, void* /*cell*/) {
-      if (!store.type.Info().transient) stores.push_back(&store);
+      (store.type.Info().transient ? kept_on_root_ : stores).push_back(&store);
     });
     std::for_each(stores.rbegin(), stores.rend(),
                   [&](ComponentStore* store) { RemoveComponent(world_, kRootIndex, *store); });
@@ -132,14 +73,24 @@ class Restorer {
     storage.Refresh();
   }
 
-  void SetOrigins() {
-    if (image_.templates.empty()) return;
-    const std::uint32_t first_spawn = world_.templates.lineage.NextSpawn(SpawnCount());
-    for (std::size_t number = 1; number < handles_.size(); ++number) {
-      const ImageOrigin& origin = image_.origins[number];
-      if (origin.source == 0 || saved_[origin.source - 1] == nullptr) continue;
-      world_.storage.entities.OriginOf(IndexOf(handles_[number])) = {
-          saved_[origin.source - 1]->nodes[origin.node - 1].key, first_spawn + origin.spawn};
+  /// They were not saved, and systems may require them.
+  void AddTransientNeeds() {
+    std::vector<Arrival> ignored;
+    for (const ImageColumn& column : image_.columns) {
+      const ComponentStore& store = *world_.storage.components.Find(column.type->id);
+      for (ComponentStore* needed : store.needs) {
+        const TypeInfo& type = needed->type.Info();
+        for (std::size_t i = 0; type.transient && i < column.cells.size(); ++i) {
+          const Entity handle = handles_[column.cells[i].entity];
+          const EntityIndex entity = IndexOf(handle);
+          if (!world_.storage.entities.Exists(handle) || store.Find(entity) == nullptr ||
+              needed->Find(entity) != nullptr) {
+            continue;
+          }
+          needed->type.CopyInstance(PlaceInstance(world_, entity, *needed, kNever, ignored),
+                                    type.layout.defaults(type));
+        }
+      }
     }
   }
 
@@ -176,7 +127,9 @@ class Restorer {
                *event.value);
   }
 
-  void Collect(EntityIndex top, std::vector<Arrival>& arrivals) const {
+  std::vector<Arrival> Arrivals() const {
+    std::vector<Arrival> arrivals;
+    const EntityIndex top = IndexOf(handles_[1]);
     const Storage& storage = world_.storage;
     const auto sparse = storage.components.Sparse();
     const bool sparse_heard =
@@ -186,20 +139,19 @@ class Restorer {
       if (sparse_heard || storage.tables.Of(entity).heard)
         world_.lifecycle.Collect(entity, false, arrivals);
     }
-    std::erase_if(arrivals, [](const Arrival& arrival) {
-      return arrival.entity == kRootIndex && arrival.store->type.Info().transient;
+    std::erase_if(arrivals, [&](const Arrival& arrival) {
+      return arrival.entity == kRootIndex &&
+             std::count(kept_on_root_.begin(), kept_on_root_.end(), arrival.store) != 0;
     });
+    return arrivals;
   }
 
   WorldState& world_;
   WorldImage& image_;
   EntityIndex parent_;
   double delay_;
-  /// For each of the image's templates; null when the world has none of that name.
-  std::vector<std::unique_ptr<Prefab>> saved_;
-  std::vector<Rebase> rebases_;
   std::vector<Entity> handles_;
-  Status warnings_;
+  std::vector<ComponentStore*> kept_on_root_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <unordered_set>
 #include <utility>
 
@@ -112,12 +113,14 @@ bool Rebase::IsUntouched(EntityIndex entity, const Prefab::Part& part) const {
 }
 
 bool Rebase::IsUntouched(EntityIndex entity, const Prefab::Node& node) const {
-  bool untouched = !world_.storage.entities.HasChildren(entity);
-  world_.storage.ForEachComponent(entity, [&](const ComponentStore& store, void* /*cell*/) {
-    const Prefab::Part* part = node.PartOf(store);
-    untouched = untouched && part != nullptr && IsUntouched(entity, *part);
-  });
-  return untouched;
+  const Entities& entities = world_.storage.entities;
+  const bool moved = node.links.parent != 0 &&
+                     entities.ParentOf(entity) != IndexOf(old_handles_[node.links.parent]);
+  std::size_t count = 0;
+  world_.storage.ForEachComponent(entity, [&](const ComponentStore&, void*) { ++count; });
+  return !moved && !entities.HasChildren(entity) && count == node.parts.size() &&
+         std::all_of(node.parts.begin(), node.parts.end(),
+                     [&](const Prefab::Part& part) { return IsUntouched(entity, part); });
 }
 
 void Rebase::Reorder(std::uint32_t number) {
@@ -142,19 +145,16 @@ void Rebase::Reorder(std::uint32_t number) {
 }
 
 EntityIndex Rebase::FirstTop() const {
-  // A save that lacks the first entity is of one part of the spawn, which gains no siblings.
-  if (occasion_ == Occasion::kLoad) return IndexOf(handles_[1]);
   for (const std::uint32_t top : before_.tops) {
     if (old_handles_[top + 1]) return IndexOf(old_handles_[top + 1]);
   }
   return 0;
 }
 
-void Rebase::CreateAdded(std::uint32_t spawn) {
+void Rebase::CreateAdded(std::uint32_t spawn, EntityIndex top_parent) {
   Entities& entities = world_.storage.entities;
   // By node number, the last of its children so far that is still under it; 0 is for the top.
   std::vector<EntityIndex> last_child(handles_.size());
-  const EntityIndex top_parent = entities.ParentOf(FirstTop());
   for (std::uint32_t number = 1; number < handles_.size(); ++number) {
     const Prefab::Node& node = after_.nodes[number - 1];
     const EntityIndex parent =
@@ -172,14 +172,14 @@ void Rebase::CreateAdded(std::uint32_t spawn) {
   }
 }
 
-void Rebase::RemoveDropped() {
+void Rebase::RemoveDropped(const std::unordered_set<EntityIndex>& spared) {
   Storage& storage = world_.storage;
   for (const std::uint32_t number : dropped_) {
     const EntityIndex entity = IndexOf(old_handles_[number]);
     if (entity == 0) continue;
     if (occasion_ == Occasion::kLoad) {
       storage.entities.OriginOf(entity) = {};
-      if (entity != spared_ && IsUntouched(entity, before_.nodes[number - 1]))
+      if (!spared.contains(entity) && IsUntouched(entity, before_.nodes[number - 1]))
         storage.Destroy(entity);
       continue;
     }
@@ -257,7 +257,10 @@ bool Rebase::Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arriva
   const void* cell = store.Find(entity);
   // What play has removed stays away, and what it has added stays as it is.
   const bool had_some = edit.added.size() < edit.places.size();
-  if (had_some ? cell == nullptr : cell != nullptr && !store.type.IsMulti()) return false;
+  // A loaded list may be the template's own, kept by a build that lacked the type.
+  const bool appends =
+      store.type.IsMulti() && (occasion_ == Occasion::kReload || edit.before != nullptr);
+  if (had_some ? cell == nullptr : cell != nullptr && !appends) return false;
   std::size_t count = cell != nullptr ? store.type.InstanceCount(cell) : 0;
   for (const std::size_t instance : edit.added) {
     Place(entity, store, edit.after->instances[instance], arrivals);
@@ -266,7 +269,7 @@ bool Rebase::Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arriva
   return true;
 }
 
-bool Rebase::SortInstances(EntityIndex entity, const Edit& edit) {
+bool Rebase::SortInstances(EntityIndex entity, const Edit& edit, std::span<Arrival> arrivals) {
   if (edit.places.size() < 2) return false;
   std::vector<std::size_t> places = edit.places;
   std::erase(places, kNoInstance);
@@ -275,14 +278,15 @@ bool Rebase::SortInstances(EntityIndex entity, const Edit& edit) {
   auto* list = static_cast<MultiList*>(store.Find(entity));
   // Instances that were ignored in this frame have been moved behind the new ones.
   if (list->visible != list->size) return false;
-  const auto at = [&](std::size_t i) {
-    return View(store.type.Info(), store.type.Instance(list, i));
-  };
-  std::vector<Value> values;
-  values.reserve(places.size());
-  for (const std::size_t place : places) values.emplace_back(at(place));
-  std::sort(places.begin(), places.end());
-  for (std::size_t i = 0; i < places.size(); ++i) Assign(at(places[i]), values[i]);
+  std::vector<std::size_t> sorted = places;
+  std::sort(sorted.begin(), sorted.end());
+  std::vector<std::size_t> destinations(list->size);
+  std::iota(destinations.begin(), destinations.end(), 0);
+  for (std::size_t i = 0; i < places.size(); ++i) destinations[places[i]] = sorted[i];
+  store.type.Rearrange(*list, destinations);
+  for (Arrival& arrival : arrivals) {
+    if (arrival.store == &store) arrival.instance = destinations[arrival.instance];
+  }
   if (occasion_ == Occasion::kReload) world_.lifecycle.NoteWrite(entity, store);
   return true;
 }
@@ -307,12 +311,13 @@ void Rebase::Update(EntityIndex entity, std::span<Edit> edits, std::vector<Arriv
   world_.lifecycle.Collect(entity, true, arrivals);
   for (Edit& edit : edits) {
     changed |= Extend(entity, edit, arrivals);
-    changed |= SortInstances(entity, edit);
+    changed |= SortInstances(entity, edit, std::span(arrivals).subspan(earlier));
   }
   if (!changed) arrivals.resize(earlier);
 }
 
-void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& arrivals) {
+void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& arrivals, bool part,
+                   const std::unordered_set<EntityIndex>& spared) {
   Entities& entities = world_.storage.entities;
   const std::uint32_t spawn = entities.OriginOf(members.front()).spawn;
   old_handles_.assign(new_numbers_.size(), {});
@@ -329,8 +334,8 @@ void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& a
     }
   }
   for (const std::uint32_t number : reordered_) Reorder(number);
-  if (added_ != 0) CreateAdded(spawn);
-  RemoveDropped();
+  if (added_ != 0) CreateAdded(spawn, part ? 0 : entities.ParentOf(FirstTop()));
+  RemoveDropped(spared);
 
   auto edit = edits_.begin();
   for (std::uint32_t number = 1; number < handles_.size(); ++number) {
@@ -343,8 +348,7 @@ void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& a
   }
 }
 
-Status RebaseSubtree(WorldState& world, EntityIndex top, std::span<Rebase> rebases,
-                     std::vector<Arrival>& arrivals) {
+Status RebaseWorld(WorldState& world, std::span<Rebase> rebases, std::vector<Arrival>& arrivals) {
   std::unordered_map<std::uint32_t, Rebase*> by_family;
   for (Rebase& rebase : rebases) {
     if (rebase.ChangesAnything()) by_family.emplace(rebase.Family(), &rebase);
@@ -356,7 +360,7 @@ Status RebaseSubtree(WorldState& world, EntityIndex top, std::span<Rebase> rebas
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> index_of;
   const Entities& entities = world.storage.entities;
   std::size_t added = 0;
-  for (EntityIndex entity = top; entity != 0; entity = entities.Next(entity, top)) {
+  for (EntityIndex entity = kRootIndex; entity != 0; entity = entities.Next(entity, kRootIndex)) {
     const Origin& origin = entities.OriginOf(entity);
     const auto rebase = by_family.find(world.templates.lineage.FamilyOf(origin.key));
     if (rebase == by_family.end()) continue;

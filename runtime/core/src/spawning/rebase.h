@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "spawning/prefab.h"
@@ -30,10 +31,10 @@ class Rebase {
   /// The most entities that one `Apply` creates.
   std::size_t AddedCount() const { return added_; }
 
-  /// Keeps that entity even if the template has dropped it.
-  void Spare(EntityIndex entity) { spared_ = entity; }
-  /// Updates the entities of one spawn, and appends the hooks that are then due.
-  void Apply(std::span<const EntityIndex> members, std::vector<Arrival>& arrivals);
+  /// Updates the entities of one spawn, and appends the hooks that are then due. A spawn that is
+  /// only a `part` gains no top entities. A load keeps those that are `spared`, dropped or not.
+  void Apply(std::span<const EntityIndex> members, std::vector<Arrival>& arrivals,
+             bool part = false, const std::unordered_set<EntityIndex>& spared = {});
 
  private:
   /// One component of a node that both versions have. Either part may be null.
@@ -63,13 +64,13 @@ class Rebase {
   void Reorder(std::uint32_t number);
   /// The spawn's first top entity; or 0.
   EntityIndex FirstTop() const;
-  void CreateAdded(std::uint32_t spawn);
-  void RemoveDropped();
+  void CreateAdded(std::uint32_t spawn, EntityIndex top_parent);
+  void RemoveDropped(const std::unordered_set<EntityIndex>& spared);
   /// These return whether they changed the entity. The first adds nothing; the second only adds.
   bool Follow(EntityIndex entity, Edit& edit);
   bool Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arrivals);
   /// Gives the template's instances the template's order, and leaves play's where they are.
-  bool SortInstances(EntityIndex entity, const Edit& edit);
+  bool SortInstances(EntityIndex entity, const Edit& edit, std::span<Arrival> arrivals);
   /// For each of an old part's instances, where the entity has it, or `kNoInstance`.
   std::vector<std::size_t> Locate(void* cell, const Prefab::Part& part) const;
   void RemoveFrom(EntityIndex entity, ComponentStore& store, std::span<const std::size_t> indices);
@@ -82,7 +83,6 @@ class Rebase {
   const Prefab& before_;
   const Prefab& after_;
   Occasion occasion_;
-  EntityIndex spared_ = 0;
 
   std::unordered_map<std::uint32_t, std::uint32_t> old_number_of_key_;
   /// By node number, the same node's number in the other version, or 0.
@@ -101,9 +101,8 @@ class Rebase {
   std::vector<Entity> handles_;
 };
 
-/// Applies each to every spawn in `top`'s subtree that is of its family. Fails, changing nothing,
+/// Applies each to every spawn in the world that is of its family. Fails, changing nothing,
 /// when the world has no room for the entities that they add.
-Status RebaseSubtree(WorldState& world, EntityIndex top, std::span<Rebase> rebases,
-                     std::vector<Arrival>& arrivals);
+Status RebaseWorld(WorldState& world, std::span<Rebase> rebases, std::vector<Arrival>& arrivals);
 
 }  // namespace warren::detail

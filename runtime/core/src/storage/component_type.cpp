@@ -119,6 +119,15 @@ void ComponentType::EraseInstances(MultiList& list, std::span<const std::size_t>
   list.size = kept;
 }
 
+void ComponentType::Rearrange(MultiList& list, std::span<const std::size_t> destinations) const {
+  MultiList moved = AllocateList(list.capacity);
+  for (std::size_t i = 0; i < list.size; ++i) MoveBetween(moved, destinations[i], list, i);
+  moved.size = list.size;
+  moved.visible = list.visible;
+  FreeList(list);
+  list = moved;
+}
+
 void ComponentType::HideIgnored(MultiList& list) const {
   MultiList sorted = AllocateList(list.capacity);
   for (const bool ignored : {false, true}) {

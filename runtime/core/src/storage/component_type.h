@@ -88,6 +88,8 @@ class ComponentType {
   std::size_t InsertInstance(MultiList& list, double expiry) const;
   /// Destroys the instances at `indices`, which ascend and leave at least one.
   void EraseInstances(MultiList& list, std::span<const std::size_t> indices) const;
+  /// Moves each instance, with its lifetime and `RuntimeData`, to another index.
+  void Rearrange(MultiList& list, std::span<const std::size_t> destinations) const;
   /// Moves the instances that were marked as ignored behind the visible ones.
   void HideIgnored(MultiList& list) const;
 

@@ -78,7 +78,7 @@ Status World::ReloadTemplates(std::vector<Template> compiled) {
     rebases.emplace_back(world, *old, *prefab, detail::Rebase::Occasion::kReload);
   }
   std::vector<detail::Arrival> arrivals;
-  faults = detail::RebaseSubtree(world, detail::kRootIndex, rebases, arrivals);
+  faults = detail::RebaseWorld(world, rebases, arrivals);
   if (!faults) return faults;
   for (const auto& [name, prefab] : prefabs) world.templates.Add(prefab);
   world.lifecycle.Welcome(arrivals, LoadReason::kReload);

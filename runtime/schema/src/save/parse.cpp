@@ -20,14 +20,11 @@ bool AllWithin(const List& list, std::size_t least, std::size_t most) {
                      [&](std::uint32_t item) { return item >= least && item <= most; });
 }
 
-/// Turns distances into numbers, and checks that the order is depth-first.
+/// Turns distances into numbers.
 bool ResolveParents(List& parents) {
   for (std::uint32_t entity = 1; entity < parents.size(); ++entity) {
     if (parents[entity] == 0 || parents[entity] > entity) return false;
     parents[entity] = entity - parents[entity];
-    std::uint32_t open = entity - 1;
-    while (open > parents[entity]) open = parents[open];
-    if (open != parents[entity]) return false;
   }
   return true;
 }

@@ -37,7 +37,7 @@ bool HasReferences(const TypeInfo& type);
 void RemapReferences(View message, ReferenceMap map);
 
 /// Carries an edit of a template to a value that was made from it: each field in which `live` still
-/// equals `before` takes its value from `after`. Lists, oneofs and quaternions count as one field.
+/// equals `before` takes its value from `after`. A list or a quaternion counts as one field.
 /// Returns whether anything changed.
 bool FollowEdit(View live, ConstView before, ConstView after, bool keep_state);
 
