@@ -11,8 +11,12 @@ configure() {
   rm -rf build
   local output
   output=$(cmake -B build -DWARREN_FROM="$1" -DWARREN_CHECKOUT="$scratch/warren" \
-    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DBUILD_TESTING=ON -DCMAKE_DISABLE_FIND_PACKAGE_{TBB,TinyGLTF}=ON)
-  [[ $output == *tinygltf* && $output == *TBB* ]] || fail "$1 left libraries out silently: $output"
+    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DBUILD_TESTING=ON \
+    -DCMAKE_DISABLE_FIND_PACKAGE_{TBB,TinyGLTF,PkgConfig}=ON)
+  local library
+  for library in tinygltf TBB bullet lua enet httplib; do
+    [[ $output == *$library* ]] || fail "$1 left $library out silently: $output"
+  done
   [[ $(ctest --test-dir build --show-only) == *"Total Tests: 0"* ]] || fail "$1 adds tests"
   if grep -E '"file".*/warren/(tests|examples)/' build/compile_commands.json; then
     fail "$1 builds tests or examples"
