@@ -28,7 +28,8 @@ step "the package works after it is moved, without the optional libraries"
 prefix="$scratch/moved prefix"
 cmake --install "$WARREN_BUILD" --prefix "$scratch/prefix" >/dev/null
 mv "$scratch/prefix" "$prefix"
-if grep -rIlF -e "$WARREN_CHECKOUT/" -e "$WARREN_BUILD/" "$prefix"; then
+# A checkout may be /warren, which is also part of relative paths such as share/warren/proto.
+if grep -rIlP "(?<![\\w}>.-])(\\Q$WARREN_CHECKOUT\\E|\\Q$WARREN_BUILD\\E)/" "$prefix"; then
   fail "those files name the checkout"
 fi
 cmake -B build -DWARREN_FROM=package -DCMAKE_PREFIX_PATH="$prefix" \
