@@ -13,8 +13,6 @@ constexpr std::size_t kLongLengthBytes = 5;
 constexpr std::uint32_t kEntityIdNumber = 1;
 constexpr std::uint64_t kLargestOneByteVarint = 0x7F;
 
-bool IsZigZag(FieldKind kind) { return kind == FieldKind::kSInt32 || kind == FieldKind::kSInt64; }
-
 bool ReadEntity(Raw& value) {
   WireReader reader(value.text);
   value = {};

@@ -37,6 +37,10 @@ constexpr pb_wire_type_t WireTypeOf(FieldKind kind) {
   }
 }
 
+constexpr bool IsZigZag(FieldKind kind) {
+  return kind == FieldKind::kSInt32 || kind == FieldKind::kSInt64;
+}
+
 // For long runs of numbers, where nanopb's call for each byte would cost more than all the rest.
 
 inline constexpr std::size_t kLongestVarint = 10;

@@ -9,15 +9,6 @@
 namespace warren::detail::save {
 namespace {
 
-void AppendVarint(std::string& out, std::uint64_t number) {
-  std::array<char, kLongestVarint> bytes = {};
-  out.append(bytes.data(), PutVarint(bytes.data(), number));
-}
-
-void AppendTag(std::string& out, std::uint32_t number, pb_wire_type_t type) {
-  AppendVarint(out, (std::uint64_t{number} << 3U) | static_cast<std::uint64_t>(type));
-}
-
 /// Whether a value is the same bytes in memory as on the wire, and needs no check.
 bool IsCopied(const FieldInfo& field) {
   const pb_wire_type_t type = WireTypeOf(field.kind);
@@ -27,10 +18,6 @@ bool IsCopied(const FieldInfo& field) {
 }
 
 bool HasRange(const FieldInfo& field) { return field.has_min || field.has_max; }
-
-bool IsZigZagged(const FieldInfo& field) {
-  return field.kind == FieldKind::kSInt32 || field.kind == FieldKind::kSInt64;
-}
 
 inline void Copy(void* to, const void* from, std::size_t size) {
   if (size == 4) {
@@ -43,28 +30,27 @@ inline void Copy(void* to, const void* from, std::size_t size) {
 }  // namespace
 
 BulkCodec::BulkCodec(const TypeInfo& type) : type_(type) {
-  std::string lead;
-  regular_ = Plan(type, 0, false, lead) && lead.empty();
+  WireWriter lead;
+  regular_ = Plan(type, 0, false, lead) && lead.Size() == 0;
 }
 
-bool BulkCodec::Plan(const TypeInfo& type, std::uint32_t offset, bool nested, std::string& lead) {
+bool BulkCodec::Plan(const TypeInfo& type, std::uint32_t offset, bool nested, WireWriter& lead) {
   for (const FieldInfo& field : type.fields) {
     if (field.transient) continue;
     const std::uint32_t place = offset + field.layout.offset;
     if (field.shape == FieldShape::kArray && IsCopied(field) && !HasRange(field)) {
-      AppendTag(lead, kClearNumber, PB_WT_VARINT);
-      AppendVarint(lead, field.number);
-      AppendTag(lead, field.number, PB_WT_STRING);
-      AppendVarint(lead, std::uint64_t{field.max_count} * field.layout.stride);
+      lead.Field(kClearNumber, FieldKind::kUInt32, {field.number});
+      lead.Tag(field.number, PB_WT_STRING);
+      lead.Untagged(FieldKind::kUInt64, {std::uint64_t{field.max_count} * field.layout.stride});
       if (!AddStep(Form::kCopy, field, place, lead)) return false;
       continue;
     }
     if (field.shape != FieldShape::kSingle) return false;
-    AppendTag(lead, field.number, WireTypeOf(field.kind));
+    lead.Tag(field.number, WireTypeOf(field.kind));
     if (field.kind == FieldKind::kMessage) {
       // Everything that is nested has a fixed size, so any value tells the length.
       const ConstView sample = {*field.message, Defaults(*field.message)};
-      AppendVarint(lead, Diff({}, sample, {.skip_transient = true}).bytes.size());
+      lead.Untagged(FieldKind::kUInt64, {Diff({}, sample, {.skip_transient = true}).bytes.size()});
       if (!Plan(*field.message, place, true, lead)) return false;
       continue;
     }
@@ -83,15 +69,14 @@ bool BulkCodec::Plan(const TypeInfo& type, std::uint32_t offset, bool nested, st
   return true;
 }
 
-bool BulkCodec::AddStep(Form form, const FieldInfo& field, std::uint32_t offset,
-                        std::string& lead) {
-  Step step = {.lead_size = static_cast<std::uint32_t>(lead.size()),
+bool BulkCodec::AddStep(Form form, const FieldInfo& field, std::uint32_t offset, WireWriter& lead) {
+  Step step = {.lead_size = static_cast<std::uint32_t>(lead.Size()),
                .form = form,
                .offset = offset,
                .field = &field};
-  if (lead.size() > step.lead.size()) return false;
-  std::copy(lead.begin(), lead.end(), step.lead.begin());
-  lead.clear();
+  if (lead.Size() > step.lead.size()) return false;
+  lead.Written().copy(step.lead.data(), step.lead.size());
+  lead.Truncate(0);
   if (form == Form::kCopy) {
     step.size = field.layout.stride * (field.shape == FieldShape::kArray ? field.max_count : 1);
   }
@@ -120,8 +105,8 @@ void BulkCodec::Write(WireWriter& out, std::uint32_t number, const void* value,
       end = std::copy(text.begin(), text.end(), PutVarint(end, text.size()));
     } else {
       const std::uint64_t bits = LoadNumber(*step.field, source);
-      end =
-          PutVarint(end, IsZigZagged(*step.field) ? ZigZag(static_cast<std::int64_t>(bits)) : bits);
+      end = PutVarint(end,
+                      IsZigZag(step.field->kind) ? ZigZag(static_cast<std::int64_t>(bits)) : bits);
     }
   }
   out.Truncate(start + static_cast<std::size_t>(end - first));

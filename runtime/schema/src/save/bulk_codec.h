@@ -42,8 +42,8 @@ class BulkCodec {
   };
 
   /// Each returns false when the type is not regular. `lead` holds bytes that await a step.
-  bool Plan(const TypeInfo& type, std::uint32_t offset, bool nested, std::string& lead);
-  bool AddStep(Form form, const FieldInfo& field, std::uint32_t offset, std::string& lead);
+  bool Plan(const TypeInfo& type, std::uint32_t offset, bool nested, WireWriter& lead);
+  bool AddStep(Form form, const FieldInfo& field, std::uint32_t offset, WireWriter& lead);
   bool ReadRegular(std::string_view patch, void* value) const;
 
   const TypeInfo& type_;
