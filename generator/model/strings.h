@@ -2,25 +2,13 @@
 
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
+
+#include "warren/detail/text.h"
 
 namespace warren::generator {
 
-/// Joins text and integers.
-template <class... Parts>
-std::string Cat(const Parts&... parts) {
-  std::string text;
-  const auto append = [&text](const auto& part) {
-    if constexpr (std::is_integral_v<std::remove_cvref_t<decltype(part)>>) {
-      text += std::to_string(part);
-    } else {
-      text += part;
-    }
-  };
-  (append(parts), ...);
-  return text;
-}
+using detail::Cat;
 
 std::string Join(const std::vector<std::string>& parts, std::string_view separator);
 

@@ -67,7 +67,7 @@ warren_library(core
 target_include_directories(warren_core PRIVATE src)
 find_package(Threads REQUIRED)
 target_link_libraries(warren_core PRIVATE Threads::Threads)
-warren_define_module(warren_core core
+_warren_define_module(warren_core core
   PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
   PROTOS
     ${PROJECT_SOURCE_DIR}/proto/warren/components.proto

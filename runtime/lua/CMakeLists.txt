@@ -23,7 +23,7 @@ warren_needs(lua pkg-config:lua5.4-c++)
 target_link_libraries(warren_lua PRIVATE PkgConfig::warren_lua5.4-c++)
 # Lua's errors are exceptions, also in a project that turns them off. None leaves the module.
 target_compile_options(warren_lua PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fexceptions>)
-warren_define_module(warren_lua lua
+_warren_define_module(warren_lua lua
   PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
   PROTOS ${PROJECT_SOURCE_DIR}/proto/warren/script.proto
   SOURCES src/systems.cpp

@@ -7,7 +7,7 @@ find_package(nanopb CONFIG REQUIRED)
 # The protocol's structs. Nothing links this target, so they stay out of every world's schema.
 add_library(warren_net_format OBJECT)
 warren_own_target(warren_net_format)
-warren_define_module(warren_net_format net_format
+_warren_define_module(warren_net_format net_format
   PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
   PROTOS ${PROJECT_SOURCE_DIR}/proto/warren/formats/net.proto
   DEPENDS warren::core)

@@ -13,7 +13,7 @@ warren_library(physics
 )
 warren_needs(physics pkg-config:bullet)
 target_link_libraries(warren_physics PRIVATE PkgConfig::warren_bullet)
-warren_define_module(warren_physics physics
+_warren_define_module(warren_physics physics
   PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
   PROTOS ${PROJECT_SOURCE_DIR}/proto/warren/physics.proto
   SOURCES src/simulation.cpp

@@ -9,6 +9,7 @@ warren_library(schema
   src/dynamic_types.cpp
   src/encoder.cpp
   src/envelope.cpp
+  src/errors.cpp
   src/field_access.cpp
   src/fields.cpp
   src/files.cpp

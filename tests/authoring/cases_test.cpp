@@ -94,7 +94,7 @@ TEST_P(TemplateCase, Holds) {
   for (const auto& [name, text] : given.files) shop.Write(name, text);
   shop.options.allow_unknown = given.flags.contains("allow-unknown");
   if (given.flags.contains("small-limits")) {
-    shop.options.limits = {.max_nesting = 10, .max_entities = 20, .max_compiled_size = 1000};
+    shop.options.limits = {.max_nesting = 10, .max_entities = 20, .max_compiled_bytes = 1000};
   }
   const Compilation result = given.flags.contains("all")
                                  ? CompileAllTemplates(GarageSchema(), shop.options)

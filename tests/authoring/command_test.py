@@ -96,13 +96,13 @@ class Verbs(ProjectTest):
         self.warren("compile", "templates/Spark.yml", "-o", "out/Spark.vent")
         compiled = (self.folder / "out/Spark.vent").read_bytes()
         self.assertIn(b"VENT", compiled[:8])
-        self.write("templates/Spark.yml", "Lifetime:\n  fRemainng: 2\n")
+        self.write("templates/Spark.yml", "Lifetime:\n  remaning: 2\n")
         failed = self.warren("compile", "templates/Spark.yml", "-o", "out/Spark.vent", status=1)
         self.assertEqual(failed.stderr.splitlines(), [
-            "templates/Spark.yml:2:3: error: Lifetime has no field 'fRemainng'; "
-            "did you mean 'fRemaining'? [W0203]",
-            "    2 |   fRemainng: 2",
-            "      |   ^~~~~~~~~"])
+            "templates/Spark.yml:2:3: error: Lifetime has no field 'remaning'; "
+            "did you mean 'remaining'? [W0203]",
+            "    2 |   remaning: 2",
+            "      |   ^~~~~~~~"])
         self.assertEqual((self.folder / "out/Spark.vent").read_bytes(), compiled)
         self.assertIn("warning", self.warren("check", "--allow-unknown").stderr)
 

@@ -130,9 +130,9 @@ TEST(TemplateFiles, GoodTemplatesCompileBesideABadOneInOrderOfName) {
 
 TEST(TemplateFiles, AFilePastTheSizeLimitIsRefused) {
   Workshop shop;
-  shop.options.limits.max_file_size = 8;
+  shop.options.limits.max_file_bytes = 8;
   EXPECT_THAT(CompiledBytes(shop, "Flag:   "), HasSubstr("VENT"));
-  EXPECT_THAT(CompiledBytes(shop, "Flag:    "), HasSubstr("max_file_size [W0226]"));
+  EXPECT_THAT(CompiledBytes(shop, "Flag:    "), HasSubstr("max_file_bytes [W0226]"));
 }
 
 TEST(TemplateFiles, AFloodOfFaultsIsCutShort) {

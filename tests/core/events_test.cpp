@@ -113,7 +113,7 @@ class SumRecentDamage : public System {
 
 class EventsTest : public WorldTest {
  public:
-  EventsTest() : WorldTest(modules::events_suite(), {.cascade_bytes = 1U << 20U}) {}
+  EventsTest() : WorldTest(modules::events_suite(), {.max_cascade_bytes = 1U << 20U}) {}
 
   std::vector<std::string> Frame(float dt = 0) {
     world.Update(dt);

@@ -221,6 +221,20 @@ TEST_F(HooksTest, EachInstanceOfAMultiComponentHasItsOwnLifetime) {
   EXPECT_FALSE(world.Has<Buff>(entity));
 }
 
+TEST_F(HooksTest, WhatIsLeftOfALifetimeCanBeRead) {
+  const Entity entity = Make(root, Health{10});
+  world.Add(entity, Speed{}, 3);
+  world.Add(entity, Buff{1, "long"}, 5);
+  world.Add(entity, Buff{2, "short"}, 2);
+  world.Update(0.5F);
+  EXPECT_NEAR(world.RemainingLifetime<Speed>(entity), 2.5, 1e-4);
+  EXPECT_NEAR(world.RemainingLifetime<Buff>(entity, 1), 1.5, 1e-4);
+  EXPECT_EQ(world.RemainingLifetime<Health>(entity), warren::kForever);
+  EXPECT_EQ(world.RemainingLifetime<Buff>(entity, 2), 0);
+  EXPECT_EQ(world.RemainingLifetime<Burning>(entity), 0);
+  EXPECT_EQ(world.RemainingLifetime<Speed>(Entity()), 0);
+}
+
 TEST_F(HooksTest, AHookThatACommandRunsCanSendToAnEntityThatItCreates) {
   script.on_loaded = [&](Component<Probe>& probe, auto& /*handles*/) {
     if (probe->id != 1) return;

@@ -27,7 +27,7 @@ class LogEvents : public System {
 
 class ReflectedTest : public WorldTest {
  public:
-  ReflectedTest() : WorldTest(modules::reflected_suite(), {.cascade_bytes = 1 << 18}) {}
+  ReflectedTest() : WorldTest(modules::reflected_suite(), {.max_cascade_bytes = 1 << 18}) {}
 
   const TypeInfo& Named(std::string_view name, TypeKind kind = TypeKind::kComponent) const {
     return **world.GetSchema().Resolve(name, kind);

@@ -46,7 +46,7 @@ struct Factory : System {
 
 class SpawnTest : public WorldTest {
  public:
-  SpawnTest() : WorldTest(modules::spawn_suite(), {.template_entities = 10}) {}
+  SpawnTest() : WorldTest(modules::spawn_suite(), {.max_template_entities = 10}) {}
 
   Entity Tank(const Patch& parameters = {}) {
     return *world.SpawnEntityFromTemplate("Tank.vent", root, parameters);

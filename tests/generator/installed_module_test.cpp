@@ -57,7 +57,7 @@ TEST_F(InstalledModule, LendsItsSchemasTemplatesAndSystemsToACrossCompiledGame) 
     #include "car.warren.h"
     #include "game.module.h"
     int main() {
-      const auto& game = warren::modules::game().Info();
+      const auto& game = warren::detail::InfoOf(warren::modules::game());
       std::printf("%s %zu %d", game.dependencies[0]->name.data(), sizeof(Components::Car{}.spare),
                   game.templates[0].find("Acme") != std::string_view::npos);
     })");

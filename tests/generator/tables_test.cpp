@@ -94,7 +94,7 @@ TEST(GeneratedTable, MatchesTheOneThatTheCommandLoads) {
   const auto loaded = generator::LoadSchemaFolders({kSchemas});
   ASSERT_TRUE(loaded) << loaded.ToString();
   EXPECT_EQ(loaded.ToString(), "");
-  const auto files = modules::generator_samples().Info().files;
+  const auto files = detail::InfoOf(modules::generator_samples()).files;
   ASSERT_EQ(files.size(), FilesBelow(kSchemas, ".proto").size());
   ExpectSameTables(files, loaded->schema);
   const FileInfo* const built_in[] = {&warren_file_warren_math, &warren_file_warren_components};

@@ -31,11 +31,11 @@ function(warren_add_module name)
     message(FATAL_ERROR "warren_add_module: 'core' is Warren's own module; choose another name")
   endif()
   add_library(${name} STATIC)
-  warren_define_module(${name} ${name} ${ARGN} DEPENDS warren::core)
+  _warren_define_module(${name} ${name} ${ARGN} DEPENDS warren::core)
 endfunction()
 
 # Makes the static library <target> the module <name>. The other arguments are as above.
-function(warren_define_module target name)
+function(_warren_define_module target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "RELOADABLE" "DEFAULTS"
                         "PROTO_PATH;PROTOS;SOURCES;TEMPLATES;MODELS;IMPORTERS;DEPENDS")
   _warren_check_arguments()
@@ -134,7 +134,7 @@ function(warren_install_module target)
   endif()
 endfunction()
 
-# The functions below read the variables of warren_define_module.
+# The functions below read the variables of _warren_define_module.
 
 function(_warren_check_arguments)
   # A misspelt keyword would otherwise pass for one more value of the keyword before it.

@@ -1,4 +1,4 @@
-# The rules of a RELOADABLE module. These functions read the variables of warren_define_module.
+# The rules of a RELOADABLE module. These functions read the variables of _warren_define_module.
 
 # Sets `library` to the file that warren::Reloader watches, or leaves it empty.
 function(_warren_make_reloadable)

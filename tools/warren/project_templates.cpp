@@ -54,9 +54,9 @@ Diagnostic WrongValue(const Flag& flag, const std::string& wanted, const std::st
 Status SetLimit(const std::string& setting, TemplateLimits& limits) {
   const std::map<std::string, std::size_t*> named = {
       {"max_alias_values", &limits.max_alias_values},
-      {"max_compiled_size", &limits.max_compiled_size},
+      {"max_compiled_bytes", &limits.max_compiled_bytes},
       {"max_entities", &limits.max_entities},
-      {"max_file_size", &limits.max_file_size},
+      {"max_file_bytes", &limits.max_file_bytes},
       {"max_nesting", &limits.max_nesting},
   };
   std::string names;

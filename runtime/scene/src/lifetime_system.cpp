@@ -20,7 +20,7 @@ class CountDownLifetime : public System {
   static void Run(const Inputs& inputs, Outputs& outputs, float dt) {
     // What rounding leaves over after the last frame is not worth another.
     constexpr float kSlack = 0.01F;
-    float& remaining = outputs.lifetime.Modify().fRemaining;
+    float& remaining = outputs.lifetime.Modify().remaining;
     remaining -= dt;
     if (remaining <= dt * kSlack) outputs.commands.Destroy(*inputs.self);
   }

@@ -10,13 +10,13 @@ namespace warren {
 namespace detail {
 namespace {
 
-bool SameMessage(const TypeInfo& type, const void* a, const void* b, const WriteOptions& options) {
+bool SameMessage(const TypeInfo& type, const void* a, const void* b, const EncodeOptions& options) {
   return std::all_of(type.fields.begin(), type.fields.end(), [&](const FieldInfo& field) {
     return (field.transient && options.skip_transient) || SameField(type, field, a, b, options);
   });
 }
 
-bool SameMap(const FieldInfo& field, const void* a, const void* b, const WriteOptions& options) {
+bool SameMap(const FieldInfo& field, const void* a, const void* b, const EncodeOptions& options) {
   std::vector<const void*> entries;
   ForEachEntry(field, a, [&](const void* entry) { entries.push_back(entry); });
   std::size_t matched = 0;
@@ -27,7 +27,7 @@ bool SameMap(const FieldInfo& field, const void* a, const void* b, const WriteOp
   return same && matched == entries.size();
 }
 
-bool SameList(const FieldInfo& field, const void* a, const void* b, const WriteOptions& options) {
+bool SameList(const FieldInfo& field, const void* a, const void* b, const EncodeOptions& options) {
   const std::size_t size = ListSize(field, a);
   if (size != ListSize(field, b)) return false;
   for (std::size_t i = 0; i < size; ++i) {
@@ -38,7 +38,7 @@ bool SameList(const FieldInfo& field, const void* a, const void* b, const WriteO
 
 }  // namespace
 
-bool SameValue(const FieldInfo& field, const void* a, const void* b, const WriteOptions& options) {
+bool SameValue(const FieldInfo& field, const void* a, const void* b, const EncodeOptions& options) {
   if (field.kind == FieldKind::kMessage) return SameMessage(*field.message, a, b, options);
   Raw first = LoadRaw(field, a);
   if (field.kind == FieldKind::kEntity) first.number = Translate(first.number, options.references);
@@ -46,7 +46,7 @@ bool SameValue(const FieldInfo& field, const void* a, const void* b, const Write
 }
 
 bool SameField(const TypeInfo& type, const FieldInfo& field, const void* a, const void* b,
-               const WriteOptions& options) {
+               const EncodeOptions& options) {
   if (field.shape == FieldShape::kMap) return SameMap(field, a, b, options);
   if (IsRepeated(field)) return SameList(field, a, b, options);
   const FieldLayout& layout = field.layout;

@@ -8,14 +8,15 @@
 namespace warren::detail {
 
 /// Compares one value or element.
-bool SameValue(const FieldInfo& field, const void* a, const void* b, const WriteOptions& options);
+bool SameValue(const FieldInfo& field, const void* a, const void* b, const EncodeOptions& options);
 
 /// Compares one field of two messages of `type`.
 bool SameField(const TypeInfo& type, const FieldInfo& field, const void* a, const void* b,
-               const WriteOptions& options);
+               const EncodeOptions& options);
 
 /// Whether a field that is not a list, an array or a map holds a value.
-inline bool IsPresent(ConstView message, const FieldInfo& field, const WriteOptions& options = {}) {
+inline bool IsPresent(ConstView message, const FieldInfo& field,
+                      const EncodeOptions& options = {}) {
   if (field.shape == FieldShape::kOneof) return IsActiveMember(field, message.data);
   const FieldLayout& layout = field.layout;
   return field.shape != FieldShape::kOptional ||

@@ -166,7 +166,7 @@ bool Decoder::WrongWireType(const Path& path) {
 namespace {
 
 Status MergeOrKeep(std::string_view bytes, const void* start, View message,
-                   const ReadOptions& options, Decoder::Input input) {
+                   const DecodeOptions& options, Decoder::Input input) {
   const Draft draft({*message.type, start});
   Status status = Decoder(options, input).Merge(bytes, draft.Get());
   if (status) draft.MoveTo(message.data);
@@ -176,12 +176,12 @@ Status MergeOrKeep(std::string_view bytes, const void* start, View message,
 }  // namespace
 }  // namespace detail
 
-Status Decode(std::string_view bytes, View message, const ReadOptions& options) {
+Status Decode(std::string_view bytes, View message, const DecodeOptions& options) {
   return detail::MergeOrKeep(bytes, detail::Defaults(*message.type), message, options,
                              detail::Decoder::Input::kMessage);
 }
 
-Status Apply(const ValuePatch& patch, View message, const ReadOptions& options) {
+Status Apply(const ValuePatch& patch, View message, const DecodeOptions& options) {
   if (patch.bytes.empty()) return {};
   return detail::MergeOrKeep(patch.bytes, message.data, message, options,
                              detail::Decoder::Input::kPatch);

@@ -18,7 +18,7 @@ class Decoder {
  public:
   enum class Input : std::uint8_t { kMessage, kPatch };
 
-  Decoder(const ReadOptions& options, Input input) : options_(options), input_(input) {}
+  Decoder(const DecodeOptions& options, Input input) : options_(options), input_(input) {}
 
   /// Call it once.
   Status Merge(std::string_view bytes, View message);
@@ -58,7 +58,7 @@ class Decoder {
   bool Malformed(const Path& path);
   bool WrongWireType(const Path& path);
 
-  const ReadOptions& options_;
+  const DecodeOptions& options_;
   Input input_;
   Status status_;
   std::array<std::byte, 512> buffer_;

@@ -33,7 +33,7 @@ Status SetDefaults(DynamicType& type, std::span<const ValuePatch> patches) {
   Value defaults = type.own_defaults.emplace(ZeroOf(type));
   Status status;
   for (std::size_t i = 0; i < patches.size() && i < type.fields.size(); ++i) {
-    const ReadOptions options;
+    const DecodeOptions options;
     status.Add(Decoder(options, Decoder::Input::kPatch).Merge(patches[i].bytes, defaults));
     MarkAbsent(type.fields[i], defaults.Data());
   }

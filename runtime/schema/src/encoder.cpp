@@ -12,7 +12,7 @@ namespace {
 // the clears.
 class Encoder {
  public:
-  Encoder(const WriteOptions& options, bool patch)
+  Encoder(const EncodeOptions& options, bool patch)
       : options_(options), comparison_{{}, options.skip_transient}, patch_(patch) {}
 
   std::string Bytes() const { return std::string(out_.Written()); }
@@ -85,9 +85,9 @@ class Encoder {
     out_.Field(field.number, field.kind, raw);
   }
 
-  const WriteOptions& options_;
+  const EncodeOptions& options_;
   // Both sides of a diff hold the same sort of reference, so they are compared untranslated.
-  WriteOptions comparison_;
+  EncodeOptions comparison_;
   bool patch_;
   WireWriter out_;
 };
@@ -95,13 +95,13 @@ class Encoder {
 }  // namespace
 }  // namespace detail
 
-std::string Encode(ConstView message, const WriteOptions& options) {
+std::string Encode(ConstView message, const EncodeOptions& options) {
   detail::Encoder encoder(options, /*patch=*/false);
   encoder.WriteMessage(nullptr, message);
   return encoder.Bytes();
 }
 
-ValuePatch Diff(ConstView from, ConstView to, const WriteOptions& options) {
+ValuePatch Diff(ConstView from, ConstView to, const EncodeOptions& options) {
   detail::Encoder encoder(options, /*patch=*/true);
   encoder.WriteMessage(from.type == to.type ? from.data : nullptr, to);
   return {encoder.Bytes()};

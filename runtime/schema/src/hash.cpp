@@ -48,7 +48,7 @@ class Hasher {
   }
 
   std::uint64_t hash_;
-  WriteOptions options_;
+  EncodeOptions options_;
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ Files = dict[str, str]
 MB = 1_000_000
 CHILD = ("- Identifier: {{name: e{0:07}}}\n"
          "  Transform: {{position: [{0:07}, 1.5, -2], bInheritFromParent: no}}\n"
-         "  Lifetime: {{fRemaining: 2}}\n")
+         "  Lifetime: {{remaining: 2}}\n")
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def overrides(scale: int) -> Files:
 def folder(bases: Callable[[int], list[int]]) -> Callable[[int], Files]:
     def make(scale: int) -> Files:
         return {f"T{i}.yml": f"Inherits: [{', '.join(f'T{n}' for n in bases(i) if n >= 0)}]\n"
-                f"Lifetime: {{fRemaining: {i}}}\nChildren:\n{CHILD.format(i % 4)}"
+                f"Lifetime: {{remaining: {i}}}\nChildren:\n{CHILD.format(i % 4)}"
                 for i in range(scale * 1000)}
     return make
 

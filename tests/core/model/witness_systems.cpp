@@ -181,7 +181,7 @@ struct SeeBuffsAndEvents : System {
 struct SeeOthers : System {
   struct RootInputs {
     Lookup<Health> health;
-    Query<Required<Health, FromParents>, Selected, Without<Actor>> others;
+    Query<Required<Health, FromParents>, Selected, Exclude<Actor>> others;
   };
   struct RootOutputs {};
   DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)

@@ -11,7 +11,7 @@ string(APPEND schema "message Novel { required int32 pages = 1; }\n")
 file(CONFIGURE OUTPUT proto/derby.proto CONTENT "@schema@" @ONLY)
 
 add_library(derby_changed STATIC)
-warren_define_module(derby_changed derby RELOADABLE DEPENDS warren::core
+_warren_define_module(derby_changed derby RELOADABLE DEPENDS warren::core
   PROTO_PATH ${CMAKE_CURRENT_BINARY_DIR}/proto PROTOS ${CMAKE_CURRENT_BINARY_DIR}/proto/derby.proto)
 target_include_directories(derby_changed PRIVATE ../proto)
 target_compile_definitions(derby_changed PRIVATE DERBY_CHANGED)

@@ -1,5 +1,5 @@
 Inherits: warren/Temporary
-Lifetime: {fRemaining: &seconds 0.35}
+Lifetime: {remaining: &seconds 0.35}
 Fade: {seconds: *seconds, growth: 2, sparks: 7, reach: 1.4}
 Sprite:
   layer: AIR

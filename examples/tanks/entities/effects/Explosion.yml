@@ -2,7 +2,7 @@
 Inherits: effects/Scorch
 Children:
   - Inherits: warren/Temporary
-    Lifetime: {fRemaining: &seconds 0.8}
+    Lifetime: {remaining: &seconds 0.8}
     Fade: {seconds: *seconds, growth: 2.4, sparks: 22, reach: 4.5}
     Sprite:
       layer: AIR

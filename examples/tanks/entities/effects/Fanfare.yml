@@ -1,5 +1,5 @@
 Inherits: warren/Temporary
-Lifetime: {fRemaining: &seconds 1.2}
+Lifetime: {remaining: &seconds 1.2}
 Fade: {seconds: *seconds, growth: 4, sparks: 40, reach: 9}
 Sprite:
   layer: AIR

@@ -1,5 +1,5 @@
 Inherits: warren/Temporary
-Lifetime: {fRemaining: &seconds 0.14}
+Lifetime: {remaining: &seconds 0.14}
 Fade: {seconds: *seconds, growth: 1.4}
 Sprite:
   layer: AIR

@@ -1,5 +1,5 @@
 Inherits: warren/Temporary
-Lifetime: {fRemaining: &seconds 8}
+Lifetime: {remaining: &seconds 8}
 Fade: {seconds: *seconds}
 Sprite:
   layer: MARKS

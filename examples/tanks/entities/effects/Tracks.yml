@@ -1,5 +1,5 @@
 Inherits: warren/Temporary
-Lifetime: {fRemaining: &seconds 3.5}
+Lifetime: {remaining: &seconds 3.5}
 Fade: {seconds: *seconds}
 Sprite:
   layer: MARKS

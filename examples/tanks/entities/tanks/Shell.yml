@@ -1,6 +1,6 @@
 Inherits: warren/Temporary
 Identifier: {name: shell}
-Lifetime: {fRemaining: 0.9}
+Lifetime: {remaining: 0.9}
 Shell: {damage: 20, burst: effects/Burst}
 Transform: {bInheritFromParent: false}
 RigidBody: {fMass: 0.5, bDisableGravity: true, bDisableRotation: true, bEnableCCD: true}

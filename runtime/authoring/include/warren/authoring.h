@@ -16,7 +16,7 @@ namespace warren {
 /// Input past one of these is refused quickly, with an error that names the limit.
 struct TemplateLimits {
   /// The bytes of one template file.
-  std::size_t max_file_size = std::size_t{16} << 20;
+  std::size_t max_file_bytes = std::size_t{16} << 20;
   /// How deep YAML maps and lists nest.
   std::size_t max_nesting = 200;
   /// How many values the aliases of one file may repeat.
@@ -24,7 +24,7 @@ struct TemplateLimits {
   /// The entities of one template, with those that it inherits.
   std::size_t max_entities = kDefaultMaxTemplateEntities;
   /// The bytes of one compiled template's names and values.
-  std::size_t max_compiled_size = std::size_t{256} << 20;
+  std::size_t max_compiled_bytes = std::size_t{256} << 20;
 };
 
 struct TemplateOptions {

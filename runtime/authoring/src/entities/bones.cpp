@@ -163,7 +163,7 @@ DraftPtr Bones::MakeBone(const Joint& joint, const Place& place, std::string& fa
   add("Identifier", {{"name", joint.name}});
   add("TransformComponent", pose);
   add("MatrixComponent", {});
-  add("BoneComponent", {{"uIndex", std::uint64_t{joint.index}}});
+  add("BoneComponent", {{"index", std::uint64_t{joint.index}}});
   if (std::any_of(joint.scale.begin(), joint.scale.end(),
                   [](double each) { return std::abs(each - 1) > kScaleTolerance; })) {
     std::vector<Setting> scale;

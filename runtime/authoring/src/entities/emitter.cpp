@@ -178,11 +178,11 @@ class Emitter {
 Template Emit(const TemplateFile& file, FlatTree& tree, ValueContext& context, History& history,
               const TemplateLimits& limits) {
   Emitter emitter(file, tree, context, history);
-  if (!emitter.Fits(limits.max_compiled_size)) {
+  if (!emitter.Fits(limits.max_compiled_bytes)) {
     context.reporter.Error(code::kLimit, file.entries.front().place,
                            Concat({Quote(file.name), " compiles to more than ",
-                                   std::to_string(limits.max_compiled_size),
-                                   " bytes; spawn it in parts, or raise max_compiled_size"}));
+                                   std::to_string(limits.max_compiled_bytes),
+                                   " bytes; spawn it in parts, or raise max_compiled_bytes"}));
     return {};
   }
   Template compiled = emitter.Run();

@@ -12,12 +12,12 @@ namespace warren::authoring {
 Document::Document(const std::string& path, const TemplateLimits& limits, Reporter& reporter) {
   // yaml-cpp counts offsets in an int, and UTF-16 can grow by half when converted.
   const std::size_t max_size =
-      std::min<std::size_t>(limits.max_file_size, std::numeric_limits<int>::max() / 2);
+      std::min<std::size_t>(limits.max_file_bytes, std::numeric_limits<int>::max() / 2);
   std::error_code error;
   if (const auto size = std::filesystem::file_size(path, error); !error && size > max_size) {
     reporter.FileError(code::kLimit, path,
                        Concat({"the file has ", std::to_string(size), " bytes and the limit is ",
-                               std::to_string(max_size), "; split it, or raise max_file_size"}));
+                               std::to_string(max_size), "; split it, or raise max_file_bytes"}));
     return;
   }
   if (const Result<std::string> bytes = detail::ReadFile(path, max_size)) {

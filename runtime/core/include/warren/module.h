@@ -7,6 +7,7 @@
 
 namespace warren {
 
+class Module;
 class World;
 
 namespace detail {
@@ -30,6 +31,12 @@ struct TemplateSources {
   std::span<const std::string_view> importers = {};
 };
 
+/// A file from a module's `SCRIPTS` folders, named by its path below them.
+struct EmbeddedScript {
+  std::string_view name = {};
+  std::string_view text = {};
+};
+
 /// What `warren_add_module` generates.
 struct ModuleInfo {
   std::string_view name = {};
@@ -37,12 +44,17 @@ struct ModuleInfo {
   std::span<const FileInfo* const> files = {};
   /// The bytes of each `.vent` file.
   std::span<const std::string_view> templates = {};
+  std::span<const EmbeddedScript> scripts = {};
   const SystemList* systems = nullptr;
   TemplateSources sources = {};
+  /// Where `scripts` came from, likewise.
+  std::span<const std::string_view> script_folders = {};
   /// For a `RELOADABLE` module: where the build puts its library, and the layouts of its types.
   std::string_view library = {};
   std::string_view layouts = {};
 };
+
+inline const ModuleInfo& InfoOf(Module module);
 
 /// A world's modules: core first, and each after those that it depends on.
 std::span<const ModuleInfo* const> ModulesOf(const World& world);
@@ -55,10 +67,13 @@ class Module {
   explicit constexpr Module(const detail::ModuleInfo& info) : info_(&info) {}
 
   std::string_view Name() const { return info_->name; }
-  const detail::ModuleInfo& Info() const { return *info_; }
 
  private:
+  friend const detail::ModuleInfo& detail::InfoOf(Module module);
+
   const detail::ModuleInfo* info_;
 };
+
+inline const detail::ModuleInfo& detail::InfoOf(Module module) { return *module.info_; }
 
 }  // namespace warren

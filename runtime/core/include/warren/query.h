@@ -10,7 +10,7 @@ namespace warren {
 
 /// A term of a `Query` that rejects entities on which the lookup finds `T`.
 template <class T, class From = FromSelf>
-struct Without : IfHas<T, From> {};
+struct Exclude : IfHas<T, From> {};
 
 namespace detail {
 
@@ -32,7 +32,7 @@ struct QueryTerm<Optional<T, From>> {
 };
 
 template <class T, class From>
-struct QueryTerm<Without<T, From>> : IfHas<T, From> {};
+struct QueryTerm<Exclude<T, From>> : IfHas<T, From> {};
 
 constexpr bool IsValidQuery(std::span<const TermSpec> terms, std::size_t arguments) {
   for (std::size_t i = 0; i < terms.size(); ++i) {
@@ -45,7 +45,7 @@ constexpr bool IsValidQuery(std::span<const TermSpec> terms, std::size_t argumen
 }  // namespace detail
 
 /// An input that reads every entity that matches, the current one included. Each term is a
-/// component, `Required<T, Lookup>`, `Optional<T, Lookup>` or, last, `Without<T, Lookup>`.
+/// component, `Required<T, Lookup>`, `Optional<T, Lookup>` or, last, `Exclude<T, Lookup>`.
 template <class... Terms>
 class Query {
   static_assert(sizeof...(Terms) > 0 && sizeof...(Terms) <= detail::kMaxTerms,
@@ -54,7 +54,7 @@ class Query {
   static constexpr std::size_t kArguments =
       ((detail::QueryTerm<Terms>::kSpec.role != detail::Role::kExcluded ? 1 : 0) + ...);
   static_assert(detail::IsValidQuery(kTerms, kArguments),
-                "warren: a Query has its Without terms last, and no EventManagerHandle");
+                "warren: a Query has its Exclude terms last, and no EventManagerHandle");
 
  public:
   static constexpr detail::TermSpec kSpec = {.role = detail::Role::kQuery, .nested = kTerms};

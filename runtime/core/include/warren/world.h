@@ -133,6 +133,12 @@ class World {
   T* Modify(Entity entity, std::size_t instance = 0) {
     return static_cast<T*>(Modify(entity, Writable<T>(), instance).data);
   }
+  /// The seconds until the component is removed: `kForever` when it has no lifetime, and 0 when it
+  /// is not there or has been erased or ignored.
+  template <class T>
+  float RemainingLifetime(Entity entity, std::size_t instance = 0) const {
+    return RemainingLifetime(entity, *detail::ComponentInfo<T>(), instance);
+  }
   /// The component's `RuntimeData`, or null. For a `multi` one, its first instance's.
   template <class T>
   RuntimeData<T>* GetRuntimeData(Entity entity) {
@@ -155,6 +161,7 @@ class World {
   bool IsEnabled(Entity entity, const TypeInfo& type) const;
   ConstView Get(Entity entity, const TypeInfo& type, std::size_t instance = 0) const;
   View Modify(Entity entity, const TypeInfo& type, std::size_t instance = 0);
+  float RemainingLifetime(Entity entity, const TypeInfo& type, std::size_t instance = 0) const;
 
   /// Spawns a template as the last children of `parent`, and returns its first entity. `parameters`
   /// patches that entity before any hook runs.

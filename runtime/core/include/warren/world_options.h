@@ -13,10 +13,10 @@ namespace warren {
 
 struct WorldLimits {
   /// How many rounds of commands and events one sync point may take.
-  std::size_t cascade_generations = 64;
+  std::size_t max_cascade_generations = 64;
   /// How many bytes of commands and events the handlers and hooks of one sync point may queue.
-  std::size_t cascade_bytes = std::size_t{256} << 20U;
-  std::size_t template_entities = kDefaultMaxTemplateEntities;
+  std::size_t max_cascade_bytes = std::size_t{256} << 20U;
+  std::size_t max_template_entities = kDefaultMaxTemplateEntities;
 };
 
 struct WorldOptions {

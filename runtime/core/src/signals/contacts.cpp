@@ -143,13 +143,13 @@ class ContactReport {
 
 void ExitTriggers(WorldState& world, Entity visitor) {
   TriggerState& state = *world.api.Modify<TriggerState>(visitor);
-  state.bLeaving = true;
+  state.leaving = true;
   if (state.inside.empty()) return;
   SignalSender sender(world);
   for (const Entity trigger : std::exchange(state.inside, {})) {
     // A trigger in the same subtree may have had its hooks already.
     const auto* other = world.api.Get<TriggerState>(trigger);
-    if (other != nullptr && !other->bLeaving) sender.Send(kTriggerSignal, trigger, visitor, &kExit);
+    if (other != nullptr && !other->leaving) sender.Send(kTriggerSignal, trigger, visitor, &kExit);
   }
 }
 

@@ -86,7 +86,7 @@ void ExpireRaycasts(WorldState& world) {
   if (!AnyWaiting(world.api)) return;
   std::vector<Waiting>& all = SignalStateOf(world.api).raycasts;
   const auto fresh =
-      std::find_if(all.begin(), all.end(), [](const Waiting& each) { return !each.bWaited; });
+      std::find_if(all.begin(), all.end(), [](const Waiting& each) { return !each.waited; });
   const std::vector<Waiting> overdue(all.begin(), fresh);
   all.erase(all.begin(), fresh);
   if (!overdue.empty()) {
@@ -97,7 +97,7 @@ void ExpireRaycasts(WorldState& world) {
     Answer(world, overdue, {});
     Sync(world);
   }
-  for (Waiting& waiting : SignalStateOf(world.api).raycasts) waiting.bWaited = true;
+  for (Waiting& waiting : SignalStateOf(world.api).raycasts) waiting.waited = true;
 }
 
 }  // namespace detail

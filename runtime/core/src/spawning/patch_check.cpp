@@ -16,7 +16,7 @@ Status CheckType(const WorldState& world, TypeId id, TypeKind kind,
                                  [&](const std::string& known) { return TypeIdOf(known) == id; });
   return Error(Code::kUnknownType, "this world has no ",
                kind == TypeKind::kEvent ? "event " : "component ",
-               name != type_names.end() ? *name : Join("with the id ", id),
+               name != type_names.end() ? *name : Cat("with the id ", id),
                "; give it the module that declares the type");
 }
 
@@ -45,7 +45,7 @@ Status CheckNode(const WorldState& world, const NodePatch& node, std::size_t ind
 
 Status CheckPatch(const WorldState& world, const Patch& patch,
                   std::span<const std::string> type_names) {
-  const std::size_t limit = world.options.limits.template_entities;
+  const std::size_t limit = world.options.limits.max_template_entities;
   if (patch.nodes.size() > limit) {
     return Error(Code::kTooManyEntities, "it has ", patch.nodes.size(), " entities; the limit is ",
                  limit);
@@ -84,7 +84,7 @@ Status InTemplate(std::string_view name, const Status& status) {
   if (name.empty()) return status;
   Status located;
   for (Diagnostic diagnostic : status.Diagnostics()) {
-    diagnostic.message = Join("template '", name, "': ", diagnostic.message);
+    diagnostic.message = Cat("template '", name, "': ", diagnostic.message);
     located.Add(std::move(diagnostic));
   }
   return located;

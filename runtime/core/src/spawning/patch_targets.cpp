@@ -10,7 +10,7 @@ namespace {
 
 Diagnostic MissingTarget(std::string_view relation, std::string_view name) {
   return Error(Code::kMissingTarget, "the entity has no ", relation,
-               name.empty() ? std::string() : Join(" '", name, "'"), ", so nothing was changed");
+               name.empty() ? std::string() : Cat(" '", name, "'"), ", so nothing was changed");
 }
 
 }  // namespace
@@ -23,7 +23,8 @@ PatchTargets::~PatchTargets() {
 
 Status PatchTargets::Find(Entity start) {
   // Nested searches multiply, so their sum is bounded.
-  const std::size_t limit = world_.options.limits.template_entities + world_.storage.EntityCount();
+  const std::size_t limit =
+      world_.options.limits.max_template_entities + world_.storage.EntityCount();
   for (std::uint32_t node = 0; node < patch_.nodes.size(); ++node) {
     const std::uint32_t parent = patch_.nodes[node].parent;
     starts_.push_back(bindings_.size());

@@ -35,8 +35,8 @@ void TemplateLibrary::Load(std::span<const ModuleInfo* const> modules, Status& f
   std::map<std::string, std::vector<Claim>> claims;
   for (const ModuleInfo* module : modules) {
     for (const std::string_view bytes : module->templates) {
-      Result<Template> decoded = DecodeTemplate(bytes, Join("module ", module->name),
-                                                world_.options.limits.template_entities);
+      Result<Template> decoded = DecodeTemplate(bytes, Cat("module ", module->name),
+                                                world_.options.limits.max_template_entities);
       faults.Add(decoded);
       if (!decoded) continue;
       Result<std::unique_ptr<Prefab>> compiled = Prefab::Compile(world_, std::move(*decoded));

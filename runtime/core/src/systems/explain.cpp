@@ -18,10 +18,10 @@ std::vector<const Term*> ConditionsOf(const SystemInstance& system) {
 
 std::string Spell(const Term& term) {
   const bool excluded = term.spec.role == Role::kExcluded;
-  const std::string text = Join(excluded            ? "IfHas<"
-                                : term.spec.changed ? "Changed<"
-                                                    : "Required<",
-                                term.spec.type->name);
+  const std::string text = Cat(excluded            ? "IfHas<"
+                               : term.spec.changed ? "Changed<"
+                                                   : "Required<",
+                               term.spec.type->name);
   switch (term.spec.source) {
     case Source::kSelf:
       break;
@@ -30,9 +30,9 @@ std::string Spell(const Term& term) {
     case Source::kSelfOrParents:
       return text + ", FromSelfOrParents>";
     case Source::kParentWith:
-      return Join(text, ", FromParentWith<", term.spec.marker->name, ">>");
+      return Cat(text, ", FromParentWith<", term.spec.marker->name, ">>");
     case Source::kUnder:
-      return Join(text, ", FromUnderCompInc<", term.spec.marker->name, ">>");
+      return Cat(text, ", FromUnderCompInc<", term.spec.marker->name, ">>");
     case Source::kRoot:
       return text + ", FromRoot>";
   }

@@ -23,20 +23,20 @@ std::string Quoted(std::string_view name) {
 }
 
 std::string ConditionText(const TermSpec& spec) {
-  std::string text = Join("  condition { component: ", Quoted(spec.type->full_name));
+  std::string text = Cat("  condition { component: ", Quoted(spec.type->full_name));
   if (spec.source != Source::kSelf) {
-    text += Join(" lookup: ", kLookups[static_cast<std::size_t>(spec.source)]);
+    text += Cat(" lookup: ", kLookups[static_cast<std::size_t>(spec.source)]);
   }
-  if (spec.marker != nullptr) text += Join(" marker: ", Quoted(spec.marker->full_name));
+  if (spec.marker != nullptr) text += Cat(" marker: ", Quoted(spec.marker->full_name));
   if (spec.role == Role::kExcluded) text += " excluded: true";
   if (spec.changed) text += " changed: true";
   return text + " }\n";
 }
 
 std::string ManifestText(const SystemSet& systems) {
-  std::string text = Join("magic: ", Quoted(kManifestMagic), "\nversion: ", kManifestVersion, "\n");
+  std::string text = Cat("magic: ", Quoted(kManifestMagic), "\nversion: ", kManifestVersion, "\n");
   for (const SystemInstance* system : systems.InOrder()) {
-    text += Join("system {\n  name: ", Quoted(system->name), "\n");
+    text += Cat("system {\n  name: ", Quoted(system->name), "\n");
     if (!system->matcher) text += system->IsExclusive() ? "  scope: WORLD\n" : "  scope: ROOT\n";
     for (const Term* term : ConditionsOf(*system)) text += ConditionText(term->spec);
     text += "}\n";

@@ -2,7 +2,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <utility>
 
 #include "storage/component_type.h"
 #include "warren/detail/binder.h"
@@ -20,16 +19,6 @@ std::string_view Describe(Entity entity) {
 }
 
 }  // namespace
-
-Diagnostic At(SourceLocation location, Diagnostic diagnostic) {
-  diagnostic.location = std::move(location);
-  return diagnostic;
-}
-
-Diagnostic AsWarning(Diagnostic diagnostic) {
-  diagnostic.severity = Severity::kWarning;
-  return diagnostic;
-}
 
 Diagnostic StaleHandle(std::string_view call, Entity entity) {
   return Error(Code::kStaleHandle, call, " was given ", Describe(entity),
@@ -64,7 +53,7 @@ void CheckRuntimeData(const TypeInfo& type, std::size_t stored_size) {
 }
 
 void AbortOnMisuse(const TypeInfo& type, const char* message) {
-  Abort(Join("warren: ", type.full_name, " ", message));
+  Abort(Cat("warren: ", type.full_name, " ", message));
 }
 
 }  // namespace warren::detail

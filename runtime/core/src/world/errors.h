@@ -1,11 +1,8 @@
 #pragma once
 
-#include <string>
 #include <string_view>
-#include <type_traits>
 
-#include "warren/detail/text.h"
-#include "warren/diagnostic.h"
+#include "warren/detail/errors.h"
 #include "warren/entity.h"
 #include "warren/reflection.h"
 
@@ -36,30 +33,6 @@ struct Code {
   static constexpr std::string_view kTemplateGone = "W0505";
   static constexpr std::string_view kCommandsNotSaved = "W0506";
 };
-
-template <class... Parts>
-std::string Join(const Parts&... parts) {
-  std::string text;
-  const auto append = [&]<class Part>(const Part& part) {
-    if constexpr (std::is_floating_point_v<Part>) {
-      text += FormatNumber(part);
-    } else if constexpr (std::is_integral_v<Part>) {
-      text += std::to_string(part);
-    } else {
-      text += part;
-    }
-  };
-  (append(parts), ...);
-  return text;
-}
-
-template <class... Parts>
-[[gnu::cold]] Diagnostic Error(std::string_view code, const Parts&... parts) {
-  return {.code = std::string(code), .message = Join(parts...)};
-}
-
-Diagnostic At(SourceLocation location, Diagnostic diagnostic);
-Diagnostic AsWarning(Diagnostic diagnostic);
 
 Diagnostic StaleHandle(std::string_view call, Entity entity);
 Diagnostic StaleEventTarget(const TypeInfo& event, Entity entity);

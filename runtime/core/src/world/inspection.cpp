@@ -27,7 +27,7 @@ std::vector<std::string> FunctionsOf(const SystemInstance& system) {
   std::vector<std::string> functions;
   for (const auto* each = system.entry.system_class->handlers; each != nullptr; each = each->next) {
     functions.push_back(
-        Join("OnEvent(", each->event != nullptr ? each->event->name : "AnyEvent", ")"));
+        Cat("OnEvent(", each->event != nullptr ? each->event->name : "AnyEvent", ")"));
   }
   std::sort(functions.begin(), functions.end());
   for (const Phase phase : {kGpuPhase, kLatePhase, kRunPhase}) {

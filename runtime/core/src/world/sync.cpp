@@ -92,7 +92,7 @@ std::string DescribeQueued(const WorldState& world) {
     names.insert(command->sender != nullptr ? "commands from " + *command->sender : "commands");
   }
   for (const EntityComponent& change : world.outbox.changes) {
-    names.insert(Join("changes to ", change.store->type.Info().full_name));
+    names.insert(Cat("changes to ", change.store->type.Info().full_name));
   }
   std::string text;
   for (const std::string& name : names) text += (text.empty() ? "" : ", ") + name;
@@ -103,8 +103,8 @@ std::string DescribeQueued(const WorldState& world) {
 void DropCascade(WorldState& world) {
   const WorldLimits& limits = world.options.limits;
   world.Report(Error(Code::kCascade, "a cascade went past ",
-                     world.Overflowing() ? Join(limits.cascade_bytes, " bytes")
-                                         : Join(limits.cascade_generations, " generations"),
+                     world.Overflowing() ? Cat(limits.max_cascade_bytes, " bytes")
+                                         : Cat(limits.max_cascade_generations, " generations"),
                      "; dropped ", DescribeQueued(world),
                      "; break the loop, delay an event, or raise the limit"),
                nullptr);
@@ -125,14 +125,14 @@ void Drain(WorldState& world) {
   const WorldLimits& limits = world.options.limits;
   const std::size_t used = world.pool.AcquiredBytes();
   const Override ceiling(world.queue_ceiling,
-                         used + std::min(limits.cascade_bytes, SIZE_MAX - used));
+                         used + std::min(limits.max_cascade_bytes, SIZE_MAX - used));
   for (std::size_t round = 0; AnyQueued(world) || AnyDestroys(world); ++round) {
-    if (round == limits.cascade_generations || world.Overflowing()) return DropCascade(world);
+    if (round == limits.max_cascade_generations || world.Overflowing()) return DropCascade(world);
     world.lifetimes.DisableHidden();
     ApplyCommands(world);
     world.destruction.Request(world.outbox.destroys);
     // Hooks may have sent events to entities that their own commands have yet to create.
-    if (!world.outbox.commands.Empty() && round + 1 < limits.cascade_generations) continue;
+    if (!world.outbox.commands.Empty() && round + 1 < limits.max_cascade_generations) continue;
     world.storage.Refresh();
     DeliverEvents(world);
     world.lifecycle.PublishChanges(world.outbox.changes);
@@ -181,7 +181,7 @@ void Update(WorldState& world, float dt) {
   ExpireRaycasts(world);
   // The hooks of what is removed may lead handlers to erase more. Past the limit, that waits.
   for (std::size_t round = 0;
-       round <= world.options.limits.cascade_generations && world.lifetimes.AnyDue(); ++round) {
+       round <= world.options.limits.max_cascade_generations && world.lifetimes.AnyDue(); ++round) {
     world.lifetimes.RemoveDue();
     Sync(world);
   }

@@ -172,6 +172,15 @@ View World::Modify(Entity entity, const TypeInfo& type, std::size_t instance) {
   return {store->type.Info(), store->type.Instance(cell, instance)};
 }
 
+float World::RemainingLifetime(Entity entity, const TypeInfo& type, std::size_t instance) const {
+  if (Get(entity, type, instance).data == nullptr) return 0;
+  ComponentStore* store = state_->storage.components.Find(type.id);
+  const auto* list = static_cast<const detail::MultiList*>(store->Find(IndexOf(entity)));
+  const double expiry = store->type.Info().multi ? list->states[instance].expiry
+                                                 : state_->lifetimes.ExpiryOf({entity, store});
+  return static_cast<float>(std::max(expiry - state_->time, 0.0));
+}
+
 Result<ObserverId> World::Observe(const TypeInfo& type, const Observer<ConstView>& observer) {
   const Status known = state_->CheckType(type, TypeKind::kComponent);
   if (!known) return state_->Fail(known);

@@ -1,9 +1,10 @@
 #include "world/world_state.h"
 
 #include <algorithm>
-#include <cstdio>
 
-#include "core.module.h"
+#include <cstdio>
+#include "warren/detail/core.module.h"
+
 #include "matching/query_state.h"
 
 namespace warren::detail {
@@ -26,8 +27,8 @@ Result<Schema> SchemaOf(std::span<const ModuleInfo* const> modules) {
 
 /// The modules that a world runs. When their types clash, it has the built-in ones alone.
 std::vector<const ModuleInfo*> ChooseModules(std::span<const Module> given, Status& faults) {
-  std::vector<const ModuleInfo*> chosen = {&modules::core().Info()};
-  for (const Module& module : given) AddWithDependencies(module.Info(), chosen);
+  std::vector<const ModuleInfo*> chosen = {&InfoOf(modules::core())};
+  for (const Module& module : given) AddWithDependencies(InfoOf(module), chosen);
   if (const Result<Schema> schema = SchemaOf(chosen); !schema) {
     faults.Add(schema);
     chosen.resize(1);
@@ -61,7 +62,7 @@ WorldState::~WorldState() {
 void WorldState::Report(const Status& status, const std::string* sender) {
   const std::lock_guard lock(report_mutex_);
   for (Diagnostic diagnostic : status.Diagnostics()) {
-    if (sender != nullptr) diagnostic.message = Join("in ", *sender, ": ", diagnostic.message);
+    if (sender != nullptr) diagnostic.message = Cat("in ", *sender, ": ", diagnostic.message);
     if (options.on_diagnostic) {
       options.on_diagnostic(diagnostic);
     } else {

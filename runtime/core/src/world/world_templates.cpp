@@ -96,7 +96,7 @@ Status World::LoadTemplate(const std::string& path) {
   const Result<std::string> bytes = detail::ReadFile(path, kMaxVentBytes);
   if (!bytes) return state_->Fail(bytes);
   Result<Template> compiled =
-      DecodeTemplate(*bytes, path, state_->options.limits.template_entities);
+      DecodeTemplate(*bytes, path, state_->options.limits.max_template_entities);
   if (!compiled) return state_->Fail(compiled);
   return AddTemplate(std::move(*compiled));
 }

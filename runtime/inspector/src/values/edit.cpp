@@ -16,7 +16,7 @@ namespace {
 using Kind = Json::Kind;
 
 /// For putting back what was there already.
-constexpr ReadOptions kAsItWas = {.lenient = true};
+constexpr DecodeOptions kAsItWas = {.lenient = true};
 
 /// A field, and the message that declares it.
 struct Slot {

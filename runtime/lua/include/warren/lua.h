@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "lua.module.h"
+#include "warren/detail/lua.module.h"
 #include "warren/result.h"
 #include "warren/script.warren.h"
 

@@ -6,7 +6,7 @@ namespace warren::net {
 namespace {
 
 /// Whatever a server's C++ has put in a field must arrive, as it must in a save.
-constexpr ReadOptions kFromServer = {.lenient = true};
+constexpr DecodeOptions kFromServer = {.lenient = true};
 
 class Stager {
  public:

@@ -106,7 +106,7 @@ std::string PatchFromDefaults(ConstView value) {
   return Diff({*value.type, value.type->layout.defaults(*value.type)}, value).bytes;
 }
 
-Fault ApplyReceived(std::string_view patch, View value, const ReadOptions& options) {
+Fault ApplyReceived(std::string_view patch, View value, const DecodeOptions& options) {
   if (Fault fault = RefuseRemovals(patch, *value.type)) return fault;
   return MalformedUnless(Apply({std::string(patch)}, value, options));
 }

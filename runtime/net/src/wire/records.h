@@ -48,7 +48,7 @@ Fault ForEachRecord(std::string_view bytes,
 /// In the values that these take and give, an entity reference's bits are a `NetworkId`.
 inline Entity AsReference(NetworkId id) { return Entity::FromBits(id); }
 std::string PatchFromDefaults(ConstView value);
-Fault ApplyReceived(std::string_view patch, View value, const ReadOptions& options);
+Fault ApplyReceived(std::string_view patch, View value, const DecodeOptions& options);
 
 /// `targets` is as in `detail::NetworkEvent`, and so is the result of `TargetsOf`.
 wire::Event EventRecord(NetworkId entity, std::uint32_t targets, std::uint32_t type,

@@ -3,8 +3,8 @@
 // The scene module: `warren::modules::scene()` gives a world the systems
 // `warren::UpdateWorldMatrix` and `warren::CountDownLifetime`, and the stock templates.
 
-#include "scene.module.h"
 #include "warren/commands.h"
+#include "warren/detail/scene.module.h"
 #include "warren/math.h"
 
 namespace warren {

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "warren/detail/function_ref.h"
 #include "warren/entity.h"
@@ -10,16 +11,26 @@
 
 namespace warren {
 
-struct WriteOptions {
+/// Borrows a callable from `Entity` to `Entity`. A temporary is refused, since options that have a
+/// name would outlive it.
+class ReferenceMap : public detail::FunctionRef<Entity(Entity)> {
+ public:
+  ReferenceMap() = default;
+  ReferenceMap(FunctionRef borrowed) : FunctionRef(borrowed) {}
+  template <class F>
+  requires(!std::is_base_of_v<FunctionRef, F>) ReferenceMap(F& callable) : FunctionRef(callable) {}
+};
+
+struct EncodeOptions {
   /// Translates each non-null entity reference. Without it, the handle's bits are written.
-  detail::FunctionRef<Entity(Entity)> references = {};
+  ReferenceMap references = {};
   /// Leaves out `transient` fields.
   bool skip_transient = false;
 };
 
-struct ReadOptions {
+struct DecodeOptions {
   /// Translates each non-null entity reference that is read.
-  detail::FunctionRef<Entity(Entity)> references = {};
+  ReferenceMap references = {};
   /// For stored data: an unknown enum value or bad UTF-8 is a warning, and is kept.
   bool lenient = false;
   /// Also checks `min` and `max`; with `lenient`, as warnings.
@@ -27,10 +38,10 @@ struct ReadOptions {
 };
 
 /// Standard protobuf bytes. Every present field is written, zeros too.
-std::string Encode(ConstView message, const WriteOptions& options = {});
+std::string Encode(ConstView message, const EncodeOptions& options = {});
 
 /// Replaces `message` with its defaults overlaid by `bytes`. Every field is optional, and unknown
 /// ones are skipped. Checks capacities, enums and UTF-8, and changes nothing on failure.
-Status Decode(std::string_view bytes, View message, const ReadOptions& options = {});
+Status Decode(std::string_view bytes, View message, const DecodeOptions& options = {});
 
 }  // namespace warren

@@ -33,9 +33,9 @@ struct ValuePatch {
 
 /// The edits that turn `from` into `to`. Without a `from` (`ConstView{}`), the edits that turn any
 /// message of the type into `to`. A list that differs is replaced whole.
-ValuePatch Diff(ConstView from, ConstView to, const WriteOptions& options = {});
+ValuePatch Diff(ConstView from, ConstView to, const EncodeOptions& options = {});
 
 /// Makes the checks of `Decode`, and changes nothing on failure.
-Status Apply(const ValuePatch& patch, View message, const ReadOptions& options = {});
+Status Apply(const ValuePatch& patch, View message, const DecodeOptions& options = {});
 
 }  // namespace warren

@@ -106,14 +106,16 @@ void ColumnWriter::AddDifference(OriginIndex& origins, const BulkCodec& codec, c
     // Both sides get entity numbers. The template's cell has listed each node that it refers to.
     std::vector<std::uint32_t> listed;
     const auto as_node = [](Entity node) { return NodeNumber(node); };
-    Encode(from, {ReferenceLister{as_node, listed}, true});
+    const ReferenceLister of_template = {as_node, listed};
+    Encode(from, {of_template, true});
     Value before(from);
     Value after(to);
     RemapReferences(before, [&](Entity node) {
       return Entity::FromBits(origins.SpawnedWith(entity, NodeNumber(node)));
     });
     RemapReferences(after, [&](Entity target) { return Entity::FromBits(number_of_(target)); });
-    return Diff(before, after, {ReferenceLister{as_node, detail_.references, listed.size()}, true});
+    const ReferenceLister of_entity = {as_node, detail_.references, listed.size()};
+    return Diff(before, after, {of_entity, true});
   };
 
   if (inherited.size() != cells.size()) return AddWhole(codec, cells);

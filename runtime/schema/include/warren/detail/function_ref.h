@@ -14,7 +14,7 @@ class FunctionRef<R(Args...)> {
   FunctionRef() = default;
 
   template <class F>
-  requires(!std::is_same_v<F, FunctionRef> && std::is_invocable_r_v<R, const F&, Args...>)
+  requires(!std::is_base_of_v<FunctionRef, F> && std::is_invocable_r_v<R, const F&, Args...>)
       FunctionRef(const F& callable)
       : callable_(&callable), call_([](const void* f, Args... args) -> R {
           return (*static_cast<const F*>(f))(static_cast<Args>(args)...);

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 namespace warren::detail {
 
@@ -18,6 +19,23 @@ std::string DidYouMean(std::string_view name, std::span<const std::string_view> 
 /// The shortest text that reads back as the same number, whatever the locale.
 std::string FormatNumber(double value);
 std::string FormatNumber(float value);
+
+/// Joins text and numbers.
+template <class... Parts>
+std::string Cat(const Parts&... parts) {
+  std::string text;
+  const auto append = [&]<class Part>(const Part& part) {
+    if constexpr (std::is_floating_point_v<Part>) {
+      text += FormatNumber(part);
+    } else if constexpr (std::is_integral_v<Part>) {
+      text += std::to_string(part);
+    } else {
+      text += part;
+    }
+  };
+  (append(parts), ...);
+  return text;
+}
 
 /// The CRC-32 of zlib.
 std::uint32_t Crc32(std::string_view bytes);

@@ -1,0 +1,17 @@
+#include "warren/detail/errors.h"
+
+#include <utility>
+
+namespace warren::detail {
+
+Diagnostic At(SourceLocation location, Diagnostic diagnostic) {
+  diagnostic.location = std::move(location);
+  return diagnostic;
+}
+
+Diagnostic AsWarning(Diagnostic diagnostic) {
+  diagnostic.severity = Severity::kWarning;
+  return diagnostic;
+}
+
+}  // namespace warren::detail
