@@ -6,6 +6,7 @@ endif()
 add_executable(warren
   console.cpp
   help.cpp
+  installation.cpp
   layouts/debug_info.cpp
   layouts/layout_probe.cpp
   main.cpp
@@ -24,6 +25,7 @@ add_executable(warren
   verbs/json_schema.cpp
   verbs/lock.cpp
   verbs/lua_annotations.cpp
+  verbs/new.cpp
   verbs/reloadable.cpp
   verbs/show.cpp
   verbs/stubs.cpp
@@ -47,12 +49,30 @@ target_sources(warren PRIVATE ${manifest_code}.cc)
 target_include_directories(warren SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warren PRIVATE warren::core protobuf::libprotobuf)
 
-# The command finds the stock templates from its own place, in the build folder as when installed.
+# The starter project is compiled in, so `new` works wherever the command is copied.
+set(starter ${PROJECT_SOURCE_DIR}/templates/starter)
+file(GLOB starter_files CONFIGURE_DEPENDS RELATIVE "${starter}" "${starter}/.gitignore"
+     "${starter}/*.txt" "${starter}/*.md" "${starter}/*/*.proto" "${starter}/*/*.cpp"
+     "${starter}/*/*.yml")
+set(starter_rows "")
+foreach(name IN LISTS starter_files)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${starter}/${name}")
+  file(READ "${starter}/${name}" text)
+  string(APPEND starter_rows "      {\"${name}\", R\"starter(${text})starter\"},\n")
+endforeach()
+configure_file(starter.cpp.in starter.cpp @ONLY)
+target_sources(warren PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/starter.cpp)
+
+# The command finds the rest from its own place.
 include(GNUInstallDirs)
-file(RELATIVE_PATH stock "${CMAKE_INSTALL_FULL_BINDIR}"
-     "${CMAKE_INSTALL_FULL_DATADIR}/warren/templates/scene")
-set_source_files_properties(project_templates.cpp
-  PROPERTIES COMPILE_DEFINITIONS "WARREN_STOCK_TEMPLATES=\"${stock}\"")
+set(place_STOCK_TEMPLATES "${CMAKE_INSTALL_FULL_DATADIR}/warren/templates/scene")
+set(place_PACKAGE "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/Warren")
+set(place_PREFIX "${CMAKE_INSTALL_PREFIX}")
+foreach(name IN ITEMS STOCK_TEMPLATES PACKAGE PREFIX)
+  file(RELATIVE_PATH relative "${CMAKE_INSTALL_FULL_BINDIR}" "${place_${name}}")
+  set_property(SOURCE installation.cpp
+               APPEND PROPERTY COMPILE_DEFINITIONS "WARREN_${name}=\"${relative}\"")
+endforeach()
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warren/templates)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/templates/entities
      ${PROJECT_BINARY_DIR}/share/warren/templates/scene SYMBOLIC RESULT stock_link)

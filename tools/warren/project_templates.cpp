@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "tools/warren/console.h"
+#include "tools/warren/installation.h"
 #include "tools/warren/project_schema.h"
 
 namespace warren::command {
@@ -68,15 +69,6 @@ Status SetLimit(const std::string& setting, TemplateLimits& limits) {
     if (error == std::errc() && stop == end) return {};
   }
   return WrongValue(kLimit, "NAME=N, where NAME is one of " + names, setting);
-}
-
-// The build folder and an installation have the same layout.
-std::optional<std::string> FindStockTemplates() {
-  std::error_code error;
-  const fs::path program = fs::read_symlink("/proc/self/exe", error);
-  const fs::path folder = (program.parent_path() / WARREN_STOCK_TEMPLATES).lexically_normal();
-  if (error || !fs::is_directory(folder, error)) return std::nullopt;
-  return folder.string();
 }
 
 Result<TemplateOptions> ReadFlags(const Arguments& arguments) {

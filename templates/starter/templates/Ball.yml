@@ -1,0 +1,3 @@
+Transform: {position: [0, 5, 0]}
+Matrix:
+Ball:

@@ -1,0 +1,81 @@
+#include <filesystem>
+
+#include "tools/warren/console.h"
+#include "tools/warren/installation.h"
+#include "tools/warren/starter.h"
+#include "tools/warren/verb.h"
+#include "warren/detail/errors.h"
+#include "warren/detail/files.h"
+
+namespace warren::command {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The word as a shell must be given it.
+std::string ShellWord(const std::string& word) {
+  if (word.find_first_of(" \t\n\"'`$&|;<>()[]{}*?!#~\\") == std::string::npos) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+/// A fresh clone counts as empty.
+Status CheckEmpty(const fs::path& folder) {
+  const auto refuse = [&](const auto&... why) {
+    return detail::At({folder.string()},
+                      detail::Error("W0907", why..., "; name a new or empty folder"));
+  };
+  std::error_code error;
+  if (fs::symlink_status(folder, error).type() == fs::file_type::not_found) return {};
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    if (name != ".git") return refuse("the folder already holds '", name, "'");
+  }
+  return error ? refuse("a project cannot be written here: ", error.message()) : Status();
+}
+
+/// Writes every file, or none.
+Status WriteStarter(const fs::path& folder) {
+  std::error_code error;
+  const bool existed = fs::exists(folder, error);
+  for (const StarterFile& file : StarterFiles()) {
+    Status written = detail::ReplaceFile((folder / file.path).string(), file.text);
+    if (written) continue;
+    for (const StarterFile& undone : StarterFiles()) {
+      fs::remove_all(folder / *fs::path(undone.path).begin(), error);
+    }
+    if (!existed) fs::remove(folder, error);
+    return written;
+  }
+  return {};
+}
+
+Exit NewProject(const Arguments& arguments) {
+  const std::string& folder = arguments.operands[0];
+  if (folder.empty()) {
+    Report(detail::Error("W0904", "'new' needs DIR, which cannot be empty"));
+    return Exit::kWrongUse;
+  }
+  if (Report(CheckEmpty(folder)) != Exit::kFine || Report(WriteStarter(folder)) != Exit::kFine) {
+    return Exit::kFaults;
+  }
+  return Print(detail::Cat("Wrote a project. To build and run it:\n\n  cd ", ShellWord(folder),
+                           "\n  cmake -B build -DCMAKE_PREFIX_PATH=",
+                           ShellWord(FindInstallPrefix().value_or("WHERE_WARREN_IS_INSTALLED")),
+                           "\n  cmake --build build\n  build/game\n"));
+}
+
+const Registration kNew({
+    .name = "new",
+    .operands = "DIR",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Write a starter project that builds and runs, in a new or empty folder",
+    .examples = {"warren new my_game", "warren new ."},
+    .run = NewProject,
+});
+
+}  // namespace
+}  // namespace warren::command
