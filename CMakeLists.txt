@@ -22,9 +22,16 @@ endif()
 option(WARREN_INSTALL "Install Warren's package" ${PROJECT_IS_TOP_LEVEL})
 if(WARREN_INSTALL)
   include(tools/cmake/WarrenInstall.cmake)
+elseif(NOT PROJECT_IS_TOP_LEVEL)
+  # A game builds only the parts that it uses.
+  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL TRUE)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
+  if(WARREN_INSTALL)
+    include(tools/cmake/WarrenPackages.cmake)
+  endif()
+
   add_subdirectory(examples/fleet)
   warren_own_target(fleet)
   warren_own_target(fleet_game)

@@ -1,17 +1,36 @@
-# Building the sample project here too gives the linter its compile commands.
+# Building these projects here too gives the linter their compile commands.
 add_subdirectory(project)
+set(starter ${PROJECT_SOURCE_DIR}/templates/starter)
+warren_add_module(gameplay
+  PROTO_PATH ${starter}/proto
+  PROTOS ${starter}/proto/components.proto ${starter}/proto/events.proto
+  SOURCES ${starter}/src/systems.cpp ${starter}/src/main.cpp)
+warren_own_target(gameplay)
+target_compile_options(gameplay PRIVATE -O0)
 
-# Runs a script that builds a copy of the sample project, with this build's compiler and flags.
-function(consumer_test name script generator)
-  add_test(NAME Consumer.${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+# Runs a script that builds a project outside the checkout, with this build's compiler and flags.
+function(consumer_test name generator script)
+  add_test(NAME Consumer.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
   set(environment
     "CMAKE_GENERATOR=${generator}" "CXX=${CMAKE_CXX_COMPILER}" "CXXFLAGS=${CMAKE_CXX_FLAGS}"
     "WARREN_BUILD=${PROJECT_BINARY_DIR}" "WARREN_CHECKOUT=${PROJECT_SOURCE_DIR}")
   set_tests_properties(Consumer.${name} PROPERTIES ENVIRONMENT "${environment}" LABELS consumer)
 endfunction()
 
-consumer_test(BuildsAsASubproject subproject.sh Ninja)
+consumer_test(BuildsWithFetchContent Ninja subproject.sh FetchContent)
+consumer_test(BuildsAsASubdirectory Ninja subproject.sh subdirectory)
+# It is the longest test, so it starts first.
+set_tests_properties(Consumer.BuildsWithFetchContent PROPERTIES COST 1000)
 if(WARREN_INSTALL)
-  consumer_test(RebuildsExactlyWithNinja installed.sh Ninja)
-  consumer_test(RebuildsExactlyWithMake installed.sh "Unix Makefiles")
+  consumer_test(RebuildsExactlyWithNinja Ninja installed.sh)
+  consumer_test(RebuildsExactlyWithMake "Unix Makefiles" installed.sh)
+  if(TARGET warren::inspector)
+    consumer_test(TheTutorialWorksAsWritten "Unix Makefiles" tutorial.py)
+  endif()
+  consumer_test(StartsAProjectFromTheArchive Ninja packages.sh TGZ)
+  if(WARREN_DPKG_SHLIBDEPS)
+    consumer_test(StartsAProjectFromTheDebianPackage Ninja packages.sh DEB)
+  else()
+    message(STATUS "Warren: dpkg-shlibdeps was not found, so the Debian package is not tested")
+  endif()
 endif()

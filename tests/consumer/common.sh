@@ -16,7 +16,7 @@ fail() {
 }
 
 build() {
-  cmake --build build --parallel 2 --target robot_app
+  cmake --build build --parallel 2
 }
 
 # expect_position TEMPLATE X

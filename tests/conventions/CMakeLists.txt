@@ -2,9 +2,21 @@ add_test(NAME Conventions.EveryDiagnosticCodeIsDocumentedAndTested
          COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/diagnostic_codes.sh
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+get_property(libraries GLOBAL PROPERTY WARREN_LIBRARIES)
+foreach(name IN LISTS libraries)
+  # The start of the library's row in the architecture page.
+  get_property(links TARGET warren_${name} PROPERTY LINK_LIBRARIES)
+  list(FILTER links INCLUDE REGEX "^warren::")
+  list(TRANSFORM links REPLACE "^warren::" " ")
+  list(REMOVE_DUPLICATES links)
+  list(SORT links)
+  list(JOIN links "," links)
+  add_test(NAME Conventions.TheArchitecturePageHasTheLinksOf.${name}
+           COMMAND grep -F "| `${name}` |${links} |" ${PROJECT_SOURCE_DIR}/docs/architecture.md)
+endforeach()
+
 # Each public header must compile on its own, with only what its library links publicly. This is
 # part of the build, so that only the headers that changed are compiled again.
-get_property(libraries GLOBAL PROPERTY WARREN_LIBRARIES)
 foreach(name IN LISTS libraries)
   get_property(source_dir TARGET warren_${name} PROPERTY SOURCE_DIR)
   file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${source_dir}/include"

@@ -40,11 +40,13 @@ if(TARGET warren)
 endif()
 
 install(DIRECTORY proto/ DESTINATION ${data_dir}/proto)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/warren)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/warren)
 
 configure_package_config_file(tools/cmake/WarrenConfig.cmake.in package/WarrenConfig.cmake
                               INSTALL_DESTINATION ${package_dir} PATH_VARS data_dir)
-write_basic_package_version_file(package/WarrenConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+# A program for one release works with every later one.
+write_basic_package_version_file(package/WarrenConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/WarrenConfig.cmake
               ${PROJECT_BINARY_DIR}/package/WarrenConfigVersion.cmake
               tools/cmake/WarrenAddModule.cmake
