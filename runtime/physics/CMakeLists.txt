@@ -9,6 +9,7 @@ warren_library(physics
   src/faults.cpp
   src/probes.cpp
   src/ray_entry.cpp
+  src/simulation.cpp
   src/survey.cpp
 )
 warren_needs(physics pkg-config:bullet)
@@ -16,5 +17,5 @@ target_link_libraries(warren_physics PRIVATE PkgConfig::warren_bullet)
 _warren_define_module(warren_physics physics
   PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
   PROTOS ${PROJECT_SOURCE_DIR}/proto/warren/physics.proto
-  SOURCES src/simulation.cpp
+  SOURCES src/systems.cpp
   DEPENDS warren::scene)

@@ -7,3 +7,8 @@ test_module(physics_manual SOURCES manual_test.cpp TEMPLATES ${out} DEPENDS phys
 target_include_directories(physics_manual PRIVATE ${out})
 warren_test(physics_test SOURCES bodies_test.cpp world_test.cpp
             LIBRARIES physics_manual warren::save)
+
+add_executable(physics_benchmark EXCLUDE_FROM_ALL ../benchmark/physics/main.cpp)
+warren_own_target(physics_benchmark)
+set_target_properties(physics_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(physics_benchmark PRIVATE warren::physics)

@@ -53,8 +53,8 @@ TEST_F(PhysicsTest, EachShapeRestsAtTheHeightOfItsScaledSize) {
   Floor();
   const Entity box =
       Make(root, At(0, 3, 0), RigidBody{}, BoxCollider{{1, 0.25F, 1}}, ScaleComponent{{1, -2, 1}});
-  const Entity upright =
-      Make(root, At(5, 3, 0), RigidBody{.bDisableRotation = true}, CapsuleCollider{0.5F, 2});
+  const Entity upright = Make(root, At(5, 3, 0), RigidBody{.lockRotation = {true, true, true}},
+                              CapsuleCollider{0.5F, 2});
   const Entity lying = Make(root, TransformComponent{{10, 3, 0}, AxisAngle({0, 0, 1}, kPi / 2)},
                             RigidBody{}, CapsuleCollider{0.5F, 2});
   const Entity offset = Make(root, At(15, 3, 0), RigidBody{}, SphereCollider{0.5F, {0, -1, 0}},
@@ -144,6 +144,53 @@ TEST(LoadsTest, ForcesAndImpulsesActAlikeAtAnyFrameRate) {
     EXPECT_TRUE(Near(lab.Velocity(ball), {3, 0, 2}, 1e-3F)) << rate;
     EXPECT_TRUE(Near(lab.world.Get<RigidBody>(ball)->vAngularVelocity, {0, 3, 0}, 1e-3F)) << rate;
   }
+}
+
+TEST_F(PhysicsTest, NothingInTheSimulationTakesALockedBodyOutOfItsPlane) {
+  // The slope would send it along z.
+  Make(root, TransformComponent{{0, -1, 0}, AxisAngle({1, 0, 0}, 0.3F)}, BoxCollider{{50, 1, 50}});
+  const Entity box = Make(root, TransformComponent{{0, 3, 0.25F}, AxisAngle({0, 0, 1}, 0.3F)},
+                          RigidBody{.lockPosition = {.z = true},
+                                    .lockRotation = {.x = true, .y = true},
+                                    .vVelocity = {1, 0, 5},
+                                    .vAngularVelocity = {3, 2, 0}},
+                          BoxCollider{{1, 0.25F, 0.5F}});
+  for (int frame = 0; frame < 240; ++frame) {
+    RigidBody& body = *world.Modify<RigidBody>(box);
+    body.vForce.z = body.vImpulse.z = body.vTorque.x = body.vAngularImpulse.y = 1;
+    Advance(1);
+    const auto& transform = *world.Get<TransformComponent>(box);
+    ASSERT_EQ(transform.position.z, 0.25F);
+    ASSERT_TRUE(Near({transform.rotation.x, transform.rotation.y, Velocity(box).z}, {}, 1e-6F));
+  }
+  // It has fallen flat, and its edge at z = -0.25 rests on the slope.
+  EXPECT_NEAR(world.Get<TransformComponent>(box)->rotation.z, 0, 0.01F);
+  EXPECT_NEAR(Position(box).y, 0.25F + 1 / std::cos(0.3F) - 1 + 0.25F * std::tan(0.3F), 0.02F);
+
+  world.Modify<TransformComponent>(box)->position = {0, 9, 2};
+  Advance(1);
+  EXPECT_EQ(Position(box).z, 2);
+  world.Modify<RigidBody>(box)->lockPosition = {.y = true};
+  world.Modify<RigidBody>(box)->vVelocity = {0, 0, 1};
+  const float height = Position(box).y;
+  Advance(60);
+  EXPECT_TRUE(Near(Position(box), {0, height, 3}, 1e-3F));
+}
+
+TEST_F(PhysicsTest, ATiltedBodyOnAnAxleHasTheInertiaAboutThatAxle) {
+  RigidBody rod = Drifting();
+  rod.lockRotation = {.x = true, .y = true};
+  rod.fMass = 3;
+  const Entity body = Make(root, TransformComponent{{}, AxisAngle({0, 1, 0}, kPi / 4)}, rod,
+                           BoxCollider{{4, 0.5F, 0.5F}});
+  // It is 0.5 about the rod's length and 16.25 across it, and the axle is half way between.
+  constexpr float kInertia = (0.5F + 16.25F) / 2;
+  world.Modify<RigidBody>(body)->vAngularImpulse = {7, 0, kInertia};
+  for (int frame = 0; frame < 20; ++frame) {
+    world.Modify<RigidBody>(body)->vTorque = {0, 7, 2 * kInertia};
+    Advance(1, 3 * kFrame);
+  }
+  EXPECT_TRUE(Near(world.Get<RigidBody>(body)->vAngularVelocity, {0, 0, 3}, 1e-3F));
 }
 
 TEST_F(PhysicsTest, TheSceneSetsGravityAndBoundsTheStepsOfALongFrame) {

@@ -24,6 +24,13 @@ TEST_F(PhysicsManualTest, TheBallBurstsAMineAndComesToRestOnTheGround) {
   EXPECT_TRUE(Near(Position(ball), {0, 0.5F, 0}, 0.02F));
 }
 
+TEST_F(PhysicsManualTest, ThePuckStaysInItsPlane) {
+  const Entity puck = Spawn("Puck");
+  world.Modify<RigidBody>(puck)->vImpulse = {2, 0, 2};
+  Advance(1);
+  EXPECT_TRUE(Near(Velocity(puck), {2, -9.81F * kFrame, 0}, 1e-6F));
+}
+
 TEST_F(PhysicsManualTest, TheCraftHoversWhereItsSpringBalancesGravity) {
   Spawn("Ground");
   const Entity craft = Make(root, At(0, 2, 0), RigidBody{.fLinearDamping = 4}, CapsuleCollider{});

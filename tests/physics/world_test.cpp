@@ -198,6 +198,8 @@ TEST_F(PhysicsTest, AJumbleOfExtremeBodiesNeverWritesWhatIsNotANumber) {
     bodies.push_back(
         Make(root, At(power(-1, 1), 0, power(-1, 1)),
              RigidBody{.bEnableCCD = i % 2 == 0,
+                       .lockPosition = {.z = i % 5 == 0},
+                       .lockRotation = {.x = i % 5 == 0, .y = i % 7 == 0},
                        .fMass = power(-5, 12),
                        .vAngularVelocity = {0, power(-3, 5), power(-3, 5)}},
              BoxCollider{

@@ -42,6 +42,11 @@ bool Alike(const Part& a, const Part& b) {
          Near(a.position, b.position, Length(a.position)) && Near({turn.x, turn.y, turn.z}, {}, 1);
 }
 
+/// 0 for each locked axis, and 1 for each free one.
+btVector3 FreeAxes(const RigidBody::Axes& locked) {
+  return {locked.x ? 0.0F : 1.0F, locked.y ? 0.0F : 1.0F, locked.z ? 0.0F : 1.0F};
+}
+
 }  // namespace
 
 std::unique_ptr<btConvexShape> MakeShape(const Part& part) {
@@ -55,12 +60,14 @@ Body::Body(const BodySpec& spec, std::uint64_t serial) : spec_(spec), serial_(se
   btVector3 inertia(0, 0, 0);
   btCollisionShape& shape = BuildShape(inertia);
   from_centre_ = centre_.inverse();
-  if (!IsDynamic() || settings.bDisableRotation) inertia.setZero();
+  if (!IsDynamic()) inertia.setZero();
   rigid_ =
       std::make_unique<btRigidBody>(IsDynamic() ? settings.fMass : 0, nullptr, &shape, inertia);
   rigid_->setUserPointer(this);
   rigid_->setSleepingThresholds(kSleepSpeed, kSleepSpeed);
-  if (settings.bDisableRotation) rigid_->setFlags(0);  // The gyroscopic term divides by inertia.
+  rigid_->setLinearFactor(FreeAxes(settings.lockPosition));
+  // Bullet's gyroscopic term would turn it about a locked axis.
+  if (FreeAxes(settings.lockRotation) != btVector3(1, 1, 1)) rigid_->setFlags(0);
   if (spec.motion == Motion::kKinematic) {
     rigid_->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
   }
@@ -139,8 +146,9 @@ void Body::SetSteppedPose(const btTransform& pose) {
 
 bool Body::IsBuiltFrom(const BodySpec& spec) const {
   const auto build = [](const BodySpec& s) {
-    return std::tie(s.motion, s.masks.uGroup, s.masks.uFilter, s.settings.bDisableGravity,
-                    s.settings.bDisableSleep, s.settings.bDisableRotation);
+    return std::tuple(s.motion, s.masks.uGroup, s.masks.uFilter, s.settings.bDisableGravity,
+                      s.settings.bDisableSleep, FreeAxes(s.settings.lockPosition),
+                      FreeAxes(s.settings.lockRotation));
   };
   const float mass = spec_.settings.fMass;
   return build(spec) == build(spec_) && std::abs(spec.settings.fMass - mass) <= mass * kRounding &&
@@ -157,11 +165,29 @@ void Body::Follow(const BodySpec& spec) {
   spec_.triggers = spec.triggers;
 }
 
+void Body::LockInertia() {
+  const btVector3 free = FreeAxes(spec_.settings.lockRotation);
+  if (free == btVector3(1, 1, 1)) return;
+  // Bullet's angular factor only drops a part of each response. A body whose own axes are tilted
+  // then has the wrong inertia, or even a negative one. This adds the torque that holds the lock.
+  rigid_->updateInertiaTensor();
+  auto& inverse = const_cast<btMatrix3x3&>(rigid_->getInvInertiaTensorWorld());
+  for (int axis = 0; axis < 3; ++axis) {
+    const btVector3 held = inverse[axis];
+    if (free[axis] != 0 || held[axis] <= 0) continue;
+    for (int row = 0; row < 3; ++row) inverse[row] -= held * (held[row] / held[axis]);
+  }
+  for (int row = 0; row < 3; ++row) inverse[row] *= free * free[row];
+}
+
 void Body::TakeMotion(float seconds) {
   RigidBody& given = spec_.settings;
+  LockInertia();
   const btMatrix3x3& turning = rigid_->getInvInertiaTensorWorld();
-  Vector3f linear = given.vVelocity + given.vImpulse / given.fMass;
-  Vector3f angular = given.vAngularVelocity + FromBullet(turning * ToBullet(given.vAngularImpulse));
+  Vector3f linear = FromBullet(ToBullet(given.vVelocity + given.vImpulse / given.fMass) *
+                               FreeAxes(given.lockPosition));
+  Vector3f angular = FromBullet(ToBullet(given.vAngularVelocity) * FreeAxes(given.lockRotation) +
+                                turning * ToBullet(given.vAngularImpulse));
   const bool sound = Within(linear, kMaxSpeed) && Within(angular, kMaxSpeed) &&
                      Within(given.vForce * (seconds / given.fMass), kMaxSpeed) &&
                      Within(FromBullet(turning * ToBullet(given.vTorque)) * seconds, kMaxSpeed);
@@ -193,6 +219,7 @@ bool Body::HaltIfWild() {
 
 void Body::Load(const btVector3& gravity, float step) {
   before_step_ = rigid_->getWorldTransform();
+  LockInertia();
   if (!rigid_->isActive()) return;
   const RigidBody& given = spec_.settings;
   // Bullet's damping is a share from 0 to 1, which cannot hold a large rate.

@@ -61,13 +61,15 @@ class Body {
   bool HaltIfWild();
   /// Whether it has been halted, by or since `TakeMotion`.
   bool WasHalted() const { return halted_; }
-  /// Damps a dynamic body, and applies its forces for one step.
+  /// Readies a dynamic body for one step: its locks, damping and forces.
   void Load(const btVector3& gravity, float step);
   /// Writes a dynamic body's transform and velocities. Its ancestors' must be written first.
   void Store(World& world);
 
  private:
   btCollisionShape& BuildShape(btVector3& inertia);
+  /// Takes the locked axes out of the inverse inertia, which Bullet resets whenever the body moves.
+  void LockInertia();
   void StoreTransform(World& world) const;
 
   BodySpec spec_;

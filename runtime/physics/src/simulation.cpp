@@ -1,199 +1,153 @@
+#include "simulation.h"
+
 #include <algorithm>
 #include <cmath>
-#include <memory>
-#include <unordered_map>
-#include <utility>
-#include <vector>
 
 #include "bullet_math.h"
-#include "dynamics.h"
 #include "probes.h"
-#include "survey.h"
-#include "warren/system.h"
 
-namespace warren {
-namespace physics {
-
-/// Keeps Bullet's world and a Warren world in step.
-class Simulation {
- public:
-  explicit Simulation(World& world) : world_(world), faults_(world), survey_(world, faults_) {}
-
-  void Update(float dt) {
-    faults_.BeginUpdate();
-    const PhysicsScene scene = ReadScene();
-    const float step = 1.0F / static_cast<float>(scene.uStepsPerSecond);
-    const std::uint32_t steps = CountSteps(dt, step, scene.uMaxSteps);
-    ReadBodies(step * static_cast<float>(std::max(steps, 1U)));
-    if (std::exchange(gravity_, scene.vGravity) != scene.vGravity) {
-      for (const auto& body : bodies_) body->Rigid().activate();
-    }
-    contacts_.clear();
-    for (std::uint32_t left = steps; left > 0; --left) Step(step, left);
-    StoreBodies();
-    if (steps > 0) ReportContacts(world_, contacts_);
-    AnswerRaycasts(world_, [&](const AsyncRaycastRequest& ray, std::vector<RaycastHit>& hits) {
-      CastRay(dynamics_, ray, hits);
-    });
-  }
-
- private:
-  PhysicsScene ReadScene() {
-    constexpr std::uint32_t kMost = 10000;
-    const auto* scene = Enabled<PhysicsScene>(world_, world_.Root());
-    if (scene == nullptr) return {};
-    if (Within(scene->vGravity, 1e4F) && std::min(scene->uStepsPerSecond, scene->uMaxSteps) > 0 &&
-        std::max(scene->uStepsPerSecond, scene->uMaxSteps) <= kMost) {
-      return *scene;
-    }
-    faults_.Report(Code::kBadScene, world_.Root(), "PhysicsScene",
-                   "is ignored; keep vGravity within 10000, and uStepsPerSecond and uMaxSteps from "
-                   "1 to 10000");
-    return {};
-  }
-
-  std::uint32_t CountSteps(float dt, float step, std::uint32_t most) {
-    // Frames that add up to a step must not fall short of it by rounding.
-    constexpr double kSlack = 1e-4;
-    double& remainder = world_.Modify<PhysicsState>(world_.Root())->fRemainder;
-    if (!(std::abs(remainder) <= 1)) remainder = 0;
-    const double due = std::max(0.0, std::floor((remainder + dt) / step + kSlack));
-    remainder = due > most ? 0 : remainder + dt - due * step;
-    return due > most ? most : static_cast<std::uint32_t>(due);
-  }
-
-  void ReadBodies(float seconds) {
-    const std::span<const BodySpec> specs = survey_.Bodies();
-    wanted_.assign(bodies_.size(), nullptr);
-    for (const BodySpec& spec : specs) {
-      const auto [place, is_new] = places_.try_emplace(spec.entity, wanted_.size());
-      if (is_new) wanted_.emplace_back();
-      wanted_[place->second] = &spec;
-    }
-    bodies_.resize(wanted_.size());
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < bodies_.size(); ++i) {
-      std::unique_ptr<Body> body = std::move(bodies_[i]);
-      if (wanted_[i] == nullptr) {
-        places_.erase(body->Spec().entity);
-        dynamics_.Remove(*body);
-        continue;
-      }
-      Refresh(body, *wanted_[i]);
-      if (body->IsDynamic()) body->TakeMotion(seconds);
-      ClearLoads(body->Spec().entity);
-      if (kept != i) places_[body->Spec().entity] = kept;
-      bodies_[kept++] = std::move(body);
-    }
-    bodies_.resize(kept);
-  }
-
-  /// Brings a body, which may be null, into line with its components.
-  void Refresh(std::unique_ptr<Body>& body, const BodySpec& spec) {
-    if (body != nullptr && body->IsBuiltFrom(spec)) {
-      const bool moved = spec.matrix != body->Spec().matrix;
-      body->Follow(spec);
-      if (moved) dynamics_.Place(*body, body->WantedPose());
-      return;
-    }
-    auto built = std::make_unique<Body>(spec, body != nullptr ? body->Serial() : next_serial_++);
-    if (body != nullptr) {
-      if (spec.motion == Motion::kKinematic && body->Spec().motion == Motion::kKinematic) {
-        built->SetSteppedPose(body->SteppedPose());
-      }
-      dynamics_.Remove(*body);
-    }
-    body = std::move(built);
-    dynamics_.Add(*body);
-  }
-
-  /// Also on a body that is not dynamic, so that loads cannot pile up until it is.
-  void ClearLoads(Entity entity) {
-    const auto* old = Enabled<RigidBody>(world_, entity);
-    constexpr Vector3f kNone = {};
-    if (old == nullptr || (old->vForce == kNone && old->vTorque == kNone &&
-                           old->vImpulse == kNone && old->vAngularImpulse == kNone)) {
-      return;
-    }
-    RigidBody& body = *world_.Modify<RigidBody>(entity);
-    body.vForce = body.vTorque = body.vImpulse = body.vAngularImpulse = kNone;
-  }
-
-  /// `left` counts this step and those that follow it in the update.
-  void Step(float step, std::uint32_t left) {
-    for (const auto& body : bodies_) {
-      if (body->IsDynamic()) body->Load(ToBullet(gravity_), step);
-      if (body->Spec().motion == Motion::kKinematic) Guide(*body, left);
-    }
-    dynamics_.Step(step);
-    FindCollisions(dynamics_, contacts_);
-    for (const auto& body : bodies_) FindVisitors(dynamics_, *body, contacts_);
-  }
-
-  /// Moves a kinematic body its share of the way to its transform.
-  static void Guide(Body& body, std::uint32_t left) {
-    const btTransform from = body.SteppedPose();
-    btTransform to = body.WantedPose();
-    if (left > 1) {
-      const float share = 1.0F / static_cast<float>(left);
-      to = btTransform(from.getRotation().slerp(to.getRotation(), share).normalized(),
-                       from.getOrigin().lerp(to.getOrigin(), share));
-    }
-    body.SetPose(to);
-    // Bullet does this for the rest, as it works out their velocities.
-    if (!body.Rigid().isInWorld()) body.SetSteppedPose(to);
-  }
-
-  void StoreBodies() {
-    by_depth_.clear();
-    for (const auto& body : bodies_) {
-      if (!body->IsDynamic()) continue;
-      if (body->WasHalted()) {
-        faults_.Report(Code::kBadMotion, body->Spec().entity, "RigidBody",
-                       "was stopped, as its speed was not a number or past 100000; check its "
-                       "velocity, forces and impulses, and avoid extremes of mass and size");
-      }
-      std::size_t depth = 0;
-      for (Entity above = body->Spec().entity; above; above = world_.Parent(above)) ++depth;
-      by_depth_.emplace_back(depth, body.get());
-    }
-    std::stable_sort(by_depth_.begin(), by_depth_.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
-    for (const auto& [depth, body] : by_depth_) body->Store(world_);
-  }
-
-  World& world_;
-  Faults faults_;
-  Survey survey_;
-  /// Oldest first.
-  std::vector<std::unique_ptr<Body>> bodies_;
-  std::unordered_map<Entity, std::size_t> places_;
-  std::uint64_t next_serial_ = 0;
-  Dynamics dynamics_;
-  Vector3f gravity_ = {};
-
-  // These last for one update.
-  std::vector<const BodySpec*> wanted_;
-  std::vector<Contact> contacts_;
-  std::vector<std::pair<std::size_t, Body*>> by_depth_;
-};
-
-}  // namespace physics
-
+namespace warren::physics {
 namespace {
 
-class StepPhysics : public System {
- public:
-  WARREN_DECLARE_SYSTEM(SYSTEM_PHYSICS)
-
-  static void Run(World& world, float dt) {
-    const Entity root = world.Root();
-    if (!world.Has<PhysicsState>(root)) world.Add<PhysicsState>(root);
-    auto& simulation = world.GetRuntimeData<PhysicsState>(root)->simulation;
-    if (simulation == nullptr) simulation = std::make_shared<physics::Simulation>(world);
-    simulation->Update(dt);
+/// Moves a kinematic body its share of the way to its transform.
+void Guide(Body& body, std::uint32_t left) {
+  const btTransform from = body.SteppedPose();
+  btTransform to = body.WantedPose();
+  if (left > 1) {
+    const float share = 1.0F / static_cast<float>(left);
+    to = btTransform(from.getRotation().slerp(to.getRotation(), share).normalized(),
+                     from.getOrigin().lerp(to.getOrigin(), share));
   }
-};
+  body.SetPose(to);
+  // Bullet does this for the rest, as it works out their velocities.
+  if (!body.Rigid().isInWorld()) body.SetSteppedPose(to);
+}
 
 }  // namespace
-}  // namespace warren
+
+void Simulation::Update(float dt) {
+  faults_.BeginUpdate();
+  const PhysicsScene scene = ReadScene();
+  const float step = 1.0F / static_cast<float>(scene.uStepsPerSecond);
+  const std::uint32_t steps = CountSteps(dt, step, scene.uMaxSteps);
+  ReadBodies(step * static_cast<float>(std::max(steps, 1U)));
+  if (std::exchange(gravity_, scene.vGravity) != scene.vGravity) {
+    for (const auto& body : bodies_) body->Rigid().activate();
+  }
+  contacts_.clear();
+  for (std::uint32_t left = steps; left > 0; --left) Step(step, left);
+  StoreBodies();
+  if (steps > 0) ReportContacts(world_, contacts_);
+  AnswerRaycasts(world_, [&](const AsyncRaycastRequest& ray, std::vector<RaycastHit>& hits) {
+    CastRay(dynamics_, ray, hits);
+  });
+}
+
+PhysicsScene Simulation::ReadScene() {
+  constexpr std::uint32_t kMost = 10000;
+  const auto* scene = Enabled<PhysicsScene>(world_, world_.Root());
+  if (scene == nullptr) return {};
+  if (Within(scene->vGravity, 1e4F) && std::min(scene->uStepsPerSecond, scene->uMaxSteps) > 0 &&
+      std::max(scene->uStepsPerSecond, scene->uMaxSteps) <= kMost) {
+    return *scene;
+  }
+  faults_.Report(Code::kBadScene, world_.Root(), "PhysicsScene",
+                 "is ignored; keep vGravity within 10000, and uStepsPerSecond and uMaxSteps from "
+                 "1 to 10000");
+  return {};
+}
+
+std::uint32_t Simulation::CountSteps(float dt, float step, std::uint32_t most) {
+  // Frames that add up to a step must not fall short of it by rounding.
+  constexpr double kSlack = 1e-4;
+  double& remainder = world_.Modify<PhysicsState>(world_.Root())->fRemainder;
+  if (!(std::abs(remainder) <= 1)) remainder = 0;
+  const double due = std::max(0.0, std::floor((remainder + dt) / step + kSlack));
+  remainder = due > most ? 0 : remainder + dt - due * step;
+  return due > most ? most : static_cast<std::uint32_t>(due);
+}
+
+void Simulation::ReadBodies(float seconds) {
+  const std::span<const BodySpec> specs = survey_.Bodies();
+  wanted_.assign(bodies_.size(), nullptr);
+  for (const BodySpec& spec : specs) {
+    const auto [place, is_new] = places_.try_emplace(spec.entity, wanted_.size());
+    if (is_new) wanted_.emplace_back();
+    wanted_[place->second] = &spec;
+  }
+  bodies_.resize(wanted_.size());
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < bodies_.size(); ++i) {
+    std::unique_ptr<Body> body = std::move(bodies_[i]);
+    if (wanted_[i] == nullptr) {
+      places_.erase(body->Spec().entity);
+      dynamics_.Remove(*body);
+      continue;
+    }
+    Refresh(body, *wanted_[i]);
+    if (body->IsDynamic()) body->TakeMotion(seconds);
+    ClearLoads(body->Spec().entity);
+    if (kept != i) places_[body->Spec().entity] = kept;
+    bodies_[kept++] = std::move(body);
+  }
+  bodies_.resize(kept);
+}
+
+void Simulation::Refresh(std::unique_ptr<Body>& body, const BodySpec& spec) {
+  if (body != nullptr && body->IsBuiltFrom(spec)) {
+    const bool moved = spec.matrix != body->Spec().matrix;
+    body->Follow(spec);
+    if (moved) dynamics_.Place(*body, body->WantedPose());
+    return;
+  }
+  auto built = std::make_unique<Body>(spec, body != nullptr ? body->Serial() : next_serial_++);
+  if (body != nullptr) {
+    if (spec.motion == Motion::kKinematic && body->Spec().motion == Motion::kKinematic) {
+      built->SetSteppedPose(body->SteppedPose());
+    }
+    dynamics_.Remove(*body);
+  }
+  body = std::move(built);
+  dynamics_.Add(*body);
+}
+
+void Simulation::ClearLoads(Entity entity) {
+  const auto* old = Enabled<RigidBody>(world_, entity);
+  constexpr Vector3f kNone = {};
+  if (old == nullptr || (old->vForce == kNone && old->vTorque == kNone && old->vImpulse == kNone &&
+                         old->vAngularImpulse == kNone)) {
+    return;
+  }
+  RigidBody& body = *world_.Modify<RigidBody>(entity);
+  body.vForce = body.vTorque = body.vImpulse = body.vAngularImpulse = kNone;
+}
+
+void Simulation::Step(float step, std::uint32_t left) {
+  for (const auto& body : bodies_) {
+    if (body->IsDynamic()) body->Load(ToBullet(gravity_), step);
+    if (body->Spec().motion == Motion::kKinematic) Guide(*body, left);
+  }
+  dynamics_.Step(step);
+  FindCollisions(dynamics_, contacts_);
+  for (const auto& body : bodies_) FindVisitors(dynamics_, *body, contacts_);
+}
+
+void Simulation::StoreBodies() {
+  by_depth_.clear();
+  for (const auto& body : bodies_) {
+    if (!body->IsDynamic()) continue;
+    if (body->WasHalted()) {
+      faults_.Report(Code::kBadMotion, body->Spec().entity, "RigidBody",
+                     "was stopped, as its speed was not a number or past 100000; check its "
+                     "velocity, forces and impulses, and avoid extremes of mass and size");
+    }
+    std::size_t depth = 0;
+    for (Entity above = body->Spec().entity; above; above = world_.Parent(above)) ++depth;
+    by_depth_.emplace_back(depth, body.get());
+  }
+  std::stable_sort(by_depth_.begin(), by_depth_.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  for (const auto& [depth, body] : by_depth_) body->Store(world_);
+}
+
+}  // namespace warren::physics

@@ -77,7 +77,8 @@ Motion MotionOf(const World& world, Entity entity, const RigidBody* body) {
   if (body == nullptr || (!body->bDynamic && !body->bKinematic)) return Motion::kStatic;
   const bool movable = Enabled<TransformComponent>(world, entity) != nullptr &&
                        Enabled<MatrixComponent>(world, entity) != nullptr;
-  return movable && !body->bKinematic ? Motion::kDynamic : Motion::kKinematic;
+  const bool follows = body->bKinematic || world.GetRuntimeData<RigidBody>(entity)->remote;
+  return movable && !follows ? Motion::kDynamic : Motion::kKinematic;
 }
 
 bool IsSound(const Decomposition& placement) {

@@ -3,7 +3,12 @@ Identifier: {name: shell}
 Lifetime: {remaining: 0.9}
 Shell: {damage: 20, burst: effects/Burst}
 Transform: {bInheritFromParent: false}
-RigidBody: {fMass: 0.5, bDisableGravity: true, bDisableRotation: true, bEnableCCD: true}
+RigidBody:
+  fMass: 0.5
+  bDisableGravity: true
+  bEnableCCD: true
+  lockPosition: {z: true}
+  lockRotation: {x: true, y: true, z: true}
 SphereCollider: {fRadius: 0.18}
 CollisionMasks:
   uGroup: <%= Tanks::Group::SHELLS %>

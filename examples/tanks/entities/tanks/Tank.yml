@@ -8,7 +8,12 @@ Health: {max: 100, explosion: effects/Explosion}
 Controls:
 Bot:
 Transform: {bInheritFromParent: false}
-RigidBody: {fMass: 10, bDisableGravity: true, bDisableRotation: true, bDisableSleep: true}
+RigidBody:
+  fMass: 10
+  bDisableGravity: true
+  bDisableSleep: true
+  lockPosition: {z: true}
+  lockRotation: {x: true, y: true}
 SphereCollider:
   fRadius: 1
   material: {fDynamicFriction: 0, fStaticFriction: 0}

@@ -42,8 +42,6 @@ class Drive : public System {
 
     RigidBody& body = outputs.body.Modify();
     body.vVelocity += (wanted - body.vVelocity) * std::min(1.0F, inputs.tank->grip * dt);
-    // Bullet has three dimensions, so hold the tank to the field.
-    body.vVelocity.z = -10 * inputs.transform->position.z;
     body.vAngularVelocity = {0, 0, Radians(inputs.tank->turn_rate) * inputs.controls->steering};
   }
 };
