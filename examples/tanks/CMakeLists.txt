@@ -13,20 +13,15 @@ foreach(library IN LISTS needed)
   endif()
 endforeach()
 
-# Every world has the schemas and templates.
+# Every world has the schemas, templates and scripts.
 warren_add_module(tanks_data
   PROTO_PATH proto
   PROTOS proto/arena.proto proto/events.proto proto/look.proto proto/match.proto proto/tank.proto
   SOURCES src/app/match.cpp
   TEMPLATES entities
+  SCRIPTS scripts
   DEPENDS warren::physics warren::lua)
 target_include_directories(tanks_data PUBLIC src)
-
-# The program carries a copy of the rules, for when it runs away from this folder.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scripts/rules.lua)
-file(READ scripts/rules.lua rules_script)
-configure_file(src/app/rules_script.h.in generated/rules_script.h @ONLY)
-target_include_directories(tanks_data PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # The systems that play. A network client goes without them.
 warren_add_module(tanks_play RELOADABLE
@@ -44,6 +39,7 @@ warren_add_module(tanks_view
 add_executable(tanks src/app/main.cpp src/app/options.cpp src/app/session.cpp)
 target_link_libraries(tanks PRIVATE tanks_play tanks_view warren::save warren::parallel warren::net
                                     warren::reload warren::inspector)
+target_compile_definitions(tanks PRIVATE "TANKS_SOURCES=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
 
 find_package(SDL2 2.0.18 CONFIG QUIET)
 if(SDL2_FOUND)

@@ -82,9 +82,6 @@ function Copy(view) end
 function Has(message, field) end
 )lua";
 
-/// The class of tables that may leave out any of a message's fields has this after its name.
-constexpr std::string_view kPartial = "-fields";
-
 /// On one line, after a space; or nothing.
 std::string Remark(const Documentation& doc) {
   std::string text(Trim(doc.english.empty() ? doc.japanese : doc.english));
@@ -108,7 +105,7 @@ std::string Key(std::string_view name) {
   return IsIdentifier(name) && !scope ? std::string(name) : Cat("[", Quoted(name), "]");
 }
 
-std::string TypeOfValue(const FieldInfo& field, bool partial) {
+std::string TypeOfValue(const FieldInfo& field) {
   switch (field.kind) {
     case FieldKind::kBool:
       return "boolean";
@@ -123,22 +120,21 @@ std::string TypeOfValue(const FieldInfo& field, bool partial) {
     case FieldKind::kEntity:
       return "warren.Entity";
     case FieldKind::kMessage:
-      if (!partial) return std::string(field.message->full_name);
-      return Cat("(", field.message->full_name, "|", field.message->full_name, kPartial, ")");
+      return std::string(field.message->full_name);
     default:
       return "integer";
   }
 }
 
-std::string TypeOfField(const FieldInfo& field, bool partial) {
+std::string TypeOfField(const FieldInfo& field) {
   const bool map = field.shape == FieldShape::kMap;
   const FieldInfo& values = map ? *detail::FindField(*field.message, 2) : field;
-  std::string type = TypeOfValue(values, partial);
+  std::string type = TypeOfValue(values);
   if (field.shape == FieldShape::kSingle || field.shape == FieldShape::kOptional) return type;
   if (values.kind == FieldKind::kEntity) type = Cat("(", type, "|false)");
   if (field.shape == FieldShape::kOneof) return type;
   if (!map) return type + "[]";
-  return Cat("table<", TypeOfValue(*detail::FindField(*field.message, 1), false), ", ", type, ">");
+  return Cat("table<", TypeOfValue(*detail::FindField(*field.message, 1)), ", ", type, ">");
 }
 
 using TypeSet = std::map<std::string_view, const TypeInfo*>;
@@ -153,24 +149,26 @@ void Reach(const TypeInfo& type, TypeSet& types) {
   }
 }
 
-std::string ClassOf(const TypeInfo& type, bool partial) {
-  const std::string_view suffix = partial ? kPartial : "";
-  std::string text = "\n";
-  if (const std::string remark = Remark(type.doc); !remark.empty() && !partial) {
-    text += Cat("---", remark, "\n");
-  }
-  text += Cat("---@class ", type.full_name, suffix);
-  if (type.base != nullptr) text += Cat(": ", type.base->full_name, suffix);
+/// A table that is assigned may leave out any field, but one that is read has them all. The server
+/// takes that view of the fields that a partial class inherits.
+std::string ClassOf(const TypeInfo& type) {
+  const std::string fields = Cat(type.full_name, "-fields");
+  std::string text = Cat("\n---@class ", fields);
+  if (type.base != nullptr) text += Cat(": ", type.base->full_name);
   text += '\n';
   for (const FieldInfo& field : type.fields) {
     if (field.number == kBaseFieldNumber) continue;
     const bool one = field.shape == FieldShape::kSingle || field.shape == FieldShape::kOptional;
     const bool may_be_nil =
-        partial || field.shape == FieldShape::kOneof || (one && field.kind == FieldKind::kEntity);
-    text += Cat("---@field ", Key(field.name), " ", TypeOfField(field, partial),
-                may_be_nil ? "?" : "", Tail(field.doc), "\n");
+        field.shape == FieldShape::kOneof || (one && field.kind == FieldKind::kEntity);
+    text += Cat("---@field ", Key(field.name), " ", TypeOfField(field), may_be_nil ? "?" : "",
+                Tail(field.doc), "\n");
   }
-  return text;
+  text += '\n';
+  if (const std::string remark = Remark(type.doc); !remark.empty()) {
+    text += Cat("---", remark, "\n");
+  }
+  return Cat(text, "---@class (partial) ", type.full_name, ": ", fields, "\n");
 }
 
 std::string AliasOf(std::string_view name, const std::vector<std::string>& choices) {
@@ -228,8 +226,8 @@ std::string EmitEvents(const Schema& schema) {
     if (!type->lua_send && !type->lua_receive) continue;
     for (const std::string_view name : NamesOf(schema, *type)) {
       if (type->lua_send) {
-        makers += Cat("---@field ", Key(name), " fun(fields?: ", type->full_name, kPartial, "|",
-                      type->full_name, "): (", type->full_name, ")", Tail(type->doc), "\n");
+        makers += Cat("---@field ", Key(name), " fun(fields?: ", type->full_name, "): (",
+                      type->full_name, ")", Tail(type->doc), "\n");
       }
       if (type->lua_receive) {
         handlers += Cat("---@field ", Key(name), " (fun(event: ", type->full_name, "))?",
@@ -260,14 +258,11 @@ std::string EmitEntity(const Schema& schema) {
 
 std::string EmitLuaAnnotations(const Schema& schema) {
   TypeSet visible;
-  TypeSet sent;
   for (const TypeInfo* type : schema.Types()) {
     if (type->lua_generate) Reach(*type, visible);
-    if (type->lua_send) Reach(*type, sent);
   }
   std::string text = "---@meta\n-- Generated by warren lua-annotations. Do not edit.\n";
-  for (const auto& [name, type] : visible) text += ClassOf(*type, /*partial=*/false);
-  for (const auto& [name, type] : sent) text += ClassOf(*type, /*partial=*/true);
+  for (const auto& [name, type] : visible) text += ClassOf(*type);
   return Cat(text, EmitEnums(schema), EmitEvents(schema), EmitEntity(schema));
 }
 

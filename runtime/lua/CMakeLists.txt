@@ -7,6 +7,7 @@ endif()
 warren_library(lua
   src/entities.cpp
   src/events.cpp
+  src/finder.cpp
   src/host.cpp
   src/machine.cpp
   src/ordering.cpp

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 #include <malloc.h>
+#include <warren/lua.h>
 #include <warren/net.h>
 #include <warren/parallel.h>
 #include <warren/save.h>
@@ -26,9 +27,7 @@ class Game : public warren::World {
                .on_diagnostic = Fail,
                .executor = executor,
                .min_parallel_seconds = 0}) {
-    warren::ScriptOptions scripts = RulesOptions(seed);
-    scripts.on_print = [](std::string_view) {};
-    Report(ConfigureScripts(*this, scripts));
+    Report(ConfigureScripts(*this, {.random_seed = seed, .on_print = [](std::string_view) {}}));
     Report(StartMatch(*this));
   }
 
@@ -157,7 +156,6 @@ TEST_F(Tanks, ALoadedCarrierCanStillCapture) {
 TEST_F(Tanks, AClientDrivesItsOwnTankAndDrawsWhatTheServerDraws) {
   warren::NetServer server = *warren::NetServer::Listen(game);
   warren::World replica({.modules = {warren::modules::tanks_view()}, .on_diagnostic = Fail});
-  replica.Report(replica.SetSystemEnabled("StepPhysics", false));
   warren::NetClient client =
       *warren::NetClient::Connect(replica, {.address = {.port = server.Port()}});
   const auto exchange = [&] {
@@ -189,6 +187,18 @@ TEST_F(Tanks, AClientDrivesItsOwnTankAndDrawsWhatTheServerDraws) {
   };
   EXPECT_GT(triangles(game)[Layer_HULLS], 0);
   EXPECT_EQ(triangles(replica), triangles(game));
+
+  // The client's own bodies are simulated, and meet replicas, which only the server moves.
+  const Entity twin = client.EntityOf(server.IdOf(blue));
+  const Vector3f place = replica.Get<TransformComponent>(twin)->position;
+  const Entity stone = *replica.SpawnEntityFromTemplate(
+      EntityPatch(TransformComponent{place + Vector3f{0, 0, 4}}, warren::SphereCollider{},
+                  RigidBody{.bDisableGravity = true, .vVelocity = {0, 0, -9}}),
+      replica.Root());
+  replica.Modify<RigidBody>(twin)->vVelocity = {5, 0, 0};
+  for (int frame = 0; frame < 30; ++frame) replica.Update(kFrameSeconds);
+  EXPECT_EQ(replica.Get<TransformComponent>(twin)->position, place);
+  EXPECT_NEAR(replica.Get<TransformComponent>(stone)->position.z, 2, 0.02);
 
   client.Leave();
   EXPECT_TRUE(until([&] { return !game.Has<NetworkOwner>(game.At("blue/alpha")); }));

@@ -1,9 +1,10 @@
-test_module(stage PROTO_PATH proto PROTOS proto/stage.proto DEPENDS warren::lua)
+test_module(stage PROTO_PATH proto PROTOS proto/stage.proto SCRIPTS scripts/first scripts/second
+            DEPENDS warren::lua)
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
 extract_examples(${out} lua)
 test_module(match PROTO_PATH ${out} PROTOS ${out}/match.proto ${out}/match_events.proto
-            TEMPLATES ${out}/entities DEPENDS warren::lua)
+            TEMPLATES ${out}/entities SCRIPTS ${out}/scripts DEPENDS warren::lua)
 
 # Plays a scripted world and prints its hash, for a test to compare between processes.
 add_executable(lua_replay replay.cpp)
@@ -11,11 +12,10 @@ warren_own_target(lua_replay)
 target_compile_options(lua_replay PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 target_link_libraries(lua_replay PRIVATE stage)
 
-warren_test(lua_test SOURCES life_test.cpp script_test.cpp
+warren_test(lua_test SOURCES life_test.cpp lookup_test.cpp script_test.cpp
             LIBRARIES stage match warren::save warren_test_workspace)
 add_dependencies(lua_test lua_replay)
 target_include_directories(lua_test PRIVATE ${out})
-target_compile_definitions(lua_test PRIVATE
-  "WARREN_LUA_EXAMPLES=\"${out}\"" "WARREN_LUA_REPLAY=\"$<TARGET_FILE:lua_replay>\"")
+target_compile_definitions(lua_test PRIVATE "WARREN_LUA_REPLAY=\"$<TARGET_FILE:lua_replay>\"")
 
 add_subdirectory(../benchmark/lua benchmark)

@@ -1,7 +1,5 @@
 // How scripts start, fail, reload and resume, and the manual's examples.
 
-#include <filesystem>
-
 #include "generator/workspace.h"
 #include "lua/stage.h"
 #include "match.module.h"
@@ -30,28 +28,20 @@ std::string Adding(int step) {
 }
 
 TEST(LuaManual, AMergedScriptAnswersEventsFromCppAndChangesAComponent) {
-  EXPECT_EQ(manual::PlayMatch(WARREN_LUA_EXAMPLES), "red");
+  EXPECT_EQ(manual::PlayMatch(), "red");
 }
 
-TEST(LuaManual, AShippedGameSuppliesItsScriptsFromMemory) {
+TEST(LuaManual, AModReplacesTheRulesAndDevelopmentKeepsThem) {
+  const test::Workspace mod;
+  mod.Write("rules.lua", "function Run() self.Score.winner = 'nobody' end");
   World world({.modules = {modules::match()}});
-  manual::Ship(world, "function Run() self.Score.winner = 'nobody' end");
   ASSERT_TRUE(world.ApplyTemplateToEntity("FirstToTwo", world.Root()));
+  ASSERT_TRUE(manual::Develop(world));
+  world.Update(0);
+  EXPECT_EQ(world.Get<manual::Score>(world.Root())->winner, "");
+  ASSERT_TRUE(manual::UseMod(world, mod.Path("")));
   world.Update(0);
   EXPECT_EQ(world.Get<manual::Score>(world.Root())->winner, "nobody");
-}
-
-TEST(LuaSetUp, ListingTheModuleIsEnough) {
-  const test::Workspace workspace;
-  workspace.Write("move.lua", "function OnEvent.Ping(e) self.Transform.position.x = e.amount end");
-  const std::filesystem::path before = std::filesystem::current_path();
-  std::filesystem::current_path(workspace.Path(""));
-  World world({.modules = {modules::stage()}});
-  const Result<Entity> entity = world.SpawnEntityFromTemplate(
-      EntityPatch(TransformComponent{}, ScriptComponent{"move.lua"}).Send(Ping{6}), world.Root());
-  world.Update(0);
-  std::filesystem::current_path(before);
-  EXPECT_EQ(world.Get<TransformComponent>(*entity)->position.x, 6);
 }
 
 TEST(LuaSetUp, ConfiguringAWorldWithoutTheModuleFails) {
@@ -110,7 +100,7 @@ TEST_F(LuaLife, ABrokenEditIsReportedOnceAndTheOldCodeRunsOn) {
   world.Update(0);
   EXPECT_THAT(Write("a.lua", "\nfunction Run( end").ToString(),
               AllOf(HasSubstr("a.lua:2: error"), HasSubstr("(the old code is kept) [W0702]")));
-  EXPECT_TRUE(ReloadScripts(world));
+  EXPECT_TRUE(ConfigureScripts(world, options));
   world.Update(0);
   EXPECT_EQ(CountOf(entity), 2);
 
@@ -133,7 +123,7 @@ TEST_F(LuaLife, TheTopLevelCannotSendOrDrawAndIsHeldToTheLimits) {
     world.Update(0);
     EXPECT_THAT(Heard(), HasSubstr(message));
   }
-  options.max_bytes = 100;
+  options.max_memory_bytes = 100;
   Make("");
   world.Update(0);
   EXPECT_THAT(Heard(), HasSubstr("limit of 100 bytes"));
@@ -149,50 +139,6 @@ TEST_F(LuaLife, StartRunsAgainForAnotherFileButNotForAnEdit) {
   world.ApplyTemplateToEntity(EntityPatch().Change(ScriptComponent{}, {"b.lua"}), entity);
   world.Update(0);
   EXPECT_THAT(Printed(), ElementsAre("a", "b"));
-}
-
-TEST_F(LuaLife, UpdateNoticesAFileThatAppearsChangesAndGoes) {
-  const test::Workspace workspace;
-  ConfigureScripts(world, {.folder = workspace.Path("assets"), .watch_seconds = 1e-12});
-  const Entity entity = Attach(world.Root(), "a.lua");
-  Attach(world.Root(), "a.lua");
-  world.Update(0);
-  const std::string report = Heard();
-  EXPECT_THAT(report, AllOf(HasSubstr("assets/a.lua: error"), HasSubstr("[W0701]")));
-  EXPECT_EQ(report.find("[W0701]"), report.rfind("[W0701]"));
-  world.Update(0);
-  workspace.Write("assets/a.lua", "\xEF\xBB\xBF" + Adding(1));
-  world.Update(0);
-  workspace.Write("assets/a.lua", Adding(2));
-  world.Update(0);
-  EXPECT_EQ(Heard(), "");
-  std::filesystem::remove(workspace.Path("assets/a.lua"));
-  world.Update(0);
-  EXPECT_THAT(Heard(), HasSubstr("[W0701]"));
-  EXPECT_EQ(CountOf(entity), 5);
-
-  ConfigureScripts(world, {.folder = workspace.Path("assets"), .watch_seconds = 0});
-  workspace.Write("assets/a.lua", Adding(100));
-  world.Update(0);
-  EXPECT_TRUE(ReloadScripts(world));
-  world.Update(0);
-  EXPECT_EQ(CountOf(entity), 107);
-}
-
-TEST_F(LuaLife, RefusesBytecodeAndFilesOutsideTheFolder) {
-  const test::Workspace workspace;
-  workspace.Write("outside.lua", Adding(1));
-  workspace.Write("assets/binary.lua", "\x1bLuaT");
-  ConfigureScripts(world, {.folder = workspace.Path("assets")});
-  for (const std::string& name : {std::string("../outside.lua"), workspace.Path("outside.lua")}) {
-    const Entity entity = Attach(world.Root(), name);
-    world.Update(0);
-    EXPECT_THAT(Heard(), HasSubstr("must be relative, and without '..' [W0701]"));
-    EXPECT_EQ(CountOf(entity), 0);
-  }
-  Attach(world.Root(), "binary.lua");
-  world.Update(0);
-  EXPECT_THAT(Heard(), AllOf(HasSubstr("binary chunk"), HasSubstr("[W0702]")));
 }
 
 TEST_F(LuaLife, EachEntityAndEachSeedHasItsOwnRandomNumbers) {
@@ -251,18 +197,19 @@ TEST(LuaAnnotations, DescribeWhatScriptsCanReachAndNothingElse) {
   ASSERT_EQ(workspace.Warren({"lua-annotations", "-o", "meta.lua"}).status, 0);
   const std::string text = workspace.Read("meta.lua");
   for (const char* lines : {
-           "--- Counts whatever a test likes.\n---@class stage.Components.Tally\n",
+           "--- Counts whatever a test likes.\n---@class (partial) stage.Components.Tally: ",
+           "stage.Components.Tally: stage.Components.Tally-fields\n",
            "---@field count integer # How many so far.\n---@field text string\n",
            "---@field owner warren.Entity?\n",
            "---@field friends (warren.Entity|false)[]\n",
            "---@field named table<string, stage.Components.Item>\n",
            "---@field tool stage.Components.Item?\n",
-           "---@class stage.Components.Item\n",
-           "---@class stage.Components.Parcel: stage.Components.Ping\n",
+           "---@class stage.Components.Item-fields\n",
+           "---@class stage.Components.Parcel-fields: stage.Components.Ping\n",
            "---@alias stage.Components.Mood \"CALM\"|\"ANGRY\"\n",
            "---@field Boost stage.Components.Boost[]\n",
            "---@field Transform warren.TransformComponent?",
-           "---@field Order fun(fields?: stage.Components.Order-fields",
+           "---@field Order fun(fields?: stage.Components.Order)",
            "---@field Notice (fun(event: stage.Components.Notice))?\n",
        }) {
     EXPECT_THAT(text, HasSubstr(lines));
@@ -273,6 +220,28 @@ TEST(LuaAnnotations, DescribeWhatScriptsCanReachAndNothingElse) {
   workspace.Write("proto/broken.proto", "message {");
   EXPECT_EQ(workspace.Warren({"lua-annotations", "-o", "meta.lua"}).status, 1);
   EXPECT_EQ(workspace.Read("meta.lua"), text);
+}
+
+TEST(LuaAnnotations, TheLanguageServerTakesTablesThatLeaveOutFieldsAndFindsMistakes) {
+  const test::Workspace workspace;
+  if (workspace.Run({"sh", "-c", "command -v lua-language-server"}).status != 0) {
+    GTEST_SKIP() << "lua-language-server is not on the path";
+  }
+  workspace.CopyIn(test::SourcePath("tests/lua/proto"), "proto");
+  ASSERT_EQ(workspace.Warren({"lua-annotations", "-o", "game/meta.lua"}).status, 0);
+  workspace.Write("game/fine.lua", R"(
+    self.Tally = {}
+    self.Bag = {size = {y = 3}, items = {{name = "axe"}}}
+    local bag = assert(self.Bag)
+    bag.gift, bag.named.key = {}, {count = bag.size.x // 1 | 0}
+    self:Send(Events.Parcel{amount = 2, bag = {flag = true}})
+    function OnEvent.Parcel(parcel) print(parcel.amount + parcel.bag.size.x) end)");
+  workspace.Write("game/wrong.lua", "self.Tally = {count = 'x'}\nself.Tally.cuont = 1\n");
+  const test::Outcome outcome =
+      workspace.Run({"lua-language-server", "--check", "game", "--logpath", workspace.Path("log"),
+                     "--metapath", workspace.Path("meta")});
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("wrong.lua:1:"), HasSubstr("wrong.lua:2:"),
+                                 Not(HasSubstr("fine.lua")), Not(HasSubstr("meta.lua"))));
 }
 
 TEST_F(LuaLife, TheAnnotationsDeclareTheCallsThatScriptsHave) {

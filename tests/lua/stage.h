@@ -25,9 +25,8 @@ using testing::IsEmpty;
 class Stage : public testing::Test {
  public:
   Stage() {
-    options.folder = "";
     options.max_instructions = 400'000;
-    options.max_bytes = std::size_t{1} << 20U;
+    options.max_memory_bytes = std::size_t{1} << 20U;
     options.on_print = [this](std::string_view line) { printed.emplace_back(line); };
   }
   ~Stage() override { EXPECT_EQ(Heard(), ""); }

@@ -1,4 +1,4 @@
-# warren_add_module: schemas, systems and templates become one library. See docs/cmake.md.
+# warren_add_module: schemas, systems, templates and scripts become one library. See docs/cmake.md.
 #
 # A module's target has these properties, which are exported with it:
 #   WARREN_MODULE   the <name> of warren::modules::<name>()
@@ -24,7 +24,7 @@ endif()
 set_property(GLOBAL PROPERTY WARREN_PROTO_DIR "${WARREN_PROTO_DIR}")
 
 # warren_add_module(<name> [PROTO_PATH dir...] [PROTOS file...] [SOURCES file...]
-#                   [TEMPLATES dir...] [DEFAULTS file] [MODELS dir...]
+#                   [TEMPLATES dir...] [DEFAULTS file] [MODELS dir...] [SCRIPTS dir...]
 #                   [IMPORTERS ext=command...] [DEPENDS target...] [RELOADABLE])
 function(warren_add_module name)
   if(name STREQUAL "core")
@@ -37,7 +37,7 @@ endfunction()
 # Makes the static library <target> the module <name>. The other arguments are as above.
 function(_warren_define_module target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "RELOADABLE" "DEFAULTS"
-                        "PROTO_PATH;PROTOS;SOURCES;TEMPLATES;MODELS;IMPORTERS;DEPENDS")
+                        "PROTO_PATH;PROTOS;SOURCES;TEMPLATES;MODELS;SCRIPTS;IMPORTERS;DEPENDS")
   _warren_check_arguments()
   string(MAKE_C_IDENTIFIER "${name}" id)
   set(out "${CMAKE_CURRENT_BINARY_DIR}/${name}.warren")
@@ -53,7 +53,7 @@ function(_warren_define_module target name)
   if(arg_PROTOS AND NOT arg_PROTO_PATH)
     set(arg_PROTO_PATH .)
   endif()
-  foreach(keyword PROTO_PATH PROTOS TEMPLATES DEFAULTS MODELS)
+  foreach(keyword PROTO_PATH PROTOS TEMPLATES DEFAULTS MODELS SCRIPTS)
     _warren_make_absolute(${keyword})
   endforeach()
   _warren_import_names(protos "${arg_PROTO_PATH}" ${arg_PROTOS})
@@ -87,6 +87,7 @@ function(_warren_define_module target name)
   _warren_watch_options()
   _warren_generate_schemas()
   _warren_embed_templates()
+  _warren_embed_scripts()
   set(library "")
   if(arg_RELOADABLE)
     _warren_make_reloadable()
@@ -139,7 +140,7 @@ endfunction()
 function(_warren_check_arguments)
   # A misspelt keyword would otherwise pass for one more value of the keyword before it.
   foreach(word IN LISTS arg_PROTO_PATH arg_PROTOS arg_SOURCES arg_TEMPLATES arg_MODELS
-                        arg_IMPORTERS arg_DEPENDS)
+                        arg_SCRIPTS arg_IMPORTERS arg_DEPENDS)
     if(word MATCHES "^[A-Z][A-Z_]+$" AND NOT TARGET ${word}
        AND NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${word}")
       list(APPEND arg_UNPARSED_ARGUMENTS ${word})
@@ -148,8 +149,8 @@ function(_warren_check_arguments)
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     list(GET arg_UNPARSED_ARGUMENTS 0 word)
     message(FATAL_ERROR "warren_add_module(${name}): unknown argument '${word}'; the keywords are "
-                        "PROTO_PATH, PROTOS, SOURCES, TEMPLATES, DEFAULTS, MODELS, IMPORTERS, "
-                        "DEPENDS and RELOADABLE")
+                        "PROTO_PATH, PROTOS, SOURCES, TEMPLATES, DEFAULTS, MODELS, SCRIPTS, "
+                        "IMPORTERS, DEPENDS and RELOADABLE")
   endif()
   foreach(importer IN LISTS arg_IMPORTERS)
     if(NOT importer MATCHES "^[^=]+=.")
@@ -192,6 +193,10 @@ function(_warren_make_absolute keyword)
     get_source_file_property(generated "${path}" GENERATED)
     if(NOT EXISTS "${path}" AND NOT generated)
       message(FATAL_ERROR "warren_add_module(${name}): ${keyword} '${path}' does not exist")
+    endif()
+    if(NOT keyword MATCHES "PROTOS|DEFAULTS" AND NOT IS_DIRECTORY "${path}" AND NOT generated)
+      message(FATAL_ERROR "warren_add_module(${name}): ${keyword} takes folders, but '${path}' is "
+                          "a file")
     endif()
     list(APPEND paths "${path}")
   endforeach()

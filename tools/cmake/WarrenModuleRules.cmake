@@ -133,7 +133,7 @@ function(_warren_embed_templates)
   endforeach()
   set(source "${out}/warren_module_templates_${id}.cpp")
   add_custom_command(OUTPUT "${source}"
-    COMMAND "${command}" embed warren_module_templates_${id} "${source}" ${flags}
+    COMMAND "${command}" embed-templates warren_module_templates_${id} "${source}" ${flags}
     DEPENDS ${command_dependency} "${out}/templates.list" "${out}/options.list" ${imported_options}
             ${arg_PROTOS} ${arg_DEFAULTS}
     DEPFILE "${source}.d"
@@ -146,6 +146,12 @@ function(_warren_embed_templates)
     set(source_tables "${source_tables}" PARENT_SCOPE)
     set(source_members "${source_members}" PARENT_SCOPE)
   endif()
+endfunction()
+
+# The values of the named list, as C++ string literals with commas between them.
+function(_warren_literals result list_name)
+  list(JOIN ${list_name} ")warren\", R\"warren(" joined)
+  set(${result} "R\"warren(${joined})warren\"" PARENT_SCOPE)
 endfunction()
 
 # Sets source_tables and source_members to the C++ of a TemplateSources.
@@ -164,8 +170,7 @@ function(_warren_record_template_sources)
     if(NOT ${values})
       continue()
     endif()
-    list(JOIN ${values} ")warren\", R\"warren(" value)
-    set(value "R\"warren(${value})warren\"")
+    _warren_literals(value ${values})
     if(NOT member STREQUAL "defaults_file")
       string(APPEND tables "constexpr std::string_view ${member}_${id}[] = {${value}};\n")
       set(value "detail::${member}_${id}")
@@ -174,6 +179,24 @@ function(_warren_record_template_sources)
   endforeach()
   set(source_tables "${tables}" PARENT_SCOPE)
   set(source_members "      .sources = {\n${members}      },\n" PARENT_SCOPE)
+endfunction()
+
+function(_warren_embed_scripts)
+  if(NOT arg_SCRIPTS)
+    return()
+  endif()
+  _warren_tool(warren command command_dependency)
+  list(TRANSFORM arg_SCRIPTS APPEND "/*.lua" OUTPUT_VARIABLE patterns)
+  _warren_watch("${out}/scripts.list" GLOB_RECURSE ${patterns})
+  list(TRANSFORM arg_SCRIPTS PREPEND --scripts= OUTPUT_VARIABLE flags)
+  set(source "${out}/warren_module_scripts_${id}.cpp")
+  add_custom_command(OUTPUT "${source}"
+    COMMAND "${command}" embed-scripts warren_module_scripts_${id} "${source}" ${flags}
+    DEPENDS ${command_dependency} "${out}/scripts.list"
+    DEPFILE "${source}.d"
+    COMMENT "Embedding the scripts of ${name}"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${source}")
 endfunction()
 
 function(_warren_write_module)
@@ -204,6 +227,14 @@ function(_warren_write_module)
   endif()
 
   set(last_members "${source_members}")
+  if(arg_SCRIPTS)
+    _warren_literals(folders arg_SCRIPTS)
+    string(APPEND tables
+           "extern const std::span<const EmbeddedScript> warren_module_scripts_${id};\n"
+           "constexpr std::string_view script_folders_${id}[] = {${folders}};\n")
+    string(APPEND members "      .scripts = detail::warren_module_scripts_${id},\n")
+    string(APPEND last_members "      .script_folders = detail::script_folders_${id},\n")
+  endif()
   if(library)
     string(APPEND tables "extern const char warren_module_layouts_${id}[];\n")
     string(APPEND last_members "      .library = R\"warren(${library})warren\",\n"
@@ -223,7 +254,7 @@ function(_warren_write_module)
 
 namespace warren::modules {
 
-/// The types, systems and templates of the module '@name@'.
+/// The types, systems, templates and scripts of the module '@name@'.
 Module @id@();
 
 }  // namespace warren::modules

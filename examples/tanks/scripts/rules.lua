@@ -84,7 +84,6 @@ end
 
 function OnEvent.Rematch()
   if match.result == "" then return end
-  ---@diagnostic disable-next-line: missing-fields
   self.Match = {} -- Every field goes back to its default.
   World.Broadcast(Events.Recall())
   Start()

@@ -2,18 +2,11 @@
 
 #include <algorithm>
 
-#include "warren/detail/files.h"
+#include "warren/detail/errors.h"
 #include "warren/world.h"
 
 namespace warren::lua {
 namespace {
-
-/// A filename can come from a save or a mod, so it must not lead to just any file.
-bool StaysInFolder(std::string filename) {
-  std::replace(filename.begin(), filename.end(), '\\', '/');
-  return !filename.starts_with('/') && filename.find(':') == std::string::npos &&
-         ('/' + filename + '/').find("/../") == std::string::npos;
-}
 
 std::optional<Fault> Compile(Code& code, const ScriptOptions& options) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
@@ -41,49 +34,35 @@ Diagnostic Code::Describe(const Fault& fault, std::string_view outcome) const {
     }
     location.text = rest.substr(0, rest.find_first_of("\r\n"));
   }
-  return {fault.code, fault.message + " (" + std::string(outcome) + ')', std::move(location)};
+  return detail::At(std::move(location),
+                    detail::Error(fault.code, fault.message, " (", outcome, ")"));
 }
 
 Host::Host(World& world) : world_(world) { world_.SetService(this); }
 
 Host::~Host() { world_.SetService<Host>(nullptr); }
 
-Result<Code> Host::Read(const std::string& filename) const {
-  if (const auto given = options_.sources.find(filename); given != options_.sources.end()) {
-    return Code{filename, given->second, {}};
-  }
-  if (options_.folder.empty()) {
-    return Diagnostic{
-        "W0701", "there is no such script; add it to ScriptOptions::sources", {filename}};
-  }
-  if (!StaysInFolder(filename)) {
-    return Diagnostic{
-        "W0701", "a script's filename must be relative, and without '..'", {filename}};
-  }
-  std::string path = options_.folder == "." ? filename : options_.folder + '/' + filename;
-  Result<std::string> text = detail::ReadFile(path, options_.max_bytes);
-  if (text) return Code{std::move(path), std::move(*text), {}};
-  return Diagnostic{"W0701",
-                    text.Diagnostics().front().message +
-                        "; check the filename, and the folder given to ConfigureScripts",
-                    {path}};
+Status Host::Configure(ScriptOptions options) {
+  options_ = std::move(options);
+  return Reload();
 }
 
 Status Host::Refresh(const std::string& filename, Source& source, bool first) const {
-  Result<Code> code = Read(filename);
-  if (!code) {
+  Result<ScriptText> found = FindScript(filename, options_, detail::ModulesOf(world_));
+  if (!found) {
     const bool news = first || source.seen;
     source.seen.reset();
-    return news ? Status(code) : Status();
+    return news ? Status(found) : Status();
   }
-  if (source.seen == code->text) return {};
-  source.seen = code->text;
-  if (source.latest && source.latest->text == code->text) return {};
-  if (std::optional<Fault> fault = Compile(*code, options_)) {
+  if (source.seen == found->text) return {};
+  source.seen = found->text;
+  if (source.latest && source.latest->text == found->text) return {};
+  Code code = {std::move(*found), {}};
+  if (std::optional<Fault> fault = Compile(code, options_)) {
     fault->code = "W0702";
-    return code->Describe(*fault, source.latest ? "the old code is kept" : "it does not run");
+    return code.Describe(*fault, source.latest ? "the old code is kept" : "it does not run");
   }
-  source.latest = std::make_shared<const Code>(std::move(*code));
+  source.latest = std::make_shared<const Code>(std::move(code));
   return {};
 }
 
@@ -100,7 +79,7 @@ Status Host::Reload() {
 }
 
 void Host::Watch() {
-  if (!(options_.watch_seconds > 0) || options_.folder.empty()) return;
+  if (!(options_.watch_seconds > 0)) return;
   const auto now = std::chrono::steady_clock::now();
   if (std::chrono::duration<double>(now - watched_).count() < options_.watch_seconds) return;
   watched_ = now;

@@ -6,16 +6,14 @@
 #include <optional>
 #include <string>
 
+#include "finder.h"
 #include "machine.h"
 #include "warren/lua.h"
 
 namespace warren::lua {
 
 /// One version of a script.
-struct Code {
-  /// As diagnostics name it.
-  std::string path;
-  std::string text;
+struct Code : ScriptText {
   std::string bytecode;
 
   /// Places a fault in this text, and says what became of the script.
@@ -41,17 +39,17 @@ class Host : public std::enable_shared_from_this<Host> {
 
   World& GetWorld() const { return world_; }
   const ScriptOptions& Options() const { return options_; }
-  void SetOptions(ScriptOptions options) { options_ = std::move(options); }
+  /// Takes new options, and returns what `Reload` does.
+  Status Configure(ScriptOptions options);
 
   /// Reads and compiles the script on its first use, and reports any fault in that.
   Source& Find(const std::string& filename);
-  /// Reads every script again, and returns the faults that are new.
-  Status Reload();
-  /// Does that and reports them, if it is time to.
+  /// Reloads, and reports the faults, if it is time to.
   void Watch();
 
  private:
-  Result<Code> Read(const std::string& filename) const;
+  /// Reads every script again, and returns the faults that are new.
+  Status Reload();
   Status Refresh(const std::string& filename, Source& source, bool first) const;
 
   World& world_;

@@ -81,7 +81,7 @@ void Machine::Hook(lua_State* lua, lua_Debug* /*where*/) {
 }
 
 void Machine::CheckData(lua_State* lua) {
-  if (used_ <= options_.max_bytes) return;
+  if (used_ <= options_.max_memory_bytes) return;
   lua_gc(lua, LUA_GCCOLLECT, 0);
   CheckBytes(lua, used_, kData);
   Charge(lua, used_ / kBytesPerInstruction);
@@ -92,7 +92,7 @@ bool Machine::MayGrow(std::size_t growth, std::size_t new_size, bool object) {
   if (budget_ == 0) return false;
   // Lua collects its garbage and asks again when an object is refused, but not when a text buffer
   // is. Those get some room beyond the limit, lest garbage alone should stop a script.
-  const std::size_t limit = std::min(options_.max_bytes, SIZE_MAX / 2) * (object ? 1 : 2);
+  const std::size_t limit = std::min(options_.max_memory_bytes, SIZE_MAX / 2) * (object ? 1 : 2);
   if (used_ > limit || growth > limit - used_) {
     if (refused_ == 0) refused_ = new_size;
     return false;
@@ -141,8 +141,9 @@ lua_Integer Machine::SerialOfTable(lua_State* lua, int index) const {
 
 Fault Machine::TooLarge(lua_State* lua, std::string_view what) const {
   return {"W0705",
-          std::string(what) + " went past the limit of " + std::to_string(options_.max_bytes) +
-              " bytes; keep less, or raise max_bytes",
+          std::string(what) + " went past the limit of " +
+              std::to_string(options_.max_memory_bytes) +
+              " bytes; keep less, or raise max_memory_bytes",
           CurrentLine(lua)};
 }
 
@@ -156,7 +157,7 @@ Fault Machine::PassedLimit(lua_State* lua) const {
 }
 
 void Machine::CheckBytes(lua_State* lua, std::size_t bytes, std::string_view what) {
-  if (bytes <= options_.max_bytes) return;
+  if (bytes <= options_.max_memory_bytes) return;
   if (!Stopping()) stopped_ = TooLarge(lua, what);
   Stop(lua);
 }

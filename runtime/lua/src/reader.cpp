@@ -30,8 +30,9 @@ int IndexEnums(lua_State* lua) {
     if (type->full_name == name) break;
   }
   if (matches == 0) Raise(lua, "there is no enum '" + std::string(name) + "'");
-  if (matches > 1)
+  if (matches > 1) {
     Raise(lua, "several enums are called " + std::string(name) + "; give its package");
+  }
   lua_newtable(lua);
   for (const EnumValueInfo& value : found->values) {
     PushText(lua, value.name);

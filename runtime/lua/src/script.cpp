@@ -69,7 +69,7 @@ EventManager& Script::ReserveEvent(lua_State* lua, std::size_t bytes, double sec
 void Script::NoteGrowth(lua_State* lua, std::size_t bytes) {
   // Measuring takes as long as the components are large, so it is done only now and then.
   unmeasured_growth_ += bytes;
-  if (unmeasured_growth_ <= Options().max_bytes / 8) return;
+  if (unmeasured_growth_ <= Options().max_memory_bytes / 8) return;
   unmeasured_growth_ = 0;
   std::size_t total = 0;
   for (const TypeInfo* type : world_.Components(self_)) {

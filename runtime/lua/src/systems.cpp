@@ -79,13 +79,7 @@ class RunScripts : public System {
 Status ConfigureScripts(World& world, ScriptOptions options) {
   const Result<lua::Host*> host = KeepHostOnRoot(world);
   if (!host) return Status(host);
-  (*host)->SetOptions(std::move(options));
-  return (*host)->Reload();
-}
-
-Status ReloadScripts(World& world) {
-  const Result<lua::Host*> host = KeepHostOnRoot(world);
-  return host ? (*host)->Reload() : Status(host);
+  return (*host)->Configure(std::move(options));
 }
 
 }  // namespace warren

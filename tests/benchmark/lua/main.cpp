@@ -21,7 +21,7 @@ using stage::Components::Tally;
 /// A world in which some entities run one script. Any fault ends the program.
 struct Scene {
   Scene(const std::string& script, int entities) {
-    warren::ConfigureScripts(world, {.folder = "", .sources = {{"a.lua", script}}});
+    warren::ConfigureScripts(world, {.sources = {{"a.lua", script}}});
     for (int i = 0; i < entities; ++i) {
       const warren::Entity entity = world.Create(world.Root());
       world.Add<Tally>(entity);

@@ -1,3 +1,7 @@
+// The verbs with which the build puts a module's files into its library.
+
+#include <filesystem>
+
 #include "generator/emit/emit.h"
 #include "generator/emit/printer.h"
 #include "generator/load/load_schema.h"
@@ -5,6 +9,7 @@
 #include "tools/warren/project_templates.h"
 #include "tools/warren/verb.h"
 #include "warren/authoring.h"
+#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
 
 namespace warren::command {
@@ -22,33 +27,41 @@ constexpr Flag kTemplates = Repeatable("--templates", "DIR", "The templates to c
 constexpr Flag kBases = Repeatable("--dependency", "DIR", "The templates of a dependency");
 constexpr Flag kModels = Repeatable("--models", "DIR", "Where models are looked up");
 constexpr Flag kDefaults = {.name = "--defaults", .value = "FILE", .help = "Defaults by type"};
+constexpr Flag kScripts = Repeatable("--scripts", "DIR", "The scripts; an earlier folder wins");
 
-std::string EmitTemplates(const std::vector<Template>& templates, std::string_view symbol) {
+/// Writes an initialiser of a `std::string_view`.
+void EmitBytes(generator::Printer& out, std::string_view bytes) {
   constexpr std::size_t kBytesPerLine = 24;
-  generator::Printer out;
-  out.Line(generator::Banner("a module's templates"));
-  out.Line("#include <span>");
-  out.Line("#include <string_view>");
-  out.EnterNamespace("warren::detail");
-  if (!templates.empty()) {
-    out.Open("constexpr std::string_view ", symbol, "_array[] = {");
-    for (const Template& compiled : templates) {
-      const std::string bytes = EncodeTemplate(compiled);
-      out.Line("// ", generator::Quote(compiled.name));
-      out.Open("{");
-      for (std::size_t at = 0; at < bytes.size(); at += kBytesPerLine) {
-        out.Line(generator::Quote(bytes.substr(at, kBytesPerLine)));
-      }
-      out.Close(Cat(", ", bytes.size(), "},"));
-    }
-    out.Close("};");
+  out.Open("{");
+  for (std::size_t at = 0; at == 0 || at < bytes.size(); at += kBytesPerLine) {
+    out.Line(generator::Quote(bytes.substr(at, kBytesPerLine)));
   }
-  out.Line("extern constinit const std::span<const std::string_view> ", symbol, " = ",
-           templates.empty() ? "{}" : Cat(symbol, "_array"), ";");
-  return out.Finish();
+  out.Close(Cat(", ", bytes.size(), "},"));
 }
 
-Exit Embed(const Arguments& arguments) {
+/// Writes the operand OUT.cpp, which defines the operand SYMBOL as a span of `type`, and its
+/// depfile. `emit` writes the initialiser of one of the items.
+template <class Items, class Emit>
+Exit WriteTable(const Arguments& arguments, std::string_view type, const Items& items,
+                const std::vector<std::string>& inputs, Emit emit) {
+  const std::string& symbol = arguments.operands[0];
+  const std::string& output = arguments.operands[1];
+  generator::Printer out;
+  out.Line(generator::Banner("a module's files"));
+  out.Line(generator::IncludeLine("warren/module.h"));
+  out.EnterNamespace("warren::detail");
+  if (!items.empty()) {
+    out.Open("constexpr ", type, " ", symbol, "_array[] = {");
+    for (const auto& item : items) emit(out, item);
+    out.Close("};");
+  }
+  out.Line("extern constinit const std::span<const ", type, "> ", symbol, " = ",
+           items.empty() ? "{}" : Cat(symbol, "_array"), ";");
+  const Status depfile = detail::ReplaceFile(output + ".d", generator::EmitDepfile(output, inputs));
+  return Report(depfile ? detail::ReplaceFile(output, out.Finish()) : depfile);
+}
+
+Exit EmbedTemplates(const Arguments& arguments) {
   TemplateOptions options = {.template_folders = arguments.All(kTemplates),
                              .dependency_folders = arguments.All(kBases),
                              .defaults_file = arguments.Get(kDefaults),
@@ -60,25 +73,76 @@ Exit Embed(const Arguments& arguments) {
   const Compilation compilation = CompileAllTemplates(loaded->schema, options);
   if (Report(compilation.status) != Exit::kFine) return Exit::kFaults;
 
-  const std::string& output = arguments.operands[1];
   std::vector<std::string> inputs = loaded->model.sources.PathsRead();
   inputs.insert(inputs.end(), compilation.files_read.begin(), compilation.files_read.end());
-  const Status depfile = detail::ReplaceFile(output + ".d", generator::EmitDepfile(output, inputs));
-  if (!depfile) return Report(depfile);
-  return Report(
-      detail::ReplaceFile(output, EmitTemplates(compilation.templates, arguments.operands[0])));
+  return WriteTable(arguments, "std::string_view", compilation.templates, inputs,
+                    [](generator::Printer& out, const Template& compiled) {
+                      out.Line("// ", generator::Quote(compiled.name));
+                      EmitBytes(out, EncodeTemplate(compiled));
+                    });
 }
 
-const Registration kEmbed({
-    .name = "embed",
+/// Adds the path of each script below `folder` whose name is not taken.
+Status ListScripts(const std::string& folder, std::map<std::string, std::string>& paths) {
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator each(folder, error), end;
+       !error && each != end; each.increment(error)) {
+    const std::filesystem::path& path = each->path();
+    std::error_code ignored;
+    if (path.filename().string().starts_with('.')) {
+      each.disable_recursion_pending();
+    } else if (path.extension() == ".lua" && !each->is_directory(ignored)) {
+      paths.emplace(path.lexically_relative(folder).generic_string(), path.generic_string());
+    }
+  }
+  if (!error) return {};
+  return detail::At({folder},
+                    detail::Error("W0701", "cannot list this script folder: ", error.message()));
+}
+
+Exit EmbedScripts(const Arguments& arguments) {
+  Status faults;
+  std::map<std::string, std::string> paths;
+  for (const std::string& folder : arguments.All(kScripts)) faults.Add(ListScripts(folder, paths));
+  std::vector<std::string> inputs;
+  std::map<std::string, std::string> texts;
+  for (const auto& [name, path] : paths) {
+    Result<std::string> text = detail::ReadFile(path, SIZE_MAX);
+    faults.Add(text);
+    if (text) texts[name] = std::move(*text);
+    inputs.push_back(path);
+  }
+  if (!faults) return Report(faults);
+  return WriteTable(arguments, "EmbeddedScript", texts, inputs,
+                    [](generator::Printer& out, const auto& script) {
+                      out.Open("{", generator::Quote(script.first), ",");
+                      EmitBytes(out, script.second);
+                      out.Close("},");
+                    });
+}
+
+const Registration kEmbedTemplates({
+    .name = "embed-templates",
     .operands = "SYMBOL OUT.cpp",
     .min_operands = 2,
     .max_operands = 2,
     .summary = "Compile a module's templates into C++ and a depfile, for warren_add_module",
     .flags = {kRoot, kSchema, kTemplates, kBases, kDefaults, kModels, kImporterFlag},
-    .examples = {"warren embed tanks tanks.cpp --schema warren/components.proto --templates tanks"},
+    .examples = {"warren embed-templates tanks tanks.cpp --schema tank.proto --templates tanks"},
     .hidden = true,
-    .run = Embed,
+    .run = EmbedTemplates,
+});
+
+const Registration kEmbedScripts({
+    .name = "embed-scripts",
+    .operands = "SYMBOL OUT.cpp",
+    .min_operands = 2,
+    .max_operands = 2,
+    .summary = "Copy a module's Lua scripts into C++ and a depfile, for warren_add_module",
+    .flags = {kScripts},
+    .examples = {"warren embed-scripts tanks tanks.cpp --scripts scripts"},
+    .hidden = true,
+    .run = EmbedScripts,
 });
 
 }  // namespace

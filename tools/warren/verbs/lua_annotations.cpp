@@ -15,7 +15,7 @@ const Registration kLuaAnnotations({
     .name = "lua-annotations",
     .summary = "Write the types that scripts can use, for the Lua language server",
     .flags = {kProtoFlag, kOutputFlag},
-    .examples = {"warren lua-annotations -o Scripts/warren.meta.lua"},
+    .examples = {"warren lua-annotations -o warren.meta.lua"},
     .run = WriteLuaAnnotations,
 });
 

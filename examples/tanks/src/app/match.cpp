@@ -1,10 +1,7 @@
 #include "app/match.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <vector>
-
-#include "rules_script.h"
 
 namespace tanks {
 namespace {
@@ -26,15 +23,6 @@ std::vector<Entity> SeatsInTurn(const warren::World& world) {
 }
 
 }  // namespace
-
-warren::ScriptOptions RulesOptions(std::uint64_t seed) {
-  warren::ScriptOptions options = {.folder = kScriptFolder, .random_seed = seed};
-  std::error_code unreadable;
-  if (!std::filesystem::exists(options.folder + "/rules.lua", unreadable)) {
-    options.sources = {{"rules.lua", kBuiltInRules}};
-  }
-  return options;
-}
 
 warren::Status StartMatch(warren::World& world) {
   const warren::Result<Entity> arena = world.SpawnEntityFromTemplate("Arena", world.Root());

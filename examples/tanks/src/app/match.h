@@ -1,7 +1,5 @@
 #pragma once
 
-#include <warren/lua.h>
-
 #include <cstdint>
 #include <span>
 
@@ -11,9 +9,6 @@
 namespace tanks {
 
 inline constexpr float kFrameSeconds = 1.0F / 60;
-
-/// Reads the rules from the source folder, or from a built-in copy when that folder is not there.
-warren::ScriptOptions RulesOptions(std::uint64_t seed);
 
 /// Spawns the arena, and merges the game mode into it.
 warren::Status StartMatch(warren::World& world);

@@ -1,9 +1,11 @@
 #include "app/session.h"
 
+#include <warren/lua.h>
 #include <warren/save.h>
 
 #include <cinttypes>
 #include <cstdio>
+#include <filesystem>
 
 #include "app/match.h"
 #include "tanks_data.module.h"
@@ -43,11 +45,13 @@ Status Session::Start() {
 }
 
 Status Session::Host() {
-  warren::ScriptOptions scripts = RulesOptions(options_.seed);
-  if (!options_.Live()) scripts.watch_seconds = 0;
   // A copy of the program that is away from its sources has nothing to watch.
-  if (options_.Live() && scripts.sources.empty()) reloader_.emplace(world_);
-  world_.Report(ConfigureScripts(world_, std::move(scripts)));
+  std::error_code unreadable;
+  if (options_.Live() && std::filesystem::exists(TANKS_SOURCES, unreadable)) {
+    reloader_.emplace(world_);
+  }
+  world_.Report(ConfigureScripts(
+      world_, {.watch_seconds = reloader_ ? 0.25 : 0, .random_seed = options_.seed}));
 
   Status started =
       options_.load.empty() ? StartMatch(world_) : Status(warren::Load(world_, options_.load));
@@ -70,7 +74,6 @@ Status Session::Host() {
 }
 
 Status Session::Join() {
-  world_.Report(world_.SetSystemEnabled("StepPhysics", false));
   warren::Result<warren::NetClient> client =
       warren::NetClient::Connect(world_, {.address = *options_.join});
   if (!client) return Status(client);

@@ -1,0 +1,1 @@
+function OnEvent.Ping(ping) self.Transform.position.x = ping.amount end

@@ -1,0 +1,1 @@
+print("An editor left this behind")
