@@ -7,7 +7,7 @@
 
 #include "authoring/probe.h"
 #include "authoring/workshop.h"
-#include "warren/show_template.h"
+#include "warren/detail/show_template.h"
 
 namespace warren::test {
 namespace {
@@ -73,8 +73,9 @@ void ExpectFact(const Template& compiled, const std::string& fact) {
 
 // What `show` prints is itself a template, of the same entities.
 void ExpectShowToRoundTrip(Workshop& shop) {
-  const auto show = [&](const std::string& path, const ShowOptions& options) {
-    const Result<std::string> text = ShowTemplate(GarageSchema(), shop.options, path, options);
+  const auto show = [&](const std::string& path, const detail::ShowOptions& options) {
+    const Result<std::string> text =
+        detail::ShowTemplate(GarageSchema(), shop.options, path, options);
     EXPECT_TRUE(text) << text.ToString();
     return text ? *text : "";
   };
@@ -97,7 +98,7 @@ TEST_P(TemplateCase, Holds) {
     shop.options.limits = {.max_nesting = 10, .max_entities = 20, .max_compiled_bytes = 1000};
   }
   const Compilation result = given.flags.contains("all")
-                                 ? CompileAllTemplates(GarageSchema(), shop.options)
+                                 ? CompileTemplates(GarageSchema(), shop.options)
                                  : shop.Compile("Main.yml");
   ExpectDiagnostics(result.status, given.diagnostics);
   const auto main = std::find_if(result.templates.begin(), result.templates.end(),

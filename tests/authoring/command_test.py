@@ -90,6 +90,11 @@ class Verbs(ProjectTest):
         self.assertEqual([(entry["merge"], entry["components"]) for entry in shown],
                          [({}, {"game.Health": {"max": 400}}),
                           ({"entityWithID": "turret"}, {"game.GunComponent": {"rate": 1}})])
+        self.write("Strip.yml", "~Merge:\nRemoveComponents: Gun\nRemoveChildren: turret")
+        [strip] = json.loads(self.warren("show", "Strip.yml", "--json").stdout)
+        self.assertEqual(strip["remove_components"], ["game.GunComponent"])
+        self.assertEqual([(child["merge"], child["remove"]) for child in strip["children"]],
+                         [({"entityWithID": "turret"}, True)])
 
     def test_a_fault_is_shown_with_its_line_and_leaves_the_output_alone(self) -> None:
         self.write("templates/Spark.yml", "Lifetime:\n")
@@ -122,9 +127,30 @@ class Verbs(ProjectTest):
         limited = self.warren("check", "units", "--limit", "max_entities=1", status=1)
         self.assertIn("W0226", limited.stderr)
 
+    def test_check_takes_the_schemas_of_its_import_roots_beside_templates(self) -> None:
+        self.write_manual()
+        self.write("templates/Bad.yml", "Helth:")
+        self.write("other/a.proto", "message A { A }")
+        self.assertEqual(self.warren("check", "proto/game.proto").stdout, "Checked the schemas.\n")
+        self.assertEqual(self.warren("check", "./proto/game.proto", "templates/Tank.yml").stdout,
+                         "Checked the schemas and 1 template.\n")
+        for outside in ("other/a.proto", "proto/absent.proto"):
+            self.assertIn("--proto DIR", self.warren("check", outside, status=2).stderr)
+        self.warren("check", "other/a.proto", "--proto", "other", status=1)
+
+    def test_a_dependencys_templates_are_inherited_but_not_checked(self) -> None:
+        self.write("library/Spark.yml", "Lifetime: {remaining: 7}")
+        self.write("library/Bad.yml", "Lifetme:")
+        self.write("templates/Spark.yml", "Inherits: Spark")
+        flags = ["--dependency-templates", "library"]
+        self.assertIn("1 template.", self.warren("check", *flags).stdout)
+        self.assertIn("remaining: 7", self.warren("show", "templates/Spark.yml", *flags).stdout)
+
     def test_wrong_use_and_missing_files_differ_in_status(self) -> None:
+        self.write("one/A.yml", "{}")
         for words in (["check", "--limit", "depth=3"], ["check", "--importer", "fbx"],
-                      ["check", "a.proto"], ["compile", "A.yml"], ["compile", ".", "-o", "x"]):
+                      ["compile", "one/A.yml"], ["compile", "one/A.yml", "-o", "-"],
+                      ["compile", "one", "-o", "x"]):
             self.warren(*words, status=2)
         self.assertIn("W0201", self.warren("show", "Absent.yml", status=1).stderr)
         self.assertIn("W0201", self.warren("check", "--templates", "absent", status=1).stderr)

@@ -7,7 +7,7 @@
 
 #include "authoring/probe.h"
 #include "authoring/workshop.h"
-#include "warren/show_template.h"
+#include "warren/detail/show_template.h"
 
 namespace warren::test {
 namespace {
@@ -75,7 +75,7 @@ TEST(TemplateFiles, ADecimalCommaLocaleChangesNothing) {
   const auto outputs = [&] {
     const std::string bytes =
         CompiledBytes(shop, "Scalars: {f: 1234.5, d: <%= 0.5 * 3 %>, i32: 12345}");
-    return bytes + *ShowTemplate(GarageSchema(), shop.options, shop.Path("Main.yml"));
+    return bytes + *detail::ShowTemplate(GarageSchema(), shop.options, shop.Path("Main.yml"));
   };
   const std::string expected = outputs();
   EXPECT_THAT(expected, HasSubstr("f: 1234.5\n  d: 1.5\n"));
@@ -118,7 +118,7 @@ TEST(TemplateFiles, GoodTemplatesCompileBesideABadOneInOrderOfName) {
   shop.options.progress = [&](std::size_t done, std::size_t total) {
     progress.push_back(10 * done + total);
   };
-  const Compilation result = CompileAllTemplates(GarageSchema(), shop.options);
+  const Compilation result = CompileTemplates(GarageSchema(), shop.options);
   EXPECT_EQ(result.status.Diagnostics().size(), 1U);
   ASSERT_EQ(result.templates.size(), 2U);
   EXPECT_EQ(result.templates[0].name, "A");

@@ -90,7 +90,7 @@ TEST(Inheritance, RandomGraphsMatchANaiveWalk) {
       layer.replaces_list = below(12) == 0;
       shop.Write(Numbered(i) + ".yml", LayerText(layer, i));
     }
-    const Compilation all = CompileAllTemplates(GarageSchema(), shop.options);
+    const Compilation all = CompileTemplates(GarageSchema(), shop.options);
     ASSERT_EQ(all.templates.size(), kTemplates) << all.status.ToString();
     for (const Template& compiled : all.templates) ExpectModel(compiled, layers);
     ExpectModel(shop.Compile(Numbered(kTemplates - 1) + ".yml").templates.at(0), layers);

@@ -61,8 +61,8 @@ class SpawnedTemplate : public testing::Test {
 
   /// Compiles against the game's own generated tables, as a reload does.
   void AddTemplate(const std::string& name, std::string_view text) {
-    Compilation result = CompileTemplates(world.GetSchema(), shop.options,
-                                          std::vector{shop.Write(name + ".yml", text)});
+    Compilation result =
+        CompileTemplates(world.GetSchema(), shop.options, {shop.Write(name + ".yml", text)});
     ASSERT_TRUE(result.status) << result.status.ToString();
     ASSERT_TRUE(world.AddTemplate(std::move(result.templates.front())));
   }

@@ -55,7 +55,7 @@ std::string Workshop::Write(std::string_view name, std::string_view bytes) {
 }
 
 Compilation Workshop::Compile(std::string_view name) const {
-  return CompileTemplates(GarageSchema(), options, std::vector{Path(name)});
+  return CompileTemplates(GarageSchema(), options, {Path(name)});
 }
 
 }  // namespace warren::test

@@ -34,6 +34,25 @@ TEST(Usage, EveryListedVerbHasHelpWithAnExample) {
   }
 }
 
+TEST(Usage, EveryExampleInTheHelpIsARightUse) {
+  const Workspace workspace;
+  std::istringstream verbs(workspace.Warren({"--help"}).out);
+  std::size_t examples = 0;
+  for (std::string row; std::getline(verbs, row);) {
+    if (!row.starts_with("  ")) continue;
+    const std::string help = workspace.Warren({"help", row.substr(2, row.find(' ', 2) - 2)}).out;
+    std::istringstream lines(help.substr(help.find("Examples:")));
+    for (std::string line; std::getline(lines, line);) {
+      if (!line.starts_with("  warren ")) continue;
+      const Outcome run = workspace.Run({"sh", "-c", "\"$0\"" + line.substr(8), WARREN_COMMAND});
+      // The files that it names are absent, which is a fault but not a wrong use.
+      EXPECT_THAT(run.status, testing::AnyOf(0, 1)) << line << "\n" << run.err;
+      ++examples;
+    }
+  }
+  EXPECT_GT(examples, 12U);
+}
+
 TEST(Usage, NoVerbGivesTheListAsAnError) { EXPECT_THAT(WrongUse({}), HasSubstr("Verbs:")); }
 
 TEST(Usage, AMisspeltWordGetsASuggestion) {

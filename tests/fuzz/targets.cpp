@@ -3,7 +3,7 @@
 #include "authoring/workshop.h"
 #include "fuzz/require.h"
 #include "warren/detail/envelope.h"
-#include "warren/show_template.h"
+#include "warren/detail/show_template.h"
 
 namespace warren::test {
 namespace {
@@ -67,11 +67,11 @@ bool FuzzTemplate(std::string_view input) {
   if (!compilation.status) return false;
   Require(ApplyValues(compilation.templates.front()), "compiled values apply");
   RequireRoundTrip(compilation.templates.front());
-  const ShowOptions show = {.json = compilation.templates.front().patch.nodes.size() % 2 == 0,
-                            .origins = true};
-  Require(
-      static_cast<bool>(ShowTemplate(GarageSchema(), shop.options, shop.Path("Main.yml"), show)),
-      "what compiles can be shown");
+  const detail::ShowOptions show = {
+      .json = compilation.templates.front().patch.nodes.size() % 2 == 0, .origins = true};
+  Require(static_cast<bool>(
+              detail::ShowTemplate(GarageSchema(), shop.options, shop.Path("Main.yml"), show)),
+          "what compiles can be shown");
   return true;
 }
 

@@ -125,7 +125,7 @@ function(_warren_embed_templates)
   _warren_watch("${out}/templates.list" GLOB_RECURSE ${patterns})
 
   set(flags "")
-  set(flag_names import-root schema templates dependency defaults models importer)
+  set(flag_names import-root schema templates dependency-templates defaults models importer)
   set(flag_lists roots schemas arg_TEMPLATES bases arg_DEFAULTS models importers)
   foreach(flag values IN ZIP_LISTS flag_names flag_lists)
     list(TRANSFORM ${values} PREPEND "--${flag}=" OUTPUT_VARIABLE words)

@@ -6,11 +6,15 @@
 
 namespace warren::command {
 
-std::optional<generator::LoadedSchema> LoadProjectSchema(const Arguments& arguments) {
+std::vector<std::string> SchemaFolders(const Arguments& arguments) {
   std::vector<std::string> folders = arguments.All(kProtoFlag);
   std::error_code error;
   if (folders.empty() && std::filesystem::is_directory("proto", error)) folders = {"proto"};
-  Result<generator::LoadedSchema> loaded = generator::LoadSchemaFolders(folders);
+  return folders;
+}
+
+std::optional<generator::LoadedSchema> LoadProjectSchema(const Arguments& arguments) {
+  Result<generator::LoadedSchema> loaded = generator::LoadSchemaFolders(SchemaFolders(arguments));
   if (Report(loaded) != Exit::kFine) return std::nullopt;
   return std::move(*loaded);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "generator/load/load_schema.h"
 #include "tools/warren/verb.h"
@@ -14,8 +16,19 @@ inline constexpr Flag kProtoFlag = {
     .repeatable = true,
 };
 
-/// Loads the built-in schemas and those of `kProtoFlag`, or of `proto/` if that exists. Prints
-/// every diagnostic, and gives nothing if any is an error.
+inline constexpr std::string_view kLanguages[] = {"en", "ja"};
+inline constexpr Flag kLanguageFlag = {
+    .name = "--language",
+    .value = "en|ja",
+    .help = "Prefer the schemas' English documentation, the default, or their Japanese",
+    .choices = kLanguages,
+};
+
+/// Those of `kProtoFlag`, or else `proto/` if that exists.
+std::vector<std::string> SchemaFolders(const Arguments& arguments);
+
+/// Loads the built-in schemas and those of `SchemaFolders`. Prints every diagnostic, and gives
+/// nothing if any is an error.
 std::optional<generator::LoadedSchema> LoadProjectSchema(const Arguments& arguments);
 
 }  // namespace warren::command

@@ -21,7 +21,7 @@ constexpr Flag kTemplates = {
     .repeatable = true,
 };
 constexpr Flag kDependency = {
-    .name = "--dependency",
+    .name = "--dependency-templates",
     .value = "DIR",
     .help = "The templates of another module, which your own shadow",
     .repeatable = true,

@@ -30,6 +30,9 @@ Status Store(const Flag& flag, std::string_view value, Arguments& arguments) {
     return Diagnostic{"W0903", flag.value.empty() ? Cat(flag.name, " takes no value")
                                                   : Cat(flag.name, " needs a value: ", flag.value)};
   }
+  if (value == "-") {
+    return Diagnostic{"W0903", Cat(flag.name, " does not take '-'; write ./- for that path")};
+  }
   if (!flag.choices.empty() && std::count(flag.choices.begin(), flag.choices.end(), value) == 0) {
     const std::vector<std::string> choices(flag.choices.begin(), flag.choices.end());
     return Diagnostic{"W0903", Cat(flag.name, " takes ", generator::Join(choices, " or "),

@@ -177,16 +177,12 @@ Compilation Compiler::Compile(const std::vector<TemplateFile*>& wanted, Listener
 
 namespace warren {
 
-Compilation CompileAllTemplates(const Schema& schema, const TemplateOptions& options) {
-  authoring::Compiler compiler(schema, options);
-  return compiler.Compile(compiler.Templates().Own());
-}
-
 Compilation CompileTemplates(const Schema& schema, const TemplateOptions& options,
-                             std::span<const std::string> files) {
+                             const std::vector<std::string>& paths) {
   authoring::Compiler compiler(schema, options);
+  if (paths.empty()) return compiler.Compile(compiler.Templates().Own());
   std::vector<authoring::TemplateFile*> wanted;
-  for (const std::string& path : files) {
+  for (const std::string& path : paths) {
     for (authoring::TemplateFile* file : compiler.Templates().Under(path)) wanted.push_back(file);
   }
   return compiler.Compile(wanted);

@@ -190,7 +190,7 @@ void TemplateReloader::Poll(World& world, ReloadReport& report) {
       templates.push_back(loaded_[templates.size()]);
       continue;
     }
-    Compilation compilation = CompileAllTemplates(source.schema, *source.options);
+    Compilation compilation = CompileTemplates(source.schema, *source.options);
     for (const Diagnostic& fault : compilation.status.Diagnostics()) {
       if (heard.insert(fault.ToString()).second) faults.Add(fault);
     }

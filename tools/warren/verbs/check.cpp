@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "tools/warren/console.h"
+#include "tools/warren/project_schema.h"
 #include "tools/warren/project_templates.h"
 
 namespace warren::command {
@@ -35,12 +36,28 @@ std::string Counted(std::size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
+bool IsFileBelow(const std::string& path, const std::vector<std::string>& folders) {
+  std::error_code error;
+  return std::filesystem::exists(path, error) &&
+         std::any_of(folders.begin(), folders.end(), [&](const std::string& folder) {
+           const std::filesystem::path relative = std::filesystem::relative(path, folder, error);
+           return !relative.empty() && *relative.begin() != "..";
+         });
+}
+
 Exit Check(const Arguments& arguments, const Schema& schema, const TemplateOptions& given) {
-  if (std::any_of(arguments.operands.begin(), arguments.operands.end(),
-                  [](const std::string& operand) { return operand.ends_with(".proto"); })) {
-    Report(Diagnostic{"W0904", "to check a schema, give its import root with --proto DIR"});
-    return Exit::kWrongUse;
+  // Every schema has been checked by now, so one that is named need only be among them.
+  std::vector<std::string> paths;
+  for (const std::string& operand : arguments.operands) {
+    if (!operand.ends_with(".proto") && !operand.ends_with(".options")) {
+      paths.push_back(operand);
+    } else if (!IsFileBelow(operand, SchemaFolders(arguments))) {
+      Report(Diagnostic{"W0904", "no schema folder holds " + operand +
+                                     "; check the name, or give its import root with --proto DIR"});
+      return Exit::kWrongUse;
+    }
   }
+  if (paths.empty() && !arguments.operands.empty()) return Print("Checked the schemas.\n");
   TemplateOptions options = given;
   ProgressLine line;
   std::size_t checked = 0;
@@ -48,10 +65,7 @@ Exit Check(const Arguments& arguments, const Schema& schema, const TemplateOptio
     checked = total;
     if (visible) line.Show(done, total);
   };
-  const Status status =
-      (arguments.operands.empty() ? CompileAllTemplates(schema, options)
-                                  : CompileTemplates(schema, options, arguments.operands))
-          .status;
+  const Status status = CompileTemplates(schema, options, paths).status;
   line.Erase();
   if (Report(status) != Exit::kFine) return Exit::kFaults;
   return Print("Checked the schemas and " + Counted(checked, "template") + ".\n");

@@ -16,12 +16,12 @@ constexpr Flag kVentFlag = {
 };
 
 Exit Compile(const Arguments& arguments, const Schema& schema, const TemplateOptions& options) {
-  const Compilation compilation = CompileTemplates(schema, options, arguments.operands);
-  if (Report(compilation.status) != Exit::kFine) return Exit::kFaults;
-  if (compilation.templates.size() != 1) {
+  if (std::error_code error; std::filesystem::is_directory(arguments.operands.front(), error)) {
     Report(Diagnostic{"W0904", "'compile' needs one template file, not a folder"});
     return Exit::kWrongUse;
   }
+  const Compilation compilation = CompileTemplates(schema, options, arguments.operands);
+  if (Report(compilation.status) != Exit::kFine) return Exit::kFaults;
   const std::string output = arguments.Get(kVentFlag);
   for (const std::string& input : compilation.files_read) {
     if (std::error_code error; std::filesystem::equivalent(input, output, error)) {

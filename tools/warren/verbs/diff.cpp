@@ -1,6 +1,6 @@
 #include "tools/warren/console.h"
 #include "tools/warren/project_schema.h"
-#include "warren/show_save.h"
+#include "warren/detail/show_save.h"
 
 namespace warren::command {
 namespace {
@@ -9,7 +9,7 @@ Exit Compare(const Arguments& arguments) {
   const std::optional<generator::LoadedSchema> loaded = LoadProjectSchema(arguments);
   if (!loaded) return Exit::kFaults;
   const Result<std::string> text =
-      DiffSaves(loaded->schema, arguments.operands[0], arguments.operands[1]);
+      detail::DiffSaves(loaded->schema, arguments.operands[0], arguments.operands[1]);
   const bool same = Report(text) == Exit::kFine && Print(*text) == Exit::kFine && text->empty();
   return same ? Exit::kFine : Exit::kFaults;
 }

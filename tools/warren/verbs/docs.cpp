@@ -7,19 +7,11 @@
 namespace warren::command {
 namespace {
 
-constexpr std::string_view kLanguages[] = {"en", "ja"};
-
 constexpr Flag kFolder = {
     .name = "--output",
     .value = "DIR",
     .help = "Where the pages go; by default reference/",
     .short_name = "-o",
-};
-constexpr Flag kLanguage = {
-    .name = "--language",
-    .value = "en|ja",
-    .help = "English, the default, or Japanese",
-    .choices = kLanguages,
 };
 
 Exit Docs(const Arguments& arguments) {
@@ -29,7 +21,8 @@ Exit Docs(const Arguments& arguments) {
   if (!loaded) return Exit::kFaults;
   const std::string folder = arguments.Get(kFolder, "reference");
   const auto pages = generator::EmitReferencePages(
-      loaded->model, arguments.Get(kLanguage) == "ja" ? Language::kJapanese : Language::kEnglish);
+      loaded->model,
+      arguments.Get(kLanguageFlag) == "ja" ? Language::kJapanese : Language::kEnglish);
   for (const auto& [name, text] : pages) {
     const Status written = detail::ReplaceFile(Cat(folder, "/", name), text);
     if (!written) return Report(written);
@@ -40,7 +33,7 @@ Exit Docs(const Arguments& arguments) {
 const Registration kDocs({
     .name = "docs",
     .summary = "Write Markdown reference pages for the schemas",
-    .flags = {kProtoFlag, kFolder, kLanguage},
+    .flags = {kProtoFlag, kFolder, kLanguageFlag},
     .examples = {"warren docs", "warren docs --language ja -o reference/ja"},
     .run = Docs,
 });

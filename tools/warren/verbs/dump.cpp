@@ -1,6 +1,6 @@
 #include "tools/warren/console.h"
 #include "tools/warren/project_schema.h"
-#include "warren/show_save.h"
+#include "warren/detail/show_save.h"
 
 namespace warren::command {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 Exit Dump(const Arguments& arguments) {
   const std::optional<generator::LoadedSchema> loaded = LoadProjectSchema(arguments);
   if (!loaded) return Exit::kFaults;
-  const Result<std::string> text = ShowSave(loaded->schema, arguments.operands.front());
+  const Result<std::string> text = detail::ShowSave(loaded->schema, arguments.operands.front());
   return Report(text) == Exit::kFine ? Print(*text) : Exit::kFaults;
 }
 

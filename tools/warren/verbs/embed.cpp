@@ -24,7 +24,8 @@ constexpr Flag Repeatable(std::string_view name, std::string_view value, std::st
 constexpr Flag kRoot = Repeatable("--import-root", "DIR", "Where schemas are looked up");
 constexpr Flag kSchema = Repeatable("--schema", "NAME", "A schema to load, as it is imported");
 constexpr Flag kTemplates = Repeatable("--templates", "DIR", "The templates to compile");
-constexpr Flag kBases = Repeatable("--dependency", "DIR", "The templates of a dependency");
+constexpr Flag kBases =
+    Repeatable("--dependency-templates", "DIR", "The templates of a dependency");
 constexpr Flag kModels = Repeatable("--models", "DIR", "Where models are looked up");
 constexpr Flag kDefaults = {.name = "--defaults", .value = "FILE", .help = "Defaults by type"};
 constexpr Flag kScripts = Repeatable("--scripts", "DIR", "The scripts; an earlier folder wins");
@@ -70,7 +71,7 @@ Exit EmbedTemplates(const Arguments& arguments) {
   const auto loaded = generator::LoadSchemaFiles(arguments.All(kRoot), arguments.All(kSchema));
   // The generator has given the schemas' warnings already.
   if (!loaded) return Report(loaded);
-  const Compilation compilation = CompileAllTemplates(loaded->schema, options);
+  const Compilation compilation = CompileTemplates(loaded->schema, options);
   if (Report(compilation.status) != Exit::kFine) return Exit::kFaults;
 
   std::vector<std::string> inputs = loaded->model.sources.PathsRead();

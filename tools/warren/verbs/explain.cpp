@@ -23,7 +23,7 @@ constexpr Flag kRootTemplate = {
 
 Result<Template> CompileOne(const Schema& schema, const TemplateOptions& options,
                             const std::string& file) {
-  Compilation compilation = CompileTemplates(schema, options, std::array{file});
+  Compilation compilation = CompileTemplates(schema, options, {file});
   if (!compilation.status) return compilation.status;
   if (compilation.templates.size() == 1) {
     return {std::move(compilation.templates.front()), compilation.status};

@@ -1,6 +1,4 @@
-#include "warren/json_schema.h"
-
-#include <array>
+#include "warren/detail/json_schema.h"
 
 #include "tools/warren/console.h"
 #include "tools/warren/project_schema.h"
@@ -8,25 +6,17 @@
 namespace warren::command {
 namespace {
 
-constexpr std::array<std::string_view, 2> kHoverLanguages = {"en", "ja"};
-constexpr Flag kHoverLanguage = {
-    .name = "--language",
-    .value = "en|ja",
-    .help = "The language of hover text; by default en",
-    .choices = kHoverLanguages,
-};
-
 Exit WriteJsonSchema(const Arguments& arguments) {
   const std::optional<generator::LoadedSchema> loaded = LoadProjectSchema(arguments);
   if (!loaded) return Exit::kFaults;
-  return Output(arguments, TemplateJsonSchema(loaded->schema,
-                                              {.japanese = arguments.Get(kHoverLanguage) == "ja"}));
+  return Output(arguments,
+                detail::TemplateJsonSchema(loaded->schema, arguments.Get(kLanguageFlag) == "ja"));
 }
 
 const Registration kJsonSchema({
     .name = "json-schema",
     .summary = "Write a JSON Schema, for completion and validation of templates in an editor",
-    .flags = {kProtoFlag, kHoverLanguage, kOutputFlag},
+    .flags = {kProtoFlag, kLanguageFlag, kOutputFlag},
     .examples = {"warren json-schema -o warren.schema.json"},
     .run = WriteJsonSchema,
 });

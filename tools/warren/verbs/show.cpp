@@ -1,6 +1,6 @@
 #include "tools/warren/console.h"
 #include "tools/warren/project_templates.h"
-#include "warren/show_template.h"
+#include "warren/detail/show_template.h"
 
 namespace warren::command {
 namespace {
@@ -10,8 +10,8 @@ constexpr Flag kOrigins = {.name = "--origins", .help = "Add the file and line o
 
 Exit Show(const Arguments& arguments, const Schema& schema, const TemplateOptions& options) {
   const Result<std::string> text =
-      ShowTemplate(schema, options, arguments.operands.front(),
-                   {.json = arguments.Has(kJson), .origins = arguments.Has(kOrigins)});
+      detail::ShowTemplate(schema, options, arguments.operands.front(),
+                           {.json = arguments.Has(kJson), .origins = arguments.Has(kOrigins)});
   return Report(text) == Exit::kFine ? Print(*text) : Exit::kFaults;
 }
 

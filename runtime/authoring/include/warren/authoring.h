@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <functional>
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -56,12 +55,10 @@ struct Compilation {
   std::vector<std::string> files_read;
 };
 
-/// Compiles every template in `options.template_folders`, in order of name.
-Compilation CompileAllTemplates(const Schema& schema, const TemplateOptions& options);
-
-/// Compiles the given files, in order; a folder stands for the templates in it. A file outside the
-/// template folders is named after itself, and a folder outside them becomes one.
+/// Compiles the files at `paths`, in order; a folder stands for the templates in it. A file outside
+/// the template folders is named after itself, and a folder outside them becomes one. With no
+/// paths, compiles every template in `options.template_folders`, in order of name.
 Compilation CompileTemplates(const Schema& schema, const TemplateOptions& options,
-                             std::span<const std::string> files);
+                             const std::vector<std::string>& paths = {});
 
 }  // namespace warren

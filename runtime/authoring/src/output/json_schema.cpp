@@ -1,4 +1,4 @@
-#include "warren/json_schema.h"
+#include "warren/detail/json_schema.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,8 +11,7 @@
 
 // A validator sees the types that YAML guesses, so each value also allows those that a correct
 // spelling can be mistaken for: a number as a string, or a string as a number.
-namespace warren {
-namespace authoring {
+namespace warren::authoring {
 namespace {
 
 constexpr std::string_view kExpressionPattern = R"(^\s*<%=.*%>\s*$)";
@@ -67,8 +66,7 @@ Json Amendable(const Json& list) {
 // The language's own definitions have a hyphen, which no message's name can.
 class SchemaWriter {
  public:
-  SchemaWriter(const Schema& schema, const JsonSchemaOptions& options)
-      : schema_(schema), options_(options) {}
+  SchemaWriter(const Schema& schema, bool japanese) : schema_(schema), japanese_(japanese) {}
 
   Json Write() const {
     Json definitions = Json::Object();
@@ -100,8 +98,7 @@ class SchemaWriter {
 
  private:
   std::string_view Doc(const Documentation& doc) const {
-    return doc.english.empty() || (options_.japanese && !doc.japanese.empty()) ? doc.japanese
-                                                                               : doc.english;
+    return doc.english.empty() || (japanese_ && !doc.japanese.empty()) ? doc.japanese : doc.english;
   }
 
   static Json Placed(std::initializer_list<std::string_view> refused) {
@@ -275,16 +272,18 @@ class SchemaWriter {
   }
 
   const Schema& schema_;
-  const JsonSchemaOptions& options_;
+  bool japanese_;
 };
 
 }  // namespace
-}  // namespace authoring
+}  // namespace warren::authoring
 
-std::string TemplateJsonSchema(const Schema& schema, const JsonSchemaOptions& options) {
+namespace warren::detail {
+
+std::string TemplateJsonSchema(const Schema& schema, bool japanese) {
   std::string text;
-  authoring::SchemaWriter(schema, options).Write().WriteJson(0, text);
+  authoring::SchemaWriter(schema, japanese).Write().WriteJson(0, text);
   return text + "\n";
 }
 
-}  // namespace warren
+}  // namespace warren::detail

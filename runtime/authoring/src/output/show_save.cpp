@@ -1,4 +1,4 @@
-#include "warren/show_save.h"
+#include "warren/detail/show_save.h"
 
 #include <algorithm>
 #include <map>
@@ -9,7 +9,7 @@
 #include "text.h"
 #include "warren/detail/text.h"
 
-namespace warren {
+namespace warren::detail {
 namespace {
 
 using authoring::Concat;
@@ -102,15 +102,15 @@ void DiffEvents(const SaveReading& first, const SaveReading& second, std::string
 Result<std::string> ShowSave(const Schema& schema, const std::string& file) {
   const Result<SaveReading> save = SaveReading::Open(schema, file);
   if (!save) return Status(save);
-  const detail::WorldImage& image = save->Image();
+  const WorldImage& image = save->Image();
   std::string out = Concat({"kind: ", image.delta ? "delta" : "snapshot",
                             "\nof: ", image.whole ? "world" : "subtree",
-                            "\ntime: ", detail::FormatNumber(image.time), "\nentities:\n"});
+                            "\ntime: ", FormatNumber(image.time), "\nentities:\n"});
   for (std::uint32_t entity = 1; entity <= image.Count(); ++entity) {
     Json::Array().Add(save->DescribeEntity(entity)).WriteYamlLines(2, out);
   }
   if (!image.events.empty()) out += "events:\n";
-  for (const detail::ImageEvent& event : image.events) {
+  for (const ImageEvent& event : image.events) {
     Json::Array().Add(save->DescribeEvent(event)).WriteYamlLines(2, out);
   }
   return {std::move(out), save};
@@ -125,12 +125,12 @@ Result<std::string> DiffSaves(const Schema& schema, const std::string& first,
   if (!status) return status;
   std::string out;
   if (a->Image().time != b->Image().time) {
-    out = Concat({"~ time: ", detail::FormatNumber(a->Image().time), " -> ",
-                  detail::FormatNumber(b->Image().time), "\n"});
+    out = Concat(
+        {"~ time: ", FormatNumber(a->Image().time), " -> ", FormatNumber(b->Image().time), "\n"});
   }
   DiffEntities(*a, *b, out);
   DiffEvents(*a, *b, out);
   return {std::move(out), status};
 }
 
-}  // namespace warren
+}  // namespace warren::detail

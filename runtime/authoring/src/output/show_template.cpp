@@ -1,4 +1,4 @@
-#include "warren/show_template.h"
+#include "warren/detail/show_template.h"
 
 #include <algorithm>
 
@@ -6,9 +6,10 @@
 #include "entities/keywords.h"
 #include "output/value_printer.h"
 
-namespace warren {
-namespace authoring {
+namespace warren::authoring {
 namespace {
+
+using detail::ShowOptions;
 
 // Indenting without end would make a very deep tree's JSON grow with the square of its depth.
 constexpr std::size_t kMaxJsonIndent = 400;
@@ -164,7 +165,7 @@ class TreePrinter {
     AddComponents(components, removed);
     if (CurrentDraft().IsLive()) member("merge", MergeTarget());
     if (nodes_[node_].remove) member("remove", Json::Bool(true));
-    if (!removed.IsEmpty()) member("removeComponents", removed);
+    if (!removed.IsEmpty()) member("remove_components", removed);
     member("components", components);
     member("events", Events());
     if (options_.origins) member("origins", origins_);
@@ -215,7 +216,9 @@ class TreePrinter {
 };
 
 }  // namespace
-}  // namespace authoring
+}  // namespace warren::authoring
+
+namespace warren::detail {
 
 Result<std::string> ShowTemplate(const Schema& schema, const TemplateOptions& options,
                                  const std::string& file, const ShowOptions& show) {
@@ -230,4 +233,4 @@ Result<std::string> ShowTemplate(const Schema& schema, const TemplateOptions& op
   return {std::move(text), compilation.status};
 }
 
-}  // namespace warren
+}  // namespace warren::detail

@@ -4,7 +4,7 @@
 
 #include "warren/schema.h"
 
-namespace warren {
+namespace warren::detail {
 
 /// A save as YAML, with every value resolved. A delta is shown against the templates that it
 /// embeds.
@@ -15,4 +15,4 @@ Result<std::string> ShowSave(const Schema& schema, const std::string& file);
 Result<std::string> DiffSaves(const Schema& schema, const std::string& first,
                               const std::string& second);
 
-}  // namespace warren
+}  // namespace warren::detail

@@ -4,7 +4,7 @@
 
 #include "warren/authoring.h"
 
-namespace warren {
+namespace warren::detail {
 
 struct ShowOptions {
   /// JSON, rather than YAML.
@@ -18,4 +18,4 @@ struct ShowOptions {
 Result<std::string> ShowTemplate(const Schema& schema, const TemplateOptions& options,
                                  const std::string& file, const ShowOptions& show = {});
 
-}  // namespace warren
+}  // namespace warren::detail
