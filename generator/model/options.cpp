@@ -53,6 +53,12 @@ constexpr NanopbOption kNanopbOptions[] = {
     {"type_override", kIgnored, 0},
     {"sort_by_tag", kIgnored, 0},
     {"fallback_type", kIgnored, 0},
+    {"initializer", kIgnored, 0},
+    {"label_override", kIgnored, 0},
+    {"enum_validate", kIgnored, 0},
+    {"discard_unused_automatic_types", kIgnored, 0},
+    {"enum_intsize", kIgnored, 0},
+    {"discard_deprecated", kIgnored, 0},
 };
 
 // A project's own copy of an options file may give an option another type, so none is assumed.

@@ -25,10 +25,13 @@ bool ReadIfPresent(const std::string& path, Source& source) {
   source.origin = Source::Origin::kDisk;
   source.path = path;
   Result<std::string> text = detail::ReadFile(path, kMaxSourceSize);
-  if (text) {
-    SetText(source, std::move(*text));
-  } else {
+  if (!text) {
     source.failure.Add(text);
+  } else if (text->find('\0') != std::string::npos) {
+    source.failure.Add(Diagnostic{
+        "W0102", "the file has zero bytes in it, as UTF-16 does; save it as UTF-8", {path}});
+  } else {
+    SetText(source, std::move(*text));
   }
   return true;
 }

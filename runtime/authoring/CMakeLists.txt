@@ -22,6 +22,7 @@ warren_library(authoring
   src/output/value_printer.cpp
   src/reporter.cpp
   src/text.cpp
+  src/values/amendment.cpp
   src/values/collection_reader.cpp
   src/values/defaults.cpp
   src/values/expression.cpp

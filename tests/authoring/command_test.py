@@ -146,6 +146,16 @@ class Verbs(ProjectTest):
         self.assertIn("1 template.", self.warren("check", *flags).stdout)
         self.assertIn("remaining: 7", self.warren("show", "templates/Spark.yml", *flags).stdout)
 
+    def test_an_importer_has_neither_the_commands_input_nor_its_output(self) -> None:
+        self.write("templates/A.yml", "Model: {name: a.rig}")
+        self.write("models/a.rig", "")
+        importer = 'rig=read -r answer; echo "got [$answer]"; false'
+        result = subprocess.run([WARREN, "check", "--models", "models", "--importer", importer],
+                                cwd=self.folder, input="yes\n", capture_output=True,
+                                encoding="utf-8", check=False)
+        self.assertEqual(result.stdout, "")
+        self.assertIn("said 'got []'", result.stderr)
+
     def test_wrong_use_and_missing_files_differ_in_status(self) -> None:
         self.write("one/A.yml", "{}")
         for words in (["check", "--limit", "depth=3"], ["check", "--importer", "fbx"],

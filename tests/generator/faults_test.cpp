@@ -77,6 +77,36 @@ TEST(SchemaFaults, AMissingFolderOrFileIsNamed) {
               ContainsRegex("gone.proto.*W0102"));
 }
 
+TEST(SchemaFaults, AFileInUtf16IsOneFaultThatSaysSo) {
+  const auto utf16 = [](std::string_view text) {
+    std::string bytes = "\xFF\xFE";
+    for (const char c : text) bytes += {c, '\0'};
+    return bytes;
+  };
+  const Workspace workspace;
+  workspace.Write("a.proto", utf16("message A {}\r\n"));
+  workspace.Write("b.proto", "message B { optional string s = 1; }");
+  workspace.Write("b.options", utf16("B.s max_size:8\r\n"));
+  EXPECT_THAT(FaultsOf(workspace),
+              testing::MatchesRegex("[^\n]*a.proto: error: [^\n]*UTF-16[^\n]*W0102.\n"
+                                    "[^\n]*b.options: error: [^\n]*UTF-16[^\n]*W0102.\n"));
+}
+
+TEST(SchemaFaults, AStockOptionWithNoEffectIsOneWarningAFile) {
+  const Workspace workspace;
+  workspace.Write("a.proto", R"(import "nanopb.proto";
+    message A {
+      optional int32 a = 1 [(nanopb).initializer = "{0}"];
+      optional int32 b = 2 [(nanopb).initializer = "{1}"];
+    })");
+  workspace.Write("a.options", "* enum_intsize:IS_8");
+  const auto loaded = generator::LoadSchemaFolders({workspace.Path(".")});
+  ASSERT_TRUE(loaded) << loaded.ToString();
+  ASSERT_EQ(loaded.Diagnostics().size(), 2U);
+  EXPECT_THAT(loaded.Diagnostics()[0].message, HasSubstr("'enum_intsize' has no effect"));
+  EXPECT_THAT(loaded.Diagnostics()[1].message, HasSubstr("'initializer' has no effect"));
+}
+
 TEST(SchemaFaults, TwoRootsMayNotHoldTheSameName) {
   const Workspace workspace;
   workspace.Write("one/a.proto", "message A {}");

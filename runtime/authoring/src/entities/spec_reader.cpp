@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "entities/keywords.h"
+#include "values/amendment.h"
 #include "values/scalar_reader.h"
 #include "values/value_reader.h"
 #include "warren/detail/text.h"
@@ -181,23 +182,17 @@ class SpecReader {
     return pieces;
   }
 
-  static bool HasAmendmentField(const TypeInfo& type) {
-    return std::any_of(type.fields.begin(), type.fields.end(), [](const FieldInfo& field) {
-      return field.name == "append" || field.name == "remove";
-    });
-  }
-
   void ReadComponent(const TypeInfo& type, const Pair& pair, EntitySpec& spec) {
     ComponentSpec component = {&type, pair.key};
     const std::span<const YamlNode> items = pair.value.Items();
-    const std::optional<Amendment> amendment = AsAmendment(pair.value);
     if (type.multi && pair.value.IsList()) {
       component.form = ComponentSpec::Form::kReplace;
       component.pieces = ReadInstances(type, &pair.value);
-    } else if (type.multi && amendment && !HasAmendmentField(type)) {
+    } else if (type.multi && IsAmendment(pair.value, &type)) {
+      const Amendment amendment = ReadAmendment(pair.value, context_);
       component.form = ComponentSpec::Form::kAmend;
-      component.pieces = ReadInstances(type, amendment->append);
-      component.removed = ReadInstances(type, amendment->remove);
+      component.pieces = ReadInstances(type, amendment.append);
+      component.removed = ReadInstances(type, amendment.remove);
     } else if (!items.empty() && items.front().IsMap()) {
       reporter_.Error(code::kShape, pair.value,
                       Concat({"an entity holds one ", type.name,

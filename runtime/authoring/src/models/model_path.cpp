@@ -32,8 +32,10 @@ Skeleton Import(const std::string& command, const fs::path& model) {
   }
   const fs::path converted = folder / "model.glb";
   const fs::path log = folder / "log";
-  const std::string line = Concat({command, " ", ShellQuote(fs::absolute(model, error)), " ",
-                                   ShellQuote(converted), " >", ShellQuote(log), " 2>&1"});
+  // Nobody sees a question that it asks, so it must not wait for an answer.
+  const std::string line =
+      Concat({"( ", command, " ", ShellQuote(fs::absolute(model, error)), " ",
+              ShellQuote(converted), " ) </dev/null >", ShellQuote(log), " 2>&1"});
   Skeleton skeleton;
   // The command is the project's own setting. A template supplies only the quoted path.
   if (std::system(line.c_str()) == 0 && fs::exists(converted, error)) {  // NOLINT(cert-env33-c)

@@ -2,6 +2,7 @@
 #include <map>
 #include <utility>
 
+#include "values/amendment.h"
 #include "values/scalar_reader.h"
 #include "values/value_reader.h"
 #include "warren/detail/fields.h"
@@ -22,16 +23,6 @@ std::string KeyBytes(const FieldInfo& key, const Scalar& value) {
 }
 
 }  // namespace
-
-std::optional<Amendment> AsAmendment(const YamlNode& node) {
-  Amendment amendment;
-  for (const Pair& pair : node.Pairs()) {
-    if (pair.key.Text() != "append" && pair.key.Text() != "remove") return std::nullopt;
-    if (!pair.value.IsList() && !pair.value.IsNull()) return std::nullopt;
-    (pair.key.Text() == "append" ? amendment.append : amendment.remove) = &pair.value;
-  }
-  return node.Pairs().empty() ? std::nullopt : std::optional(amendment);
-}
 
 ValuePatch ValueReader::ReadElements(const FieldInfo& field, const YamlNode* list) {
   ValuePatch patch;
@@ -96,23 +87,23 @@ void ValueReader::ReadList(const Slot& slot, const YamlNode& node, ValuePatch& o
     Record(slot, true);
     return;
   }
-  const std::optional<Amendment> amendment = AsAmendment(node);
-  if (!amendment) {
+  if (!IsAmendment(node)) {
     context_.reporter.Error(
         code::kShape, node,
         Concat({Quote(slot.field.name),
                 " needs a list, [a, b], or {append: [a], remove: [b]}, but has ", Describe(node)}));
     return;
   }
-  const ValuePatch removed = ReadElements(slot.field, amendment->remove);
-  const ValuePatch appended = ReadElements(slot.field, amendment->append);
+  const Amendment amendment = ReadAmendment(node, context_);
+  const ValuePatch removed = ReadElements(slot.field, amendment.remove);
+  const ValuePatch appended = ReadElements(slot.field, amendment.append);
   ValuePatch edit;
   if (!removed.bytes.empty()) {
     edit.Remove(removed);
-    WarnOfIdleRemovals(slot, amendment->remove->Items());
+    WarnOfIdleRemovals(slot, amendment.remove->Items());
   }
   edit.bytes += appended.bytes;
-  if (!CheckCount(slot, CountItems(amendment->append)) || !CheckTotal(slot, edit)) return;
+  if (!CheckCount(slot, CountItems(amendment.append)) || !CheckTotal(slot, edit)) return;
   out.bytes += edit.bytes;
   if (Origin* origin = Record(slot, false)) origin->removed.bytes += removed.bytes;
 }

@@ -9,15 +9,6 @@
 
 namespace warren::authoring {
 
-/// The lists of `{append: […], remove: […]}`. Either may be absent.
-struct Amendment {
-  const YamlNode* append = nullptr;
-  const YamlNode* remove = nullptr;
-};
-
-/// Nothing unless the node is a map that has only those two keys.
-std::optional<Amendment> AsAmendment(const YamlNode& node);
-
 /// Turns the YAML of one message into a patch that writes exactly what the YAML does. A faulty
 /// value is reported and left out.
 class ValueReader {
