@@ -16,6 +16,9 @@ warren_add_module(garage PROTO_PATH proto
 warren_own_target(garage)
 target_compile_options(garage PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 target_link_libraries(garage PRIVATE authoring_workshop GTest::gmock)
+# The page's C++. command_test.py checks its other examples.
+extract_examples(${CMAKE_CURRENT_BINARY_DIR}/manual templates)
+target_include_directories(garage PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
 
 warren_test(authoring_test
   SOURCES cases_test.cpp files_test.cpp inheritance_test.cpp

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "authoring/workshop.h"
+#include "examples.inc"
 #include "garage.module.h"
 #include "garage_components.warren.h"
 #include "garage_events.warren.h"
@@ -78,6 +79,16 @@ class SpawnedTemplate : public testing::Test {
   HealthLoads loads;
   World world{{.modules = {modules::garage()}}};
 };
+
+TEST_F(SpawnedTemplate, TheManualsExampleAddsAFolderUnlessItHasAFault) {
+  shop.Write("@mod/Medic.yml", "Health: {max: 7}");
+  shop.Write("@mod/Bad.yml", "Helth:");
+  EXPECT_FALSE(AddMod(world, shop.Path("@mod")));
+  EXPECT_FALSE(world.SpawnEntityFromTemplate("Medic", world.Root()));
+  std::filesystem::remove(shop.Path("@mod/Bad.yml"));
+  ASSERT_TRUE(AddMod(world, shop.Path("@mod")));
+  EXPECT_EQ(Get<Health>(Spawn("Medic")).max, 7);
+}
 
 TEST_F(SpawnedTemplate, HasItsComponentsValuesConstantsAndChildren) {
   const Entity buggy = Spawn("Buggy.vent");

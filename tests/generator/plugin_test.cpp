@@ -1,5 +1,9 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <iterator>
+#include <sstream>
+
 #include "generator/workspace.h"
 
 namespace warren::test {
@@ -22,6 +26,34 @@ TEST(Plugin, WritesTheGoldenCode) {
   EXPECT_THAT(
       names, ElementsAre("game/tank.hooks.cpp.stub", "game/tank.warren.cpp", "game/tank.warren.h"));
   for (const std::string& name : names) ExpectGolden("code/" + name, workspace.Read("out/" + name));
+}
+
+TEST(Plugin, TheManualsExamplesGenerateAndCompile) {
+  const Workspace workspace;
+  workspace.CopyIn(SourcePath("docs"), "docs");
+  const std::string page = workspace.Read("docs/schemas.md");
+  std::vector<std::string> words;
+  for (std::size_t at = page.find("```"); at != std::string::npos; at = page.find("```", at + 3)) {
+    const std::size_t start = page.find('\n', at) + 1;
+    at = page.find("```", start);
+    const std::string block = page.substr(start, at - start);
+    std::istringstream stream(block);
+    const std::vector<std::string> all(std::istream_iterator<std::string>(stream), {});
+    if (all.front() == "protoc") {
+      // The workspace gives its own of these.
+      std::copy_if(all.begin() + 3, all.end(), std::back_inserter(words),
+                   [](const std::string& word) { return !word.starts_with("--warren_out="); });
+    } else {
+      ASSERT_THAT(all.front(), testing::AnyOf("//", "#")) << "an example starts with its file";
+      workspace.Write(all[1], block);
+    }
+  }
+  words.emplace_back("warren/math.proto");
+  EXPECT_EQ(workspace.Protoc(words).err, "");
+  EXPECT_THAT(workspace.Read("out/game/tank.warren.h"), HasSubstr("char name[16]"));
+  EXPECT_THAT(workspace.Read("out/game/tank.warren.h"), HasSubstr("std::uint8_t crew"));
+  const Outcome built = workspace.Compile({"-fsyntax-only", "src/tank.cpp"});
+  EXPECT_EQ(built.status, 0) << built.err;
 }
 
 TEST(Plugin, EverySampleCompilesUnderTheOtherCompilerToo) {
