@@ -62,7 +62,7 @@ void Compiler::ReportCycle(const EntitySpec::Base& base, std::span<TemplateFile*
     if (path.back() == base.file) break;
   }
   context_.reporter.Error(code::kCycle, base.place,
-                          Concat({"templates inherit in a circle (", names, "); remove one step"}));
+                          Cat("templates inherit in a circle (", names, "); remove one step"));
 }
 
 void Compiler::ReadWithBases(TemplateFile& file) {
@@ -108,9 +108,9 @@ void Compiler::LinkBases(TemplateFile& file) {
     if (!entries.empty()) {
       context_.reporter.Error(
           code::kUnusableBase, base->place,
-          Concat({Quote(base->file->name),
-                  entries.size() > 1 ? " holds several entities" : " is a merge",
-                  ", but a base is one plain entity; move what is shared into its own template"}));
+          Cat(Quote(base->file->name),
+              entries.size() > 1 ? " holds several entities" : " is a merge",
+              ", but a base is one plain entity; move what is shared into its own template"));
     }
     base->file = nullptr;
     file.failed = file.incomplete = true;

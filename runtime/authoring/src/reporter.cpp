@@ -31,8 +31,8 @@ void Reporter::Unknown(std::string_view code, const Place& place, std::string me
 
 void Reporter::Duplicate(std::string_view name, const Place& first, const Place& second) {
   Error(code::kDuplicate, second,
-        Concat({Quote(name), " is written twice, on lines ", std::to_string(first.Line()), " and ",
-                std::to_string(second.Line()), "; keep one"}));
+        Cat(Quote(name), " is written twice, on lines ", first.Line(), " and ", second.Line(),
+            "; keep one"));
 }
 
 void Reporter::FileError(std::string_view code, const std::string& path, std::string message) {
@@ -47,9 +47,9 @@ void Reporter::Add(Severity severity, std::string_view code, const Place& place,
   if (!listed_.emplace(place.file, place.offset, code, severity).second) return;
   if (++count > kMaxListedPerFile) {
     code = code::kLimit;
-    message = Concat({"this file has more than ", std::to_string(kMaxListedPerFile),
-                      severity == Severity::kError ? " errors" : " warnings",
-                      "; fix these to see the rest"});
+    message =
+        Cat("this file has more than ", kMaxListedPerFile,
+            severity == Severity::kError ? " errors" : " warnings", "; fix these to see the rest");
   }
   diagnostics_.push_back({std::string(code), std::move(message),
                           place.file->Locate(place.offset, place.length), severity});

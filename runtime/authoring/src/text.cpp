@@ -4,12 +4,6 @@
 
 namespace warren::authoring {
 
-std::string Concat(std::initializer_list<std::string_view> parts) {
-  std::string text;
-  for (const std::string_view part : parts) text += part;
-  return text;
-}
-
 std::string Lowercase(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {
@@ -38,7 +32,7 @@ std::vector<std::string_view> Split(std::string_view text, std::string_view sepa
 std::string Quote(std::string_view text) {
   std::size_t size = std::min<std::size_t>(text.size(), 100);
   while (size > 0 && size < text.size() && IsContinuationByte(text[size])) --size;
-  std::string quoted = Concat({"'", text.substr(0, size), size < text.size() ? "...'" : "'"});
+  std::string quoted = Cat("'", text.substr(0, size), size < text.size() ? "...'" : "'");
   std::replace_if(
       quoted.begin(), quoted.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; },
       ' ');

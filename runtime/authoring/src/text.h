@@ -1,12 +1,15 @@
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "warren/detail/text.h"
+
 // Text helpers that never consult the locale.
 namespace warren::authoring {
+
+using detail::Cat;
 
 inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 inline bool IsWordCharacter(char c) {
@@ -15,7 +18,6 @@ inline bool IsWordCharacter(char c) {
 /// Whether `c` is a later byte of a UTF-8 character.
 inline bool IsContinuationByte(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
 
-std::string Concat(std::initializer_list<std::string_view> parts);
 std::string Lowercase(std::string_view text);
 std::string_view Trim(std::string_view text);
 

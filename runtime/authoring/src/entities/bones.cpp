@@ -31,7 +31,7 @@ void CollectModels(ConstView message, std::vector<std::string>& names) {
 
 void AddAxes(std::string_view field, std::span<const double> values, std::vector<Setting>& out) {
   for (std::size_t i = 0; i < values.size(); ++i) {
-    out.emplace_back(Concat({field, ".", std::string_view("xyzw").substr(i, 1)}), values[i]);
+    out.emplace_back(Cat(field, ".", std::string_view("xyzw").substr(i, 1)), values[i]);
   }
 }
 
@@ -122,9 +122,8 @@ const Bones::Models::value_type& Bones::Load(const std::string& name, const Plac
   }
   if (!model.skeleton.fault.empty()) {
     model.tops.clear();
-    context_.reporter.Error(
-        code::kModel, place,
-        Concat({"cannot use the model ", Quote(name), ": ", model.skeleton.fault}));
+    context_.reporter.Error(code::kModel, place,
+                            Cat("cannot use the model ", Quote(name), ": ", model.skeleton.fault));
   }
   return *entry;
 }
@@ -153,8 +152,8 @@ DraftPtr Bones::MakeBone(const Joint& joint, const Place& place, std::string& fa
       bone->components.push_back({*type, &pose, nullptr});
     }
     if (!status) {
-      fault = Concat({"its joint ", Quote(joint.name), " cannot have ", component, ": ",
-                      status.Diagnostics().front().message});
+      fault = Cat("its joint ", Quote(joint.name), " cannot have ", component, ": ",
+                  status.Diagnostics().front().message);
     }
   };
   std::vector<Setting> pose;
@@ -193,9 +192,9 @@ void Bones::MoveEdits(const std::vector<DraftPtr>& old_tops, std::vector<DraftPt
   for (auto bone = bones.rbegin(); bone != bones.rend(); ++bone) Recount(**bone);
   if (lost.empty()) return;
   context_.reporter.Warning(code::kLostBone, place,
-                            Concat({"there is now no bone ", QuoteChoices(lost),
-                                    ", so what a base wrote to it is dropped; write that again "
-                                    "on another entity if it is needed"}));
+                            Cat("there is now no bone ", QuoteChoices(lost),
+                                ", so what a base wrote to it is dropped; write that again "
+                                "on another entity if it is needed"));
 }
 
 void Bones::MoveEdits(const Draft& from, Draft& to) {

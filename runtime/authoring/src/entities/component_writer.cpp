@@ -12,9 +12,9 @@ void ComponentWriter::Remove(const EntitySpec::RemovedComponent& removed, bool e
     return each.type == removed.type;
   });
   if (expected && !held && !draft_.IsLive()) {
-    context_.reporter.Error(code::kNoMatch, *removed.name,
-                            Concat({"there is no inherited ", removed.type->name,
-                                    " to remove; delete it from this list"}));
+    context_.reporter.Error(
+        code::kNoMatch, *removed.name,
+        Cat("there is no inherited ", removed.type->name, " to remove; delete it from this list"));
   } else if (expected || held) {
     draft_.components.push_back({removed.type, nullptr, removed.name});
   }
@@ -25,8 +25,8 @@ void ComponentWriter::Write(const ComponentSpec& spec) {
   using Form = ComponentSpec::Form;
   if (spec.type->multi && draft_.IsLive() && spec.form != Form::kReplace) {
     context_.reporter.Error(code::kShape, spec.key,
-                            Concat({"a merge replaces every ", spec.type->name,
-                                    " of the entity; write them all, as a list"}));
+                            Cat("a merge replaces every ", spec.type->name,
+                                " of the entity; write them all, as a list"));
   } else if (spec.form == Form::kEdit) {
     Edit(spec);
   } else {
@@ -50,8 +50,8 @@ void ComponentWriter::Edit(const ComponentSpec& spec) {
     found->revision = &history_.Extend(found->revision, piece);
   } else if (!piece.patch.bytes.empty()) {
     context_.reporter.Error(code::kAmbiguous, spec.key,
-                            Concat({"this entity inherits several of ", spec.type->name,
-                                    "; write the whole list, or {append: [...], remove: [...]}"}));
+                            Cat("this entity inherits several of ", spec.type->name,
+                                "; write the whole list, or {append: [...], remove: [...]}"));
   }
 }
 
@@ -75,9 +75,9 @@ void ComponentWriter::RemoveEqual(const ComponentSpec& spec) {
   for (const auto& [value, piece] : unwanted) {
     if (piece == nullptr) continue;
     context_.reporter.Warning(code::kNoMatch, piece->place,
-                              Concat({"no inherited ", spec.type->name,
-                                      " equals this one; write every field as 'warren show' "
-                                      "prints it"}));
+                              Cat("no inherited ", spec.type->name,
+                                  " equals this one; write every field as 'warren show' "
+                                  "prints it"));
   }
 }
 

@@ -77,9 +77,8 @@ void Composer::Refuse(const Place& place, std::string message) {
 
 void Composer::CheckSize(std::size_t entities, const Place& place) {
   if (entities <= limits_.max_entities) return;
-  Refuse(place,
-         Concat({"this takes ", Quote(file_->name), " past ", std::to_string(limits_.max_entities),
-                 " entities; spawn it in parts, or raise max_entities"}));
+  Refuse(place, Cat("this takes ", Quote(file_->name), " past ", limits_.max_entities,
+                    " entities; spawn it in parts, or raise max_entities"));
 }
 
 bool Composer::Apply(const EntitySpec& spec, DraftPtr& draft) {
@@ -147,9 +146,9 @@ std::vector<TemplateFile*> Composer::MissingLayers(std::span<const EntitySpec::B
 bool Composer::ApplyLayer(const EntitySpec& spec, Draft& draft) {
   steps_ += 1 + spec.events.size() / kPiecesPerStep;
   if (steps_ > kFreeSteps && (steps_ - kFreeSteps) / kStepsPerEntity > limits_.max_entities) {
-    Refuse(spec.place, Concat({Quote(file_->name),
-                               " edits its entities too many times; split it, "
-                               "or raise max_entities"}));
+    Refuse(spec.place, Cat(Quote(file_->name),
+                           " edits its entities too many times; split it, "
+                           "or raise max_entities"));
   }
   if (file_->oversized) return false;
   draft.edited = true;
@@ -194,10 +193,9 @@ void Composer::RemoveChildren(const EntitySpec& spec, Draft& draft) {
       Adopt(draft, LiveDraft(NodeTarget::kChild, name));
       draft.children.back()->remove = true;
     } else {
-      context_.reporter.Error(
-          code::kNoMatch, *name,
-          Concat({"there is no inherited child ", Quote(name->Text()), " to remove",
-                  context_.reporter.Suggest(name->Text(), kept)}));
+      context_.reporter.Error(code::kNoMatch, *name,
+                              Cat("there is no inherited child ", Quote(name->Text()), " to remove",
+                                  context_.reporter.Suggest(name->Text(), kept)));
     }
   }
 }
@@ -260,10 +258,10 @@ void Composer::ApplyOverrides(const EntitySpec& spec, Draft& draft) {
     Reporter& reporter = context_.reporter;
     const std::string hint = reporter.CanSuggest() ? reporter.Suggest(selector, index.Names()) : "";
     reporter.Error(code::kNoMatch, *change.selector,
-                   Concat({"no entity below this one matches ", Quote(selector), hint,
-                           hint.empty() ? "; give an Identifier name, or a path of them that "
-                                          "starts at a child"
-                                        : ""}));
+                   Cat("no entity below this one matches ", Quote(selector), hint,
+                       hint.empty() ? "; give an Identifier name, or a path of them that "
+                                      "starts at a child"
+                                    : ""));
   }
 }
 

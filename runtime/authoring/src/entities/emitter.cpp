@@ -124,10 +124,9 @@ class Emitter {
         held.push_back(needed);
         for (const Draft::Component& each : draft.components) {
           if (each.type != needed) continue;
-          context_.reporter.Warning(
-              code::kStillNeeded, *each.removal,
-              Concat({held[i]->name, " needs ", needed->name,
-                      ", which is added again with its defaults; remove both"}));
+          context_.reporter.Warning(code::kStillNeeded, *each.removal,
+                                    Cat(held[i]->name, " needs ", needed->name,
+                                        ", which is added again with its defaults; remove both"));
         }
       }
     }
@@ -161,7 +160,7 @@ class Emitter {
         revision != nullptr ? History::FindMention(*revision, path.Text()) : nullptr;
     context_.reporter.Error(
         code::kBadReference, written != nullptr ? *written : path,
-        Concat({"in ", Quote(file_.name), ", the path ", Quote(path.Text()), " ", fault}));
+        Cat("in ", Quote(file_.name), ", the path ", Quote(path.Text()), " ", fault));
     return {};
   }
 
@@ -179,10 +178,10 @@ Template Emit(const TemplateFile& file, FlatTree& tree, ValueContext& context, H
               const TemplateLimits& limits) {
   Emitter emitter(file, tree, context, history);
   if (!emitter.Fits(limits.max_compiled_bytes)) {
-    context.reporter.Error(code::kLimit, file.entries.front().place,
-                           Concat({Quote(file.name), " compiles to more than ",
-                                   std::to_string(limits.max_compiled_bytes),
-                                   " bytes; spawn it in parts, or raise max_compiled_bytes"}));
+    context.reporter.Error(
+        code::kLimit, file.entries.front().place,
+        Cat(Quote(file.name), " compiles to more than ", limits.max_compiled_bytes,
+            " bytes; spawn it in parts, or raise max_compiled_bytes"));
     return {};
   }
   Template compiled = emitter.Run();

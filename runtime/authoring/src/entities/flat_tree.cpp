@@ -63,8 +63,8 @@ std::optional<std::uint32_t> FlatTree::Resolve(std::uint32_t from, std::string_v
       at = entries_[at].parent;
     } else if (const auto found = named_.find({at, step}); found != named_.end()) {
       if (found->second.count > 1) {
-        fault = Concat({"is ambiguous, as several children are called ", Quote(step),
-                        "; give them different names"});
+        fault = Cat("is ambiguous, as several children are called ", Quote(step),
+                    "; give them different names");
         return std::nullopt;
       }
       at = found->second.first;
@@ -72,8 +72,8 @@ std::optional<std::uint32_t> FlatTree::Resolve(std::uint32_t from, std::string_v
       at = step == kUp ? Add({nullptr, at, NodeTarget::kParent, {}})
                        : Add({nullptr, at, NodeTarget::kChild, step});
     } else {
-      fault = Concat(
-          {"leads nowhere, as there is no child ", Quote(step), SuggestChild(at, step, reporter)});
+      fault = Cat("leads nowhere, as there is no child ", Quote(step),
+                  SuggestChild(at, step, reporter));
       return std::nullopt;
     }
   }
@@ -122,7 +122,7 @@ std::string FlatTree::PathBetween(std::uint32_t from, std::uint32_t to) const {
       from = entries_[from].parent;
     } else {
       const Entry& entry = entries_[to];
-      down.insert(0, Concat({entry.target == NodeTarget::kParent ? kUp : entry.name, "/"}));
+      down.insert(0, Cat(entry.target == NodeTarget::kParent ? kUp : entry.name, "/"));
       to = entry.parent;
     }
   }

@@ -147,8 +147,8 @@ void Library::CheckClashes(TemplateFile& file) {
     return found != last ? found->second : nullptr;
   };
   const auto message = [](const std::string& name, const TemplateFile& other) {
-    return Concat(
-        {"the template ", Quote(name), " is also defined by ", other.path, "; rename one of them"});
+    return Cat("the template ", Quote(name), " is also defined by ", other.path,
+               "; rename one of them");
   };
   const auto [first, last] = tier.names.equal_range(file.name);
   if (std::none_of(first, last, [&](auto& each) { return each.second == &file; })) return;
@@ -196,8 +196,8 @@ TemplateFile* Library::Find(const YamlNode& name, bool skip_self) {
   }
   reporter_.Unknown(
       code::kUnknownTemplate, name,
-      Concat({"there is no template ", Quote(name.Text()), hint,
-              hint.empty() ? "; a template's name is its path under a template folder" : ""}));
+      Cat("there is no template ", Quote(name.Text()), hint,
+          hint.empty() ? "; a template's name is its path under a template folder" : ""));
   return nullptr;
 }
 

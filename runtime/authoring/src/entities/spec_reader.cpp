@@ -109,7 +109,7 @@ class SpecReader {
   void ReadPlacedKeyword(std::string_view word, const Pair& pair, Role role, EntitySpec& spec) {
     const auto allowed = [&](bool condition, std::string_view advice) {
       if (!condition) {
-        reporter_.Error(code::kMisplacedKey, pair.key, Concat({Quote(word), " ", advice}));
+        reporter_.Error(code::kMisplacedKey, pair.key, Cat(Quote(word), " ", advice));
       }
       return condition;
     };
@@ -135,7 +135,7 @@ class SpecReader {
   const YamlNode* ReadName(const YamlNode& key, const YamlNode& value) {
     if (!value.Text().empty()) return &value;
     reporter_.Error(code::kShape, value,
-                    Concat({Quote(key.Text()), " needs a name, but has ", Describe(value)}));
+                    Cat(Quote(key.Text()), " needs a name, but has ", Describe(value)));
     return nullptr;
   }
 
@@ -159,8 +159,8 @@ class SpecReader {
       if (!detail::EqualIgnoringCase(pair.key.Text(), keyword::kMergeTarget)) {
         // Never merely unknown: skipping a misspelt target would patch the wrong entity.
         reporter_.Error(code::kMisplacedKey, pair.key,
-                        Concat({"only 'entityWithID' belongs under '~Merge', not ",
-                                Quote(pair.key.Text()), "; line components up with '~Merge'"}));
+                        Cat("only 'entityWithID' belongs under '~Merge', not ",
+                            Quote(pair.key.Text()), "; line components up with '~Merge'"));
       } else if (first != nullptr) {
         reporter_.Duplicate(keyword::kMergeTarget, *first, pair.key);
       } else {
@@ -195,8 +195,8 @@ class SpecReader {
       component.removed = ReadInstances(type, amendment.remove);
     } else if (!items.empty() && items.front().IsMap()) {
       reporter_.Error(code::kShape, pair.value,
-                      Concat({"an entity holds one ", type.name,
-                              "; remove the '-', or give it the multi option in the schema"}));
+                      Cat("an entity holds one ", type.name,
+                          "; remove the '-', or give it the multi option in the schema"));
       return;
     } else {
       const Piece* piece = ReadPiece(type, pair.key, pair.value);

@@ -97,7 +97,7 @@ std::string Parse(const std::string& path, Sandbox sandbox, tinygltf::Model& mod
   } catch (const std::exception& error) {
     fault = error.what();
   }
-  return Concat({"it is not valid glTF: ", Quote(Split(Trim(fault), "\n").front())});
+  return Cat("it is not valid glTF: ", Quote(Split(Trim(fault), "\n").front()));
 }
 
 template <std::size_t N>
@@ -173,7 +173,7 @@ class SkeletonBuilder {
       Joint joint = {node.name, visit.parent_joint};
       Matrix matrix = {};
       if (!ReadPose(node, visit.above, joint, matrix)) {
-        return {.fault = Concat({"the node ", Quote(node.name), " has a malformed transform"})};
+        return {.fault = Cat("the node ", Quote(node.name), " has a malformed transform")};
       }
       visit.above = matrix == PoseToMatrix({}) ? std::nullopt : std::optional(matrix);
       if (const std::optional<std::size_t> index = joint_index_[visit.node]) {

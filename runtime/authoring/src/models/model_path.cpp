@@ -25,24 +25,22 @@ Skeleton Import(const std::string& command, const fs::path& model) {
   std::error_code error;
   std::random_device random;
   const fs::path folder =
-      fs::temp_directory_path(error) /
-      Concat({"warren-import-", std::to_string(random()), "-", std::to_string(random())});
+      fs::temp_directory_path(error) / Cat("warren-import-", random(), "-", random());
   if (error || !fs::create_directory(folder, error)) {
     return {.fault = "there is no temporary folder for its importer: " + error.message()};
   }
   const fs::path converted = folder / "model.glb";
   const fs::path log = folder / "log";
   // Nobody sees a question that it asks, so it must not wait for an answer.
-  const std::string line =
-      Concat({"( ", command, " ", ShellQuote(fs::absolute(model, error)), " ",
-              ShellQuote(converted), " ) </dev/null >", ShellQuote(log), " 2>&1"});
+  const std::string line = Cat("( ", command, " ", ShellQuote(fs::absolute(model, error)), " ",
+                               ShellQuote(converted), " ) </dev/null >", ShellQuote(log), " 2>&1");
   Skeleton skeleton;
   // The command is the project's own setting. A template supplies only the quoted path.
   if (std::system(line.c_str()) == 0 && fs::exists(converted, error)) {  // NOLINT(cert-env33-c)
     std::set<std::string> temporary_files;
     skeleton = ReadGltfSkeleton(converted.string(), folder.string(), temporary_files);
   } else {
-    skeleton.fault = Concat({"the importer ", Quote(command), " did not convert it"});
+    skeleton.fault = Cat("the importer ", Quote(command), " did not convert it");
     const Result<std::string> output = detail::ReadFile(log.string(), kMaxImporterOutput);
     if (output && !Trim(*output).empty()) {
       skeleton.fault += ", and said " + Quote(Split(Trim(*output), "\n").back());

@@ -35,7 +35,7 @@ Json Matching(std::string_view pattern) {
   return OfType({"string"}).Set("pattern", Json::Text(pattern));
 }
 Json Ref(std::string_view name) {
-  return Json::Object().Set("$ref", Json::Text(Concat({"#/definitions/", name})));
+  return Json::Object().Set("$ref", Json::Text(Cat("#/definitions/", name)));
 }
 Json ListOf(Json item) { return OfType({"array", "null"}).Set("items", std::move(item)); }
 Json Closed(Json schema, Json properties) {
@@ -171,16 +171,16 @@ class SchemaWriter {
       Json choice = Json::Object().Set("const", Json::Text(value.name));
       if (!Doc(value.doc).empty()) choice.Set("description", Json::Text(Doc(value.doc)));
       choices.Add(std::move(choice));
-      names += Concat({value.name, "|"});
+      names += Cat(value.name, "|");
       if (std::count(seen.begin(), seen.end(), value.number) != 0) continue;
       seen.push_back(value.number);
       numbers.Add(Json::Literal(std::to_string(value.number)));
     }
     choices.Add(Ref("number-text"));
     if (type.flags) {
-      const std::string one = Concat({R"(\s*()", names, R"([0-9]\w*)\s*)"});
+      const std::string one = Cat(R"(\s*()", names, R"([0-9]\w*)\s*)");
       choices.Add(OfType({"integer"}))
-          .Add(Matching(Concat({"^", one, R"((\|)", one, ")*$"})))
+          .Add(Matching(Cat("^", one, R"((\|)", one, ")*$")))
           .Add(OfType({"array"}).Set("items", Ref(type.full_name)));
     } else {
       choices.Add(OneOf(std::move(numbers)));
@@ -202,8 +202,7 @@ class SchemaWriter {
                 .Set("default", ValuePrinter().Element(info, detail::ValueAddress(defaults, info)));
       }
       for (const std::string_view old : info.renamed_from) {
-        properties.Set(old,
-                       Described(Field(info), Concat({"An earlier name of ", info.name, "."})));
+        properties.Set(old, Described(Field(info), Cat("An earlier name of ", info.name, ".")));
       }
       properties.Set(info.name, std::move(value));
       positions.Add(Element(info));

@@ -7,6 +7,7 @@
 
 #include "output/value_printer.h"
 #include "text.h"
+#include "values/names.h"
 #include "warren/detail/files.h"
 #include "warren/detail/save_file.h"
 #include "warren/detail/text.h"
@@ -57,9 +58,9 @@ SaveReading::SaveReading(const Schema& schema, detail::WorldImage image)
     const std::string segment = SegmentOf(entity);
     const std::size_t ordinal = namesakes[{parent, segment}]++;
     const std::string& above = paths_[parent];
-    paths_[entity] = Concat({above.size() > kLongestPath ? "#" + std::to_string(parent) : above,
-                             above == "/" ? "" : "/", segment,
-                             ordinal != 0 ? "[" + std::to_string(ordinal) + "]" : ""});
+    paths_[entity] = Cat(above.size() > kLongestPath ? "#" + std::to_string(parent) : above,
+                         above == "/" ? "" : "/", segment,
+                         ordinal != 0 ? "[" + std::to_string(ordinal) + "]" : "");
   }
 }
 
@@ -78,9 +79,7 @@ std::string SaveReading::SegmentOf(std::uint32_t entity) const {
 
 std::string_view SaveReading::NameOf(const Held& held) const {
   if (held.type == nullptr) return held.opaque->value.type;
-  const bool unique =
-      schema_->Candidates(held.type->name, held.type->kind) == std::vector{held.type};
-  return unique ? held.type->name : held.type->full_name;
+  return ShownName(*schema_, *held.type);
 }
 
 Json SaveReading::Paths(const std::vector<Entity>& entities) const {
@@ -100,7 +99,7 @@ Json SaveReading::DescribeOpaque(const detail::OpaqueValue& value) const {
 Json SaveReading::DescribeValue(ConstView value, const std::string& label, Facts* facts) const {
   const auto path = [&](Entity target) { return paths_[target.Bits()]; };
   const auto note = [&](const std::string& field, const Json& leaf) {
-    if (facts != nullptr) facts->emplace_back(Concat({label, ".", field}), leaf);
+    if (facts != nullptr) facts->emplace_back(Cat(label, ".", field), leaf);
   };
   return ValuePrinter{path, nullptr, note}.Message(value);
 }
@@ -113,7 +112,7 @@ Json SaveReading::DescribeHeld(const Held& held, const std::string& label, Facts
   if (facts != nullptr && held.type == nullptr) facts->emplace_back(label + ".~stored", described);
   const auto add = [&](const char* key, const Json& value) {
     described.Set(key, value);
-    if (facts != nullptr) facts->emplace_back(Concat({label, ".", key}), value);
+    if (facts != nullptr) facts->emplace_back(Cat(label, ".", key), value);
   };
   const double expiry = held.type != nullptr ? held.cell->expiry : held.opaque->expiry;
   if (held.type != nullptr ? held.cell->disabled : held.opaque->disabled) {
@@ -140,7 +139,7 @@ Json SaveReading::DescribeEntity(std::uint32_t entity, Facts* facts) const {
     }
     Json instances = Json::Array();
     for (std::size_t n = 0; i < all.size() && NameOf(all[i]) == name; ++i, ++n) {
-      instances.Add(DescribeHeld(all[i], Concat({name, "[", std::to_string(n), "]"}), facts));
+      instances.Add(DescribeHeld(all[i], Cat(name, "[", n, "]"), facts));
     }
     components.Set(name, std::move(instances));
   }
@@ -161,7 +160,7 @@ Json SaveReading::DescribeEvent(const detail::ImageEvent& event) const {
   std::string targets;
   for (std::size_t bit = 0; bit < kTargets.size() && !lingers; ++bit) {
     if ((event.targets >> bit & 1U) != 0)
-      targets += Concat({targets.empty() ? "" : " | ", kTargets[bit]});
+      targets += Cat(targets.empty() ? "" : " | ", kTargets[bit]);
   }
   if (!targets.empty()) described.Set("targets", Json::Text(targets));
   if (event.time != 0) described.Set(lingers ? "until" : "due", Seconds(event.time));

@@ -12,7 +12,6 @@
 namespace warren::detail {
 namespace {
 
-using authoring::Concat;
 using authoring::Json;
 using authoring::SaveReading;
 
@@ -50,7 +49,7 @@ void DiffEntity(const std::string& path, const std::map<std::string, std::string
         covered = covered || is_missing(end);
       }
       if (other.contains(label) || covered) continue;
-      out += Concat({sign, path, " ", label, text == "{}" ? "" : ": " + text, "\n"});
+      out += Cat(sign, path, " ", label, text == "{}" ? "" : ": " + text, "\n");
     }
   };
   list_own("- ", first, second);
@@ -58,7 +57,7 @@ void DiffEntity(const std::string& path, const std::map<std::string, std::string
   for (const auto& [label, text] : first) {
     const auto other = second.find(label);
     if (other == second.end() || other->second == text) continue;
-    out += Concat({"~ ", path, " ", label, ": ", text, " -> ", other->second, "\n"});
+    out += Cat("~ ", path, " ", label, ": ", text, " -> ", other->second, "\n");
   }
 }
 
@@ -73,18 +72,17 @@ void DiffEntities(const SaveReading& first, const SaveReading& second, std::stri
     const std::string& path = first.PathOf(entity);
     const auto match = unmatched.extract(path);
     if (!match) {
-      out += Concat({"- ", path, "\n"});
+      out += Cat("- ", path, "\n");
       continue;
     }
     const std::uint32_t other = match.mapped();
     if (std::exchange(last_child[second.Image().parents[other]], other) > other) {
-      out += Concat({"~ ", path, " is earlier among its siblings\n"});
+      out += Cat("~ ", path, " is earlier among its siblings\n");
     }
     DiffEntity(path, FactsOf(first, entity), FactsOf(second, other), out);
   }
   for (std::uint32_t entity = 1; entity <= second.Image().Count(); ++entity) {
-    if (unmatched.contains(second.PathOf(entity)))
-      out += Concat({"+ ", second.PathOf(entity), "\n"});
+    if (unmatched.contains(second.PathOf(entity))) out += Cat("+ ", second.PathOf(entity), "\n");
   }
 }
 
@@ -93,7 +91,7 @@ void DiffEvents(const SaveReading& first, const SaveReading& second, std::string
   for (const auto& event : first.Image().events) --gained[OneLine(first.DescribeEvent(event))];
   for (const auto& event : second.Image().events) ++gained[OneLine(second.DescribeEvent(event))];
   for (const auto& [text, count] : gained) {
-    for (int i = 0; i < std::abs(count); ++i) out += Concat({count < 0 ? "- " : "+ ", text, "\n"});
+    for (int i = 0; i < std::abs(count); ++i) out += Cat(count < 0 ? "- " : "+ ", text, "\n");
   }
 }
 
@@ -103,9 +101,9 @@ Result<std::string> ShowSave(const Schema& schema, const std::string& file) {
   const Result<SaveReading> save = SaveReading::Open(schema, file);
   if (!save) return Status(save);
   const WorldImage& image = save->Image();
-  std::string out = Concat({"kind: ", image.delta ? "delta" : "snapshot",
-                            "\nof: ", image.whole ? "world" : "subtree",
-                            "\ntime: ", FormatNumber(image.time), "\nentities:\n"});
+  std::string out =
+      Cat("kind: ", image.delta ? "delta" : "snapshot", "\nof: ", image.whole ? "world" : "subtree",
+          "\ntime: ", FormatNumber(image.time), "\nentities:\n");
   for (std::uint32_t entity = 1; entity <= image.Count(); ++entity) {
     Json::Array().Add(save->DescribeEntity(entity)).WriteYamlLines(2, out);
   }
@@ -125,8 +123,8 @@ Result<std::string> DiffSaves(const Schema& schema, const std::string& first,
   if (!status) return status;
   std::string out;
   if (a->Image().time != b->Image().time) {
-    out = Concat(
-        {"~ time: ", FormatNumber(a->Image().time), " -> ", FormatNumber(b->Image().time), "\n"});
+    out =
+        Cat("~ time: ", FormatNumber(a->Image().time), " -> ", FormatNumber(b->Image().time), "\n");
   }
   DiffEntities(*a, *b, out);
   DiffEvents(*a, *b, out);

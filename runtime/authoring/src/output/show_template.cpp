@@ -17,8 +17,7 @@ constexpr std::size_t kMaxJsonIndent = 400;
 std::string PlacesText(const std::vector<Place>& places) {
   std::string text;
   for (const Place& place : places) {
-    text +=
-        Concat({text.empty() ? "" : ", ", place.file->Path(), ":", std::to_string(place.Line())});
+    text += Cat(text.empty() ? "" : ", ", place.file->Path(), ":", place.Line());
   }
   return text;
 }
@@ -59,8 +58,7 @@ class TreePrinter {
   const Draft& CurrentDraft() const { return *tree_.Entries()[node_].draft; }
 
   std::string_view NameOf(const TypeInfo& type) const {
-    const bool unique = schema_.Candidates(type.name, type.kind) == std::vector{&type};
-    return options_.json || !unique ? type.full_name : type.name;
+    return options_.json ? type.full_name : ShownName(schema_, type);
   }
 
   Json Describe(const TypeInfo& type, const ValuePatch& patch, const Revision* revision,
@@ -80,7 +78,7 @@ class TreePrinter {
       const std::string text =
           origin != origins.end() ? PlacesText(origin->second.places) : "default";
       value.Comment(text);
-      origins_.Set(Concat({label, ".", field}), Json::Text(text));
+      origins_.Set(Cat(label, ".", field), Json::Text(text));
     };
     Json value = ValuePrinter{path, written_only ? &origins : nullptr, annotate}.Message(
         ValueOf(type, patch));
@@ -123,7 +121,7 @@ class TreePrinter {
       };
       Json value = type.multi ? Json::Array() : describe(0, std::string(type.full_name));
       for (std::size_t i = 0; type.multi && i < patch.values.size(); ++i) {
-        value.Add(describe(i, Concat({type.full_name, "[", std::to_string(i), "]"})));
+        value.Add(describe(i, Cat(type.full_name, "[", i, "]")));
       }
       out.Set(NameOf(type), std::move(value));
     }
@@ -136,7 +134,7 @@ class TreePrinter {
       events.Add(Json::Object().Set(
           NameOf(*piece.type),
           Describe(*piece.type, nodes_[node_].events[i].value, &history_.Extend(nullptr, piece),
-                   false, Concat({"events[", std::to_string(i), "]"}))));
+                   false, Cat("events[", i, "]"))));
     }
     return events;
   }
@@ -153,7 +151,7 @@ class TreePrinter {
     out_ += first ? "\n" : ",\n";
     out_.append(indent, ' ') += '{';
     const auto start_member = [&](std::string_view key) {
-      (out_ += '\n').append(indent + 2, ' ') += Concat({"\"", key, "\": "});
+      (out_ += '\n').append(indent + 2, ' ') += Cat("\"", key, "\": ");
     };
     const auto member = [&](std::string_view key, const Json& value) {
       start_member(key);
@@ -182,7 +180,7 @@ class TreePrinter {
     origins_ = Json::Object();
     const NodePatch& node = nodes_[node_];
     if (!top && (sibling == NodePatch::kTop || SectionOf(nodes_[sibling]) != SectionOf(node))) {
-      out_.append(indent - 4, ' ') += Concat({SectionOf(node), ":\n"});
+      out_.append(indent - 4, ' ') += Cat(SectionOf(node), ":\n");
     }
     if (node.remove)
       return Json::Array().Add(Json::Text(node.name)).WriteYamlLines(indent - 2, out_);

@@ -15,11 +15,6 @@ namespace {
 using detail::CountValues;
 using detail::ValueAddress;
 
-bool IsSingular(const FieldInfo& field) {
-  return field.shape == FieldShape::kSingle || field.shape == FieldShape::kOptional ||
-         field.shape == FieldShape::kOneof;
-}
-
 std::vector<const void*> ValuesOf(ConstView message, const FieldInfo& field) {
   std::vector<const void*> values;
   detail::ForEachValue(message, field, [&](const void* value) { values.push_back(value); });
@@ -44,7 +39,7 @@ void ForEachDifference(ConstView before, ConstView after, const std::string& pre
   for (const FieldInfo& field : after.type->fields) {
     const std::vector<const void*> old_values = ValuesOf(before, field);
     const std::vector<const void*> new_values = ValuesOf(after, field);
-    const std::string path = Concat({prefix, field.name});
+    const std::string path = Cat(prefix, field.name);
     if (field.kind == FieldKind::kMessage && IsSingular(field) && !IsTemplateRef(*field.message) &&
         !old_values.empty() && !new_values.empty()) {
       ForEachDifference({*field.message, old_values[0]}, {*field.message, new_values[0]},
@@ -72,9 +67,7 @@ class ChangeWriter {
       : schema_(schema), spell_(spell) {}
 
   void Add(const detail::ComponentChange& change) {
-    name_ = schema_.Candidates(change.type->name, TypeKind::kComponent) == std::vector{change.type}
-                ? change.type->name
-                : change.type->full_name;
+    name_ = ShownName(schema_, *change.type);
     if (!change.enabled) Note({}, "is disabled, which a template cannot say");
     if (change.after.empty()) {
       removed_.Add(Json::Text(name_));
@@ -107,7 +100,7 @@ class ChangeWriter {
 
  private:
   void Note(std::string_view path, std::string_view what) {
-    notes_ += Concat({"# ", name_, path.empty() ? "" : ".", path, " ", what, "\n"});
+    notes_ += Cat("# ", name_, path.empty() ? "" : ".", path, " ", what, "\n");
   }
 
   /// Whether a template may hold the field's value. If not, it says why.
@@ -139,7 +132,7 @@ class ChangeWriter {
     if (IsSingular(field) && field.kind == FieldKind::kMessage && !IsTemplateRef(*field.message)) {
       const ConstView inner(*field.message, ValueAddress(message, field));
       for (const FieldInfo& each : inner.type->fields) {
-        Select(Concat({path, ".", each.name}), each, inner, only);
+        Select(Cat(path, ".", each.name), each, inner, only);
       }
     } else if (!CanWrite(path, field, message)) {
       return;

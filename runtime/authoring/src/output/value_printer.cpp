@@ -18,7 +18,7 @@ Json EnumJson(const EnumInfo& type, std::int64_t number) {
   for (const EnumValueInfo& value : type.values) {
     const auto bits = static_cast<std::uint32_t>(value.number);
     if (!type.flags || bits == 0 || (left & bits) != bits) continue;
-    names += Concat({names.empty() ? "" : " | ", value.name});
+    names += Cat(names.empty() ? "" : " | ", value.name);
     left &= ~bits;
   }
   return left == 0 && !names.empty() ? Json::Text(names) : Json::Literal(std::to_string(number));
@@ -93,14 +93,12 @@ void ValuePrinter::AddFields(ConstView message, const std::string& prefix, Json&
       AddFields({*field.message, detail::ValueAddress(message, field)}, prefix, out);
       continue;
     }
-    const std::string name = Concat({prefix, field.name});
+    const std::string name = Cat(prefix, field.name);
     const bool may_be_left_out =
         field.shape == FieldShape::kOneof || (exact && field.shape == FieldShape::kOptional);
     if (may_be_left_out && detail::CountValues(message, field) == 0) continue;
     if (only != nullptr && !only->contains(name)) continue;
-    const bool single = field.shape == FieldShape::kSingle ||
-                        field.shape == FieldShape::kOptional || field.shape == FieldShape::kOneof;
-    if (single && field.kind == FieldKind::kMessage && !IsTemplateRef(*field.message)) {
+    if (IsSingular(field) && field.kind == FieldKind::kMessage && !IsTemplateRef(*field.message)) {
       out.Set(field.name,
               Message({*field.message, detail::ValueAddress(message, field)}, name + "."));
       continue;

@@ -45,8 +45,8 @@ Amendment ReadAmendment(const YamlNode& map, ValueContext& context) {
     const std::size_t i = FindAmendmentKey(key);
     if (i == kAmendmentKeys.size()) {
       reporter.Unknown(code::kUnknownField, pair.key,
-                       Concat({"a list is amended by 'append' and 'remove', not ", Quote(key),
-                               reporter.Suggest(key, kAmendmentKeys)}));
+                       Cat("a list is amended by 'append' and 'remove', not ", Quote(key),
+                           reporter.Suggest(key, kAmendmentKeys)));
       continue;
     }
     if (keys[i] != nullptr) {
@@ -59,7 +59,7 @@ Amendment ReadAmendment(const YamlNode& map, ValueContext& context) {
       lists[i] = &pair.value;
     } else {
       reporter.Error(code::kShape, pair.value,
-                     Concat({Quote(key), " needs a list, [a, b], but has ", Describe(pair.value)}));
+                     Cat(Quote(key), " needs a list, [a, b], but has ", Describe(pair.value)));
     }
   }
   return {lists[0], lists[1]};

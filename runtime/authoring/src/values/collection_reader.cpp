@@ -35,9 +35,8 @@ bool ValueReader::CheckCount(const Slot& slot, std::size_t count) {
   if (slot.field.max_count == 0 || count <= slot.field.max_count) return true;
   context_.reporter.Error(
       code::kCapacity, slot.key,
-      Concat({Quote(slot.field.name), " holds at most ", std::to_string(slot.field.max_count),
-              " values, but has ", std::to_string(count),
-              "; remove some, or raise max_count in the schema"}));
+      Cat(Quote(slot.field.name), " holds at most ", slot.field.max_count, " values, but has ",
+          count, "; remove some, or raise max_count in the schema"));
   return false;
 }
 
@@ -51,10 +50,9 @@ bool ValueReader::CheckTotal(const Slot& slot, const ValuePatch& edit) {
   if (Apply(edit, trial)) return true;
   context_.reporter.Error(
       code::kCapacity, slot.key,
-      Concat({Quote(slot.field.name), " holds at most ", std::to_string(slot.field.max_count),
-              " values, and these do not fit beside the ",
-              std::to_string(detail::CountValues(trial, slot.field)),
-              " that it inherits; remove some, or raise max_count in the schema"}));
+      Cat(Quote(slot.field.name), " holds at most ", slot.field.max_count,
+          " values, and these do not fit beside the ", detail::CountValues(trial, slot.field),
+          " that it inherits; remove some, or raise max_count in the schema"));
   return false;
 }
 
@@ -71,9 +69,9 @@ void ValueReader::WarnOfIdleRemovals(const Slot& slot, std::span<const YamlNode>
     if (Apply(edit, trial) &&
         detail::CountValues(trial, slot.field) == detail::CountValues(inherited, slot.field)) {
       context_.reporter.Warning(code::kNoMatch, item,
-                                Concat({Quote(slot.field.name),
-                                        " inherits no such value to remove; check it with "
-                                        "'warren show'"}));
+                                Cat(Quote(slot.field.name),
+                                    " inherits no such value to remove; check it with "
+                                    "'warren show'"));
     }
   }
 }
@@ -90,8 +88,8 @@ void ValueReader::ReadList(const Slot& slot, const YamlNode& node, ValuePatch& o
   if (!IsAmendment(node)) {
     context_.reporter.Error(
         code::kShape, node,
-        Concat({Quote(slot.field.name),
-                " needs a list, [a, b], or {append: [a], remove: [b]}, but has ", Describe(node)}));
+        Cat(Quote(slot.field.name),
+            " needs a list, [a, b], or {append: [a], remove: [b]}, but has ", Describe(node)));
     return;
   }
   const Amendment amendment = ReadAmendment(node, context_);
@@ -113,8 +111,8 @@ void ValueReader::ReadArray(const Slot& slot, const YamlNode& node, ValuePatch& 
   const std::string size = std::to_string(field.max_count);
   if (!node.IsList() && !node.IsNull()) {
     context_.reporter.Error(code::kShape, node,
-                            Concat({Quote(field.name), " needs a list of exactly ", size,
-                                    " values, but has ", Describe(node)}));
+                            Cat(Quote(field.name), " needs a list of exactly ", size,
+                                " values, but has ", Describe(node)));
     return;
   }
   const std::size_t count = node.Items().size();
@@ -122,8 +120,8 @@ void ValueReader::ReadArray(const Slot& slot, const YamlNode& node, ValuePatch& 
   if (!CheckCount(slot, count)) return;
   if (count < field.max_count) {
     context_.reporter.Warning(code::kShortList, slot.key,
-                              Concat({Quote(field.name), " holds ", size, " values, but has ",
-                                      std::to_string(count), "; the rest take their defaults"}));
+                              Cat(Quote(field.name), " holds ", size, " values, but has ", count,
+                                  "; the rest take their defaults"));
     std::size_t index = 0;
     detail::ForEachValue(context_.defaults.Of(slot.owner).value, field, [&](const void* value) {
       if (index++ < count) return;
@@ -147,7 +145,7 @@ void ValueReader::ReadMap(const Slot& slot, const YamlNode& node, ValuePatch& ou
   if (!node.IsMap() && !node.IsNull()) {
     context_.reporter.Error(
         code::kShape, node,
-        Concat({Quote(slot.field.name), " needs a map, {key: value}, but has ", Describe(node)}));
+        Cat(Quote(slot.field.name), " needs a map, {key: value}, but has ", Describe(node)));
     return;
   }
   Origins* origins = std::exchange(origins_, nullptr);

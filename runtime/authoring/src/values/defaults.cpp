@@ -57,7 +57,7 @@ const Defaults::Message& Defaults::Of(const TypeInfo& type) {
 void Defaults::AddOrigins(const TypeInfo& type, const std::string& prefix, Origins& origins) {
   for (const FieldInfo& field : type.fields) {
     if (field.kind == FieldKind::kMessage && field.shape == FieldShape::kSingle) {
-      AddOrigins(*field.message, field.name.empty() ? prefix : Concat({prefix, field.name, "."}),
+      AddOrigins(*field.message, field.name.empty() ? prefix : Cat(prefix, field.name, "."),
                  origins);
     }
   }

@@ -76,9 +76,9 @@ class Evaluator {
 
   Outcome Unexpected() {
     if (Trim(rest_).empty()) return Fail("the expression ends too soon; complete it");
-    return Fail(Concat({Quote(Trim(rest_)),
-                        " is not allowed in an expression; use numbers, enum constants, "
-                        "Zlib::crc32('text'), brackets and | & ~ + - * /"}));
+    return Fail(Cat(Quote(Trim(rest_)),
+                    " is not allowed in an expression; use numbers, enum constants, "
+                    "Zlib::crc32('text'), brackets and | & ~ + - * /"));
   }
 
   // Consumes and returns the next character if it is one of `set`.

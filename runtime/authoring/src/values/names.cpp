@@ -80,6 +80,15 @@ bool IsPositional(const TypeInfo& type) {
 
 bool IsTemplateRef(const TypeInfo& type) { return type.full_name == "warren.TemplateRef"; }
 
+bool IsSingular(const FieldInfo& field) {
+  return field.shape == FieldShape::kSingle || field.shape == FieldShape::kOptional ||
+         field.shape == FieldShape::kOneof;
+}
+
+std::string_view ShownName(const Schema& schema, const TypeInfo& type) {
+  return schema.Candidates(type.name, type.kind) == std::vector{&type} ? type.name : type.full_name;
+}
+
 std::vector<std::string_view> Spellings(const Schema& schema, const TypeInfo& type) {
   std::vector<std::string_view> names = AllNames(type);
   std::erase_if(names, [&](std::string_view name) {
@@ -102,7 +111,7 @@ Names::Names(const Schema& schema, Reporter& reporter) : schema_(schema), report
 void Names::WarnOfCase(std::string_view written, std::string_view meant, const Place& place) {
   if (written == meant) return;
   reporter_.Warning(code::kLetterCase, place,
-                    Concat({Quote(written), " is read as ", Quote(meant), "; write it that way"}));
+                    Cat(Quote(written), " is read as ", Quote(meant), "; write it that way"));
 }
 
 std::vector<const TypeInfo*> Names::Exact(std::string_view name,
@@ -144,7 +153,7 @@ const TypeInfo* Names::Only(const std::vector<const TypeInfo*>& types, const Yam
   for (const TypeInfo* type : types) choices.push_back(type->full_name);
   std::sort(choices.begin(), choices.end());
   reporter_.Error(code::kAmbiguous, name,
-                  Concat({Quote(name.Text()), " is ambiguous; write ", QuoteChoices(choices)}));
+                  Cat(Quote(name.Text()), " is ambiguous; write ", QuoteChoices(choices)));
   return nullptr;
 }
 
@@ -164,15 +173,15 @@ bool Names::ReportSlip(const YamlNode& key) {
   if (key.style != YamlNode::Style::kPlain || text.empty()) return false;
   if (text.find(':') != std::string_view::npos) {
     reporter_.Error(code::kSyntax, key,
-                    Concat({Quote(text), " is read as one name; put a space after the ':'"}));
+                    Cat(Quote(text), " is read as one name; put a space after the ':'"));
   } else if (IsDigit(text.front())) {
     reporter_.Error(code::kSyntax, key,
-                    Concat({Quote(text),
-                            " has no field name; a comma separates fields, so write "
-                            "a decimal number with a point, as in 1.5"}));
+                    Cat(Quote(text),
+                        " has no field name; a comma separates fields, so write "
+                        "a decimal number with a point, as in 1.5"));
   } else if (text.front() == '-') {
     reporter_.Error(code::kSyntax, key,
-                    Concat({Quote(text), " is read as one name; put a space after the '-'"}));
+                    Cat(Quote(text), " is read as one name; put a space after the '-'"));
   } else {
     return false;
   }
@@ -194,18 +203,18 @@ const TypeInfo* Names::Type(const YamlNode& name, TypeKind kind,
     hint = "; it is a plain message, which only a field can hold";
   }
   reporter_.Unknown(code::kUnknownType, name,
-                    Concat({"there is no ", kind == TypeKind::kEvent ? "event " : "component ",
-                            Quote(name.Text()), hint}));
+                    Cat("there is no ", kind == TypeKind::kEvent ? "event " : "component ",
+                        Quote(name.Text()), hint));
   return nullptr;
 }
 
 const TypeInfo* Names::Message(const YamlNode& name) {
   if (const auto types = Lookup(name, std::nullopt); !types.empty()) return Only(types, name);
   reporter_.Warning(code::kUnknownType, name,
-                    Concat({"there is no message ", Quote(name.Text()),
-                            ", so these defaults are "
-                            "unused",
-                            SuggestType(name.Text(), std::nullopt, {})}));
+                    Cat("there is no message ", Quote(name.Text()),
+                        ", so these defaults are "
+                        "unused",
+                        SuggestType(name.Text(), std::nullopt, {})));
   return nullptr;
 }
 
@@ -234,8 +243,7 @@ std::optional<WritableField> Names::Field(const TypeInfo& type, const YamlNode& 
   if (ReportSlip(name)) return std::nullopt;
   std::string hint = reporter_.Suggest(text, all);
   if (hint.empty()) hint = all.empty() ? "; it has no fields" : "; use " + QuoteChoices(all);
-  reporter_.Unknown(code::kUnknownField, name,
-                    Concat({type.name, " has no field ", Quote(text), hint}));
+  reporter_.Unknown(code::kUnknownField, name, Cat(type.name, " has no field ", Quote(text), hint));
   return std::nullopt;
 }
 
@@ -255,7 +263,7 @@ const EnumValueInfo* Names::EnumValue(const EnumInfo& type, std::string_view nam
   std::string hint = reporter_.Suggest(name, all);
   if (hint.empty()) hint = "; use " + QuoteChoices(all);
   reporter_.Unknown(code::kUnknownConstant, place,
-                    Concat({type.name, " has no value ", Quote(name), hint}));
+                    Cat(type.name, " has no value ", Quote(name), hint));
   return nullptr;
 }
 
@@ -268,7 +276,7 @@ std::string Names::SuggestConstant(std::span<const std::string_view> scope, std:
     for (const EnumValueInfo& value : type->values) {
       if (matches) in_scope.push_back(value.name);
       if (value.name == name && (elsewhere.empty() || !IsBuiltIn(*type)))
-        elsewhere = Concat({"; did you mean '", type->name, "::", name, "'?"});
+        elsewhere = Cat("; did you mean '", type->name, "::", name, "'?");
     }
   }
   const std::string near = reporter_.Suggest(name, in_scope);
@@ -295,7 +303,7 @@ std::optional<std::int64_t> Names::Constant(std::string_view name, const Place& 
   }
   if (best.empty()) {
     reporter_.Unknown(code::kUnknownConstant, place,
-                      Concat({"there is no constant ", Quote(name), SuggestConstant(scope, last)}));
+                      Cat("there is no constant ", Quote(name), SuggestConstant(scope, last)));
     return std::nullopt;
   }
   if (best.size() > 1) {
@@ -304,7 +312,7 @@ std::optional<std::int64_t> Names::Constant(std::string_view name, const Place& 
     for (const Enumerator& each : best) enums.push_back(each.type->full_name);
     std::sort(enums.begin(), enums.end());
     reporter_.Error(code::kAmbiguous, place,
-                    Concat({Quote(name), " is ambiguous; qualify it with ", QuoteChoices(enums)}));
+                    Cat(Quote(name), " is ambiguous; qualify it with ", QuoteChoices(enums)));
     return std::nullopt;
   }
   const auto [type, value] = best.front();

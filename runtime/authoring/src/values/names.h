@@ -27,6 +27,12 @@ bool IsPositional(const TypeInfo& type);
 
 bool IsTemplateRef(const TypeInfo& type);
 
+/// Whether the field holds at most one value.
+bool IsSingular(const FieldInfo& field);
+
+/// The type's short name, or its full name when the short one would not find it.
+std::string_view ShownName(const Schema& schema, const TypeInfo& type);
+
 /// The keys that a template can use for `type`, shortest first.
 std::vector<std::string_view> Spellings(const Schema& schema, const TypeInfo& type);
 

@@ -100,8 +100,7 @@ Number Number::Real(double value) {
 }
 
 std::string Number::ToString() const {
-  return whole ? Concat({negative ? "-" : "", std::to_string(magnitude)})
-               : detail::FormatNumber(real);
+  return whole ? Cat(negative ? "-" : "", magnitude) : detail::FormatNumber(real);
 }
 
 std::optional<Number> ParseNumber(std::string_view text) {

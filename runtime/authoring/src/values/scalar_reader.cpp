@@ -45,7 +45,7 @@ void WarnIfLostToComment(std::string_view label, const YamlNode& node, Reporter&
   if (!IsLostToComment(node)) return;
   reporter.Warning(
       code::kDoubtfulText, node,
-      Concat({Quote(label), " is empty, because '#' starts a comment; put the text in quotes"}));
+      Cat(Quote(label), " is empty, because '#' starts a comment; put the text in quotes"));
 }
 
 bool IsUnsigned(const FieldInfo& field) {
@@ -83,21 +83,21 @@ std::optional<Scalar> ScalarReader::Read() {
 }
 
 std::nullopt_t ScalarReader::Fail(std::string_view code, std::string_view what) {
-  reporter_.Error(code, node_, Concat({Quote(label_), " ", what}));
+  reporter_.Error(code, node_, Cat(Quote(label_), " ", what));
   return std::nullopt;
 }
 
 std::nullopt_t ScalarReader::Expected(std::string_view what) {
   return Fail(node_.IsList() || node_.IsMap() ? code::kShape : code::kBadValue,
-              Concat({"needs ", what, ", but has ", Describe(node_)}));
+              Cat("needs ", what, ", but has ", Describe(node_)));
 }
 
 std::optional<Number> ScalarReader::ReadNumber() {
   if (HasExpression(node_)) return EvaluateExpression(node_, names_, reporter_);
   if (const std::optional<Number> number = ParseNumber(Trim(node_.Text()))) return number;
   if (node_.Text().find(',') == std::string_view::npos) return Expected("a number");
-  return Fail(code::kBadValue, Concat({"needs a number, but has ", Describe(node_),
-                                       "; write it without a comma, as in 1.5 or 1500"}));
+  return Fail(code::kBadValue, Cat("needs a number, but has ", Describe(node_),
+                                   "; write it without a comma, as in 1.5 or 1500"));
 }
 
 std::optional<Scalar> ScalarReader::ReadBool() {
@@ -117,9 +117,9 @@ bool ScalarReader::CheckBounds(double value, double min, double max) {
   const bool above_min = !field_.has_min || value >= min;
   const bool below_max = !field_.has_max || value <= max;
   if (above_min && below_max) return true;
-  Fail(code::kOutOfRange, Concat({above_min ? "must be at most " : "must be at least ",
-                                  detail::FormatNumber(above_min ? field_.max : field_.min),
-                                  ", but is ", Describe(node_)}));
+  Fail(code::kOutOfRange, Cat(above_min ? "must be at most " : "must be at least ",
+                              detail::FormatNumber(above_min ? field_.max : field_.min),
+                              ", but is ", Describe(node_)));
   return false;
 }
 
@@ -135,8 +135,8 @@ std::optional<Scalar> ScalarReader::ReadInteger() {
     return Expected("a whole number");
   }
   if (!number->whole || number->magnitude > (number->negative ? least : greatest).magnitude) {
-    return Fail(code::kOutOfRange, Concat({"must be from ", least.ToString(), " to ",
-                                           greatest.ToString(), ", but is ", Describe(node_)}));
+    return Fail(code::kOutOfRange, Cat("must be from ", least.ToString(), " to ",
+                                       greatest.ToString(), ", but is ", Describe(node_)));
   }
   if (!CheckBounds(number->real, field_.min, field_.max)) return std::nullopt;
   if (IsUnsigned(field_)) return number->magnitude;
@@ -151,8 +151,8 @@ std::optional<Scalar> ScalarReader::ReadReal() {
   const double value = round(number->real);
   if (number->overflow || (value == 0 && number->real != 0) ||
       (single && std::isfinite(value) && std::abs(value) >= kFloatOverflow)) {
-    return Fail(code::kOutOfRange, Concat({"is a ", single ? "float" : "double",
-                                           ", which cannot hold ", Describe(node_)}));
+    return Fail(code::kOutOfRange,
+                Cat("is a ", single ? "float" : "double", ", which cannot hold ", Describe(node_)));
   }
   if (!CheckBounds(value, round(field_.min), round(field_.max))) return std::nullopt;
   return value;
@@ -170,13 +170,13 @@ std::optional<Scalar> ScalarReader::ReadEnum() {
 
 std::optional<std::int64_t> ScalarReader::ReadEnumerators(const YamlNode& node) {
   const EnumInfo& type = *field_.enumeration;
-  if (Trim(node.Text()).empty()) return Expected(Concat({"a value of ", type.name}));
+  if (Trim(node.Text()).empty()) return Expected(Cat("a value of ", type.name));
   if (HasExpression(node)) {
     const std::optional<Number> number = ReadNumber();
     return number ? CheckEnumNumber(*number) : std::nullopt;
   }
   const std::vector<std::string_view> parts = Split(node.Text(), "|");
-  if (parts.size() > 1 && !type.flags) return Expected(Concat({"one value of ", type.name}));
+  if (parts.size() > 1 && !type.flags) return Expected(Cat("one value of ", type.name));
   std::uint64_t bits = 0;
   bool any = false;
   for (const std::string_view untrimmed : parts) {
@@ -207,8 +207,8 @@ std::optional<std::int64_t> ScalarReader::CheckEnumNumber(const Number& number) 
       (number.negative ? number.mask : (number.magnitude & ~std::uint64_t{known_bits}) == 0)) {
     return static_cast<std::int32_t>(number.Bits() & known_bits);
   }
-  return Fail(code::kOutOfRange, Concat({"is a ", type.name, ", which has no value ",
-                                         Describe(node_), "; use ", QuoteChoices(all)}));
+  return Fail(code::kOutOfRange, Cat("is a ", type.name, ", which has no value ", Describe(node_),
+                                     "; use ", QuoteChoices(all)));
 }
 
 std::optional<Scalar> ScalarReader::ReadText() {
@@ -225,9 +225,9 @@ std::optional<Scalar> ScalarReader::ReadText() {
     }
     if (node_.IsNull() && !text.empty()) {
       reporter_.Warning(code::kDoubtfulText, node_,
-                        Concat({Quote(text),
-                                " is read as that word; put it in quotes, or write "
-                                "\"\" for empty text"}));
+                        Cat(Quote(text),
+                            " is read as that word; put it in quotes, or write "
+                            "\"\" for empty text"));
     } else if (node_.IsNull()) {
       WarnIfLostToComment(label_, node_, reporter_);
     } else if (text.starts_with("\xE2\x80\x9C") || text.starts_with("\xE2\x80\x98")) {
@@ -246,10 +246,9 @@ std::optional<Scalar> ScalarReader::CheckSize(std::string text) {
   const std::size_t capacity = field_.max_size - (is_string ? 1 : 0);
   if (field_.max_size != 0 &&
       (field_.fixed_length ? text.size() != capacity : text.size() > capacity)) {
-    return Fail(code::kCapacity,
-                Concat({field_.fixed_length ? "holds exactly " : "holds at most ",
-                        std::to_string(capacity), " bytes, but has ", std::to_string(text.size()),
-                        "; change the text, or max_size in the schema"}));
+    return Fail(code::kCapacity, Cat(field_.fixed_length ? "holds exactly " : "holds at most ",
+                                     capacity, " bytes, but has ", text.size(),
+                                     "; change the text, or max_size in the schema"));
   }
   return text;
 }

@@ -40,9 +40,9 @@ ValuePatch ValueReader::Read(const TypeInfo& type, const YamlNode& node, const v
     const std::vector<WritableField> fields = WritableFields(type);
     context_.reporter.Error(
         code::kShape, node,
-        fields.empty() ? Concat({type.name, " has no fields; write nothing after the ':'"})
-                       : Concat({type.name, " needs its fields by name, as in {",
-                                 fields.front().info->name, ": ...}, but has ", Describe(node)}));
+        fields.empty() ? Cat(type.name, " has no fields; write nothing after the ':'")
+                       : Cat(type.name, " needs its fields by name, as in {",
+                             fields.front().info->name, ": ...}, but has ", Describe(node)));
   }
   return patch;
 }
@@ -53,17 +53,15 @@ void ValueReader::ReadPositional(const TypeInfo& type, const YamlNode& list, con
   const std::span<const YamlNode> items = list.Items();
   if (items.size() != fields.size()) {
     const std::string counts =
-        Concat({type.name, " has ", std::to_string(fields.size()), " fields, but this list has ",
-                std::to_string(items.size())});
+        Cat(type.name, " has ", fields.size(), " fields, but this list has ", items.size());
     if (items.size() > fields.size()) {
       context_.reporter.Error(code::kCapacity, list,
                               counts + "; remove the extra values, and write 1.5 rather than 1,5");
       return;
     }
-    context_.reporter.Warning(
-        code::kShortList, list,
-        Concat({counts, "; those from ", Quote(fields[items.size()].info->name),
-                " on are left as they were"}));
+    context_.reporter.Warning(code::kShortList, list,
+                              Cat(counts, "; those from ", Quote(fields[items.size()].info->name),
+                                  " on are left as they were"));
   }
   for (std::size_t i = 0; i < items.size(); ++i) {
     ReadInherited(type, fields[i], items[i], items[i], current, out);
@@ -90,8 +88,8 @@ void ValueReader::ReadFields(const TypeInfo& type, const YamlNode& map, const vo
     } else {
       context_.reporter.Error(
           code::kDuplicate, pair.key,
-          Concat({Quote(info.name), " and ", Quote(clash->first.info->name), " on line ",
-                  std::to_string(clash->second->Line()), " are alternatives; keep one"}));
+          Cat(Quote(info.name), " and ", Quote(clash->first.info->name), " on line ",
+              clash->second->Line(), " are alternatives; keep one"));
     }
   }
 }
@@ -127,7 +125,7 @@ void ValueReader::ReadNested(const Slot& slot, const YamlNode& node, ValuePatch&
   const std::size_t prefix_size = prefix_.size();
   if (origins_ != nullptr) {
     Record(slot, true);
-    prefix_ += Concat({slot.field.name, "."});
+    prefix_ += Cat(slot.field.name, ".");
   }
   ValuePatch nested;
   const void* current = nullptr;
@@ -173,10 +171,10 @@ bool ValueReader::ReadReference(const FieldInfo& field, std::string_view label,
                                 const YamlNode& node, ValuePatch& out) {
   if (node.IsList() || node.IsMap()) {
     context_.reporter.Error(code::kShape, node,
-                            Concat({Quote(label),
-                                    " needs an entity's path, as in turret/barrel, "
-                                    "but has ",
-                                    Describe(node)}));
+                            Cat(Quote(label),
+                                " needs an entity's path, as in turret/barrel, "
+                                "but has ",
+                                Describe(node)));
     return false;
   }
   if (node.IsNull() || node.Text().empty()) {
@@ -205,10 +203,9 @@ ValuePatch ValueReader::ReadTemplateRef(const TypeInfo& type, const YamlNode& no
     if (field.max_size == 0 || found->size() < field.max_size) {
       patch.Set(field, *found);
     } else {
-      context_.reporter.Error(
-          code::kCapacity, name,
-          Concat({"a TemplateRef holds at most ", std::to_string(field.max_size - 1),
-                  " bytes; give the template a shorter name"}));
+      context_.reporter.Error(code::kCapacity, name,
+                              Cat("a TemplateRef holds at most ", field.max_size - 1,
+                                  " bytes; give the template a shorter name"));
     }
   }
   return patch;
@@ -216,7 +213,7 @@ ValuePatch ValueReader::ReadTemplateRef(const TypeInfo& type, const YamlNode& no
 
 Origin* ValueReader::Record(const Slot& slot, bool replaces) {
   if (origins_ == nullptr) return nullptr;
-  const auto [entry, added] = origins_->try_emplace(Concat({prefix_, slot.field.name}));
+  const auto [entry, added] = origins_->try_emplace(Cat(prefix_, slot.field.name));
   Origin& origin = entry->second;
   if (replaces) origin = {};
   if (added) origin.amends = !replaces;

@@ -16,8 +16,8 @@ Document::Document(const std::string& path, const TemplateLimits& limits, Report
   std::error_code error;
   if (const auto size = std::filesystem::file_size(path, error); !error && size > max_size) {
     reporter.FileError(code::kLimit, path,
-                       Concat({"the file has ", std::to_string(size), " bytes and the limit is ",
-                               std::to_string(max_size), "; split it, or raise max_file_bytes"}));
+                       Cat("the file has ", size, " bytes and the limit is ", max_size,
+                           "; split it, or raise max_file_bytes"));
     return;
   }
   if (const Result<std::string> bytes = detail::ReadFile(path, max_size)) {

@@ -69,8 +69,8 @@ class Scanner {
       Fail(code::kLimit, at, TooRepetitive(limits_.max_alias_values));
     } else if (outline_.Entities() > limits_.max_entities) {
       Fail(code::kLimit, at,
-           Concat({"this takes the file past ", std::to_string(limits_.max_entities),
-                   " entities; spawn it in parts, or raise max_entities"}));
+           Cat("this takes the file past ", limits_.max_entities,
+               " entities; spawn it in parts, or raise max_entities"));
     }
   }
 
@@ -270,7 +270,7 @@ class Scanner {
       }
     }
     Fail(code::kSyntax, start,
-         Concat({"this quote is never closed; add the closing ", {&quote, 1}}));
+         Cat("this quote is never closed; add the closing ", std::string(1, quote)));
   }
 
   // YAML indents the further lines of a quoted value. yaml-cpp does not insist, and would take the
@@ -343,13 +343,13 @@ std::string Unmask(std::string_view scalar) {
 }
 
 std::string TooDeep(std::size_t max_nesting) {
-  return Concat({"maps and lists nest more than ", std::to_string(max_nesting),
-                 " deep here; move part into another template, or raise max_nesting"});
+  return Cat("maps and lists nest more than ", max_nesting,
+             " deep here; move part into another template, or raise max_nesting");
 }
 
 std::string TooRepetitive(std::size_t max_alias_values) {
-  return Concat({"aliases repeat more than ", std::to_string(max_alias_values),
-                 " values; use Inherits, or raise max_alias_values"});
+  return Cat("aliases repeat more than ", max_alias_values,
+             " values; use Inherits, or raise max_alias_values");
 }
 
 }  // namespace warren::authoring

@@ -274,7 +274,7 @@ std::string Explain(const std::string& fault) {
   if (fault.starts_with(yaml::INVALID_ESCAPE) || fault == yaml::INVALID_HEX) {
     return "'\\' starts an escape inside double quotes; write '\\\\', or use single quotes";
   }
-  return Concat({"this is not valid YAML (", fault, "); put text with punctuation in quotes"});
+  return Cat("this is not valid YAML (", fault, "); put text with punctuation in quotes");
 }
 
 }  // namespace
