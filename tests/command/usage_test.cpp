@@ -36,6 +36,7 @@ TEST(Usage, EveryListedVerbHasHelpWithAnExample) {
 
 TEST(Usage, EveryExampleInTheHelpIsARightUse) {
   const Workspace workspace;
+  workspace.Write("proto/a.proto", "message A {}");
   std::istringstream verbs(workspace.Warren({"--help"}).out);
   std::size_t examples = 0;
   for (std::string row; std::getline(verbs, row);) {
@@ -72,8 +73,22 @@ TEST(Usage, OperandsAreCounted) {
   EXPECT_THAT(WrongUse({"compat", "a", "b"}), HasSubstr("did not expect 'b' [W0904]"));
 }
 
+TEST(Usage, AForgottenFolderNeitherPassesNorEmptiesTheLock) {
+  const Workspace workspace;
+  workspace.Write("schemas/a.proto", "message A {}");
+  ASSERT_EQ(workspace.Warren({"lock", "--proto", "schemas", "-o", "a.lock"}).status, 0);
+  for (const std::vector<std::string>& words : std::vector<std::vector<std::string>>{
+           {"lock", "-o", "a.lock"}, {"compat", "a.lock"}, {"stubs"}, {"check"}}) {
+    const Outcome run = workspace.Warren(words);
+    EXPECT_EQ(run.status, 2) << words[0];
+    EXPECT_THAT(run.err, HasSubstr("no proto/"));
+  }
+  EXPECT_THAT(workspace.Read("a.lock"), HasSubstr("name: \"A\""));
+}
+
 TEST(Usage, TwoDashesEndTheOptions) {
   const Workspace workspace;
+  workspace.Write("proto/a.proto", "message A {}");
   ASSERT_EQ(workspace.Warren({"lock", "--output=--help"}).status, 0);
   const Outcome run = workspace.Warren({"compat", "--", "--help"});
   EXPECT_EQ(run.status, 0);

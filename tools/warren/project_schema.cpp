@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "tools/warren/console.h"
+#include "warren/detail/errors.h"
 
 namespace warren::command {
 
@@ -11,6 +12,12 @@ std::vector<std::string> SchemaFolders(const Arguments& arguments) {
   std::error_code error;
   if (folders.empty() && std::filesystem::is_directory("proto", error)) folders = {"proto"};
   return folders;
+}
+
+bool RequireSchemaFolder(const Arguments& arguments) {
+  if (!SchemaFolders(arguments).empty()) return true;
+  Report(detail::Error("W0904", "there is no proto/ here; name the schemas' folder with --proto"));
+  return false;
 }
 
 std::optional<generator::LoadedSchema> LoadProjectSchema(const Arguments& arguments) {

@@ -27,6 +27,10 @@ inline constexpr Flag kLanguageFlag = {
 /// Those of `kProtoFlag`, or else `proto/` if that exists.
 std::vector<std::string> SchemaFolders(const Arguments& arguments);
 
+/// For a verb that would do nothing, or harm, with the built-in schemas alone. Reports a wrong use
+/// unless there is a folder.
+bool RequireSchemaFolder(const Arguments& arguments);
+
 /// Loads the built-in schemas and those of `SchemaFolders`. Prints every diagnostic, and gives
 /// nothing if any is an error.
 std::optional<generator::LoadedSchema> LoadProjectSchema(const Arguments& arguments);

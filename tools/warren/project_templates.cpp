@@ -8,6 +8,7 @@
 #include "tools/warren/console.h"
 #include "tools/warren/installation.h"
 #include "tools/warren/project_schema.h"
+#include "warren/detail/errors.h"
 
 namespace warren::command {
 namespace {
@@ -49,7 +50,7 @@ constexpr Flag kLimit = {
 };
 
 Diagnostic WrongValue(const Flag& flag, const std::string& wanted, const std::string& given) {
-  return {"W0903", std::string(flag.name) + " takes " + wanted + ", not '" + given + "'"};
+  return detail::Error("W0903", flag.name, " takes ", wanted, ", not '", given, "'");
 }
 
 Status SetLimit(const std::string& setting, TemplateLimits& limits) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "generator/model/strings.h"
+#include "warren/detail/errors.h"
 #include "warren/detail/text.h"
 
 namespace warren::command {
@@ -21,25 +22,26 @@ Result<const Flag*> FindFlag(const Verb& verb, std::string_view name) {
     if (flag.name == name || flag.short_name == name) return &flag;
     names.push_back(flag.name);
   }
-  return Diagnostic{"W0902", Cat("'", verb.name, "' has no option '", name, "'",
-                                 detail::DidYouMean(name, names))};
+  return detail::Error("W0902", "'", verb.name, "' has no option '", name, "'",
+                       detail::DidYouMean(name, names));
 }
 
 Status Store(const Flag& flag, std::string_view value, Arguments& arguments) {
   if (flag.value.empty() != value.empty()) {
-    return Diagnostic{"W0903", flag.value.empty() ? Cat(flag.name, " takes no value")
-                                                  : Cat(flag.name, " needs a value: ", flag.value)};
+    return detail::Error("W0903", flag.value.empty()
+                                      ? Cat(flag.name, " takes no value")
+                                      : Cat(flag.name, " needs a value: ", flag.value));
   }
   if (value == "-") {
-    return Diagnostic{"W0903", Cat(flag.name, " does not take '-'; write ./- for that path")};
+    return detail::Error("W0903", flag.name, " does not take '-'; write ./- for that path");
   }
   if (!flag.choices.empty() && std::count(flag.choices.begin(), flag.choices.end(), value) == 0) {
     const std::vector<std::string> choices(flag.choices.begin(), flag.choices.end());
-    return Diagnostic{"W0903", Cat(flag.name, " takes ", generator::Join(choices, " or "),
-                                   ", not '", value, "'")};
+    return detail::Error("W0903", flag.name, " takes ", generator::Join(choices, " or "), ", not '",
+                         value, "'");
   }
   if (arguments.Has(flag) && !flag.repeatable) {
-    return Diagnostic{"W0903", Cat(flag.name, " can be given only once")};
+    return detail::Error("W0903", flag.name, " can be given only once");
   }
   arguments.values[flag.name].emplace_back(value);
   return {};
@@ -47,15 +49,15 @@ Status Store(const Flag& flag, std::string_view value, Arguments& arguments) {
 
 Status CheckComplete(const Verb& verb, const Arguments& arguments) {
   if (arguments.operands.size() > verb.max_operands) {
-    return Diagnostic{"W0904", Cat("'", verb.name, "' did not expect '",
-                                   arguments.operands[verb.max_operands], "'")};
+    return detail::Error("W0904", "'", verb.name, "' did not expect '",
+                         arguments.operands[verb.max_operands], "'");
   }
   if (arguments.operands.size() < verb.min_operands) {
-    return Diagnostic{"W0904", Cat("'", verb.name, "' needs ", verb.operands)};
+    return detail::Error("W0904", "'", verb.name, "' needs ", verb.operands);
   }
   for (const Flag& flag : verb.flags) {
     if (flag.required && !arguments.Has(flag)) {
-      return Diagnostic{"W0904", Cat("'", verb.name, "' needs ", flag.name, " ", flag.value)};
+      return detail::Error("W0904", "'", verb.name, "' needs ", flag.name, " ", flag.value);
     }
   }
   return {};

@@ -6,6 +6,7 @@
 #include "tools/warren/console.h"
 #include "tools/warren/project_schema.h"
 #include "tools/warren/project_templates.h"
+#include "warren/detail/errors.h"
 
 namespace warren::command {
 namespace {
@@ -46,14 +47,20 @@ bool IsFileBelow(const std::string& path, const std::vector<std::string>& folder
 }
 
 Exit Check(const Arguments& arguments, const Schema& schema, const TemplateOptions& given) {
+  if (arguments.operands.empty() && given.template_folders.empty() &&
+      SchemaFolders(arguments).empty()) {
+    Report(detail::Error("W0904", "there is no proto/ or templates/ here, so nothing to check; ",
+                         "name the folders with --proto and --templates"));
+    return Exit::kWrongUse;
+  }
   // Every schema has been checked by now, so one that is named need only be among them.
   std::vector<std::string> paths;
   for (const std::string& operand : arguments.operands) {
     if (!operand.ends_with(".proto") && !operand.ends_with(".options")) {
       paths.push_back(operand);
     } else if (!IsFileBelow(operand, SchemaFolders(arguments))) {
-      Report(Diagnostic{"W0904", "no schema folder holds " + operand +
-                                     "; check the name, or give its import root with --proto DIR"});
+      Report(detail::Error("W0904", "no schema folder holds ", operand,
+                           "; check the name, or give its import root with --proto DIR"));
       return Exit::kWrongUse;
     }
   }

@@ -6,6 +6,7 @@ namespace warren::command {
 namespace {
 
 Exit Compat(const Arguments& arguments) {
+  if (!RequireSchemaFolder(arguments)) return Exit::kWrongUse;
   const auto loaded = LoadProjectSchema(arguments);
   if (!loaded) return Exit::kFaults;
   return Report(generator::CheckCompatibility(loaded->model, arguments.operands.front()));

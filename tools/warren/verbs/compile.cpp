@@ -2,6 +2,7 @@
 
 #include "tools/warren/console.h"
 #include "tools/warren/project_templates.h"
+#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
 
 namespace warren::command {
@@ -17,7 +18,7 @@ constexpr Flag kVentFlag = {
 
 Exit Compile(const Arguments& arguments, const Schema& schema, const TemplateOptions& options) {
   if (std::error_code error; std::filesystem::is_directory(arguments.operands.front(), error)) {
-    Report(Diagnostic{"W0904", "'compile' needs one template file, not a folder"});
+    Report(detail::Error("W0904", "'compile' needs one template file, not a folder"));
     return Exit::kWrongUse;
   }
   const Compilation compilation = CompileTemplates(schema, options, arguments.operands);
@@ -25,7 +26,8 @@ Exit Compile(const Arguments& arguments, const Schema& schema, const TemplateOpt
   const std::string output = arguments.Get(kVentFlag);
   for (const std::string& input : compilation.files_read) {
     if (std::error_code error; std::filesystem::equivalent(input, output, error)) {
-      Report(Diagnostic{"W0903", "-o would overwrite the source " + input + "; name a .vent file"});
+      Report(
+          detail::Error("W0903", "-o would overwrite the source ", input, "; name a .vent file"));
       return Exit::kWrongUse;
     }
   }

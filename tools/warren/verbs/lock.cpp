@@ -7,6 +7,7 @@ namespace warren::command {
 namespace {
 
 Exit Lock(const Arguments& arguments) {
+  if (!RequireSchemaFolder(arguments)) return Exit::kWrongUse;
   const auto loaded = LoadProjectSchema(arguments);
   if (!loaded) return Exit::kFaults;
   const Result<std::string> text = generator::UpdateLock(loaded->model, arguments.Get(kOutputFlag));

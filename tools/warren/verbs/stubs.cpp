@@ -21,6 +21,7 @@ constexpr Flag kHeaders = {
 };
 
 Exit Stubs(const Arguments& arguments) {
+  if (!RequireSchemaFolder(arguments)) return Exit::kWrongUse;
   const auto loaded = LoadProjectSchema(arguments);
   if (!loaded) return Exit::kFaults;
   const std::string sources = arguments.Get(kSources, "src");
