@@ -27,7 +27,7 @@ play() {
 rules="my tanks/scripts/rules.lua"
 mv "$rules" .
 play
-[[ $output == *"rules.lua: error: there is no such script"* ]] || fail
+[[ $output == "rules.lua: error: "*"there is no such script"* ]] || fail
 # It keeps its old time, so only the list of files can show that it is back.
 mv rules.lua "$rules"
 play
