@@ -28,7 +28,7 @@ warren_library(inspector
   src/inspector.cpp
   src/timeline.cpp
   src/values/edit.cpp
-  src/values/json.cpp
+  src/values/json_parser.cpp
   src/values/value_json.cpp)
 target_include_directories(warren_inspector PRIVATE src)
 warren_needs(inspector pkg-config:cpp-httplib warren::authoring)

@@ -74,7 +74,7 @@ struct Inspector::State {
   inspector::Session session;
   inspector::Mailbox mailbox;
   inspector::Server server{
-      [this](std::string_view name, bool posted, const inspector::Json& arguments) {
+      [this](std::string_view name, bool posted, const detail::Json& arguments) {
         return inspector::Answer(session, mailbox, name, posted, arguments);
       }};
 };

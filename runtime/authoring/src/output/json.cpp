@@ -1,15 +1,36 @@
-#include "output/json.h"
+#include "warren/detail/json.h"
 
 #include <yaml-cpp/binary.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "text.h"
+#include "warren/detail/text.h"
 
-namespace warren::authoring {
+namespace warren::detail {
 namespace {
 
 constexpr std::size_t kMostMembersOnALine = 4;
+
+template <class Real>
+Json RealJson(Real value) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
+  return Json::Number(FormatNumber(value));
+}
+
+std::string MendUtf8(std::string_view text) {
+  std::string mended;
+  while (!text.empty()) {
+    const auto byte = static_cast<unsigned char>(text.front());
+    const std::size_t size = byte < 0xC0 ? 1 : byte < 0xE0 ? 2 : byte < 0xF0 ? 3 : 4;
+    const bool valid = IsValidUtf8(text.substr(0, size));
+    mended += valid ? text.substr(0, size) : "\\ufffd";
+    text.remove_prefix(valid ? size : 1);
+  }
+  return mended;
+}
 
 // These escapes mean the same in JSON and in YAML.
 void WriteQuoted(std::string_view text, std::string& out) {
@@ -31,9 +52,9 @@ void WriteQuoted(std::string_view text, std::string& out) {
 
 void WriteText(std::string_view text, bool yaml, std::string& out) {
   const auto is_plain = [](char c) {
-    return IsWordCharacter(c) || c == '.' || c == '/' || c == '-' || c == '~';
+    return authoring::IsWordCharacter(c) || c == '.' || c == '/' || c == '-' || c == '~';
   };
-  if (yaml && !text.empty() && text != "-" && text != "~" && Lowercase(text) != "null" &&
+  if (yaml && !text.empty() && text != "-" && text != "~" && authoring::Lowercase(text) != "null" &&
       std::all_of(text.begin(), text.end(), is_plain)) {
     out += text;
   } else {
@@ -43,9 +64,33 @@ void WriteText(std::string_view text, bool yaml, std::string& out) {
 
 }  // namespace
 
+Json::Json(Kind kind, std::string text) : kind_(kind), text_(std::move(text)) {}
+Json::Json(std::string_view text) : kind_(Kind::kString), text_(text) {}
+Json::Json(bool value) : kind_(Kind::kBool), text_(value ? "true" : "false") {}
+Json::Json(double value) : Json(RealJson(value)) {}
+Json::Json(float value) : Json(RealJson(value)) {}
+Json::Json(const Json& other) = default;
+Json::Json(Json&& other) noexcept = default;
+Json::~Json() = default;
+
+Json& Json::operator=(Json other) noexcept {
+  kind_ = other.kind_;
+  text_.swap(other.text_);
+  key_.swap(other.key_);
+  comment_.swap(other.comment_);
+  items_.swap(other.items_);
+  return *this;
+}
+
 Json Json::Bytes(std::string_view bytes) {
   return {Kind::kBytes,
           YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size())};
+}
+
+const Json* Json::Find(std::string_view key) const {
+  const auto found = std::find_if(items_.begin(), items_.end(),
+                                  [&](const Json& member) { return member.key_ == key; });
+  return found != items_.end() ? &*found : nullptr;
 }
 
 Json& Json::Add(Json item) & {
@@ -53,9 +98,22 @@ Json& Json::Add(Json item) & {
   return *this;
 }
 
+Json&& Json::Add(Json item) && { return std::move(Add(std::move(item))); }
+
 Json& Json::Set(std::string_view key, Json value) & {
   value.key_ = key;
   return Add(std::move(value));
+}
+
+Json&& Json::Set(std::string_view key, Json value) && {
+  return std::move(Set(key, std::move(value)));
+}
+
+std::string Json::ToString() const {
+  std::string text;
+  WriteLine(false, text);
+  if (!IsValidUtf8(text)) text = MendUtf8(text);
+  return text;
 }
 
 bool Json::FitsOneLine() const {
@@ -65,7 +123,9 @@ bool Json::FitsOneLine() const {
 }
 
 void Json::WriteLine(bool yaml, std::string& out) const {
-  if (kind_ == Kind::kLiteral) {
+  if (kind_ == Kind::kNull) {
+    out += "null";
+  } else if (kind_ == Kind::kBool || kind_ == Kind::kNumber) {
     out += text_;
   } else if (IsScalar()) {
     if (yaml && kind_ == Kind::kBytes) out += "!!binary ";
@@ -122,4 +182,4 @@ void Json::WriteYamlLines(std::size_t indent, std::string& out) const {
   }
 }
 
-}  // namespace warren::authoring
+}  // namespace warren::detail

@@ -7,7 +7,6 @@
 #include "output/value_printer.h"
 #include "values/scalar_reader.h"
 #include "warren/detail/fields.h"
-#include "warren/detail/text.h"
 
 // A validator sees the types that YAML guesses, so each value also allows those that a correct
 // spelling can be mistaken for: a number as a string, or a string as a number.
@@ -23,25 +22,22 @@ constexpr std::string_view kBoolPattern =
 
 Json Texts(std::initializer_list<std::string_view> texts) {
   Json array = Json::Array();
-  for (const std::string_view text : texts) array.Add(Json::Text(text));
+  for (const std::string_view text : texts) array.Add(text);
   return array;
 }
 
-Json Count(std::size_t count) { return Json::Literal(std::to_string(count)); }
 Json OfType(std::initializer_list<std::string_view> types) {
-  return Json::Object().Set("type", types.size() == 1 ? Json::Text(*types.begin()) : Texts(types));
+  return Json::Object().Set("type", types.size() == 1 ? Json(*types.begin()) : Texts(types));
 }
-Json Matching(std::string_view pattern) {
-  return OfType({"string"}).Set("pattern", Json::Text(pattern));
-}
+Json Matching(std::string_view pattern) { return OfType({"string"}).Set("pattern", pattern); }
 Json Ref(std::string_view name) {
-  return Json::Object().Set("$ref", Json::Text(Cat("#/definitions/", name)));
+  return Json::Object().Set("$ref", Cat("#/definitions/", name));
 }
 Json ListOf(Json item) { return OfType({"array", "null"}).Set("items", std::move(item)); }
 Json Closed(Json schema, Json properties) {
   return std::move(schema)
       .Set("properties", std::move(properties))
-      .Set("additionalProperties", Json::Bool(false));
+      .Set("additionalProperties", false);
 }
 
 Json Combined(std::string_view how, std::initializer_list<Json> schemas) {
@@ -55,12 +51,12 @@ Json OneOrMany(const Json& item) { return AnyOf({ListOf(item), item}); }
 // Draft 7 ignores the siblings of a $ref, so the description goes one level out.
 Json Described(Json schema, std::string_view description) {
   if (description.empty()) return schema;
-  return Combined("allOf", {std::move(schema)}).Set("description", Json::Text(description));
+  return Combined("allOf", {std::move(schema)}).Set("description", description);
 }
 
 Json Amendable(const Json& list) {
   return Closed(OfType({"object"}), Json::Object().Set("append", list).Set("remove", list))
-      .Set("minProperties", Count(1));
+      .Set("minProperties", 1);
 }
 
 // The language's own definitions have a hyphen, which no message's name can.
@@ -72,10 +68,9 @@ class SchemaWriter {
     Json definitions = Json::Object();
     definitions.Set("an-expression", Matching(kExpressionPattern));
     definitions.Set("number-text", AnyOf({Matching(kNumberPattern), Ref("an-expression")}));
-    definitions.Set("a-bool",
-                    AnyOf({OfType({"boolean"}),
-                           Json::Object().Set("enum", Json::Array().Add(Count(0)).Add(Count(1))),
-                           Matching(kBoolPattern), Ref("an-expression")}));
+    definitions.Set("a-bool", AnyOf({OfType({"boolean"}),
+                                     Json::Object().Set("enum", Json::Array().Add(0).Add(1)),
+                                     Matching(kBoolPattern), Ref("an-expression")}));
     definitions.Set("a-name", OfType({"string", "number", "boolean"}));
     definitions.Set("an-event", Event());
     definitions.Set("an-entity", Entity());
@@ -88,10 +83,10 @@ class SchemaWriter {
     for (const TypeInfo* type : schema_.Types()) definitions.Set(type->full_name, Message(*type));
 
     return Json::Object()
-        .Set("$schema", Json::Text("http://json-schema.org/draft-07/schema#"))
-        .Set("title", Json::Text("Warren entity template"))
+        .Set("$schema", "http://json-schema.org/draft-07/schema#")
+        .Set("title", "Warren entity template")
         .Set("if", OfType({"array"}))
-        .Set("then", ListOf(Ref("a-top-entity")).Set("minItems", Count(1)))
+        .Set("then", ListOf(Ref("a-top-entity")).Set("minItems", 1))
         .Set("else", Ref("a-top-entity"))
         .Set("definitions", std::move(definitions));
   }
@@ -103,7 +98,7 @@ class SchemaWriter {
 
   static Json Placed(std::initializer_list<std::string_view> refused) {
     Json properties = Json::Object();
-    for (const std::string_view key : refused) properties.Set(key, Json::Bool(false));
+    for (const std::string_view key : refused) properties.Set(key, false);
     return Combined("allOf", {Ref("an-entity")}).Set("properties", std::move(properties));
   }
 
@@ -118,13 +113,13 @@ class SchemaWriter {
           continue;
         }
         properties.Set(name, Described(value, Doc(type->doc)));
-        names.Add(Json::Text(name));
+        names.Add(name);
       }
     }
   }
 
   static Json OneOf(Json names) {
-    return names.IsEmpty() ? Json::Bool(false) : Json::Object().Set("enum", std::move(names));
+    return names.IsEmpty() ? Json(false) : Json::Object().Set("enum", std::move(names));
   }
 
   Json Event() const {
@@ -168,13 +163,13 @@ class SchemaWriter {
     std::vector<std::int32_t> seen;
     std::string names;
     for (const EnumValueInfo& value : type.values) {
-      Json choice = Json::Object().Set("const", Json::Text(value.name));
-      if (!Doc(value.doc).empty()) choice.Set("description", Json::Text(Doc(value.doc)));
+      Json choice = Json::Object().Set("const", value.name);
+      if (!Doc(value.doc).empty()) choice.Set("description", Doc(value.doc));
       choices.Add(std::move(choice));
       names += Cat(value.name, "|");
       if (std::count(seen.begin(), seen.end(), value.number) != 0) continue;
       seen.push_back(value.number);
-      numbers.Add(Json::Literal(std::to_string(value.number)));
+      numbers.Add(value.number);
     }
     choices.Add(Ref("number-text"));
     if (type.flags) {
@@ -212,21 +207,21 @@ class SchemaWriter {
     if (!IsPositional(type)) return Closed(OfType({"object", "null"}), std::move(properties));
     return Closed(OfType({"object", "array", "null"}), std::move(properties))
         .Set("items", std::move(positions))
-        .Set("additionalItems", Json::Bool(false));
+        .Set("additionalItems", false);
   }
 
   static Json Field(const FieldInfo& field) {
     if (field.shape == FieldShape::kMap) {
       Json map = OfType({"object", "array", "null"})
                      .Set("additionalProperties", Element(*detail::FindField(*field.message, 2)))
-                     .Set("maxItems", Count(0));
-      if (field.max_count != 0) map.Set("maxProperties", Count(field.max_count));
+                     .Set("maxItems", 0);
+      if (field.max_count != 0) map.Set("maxProperties", field.max_count);
       return map;
     }
     if (field.shape != FieldShape::kList && field.shape != FieldShape::kArray)
       return Element(field);
     Json list = ListOf(Element(field));
-    if (field.max_count != 0) list.Set("maxItems", Count(field.max_count));
+    if (field.max_count != 0) list.Set("maxItems", field.max_count);
     return field.shape == FieldShape::kArray ? list
                                              : AnyOf({list, Amendable(ListOf(Element(field)))});
   }
@@ -251,7 +246,7 @@ class SchemaWriter {
   static Json Text(const FieldInfo& field) {
     Json text = OfType({"string", "number", "boolean", "null"});
     if (field.kind != FieldKind::kString || field.max_size == 0) return text;
-    return AnyOf({text.Set("maxLength", Count(field.max_size - 1)), Ref("an-expression")});
+    return AnyOf({text.Set("maxLength", field.max_size - 1), Ref("an-expression")});
   }
 
   static Json Numeric(const FieldInfo& field) {
@@ -259,10 +254,10 @@ class SchemaWriter {
     Json number = OfType({integer ? "integer" : "number"});
     const auto bound = [&](std::string_view key, bool declared, double value, bool least) {
       if (declared && std::isfinite(value)) {
-        number.Set(key, Json::Literal(detail::FormatNumber(value)));
+        number.Set(key, value);
       } else if (integer) {
         const auto [low, high] = IntegerRange(field);
-        number.Set(key, Json::Literal((least ? low : high).ToString()));
+        number.Set(key, Json::Number((least ? low : high).ToString()));
       }
     };
     bound("minimum", field.has_min, field.min, true);

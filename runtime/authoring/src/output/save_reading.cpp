@@ -10,7 +10,6 @@
 #include "values/names.h"
 #include "warren/detail/files.h"
 #include "warren/detail/save_file.h"
-#include "warren/detail/text.h"
 
 namespace warren::authoring {
 namespace {
@@ -18,11 +17,6 @@ namespace {
 constexpr std::size_t kMaxBytes = std::size_t{1} << 33U;
 // Whole paths would make a very deep tree's text grow with the square of its depth.
 constexpr std::size_t kLongestPath = 400;
-
-Json Seconds(double time) {
-  return std::isinf(time) ? Json::Text(time < 0 ? "-Infinity" : "Infinity")
-                          : Json::Literal(detail::FormatNumber(time));
-}
 
 }  // namespace
 
@@ -85,7 +79,7 @@ std::string_view SaveReading::NameOf(const Held& held) const {
 Json SaveReading::Paths(const std::vector<Entity>& entities) const {
   Json paths = Json::Array();
   for (const Entity entity : entities) {
-    paths.Add(entity ? Json::Text(paths_[entity.Bits()]) : Json::Literal("null"));
+    paths.Add(entity ? Json(paths_[entity.Bits()]) : Json());
   }
   return paths;
 }
@@ -116,16 +110,16 @@ Json SaveReading::DescribeHeld(const Held& held, const std::string& label, Facts
   };
   const double expiry = held.type != nullptr ? held.cell->expiry : held.opaque->expiry;
   if (held.type != nullptr ? held.cell->disabled : held.opaque->disabled) {
-    add("~disabled", Json::Bool(true));
+    add("~disabled", true);
   }
-  if (!std::isinf(expiry)) add("~expiry", Seconds(expiry));
+  if (!std::isinf(expiry)) add("~expiry", expiry);
   return described;
 }
 
 Json SaveReading::DescribeEntity(std::uint32_t entity, Facts* facts) const {
-  Json described = Json::Object().Set("path", Json::Text(paths_[entity]));
+  Json described = Json::Object().Set("path", paths_[entity]);
   if (const detail::ImageOrigin& origin = image_.origins[entity]; origin.source != 0) {
-    const Json name = Json::Text(image_.templates[origin.source - 1].name);
+    const Json name = image_.templates[origin.source - 1].name;
     described.Set("template", name);
     if (facts != nullptr) facts->emplace_back("~template", name);
   }
@@ -153,18 +147,17 @@ Json SaveReading::DescribeEvent(const detail::ImageEvent& event) const {
   constexpr std::array<const char*, 3> kTargets = {"ON_ENTITY", "ON_PARENTS", "ON_CHILDREN"};
   const bool lingers = event.stage == detail::EventStage::kLingering;
   Json described = Json::Object();
-  described.Set("event",
-                Json::Text(event.value ? event.value->Type().full_name : event.opaque.type));
-  described.Set("stage", Json::Text(kStages.at(static_cast<std::size_t>(event.stage))));
-  described.Set("to", event.targets == 0 ? Json::Text("everyone") : Paths(event.entities));
+  described.Set("event", event.value ? event.value->Type().full_name : event.opaque.type);
+  described.Set("stage", kStages.at(static_cast<std::size_t>(event.stage)));
+  described.Set("to", event.targets == 0 ? Json("everyone") : Paths(event.entities));
   std::string targets;
   for (std::size_t bit = 0; bit < kTargets.size() && !lingers; ++bit) {
     if ((event.targets >> bit & 1U) != 0)
       targets += Cat(targets.empty() ? "" : " | ", kTargets[bit]);
   }
-  if (!targets.empty()) described.Set("targets", Json::Text(targets));
-  if (event.time != 0) described.Set(lingers ? "until" : "due", Seconds(event.time));
-  if (event.lifetime != 0) described.Set("lifetime", Seconds(event.lifetime));
+  if (!targets.empty()) described.Set("targets", targets);
+  if (event.time != 0) described.Set(lingers ? "until" : "due", event.time);
+  if (event.lifetime != 0) described.Set("lifetime", event.lifetime);
   described.Set("value", event.value ? DescribeValue(*event.value, {}, nullptr)
                                      : DescribeOpaque(event.opaque));
   return described;

@@ -5,11 +5,13 @@
 #include <utility>
 #include <vector>
 
-#include "output/json.h"
+#include "warren/detail/json.h"
 #include "warren/detail/world_image.h"
 #include "warren/schema.h"
 
 namespace warren::authoring {
+
+using detail::Json;
 
 /// Describes the parts of a save for people.
 class SaveReading {

@@ -12,7 +12,6 @@
 namespace warren::detail {
 namespace {
 
-using authoring::Json;
 using authoring::SaveReading;
 
 std::string OneLine(const Json& value) {

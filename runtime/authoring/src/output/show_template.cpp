@@ -78,7 +78,7 @@ class TreePrinter {
       const std::string text =
           origin != origins.end() ? PlacesText(origin->second.places) : "default";
       value.Comment(text);
-      origins_.Set(Cat(label, ".", field), Json::Text(text));
+      origins_.Set(Cat(label, ".", field), text);
     };
     Json value = ValuePrinter{path, written_only ? &origins : nullptr, annotate}.Message(
         ValueOf(type, patch));
@@ -87,7 +87,7 @@ class TreePrinter {
                                    ? PlacesText({History::Pieces(*revision).front()->place})
                                    : "needed by another component";
       value.Comment(text);
-      origins_.Set(label, Json::Text(text));
+      origins_.Set(label, text);
     }
     return value;
   }
@@ -104,7 +104,7 @@ class TreePrinter {
     for (const ComponentPatch& patch : node.components) {
       const TypeInfo& type = *schema_.Find(patch.type);
       if (patch.remove) {
-        removed.Add(Json::Text(NameOf(type)));
+        removed.Add(NameOf(type));
         continue;
       }
       std::vector<const Draft::Component*> sources;
@@ -141,8 +141,7 @@ class TreePrinter {
 
   Json MergeTarget() const {
     Json target = Json::Object();
-    if (!nodes_[node_].name.empty())
-      target.Set(keyword::kMergeTarget, Json::Text(nodes_[node_].name));
+    if (!nodes_[node_].name.empty()) target.Set(keyword::kMergeTarget, nodes_[node_].name);
     return target;
   }
 
@@ -162,7 +161,7 @@ class TreePrinter {
     Json removed = Json::Array();
     AddComponents(components, removed);
     if (CurrentDraft().IsLive()) member("merge", MergeTarget());
-    if (nodes_[node_].remove) member("remove", Json::Bool(true));
+    if (nodes_[node_].remove) member("remove", true);
     if (!removed.IsEmpty()) member("remove_components", removed);
     member("components", components);
     member("events", Events());
@@ -182,14 +181,13 @@ class TreePrinter {
     if (!top && (sibling == NodePatch::kTop || SectionOf(nodes_[sibling]) != SectionOf(node))) {
       out_.append(indent - 4, ' ') += Cat(SectionOf(node), ":\n");
     }
-    if (node.remove)
-      return Json::Array().Add(Json::Text(node.name)).WriteYamlLines(indent - 2, out_);
+    if (node.remove) return Json::Array().Add(node.name).WriteYamlLines(indent - 2, out_);
 
     Json entity = Json::Object();
     Json removed = Json::Array();
     if (CurrentDraft().IsLive()) {
       entity.Set(top ? keyword::kMerge : keyword::kEntityWithId,
-                 top ? MergeTarget() : Json::Text(node.name));
+                 top ? MergeTarget() : Json(node.name));
     }
     AddComponents(entity, removed);
     if (!removed.IsEmpty()) entity.Set(keyword::kRemoveComponents, std::move(removed));

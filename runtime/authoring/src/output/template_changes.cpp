@@ -70,7 +70,7 @@ class ChangeWriter {
     name_ = ShownName(schema_, *change.type);
     if (!change.enabled) Note({}, "is disabled, which a template cannot say");
     if (change.after.empty()) {
-      removed_.Add(Json::Text(name_));
+      removed_.Add(name_);
     } else if (std::equal(change.before.begin(), change.before.end(), change.after.begin(),
                           change.after.end(), Equal)) {
       return;
@@ -88,9 +88,9 @@ class ChangeWriter {
   std::string Finish(const std::string& base, const std::string& path) {
     const bool overrides = !path.empty() && (!entity_.empty() || !removed_.IsEmpty());
     Json top = Json::Object();
-    Json target = Json::Object().Set(keyword::kEntityWithId, Json::Text(path));
+    Json target = Json::Object().Set(keyword::kEntityWithId, path);
     Json& entity = overrides ? target : top;
-    if (!base.empty()) top.Set(keyword::kInherits, Json::Text(base));
+    if (!base.empty()) top.Set(keyword::kInherits, base);
     if (!removed_.IsEmpty()) entity.Set(keyword::kRemoveComponents, std::move(removed_));
     for (auto& [name, value] : entity_) entity.Set(name, std::move(value));
     if (overrides) top.Set(keyword::kOverrides, Json::Array().Add(std::move(target)));
@@ -162,7 +162,7 @@ class ChangeWriter {
                         afresh = afresh || NeedsFreshStart(field, a, b);
                       });
     if (afresh) {
-      removed_.Add(Json::Text(name_));
+      removed_.Add(name_);
       entity_.emplace_back(name_, Whole(after));
       return;
     }

@@ -1,17 +1,14 @@
 #include "output/value_printer.h"
 
-#include <cmath>
-
 #include "values/history.h"
 #include "warren/detail/fields.h"
-#include "warren/detail/text.h"
 
 namespace warren::authoring {
 namespace {
 
 Json EnumJson(const EnumInfo& type, std::int64_t number) {
   for (const EnumValueInfo& value : type.values) {
-    if (value.number == number) return Json::Text(value.name);
+    if (value.number == number) return value.name;
   }
   std::string names;
   auto left = static_cast<std::uint32_t>(number);
@@ -21,14 +18,7 @@ Json EnumJson(const EnumInfo& type, std::int64_t number) {
     names += Cat(names.empty() ? "" : " | ", value.name);
     left &= ~bits;
   }
-  return left == 0 && !names.empty() ? Json::Text(names) : Json::Literal(std::to_string(number));
-}
-
-Json RealJson(double value, FieldKind kind) {
-  if (std::isnan(value)) return Json::Text("NaN");
-  if (std::isinf(value)) return Json::Text(value < 0 ? "-Infinity" : "Infinity");
-  return Json::Literal(kind == FieldKind::kFloat ? detail::FormatNumber(static_cast<float>(value))
-                                                 : detail::FormatNumber(value));
+  return left == 0 && !names.empty() ? Json(names) : Json(number);
 }
 
 std::string KeyText(const Scalar& key) {
@@ -51,19 +41,21 @@ Json ValuePrinter::Element(const FieldInfo& field, const void* value) const {
   const Scalar scalar = detail::ReadScalar(field, value);
   switch (field.kind) {
     case FieldKind::kEntity:
-      return std::get<Entity>(scalar) ? Json::Text(path(std::get<Entity>(scalar)))
-                                      : Json::Literal("null");
+      return std::get<Entity>(scalar) ? Json(path(std::get<Entity>(scalar))) : Json();
     case FieldKind::kEnum:
       return EnumJson(*field.enumeration, std::get<std::int64_t>(scalar));
+    case FieldKind::kBool:
+      return std::get<bool>(scalar);
     case FieldKind::kFloat:
+      return static_cast<float>(std::get<double>(scalar));
     case FieldKind::kDouble:
-      return RealJson(std::get<double>(scalar), field.kind);
+      return std::get<double>(scalar);
     case FieldKind::kString:
-      return Json::Text(std::get<std::string>(scalar));
+      return std::get<std::string>(scalar);
     case FieldKind::kBytes:
       return Json::Bytes(std::get<std::string>(scalar));
     default:
-      return Json::Literal(KeyText(scalar));
+      return Json::Number(KeyText(scalar));
   }
 }
 

@@ -2,11 +2,13 @@
 
 #include <string>
 
-#include "output/json.h"
 #include "values/piece.h"
 #include "warren/detail/function_ref.h"
+#include "warren/detail/json.h"
 
 namespace warren::authoring {
+
+using detail::Json;
 
 /// Describes a message with `.proto` field names, its defaults filled in and enums by name.
 struct ValuePrinter {

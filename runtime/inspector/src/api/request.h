@@ -7,10 +7,12 @@
 #include <string_view>
 
 #include "timeline.h"
-#include "values/json.h"
+#include "warren/detail/json.h"
 #include "warren/world.h"
 
 namespace warren::inspector {
+
+using detail::Json;
 
 /// What the inspector keeps between requests. Only the game's thread touches it.
 struct Session {

@@ -7,6 +7,7 @@
 
 #include "errors.h"
 #include "http/page.h"
+#include "values/json_parser.h"
 
 namespace warren::inspector {
 namespace {
@@ -50,7 +51,7 @@ void Reply(const Result<Json>& result, httplib::Response& response) {
   Json errors = Json::Array();
   for (const Diagnostic& each : result.Diagnostics()) {
     if (each.severity != Severity::kError) continue;
-    if (errors.Items().empty()) response.status = HttpStatusOf(each.code);
+    if (errors.IsEmpty()) response.status = HttpStatusOf(each.code);
     errors.Add(Json::Object().Set("code", each.code).Set("message", each.message));
   }
   response.set_content(Json::Object().Set("errors", std::move(errors)).ToString(),
@@ -199,7 +200,7 @@ Result<Json> Server::Post(const httplib::Request& request,
     return Error(Code::kBody, {"a body must be whole, uncompressed JSON of at most ",
                                std::to_string(kMaxBody), " bytes"});
   }
-  const Result<Json> arguments = Json::Parse(body.empty() ? "{}" : std::string_view{body});
+  const Result<Json> arguments = ParseJson(body.empty() ? "{}" : std::string_view{body});
   if (!arguments) return Status(arguments);
   if (!arguments->Is(Json::Kind::kObject)) {
     return Error(Code::kMalformed, {"the body must be a JSON object"});

@@ -7,7 +7,8 @@
 #include <string_view>
 #include <thread>
 
-#include "values/json.h"
+#include "warren/detail/json.h"
+#include "warren/result.h"
 
 namespace httplib {
 class ContentReader;
@@ -17,6 +18,8 @@ class Server;
 }  // namespace httplib
 
 namespace warren::inspector {
+
+using detail::Json;
 
 /// Serves the page and the API on loopback, to those who know the token.
 class Server {

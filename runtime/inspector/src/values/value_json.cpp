@@ -71,10 +71,9 @@ Json ElementJson(const FieldInfo& field, const void* value) {
                                                                           : HexJson(*text);
   }
   const auto* integer = std::get_if<std::int64_t>(&scalar);
+  const Json number = integer != nullptr ? Json(*integer) : Json(std::get<std::uint64_t>(scalar));
   // JavaScript would round a 64-bit number.
-  return {field.bits > 32 ? Kind::kString : Kind::kNumber,
-          integer != nullptr ? std::to_string(*integer)
-                             : std::to_string(std::get<std::uint64_t>(scalar))};
+  return field.bits > 32 ? number.Text() : number;
 }
 
 void AddFields(ConstView message, Json& out) {

@@ -4,11 +4,13 @@
 #include <string>
 #include <string_view>
 
-#include "values/json.h"
+#include "warren/detail/json.h"
 #include "warren/field_access.h"
 
 // How entities and the values of fields are spelled in the API.
 namespace warren::inspector {
+
+using detail::Json;
 
 /// Such as "12", or "12v3" once its slot has been used again. Null for a null handle.
 Json EntityId(Entity entity);

@@ -1,8 +1,7 @@
-#include "values/json.h"
+#include "values/json_parser.h"
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 
 #include "errors.h"
 #include "warren/detail/text.h"
@@ -10,35 +9,9 @@
 namespace warren::inspector {
 namespace {
 
-using Kind = Json::Kind;
+using detail::Json;
 
 constexpr std::size_t kMaxNesting = 64;
-
-template <class Real>
-Json RealJson(Real value) {
-  if (std::isnan(value)) return "NaN";
-  if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
-  return {Kind::kNumber, detail::FormatNumber(value)};
-}
-
-void WriteString(std::string_view text, std::string& out) {
-  out += '"';
-  while (!text.empty()) {
-    const auto byte = static_cast<unsigned char>(text.front());
-    const std::size_t size = byte < 0xC0 ? 1 : byte < 0xE0 ? 2 : byte < 0xF0 ? 3 : 4;
-    const bool valid = byte < 0x80 || detail::IsValidUtf8(text.substr(0, size));
-    if (!valid) {
-      out += "\\ufffd";
-    } else if (byte < ' ') {
-      (out += byte < 16 ? "\\u000" : "\\u001") += "0123456789abcdef"[byte % 16];
-    } else {
-      if (byte == '"' || byte == '\\') out += '\\';
-      out += text.substr(0, size);
-    }
-    text.remove_prefix(valid ? size : 1);
-  }
-  out += '"';
-}
 
 void AppendUtf8(std::uint32_t point, std::string& out) {
   const unsigned later = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
@@ -82,7 +55,7 @@ class Parser {
     if (!rest_.starts_with('"')) return ReadNumber(value);
     std::string text;
     const bool read = ReadString(text);
-    value = Json(Kind::kString, std::move(text));
+    value = text;
     return read;
   }
 
@@ -92,7 +65,7 @@ class Parser {
     do {
       std::string key;
       Json item;
-      if (container.Is(Kind::kObject) && !(ReadString(key) && TakeToken(":"))) return false;
+      if (container.Is(Json::Kind::kObject) && !(ReadString(key) && TakeToken(":"))) return false;
       if (!ReadValue(item, depth + 1)) return false;
       container.Set(key, std::move(item));
     } while (TakeToken(","));
@@ -108,7 +81,7 @@ class Parser {
       if (!Take("+")) Take("-");
       if (!TakeDigits()) return false;
     }
-    value = Json(Kind::kNumber, std::string(start.substr(0, start.size() - rest_.size())));
+    value = Json::Number(std::string(start.substr(0, start.size() - rest_.size())));
     return true;
   }
 
@@ -157,73 +130,12 @@ class Parser {
 
 }  // namespace
 
-Json::Json(Kind kind, std::string text) : kind_(kind), text_(std::move(text)) {}
-Json::Json(std::string_view text) : kind_(Kind::kString), text_(text) {}
-Json::Json(bool value) : kind_(Kind::kBool), text_(value ? "true" : "false") {}
-Json::Json(double value) : Json(RealJson(value)) {}
-Json::Json(float value) : Json(RealJson(value)) {}
-Json::Json(const Json& other) = default;
-Json::Json(Json&& other) noexcept = default;
-Json::~Json() = default;
-
-Json& Json::operator=(Json other) noexcept {
-  kind_ = other.kind_;
-  text_.swap(other.text_);
-  key_.swap(other.key_);
-  items_.swap(other.items_);
-  return *this;
-}
-
-Result<Json> Json::Parse(std::string_view text) {
+Result<Json> ParseJson(std::string_view text) {
   Parser parser(text);
   if (Json value; parser.ReadDocument(value)) return value;
   return Error(Code::kMalformed,
                {"the body is not JSON in UTF-8, or nests more than ", std::to_string(kMaxNesting),
                 " deep, near byte ", std::to_string(text.size() - parser.BytesLeft())});
-}
-
-const Json* Json::Find(std::string_view key) const {
-  const auto found = std::find_if(items_.begin(), items_.end(),
-                                  [&](const Json& member) { return member.key_ == key; });
-  return found != items_.end() ? &*found : nullptr;
-}
-
-Json& Json::Add(Json item) & {
-  items_.push_back(std::move(item));
-  return *this;
-}
-
-Json& Json::Set(std::string_view key, Json value) & {
-  value.key_ = key;
-  return Add(std::move(value));
-}
-
-Json&& Json::Set(std::string_view key, Json value) && {
-  return std::move(Set(key, std::move(value)));
-}
-
-std::string Json::ToString() const {
-  std::string out;
-  Write(out);
-  return out;
-}
-
-void Json::Write(std::string& out) const {
-  if (kind_ == Kind::kString) return WriteString(text_, out);
-  if (kind_ != Kind::kArray && kind_ != Kind::kObject) {
-    out += kind_ == Kind::kNull ? "null" : text_.c_str();
-    return;
-  }
-  out += kind_ == Kind::kArray ? '[' : '{';
-  for (const Json& item : items_) {
-    if (&item != items_.data()) out += ',';
-    if (kind_ == Kind::kObject) {
-      WriteString(item.key_, out);
-      out += ':';
-    }
-    item.Write(out);
-  }
-  out += kind_ == Kind::kArray ? ']' : '}';
 }
 
 }  // namespace warren::inspector
