@@ -22,6 +22,7 @@ warren_library(net
   src/server/server.cpp
   src/server/shadow.cpp
   src/session.cpp
+  src/wire/fault.cpp
   src/wire/records.cpp
   src/wire/type_table.cpp
   $<TARGET_OBJECTS:warren_net_format>)

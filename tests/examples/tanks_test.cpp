@@ -154,10 +154,10 @@ TEST_F(Tanks, ALoadedCarrierCanStillCapture) {
 }
 
 TEST_F(Tanks, AClientDrivesItsOwnTankAndDrawsWhatTheServerDraws) {
-  warren::NetServer server = *warren::NetServer::Listen(game);
+  warren::NetworkServer server = *warren::NetworkServer::Listen(game);
   warren::World replica({.modules = {warren::modules::tanks_view()}, .on_diagnostic = Fail});
-  warren::NetClient client =
-      *warren::NetClient::Connect(replica, {.address = {.port = server.Port()}});
+  warren::NetworkClient client =
+      *warren::NetworkClient::Connect(replica, {.address = {.port = server.Port()}});
   const auto exchange = [&] {
     server.Receive();
     std::vector<std::uint32_t> players = server.Clients();

@@ -203,7 +203,9 @@ bool Play(Host& host, Player& player, const std::function<bool()>& done) {
 TEST(Enet, AFrameAboveThePacketLimitArrivesAndEachEndHearsWhyTheOtherLeft) {
   Host host;
   host.world.Add(host.Make(host.root), Label{std::string(Transport::kMaxPacketBytes + 9, 'x')});
-  const auto address = [&] { return NetClientOptions{.address = {.port = host.server.Port()}}; };
+  const auto address = [&] {
+    return NetworkClientOptions{.address = {.port = host.server.Port()}};
+  };
   {
     Player leaver(address());
     ASSERT_TRUE(Play(host, leaver, [&] { return leaver.client.Id() != 0; }));
@@ -213,14 +215,16 @@ TEST(Enet, AFrameAboveThePacketLimitArrivesAndEachEndHearsWhyTheOtherLeft) {
   ASSERT_TRUE(Play(host, kicked, [&] { return kicked.client.Id() != 0; }));
   host.server.Kick(2, "bedtime");
   ASSERT_TRUE(Play(host, kicked, [&] { return kicked.client.Ended().has_value(); }));
-  EXPECT_EQ(kicked.client.Ended()->detail, "bedtime");
+  EXPECT_EQ(kicked.client.Ended()->message, "bedtime");
   EXPECT_THAT(host.left, ElementsAre(Pair(1, LeaveReason::kLeft), Pair(2, LeaveReason::kKicked)));
 }
 
 TEST(Enet, AnEventSentJustBeforeAnEndIsDestroyedStillArrives) {
   std::optional<Host> host(std::in_place);
   host->world.Add(host->Make(host->root, "e"), NetworkOwner{1});
-  const auto address = [&] { return NetClientOptions{.address = {.port = host->server.Port()}}; };
+  const auto address = [&] {
+    return NetworkClientOptions{.address = {.port = host->server.Port()}};
+  };
   Said();
   {
     Player leaver(address());
@@ -275,7 +279,7 @@ TEST(Enet, AClientThatStopsReadingIsDroppedForItsBacklogOrItsSilence) {
 
 TEST(Enet, AClientGivesUpOnAServerThatNeverAnswers) {
   const Host deaf;
-  const NetAddress address = {.port = deaf.server.Port()};
+  const NetworkAddress address = {.port = deaf.server.Port()};
   Player impatient({.address = address});
   impatient.client.Leave();
   EXPECT_EQ(impatient.client.Ended()->reason, LeaveReason::kLeft);
@@ -287,9 +291,10 @@ TEST(Enet, AClientGivesUpOnAServerThatNeverAnswers) {
 TEST(Enet, ABadAddressIsAnError) {
   const Host host;
   World world;
-  for (const Status& status : std::vector<Status>{
-           NetServer::Listen(world, {.address = {.port = host.server.Port()}}),
-           NetServer::Listen(world, {.address = {.host = ""}}), NetClient::Connect(world, {})}) {
+  for (const Status& status :
+       std::vector<Status>{NetworkServer::Listen(world, {.address = {.port = host.server.Port()}}),
+                           NetworkServer::Listen(world, {.address = {.host = ""}}),
+                           NetworkClient::Connect(world, {})}) {
     EXPECT_THAT(status.ToString(), testing::HasSubstr("[W0750]"));
   }
   EXPECT_FALSE(world.Has<NetworkSession>(world.Root()));

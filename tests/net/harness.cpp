@@ -14,10 +14,11 @@ class HubTransport final : public Transport {
  public:
   explicit HubTransport(Hub& hub) : hub_(hub) {}
 
-  Result<std::uint16_t> Listen(const NetAddress& /*address*/, std::size_t /*max_peers*/) override {
+  Result<std::uint16_t> Listen(const NetworkAddress& /*address*/,
+                               std::size_t /*max_peers*/) override {
     return std::uint16_t{1};
   }
-  Result<Peer> Connect(const NetAddress& /*address*/) override {
+  Result<Peer> Connect(const NetworkAddress& /*address*/) override {
     self_ = hub_.Dial();
     hub_.boxes[self_].push_back({Kind::kOpened, self_});
     return self_;
@@ -61,16 +62,16 @@ Options On(Hub& hub, Options options) {
   return options;
 }
 
-NetServerOptions Recorded(Host& host, NetServerOptions options) {
-  options.on_join = [&host, given = options.on_join](NetServer& server, ClientId client) {
+NetworkServerOptions Recorded(Host& host, NetworkServerOptions options) {
+  options.on_join = [&host, given = options.on_join](NetworkServer& server, ClientId client) {
     host.joined.push_back(client);
     if (given) given(server, client);
   };
   const auto record = [&host](ClientId client, const Departure& departure) {
     host.left.emplace_back(client, departure.reason);
-    host.last_detail = departure.detail;
+    host.last_message = departure.message;
   };
-  options.on_leave = [=](NetServer&, ClientId id, const Departure& why) { record(id, why); };
+  options.on_leave = [=](NetworkServer&, ClientId id, const Departure& why) { record(id, why); };
   options.on_refuse = [=](const Departure& why) { record(0, why); };
   return options;
 }
@@ -109,7 +110,7 @@ void Put(World& world, Entity entity, const T& value) {
   *world.Modify<T>(entity) = value;
 }
 
-NetClientOptions Welcomed(Hub& hub, NetClientOptions options) {
+NetworkClientOptions Welcomed(Hub& hub, NetworkClientOptions options) {
   wire::Welcome welcome = {.client = 1, .max_packet_bytes = 1000};
   for (const TypeInfo* type : ForgedTypes()) welcome.types.push_back(type->id);
   const wire::Frame frame = {.placements = {{2, 1, 10}, {3, 2, 10}, {4, 2, 20}},
@@ -150,7 +151,8 @@ Entity Place::Make(Entity parent, const std::string& name) {
   return entity;
 }
 
-Player::Player(NetClientOptions options) : client(*NetClient::Connect(world, std::move(options))) {}
+Player::Player(NetworkClientOptions options)
+    : client(*NetworkClient::Connect(world, std::move(options))) {}
 
 void Player::Step() {
   client.Receive();
@@ -158,8 +160,8 @@ void Player::Step() {
   client.Send();
 }
 
-Host::Host(NetServerOptions options, Executor* executor)
-    : Place(executor), server(*NetServer::Listen(world, Recorded(*this, std::move(options)))) {}
+Host::Host(NetworkServerOptions options, Executor* executor)
+    : Place(executor), server(*NetworkServer::Listen(world, Recorded(*this, std::move(options)))) {}
 
 void Host::Step() {
   server.Receive();
@@ -167,12 +169,12 @@ void Host::Step() {
   server.Send();
 }
 
-Game::Game(NetServerOptions options, Executor* executor)
+Game::Game(NetworkServerOptions options, Executor* executor)
     : host(On(hub, std::move(options)), executor) {
   Said();
 }
 
-Player& Game::Join(NetClientOptions options) {
+Player& Game::Join(NetworkClientOptions options) {
   Player& player = players.emplace_back(On(hub, std::move(options)));
   player.Step();
   Step();
@@ -184,7 +186,8 @@ void Game::Step() {
   for (Player& player : players) player.Step();
 }
 
-ForgedServer::ForgedServer(NetClientOptions options) : player(Welcomed(hub, std::move(options))) {
+ForgedServer::ForgedServer(NetworkClientOptions options)
+    : player(Welcomed(hub, std::move(options))) {
   player.Step();
   Said();
 }
@@ -279,7 +282,7 @@ std::string FramePacket(std::string frame, bool more) {
 
 wire::Hello HonestHello() {
   Hub hub;
-  Player player(On(hub, NetClientOptions()));
+  Player player(On(hub, NetworkClientOptions()));
   player.Step();
   wire::Packet packet;
   Decode(hub.boxes[0].back().packet, packet);

@@ -54,29 +54,29 @@ struct Place {
 };
 
 struct Player : Place {
-  explicit Player(NetClientOptions options);
+  explicit Player(NetworkClientOptions options);
   /// One turn of the game's loop.
   void Step();
 
-  NetClient client;
+  NetworkClient client;
 };
 
 struct Host : Place {
-  explicit Host(NetServerOptions options = {}, Executor* executor = nullptr);
+  explicit Host(NetworkServerOptions options = {}, Executor* executor = nullptr);
   void Step();
 
   std::vector<ClientId> joined;
   /// A refusal has the client 0.
   std::vector<std::pair<ClientId, LeaveReason>> left;
-  std::string last_detail;
-  NetServer server;
+  std::string last_message;
+  NetworkServer server;
 };
 
 /// A server and its clients on a hub.
 struct Game {
-  explicit Game(NetServerOptions options = {}, Executor* executor = nullptr);
+  explicit Game(NetworkServerOptions options = {}, Executor* executor = nullptr);
   /// Adds a client, and steps until it has joined or been refused.
-  Player& Join(NetClientOptions options = {});
+  Player& Join(NetworkClientOptions options = {});
   /// Steps the server, and then each client.
   void Step();
 
@@ -109,7 +109,7 @@ const std::vector<const TypeInfo*>& ForgedTypes();
 
 /// A client that has joined a server which the test plays. It has entity 2, with 3 and 4 under it.
 struct ForgedServer {
-  explicit ForgedServer(NetClientOptions options = {});
+  explicit ForgedServer(NetworkClientOptions options = {});
 
   Hub hub;
   Player player;

@@ -24,8 +24,8 @@ TEST(NetworkManual, AClientDrivesItsTank) {
   const Template tank = EntityPatch(TransformComponent{}, Fuel{}).ToTemplate("Tank");
   served.AddTemplate(tank);
   shown.AddTemplate(tank);
-  NetServer server = *StartServer(served, 0);
-  NetClient client = *StartClient(shown, server.Port());
+  NetworkServer server = *StartServer(served, 0);
+  NetworkClient client = *StartClient(shown, server.Port());
   const auto play_until = [&](const auto& done) {
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
     while (!done() && std::chrono::steady_clock::now() < deadline) {

@@ -83,6 +83,17 @@ TEST_F(Replication, BytesFollowWhatChangedAndAnUnchangedWorldSendsNone) {
   EXPECT_FALSE(player.world.Has<Secret>(Replica(last)));
 }
 
+TEST_F(Replication, TheIdOfADestroyedEntityNamesNoneOnEitherEnd) {
+  const Entity entity = world.Create(root);
+  Step();
+  const NetworkId id = host.server.IdOf(entity);
+  ASSERT_EQ(host.server.EntityOf(id), entity);
+  world.Destroy(entity);
+  EXPECT_FALSE(host.server.EntityOf(id));
+  Step();
+  EXPECT_FALSE(player.client.EntityOf(id));
+}
+
 TEST_F(Replication, HooksRunWithTheReasonParentsFirstOnceTheTreeIsWhole) {
   const Entity child = world.Create(root);
   const Entity parent = world.Create(root);

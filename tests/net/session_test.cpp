@@ -25,7 +25,7 @@ TEST(Joining, NeedsTheTokenAndAFreePlace) {
   EXPECT_EQ(game.Join({.join_token = "secret"}).client.Ended()->reason, LeaveReason::kServerFull);
   first.client.Leave();
   EXPECT_EQ(game.Join({.join_token = "secret"}).client.Id(), 2U);
-  EXPECT_EQ(game.host.last_detail, "the client left");
+  EXPECT_EQ(game.host.last_message, "the client left");
   EXPECT_THAT(game.host.joined, ElementsAre(1, 2));
   ASSERT_EQ(game.host.left.size(), 5U);
   EXPECT_THAT(game.host.left[3], Pair(0, LeaveReason::kServerFull));
@@ -39,7 +39,7 @@ TEST(Joining, NeedsTheSameVersionAndSchema) {
     Game game;
     game.hub.ToServer(game.hub.Dial(), PacketOf(hello));
     game.Step();
-    return game.host.joined.empty() ? game.host.last_detail : "joined";
+    return game.host.joined.empty() ? game.host.last_message : "joined";
   };
   const auto find = [](wire::Hello& hello, const TypeInfo& type) {
     return std::find_if(hello.types.begin(), hello.types.end(),
@@ -60,12 +60,12 @@ TEST(Joining, NeedsTheSameVersionAndSchema) {
 TEST(Joining, AWorldOfOtherModulesIsToldWhichTypeItLacks) {
   Game game;
   World bare;
-  NetClient client = *NetClient::Connect(bare, {.transport = game.hub.NewTransport()});
+  NetworkClient client = *NetworkClient::Connect(bare, {.transport = game.hub.NewTransport()});
   client.Receive();
   game.Step();
   client.Receive();
   EXPECT_EQ(client.Ended()->reason, LeaveReason::kWrongSchema);
-  EXPECT_THAT(client.Ended()->detail, HasSubstr("arena.Components."));
+  EXPECT_THAT(client.Ended()->message, HasSubstr("arena.Components."));
   EXPECT_EQ(client.Id(), 0U);
 }
 
@@ -84,11 +84,11 @@ TEST(Joining, ASilentEndIsGivenUpOn) {
 }
 
 TEST(Leaving, AKickReachesBothEndsEvenFromOnJoin) {
-  Game game({.on_join = [](NetServer& server, ClientId client) {
+  Game game({.on_join = [](NetworkServer& server, ClientId client) {
     if (client == 2) server.Kick(client, "banned\n");
   }});
   game.Join();
-  EXPECT_EQ(game.Join().client.Ended()->detail, "banned?");
+  EXPECT_EQ(game.Join().client.Ended()->message, "banned?");
   EXPECT_THAT(game.host.left, ElementsAre(Pair(2, LeaveReason::kKicked)));
   EXPECT_THAT(game.host.server.Clients(), ElementsAre(1));
   EXPECT_EQ(CodeOf(game.host.server.Kick(2)), "W0754");
@@ -101,7 +101,7 @@ TEST(Leaving, TheServerHearsWhyAClientGaveUp) {
   game.Join({.max_entities = 1});
   game.Step();
   EXPECT_THAT(game.host.left, ElementsAre(Pair(1, LeaveReason::kLeft)));
-  EXPECT_THAT(game.host.last_detail, HasSubstr("max_entities"));
+  EXPECT_THAT(game.host.last_message, HasSubstr("max_entities"));
 }
 
 TEST(Leaving, AWorldCanJoinAgainWithoutDuplicates) {
@@ -113,7 +113,8 @@ TEST(Leaving, AWorldCanJoinAgainWithoutDuplicates) {
   const std::uint64_t before = place.world.Hash();
   for (int visit = 0; visit < 2; ++visit) {
     {
-      NetClient client = *NetClient::Connect(place.world, {.transport = game.hub.NewTransport()});
+      NetworkClient client =
+          *NetworkClient::Connect(place.world, {.transport = game.hub.NewTransport()});
       client.Receive();
       game.Step();
       client.Receive();
@@ -144,16 +145,16 @@ TEST(Leaving, ASlowClientIsDroppedButOneLargeFrameIsNotSlowness) {
 }
 
 TEST(Misuse, IsRefusedWithACode) {
-  Game game({.on_join = [](NetServer& server, ClientId /*client*/) { server.Receive(); }});
+  Game game({.on_join = [](NetworkServer& server, ClientId /*client*/) { server.Receive(); }});
   game.Join();
   EXPECT_THAT(game.host.Reported(), ElementsAre("W0753"));
-  EXPECT_EQ(CodeOf(NetServer::Listen(game.host.world)), "W0752");
-  EXPECT_EQ(CodeOf(NetClient::Connect(game.host.world, {})), "W0752");
+  EXPECT_EQ(CodeOf(NetworkServer::Listen(game.host.world)), "W0752");
+  EXPECT_EQ(CodeOf(NetworkClient::Connect(game.host.world, {})), "W0752");
   World world;
-  EXPECT_EQ(CodeOf(NetServer::Listen(world, {.max_clients = 0})), "W0751");
-  EXPECT_EQ(CodeOf(NetServer::Listen(world, {.max_packet_bytes = 1 << 21})), "W0751");
-  EXPECT_EQ(CodeOf(NetServer::Listen(world, {.max_events_per_second = 0})), "W0751");
-  EXPECT_EQ(CodeOf(NetClient::Connect(world, {.timeout_seconds = 0})), "W0751");
+  EXPECT_EQ(CodeOf(NetworkServer::Listen(world, {.max_clients = 0})), "W0751");
+  EXPECT_EQ(CodeOf(NetworkServer::Listen(world, {.max_packet_bytes = 1 << 21})), "W0751");
+  EXPECT_EQ(CodeOf(NetworkServer::Listen(world, {.max_events_per_second = 0})), "W0751");
+  EXPECT_EQ(CodeOf(NetworkClient::Connect(world, {.timeout_seconds = 0})), "W0751");
 }
 
 /// Client 1 owns a bus and its seat. In the seat is a rider of client 2, with a hat of client 1.

@@ -26,12 +26,12 @@ constexpr std::size_t kOneBurstBytes = ENET_PROTOCOL_MAXIMUM_WINDOW_SIZE;
 constexpr enet_uint32 kDatagramsPerService = 256;
 constexpr int kServicesPerPoll = 16;
 
-Diagnostic Failed(std::string_view action, const NetAddress& address, std::string_view why) {
+Diagnostic Failed(std::string_view action, const NetworkAddress& address, std::string_view why) {
   return Error(Code::kAddress, "cannot " + std::string(action) + ' ' + address.host + ':' +
                                    std::to_string(address.port) + ": " + std::string(why));
 }
 
-bool Resolve(const NetAddress& address, ENetAddress& resolved) {
+bool Resolve(const NetworkAddress& address, ENetAddress& resolved) {
   resolved.port = address.port;
   return !address.host.empty() && (enet_address_set_host_ip(&resolved, address.host.c_str()) == 0 ||
                                    enet_address_set_host(&resolved, address.host.c_str()) == 0);
@@ -62,7 +62,7 @@ class EnetTransport final : public Transport {
     if (initialized_) enet_deinitialize();
   }
 
-  Result<std::uint16_t> Listen(const NetAddress& address, std::size_t max_peers) override {
+  Result<std::uint16_t> Listen(const NetworkAddress& address, std::size_t max_peers) override {
     ENetAddress local = {};
     if (!Resolve(address, local)) return Failed("listen on", address, "there is no such host");
     if (!CreateHost(&local, std::min<std::size_t>(max_peers, ENET_PROTOCOL_MAXIMUM_PEER_ID))) {
@@ -73,7 +73,7 @@ class EnetTransport final : public Transport {
     return host_->address.port;
   }
 
-  Result<Peer> Connect(const NetAddress& address) override {
+  Result<Peer> Connect(const NetworkAddress& address) override {
     ENetAddress remote = {};
     if (address.port == 0) return Failed("connect to", address, "give the server's port");
     if (!Resolve(address, remote)) return Failed("connect to", address, "there is no such host");

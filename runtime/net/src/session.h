@@ -2,10 +2,11 @@
 
 #include <chrono>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "warren/detail/network_outbox.h"
-#include "warren/net.h"
+#include "warren/network_id.h"
 #include "warren/world.h"
 
 namespace warren::net {

@@ -39,10 +39,10 @@ class MeteredTransport final : public Transport {
  public:
   explicit MeteredTransport(Totals& totals) : totals_(totals) {}
 
-  Result<std::uint16_t> Listen(const NetAddress& address, std::size_t max_peers) override {
+  Result<std::uint16_t> Listen(const NetworkAddress& address, std::size_t max_peers) override {
     return enet_->Listen(address, max_peers);
   }
-  Result<Peer> Connect(const NetAddress& address) override { return enet_->Connect(address); }
+  Result<Peer> Connect(const NetworkAddress& address) override { return enet_->Connect(address); }
   std::optional<Event> Poll() override {
     std::optional<Event> event;
     Time([&] { event = enet_->Poll(); });
@@ -72,11 +72,11 @@ class MeteredTransport final : public Transport {
 
 struct Viewer {
   explicit Viewer(std::uint16_t port)
-      : client(*NetClient::Connect(
+      : client(*NetworkClient::Connect(
             world, {.address = {.port = port}, .timeout_seconds = kTimeoutSeconds})) {}
 
   World world;
-  NetClient client;
+  NetworkClient client;
 };
 
 double Median(std::vector<Clock::duration> times) {
@@ -88,10 +88,10 @@ class Benchmark {
  public:
   explicit Benchmark(Workload workload)
       : workload_(workload),
-        server_(*NetServer::Listen(world_,
-                                   {.max_clients = workload.clients,
-                                    .timeout_seconds = kTimeoutSeconds,
-                                    .transport = std::make_unique<MeteredTransport>(totals_)})) {
+        server_(*NetworkServer::Listen(
+            world_, {.max_clients = workload.clients,
+                     .timeout_seconds = kTimeoutSeconds,
+                     .transport = std::make_unique<MeteredTransport>(totals_)})) {
     for (std::size_t i = 0; i < workload.entities; ++i) {
       const Entity parent = i % kFamily == 0 ? world_.Root() : entities_[i - i % kFamily];
       entities_.push_back(world_.Create(parent));
@@ -171,7 +171,7 @@ class Benchmark {
   Totals totals_;
   std::mt19937 random_{1};
   World world_;
-  NetServer server_;
+  NetworkServer server_;
   std::vector<Entity> entities_;
   std::deque<Viewer> viewers_;
 };

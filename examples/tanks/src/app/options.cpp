@@ -34,7 +34,7 @@ bool Read(std::string_view text, std::string& file) {
   return !file.empty();
 }
 
-bool Read(std::string_view text, warren::NetAddress& address) {
+bool Read(std::string_view text, warren::NetworkAddress& address) {
   const std::size_t colon = text.rfind(':');
   if (colon == std::string_view::npos) return Read(text, address.port);
   return Read(text.substr(0, colon), address.host) && Read(text.substr(colon + 1), address.port);

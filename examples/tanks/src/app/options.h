@@ -20,8 +20,8 @@ struct Options {
   std::uint16_t threads = 1;
   std::string load;
   std::string save;
-  std::optional<warren::NetAddress> host;
-  std::optional<warren::NetAddress> join;
+  std::optional<warren::NetworkAddress> host;
+  std::optional<warren::NetworkAddress> join;
 
   /// Whether someone may be looking. Otherwise the match runs flat out, and no edit reaches it.
   bool Live() const { return !headless || inspect || host || join; }

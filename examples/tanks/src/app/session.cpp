@@ -62,7 +62,7 @@ Status Session::Host() {
   if (!options_.host) return {};
 
   const auto name = [](warren::ClientId client) { return "Player " + std::to_string(client + 1); };
-  warren::Result<warren::NetServer> server = warren::NetServer::Listen(
+  warren::Result<warren::NetworkServer> server = warren::NetworkServer::Listen(
       world_, {.address = *options_.host,
                .on_join = [this, name](auto&, auto client) { Tell(name(client) + " has joined"); },
                .on_leave = [this, name](auto&, auto client,
@@ -74,8 +74,8 @@ Status Session::Host() {
 }
 
 Status Session::Join() {
-  warren::Result<warren::NetClient> client =
-      warren::NetClient::Connect(world_, {.address = *options_.join});
+  warren::Result<warren::NetworkClient> client =
+      warren::NetworkClient::Connect(world_, {.address = *options_.join});
   if (!client) return Status(client);
   client_ = *std::move(client);
   Tell("Joining " + options_.join->host + ":" + std::to_string(options_.join->port));
@@ -127,7 +127,7 @@ bool Session::Over() const {
 
 bool Session::Finish() {
   if (client_ && client_->Ended()) {
-    std::fprintf(stderr, "tanks: %s\n", client_->Ended()->detail.c_str());
+    std::fprintf(stderr, "tanks: %s\n", client_->Ended()->message.c_str());
     if (client_->Ended()->reason != warren::LeaveReason::kServerStopped) return false;
   }
   // An edit at fault is part of a live session, but not of an unattended one.

@@ -58,8 +58,8 @@ class Session {
   warren::World world_;
   std::optional<warren::Reloader> reloader_;
   std::optional<warren::Inspector> inspector_;
-  std::optional<warren::NetServer> server_;
-  std::optional<warren::NetClient> client_;
+  std::optional<warren::NetworkServer> server_;
+  std::optional<warren::NetworkClient> client_;
 };
 
 }  // namespace tanks

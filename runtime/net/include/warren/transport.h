@@ -11,7 +11,7 @@
 
 namespace warren {
 
-struct NetAddress {
+struct NetworkAddress {
   /// A name or an IPv4 address. A server on "0.0.0.0" listens on every interface.
   std::string host = "127.0.0.1";
   /// A server on 0 lets the system pick.
@@ -42,9 +42,9 @@ class Transport {
   virtual ~Transport() = default;
 
   /// Returns the port.
-  virtual Result<std::uint16_t> Listen(const NetAddress& address, std::size_t max_peers) = 0;
+  virtual Result<std::uint16_t> Listen(const NetworkAddress& address, std::size_t max_peers) = 0;
   /// `Poll` later gives `kOpened` or `kClosed` for the peer.
-  virtual Result<Peer> Connect(const NetAddress& address) = 0;
+  virtual Result<Peer> Connect(const NetworkAddress& address) = 0;
   virtual std::optional<Event> Poll() = 0;
   /// Queues a packet. Does nothing for a peer that is closed.
   virtual void Send(Peer peer, std::string_view packet) = 0;

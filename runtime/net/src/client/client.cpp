@@ -1,14 +1,14 @@
 #include "client/mirror.h"
 #include "codes.h"
 #include "session.h"
-#include "warren/net.h"
+#include "warren/network_client.h"
 
 namespace warren {
 namespace net {
 
 class Client {
  public:
-  Client(World& world, NetClientOptions options, Transport::Peer server)
+  Client(World& world, NetworkClientOptions options, Transport::Peer server)
       : world_(world),
         options_(std::move(options)),
         transport_(*options_.transport),
@@ -16,12 +16,23 @@ class Client {
         session_(world) {}
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
-  ~Client() { End(Because(LeaveReason::kLeft)); }
-
- private:
-  friend class warren::NetClient;
+  ~Client() { Leave(); }
 
   void Receive() {
+    session_.Run("NetworkClient::Receive", [&] { Poll(); });
+  }
+  void Send() {
+    session_.Run("NetworkClient::Send", [&] { SendEvents(); });
+  }
+  void Leave() { End(Because(LeaveReason::kLeft)); }
+
+  ClientId Id() const { return joined_ ? id_ : 0; }
+  const std::optional<Departure>& Ended() const { return ended_; }
+  NetworkId IdOf(Entity entity) const { return mirror_ ? mirror_->IdOf(entity) : 0; }
+  Entity EntityOf(NetworkId id) const { return mirror_ ? mirror_->EntityOf(id) : Entity(); }
+
+ private:
+  void Poll() {
     if (joined_) session_.Publish(id_, 0);
     for (int polls = 0; polls < kMostPollsPerReceive; ++polls) {
       const std::optional<Transport::Event> event = transport_.Poll();
@@ -55,7 +66,7 @@ class Client {
     if (packet.which_body == kGoodbye) {
       const wire::Goodbye& goodbye = packet.body.goodbye;
       Departure departure = Because(static_cast<LeaveReason>(goodbye.reason));
-      if (!goodbye.detail.empty()) departure.detail = Printable(goodbye.detail);
+      if (!goodbye.message.empty()) departure.message = Printable(goodbye.message);
       return departure;
     }
     if (packet.which_body != (mirror_ ? kFramePart : kWelcome)) {
@@ -93,16 +104,16 @@ class Client {
     return {};
   }
 
-  void Send() {
+  void SendEvents() {
     if (!joined_ && !ended_) return;
     for (detail::NetworkEvent& event : session_.TakeEvents()) {
-      if (!ended_) Send(event);
+      if (!ended_) SendEvent(event);
     }
     transport_.Flush();
   }
 
   /// Refuses what the server would drop this client for.
-  void Send(detail::NetworkEvent& event) {
+  void SendEvent(detail::NetworkEvent& event) {
     const TypeInfo& type = event.value.Type();
     const auto refuse = [&](std::string_view why) { session_.ReportUnsendable(type, why); };
     const std::optional<TypeIndex> index = mirror_->Types().IndexOf(type);
@@ -118,7 +129,7 @@ class Client {
     const wire::Event record = EventRecord(target, event.targets, *index, event.value);
     Value arrived(type);
     if (const Fault fault = ApplyReceived(record.value, arrived, {.check_range = true})) {
-      return refuse(fault->detail);
+      return refuse(fault->message);
     }
     const std::string packet = PacketOf(kEvent, record);
     if (packet.size() > max_packet_bytes_)
@@ -135,7 +146,7 @@ class Client {
   }
 
   World& world_;
-  NetClientOptions options_;
+  NetworkClientOptions options_;
   Transport& transport_;
   Transport::Peer server_;
   Session session_;
@@ -152,40 +163,31 @@ class Client {
 
 }  // namespace net
 
-Result<NetClient> NetClient::Connect(World& world, NetClientOptions options) {
-  const Status status = net::Session::Check(world, "NetClient::Connect", options.timeout_seconds);
+struct NetworkClient::State : net::Client {
+  using Client::Client;
+};
+
+Result<NetworkClient> NetworkClient::Connect(World& world, NetworkClientOptions options) {
+  const Status status =
+      net::Session::Check(world, "NetworkClient::Connect", options.timeout_seconds);
   if (!status) return status;
   if (!options.transport) options.transport = MakeEnetTransport(options.timeout_seconds);
   const Result<Transport::Peer> server = options.transport->Connect(options.address);
   if (!server) return Status(server);
-  return NetClient(std::make_unique<net::Client>(world, std::move(options), *server));
+  return NetworkClient(std::make_unique<State>(world, std::move(options), *server));
 }
 
-NetClient::NetClient(std::unique_ptr<net::Client> client) : client_(std::move(client)) {}
-NetClient::NetClient(NetClient&& other) noexcept = default;
-NetClient& NetClient::operator=(NetClient&& other) noexcept = default;
-NetClient::~NetClient() = default;
+NetworkClient::NetworkClient(std::unique_ptr<State> state) : state_(std::move(state)) {}
+NetworkClient::NetworkClient(NetworkClient&& other) noexcept = default;
+NetworkClient& NetworkClient::operator=(NetworkClient&& other) noexcept = default;
+NetworkClient::~NetworkClient() = default;
 
-void NetClient::Receive() {
-  client_->session_.Run("NetClient::Receive", [&] { client_->Receive(); });
-}
-
-void NetClient::Send() {
-  client_->session_.Run("NetClient::Send", [&] { client_->Send(); });
-}
-
-void NetClient::Leave() { client_->End(net::Because(LeaveReason::kLeft)); }
-
-ClientId NetClient::Id() const { return client_->joined_ ? client_->id_ : 0; }
-
-const std::optional<Departure>& NetClient::Ended() const { return client_->ended_; }
-
-NetworkId NetClient::IdOf(Entity entity) const {
-  return client_->mirror_ ? client_->mirror_->IdOf(entity) : 0;
-}
-
-Entity NetClient::EntityOf(NetworkId id) const {
-  return client_->mirror_ ? client_->mirror_->EntityOf(id) : Entity();
-}
+void NetworkClient::Receive() { state_->Receive(); }
+void NetworkClient::Send() { state_->Send(); }
+void NetworkClient::Leave() { state_->Leave(); }
+ClientId NetworkClient::Id() const { return state_->Id(); }
+const std::optional<Departure>& NetworkClient::Ended() const { return state_->Ended(); }
+NetworkId NetworkClient::IdOf(Entity entity) const { return state_->IdOf(entity); }
+Entity NetworkClient::EntityOf(NetworkId id) const { return state_->EntityOf(id); }
 
 }  // namespace warren

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "warren/world.h"
-#include "wire/type_table.h"
+#include "wire/part.h"
 
 namespace warren::net {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "warren/net.h"
+#include "warren/network_id.h"
 #include "warren/world.h"
 
 namespace warren::net {

@@ -5,7 +5,7 @@
 #include "server/client_view.h"
 #include "server/ownership.h"
 #include "session.h"
-#include "warren/net.h"
+#include "warren/network_server.h"
 
 namespace warren {
 namespace net {
@@ -23,7 +23,7 @@ bool SameToken(std::string_view given, std::string_view wanted) {
   return difference == 0;
 }
 
-Status CheckOptions(const NetServerOptions& options) {
+Status CheckOptions(const NetworkServerOptions& options) {
   const auto bad = [](const std::string& what) { return Error(Code::kBadOption, what); };
   if (options.max_clients == 0 || options.max_clients > kMostClients) {
     return bad("max_clients must be from 1 to " + std::to_string(kMostClients));
@@ -55,7 +55,7 @@ struct Connection {
 
 class Server {
  public:
-  Server(World& world, NetServerOptions options, std::uint16_t port)
+  Server(World& world, NetworkServerOptions options, std::uint16_t port)
       : world_(world),
         options_(std::move(options)),
         transport_(*options_.transport),
@@ -76,10 +76,46 @@ class Server {
     transport_.Flush();
   }
 
- private:
-  friend class warren::NetServer;
+  void Receive(NetworkServer& api) {
+    session_.Run("NetworkServer::Receive", [&] { Poll(api); });
+  }
+  void Send() {
+    session_.Run("NetworkServer::Send", [&] { SendFrames(); });
+  }
 
-  void Receive(NetServer& api) {
+  Status SetView(ClientId client, std::vector<Entity> subtrees) {
+    Result<Connection*> connection = Find(client);
+    if (connection) (*connection)->view.Choose(std::move(subtrees));
+    return connection;
+  }
+
+  Status Kick(ClientId client, std::string_view message) {
+    Result<Connection*> connection = Find(client);
+    Departure departure = Because(LeaveReason::kKicked);
+    if (!message.empty()) departure.message = message;
+    if (connection) Drop(**connection, std::move(departure));
+    return connection;
+  }
+
+  std::uint16_t Port() const { return port_; }
+
+  std::vector<ClientId> Clients() const {
+    std::vector<ClientId> ids;
+    ids.reserve(clients_.size());
+    for (const auto& [id, connection] : clients_) ids.push_back(id);
+    return ids;
+  }
+
+  NetworkId IdOf(Entity entity) const { return shadow_.IdOf(entity); }
+
+  Entity EntityOf(NetworkId id) const {
+    const Slot slot = shadow_.SlotOf(id);
+    return slot != kNoSlot && world_.Exists(shadow_.EntityAt(slot)) ? shadow_.EntityAt(slot)
+                                                                    : Entity();
+  }
+
+ private:
+  void Poll(NetworkServer& api) {
     session_.Publish(0, 0);
     // Time in which the server was not listening is not held against a client.
     const double rate = options_.max_events_per_second;
@@ -102,7 +138,7 @@ class Server {
     AnnounceDepartures(api);
   }
 
-  void Handle(NetServer& api, const Transport::Event& event) {
+  void Handle(NetworkServer& api, const Transport::Event& event) {
     if (event.kind == Transport::Event::Kind::kOpened) {
       connections_.emplace(
           event.peer, Connection{event.peer, ClientView(world_), options_.max_events_per_second});
@@ -117,7 +153,7 @@ class Server {
     }
   }
 
-  Fault Read(NetServer& api, Connection& from, std::string_view bytes) {
+  Fault Read(NetworkServer& api, Connection& from, std::string_view bytes) {
     if (bytes.size() > options_.max_packet_bytes) {
       return Departure{LeaveReason::kOversized,
                        "a packet of " + std::to_string(bytes.size()) + " bytes is over the " +
@@ -130,7 +166,7 @@ class Server {
       Departure left = Because(LeaveReason::kLeft);
       const wire::Goodbye& goodbye = packet.body.goodbye;
       if (goodbye.reason != wire::Reason_LEFT)
-        left.detail += ", saying: " + Printable(goodbye.detail);
+        left.message += ", saying: " + Printable(goodbye.message);
       return left;
     }
     if (packet.which_body != (from.id == 0 ? kHello : kEvent)) {
@@ -141,7 +177,7 @@ class Server {
     return Deliver(from, packet.body.event);
   }
 
-  Fault Admit(NetServer& api, Connection& from, const wire::Hello& hello) {
+  Fault Admit(NetworkServer& api, Connection& from, const wire::Hello& hello) {
     if (hello.version != kVersion) {
       return Departure{LeaveReason::kWrongVersion,
                        "the server speaks version " + std::to_string(kVersion) +
@@ -211,7 +247,7 @@ class Server {
     departed_.push_back(connection.peer);
   }
 
-  void AnnounceDepartures(NetServer& api) {
+  void AnnounceDepartures(NetworkServer& api) {
     while (!departed_.empty()) {
       const auto entry = connections_.extract(departed_.front());
       departed_.erase(departed_.begin());
@@ -221,7 +257,7 @@ class Server {
     }
   }
 
-  void Send() {
+  void SendFrames() {
     const Delta& delta = shadow_.BeginFrame();
     const std::vector<OutgoingEvent> events = EncodeEvents();
     std::string frame;
@@ -289,7 +325,7 @@ class Server {
   }
 
   World& world_;
-  NetServerOptions options_;
+  NetworkServerOptions options_;
   Transport& transport_;
   std::uint16_t port_;
   Session session_;
@@ -305,8 +341,12 @@ class Server {
 
 }  // namespace net
 
-Result<NetServer> NetServer::Listen(World& world, NetServerOptions options) {
-  Status status = net::Session::Check(world, "NetServer::Listen", options.timeout_seconds);
+struct NetworkServer::State : net::Server {
+  using Server::Server;
+};
+
+Result<NetworkServer> NetworkServer::Listen(World& world, NetworkServerOptions options) {
+  Status status = net::Session::Check(world, "NetworkServer::Listen", options.timeout_seconds);
   status.Add(net::CheckOptions(options));
   if (!status) return status;
   if (!options.transport) options.transport = MakeEnetTransport(options.timeout_seconds);
@@ -314,50 +354,25 @@ Result<NetServer> NetServer::Listen(World& world, NetServerOptions options) {
   const Result<std::uint16_t> port =
       options.transport->Listen(options.address, 2 * options.max_clients + 8);
   if (!port) return Status(port);
-  return NetServer(std::make_unique<net::Server>(world, std::move(options), *port));
+  return NetworkServer(std::make_unique<State>(world, std::move(options), *port));
 }
 
-NetServer::NetServer(std::unique_ptr<net::Server> server) : server_(std::move(server)) {}
-NetServer::NetServer(NetServer&& other) noexcept = default;
-NetServer& NetServer::operator=(NetServer&& other) noexcept = default;
-NetServer::~NetServer() = default;
+NetworkServer::NetworkServer(std::unique_ptr<State> state) : state_(std::move(state)) {}
+NetworkServer::NetworkServer(NetworkServer&& other) noexcept = default;
+NetworkServer& NetworkServer::operator=(NetworkServer&& other) noexcept = default;
+NetworkServer::~NetworkServer() = default;
 
-void NetServer::Receive() {
-  server_->session_.Run("NetServer::Receive", [&] { server_->Receive(*this); });
+void NetworkServer::Receive() { state_->Receive(*this); }
+void NetworkServer::Send() { state_->Send(); }
+Status NetworkServer::SetView(ClientId client, std::vector<Entity> subtrees) {
+  return state_->SetView(client, std::move(subtrees));
 }
-
-void NetServer::Send() {
-  server_->session_.Run("NetServer::Send", [&] { server_->Send(); });
+Status NetworkServer::Kick(ClientId client, std::string_view message) {
+  return state_->Kick(client, message);
 }
-
-Status NetServer::SetView(ClientId client, std::vector<Entity> subtrees) {
-  Result<net::Connection*> connection = server_->Find(client);
-  if (connection) (*connection)->view.Choose(std::move(subtrees));
-  return connection;
-}
-
-Status NetServer::Kick(ClientId client, std::string_view detail) {
-  Result<net::Connection*> connection = server_->Find(client);
-  Departure departure = net::Because(LeaveReason::kKicked);
-  if (!detail.empty()) departure.detail = detail;
-  if (connection) server_->Drop(**connection, std::move(departure));
-  return connection;
-}
-
-std::uint16_t NetServer::Port() const { return server_->port_; }
-
-std::vector<ClientId> NetServer::Clients() const {
-  std::vector<ClientId> ids;
-  ids.reserve(server_->clients_.size());
-  for (const auto& [id, connection] : server_->clients_) ids.push_back(id);
-  return ids;
-}
-
-NetworkId NetServer::IdOf(Entity entity) const { return server_->shadow_.IdOf(entity); }
-
-Entity NetServer::EntityOf(NetworkId id) const {
-  const net::Slot slot = server_->shadow_.SlotOf(id);
-  return slot != net::kNoSlot ? server_->shadow_.EntityAt(slot) : Entity();
-}
+std::uint16_t NetworkServer::Port() const { return state_->Port(); }
+std::vector<ClientId> NetworkServer::Clients() const { return state_->Clients(); }
+NetworkId NetworkServer::IdOf(Entity entity) const { return state_->IdOf(entity); }
+Entity NetworkServer::EntityOf(NetworkId id) const { return state_->EntityOf(id); }
 
 }  // namespace warren

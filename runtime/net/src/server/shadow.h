@@ -8,7 +8,7 @@
 
 #include "warren/detail/change_log.h"
 #include "warren/world.h"
-#include "wire/type_table.h"
+#include "wire/part.h"
 
 namespace warren::net {
 

@@ -3,7 +3,6 @@
 #include <pb_decode.h>
 #include <pb_encode.h>
 
-#include <algorithm>
 #include <array>
 
 #include "warren/events.h"
@@ -26,38 +25,6 @@ Fault RefuseRemovals(std::string_view patch, const TypeInfo& type) {
 
 }  // namespace
 
-Fault MalformedUnless(const Status& decoded) {
-  if (decoded) return {};
-  return Malformed(decoded.Diagnostics().back().message);
-}
-
-Departure Because(LeaveReason reason) {
-  static constexpr std::array kSentences = {"the connection timed out",
-                                            "the client left",
-                                            "the server stopped",
-                                            "the server removed the client",
-                                            "the server is full",
-                                            "the protocol versions differ",
-                                            "the schemas differ",
-                                            "the join token is wrong",
-                                            "a message was malformed",
-                                            "a message was too long",
-                                            "the client sent events too often",
-                                            "the client sent an event that is not from_client",
-                                            "the client did not keep up"};
-  static_assert(kSentences.size() == static_cast<std::size_t>(LeaveReason::kTooSlow) + 1 &&
-                kSentences.size() == wire::Reason_TOO_SLOW + 1);
-  return {reason, kSentences[static_cast<std::size_t>(reason)]};
-}
-
-std::string Printable(std::string_view text) {
-  constexpr std::size_t kMaxBytes = 1024;
-  std::string printable(text.substr(0, kMaxBytes));
-  const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7F; };
-  std::replace_if(printable.begin(), printable.end(), is_control, '?');
-  return printable;
-}
-
 void AppendRecord(std::string& out, std::uint32_t number, ConstView record) {
   const std::string bytes = Encode(record);
   std::array<pb_byte_t, 16> header = {};
@@ -76,7 +43,7 @@ std::string PacketOf(Body body, ConstView message) {
 void SayGoodbye(Transport& transport, Transport::Peer peer, const Departure& departure) {
   wire::Goodbye goodbye;
   goodbye.reason = static_cast<wire::Reason>(departure.reason);
-  goodbye.detail = Printable(departure.detail);
+  goodbye.message = Printable(departure.message);
   transport.Send(peer, PacketOf(kGoodbye, goodbye));
   transport.Close(peer, static_cast<std::uint32_t>(departure.reason));
 }

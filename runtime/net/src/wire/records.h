@@ -8,7 +8,9 @@
 #include "warren/codec.h"
 #include "warren/detail/fields.h"
 #include "warren/formats/net.warren.h"
-#include "warren/net.h"
+#include "warren/network_id.h"
+#include "warren/transport.h"
+#include "wire/fault.h"
 
 // Reading and writing the messages of warren/formats/net.proto.
 namespace warren::net {
@@ -19,20 +21,15 @@ inline constexpr std::uint32_t kVersion = 1;
 inline constexpr NetworkId kRootId = 1;
 
 /// The field numbers of `wire::Packet`.
-enum Body : std::uint32_t { kHello = 1, kWelcome, kGoodbye, kEvent, kFramePart };
+enum Body : std::uint32_t {
+  kHello = wire::Packet_hello_tag,
+  kWelcome = wire::Packet_welcome_tag,
+  kGoodbye = wire::Packet_goodbye_tag,
+  kEvent = wire::Packet_event_tag,
+  kFramePart = wire::Packet_frame_part_tag,
+};
 /// The field numbers of `wire::Frame`.
 enum Section : std::uint32_t { kPlacements = 1, kChanges, kEvents, kRemovals };
-
-/// What is wrong with something that was received, if anything is.
-using Fault = std::optional<Departure>;
-inline Departure Malformed(std::string what) { return {LeaveReason::kMalformed, std::move(what)}; }
-Fault MalformedUnless(const Status& decoded);
-
-/// A reason, with its usual sentence.
-Departure Because(LeaveReason reason);
-
-/// Text from the other end, cut short and without control characters.
-std::string Printable(std::string_view text);
 
 /// Appends a message as a field of another, so that a frame can be joined from shared pieces.
 void AppendRecord(std::string& out, std::uint32_t number, ConstView record);

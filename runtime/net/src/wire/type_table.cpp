@@ -1,6 +1,5 @@
 #include "wire/type_table.h"
 
-#include <algorithm>
 #include <bit>
 #include <string>
 
@@ -13,6 +12,9 @@ template <class... Numbers>
 void Describe(std::string& text, Numbers... numbers) {
   ((text += std::to_string(static_cast<std::uint64_t>(numbers)) + ' '), ...);
 }
+
+static_assert(static_cast<int>(FieldKind::kEntity) == 17 && static_cast<int>(FieldShape::kMap) == 5,
+              "the numbers of kinds and shapes are part of the protocol");
 
 /// Names and comments are left out, since the wire does not depend on them.
 void DescribeFields(std::string& text, const TypeInfo& type) {
@@ -41,16 +43,6 @@ Departure WrongSchema(const TypeInfo& type, std::string_view how) {
 }
 
 }  // namespace
-
-const Part* FindPart(const std::vector<Part>& parts, TypeIndex type) {
-  const auto found =
-      std::find_if(parts.begin(), parts.end(), [&](const Part& part) { return part.type == type; });
-  return found != parts.end() ? &*found : nullptr;
-}
-
-Part* FindPart(std::vector<Part>& parts, TypeIndex type) {
-  return const_cast<Part*>(FindPart(std::as_const(parts), type));
-}
 
 TypeTable::TypeTable(const Schema& schema) {
   for (const TypeInfo* type : schema.Types()) {

@@ -14,18 +14,6 @@ namespace warren::net {
 /// A place in a `TypeTable`.
 using TypeIndex = std::uint32_t;
 
-/// One replicated component of one entity. Its entity references are network ids.
-struct Part {
-  TypeIndex type = 0;
-  bool disabled = false;
-  /// One for each instance.
-  std::vector<Value> values = {};
-};
-
-/// Null when there is none.
-const Part* FindPart(const std::vector<Part>& parts, TypeIndex type);
-Part* FindPart(std::vector<Part>& parts, TypeIndex type);
-
 /// The types that cross the network, as a server numbers them: replicated components, then events.
 class TypeTable {
  public:
