@@ -17,12 +17,14 @@ add_custom_command(OUTPUT page_files.cpp
 warren_library(inspector
   ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp
   src/api/actions.cpp
+  src/api/calls.cpp
   src/api/entity.cpp
   src/api/instance.cpp
   src/api/request.cpp
   src/api/schema.cpp
   src/api/systems.cpp
   src/api/tree.cpp
+  src/http/bounded_server.cpp
   src/http/mailbox.cpp
   src/http/server.cpp
   src/inspector.cpp

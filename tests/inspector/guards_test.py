@@ -1,13 +1,17 @@
 """What the inspector's server refuses."""
 
+import contextlib
 import gzip
+import http.client
 import json
+import socket
 import unittest
 from collections.abc import Iterable
 
 from inspected_game import GameTest, strict_json
 
 LIMIT = 1 << 20
+HEAD_LIMIT = 64 << 10
 
 
 class Guards(GameTest):
@@ -51,6 +55,43 @@ class Guards(GameTest):
                             {"Content-Type": "multipart/form-data; boundary=x"})
         self.assertEqual(self.game.request("POST", self.set_path, iter([full]))[0], 200)
 
+    def send_raw(self, data: bytes) -> tuple[int, str]:
+        """The status and the error code, if any, of the reply to exactly these bytes."""
+        with socket.create_connection(("127.0.0.1", self.game.url.port or 0), 60) as connection:
+            with contextlib.suppress(ConnectionError):  # A refusal may come before all has gone.
+                connection.sendall(data)
+            response = http.client.HTTPResponse(connection)
+            response.begin()
+            errors = strict_json(response.read()).get("errors", [{"code": ""}])
+            return response.status, errors[0]["code"]
+
+    def test_the_request_line_and_headers_are_limited_in_all(self) -> None:
+        start = f"POST {self.set_path} HTTP/1.1\r\nHost: {self.game.url.netloc}\r\n".encode()
+
+        def request(head_size: int) -> bytes:
+            head = start + b"Content-Length: %d\r\n" % len(self.edit)
+            head += (b"Padding: ".ljust(998, b"x") + b"\r\n") * 64
+            return (head + b"Last: ").ljust(head_size - 4, b"x") + b"\r\n\r\n" + self.edit
+
+        for data in (request(HEAD_LIMIT + 1), request(LIMIT), b"GET /" + b"x" * HEAD_LIMIT):
+            self.assertEqual(self.send_raw(data), (431, "W0812"))
+        chunked = start + b"Transfer-Encoding: chunked\r\n\r\n"
+        self.assertEqual(self.send_raw(chunked + b"0" * 9 * LIMIT), (413, "W0806"))
+        self.assertEqual(self.game.ask("health"), "300")
+        self.assertEqual(self.send_raw(request(HEAD_LIMIT)), (200, ""))
+        self.assertEqual(self.game.ask("health"), "1")
+
+    def test_an_unknown_or_repeated_argument_is_refused(self) -> None:
+        own = self.game.url.path
+        self.assert_refused(400, "W0807", self.set_path, b'{"entity": "1", ' + self.edit[1:])
+        self.assert_refused(400, "W0807", own + "api/tree?serch=hero", None, method="GET")
+        self.assertEqual(self.game.refusal("tree", expanded=["hero"]), "W0807")
+        status, reply = self.game.post(
+            "remove", {"entity": self.hero, "component": "Health", "instanse": 1})
+        self.assertEqual(status, 400)
+        self.assertIn("did you mean 'instance'?", reply["errors"][0]["message"])
+        self.assertEqual(self.game.ask("health"), "300")
+
     def test_malformed_json_is_refused(self) -> None:
         cut = [self.edit[:size] for size in range(1, len(self.edit))]
         odd = [b'{"a":%b,%b' % (value, self.edit[1:]) for value in (
@@ -59,6 +100,8 @@ class Guards(GameTest):
         for body in (*cut, *odd, b"[]", self.edit + b"x", b"{}"):
             with self.subTest(body[:40]):
                 self.assert_refused(400, "W0807", self.set_path, body)
+        for body in odd:
+            self.assertIn(b"is not JSON", self.game.request("POST", self.set_path, body)[1])
 
     def test_only_the_calls_and_the_page_are_served(self) -> None:
         own = self.game.url.path

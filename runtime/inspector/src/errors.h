@@ -21,6 +21,7 @@ struct Code {
   static constexpr std::string_view kNotPolled = "W0809";
   static constexpr std::string_view kGone = "W0810";
   static constexpr std::string_view kBadEdit = "W0811";
+  static constexpr std::string_view kHead = "W0812";
 };
 
 [[gnu::cold]] inline Diagnostic Error(std::string_view code,

@@ -1,8 +1,6 @@
 #include "warren/inspector.h"
 
-#include <algorithm>
-#include <array>
-#include <optional>
+#include <chrono>
 
 #include "api/calls.h"
 #include "errors.h"
@@ -16,47 +14,16 @@ namespace {
 constexpr std::chrono::milliseconds kPatience(3000);
 constexpr std::chrono::milliseconds kPausedWait(4);
 
-struct Call {
-  std::string_view name;
-  Result<Json> (*answer)(Request& request);
-  /// Whether it changes anything, and so must be a POST.
-  bool writes = false;
-};
-
-constexpr std::array kCalls = {
-    Call{"state", GetState},
-    Call{"schema", GetSchema},
-    Call{"tree", GetTree},
-    Call{"entity", GetEntity},
-    Call{"origins", GetOrigins},
-    Call{"yaml", GetYaml},
-    Call{"systems", GetSystems},
-    Call{"trace", GetTrace},
-    Call{"pause", Pause, true},
-    Call{"step", Step, true},
-    Call{"set", SetValue, true},
-    Call{"erase", EraseElement, true},
-    Call{"add", AddComponent, true},
-    Call{"remove", RemoveComponent, true},
-    Call{"enable", EnableComponent, true},
-    Call{"enable-system", EnableSystem, true},
-    Call{"spawn", Spawn, true},
-    Call{"destroy", Destroy, true},
-    Call{"send", SendEvent, true},
-};
-
 /// Runs on a server thread.
 Result<Json> Answer(Session& session, Mailbox& mailbox, std::string_view name, bool posted,
                     const Json& arguments) {
-  const auto* call = std::find_if(kCalls.begin(), kCalls.end(),
-                                  [&](const Call& each) { return each.name == name; });
-  if (call == kCalls.end()) return Error(Code::kNoSuchCall, {"there is no call '", name, "'"});
-  if (call->writes && !posted) return Error(Code::kNoSuchCall, {"'", name, "' takes a POST"});
+  const Result<Call> call = FindCall(name, posted, arguments);
+  if (!call) return Status(call);
   Request request(session, arguments);
   Result<Json> reply =
       Error(Code::kNotPolled, {"the game did not answer, and nothing was changed; it must call "
                                "Inspector::Poll every frame"});
-  mailbox.Call([&] { reply = call->answer(request); }, kPatience);
+  mailbox.Call([&] { reply = (*call)(request); }, kPatience);
   if (request.finish) return request.finish();
   return reply;
 }

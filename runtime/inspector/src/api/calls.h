@@ -5,6 +5,11 @@
 // The calls of the API, which docs/inspector.md describes. Each runs on the game's thread.
 namespace warren::inspector {
 
+using Call = Result<Json> (*)(Request& request);
+
+/// Fails unless the call takes this method, and each of these arguments. Any thread may ask.
+Result<Call> FindCall(std::string_view name, bool posted, const Json& arguments);
+
 Result<Json> GetSchema(Request& request);
 
 Result<Json> GetTree(Request& request);

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "api/calls.h"
+#include "errors.h"
 #include "values/value_json.h"
 #include "warren/detail/fields.h"
 #include "warren/detail/text.h"
@@ -142,7 +143,9 @@ Result<Json> GetTree(Request& request) {
   std::unordered_set<Entity> expanded;
   if (!request.Has("expanded")) expanded.insert(world.Root());
   for (const Json& id : request.List("expanded")) {
-    expanded.insert(ParseEntityId(id.Text()).value_or(Entity()));
+    const std::optional<Entity> entity = ParseEntityId(id.Text());
+    if (!entity) return Error(Code::kMalformed, {"'expanded' must hold entities' ids"});
+    expanded.insert(*entity);
   }
   if (!request.Faults()) return request.Faults();
 

@@ -1,11 +1,11 @@
 #include "http/server.h"
 
-#include <httplib.h>
-
+#include <algorithm>
 #include <atomic>
 #include <random>
 
 #include "errors.h"
+#include "http/bounded_server.h"
 #include "http/page.h"
 #include "values/json_parser.h"
 
@@ -14,7 +14,10 @@ namespace {
 
 constexpr const char* kLoopback = "127.0.0.1";
 constexpr std::string_view kApi = "api/";
+constexpr std::size_t kMaxHead = std::size_t{64} << 10U;
 constexpr std::size_t kMaxBody = std::size_t{1} << 20U;
+/// Enough for a whole body in chunks of one byte.
+constexpr std::size_t kMaxFramedBody = 8 * kMaxBody;
 constexpr std::size_t kMaxPath = 256;
 /// A browser opens six connections.
 constexpr std::size_t kThreads = 8;
@@ -35,7 +38,11 @@ bool StartsWithSecret(std::string_view text, std::string_view secret) {
   return difference == 0;
 }
 
-int HttpStatusOf(std::string_view code) {
+int HttpStatusOf(const Status& status) {
+  if (status) return 200;
+  const auto& faults = status.Diagnostics();
+  const auto is_error = [](const Diagnostic& each) { return each.severity == Severity::kError; };
+  const std::string& code = std::find_if(faults.begin(), faults.end(), is_error)->code;
   if (code == Code::kMalformed) return 400;
   if (code == Code::kToken || code == Code::kForeign) return 403;
   if (code == Code::kNoSuchCall || code == Code::kGone) return 404;
@@ -43,19 +50,23 @@ int HttpStatusOf(std::string_view code) {
   return code == Code::kNotPolled ? 503 : 422;
 }
 
-void Reply(const Result<Json>& result, httplib::Response& response) {
-  if (result) {
-    response.status = 200;
-    return response.set_content(result->ToString(), "application/json");
-  }
+std::string RefusalOf(const Status& faults) {
   Json errors = Json::Array();
-  for (const Diagnostic& each : result.Diagnostics()) {
+  for (const Diagnostic& each : faults.Diagnostics()) {
     if (each.severity != Severity::kError) continue;
-    if (errors.IsEmpty()) response.status = HttpStatusOf(each.code);
     errors.Add(Json::Object().Set("code", each.code).Set("message", each.message));
   }
-  response.set_content(Json::Object().Set("errors", std::move(errors)).ToString(),
-                       "application/json");
+  return Json::Object().Set("errors", std::move(errors)).ToString();
+}
+
+std::string LongHeadRefusal() {
+  return RefusalOf(Error(Code::kHead, {"a request's line and headers must be at most ",
+                                       std::to_string(kMaxHead), " bytes in all"}));
+}
+
+void Reply(const Result<Json>& result, httplib::Response& response) {
+  response.status = HttpStatusOf(result);
+  response.set_content(result ? result->ToString() : RefusalOf(result), "application/json");
 }
 
 const char* MediaTypeOf(std::string_view file) {
@@ -78,10 +89,7 @@ void Configure(httplib::Server& http) {
 #endif
   });
   http.set_tcp_nodelay(true);
-  // With one request a connection, a body that was refused unread is never taken for a request.
-  http.set_keep_alive_max_count(1);
   // These bound how long a silent connection delays the game's exit.
-  http.set_keep_alive_timeout(1);
   http.set_read_timeout(2);
   http.set_write_timeout(2);
   // Without a handler, the library sends the exception's text.
@@ -102,7 +110,7 @@ void Configure(httplib::Server& http) {
 Server::Server(Handler handler)
     : handler_(std::move(handler)),
       prefix_('/' + NewToken() + '/'),
-      http_(std::make_unique<httplib::Server>()) {
+      http_(std::make_unique<BoundedServer>(kMaxHead, kMaxFramedBody, LongHeadRefusal())) {
   Configure(*http_);
   http_->set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& out) {
     // The library has no switch for ranges, or for compression, which takes far longer than

@@ -1,0 +1,76 @@
+#include "api/calls.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "errors.h"
+#include "warren/detail/text.h"
+
+namespace warren::inspector {
+namespace {
+
+/// A call that changes anything must be a POST.
+enum class Effect : std::uint8_t { kReads, kWrites };
+
+struct Signature {
+  std::string_view name;
+  Call call;
+  Effect effect;
+  std::array<std::string_view, 5> arguments = {};
+};
+
+constexpr std::array<Signature, 19> kSignatures = {{
+    {"state", GetState, Effect::kReads},
+    {"schema", GetSchema, Effect::kReads},
+    {"tree", GetTree, Effect::kReads, {"expanded", "search", "offset", "count", "reveal"}},
+    {"entity", GetEntity, Effect::kReads, {"entity"}},
+    {"origins", GetOrigins, Effect::kReads, {"entity"}},
+    {"yaml", GetYaml, Effect::kReads, {"entity"}},
+    {"systems", GetSystems, Effect::kReads},
+    {"trace", GetTrace, Effect::kReads},
+    {"pause", Pause, Effect::kWrites, {"paused"}},
+    {"step", Step, Effect::kWrites, {"frames"}},
+    {"set", SetValue, Effect::kWrites, {"entity", "component", "instance", "path", "value"}},
+    {"erase", EraseElement, Effect::kWrites, {"entity", "component", "instance", "path"}},
+    {"add", AddComponent, Effect::kWrites, {"entity", "component", "value"}},
+    {"remove", RemoveComponent, Effect::kWrites, {"entity", "component", "instance"}},
+    {"enable", EnableComponent, Effect::kWrites, {"entity", "component", "enabled"}},
+    {"enable-system", EnableSystem, Effect::kWrites, {"system", "enabled"}},
+    {"spawn", Spawn, Effect::kWrites, {"template", "parent"}},
+    {"destroy", Destroy, Effect::kWrites, {"entity"}},
+    {"send", SendEvent, Effect::kWrites, {"entity", "event", "value", "targets"}},
+}};
+
+/// To pass over a misspelt `instance` or `path` would change more than was meant.
+Status CheckNames(const Signature& signature, const Json& arguments) {
+  std::vector<std::string_view> names(signature.arguments.begin(), signature.arguments.end());
+  std::erase(names, "");
+  for (const Json& argument : arguments.Items()) {
+    const std::string& name = argument.Key();
+    if (std::find(names.begin(), names.end(), name) == names.end()) {
+      return Error(Code::kMalformed, {"'", signature.name, "' has no argument '", name, "'",
+                                      detail::DidYouMean(name, names)});
+    }
+    if (arguments.Find(name) != &argument) {
+      return Error(Code::kMalformed, {"'", name, "' is given twice"});
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Call> FindCall(std::string_view name, bool posted, const Json& arguments) {
+  const auto* found = std::find_if(kSignatures.begin(), kSignatures.end(),
+                                   [&](const Signature& each) { return each.name == name; });
+  if (found == kSignatures.end())
+    return Error(Code::kNoSuchCall, {"there is no call '", name, "'"});
+  if (found->effect == Effect::kWrites && !posted) {
+    return Error(Code::kNoSuchCall, {"'", name, "' takes a POST"});
+  }
+  if (Status named = CheckNames(*found, arguments); !named) return named;
+  return found->call;
+}
+
+}  // namespace warren::inspector
