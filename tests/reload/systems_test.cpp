@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "reload/studio.h"
 
 namespace warren::test {
@@ -219,6 +221,14 @@ TEST_F(ReloadSystems, PathsForTheWrongModuleAreReported) {
   EXPECT_FALSE(reloader->Poll().status);
   EXPECT_THAT(Heard(), AllOf(HasSubstr("did you mean 'derby'? [W0551]"),
                              HasSubstr("add RELOADABLE to its warren_add_module [W0551]")));
+}
+
+TEST_F(ReloadSystems, ASettleTimeOutOfRangeIsReported) {
+  for (const double seconds : {-1.0, 1e300, std::numeric_limits<double>::quiet_NaN()}) {
+    reloader.emplace(world, ReloadOptions{.settle_seconds = seconds});
+    EXPECT_FALSE(reloader->Poll().status);
+    EXPECT_THAT(Heard(), HasSubstr("settle_seconds must be from 0 to 86400"));
+  }
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <map>
 
-#include "generator/model/strings.h"
 #include "generator/protobuf/text_error.h"
+#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
 #include "warren/formats/manifest.pb.h"
 
@@ -14,19 +14,20 @@ namespace warren::command {
 namespace {
 
 namespace fs = std::filesystem;
+using detail::Cat;
 using detail::ManifestSystem;
 using formats::SystemManifest;
-using generator::Cat;
 
-constexpr std::size_t kMaxManifestSize = std::size_t{16} << 20U;
+constexpr std::size_t kMaxManifestBytes = std::size_t{16} << 20U;
 constexpr int kMaxManifestNesting = 8;
 
 static_assert(static_cast<int>(detail::Source::kRoot) == SystemManifest::FROM_ROOT &&
               static_cast<int>(ManifestSystem::Scope::kWorld) == SystemManifest::WORLD);
 
 Diagnostic NotAManifest(std::string_view why, SourceLocation location) {
-  return {"W0821", Cat("this is not a system manifest: ", why, "; build it again"),
-          std::move(location)};
+  return detail::At(
+      std::move(location),
+      detail::Error("W0821", "this is not a system manifest: ", why, "; build it again"));
 }
 
 Result<ManifestSystem> ReadSystem(const SystemManifest::System& record, const std::string& path) {
@@ -48,7 +49,7 @@ Result<ManifestSystem> ReadSystem(const SystemManifest::System& record, const st
 }  // namespace
 
 Result<std::vector<ManifestSystem>> ReadManifest(const std::string& path) {
-  const Result<std::string> text = detail::ReadFile(path, kMaxManifestSize);
+  const Result<std::string> text = detail::ReadFile(path, kMaxManifestBytes);
   if (!text) return Status(text);
   SystemManifest manifest;
   generator::FirstTextError error;
@@ -79,8 +80,10 @@ Result<std::vector<ManifestSystem>> ReadManifest(const std::string& path) {
 Result<std::string> FindManifest() {
   std::map<std::string, fs::path> newest;
   std::error_code error;
-  for (fs::recursive_directory_iterator each("build", error), end; !error && each != end;
-       each.increment(error)) {
+  for (fs::recursive_directory_iterator
+           each("build", fs::directory_options::skip_permission_denied, error),
+       end;
+       !error && each != end; each.increment(error)) {
     const fs::path& path = each->path();
     if (path.filename() == "CMakeFiles") each.disable_recursion_pending();
     if (path.extension() != ".systems") continue;
@@ -91,10 +94,11 @@ Result<std::string> FindManifest() {
   if (newest.size() == 1) return newest.begin()->second.string();
   std::string found;
   for (const auto& [module, path] : newest) found += Cat(found.empty() ? "" : ", ", path.string());
-  return Diagnostic{"W0820", newest.empty()
-                                 ? "there is no system manifest below build/; call "
-                                   "warren_add_manifest in CMake and build, or give --manifest"
-                                 : Cat("choose a system manifest with --manifest: ", found)};
+  if (!newest.empty())
+    return detail::Error("W0820", "choose a system manifest with --manifest: ", found);
+  return detail::Error("W0820",
+                       "there is no system manifest below build/; call warren_add_manifest in "
+                       "CMake and build, or give --manifest");
 }
 
 }  // namespace warren::command

@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "api/calls.h"
-#include "errors.h"
+#include "codes.h"
 #include "http/mailbox.h"
 #include "http/server.h"
 
@@ -20,9 +20,9 @@ Result<Json> Answer(Session& session, Mailbox& mailbox, std::string_view name, b
   const Result<Call> call = FindCall(name, posted, arguments);
   if (!call) return Status(call);
   Request request(session, arguments);
-  Result<Json> reply =
-      Error(Code::kNotPolled, {"the game did not answer, and nothing was changed; it must call "
-                               "Inspector::Poll every frame"});
+  Result<Json> reply = Error(Code::kNotPolled,
+                             "the game did not answer, and nothing was changed; it must call "
+                             "Inspector::Poll every frame");
   mailbox.Call([&] { reply = (*call)(request); }, kPatience);
   if (request.finish) return request.finish();
   return reply;
@@ -49,7 +49,7 @@ struct Inspector::State {
 Result<Inspector> Inspector::Start(World& world, const InspectorOptions& options) {
   auto state = std::make_unique<State>(world, options.paused);
   if (!detail::AttachProfiler(world, state->session.timeline)) {
-    return Error(Code::kSecondInspector, {"this world has an inspector already; use that one"});
+    return Error(Code::kSecondInspector, "this world has an inspector already; use that one");
   }
   if (Status listening = state->server.Listen(options.port); !listening) return listening;
   return Inspector(std::move(state));
@@ -66,8 +66,8 @@ bool Inspector::Poll() {
   inspector::Session& session = state_->session;
   if (!detail::IsBetweenFrames(session.world)) {
     session.world.Report(Error(Code::kInsideFrame,
-                               {"Inspector::Poll was called inside the world's own work, and does "
-                                "nothing; call it from the game's loop"}));
+                               "Inspector::Poll was called inside the world's own work, and does "
+                               "nothing; call it from the game's loop"));
     return !session.paused;
   }
   const auto held = [&] { return session.paused && session.steps == 0; };

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <string>
 #include <string_view>
-#include <utility>
 
-#include "warren/diagnostic.h"
+#include "warren/detail/errors.h"
 
 namespace warren::net {
+
+using detail::AsWarning;
+using detail::Error;
 
 /// docs/errors/net.md explains each.
 struct Code {
@@ -19,13 +20,5 @@ struct Code {
   static constexpr std::string_view kNotOwner = "W0756";
   static constexpr std::string_view kUnknownTemplate = "W0757";
 };
-
-inline Diagnostic Error(std::string_view code, std::string message) {
-  return {.code = std::string(code), .message = std::move(message)};
-}
-
-inline Diagnostic Warning(std::string_view code, std::string message) {
-  return {.code = std::string(code), .message = std::move(message), .severity = Severity::kWarning};
-}
 
 }  // namespace warren::net

@@ -27,8 +27,7 @@ constexpr enet_uint32 kDatagramsPerService = 256;
 constexpr int kServicesPerPoll = 16;
 
 Diagnostic Failed(std::string_view action, const NetworkAddress& address, std::string_view why) {
-  return Error(Code::kAddress, "cannot " + std::string(action) + ' ' + address.host + ':' +
-                                   std::to_string(address.port) + ": " + std::string(why));
+  return Error(Code::kAddress, "cannot ", action, " ", address.host, ":", address.port, ": ", why);
 }
 
 bool Resolve(const NetworkAddress& address, ENetAddress& resolved) {

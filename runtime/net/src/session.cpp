@@ -8,9 +8,9 @@ namespace warren::net {
 namespace {
 
 Diagnostic NotNow(std::string_view call) {
-  return Error(Code::kNotNow, std::string(call) +
-                                  " was called inside a system, a hook or Receive; call it from "
-                                  "the game's loop, or an exclusive system");
+  return Error(Code::kNotNow, call,
+               " was called inside a system, a hook or Receive; call it from "
+               "the game's loop, or an exclusive system");
 }
 
 }  // namespace
@@ -50,8 +50,8 @@ void Session::Publish(ClientId self, ClientId sender) {
 }
 
 void Session::ReportUnsendable(const TypeInfo& event, std::string_view why) const {
-  world_.Report(Error(Code::kUnsendable, "the network event " + std::string(event.full_name) +
-                                             " was not sent: " + std::string(why)));
+  world_.Report(
+      Error(Code::kUnsendable, "the network event ", event.full_name, " was not sent: ", why));
 }
 
 }  // namespace warren::net

@@ -1,17 +1,27 @@
 #pragma once
 
-/// The diagnostics of live reload. docs/errors/reload.md explains each.
-namespace warren::reload::code {
+#include <string_view>
 
-inline constexpr const char* kNotBetweenFrames = "W0550";
-inline constexpr const char* kBadPaths = "W0551";
-inline constexpr const char* kNoSources = "W0552";
-inline constexpr const char* kTemplateClash = "W0553";
-inline constexpr const char* kTemplateGone = "W0554";
-inline constexpr const char* kIncomplete = "W0555";
-inline constexpr const char* kOtherModule = "W0556";
-inline constexpr const char* kLayoutDiffers = "W0557";
-inline constexpr const char* kCannotLoad = "W0558";
-inline constexpr const char* kSystemsAtFault = "W0559";
+#include "warren/detail/errors.h"
 
-}  // namespace warren::reload::code
+namespace warren::reload {
+
+using detail::AsWarning;
+using detail::At;
+using detail::Error;
+
+/// docs/errors/reload.md explains each.
+struct Code {
+  static constexpr std::string_view kNotBetweenFrames = "W0550";
+  static constexpr std::string_view kBadOptions = "W0551";
+  static constexpr std::string_view kNoSources = "W0552";
+  static constexpr std::string_view kTemplateClash = "W0553";
+  static constexpr std::string_view kTemplateGone = "W0554";
+  static constexpr std::string_view kIncomplete = "W0555";
+  static constexpr std::string_view kOtherModule = "W0556";
+  static constexpr std::string_view kLayoutDiffers = "W0557";
+  static constexpr std::string_view kCannotLoad = "W0558";
+  static constexpr std::string_view kSystemsAtFault = "W0559";
+};
+
+}  // namespace warren::reload

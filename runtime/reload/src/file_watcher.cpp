@@ -46,7 +46,7 @@ FileStamp FileStamp::Of(const std::string& path) {
 FileWatcher::FileWatcher(WatchList list, double settle_seconds)
     : list_(std::move(list)),
       settle_(std::chrono::duration_cast<Clock::duration>(
-          std::chrono::duration<double>(settle_seconds > 0 ? std::min(settle_seconds, 1e6) : 0))) {
+          std::chrono::duration<double>(settle_seconds))) {
   Scan();
   accepted_ = seen_;
 }

@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "library_format.h"
+
 namespace warren::reload {
 namespace {
 
@@ -49,12 +51,6 @@ std::string_view FindDifference(const Layout& before, const Layout& after) {
 }
 
 }  // namespace
-
-std::string_view TakeUpTo(char separator, std::string_view& text) {
-  const std::string_view start = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), start.size() + 1));
-  return start;
-}
 
 std::vector<std::string> CompareLayouts(std::string_view program, std::string_view library) {
   // Types without a name of their own may share one, so the nth of a name is matched with the nth.

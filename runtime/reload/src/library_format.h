@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -17,7 +19,14 @@ namespace warren::reload {
 
 inline constexpr detail::StoredFormat kLibraryLabel = {"WSYS", 1, "library of systems"};
 inline constexpr std::size_t kLabelSizeDigits = 10;
-inline constexpr std::size_t kMaxLibrarySize = std::size_t{4} << 30U;
+inline constexpr std::size_t kMaxLibraryBytes = std::size_t{4} << 30U;
+
+/// Removes and returns the text before the first `separator`, or all of it.
+inline std::string_view TakeUpTo(char separator, std::string_view& text) {
+  const std::string_view start = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), start.size() + 1));
+  return start;
+}
 
 inline std::string LabelLibrary(std::string library, std::string_view module,
                                 std::string_view layouts) {
@@ -27,6 +36,21 @@ inline std::string LabelLibrary(std::string library, std::string_view module,
   const std::string size = std::to_string(label.size());
   library.append(label).append(kLabelSizeDigits - size.size(), '0').append(size);
   return library;
+}
+
+/// The label's lines after the checksum. Empty unless the whole file is as the build wrote it.
+inline std::string_view OpenLabel(std::string_view file) {
+  if (file.size() < kLabelSizeDigits) return {};
+  const std::size_t end = file.size() - kLabelSizeDigits;
+  std::size_t size = 0;
+  std::from_chars(file.data() + end, file.data() + file.size(), size);
+  if (size > end) return {};
+  const auto label = detail::OpenEnvelope(kLibraryLabel, file.substr(end - size, size), {});
+  if (!label) return {};
+  std::string_view lines = label->payload;
+  const bool whole =
+      TakeUpTo('\n', lines) == std::to_string(detail::Crc32(file.substr(0, end - size)));
+  return whole ? lines : std::string_view();
 }
 
 }  // namespace warren::reload

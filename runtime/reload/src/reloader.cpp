@@ -14,7 +14,11 @@
 namespace warren {
 namespace {
 
+using detail::Error;
 using detail::ModuleInfo;
+using reload::Code;
+
+constexpr double kMaxSettleSeconds = 86400;
 
 /// The game may change its current folder later.
 void MakeAbsolute(std::string& path) {
@@ -26,19 +30,22 @@ void MakeAbsolute(std::string& path) {
 
 ReloadOptions Prepare(ReloadOptions options, std::span<const ModuleInfo* const> modules,
                       Status& faults) {
+  if (!(options.settle_seconds >= 0 && options.settle_seconds <= kMaxSettleSeconds)) {
+    faults.Add(Error(Code::kBadOptions, "ReloadOptions::settle_seconds must be from 0 to ",
+                     kMaxSettleSeconds, ", so the default is used"));
+    options.settle_seconds = ReloadOptions().settle_seconds;
+  }
   std::vector<std::string_view> names;
   for (const ModuleInfo* module : modules) names.push_back(module->name);
   for (ModulePaths& paths : options.paths) {
     const auto found = std::find(names.begin(), names.end(), paths.module);
     if (found == names.end()) {
-      faults.Add(
-          Diagnostic{reload::code::kBadPaths, "ReloadOptions::paths names '" + paths.module +
-                                                  "', which is not one of this world's modules" +
-                                                  detail::DidYouMean(paths.module, names)});
+      faults.Add(Error(Code::kBadOptions, "ReloadOptions::paths names '", paths.module,
+                       "', which is not one of this world's modules",
+                       detail::DidYouMean(paths.module, names)));
     } else if (!paths.library.empty() && modules[found - names.begin()]->library.empty()) {
-      faults.Add(Diagnostic{reload::code::kBadPaths,
-                            "ReloadOptions::paths gives a library for " + paths.module +
-                                "; add RELOADABLE to its warren_add_module"});
+      faults.Add(Error(Code::kBadOptions, "ReloadOptions::paths gives a library for ", paths.module,
+                       "; add RELOADABLE to its warren_add_module"));
     }
     for (std::string& folder : paths.template_folders) MakeAbsolute(folder);
     for (std::string& folder : paths.model_folders) MakeAbsolute(folder);
@@ -73,7 +80,7 @@ Reloader::Reloader(World& world, const ReloadOptions& options)
     for (const ModulePaths& paths : state_->options.paths) {
       if (paths.module == module->name && !paths.library.empty()) path = paths.library;
     }
-    state_->libraries.emplace_back(*module, path, options.settle_seconds);
+    state_->libraries.emplace_back(*module, path, state_->options.settle_seconds);
   }
 }
 
@@ -82,9 +89,9 @@ Reloader::~Reloader() = default;
 ReloadReport Reloader::Poll() {
   World& world = state_->world;
   if (!detail::IsBetweenFrames(world)) {
-    const Status misuse = Diagnostic{reload::code::kNotBetweenFrames,
-                                     "Reloader::Poll was called inside an update, a hook or an "
-                                     "observer, and does nothing there; call it between frames"};
+    const Status misuse = Error(Code::kNotBetweenFrames,
+                                "Reloader::Poll was called inside an update, a hook or an "
+                                "observer, and does nothing there; call it between frames");
     if (!std::exchange(state_->warned_of_misuse, true)) world.Report(misuse);
     return {.status = misuse};
   }

@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
@@ -19,21 +18,6 @@ namespace warren::reload {
 namespace {
 
 constexpr std::size_t kMostLayoutFaults = 20;
-
-/// The label's lines after the checksum. Empty unless the whole file is as the build wrote it.
-std::string_view OpenLabel(std::string_view file) {
-  if (file.size() < kLabelSizeDigits) return {};
-  const std::size_t end = file.size() - kLabelSizeDigits;
-  std::size_t size = 0;
-  std::from_chars(file.data() + end, file.data() + file.size(), size);
-  if (size > end) return {};
-  const auto label = detail::OpenEnvelope(kLibraryLabel, file.substr(end - size, size), {});
-  if (!label) return {};
-  std::string_view lines = label->payload;
-  const bool whole =
-      TakeUpTo('\n', lines) == std::to_string(detail::Crc32(file.substr(0, end - size)));
-  return whole ? lines : std::string_view();
-}
 
 /// Why the last `dlopen` or `dlsym` failed, with a missing symbol as the source spells it.
 std::string LoaderError() {
@@ -78,27 +62,26 @@ SystemLibrary::~SystemLibrary() {
   for (const std::string& copy : copies_) unlink(copy.c_str());
 }
 
-Diagnostic SystemLibrary::Refusal(const char* code, const std::string& reason,
+Diagnostic SystemLibrary::Refusal(std::string_view code, const std::string& reason,
                                   std::string_view fix) const {
-  std::string message = reason + "; ";
-  message.append(module_.name).append(" keeps its old systems until you ").append(fix);
-  return {code, message, {path_}};
+  return At({path_},
+            Error(code, reason, "; ", module_.name, " keeps its old systems until you ", fix));
 }
 
 Status SystemLibrary::Check(std::string_view file) const {
   std::string_view lines = OpenLabel(file);
   if (lines.empty()) {
-    return Refusal(code::kIncomplete,
+    return Refusal(Code::kIncomplete,
                    "this library is half written, damaged, or not one that RELOADABLE made",
                    "build or copy it again");
   }
   if (const std::string_view owner = TakeUpTo('\n', lines); owner != module_.name) {
-    return Refusal(code::kOtherModule, "this is the library of the module " + std::string(owner),
+    return Refusal(Code::kOtherModule, "this is the library of the module " + std::string(owner),
                    "put its own library here");
   }
   Status status;
   for (const std::string& difference : CompareLayouts(module_.layouts, lines)) {
-    status.Add(Refusal(code::kLayoutDiffers, difference, "undo that or restart the program"));
+    status.Add(Refusal(Code::kLayoutDiffers, difference, "undo that or restart the program"));
     if (status.Diagnostics().size() == kMostLayoutFaults) break;
   }
   return status;
@@ -110,7 +93,7 @@ Result<const detail::SystemList*> SystemLibrary::Load(std::string_view file) {
   const std::string copy = ReserveCopy(path_);
   if (!copy.empty()) copies_.push_back(copy);
   if (copy.empty() || !detail::ReplaceFile(copy, file)) {
-    return Refusal(code::kCannotLoad,
+    return Refusal(Code::kCannotLoad,
                    "this library cannot be copied, to its own folder or the temporary one",
                    "make room and build it again");
   }
@@ -118,7 +101,7 @@ Result<const detail::SystemList*> SystemLibrary::Load(std::string_view file) {
   void* library = dlopen(copy.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* systems = library != nullptr ? dlsym(library, "warren_systems") : nullptr;
   if (systems == nullptr) {
-    return Refusal(code::kCannotLoad, "this library cannot be loaded: " + LoaderError(),
+    return Refusal(Code::kCannotLoad, "this library cannot be loaded: " + LoaderError(),
                    "undo that or restart the program");
   }
   return *static_cast<const detail::SystemList* const*>(systems);
@@ -127,7 +110,7 @@ Result<const detail::SystemList*> SystemLibrary::Load(std::string_view file) {
 void SystemLibrary::Poll(World& world, ReloadReport& report) {
   // A clean build removes the library for a while, which is no fault.
   if (!watcher_.Poll() || !FileStamp::Of(path_).Exists()) return;
-  const Result<std::string> file = detail::ReadFile(path_, kMaxLibrarySize);
+  const Result<std::string> file = detail::ReadFile(path_, kMaxLibraryBytes);
   if (!watcher_.Confirm()) return;
   if (!file) return report.status.Add(file);
   const std::size_t hash = std::hash<std::string>()(*file);
@@ -139,7 +122,7 @@ void SystemLibrary::Poll(World& world, ReloadReport& report) {
   const Status swapped = detail::SwapSystems(world, module_, **systems);
   report.status.Add(swapped);
   if (!swapped) {
-    return report.status.Add(Refusal(code::kSystemsAtFault,
+    return report.status.Add(Refusal(Code::kSystemsAtFault,
                                      "the systems of this library have the faults above",
                                      "mend those and build it again"));
   }

@@ -23,7 +23,7 @@ class SystemLibrary {
   void Poll(World& world, ReloadReport& report);
 
  private:
-  Diagnostic Refusal(const char* code, const std::string& reason, std::string_view fix) const;
+  Diagnostic Refusal(std::string_view code, const std::string& reason, std::string_view fix) const;
   /// Whether the file is whole, and suits the program.
   Status Check(std::string_view file) const;
   Result<const detail::SystemList*> Load(std::string_view file);

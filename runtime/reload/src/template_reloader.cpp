@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "codes.h"
-#include "layouts.h"
+#include "warren/detail/build_options.h"
 #include "warren/world.h"
 
 namespace warren::reload {
@@ -40,15 +40,7 @@ std::vector<std::string_view> OwnModelFolders(const ModuleInfo& module) {
 
 TemplateOptions OptionsOf(const ModuleInfo& module, std::span<const ModulePaths> overrides) {
   const detail::TemplateSources& built = module.sources;
-  const auto copy = [](auto paths) { return Paths(paths.begin(), paths.end()); };
-  TemplateOptions options = {.template_folders = copy(built.template_folders),
-                             .dependency_folders = copy(built.dependency_folders),
-                             .defaults_file = std::string(built.defaults_file),
-                             .model_folders = copy(built.model_folders)};
-  for (std::string_view importer : built.importers) {
-    const std::string_view extension = TakeUpTo('=', importer);
-    options.importers[std::string(extension)] = importer;
-  }
+  TemplateOptions options = detail::OptionsOfBuild(built);
   for (const ModulePaths& given : overrides) {
     if (given.module == module.name) {
       Relocate(options.template_folders, built.template_folders, given.template_folders);
@@ -103,10 +95,6 @@ void Watch(const TemplateOptions& options, WatchList& list) {
   if (!options.defaults_file.empty()) list.files.insert(options.defaults_file);
 }
 
-Diagnostic Warning(const char* code, std::string message, std::string file = {}) {
-  return {code, std::move(message), {std::move(file)}, Severity::kWarning};
-}
-
 }  // namespace
 
 TemplateReloader::TemplateReloader(const World& world, const ReloadOptions& options,
@@ -125,11 +113,10 @@ TemplateReloader::TemplateReloader(const World& world, const ReloadOptions& opti
     if (folders.empty() || IsInstalled(*module, own, modules)) continue;
     const auto exists = [](const std::string& path) { return FileStamp::Of(path).Exists(); };
     if (std::none_of(folders.begin(), folders.end(), exists)) {
-      warnings.Add(Warning(code::kNoSources,
-                           "this folder does not exist, so the templates of " +
-                               std::string(module->name) +
-                               " are not reloaded; say where they are in ReloadOptions::paths",
-                           folders.front()));
+      warnings.Add(AsWarning(At(
+          {folders.front()},
+          Error(Code::kNoSources, "this folder does not exist, so the templates of ", module->name,
+                " are not reloaded; say where they are in ReloadOptions::paths"))));
       continue;
     }
     Watch(own, list);
@@ -150,10 +137,9 @@ TemplateReloader::Claims TemplateReloader::Resolve(const Templates& templates,
       const ModuleInfo& holder =
           *claims.try_emplace(name, Claim{&module, &compiled}).first->second.module;
       if (&holder == &module || DependsOn(holder, module)) return;
-      faults.Add(Diagnostic{code::kTemplateClash,
-                            "the modules " + std::string(module.name) + " and " +
-                                std::string(holder.name) + " both have a template '" + name +
-                                "'; rename one, or let one module depend on the other"});
+      faults.Add(Error(Code::kTemplateClash, "the modules ", module.name, " and ", holder.name,
+                       " both have a template '", name,
+                       "'; rename one, or let one module depend on the other"));
     };
     for (const Template& compiled : templates[i]) {
       claim(compiled.name, compiled);
@@ -224,9 +210,8 @@ void TemplateReloader::Poll(World& world, ReloadReport& report) {
   for (const auto& [name, compiled] : differing) report.templates.emplace_back(name);
   for (const auto& [name, claim] : before) {
     if (after.contains(name)) continue;
-    report.status.Add(
-        Warning(code::kTemplateGone, "no file defines the template '" + std::string(name) +
-                                         "' any more; this world keeps its last version"));
+    report.status.Add(AsWarning(Error(Code::kTemplateGone, "no file defines the template '", name,
+                                      "' any more; this world keeps its last version")));
   }
   loaded_ = std::move(templates);
 }

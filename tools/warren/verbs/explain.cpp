@@ -1,14 +1,14 @@
 #include <algorithm>
 
-#include "generator/model/strings.h"
 #include "tools/warren/console.h"
 #include "tools/warren/manifest.h"
 #include "tools/warren/project_templates.h"
+#include "warren/detail/errors.h"
 
 namespace warren::command {
 namespace {
 
-using generator::Cat;
+using detail::Cat;
 
 constexpr Flag kManifest = {
     .name = "--manifest",
@@ -28,7 +28,7 @@ Result<Template> CompileOne(const Schema& schema, const TemplateOptions& options
   if (compilation.templates.size() == 1) {
     return {std::move(compilation.templates.front()), compilation.status};
   }
-  return Diagnostic{"W0822", "this is not one template; name a file", {.file = file}};
+  return detail::At({file}, detail::Error("W0822", "this is not one template; name a file"));
 }
 
 /// Each node's path. An unnamed node, or a later one of a name, goes by its place among such.
@@ -72,10 +72,11 @@ Exit Explain(const Arguments& arguments, const Schema& schema, const TemplateOpt
   const std::vector<NodePatch>& nodes = spawned->patch.nodes;
   if (std::any_of(nodes.begin(), nodes.end(),
                   [](const NodePatch& node) { return node.target != NodeTarget::kNew; })) {
-    return Report(Diagnostic{
-        "W0822",
-        "what runs after a ~Merge depends on the entity that it changes; use World::Explain",
-        {.file = file}});
+    return Report(detail::At(
+        {file},
+        detail::Error(
+            "W0822",
+            "what runs after a ~Merge depends on the entity that it changes; use World::Explain")));
   }
 
   const std::vector<std::string> paths = PathsOf(*spawned);

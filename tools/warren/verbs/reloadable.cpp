@@ -7,6 +7,7 @@
 #include "tools/warren/console.h"
 #include "tools/warren/layouts/layout_probe.h"
 #include "tools/warren/verb.h"
+#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
 
 namespace warren::command {
@@ -52,15 +53,16 @@ Exit ReadProbe(const Arguments& arguments) {
   const auto loaded = LoadProbedSchemas(arguments);
   if (!loaded) return Report(loaded);
   const std::string& probe = arguments.operands[0];
-  const Result<std::string> object = detail::ReadFile(probe, reload::kMaxLibrarySize);
+  const Result<std::string> object = detail::ReadFile(probe, reload::kMaxLibraryBytes);
   if (!object) return Report(object);
   const std::optional<std::string> layouts = DescribeLayouts(loaded->model, *object);
   if (!layouts) {
-    return Report(Diagnostic{"W0560",
-                             "RELOADABLE cannot read the layouts of the module's types from this "
-                             "file, which should be 64-bit ELF with plain DWARF 4; build with g++ "
-                             "or clang, or leave RELOADABLE out",
-                             {probe}});
+    return Report(detail::At(
+        {probe},
+        detail::Error("W0560",
+                      "RELOADABLE cannot read the layouts of the module's types from this "
+                      "file, which should be 64-bit ELF with plain DWARF 4; build with g++ "
+                      "or clang, or leave RELOADABLE out")));
   }
   const std::string& stem = arguments.operands[2];
   Status status = detail::ReplaceFile(stem + ".txt", *layouts);
@@ -69,9 +71,9 @@ Exit ReadProbe(const Arguments& arguments) {
 }
 
 Exit Label(const Arguments& arguments) {
-  Result<std::string> library = detail::ReadFile(arguments.operands[0], reload::kMaxLibrarySize);
+  Result<std::string> library = detail::ReadFile(arguments.operands[0], reload::kMaxLibraryBytes);
   if (!library) return Report(library);
-  const auto layouts = detail::ReadFile(arguments.operands[2], reload::kMaxLibrarySize);
+  const auto layouts = detail::ReadFile(arguments.operands[2], reload::kMaxLibraryBytes);
   if (!layouts) return Report(layouts);
   return Report(detail::ReplaceFile(
       arguments.operands[3],

@@ -1,7 +1,7 @@
 // The calls that change the world, or how it runs.
 
 #include "api/calls.h"
-#include "errors.h"
+#include "codes.h"
 #include "values/edit.h"
 #include "values/value_json.h"
 
@@ -23,7 +23,7 @@ Result<Json> Edit(Request& request, const Json* value) {
   World& world = request.world;
   const ConstView current = world.Get(entity, *type, instance);
   if (current.data == nullptr) {
-    return Error(Code::kGone, {"the entity has no such ", type->name, " to edit"});
+    return Error(Code::kGone, "the entity has no such ", type->name, " to edit");
   }
   Value edited(current);
   const Editor editor(world);
@@ -130,7 +130,7 @@ Result<Json> SendEvent(Request& request) {
   for (const Json& target : request.List("targets")) {
     const std::string& name = target.Text();
     if (name != "entity" && name != "parents" && name != "children") {
-      return Error(Code::kMalformed, {"a target is 'entity', 'parents' or 'children'"});
+      return Error(Code::kMalformed, "a target is 'entity', 'parents' or 'children'");
     }
     targets |= name == "entity" ? ON_ENTITY : name == "parents" ? ON_PARENTS : ON_CHILDREN;
   }

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "errors.h"
+#include "codes.h"
 #include "warren/detail/text.h"
 
 namespace warren::inspector {
@@ -49,11 +49,11 @@ Status CheckNames(const Signature& signature, const Json& arguments) {
   for (const Json& argument : arguments.Items()) {
     const std::string& name = argument.Key();
     if (std::find(names.begin(), names.end(), name) == names.end()) {
-      return Error(Code::kMalformed, {"'", signature.name, "' has no argument '", name, "'",
-                                      detail::DidYouMean(name, names)});
+      return Error(Code::kMalformed, "'", signature.name, "' has no argument '", name, "'",
+                   detail::DidYouMean(name, names));
     }
     if (arguments.Find(name) != &argument) {
-      return Error(Code::kMalformed, {"'", name, "' is given twice"});
+      return Error(Code::kMalformed, "'", name, "' is given twice");
     }
   }
   return {};
@@ -64,10 +64,9 @@ Status CheckNames(const Signature& signature, const Json& arguments) {
 Result<Call> FindCall(std::string_view name, bool posted, const Json& arguments) {
   const auto* found = std::find_if(kSignatures.begin(), kSignatures.end(),
                                    [&](const Signature& each) { return each.name == name; });
-  if (found == kSignatures.end())
-    return Error(Code::kNoSuchCall, {"there is no call '", name, "'"});
+  if (found == kSignatures.end()) return Error(Code::kNoSuchCall, "there is no call '", name, "'");
   if (found->effect == Effect::kWrites && !posted) {
-    return Error(Code::kNoSuchCall, {"'", name, "' takes a POST"});
+    return Error(Code::kNoSuchCall, "'", name, "' takes a POST");
   }
   if (Status named = CheckNames(*found, arguments); !named) return named;
   return found->call;

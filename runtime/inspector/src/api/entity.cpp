@@ -6,6 +6,7 @@
 #include "api/calls.h"
 #include "api/instance.h"
 #include "values/value_json.h"
+#include "warren/detail/build_options.h"
 #include "warren/detail/fields.h"
 #include "warren/detail/template_origins.h"
 
@@ -71,17 +72,7 @@ Json VerdictsJson(const World& world, Entity entity) {
 std::vector<TemplateOptions> SourcesOf(const World& world) {
   std::vector<TemplateOptions> all;
   for (const detail::ModuleInfo* module : detail::ModulesOf(world)) {
-    const detail::TemplateSources& built = module->sources;
-    TemplateOptions options = {
-        .template_folders = {built.template_folders.begin(), built.template_folders.end()},
-        .dependency_folders = {built.dependency_folders.begin(), built.dependency_folders.end()},
-        .defaults_file = std::string(built.defaults_file),
-        .model_folders = {built.model_folders.begin(), built.model_folders.end()}};
-    for (const std::string_view importer : built.importers) {
-      const std::size_t equals = importer.find('=');
-      options.importers[std::string(importer.substr(0, equals))] = importer.substr(equals + 1);
-    }
-    all.insert(all.begin(), std::move(options));
+    all.insert(all.begin(), detail::OptionsOfBuild(module->sources));
   }
   return all;
 }

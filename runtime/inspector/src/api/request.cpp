@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "errors.h"
+#include "codes.h"
 #include "values/value_json.h"
 #include "warren/schema.h"
 
@@ -11,7 +11,7 @@ namespace warren::inspector {
 using Kind = Json::Kind;
 
 void Request::Expect(bool met, std::string_view name, std::string_view what) {
-  if (!met && faults_) faults_.Add(Error(Code::kMalformed, {"'", name, "' must be ", what}));
+  if (!met && faults_) faults_.Add(Error(Code::kMalformed, "'", name, "' must be ", what));
 }
 
 bool Request::Has(std::string_view name) const { return arguments_.Find(name) != nullptr; }
@@ -55,7 +55,7 @@ Entity Request::GetEntity(std::string_view name) {
   const std::optional<Entity> entity = ParseEntityId(id);
   Expect(entity.has_value(), name, "an entity's id");
   if (entity && world.Exists(*entity)) return *entity;
-  if (faults_) faults_.Add(Error(Code::kGone, {"the entity ", id, " does not exist"}));
+  if (faults_) faults_.Add(Error(Code::kGone, "the entity ", id, " does not exist"));
   return {};
 }
 

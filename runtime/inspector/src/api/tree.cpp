@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "api/calls.h"
-#include "errors.h"
+#include "codes.h"
 #include "values/value_json.h"
 #include "warren/detail/fields.h"
 #include "warren/detail/text.h"
@@ -144,7 +144,7 @@ Result<Json> GetTree(Request& request) {
   if (!request.Has("expanded")) expanded.insert(world.Root());
   for (const Json& id : request.List("expanded")) {
     const std::optional<Entity> entity = ParseEntityId(id.Text());
-    if (!entity) return Error(Code::kMalformed, {"'expanded' must hold entities' ids"});
+    if (!entity) return Error(Code::kMalformed, "'expanded' must hold entities' ids");
     expanded.insert(*entity);
   }
   if (!request.Faults()) return request.Faults();

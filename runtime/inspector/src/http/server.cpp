@@ -4,7 +4,7 @@
 #include <atomic>
 #include <random>
 
-#include "errors.h"
+#include "codes.h"
 #include "http/bounded_server.h"
 #include "http/page.h"
 #include "values/json_parser.h"
@@ -60,8 +60,8 @@ std::string RefusalOf(const Status& faults) {
 }
 
 std::string LongHeadRefusal() {
-  return RefusalOf(Error(Code::kHead, {"a request's line and headers must be at most ",
-                                       std::to_string(kMaxHead), " bytes in all"}));
+  return RefusalOf(Error(Code::kHead, "a request's line and headers must be at most ", kMaxHead,
+                         " bytes in all"));
 }
 
 void Reply(const Result<Json>& result, httplib::Response& response) {
@@ -76,7 +76,7 @@ const char* MediaTypeOf(std::string_view file) {
 }
 
 Diagnostic NoSuchPath() {
-  return Error(Code::kNoSuchCall, {"the inspector has nothing for this method and path"});
+  return Error(Code::kNoSuchCall, "the inspector has nothing for this method and path");
 }
 
 void Configure(httplib::Server& http) {
@@ -137,8 +137,8 @@ Status Server::Listen(std::uint16_t port) {
                     : http_->bind_to_port(kLoopback, port) ? port
                                                            : -1;
   if (bound < 0) {
-    return Error(Code::kCannotListen, {"the inspector cannot listen on ", kLoopback, ":",
-                                       std::to_string(port), "; choose a free port, or 0 for any"});
+    return Error(Code::kCannotListen, "the inspector cannot listen on ", kLoopback, ":", port,
+                 "; choose a free port, or 0 for any");
   }
   port_ = std::to_string(bound);
   address_ = std::string("http://") + kLoopback + ':' + port_ + prefix_;
@@ -160,12 +160,12 @@ Status Server::Admit(const httplib::Request& request) const {
   const bool own_origin =
       origins == 0 || (origins == 1 && request.get_header_value("Origin") == "http://" + host);
   if (!own_host || !own_origin) {
-    return Error(Code::kForeign, {"the request's ", own_host ? "Origin" : "Host",
-                                  " is not the inspector's; use the address that the game gave"});
+    return Error(Code::kForeign, "the request's ", own_host ? "Origin" : "Host",
+                 " is not the inspector's; use the address that the game gave");
   }
   if (!StartsWithSecret(request.path, prefix_)) {
     return Error(Code::kToken,
-                 {"the address lacks this run's token; use the whole address that the game gave"});
+                 "the address lacks this run's token; use the whole address that the game gave");
   }
   return request.path.size() > kMaxPath ? NoSuchPath() : Status();
 }
@@ -205,13 +205,13 @@ Result<Json> Server::Post(const httplib::Request& request,
       request.has_header("Content-Length") || request.has_header("Transfer-Encoding");
   if (request.has_header("Content-Encoding") || request.is_multipart_form_data() ||
       (has_body && !reader(receive))) {
-    return Error(Code::kBody, {"a body must be whole, uncompressed JSON of at most ",
-                               std::to_string(kMaxBody), " bytes"});
+    return Error(Code::kBody, "a body must be whole, uncompressed JSON of at most ", kMaxBody,
+                 " bytes");
   }
   const Result<Json> arguments = ParseJson(body.empty() ? "{}" : std::string_view{body});
   if (!arguments) return Status(arguments);
   if (!arguments->Is(Json::Kind::kObject)) {
-    return Error(Code::kMalformed, {"the body must be a JSON object"});
+    return Error(Code::kMalformed, "the body must be a JSON object");
   }
   return handler_(std::string_view{request.path}.substr(prefix_.size() + kApi.size()), true,
                   *arguments);

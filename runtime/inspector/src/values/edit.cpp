@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "errors.h"
+#include "codes.h"
 #include "values/value_json.h"
 #include "warren/detail/fields.h"
 #include "warren/detail/inspection.h"
@@ -40,8 +40,8 @@ Result<Slot> FindSlot(View message, std::string_view name) {
     const FieldInfo& base = owner.type->fields.front();
     owner = Inside(base, detail::ValueAddress(owner, base));
   }
-  return Error(Code::kBadEdit,
-               {message.type->name, " has no field '", name, "'", detail::DidYouMean(name, names)});
+  return Error(Code::kBadEdit, message.type->name, " has no field '", name, "'",
+               detail::DidYouMean(name, names));
 }
 
 bool IsCollection(const FieldInfo& field) {
@@ -94,11 +94,11 @@ std::string Subscript(const FieldInfo& field, std::size_t index) {
 }
 
 Diagnostic NothingInside(const FieldInfo& field) {
-  return Error(Code::kBadEdit, {"the path goes on past '", field.name, "', which has no fields"});
+  return Error(Code::kBadEdit, "the path goes on past '", field.name, "', which has no fields");
 }
 
 Diagnostic NotErasable() {
-  return Error(Code::kBadEdit, {"only an element of a list or a map can be erased"});
+  return Error(Code::kBadEdit, "only an element of a list or a map can be erased");
 }
 
 }  // namespace
@@ -126,8 +126,8 @@ Status Editor::EditElement(View owner, const FieldInfo& field, std::span<const J
   const bool grows = value != nullptr && field.shape == FieldShape::kList;
   if (std::from_chars(digits.data(), end, index).ptr != end ||
       index >= elements.size() + (grows ? 1 : 0)) {
-    return Error(Code::kBadEdit, {"'", field.name, "' has ", std::to_string(elements.size()),
-                                  " elements, and none at '", digits, "'"});
+    return Error(Code::kBadEdit, "'", field.name, "' has ", elements.size(),
+                 " elements, and none at '", digits, "'");
   }
   path = path.subspan(1);
   if (value == nullptr && path.empty()) {
@@ -165,14 +165,14 @@ Status Editor::EditEntry(View owner, const FieldInfo& field, std::span<const Jso
     return value == nullptr && path.size() == 1 ? Remove(owner, field, *found)
                                                 : Edit(Inside(field, *found), inner, value);
   }
-  if (value == nullptr) return Error(Code::kBadEdit, {"'", field.name, "' has no such key"});
+  if (value == nullptr) return Error(Code::kBadEdit, "'", field.name, "' has no such key");
   const Status written = valid_key ? Edit(fresh, inner, value) : valid_key;
   return written ? Append(owner, field, fresh) : written;
 }
 
 Status Editor::WriteMessage(View message, const Json& value) const {
   if (!value.Is(Kind::kObject)) {
-    return Error(Code::kBadEdit, {message.type->name, " takes an object of its fields"});
+    return Error(Code::kBadEdit, message.type->name, " takes an object of its fields");
   }
   for (const Json& member : value.Items()) {
     Result<Slot> slot = FindSlot(message, member.Key());
@@ -191,10 +191,9 @@ Status Editor::WriteField(View owner, const FieldInfo& field, const Json& value)
 
 Status Editor::WriteCollection(View owner, const FieldInfo& field, const Json& value) const {
   const std::span<const Json> items = value.Items();
-  if (!value.Is(Kind::kArray)) return Error(Code::kBadEdit, {"'", field.name, "' takes an array"});
+  if (!value.Is(Kind::kArray)) return Error(Code::kBadEdit, "'", field.name, "' takes an array");
   if (field.shape == FieldShape::kArray && items.size() != field.max_count) {
-    return Error(Code::kBadEdit,
-                 {"'", field.name, "' takes exactly ", std::to_string(field.max_count), " values"});
+    return Error(Code::kBadEdit, "'", field.name, "' takes exactly ", field.max_count, " values");
   }
   Status status = Clear(owner, field);
   ValuePatch messages;
@@ -216,13 +215,13 @@ Status Editor::WriteScalar(View owner, const FieldInfo& field, std::string_view 
   if (!scalar) return scalar;
   const auto* entity = std::get_if<Entity>(&*scalar);
   if (entity != nullptr && *entity && !world_.Exists(*entity)) {
-    return Error(Code::kBadEdit, {"'", field.name, "' is given the entity ", value.Text(),
-                                  ", which does not exist"});
+    return Error(Code::kBadEdit, "'", field.name, "' is given the entity ", value.Text(),
+                 ", which does not exist");
   }
   const auto* name = std::get_if<std::string>(&*scalar);
   if (name != nullptr && !name->empty() && owner.type->id == TypeIdOf("warren.TemplateRef") &&
       detail::FindTemplate(world_, *name) == nullptr) {
-    return Error(Code::kBadEdit, {"this world has no template '", *name, "'"});
+    return Error(Code::kBadEdit, "this world has no template '", *name, "'");
   }
   return SetField(owner, path, *scalar);
 }

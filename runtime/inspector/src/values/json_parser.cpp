@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "errors.h"
+#include "codes.h"
 #include "warren/detail/text.h"
 
 namespace warren::inspector {
@@ -133,9 +133,8 @@ class Parser {
 Result<Json> ParseJson(std::string_view text) {
   Parser parser(text);
   if (Json value; parser.ReadDocument(value)) return value;
-  return Error(Code::kMalformed,
-               {"the body is not JSON in UTF-8, or nests more than ", std::to_string(kMaxNesting),
-                " deep, near byte ", std::to_string(text.size() - parser.BytesLeft())});
+  return Error(Code::kMalformed, "the body is not JSON in UTF-8, or nests more than ", kMaxNesting,
+               " deep, near byte ", text.size() - parser.BytesLeft());
 }
 
 }  // namespace warren::inspector

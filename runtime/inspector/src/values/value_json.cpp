@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "errors.h"
+#include "codes.h"
 #include "warren/detail/fields.h"
 #include "warren/detail/text.h"
 #include "warren/detail/world_index.h"
@@ -96,8 +96,8 @@ Result<Scalar> OrRefuse(std::optional<Scalar> scalar, const FieldInfo& field,
                         std::string_view wanted, const Json& json) {
   constexpr std::size_t kMostQuoted = 80;
   if (scalar) return std::move(*scalar);
-  return Error(Code::kBadEdit, {"'", field.name, "' takes ", wanted, ", not ",
-                                json.ToString().substr(0, kMostQuoted)});
+  return Error(Code::kBadEdit, "'", field.name, "' takes ", wanted, ", not ",
+               json.ToString().substr(0, kMostQuoted));
 }
 
 }  // namespace

@@ -139,10 +139,9 @@ void Mirror::SetOrigin(detail::WorldEdit& edit, NetworkId id) {
   if (edit.SetOrigin(replica.entity, replica.origin, spawn.own_number)) return;
   const std::string name = Printable(replica.origin.name);
   if (missing_templates_.size() < kMostTemplateWarnings && missing_templates_.insert(name).second) {
-    world_.Report(Warning(Code::kUnknownTemplate,
-                          "the server's template '" + name +
-                              "' is missing or different here, so its entities have only their "
-                              "replicated components; give the client the same templates"));
+    world_.Report(AsWarning(Error(Code::kUnknownTemplate, "the server's template '", name,
+                                  "' is missing or different here, so its entities have only their "
+                                  "replicated components; give the client the same templates")));
   }
 }
 

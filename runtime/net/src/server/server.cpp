@@ -24,14 +24,16 @@ bool SameToken(std::string_view given, std::string_view wanted) {
 }
 
 Status CheckOptions(const NetworkServerOptions& options) {
-  const auto bad = [](const std::string& what) { return Error(Code::kBadOption, what); };
   if (options.max_clients == 0 || options.max_clients > kMostClients) {
-    return bad("max_clients must be from 1 to " + std::to_string(kMostClients));
+    return Error(Code::kBadOption, "max_clients must be from 1 to ", kMostClients);
   }
   if (options.max_packet_bytes == 0 || options.max_packet_bytes > Transport::kMaxPacketBytes) {
-    return bad("max_packet_bytes must be from 1 to " + std::to_string(Transport::kMaxPacketBytes));
+    return Error(Code::kBadOption, "max_packet_bytes must be from 1 to ",
+                 Transport::kMaxPacketBytes);
   }
-  if (!(options.max_events_per_second >= 1)) return bad("max_events_per_second must be at least 1");
+  if (!(options.max_events_per_second >= 1)) {
+    return Error(Code::kBadOption, "max_events_per_second must be at least 1");
+  }
   return {};
 }
 
@@ -231,10 +233,9 @@ class Server {
     if (!world_.Exists(target)) return false;
     if (ownership_.OwnerOf(target) == from.id) return true;
     if (!std::exchange(from.warned_of_ownership, true)) {
-      world_.Report(Warning(Code::kNotOwner, "client " + std::to_string(from.id) + " sent " +
-                                                 std::string(event.full_name) +
-                                                 " to an entity that it does not own; such events "
-                                                 "are dropped, and only its first is reported"));
+      world_.Report(AsWarning(Error(Code::kNotOwner, "client ", from.id, " sent ", event.full_name,
+                                    " to an entity that it does not own; such events "
+                                    "are dropped, and only its first is reported")));
     }
     return false;
   }
@@ -320,8 +321,8 @@ class Server {
   Result<Connection*> Find(ClientId client) const {
     const auto found = clients_.find(client);
     if (found != clients_.end()) return found->second;
-    return Error(Code::kUnknownClient, "the server has no client " + std::to_string(client) +
-                                           "; it has left, or has yet to join");
+    return Error(Code::kUnknownClient, "the server has no client ", client,
+                 "; it has left, or has yet to join");
   }
 
   World& world_;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <initializer_list>
-#include <string>
 #include <string_view>
 
-#include "warren/diagnostic.h"
+#include "warren/detail/errors.h"
 
 namespace warren::inspector {
+
+using detail::Error;
 
 /// docs/errors/inspector.md explains each.
 struct Code {
@@ -23,12 +23,5 @@ struct Code {
   static constexpr std::string_view kBadEdit = "W0811";
   static constexpr std::string_view kHead = "W0812";
 };
-
-[[gnu::cold]] inline Diagnostic Error(std::string_view code,
-                                      std::initializer_list<std::string_view> parts) {
-  Diagnostic error = {std::string(code)};
-  for (const std::string_view part : parts) error.message += part;
-  return error;
-}
 
 }  // namespace warren::inspector

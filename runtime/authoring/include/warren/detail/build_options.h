@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "warren/authoring.h"
+
+namespace warren::detail {
+
+/// What a module's templates were compiled with. `Sources` is core's `TemplateSources`, which this
+/// library cannot name.
+template <class Sources>
+TemplateOptions OptionsOfBuild(const Sources& built) {
+  TemplateOptions options = {
+      .template_folders = {built.template_folders.begin(), built.template_folders.end()},
+      .dependency_folders = {built.dependency_folders.begin(), built.dependency_folders.end()},
+      .defaults_file = std::string(built.defaults_file),
+      .model_folders = {built.model_folders.begin(), built.model_folders.end()}};
+  for (const std::string_view importer : built.importers) {
+    const std::size_t equals = importer.find('=');
+    options.importers[std::string(importer.substr(0, equals))] = importer.substr(equals + 1);
+  }
+  return options;
+}
+
+}  // namespace warren::detail
