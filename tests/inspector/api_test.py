@@ -246,7 +246,7 @@ Overrides:
                        "scores": [{"key": text, "value": 1} for text in [*texts, "<<", "null"]]})
         copy = self.respawn(self.crate)
         self.assertEqual(self.values(copy), self.values(self.crate))
-        self.assertIn(b'"single":-0,"real":-0', self.game.request(
+        self.assertIn(b'"single": -0, "real": -0', self.game.request(
             "GET", f"{self.game.url.path}api/entity?entity={copy}")[1])
 
 
@@ -315,7 +315,9 @@ class Systems(GameTest):
         unwatched = Game("--paused")
         self.addCleanup(unwatched.close)
         for _ in range(3):
-            for call in ("schema", "tree", "entity", "origins", "yaml", "systems", "trace"):
+            for call in ("schema", "tree", "systems", "trace"):
+                self.game.call(call)
+            for call in ("entity", "origins", "yaml"):
                 self.game.call(call, entity=self.hero)
             step(self.game, 1)
         step(unwatched, 3)
