@@ -3,8 +3,8 @@
 /**
  * @typedef {{en: string, ja: string}} Doc
  * @typedef {{name: string, doc: Doc, kind: string, shape: string, type?: string, bits?: number,
- *   oneof?: string, min?: number, max?: number, maxCount?: number, maxBytes?: number,
- *   fixedLength?: boolean, key?: Field, value?: Field}} Field
+ *   oneof?: string, min?: number, max?: number, max_count?: number, max_bytes?: number,
+ *   fixed_length?: boolean, key?: Field, value?: Field}} Field
  * @typedef {{name: string, doc: Doc, kind: string, multi: boolean, fields: Field[],
  *   defaults: Record<string, any>}} Type
  * @typedef {{name: string, doc: Doc, flags: boolean,

@@ -194,8 +194,8 @@ function textWidget(field, write) {
   const format = (/** @type {any} */ value) => {
     const control = typeof value === 'string' && [...value].some(letter => letter < ' ');
     hex = field.kind === 'bytes' || control || value?.hex !== undefined;
-    const size = `${field.fixedLength ? '' : '≤ '}${field.maxBytes} bytes`;
-    setText(hint, [hex ? 'hex' : '', field.maxBytes ? size : ''].filter(Boolean).join(', '));
+    const size = `${field.fixed_length ? '' : '≤ '}${field.max_bytes} bytes`;
+    setText(hint, [hex ? 'hex' : '', field.max_bytes ? size : ''].filter(Boolean).join(', '));
     if (!control) return value?.hex ?? value ?? '';
     return [...new TextEncoder().encode(value)].map(twoHexDigits).join('');
   };

@@ -74,7 +74,7 @@ function initialValue(app, field) {
   if (field.kind === 'message') return structuredClone(typeOf(app, field).defaults);
   if (field.kind === 'enum') return app.schema.enums[field.type ?? ''].values[0].number;
   if (isNumber(field)) return Math.min(field.max ?? Infinity, Math.max(field.min ?? 0, 0));
-  if (field.fixedLength) return {hex: '00'.repeat(field.maxBytes ?? 0)};
+  if (field.fixed_length) return {hex: '00'.repeat(field.max_bytes ?? 0)};
   if (field.kind === 'entity') return null;
   return field.kind === 'bool' ? false : '';
 }
@@ -190,7 +190,7 @@ function elementWidget(spot, field) {
  * @returns {Widget}
  */
 function gridWidget(spot, field) {
-  const boxes = Array.from({length: field.maxCount ?? 0},
+  const boxes = Array.from({length: field.max_count ?? 0},
     (_, i) => numberBox(field, writer(inside(spot, i)), ''));
   return {
     element: make('div', boxes.length === 9 ? 'grid three' : 'grid', ...boxes.map(b => b.element)),
@@ -249,9 +249,9 @@ function collectionWidget(spot, field) {
       return row;
     });
     before.forEach((row, i) => row === rows[i] || row.element.remove());
-    add.hidden = field.shape === 'array' || items.length === field.maxCount;
+    add.hidden = field.shape === 'array' || items.length === field.max_count;
     more.hidden = items.length <= limit;
-    setText(count, `${items.length} ${field.maxCount ? `of ${field.maxCount}` : 'in all'}`);
+    setText(count, `${items.length} ${field.max_count ? `of ${field.max_count}` : 'in all'}`);
   };
   return {element: make('div', '', list, make('div', 'inline', newKey, add, more, count)), update};
 }
@@ -291,7 +291,7 @@ function optionalWidget(spot, field, owner) {
  * @param {Type} owner
  */
 function fieldWidget(spot, field, owner) {
-  if (field.shape === 'array' && isNumber(field) && (field.maxCount ?? 0) <= 16) {
+  if (field.shape === 'array' && isNumber(field) && (field.max_count ?? 0) <= 16) {
     return gridWidget(spot, field);
   }
   if (!isSingular(field)) return collectionWidget(spot, field);

@@ -61,11 +61,11 @@ Json FieldJson(const FieldInfo& field) {
   if (!field.oneof.empty()) json.Set("oneof", field.oneof);
   if (field.has_min) json.Set("min", field.min);
   if (field.has_max) json.Set("max", field.max);
-  if (field.max_count != 0) json.Set("maxCount", field.max_count);
+  if (field.max_count != 0) json.Set("max_count", field.max_count);
   if (field.max_size != 0) {
-    json.Set("maxBytes", field.max_size - (field.kind == FieldKind::kString ? 1 : 0));
+    json.Set("max_bytes", field.max_size - (field.kind == FieldKind::kString ? 1 : 0));
   }
-  if (field.fixed_length) json.Set("fixedLength", true);
+  if (field.fixed_length) json.Set("fixed_length", true);
   return json;
 }
 
