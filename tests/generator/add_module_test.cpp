@@ -36,6 +36,11 @@ TEST(AddModule, RefusesAMissingFolder) {
   EXPECT_THAT(Refusal("warren_add_module(game TEMPLATES gone)"), HasSubstr("gone' does not exist"));
 }
 
+TEST(AddModule, RefusesAFileForAFolder) {
+  EXPECT_THAT(Refusal("warren_add_module(game SCRIPTS b.proto)"),
+              HasSubstr("SCRIPTS takes folders, but"));
+}
+
 TEST(AddModule, RefusesASchemaOutsideItsImportRoots) {
   EXPECT_THAT(Refusal("warren_add_module(game PROTO_PATH proto PROTOS b.proto)"),
               HasSubstr("is not a .proto file below a PROTO_PATH folder"));

@@ -20,7 +20,7 @@ class LuaLookup : public Stage {
   /// What one update prints, or reports, with a new entity that has the script.
   std::string Try(const std::string& filename) {
     const Entity entity = Attach(world.Root(), filename);
-    const std::string said = Step();
+    std::string said = Step();
     world.Destroy(entity);
     return said;
   }
