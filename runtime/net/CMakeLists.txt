@@ -23,6 +23,7 @@ warren_library(net
   src/server/shadow.cpp
   src/session.cpp
   src/wire/fault.cpp
+  src/wire/node_keys.cpp
   src/wire/records.cpp
   src/wire/type_table.cpp
   $<TARGET_OBJECTS:warren_net_format>)

@@ -209,6 +209,7 @@ TEST_F(Replication, ASiblingPutBetweenOthersKeepsItsPlaceWhenRanksRunOut) {
   }
   Step();
   EXPECT_EQ(names(player.world, Replica(row)), "anopqrstuvwxyz");
+  EXPECT_THAT(player.Reported(), ElementsAre("W0757")) << "its template lacks the new children";
 }
 
 TEST_F(Replication, WhatAClientChangesLastsUntilTheServerChangesIt) {

@@ -57,6 +57,28 @@ TEST(Joining, NeedsTheSameVersionAndSchema) {
   EXPECT_EQ(greet([&](auto& hello) { find(hello, TypeOf<Note>())->id = 1; }), "joined");
 }
 
+// These values may change only with the protocol's version.
+TEST(Protocol, TypesAndTemplateNodesHaveTheHashesOfVersionOne) {
+  std::map<TypeId, std::uint64_t> shapes;
+  for (const wire::TypeDigest& digest : HonestHello().types) shapes[digest.id] = digest.shape;
+  EXPECT_EQ(shapes[TypeOf<Label>().id], 5764478510193031521U);
+  EXPECT_EQ(shapes[TypeOf<Order>().id], 4844809709685441744U);
+  EXPECT_EQ(shapes[TypeOf<Aim>().id], 7565448196493709476U);
+
+  Game game;
+  game.Join();
+  game.host.world.SpawnEntityFromTemplate("Tank", game.host.root);
+  game.host.Step();
+  wire::Packet packet;
+  wire::Frame frame;
+  ASSERT_TRUE(Decode(game.hub.boxes[1].back().packet, packet));
+  ASSERT_TRUE(Decode(packet.body.frame_part.data, frame));
+  std::vector<std::uint64_t> nodes;
+  for (const wire::Placement& placement : frame.placements)
+    nodes.push_back(placement.template_node);
+  EXPECT_THAT(nodes, ElementsAre(0U, TypeIdOf("0/turret/0"), TypeIdOf("0/flag/0")));
+}
+
 TEST(Joining, AWorldOfOtherModulesIsToldWhichTypeItLacks) {
   Game game;
   World bare;

@@ -39,7 +39,10 @@ class Lineage {
   std::size_t KeyCount() const { return keys_.size(); }
 
   /// The first of `count` numbers for `Origin::spawn`.
-  std::uint32_t NextSpawn(std::uint32_t count = 1) { return (spawns_ += count) - count; }
+  std::uint32_t NextSpawn(std::uint32_t count = 1) {
+    if (count > Origin::kReplicaBit - spawns_) spawns_ = 0;
+    return (spawns_ += count) - count;
+  }
 
  private:
   struct Key {

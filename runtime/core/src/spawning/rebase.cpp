@@ -9,6 +9,7 @@
 #include "spawning/instance_match.h"
 #include "spawning/patch_check.h"
 #include "spawning/spawn_plan.h"
+#include "warren/components.warren.h"
 #include "warren/detail/fields.h"
 #include "world/structure.h"
 #include "world/world_state.h"
@@ -69,6 +70,11 @@ void Rebase::AddEdit(std::uint32_t number, const Prefab::Part* before, const Pre
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (!kept.contains(i)) edit.added.push_back(i);
   }
+}
+
+bool Rebase::Reaches(const Edit& edit) const {
+  const TypeInfo& type = (edit.after != nullptr ? edit.after : edit.before)->store->type.Info();
+  return !replicas_ || (!type.replicate && &type != &TypeOf<Lifetime>());
 }
 
 bool Rebase::IsReordered(const Prefab::Node& node) const {
@@ -306,10 +312,11 @@ void Rebase::Populate(std::uint32_t number, std::vector<Arrival>& arrivals) {
 
 void Rebase::Update(EntityIndex entity, std::span<Edit> edits, std::vector<Arrival>& arrivals) {
   bool changed = false;
-  for (Edit& edit : edits) changed |= Follow(entity, edit);
+  for (Edit& edit : edits) changed |= Reaches(edit) && Follow(entity, edit);
   const std::size_t earlier = arrivals.size();
   world_.lifecycle.Collect(entity, true, arrivals);
   for (Edit& edit : edits) {
+    if (!Reaches(edit)) continue;
     changed |= Extend(entity, edit, arrivals);
     changed |= SortInstances(entity, edit, std::span(arrivals).subspan(earlier));
   }
@@ -320,6 +327,7 @@ void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& a
                    const std::unordered_set<EntityIndex>& spared) {
   Entities& entities = world_.storage.entities;
   const std::uint32_t spawn = entities.OriginOf(members.front()).spawn;
+  replicas_ = entities.OriginOf(members.front()).IsReplica();
   old_handles_.assign(new_numbers_.size(), {});
   handles_.assign(old_numbers_.size(), {});
   for (const EntityIndex member : members) {
@@ -333,9 +341,11 @@ void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& a
       handles_[new_numbers_[found->second]] = entities.HandleOf(member);
     }
   }
-  for (const std::uint32_t number : reordered_) Reorder(number);
-  if (added_ != 0) CreateAdded(spawn, part ? 0 : entities.ParentOf(FirstTop()));
-  RemoveDropped(spared);
+  if (!replicas_) {
+    for (const std::uint32_t number : reordered_) Reorder(number);
+    if (added_ != 0) CreateAdded(spawn, part ? 0 : entities.ParentOf(FirstTop()));
+    RemoveDropped(spared);
+  }
 
   auto edit = edits_.begin();
   for (std::uint32_t number = 1; number < handles_.size(); ++number) {
@@ -368,7 +378,7 @@ Status RebaseWorld(WorldState& world, std::span<Rebase> rebases, std::vector<Arr
         index_of.emplace(std::pair(rebase->first, origin.spawn), spawns.size());
     if (first) {
       spawns.emplace_back().first = rebase->second;
-      added += rebase->second->AddedCount();
+      added += origin.IsReplica() ? 0 : rebase->second->AddedCount();
     }
     spawns[entry->second].second.push_back(entity);
   }

@@ -52,6 +52,8 @@ class Rebase {
 
   void FindEdits(std::uint32_t old_number, std::uint32_t number);
   void AddEdit(std::uint32_t number, const Prefab::Part* before, const Prefab::Part* after);
+  /// A server alone says which replicated components a replica has, and when it ends.
+  bool Reaches(const Edit& edit) const;
   bool IsReordered(const Prefab::Node& node) const;
   /// A template's value, with the handles of the current spawn.
   static Value Bound(const Value& value, std::span<const Entity> handles);
@@ -96,6 +98,8 @@ class Rebase {
   std::vector<std::uint32_t> reordered_;
   std::size_t added_ = 0;
 
+  /// Whether the current spawn is of replicas.
+  bool replicas_ = false;
   /// The current spawn's entities, by old and by new node number.
   std::vector<Entity> old_handles_;
   std::vector<Entity> handles_;

@@ -25,6 +25,11 @@ struct Links {
 
 /// Which entity of which template an entity was spawned as.
 struct Origin {
+  /// Set in the `spawn` of entities that copy another world's, which alone shapes their tree.
+  static constexpr std::uint32_t kReplicaBit = 1U << 31U;
+
+  bool IsReplica() const { return (spawn & kReplicaBit) != 0; }
+
   /// One of `Lineage`'s keys, or 0.
   std::uint32_t key = 0;
   /// Shared by the entities that were spawned together.

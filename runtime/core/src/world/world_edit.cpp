@@ -64,7 +64,9 @@ void WorldEdit::Set(Entity entity, const TypeInfo& type, std::span<const Value> 
   if (kept == 0 && !values.empty() && !enabled) world_.storage.SetEnabled(index, store, false);
 }
 
-std::uint32_t WorldEdit::NewSpawn() { return world_.templates.lineage.NextSpawn(); }
+std::uint32_t WorldEdit::NewSpawn() {
+  return world_.templates.lineage.NextSpawn() | Origin::kReplicaBit;
+}
 
 bool WorldEdit::SetOrigin(Entity entity, const TemplateOrigin& origin, std::uint32_t spawn) {
   const TemplateSlot* slot = world_.templates.TryFind(origin.name);

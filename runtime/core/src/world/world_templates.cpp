@@ -1,5 +1,6 @@
 // The calls of World that concern templates.
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -81,7 +82,12 @@ Status World::ReloadTemplates(std::vector<Template> compiled) {
   faults = detail::RebaseWorld(world, rebases, arrivals);
   if (!faults) return faults;
   for (const auto& [name, prefab] : prefabs) world.templates.Add(prefab);
-  world.lifecycle.Welcome(arrivals, LoadReason::kReload);
+  // A replica's hooks must not spawn what its server's do.
+  const auto replicas = std::stable_partition(
+      arrivals.begin(), arrivals.end(),
+      [&](const auto& each) { return !world.storage.entities.OriginOf(each.entity).IsReplica(); });
+  world.lifecycle.Welcome({arrivals.begin(), replicas}, LoadReason::kReload);
+  world.lifecycle.Welcome({replicas, arrivals.end()}, LoadReason::kReplicate);
   return {};
 }
 

@@ -34,6 +34,7 @@ class Client {
  private:
   void Poll() {
     if (joined_) session_.Publish(id_, 0);
+    if (mirror_) mirror_->FollowTemplates();
     for (int polls = 0; polls < kMostPollsPerReceive; ++polls) {
       const std::optional<Transport::Event> event = transport_.Poll();
       if (!event) break;

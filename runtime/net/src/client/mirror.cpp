@@ -19,7 +19,8 @@ bool IsTheClients(const TypeInfo& type) { return !type.replicate && &type != &Ty
 
 }  // namespace
 
-Mirror::Mirror(World& world, TypeTable types) : world_(world), types_(std::move(types)) {
+Mirror::Mirror(World& world, TypeTable types)
+    : world_(world), types_(std::move(types)), node_keys_(world) {
   replicas_.by_id[kRootId].entity = world.Root();
   ids_.emplace(world.Root(), kRootId);
 }
@@ -45,13 +46,23 @@ Entity Mirror::EntityOf(NetworkId id) const {
   return world_.Exists(entity) ? entity : Entity();
 }
 
+void Mirror::FollowTemplates() {
+  if (!node_keys_.Refresh()) return;
+  detail::WorldEdit edit(world_, LoadReason::kReplicate);
+  for (const NetworkId id : std::vector(without_origin_.begin(), without_origin_.end())) {
+    if (EntityOf(id) && SetOrigin(edit, id)) AddFromTemplate(edit, id);
+  }
+  edit.Finish();
+}
+
 void Mirror::Apply(StagedFrame frame) {
   // Every sibling that stays in `places` is then where it belongs.
   for (wire::Placement& placement : frame.placements) {
     const auto [entry, added] = replicas_.by_id.try_emplace(placement.entity);
     Replica& replica = entry->second;
     if (added) {
-      replica.origin = {std::move(placement.template_name), placement.template_node};
+      replica.template_name = std::move(placement.template_name);
+      replica.template_node = placement.template_node;
       replica.spawn = placement.spawn;
     }
     replicas_.places.erase(PlaceOf(placement.entity, replica));
@@ -84,7 +95,10 @@ void Mirror::Apply(StagedFrame frame) {
   for (const PartKey& key : stale) {
     if (!created.contains(key.first) && EntityOf(key.first)) Write(edit, key);
   }
-  for (const NetworkId id : std::exchange(created_, {})) Furnish(edit, id);
+  for (const NetworkId id : std::exchange(created_, {})) {
+    AddFromTemplate(edit, id);
+    for (const Part& part : replicas_.by_id.at(id).parts) Write(edit, {id, part.type});
+  }
   edit.Finish();
 
   for (StagedFrame::Event& event : frame.events) Deliver(event);
@@ -127,22 +141,33 @@ void Mirror::Materialize(detail::WorldEdit& edit, NetworkId id) {
     if (!replica.entity) return;
     ids_.emplace(replica.entity, missing.back());
     created_.push_back(missing.back());
-    if (!replica.origin.name.empty()) SetOrigin(edit, missing.back());
+    if (!replica.template_name.empty()) JoinSpawn(edit, missing.back());
   }
 }
 
-void Mirror::SetOrigin(detail::WorldEdit& edit, NetworkId id) {
+void Mirror::JoinSpawn(detail::WorldEdit& edit, NetworkId id) {
   const Replica& replica = replicas_.by_id.at(id);
   Spawn& spawn = spawns_[replica.spawn];
   if (spawn.by_node.empty()) spawn.own_number = edit.NewSpawn();
-  spawn.by_node[replica.origin.node] = id;
-  if (edit.SetOrigin(replica.entity, replica.origin, spawn.own_number)) return;
-  const std::string name = Printable(replica.origin.name);
+  spawn.by_node[replica.template_node] = id;
+  if (SetOrigin(edit, id)) return;
+  without_origin_.insert(id);
+  const std::string name = Printable(replica.template_name);
   if (missing_templates_.size() < kMostTemplateWarnings && missing_templates_.insert(name).second) {
-    world_.Report(AsWarning(Error(Code::kUnknownTemplate, "the server's template '", name,
-                                  "' is missing or different here, so its entities have only their "
-                                  "replicated components; give the client the same templates")));
+    world_.Report(
+        AsWarning(Error(Code::kUnknownTemplate, "the server's template '", name,
+                        "' is missing or different here, so its entities may have only their "
+                        "replicated components; give the client the same templates")));
   }
+}
+
+bool Mirror::SetOrigin(detail::WorldEdit& edit, NetworkId id) {
+  const Replica& replica = replicas_.by_id.at(id);
+  const auto node = node_keys_.NodeOf(replica.template_name, replica.template_node);
+  const bool set = node && edit.SetOrigin(replica.entity, {replica.template_name, *node},
+                                          spawns_[replica.spawn].own_number);
+  if (set) without_origin_.erase(id);
+  return set;
 }
 
 Entity Mirror::NextSibling(NetworkId id) const {
@@ -155,16 +180,15 @@ Entity Mirror::NextSibling(NetworkId id) const {
   return {};
 }
 
-void Mirror::Furnish(detail::WorldEdit& edit, NetworkId id) {
+void Mirror::AddFromTemplate(detail::WorldEdit& edit, NetworkId id) {
   const Replica& replica = replicas_.by_id.at(id);
   edit.AddFromOrigin(
       replica.entity, [](const TypeInfo& type) { return IsTheClients(type); },
       [&](std::size_t node) {
         const auto& members = spawns_[replica.spawn].by_node;
-        const auto found = members.find(node);
+        const auto found = members.find(node_keys_.KeyOf(replica.template_name, node));
         return found != members.end() ? EntityOf(found->second) : Entity();
       });
-  for (const Part& part : replica.parts) Write(edit, {id, part.type});
 }
 
 void Mirror::Write(detail::WorldEdit& edit, PartKey key) {
@@ -209,9 +233,10 @@ void Mirror::Remove(const std::set<NetworkId>& ids) {
     for (Part& part : replica.parts) IndexReferences(id, part, false);
     replicas_.places.erase(PlaceOf(id, replica));
     ids_.erase(replica.entity);
+    without_origin_.erase(id);
     if (const auto spawn = spawns_.find(replica.spawn); spawn != spawns_.end()) {
-      std::map<std::size_t, NetworkId>& members = spawn->second.by_node;
-      const auto member = members.find(replica.origin.node);
+      std::map<NodeKey, NetworkId>& members = spawn->second.by_node;
+      const auto member = members.find(replica.template_node);
       if (member != members.end() && member->second == id) members.erase(member);
       if (members.empty()) spawns_.erase(spawn);
     }

@@ -26,23 +26,28 @@ class Mirror {
   NetworkId IdOf(Entity entity) const;
   Entity EntityOf(NetworkId id) const;
 
+  /// Call it before each batch of frames. Once a template has been reloaded, it may have the
+  /// entities that it lacked when their replicas came.
+  void FollowTemplates();
   void Apply(StagedFrame frame);
 
  private:
   /// The replicas of one spawn of a template.
   struct Spawn {
     std::uint32_t own_number = 0;
-    std::map<std::size_t, NetworkId> by_node = {};
+    std::map<NodeKey, NetworkId> by_node = {};
   };
 
   void Store(PartKey key, Part part);
   void IndexReferences(NetworkId id, Part& part, bool add);
   /// Makes the world's entity for a replica that has none, and those of its ancestors.
   void Materialize(detail::WorldEdit& edit, NetworkId id);
-  void SetOrigin(detail::WorldEdit& edit, NetworkId id);
+  void JoinSpawn(detail::WorldEdit& edit, NetworkId id);
+  /// False when the world lacks the replica's template, or its entity there.
+  bool SetOrigin(detail::WorldEdit& edit, NetworkId id);
   /// The sibling that a replica goes before, or null.
   Entity NextSibling(NetworkId id) const;
-  void Furnish(detail::WorldEdit& edit, NetworkId id);
+  void AddFromTemplate(detail::WorldEdit& edit, NetworkId id);
   void Write(detail::WorldEdit& edit, PartKey key);
   void AddNeeds(detail::WorldEdit& edit, Entity entity, const TypeInfo& type);
   void Deliver(StagedFrame::Event& event);
@@ -50,6 +55,7 @@ class Mirror {
 
   World& world_;
   TypeTable types_;
+  NodeKeys node_keys_;
   Replicas replicas_;
   std::unordered_map<Entity, NetworkId> ids_;
   /// Each entity that is referred to, seen or not, with a component that refers to it.
@@ -58,6 +64,8 @@ class Mirror {
   std::unordered_map<std::uint32_t, Spawn> spawns_;
   /// Those that were given an entity in this frame, parents first.
   std::vector<NetworkId> created_;
+  /// Those for which `SetOrigin` failed.
+  std::set<NetworkId> without_origin_;
   std::set<std::string> missing_templates_;
 };
 

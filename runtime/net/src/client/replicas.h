@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <set>
+#include <string>
 #include <tuple>
 #include <unordered_map>
 #include <vector>
 
 #include "warren/world.h"
+#include "wire/node_keys.h"
 #include "wire/part.h"
 
 namespace warren::net {
@@ -17,7 +19,9 @@ struct Replica {
   Entity entity = {};
   NetworkId parent = 0;
   std::uint64_t rank = 0;
-  TemplateOrigin origin = {};
+  /// Empty when it came from none.
+  std::string template_name = {};
+  NodeKey template_node = 0;
   /// The server's number for the entities that were spawned with it.
   std::uint32_t spawn = 0;
   std::vector<Part> parts = {};

@@ -22,7 +22,7 @@ wire::Change ChangeRecord(NetworkId entity, TypeIndex type, bool disabled) {
 }  // namespace
 
 Shadow::Shadow(World& world, const TypeTable& types)
-    : world_(world), types_(types), log_(world, types.Components()) {
+    : world_(world), types_(types), log_(world, types.Components()), node_keys_(world) {
   AdoptSubtree(world.Root());
   BeginFrame();
   EndFrame();
@@ -44,6 +44,7 @@ NetworkId Shadow::IdOf(Entity entity) const {
 }
 
 const Delta& Shadow::BeginFrame() {
+  node_keys_.Refresh();
   const detail::Changes& changes = log_.Take();
   for (const Entity entity : changes.destroyed) {
     const Slot slot = SlotOf(entity);
@@ -212,8 +213,8 @@ const std::string& Shadow::Arrival(Slot slot) {
     wire::Placement placement = PlacementAt(slot);
     TemplateOrigin origin = world_.OriginOf(EntityAt(slot));
     if (!origin.name.empty()) placement.spawn = detail::WorldEdit::SpawnOf(world_, EntityAt(slot));
+    placement.template_node = node_keys_.KeyOf(origin.name, origin.node);
     placement.template_name = std::move(origin.name);
-    placement.template_node = static_cast<std::uint32_t>(origin.node);
     AppendRecord(bytes, kPlacements, placement);
   }
   for (const Part& part : records_[slot].parts) {

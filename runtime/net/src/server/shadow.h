@@ -8,6 +8,7 @@
 
 #include "warren/detail/change_log.h"
 #include "warren/world.h"
+#include "wire/node_keys.h"
 #include "wire/part.h"
 
 namespace warren::net {
@@ -78,6 +79,7 @@ class Shadow {
   World& world_;
   const TypeTable& types_;
   detail::ChangeLog log_;
+  NodeKeys node_keys_;
   std::vector<Record> records_;
   std::vector<Slot> free_;
   std::unordered_map<Entity, Slot> by_entity_;

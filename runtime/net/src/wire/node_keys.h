@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "warren/world.h"
+
+namespace warren::net {
+
+/// Names one entity of a template, alike in every version of it. net.proto has the formula.
+using NodeKey = std::uint64_t;
+
+/// Translates between keys and the node numbers of one world's templates.
+class NodeKeys {
+ public:
+  explicit NodeKeys(const World& world) : world_(world) {}
+
+  /// Call it first in each frame. Returns whether a template that it had read has been replaced.
+  bool Refresh();
+  /// 0 when the world has no such template or node.
+  NodeKey KeyOf(const std::string& name, std::size_t node);
+  std::optional<std::size_t> NodeOf(const std::string& name, NodeKey key);
+
+ private:
+  struct Table {
+    /// Only compared, to tell one version of the template from the next.
+    std::span<const NodePatch> source;
+    std::vector<NodeKey> keys = {};
+    std::unordered_map<NodeKey, std::size_t> nodes = {};
+  };
+
+  /// Null when the world has no such template.
+  const Table* TableOf(const std::string& name);
+
+  const World& world_;
+  std::map<std::string, Table> tables_;
+};
+
+}  // namespace warren::net

@@ -1,0 +1,94 @@
+// What reloading a template does on each end.
+
+#include <gmock/gmock.h>
+
+#include "net/harness.h"
+
+namespace arena {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+/// Each child is named after its mesh.
+Template Car(int points, const std::string& mesh, const std::vector<std::string>& children) {
+  EntityPatch patch(Health{points}, Probe{1}, Look{mesh});
+  for (const std::string& child : children) patch.AddChild(child, EntityPatch(Look{child}));
+  return patch.ToTemplate("Car");
+}
+
+class ReloadedReplicas : public testing::Test, public Game {
+ public:
+  ReloadedReplicas() {
+    for (World* each : {&host.world, &player.world}) {
+      each->AddTemplate(Car(1, "old", {"horn", "wheel", "wheel", "seat"}));
+    }
+    car = *host.world.SpawnEntityFromTemplate("Car", host.root);
+    Step();
+    Said();
+  }
+
+  static void Reload(Place& place) {
+    ASSERT_TRUE(place.world.ReloadTemplates({Car(2, "new", {"seat", "lamp", "wheel", "wheel"})}));
+  }
+  Entity Replica(Entity entity) const { return player.client.EntityOf(host.server.IdOf(entity)); }
+  /// The points and the mesh of a car on the client, and then its children's meshes.
+  std::string Shown(Entity top) const {
+    const World& world = player.world;
+    std::string text = std::to_string(world.Get<Health>(top)->points) + ' ' + MeshOf(top) + ':';
+    for (const Entity child : world.Children(top)) text += ' ' + MeshOf(child);
+    return text;
+  }
+  std::string MeshOf(Entity entity) const {
+    return player.world.Has<Look>(entity) ? player.world.Get<Look>(entity)->mesh : "none";
+  }
+
+  Player& player = Join();
+  Entity car;
+};
+
+TEST_F(ReloadedReplicas, KeepTheServersTreeAndValuesUntilItReloadsToo) {
+  const Entity own = *player.world.SpawnEntityFromTemplate("Car", player.root);
+  Reload(player);
+  EXPECT_THAT(Said(), ElementsAre("changed 1 over 4")) << "hooks hear that it is a replica";
+  EXPECT_EQ(Shown(Replica(car)), "1 new: horn wheel wheel seat");
+  EXPECT_EQ(Shown(own), "2 new: seat lamp wheel wheel");
+  player.world.Destroy(own);
+
+  Reload(host);
+  Step();
+  EXPECT_EQ(Shown(Replica(car)), "2 new: seat lamp wheel wheel");
+  EXPECT_EQ(Describe(player), Describe(host));
+  EXPECT_THAT(player.Reported(), IsEmpty());
+}
+
+TEST_F(ReloadedReplicas, GetANewChildsOtherComponentsOnceTheClientHasReloadedToo) {
+  Reload(host);
+  const Entity later = *host.world.SpawnEntityFromTemplate("Car", host.root);
+  const Entity brief = *host.world.SpawnEntityFromTemplate("Car", host.root);
+  Step();
+  EXPECT_THAT(player.Reported(), ElementsAre("W0757"));
+  for (const Entity each : {car, later}) {
+    EXPECT_EQ(Shown(Replica(each)), "2 old: seat none wheel wheel");
+  }
+
+  host.world.Destroy(brief);
+  Step();
+  Reload(player);
+  Step();
+  for (const Entity each : {car, later}) {
+    EXPECT_EQ(Shown(Replica(each)), "2 new: seat lamp wheel wheel");
+  }
+  EXPECT_EQ(Describe(player), Describe(host));
+  EXPECT_THAT(player.Reported(), IsEmpty());
+}
+
+TEST_F(ReloadedReplicas, AreNotDestroyedByALifetimeThatTheClientsTemplateGains) {
+  player.world.ReloadTemplates({EntityPatch(Lifetime{0.1F}).ToTemplate("Car")});
+  EXPECT_FALSE(player.world.Has<Lifetime>(Replica(car)));
+  EXPECT_FALSE(player.world.Has<Look>(Replica(car)));
+  EXPECT_TRUE(player.world.Has<Health>(Replica(car)));
+}
+
+}  // namespace
+}  // namespace arena
