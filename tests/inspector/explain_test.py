@@ -30,7 +30,13 @@ class Explain(unittest.TestCase):
         self.assertIn(text, result.stderr)
 
     def test_it_gives_the_first_term_that_fails(self) -> None:
-        found = verdicts(warren("explain", TANK, "--manifest", MANIFEST).stdout)
+        self.assert_explains_the_tank(MANIFEST)
+
+    def test_it_reads_a_manifest_of_version_1(self) -> None:
+        self.assert_explains_the_tank(HERE / "data/version1.systems")
+
+    def assert_explains_the_tank(self, manifest: Path) -> None:
+        found = verdicts(warren("explain", TANK, "--manifest", manifest).stdout)
         self.assertEqual({path: each["arena::Aim"] for path, each in found.items()}, {
             "Tank": "no: Required<TransformComponent, FromParentWith<Hull>> finds nothing",
             "Tank/turret": "runs",
