@@ -66,6 +66,21 @@ TEST_F(LuaLife, CallsComeInOrderAndPauseWhileTheComponentIsDisabled) {
   EXPECT_THAT(Printed(), ElementsAre("run\t2.0", "ping", "late\t2.0"));
 }
 
+TEST_F(LuaLife, AMisnamedEntryPointIsAnErrorUnlessTheRealOneIsThere) {
+  Make("\nfunction Update(dt) end");
+  world.Update(0);
+  EXPECT_THAT(Heard(), AllOf(HasSubstr("s0.lua:2"), HasSubstr("never calls Update; name it Run")));
+  Make("function Update() print('called') end function Run() Update() end");
+  world.Update(0);
+  EXPECT_THAT(Printed(), ElementsAre("called"));
+}
+
+TEST_F(LuaLife, AFieldsOldNameLeadsToItsNewOne) {
+  for (const char* use : {"print(self.Tally.label)", "self.Tally = {label = 'x'}"}) {
+    EXPECT_THAT(Do(use), HasSubstr("has no field 'label'; it was renamed to 'text'"));
+  }
+}
+
 TEST_F(LuaLife, AFaultIsLocatedAndSwitchesOffOneEntityUntilTheScriptIsMended) {
   Write("a.lua",
         "function Run()\n  self.Tally.count = self.Tally.count + 1\n"

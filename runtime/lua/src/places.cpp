@@ -67,11 +67,17 @@ const FieldInfo& FieldNamed(lua_State* lua, int index, const TypeInfo& type, con
     }
   }
   std::vector<std::string_view> names;
-  ForEachField(DefaultsOf(type),
-               [&](ConstView /*owner*/, const FieldInfo& field) { names.push_back(field.name); });
+  std::string hint;
+  ForEachField(DefaultsOf(type), [&](ConstView /*owner*/, const FieldInfo& field) {
+    names.push_back(field.name);
+    for (const std::string_view old : field.renamed_from) {
+      if (old == name) hint = detail::Cat("; it was renamed to '", field.name, "'");
+    }
+  });
   constexpr std::size_t kLongestName = 200;
   const std::string shown(name.substr(0, kLongestName));
-  RaiseAt(lua, place, "has no field '" + shown + "'" + detail::DidYouMean(shown, names));
+  if (hint.empty()) hint = detail::DidYouMean(shown, names);
+  RaiseAt(lua, place, "has no field '" + shown + "'" + hint);
 }
 
 ConstView OwnerOf(ConstView message, const FieldInfo& field) {

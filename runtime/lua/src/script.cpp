@@ -1,5 +1,7 @@
 #include "script.h"
 
+#include <utility>
+
 #include "entities.h"
 #include "events.h"
 #include "places.h"
@@ -7,10 +9,37 @@
 #include "reader.h"
 #include "sandbox.h"
 #include "views.h"
+#include "warren/detail/text.h"
 #include "warren/lua.h"
 #include "warren/schema.h"
 
 namespace warren::lua {
+namespace {
+
+/// Raises at a function that was surely meant to be called, and never would be.
+void CheckEntryPoints(lua_State* lua) {
+  static constexpr std::pair<const char*, const char*> kSlips[] = {{"Update", "Run"},
+                                                                   {"update", "Run"},
+                                                                   {"OnUpdate", "Run"},
+                                                                   {"run", "Run"},
+                                                                   {"start", "Start"},
+                                                                   {"OnStart", "Start"},
+                                                                   {"lateUpdate", "LateUpdate"},
+                                                                   {"late_update", "LateUpdate"}};
+  const int top = lua_gettop(lua);
+  for (const auto& [written, meant] : kSlips) {
+    if (PushGlobal(lua, meant) == LUA_TNIL && PushGlobal(lua, written) == LUA_TFUNCTION) {
+      lua_Debug function = {};
+      lua_getinfo(lua, ">S", &function);
+      RaiseAtLine(
+          lua, function.linedefined,
+          detail::Cat("Warren never calls ", written, "; name it ", meant, ", or make it local"));
+    }
+    lua_settop(lua, top);
+  }
+}
+
+}  // namespace
 
 std::optional<Fault> Script::Load(std::string_view bytecode) {
   return Call([&](lua_State* lua) {
@@ -24,6 +53,7 @@ std::optional<Fault> Script::Load(std::string_view bytecode) {
       lua_error(lua);
     }
     lua_call(lua, 0, 0);
+    CheckEntryPoints(lua);
     CheckHandlers(lua);
   });
 }
