@@ -30,9 +30,7 @@ Json OfType(std::initializer_list<std::string_view> types) {
   return Json::Object().Set("type", types.size() == 1 ? Json(*types.begin()) : Texts(types));
 }
 Json Matching(std::string_view pattern) { return OfType({"string"}).Set("pattern", pattern); }
-Json Ref(std::string_view name) {
-  return Json::Object().Set("$ref", Cat("#/definitions/", name));
-}
+Json Ref(std::string_view name) { return Json::Object().Set("$ref", Cat("#/definitions/", name)); }
 Json ListOf(Json item) { return OfType({"array", "null"}).Set("items", std::move(item)); }
 Json Closed(Json schema, Json properties) {
   return std::move(schema)

@@ -19,8 +19,8 @@ class Json {
 
   Json() = default;
   Json(std::string_view text);
-  Json(const std::string& text) : Json(std::string_view(text)) {}
-  Json(const char* text) : Json(std::string_view(text)) {}
+  Json(const std::string& text) : Json(std::string_view{text}) {}
+  Json(const char* text) : Json(std::string_view{text}) {}
   Json(bool value);
   /// NaN and the infinities, which JSON lacks, become "NaN", "Infinity" and "-Infinity".
   Json(double value);
