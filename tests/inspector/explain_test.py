@@ -56,6 +56,16 @@ class Explain(unittest.TestCase):
                     for name in entities]
             self.assertEqual(list(offline.values()), live)
 
+    def test_it_lists_only_the_systems_that_are_named(self) -> None:
+        every = verdicts(warren("explain", TANK, "--manifest", MANIFEST).stdout)
+        some = verdicts(warren("explain", TANK, "--manifest", MANIFEST, "--system", "Aim",
+                               "--system", "arena::Drive").stdout)
+        self.assertEqual(some, {path: {name: each[name] for name in ("arena::Aim", "arena::Drive")}
+                                for path, each in every.items()})
+        misspelt = warren("explain", TANK, "--manifest", MANIFEST, "--system", "Driv")
+        self.assertEqual(misspelt.returncode, 2)
+        self.assertIn("did you mean 'Drive'?", misspelt.stderr)
+
     def test_it_finds_the_only_manifest_below_build(self) -> None:
         self.assert_fails("W0820", TANK)
         (self.folder / "build/debug").mkdir(parents=True)

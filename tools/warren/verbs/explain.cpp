@@ -21,6 +21,34 @@ constexpr Flag kRootTemplate = {
     .help = "Give the world's root the components of this template's first entity",
 };
 
+constexpr Flag kSystem = {
+    .name = "--system",
+    .value = "NAME",
+    .help = "List only this system, named with or without its namespaces",
+    .repeatable = true,
+};
+
+std::string_view ShortName(std::string_view system) { return system.substr(system.rfind(':') + 1); }
+
+bool IsCalled(std::string_view system, std::string_view name) {
+  return system == name || system.ends_with(Cat("::", name));
+}
+
+Status CheckNames(const std::vector<std::string>& names,
+                  const std::vector<detail::ManifestSystem>& systems) {
+  std::vector<std::string_view> known;
+  known.reserve(systems.size());
+  for (const detail::ManifestSystem& system : systems) known.push_back(ShortName(system.name));
+  Status faults;
+  for (const std::string& name : names) {
+    const auto has_name = [&](const auto& system) { return IsCalled(system.name, name); };
+    if (std::any_of(systems.begin(), systems.end(), has_name)) continue;
+    faults.Add(detail::Error("W0903", "the manifest has no system '", name, "'",
+                             detail::DidYouMean(ShortName(name), known)));
+  }
+  return faults;
+}
+
 Result<Template> CompileOne(const Schema& schema, const TemplateOptions& options,
                             const std::string& file) {
   Compilation compilation = CompileTemplates(schema, options, {file});
@@ -43,7 +71,11 @@ std::vector<std::string> PathsOf(const Template& compiled) {
   return paths;
 }
 
-std::string Describe(std::vector<SystemVerdict> verdicts) {
+std::string Describe(std::vector<SystemVerdict> verdicts, const std::vector<std::string>& only) {
+  std::erase_if(verdicts, [&](const SystemVerdict& verdict) {
+    const auto names_it = [&](const std::string& name) { return IsCalled(verdict.system, name); };
+    return !only.empty() && std::none_of(only.begin(), only.end(), names_it);
+  });
   std::size_t width = 0;
   for (const SystemVerdict& verdict : verdicts) width = std::max(width, verdict.system.size());
   std::stable_partition(verdicts.begin(), verdicts.end(),
@@ -62,6 +94,8 @@ Exit Explain(const Arguments& arguments, const Schema& schema, const TemplateOpt
   if (!path) return Report(path);
   const Result<std::vector<detail::ManifestSystem>> systems = ReadManifest(*path);
   if (!systems) return Report(systems);
+  const std::vector<std::string> only = arguments.All(kSystem);
+  if (Report(CheckNames(only, *systems)) != Exit::kFine) return Exit::kWrongUse;
   const std::string& file = arguments.operands.front();
   const Result<Template> spawned = CompileOne(schema, options, file);
   if (Report(spawned) != Exit::kFine) return Exit::kFaults;
@@ -84,7 +118,7 @@ Exit Explain(const Arguments& arguments, const Schema& schema, const TemplateOpt
   const Status explained = detail::ExplainOffline(
       *systems, spawned->patch, root->patch,
       [&](std::size_t node, const std::vector<SystemVerdict>& verdicts) {
-        text += Cat(node == 0 ? "" : "\n", paths[node], "\n", Describe(verdicts));
+        text += Cat(node == 0 ? "" : "\n", paths[node], "\n", Describe(verdicts, only));
       });
   return explained ? Print(text) : Report(explained);
 }
@@ -95,7 +129,7 @@ const Registration kExplain({
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Say which systems run on each entity of a template, and why the others do not",
-    .flags = WithTemplateFlags({kManifest, kRootTemplate}),
+    .flags = WithTemplateFlags({kManifest, kRootTemplate, kSystem}),
     .examples = {"warren explain templates/Tank.yml",
                  "warren explain templates/Tank.yml --manifest build/game.systems --root "
                  "templates/Match.yml"},
