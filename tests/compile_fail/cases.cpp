@@ -9,6 +9,8 @@ using kit::Components::Health;
 using kit::Events::Damage;
 using kit::Events::Ping;
 
+static_assert(!std::is_constructible_v<warren::Instances<kit::Components::Buff>, void*>);
+
 // A copy of an input would not be const, and could write to an ancestor.
 static_assert(!std::is_copy_constructible_v<warren::Required<Health>> &&
               !std::is_copy_constructible_v<warren::Optional<Health>>);

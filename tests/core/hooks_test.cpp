@@ -206,6 +206,25 @@ TEST_F(HooksTest, AComponentThatIsAddedAgainHasANewLifetime) {
   EXPECT_TRUE(world.Has<Speed>(entity));
 }
 
+TEST_F(HooksTest, EachInstanceOfAMultiComponentHasItsOwnRuntimeData) {
+  const Entity entity = Make(root, Buff{}, Buff{});
+  world.GetRuntimeData<Buff>(entity, 1)->mark = 7;
+  EXPECT_EQ(world.GetRuntimeData<Buff>(entity)->mark, 0);
+  world.Remove<Buff>(entity, 0);
+  EXPECT_EQ(world.GetRuntimeData<Buff>(entity)->mark, 7);
+  EXPECT_EQ(world.GetRuntimeData<Buff>(entity, 1), nullptr);
+}
+
+TEST_F(HooksTest, ALifetimeOfZeroLastsForOneUpdate) {
+  const Entity entity = Make(root, Speed{});
+  world.Add(entity, Health{}, 0);
+  world.GetCommands().Defer(
+      [&](World& /*world*/) { Say("both", world.Has<Health, Speed>(entity) ? 1 : 0); });
+  world.Update(0);
+  EXPECT_THAT(Said(), ElementsAre("both 1"));
+  EXPECT_FALSE((world.Has<Health, Speed>(entity) || world.Has<Speed, Health>(entity)));
+}
+
 TEST_F(HooksTest, EachInstanceOfAMultiComponentHasItsOwnLifetime) {
   const Entity entity = Make(root);
   world.Add(entity, Buff{1, "long"}, 3);

@@ -66,6 +66,11 @@ struct Late : System {
   }
 };
 
+struct LateAlone : System {
+  DECLARE_SYSTEM(SYSTEM_EARLY)
+  static void LateUpdate(World& /*world*/, float /*dt*/) { Journal().emplace_back("LateAlone"); }
+};
+
 namespace other {
 SPEAKER(Input, SYSTEM_POST_TRANSFORM, Reads);
 }
@@ -84,8 +89,8 @@ class OrderTest : public WorldTest {
 };
 
 TEST_F(OrderTest, CategoriesAscendAndLateUpdatesFollowEveryRun) {
-  EXPECT_THAT(Frame({"Late", "Leader", "kit::Input", "Zero", "Beta"}),
-              ElementsAre("Zero", "Input", "Beta", "Leader", "Late"));
+  EXPECT_THAT(Frame({"LateAlone", "Late", "Leader", "kit::Input", "Zero", "Beta"}),
+              ElementsAre("Zero", "Input", "Beta", "Leader", "Late", "LateAlone"));
 }
 
 TEST_F(OrderTest, OfTheReadySystemsTheSmallestNameGoesNext) {
@@ -148,7 +153,7 @@ TEST(ModulesTest, AWorldRunsOnlyTheSystemsOfItsModules) {
   EXPECT_THAT(bare.Explain(bare.Root()), IsEmpty());
   const World twice({.modules = {modules::order_suite(), modules::order_suite()}});
   EXPECT_TRUE(twice.StartupStatus());
-  EXPECT_EQ(twice.Explain(twice.Root()).size(), 14);
+  EXPECT_EQ(twice.Explain(twice.Root()).size(), 15);
 }
 
 }  // namespace

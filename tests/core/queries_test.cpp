@@ -47,6 +47,8 @@ TEST_F(QueriesTest, RowsCarryWhatTheTermsFoundByTypeOrByName) {
     EXPECT_EQ(row.Get(4).data, nullptr);
   });
   EXPECT_EQ(rows, 1);
+  EXPECT_THAT(Matching(QueryFilter().Include("Health", QueryLookup::UnderCompInc("Speed"))),
+              UnorderedElementsAre(tank, burning, plain));
 }
 
 TEST_F(QueriesTest, AQueryFollowsTheWorldWithoutAnUpdate) {

@@ -1,6 +1,13 @@
+#define WARREN_NO_SHORT_MACROS
+
 #include "kit.warren.h"
 #include "warren/scene.h"
 #include "warren/warren.h"
+
+#if defined(DECLARE_SYSTEM) || defined(EXCLUSION) || defined(RUN_AFTER) || defined(RUN_BEFORE) || \
+    defined(SERIAL_SYSTEM) || defined(COLLIDABLE) || defined(TRIGGERABLE) || defined(RAYCASTER)
+#error "WARREN_NO_SHORT_MACROS must leave only the WARREN_ forms"
+#endif
 
 namespace warren {
 namespace {
@@ -18,7 +25,7 @@ struct Gameplay : System {
   struct Outputs {
     Commands commands;
   };
-  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+  WARREN_DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
 
   static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
     if (inputs.actor.Exists()) {

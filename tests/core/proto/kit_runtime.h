@@ -11,3 +11,8 @@ struct warren::RuntimeData<kit::Components::Probe> {
   /// For a test of what a destructor may do.
   std::shared_ptr<void> resource;
 };
+
+template <>
+struct warren::RuntimeData<kit::Components::Buff> {
+  int mark = 0;
+};

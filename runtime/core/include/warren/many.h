@@ -16,10 +16,6 @@ class Instances {
                 "warren: this component is not multi; set (warren.message).multi = true");
 
  public:
-  /// An `inherited` list stays whole until the sync point after its last instance is ignored.
-  constexpr explicit Instances(void* cell, bool inherited = false)
-      : cell_(cell), inherited_(inherited) {}
-
   std::size_t size() const {
     if (cell_ == nullptr) return 0;
     return inherited_ && List().visible == 0 ? List().size : List().visible;
@@ -30,6 +26,10 @@ class Instances {
   detail::IndexIterator<Instances, T> end() const { return {this, size()}; }
 
  protected:
+  /// An `inherited` list stays whole until the sync point after its last instance is ignored.
+  constexpr explicit Instances(void* cell, bool inherited = false)
+      : cell_(cell), inherited_(inherited) {}
+
   detail::MultiList& List() const { return *static_cast<detail::MultiList*>(cell_); }
   std::size_t Checked(std::size_t index) const {
     if (index >= size()) detail::AbortOnMisuse(TypeOf<T>(), "has no instance at that index");
@@ -41,6 +41,8 @@ class Instances {
   }
 
  private:
+  friend class World;
+
   void* cell_;
   bool inherited_;
 };

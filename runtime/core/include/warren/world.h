@@ -111,10 +111,10 @@ class World {
     return IsEnabled(entity, *detail::ComponentInfo<T>());
   }
 
-  /// Whether the component is there, enabled or not.
-  template <class T>
+  /// Whether each of the components is there, enabled or not.
+  template <class T, class... More>
   bool Has(Entity entity) const {
-    return Cell<T>(entity) != nullptr;
+    return ((Cell<T>(entity) != nullptr) && ... && (Cell<More>(entity) != nullptr));
   }
   /// The component, enabled or not, or null. For a `multi` one, its first instance.
   template <class T>
@@ -139,16 +139,17 @@ class World {
   float RemainingLifetime(Entity entity, std::size_t instance = 0) const {
     return RemainingLifetime(entity, *detail::ComponentInfo<T>(), instance);
   }
-  /// The component's `RuntimeData`, or null. For a `multi` one, its first instance's.
+  /// The component's `RuntimeData`, or null.
   template <class T>
-  RuntimeData<T>* GetRuntimeData(Entity entity) {
+  RuntimeData<T>* GetRuntimeData(Entity entity, std::size_t instance = 0) {
     detail::CheckRuntimeData(TypeOf<T>(), detail::StoredSize<T>());
-    void* cell = Cell<T>(entity);
-    return cell != nullptr ? &detail::RuntimeDataOf(detail::ValueInCell<T>(cell)) : nullptr;
+    const void* value = instance == 0 ? Get<T>(entity) : Get(entity, TypeOf<T>(), instance).data;
+    if (value == nullptr) return nullptr;
+    return &detail::RuntimeDataOf(static_cast<T*>(const_cast<void*>(value)));
   }
   template <class T>
-  const RuntimeData<T>* GetRuntimeData(Entity entity) const {
-    return const_cast<World*>(this)->GetRuntimeData<T>(entity);
+  const RuntimeData<T>* GetRuntimeData(Entity entity, std::size_t instance = 0) const {
+    return const_cast<World*>(this)->GetRuntimeData<T>(entity, instance);
   }
 
   // The same calls for a type that is chosen at run time, from `GetSchema()`. A view of a component
