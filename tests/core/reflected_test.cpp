@@ -64,6 +64,18 @@ TEST_F(ReflectedTest, AValueOfTheWrongKindOrFromAnotherSchemaIsRefused) {
   EXPECT_THAT(world.Components(root), IsEmpty());
 }
 
+TEST_F(ReflectedTest, WhatTheWorldProvidesCanOnlyBeRead) {
+  for (const TypeInfo* type : {&TypeOf<EntityID>(), &TypeOf<EventManagerHandle>()}) {
+    EXPECT_THAT(Codes(world.Remove(root, *type)), ElementsAre("W0406"));
+    EXPECT_THAT(Codes(world.Remove(root, *type, 0)), ElementsAre("W0406"));
+    EXPECT_THAT(Codes(world.SetEnabled(root, *type, false)), ElementsAre("W0406"));
+    EXPECT_THAT(Codes(world.Add(root, Value(*type))), ElementsAre("W0406"));
+    EXPECT_EQ(world.Modify(root, *type).data, nullptr);
+    EXPECT_TRUE(world.IsEnabled(root, *type));
+  }
+  EXPECT_TRUE(Equal(world.Get(root, TypeOf<EntityID>()), EntityID{root}));
+}
+
 TEST_F(ReflectedTest, AnyEventHearsEveryTypeAfterItsSystemsOtherHandlers) {
   const Entity entity = Make(root, Counter{1});
   world.Events().RegisterEventWithEntity(entity, Value(Note{"hello"}));

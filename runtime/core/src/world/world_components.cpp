@@ -15,12 +15,23 @@ using detail::Error;
 using detail::IndexOf;
 using detail::WorldState;
 
+/// Null when the world lacks the component, or provides it itself.
+ComponentStore* WritableStore(const WorldState& world, const TypeInfo& type) {
+  ComponentStore* store = world.storage.components.Find(type.id);
+  return store != nullptr && store->id >= detail::kFirstSchemaComponent ? store : nullptr;
+}
+
+[[gnu::cold]] Diagnostic NotWritable(const WorldState& world, const TypeInfo& type) {
+  if (world.storage.components.Find(type.id) == nullptr) return detail::UnknownType(type);
+  return Error(Code::kUnknownType, "the world provides ", type.full_name,
+               " itself, so it can only be read");
+}
+
 /// Why a structural call that needs the component to be there fails.
 [[gnu::cold]] Status RefuseExisting(WorldState& world, std::string_view call, Entity entity,
                                     const TypeInfo& type) {
   if (!world.CanChange(entity)) return world.Refuse(call, entity);
-  if (world.storage.components.Find(type.id) == nullptr)
-    return world.Fail(detail::UnknownType(type));
+  if (WritableStore(world, type) == nullptr) return world.Fail(NotWritable(world, type));
   return world.Fail(
       Error(Code::kNotThere, call, " found no ", type.full_name, " on the entity; test Has first"));
 }
@@ -40,7 +51,7 @@ using detail::WorldState;
 
 /// The store, when a structural call may be made on a component that the entity has.
 ComponentStore* Existing(WorldState& world, Entity entity, const TypeInfo& type) {
-  ComponentStore* store = world.storage.components.Find(type.id);
+  ComponentStore* store = WritableStore(world, type);
   const bool there =
       store != nullptr && world.CanChange(entity) && store->Find(IndexOf(entity)) != nullptr;
   return there ? store : nullptr;
@@ -142,7 +153,8 @@ Status World::SetEnabled(Entity entity, const TypeInfo& type, bool enabled) {
   ComponentStore* store = Existing(*state_, entity, type);
   if (store == nullptr) return RefuseExisting(*state_, "SetEnabled", entity, type);
   const bool all_ignored =
-      type.multi && static_cast<detail::MultiList*>(store->Find(IndexOf(entity)))->visible == 0;
+      store->type.IsMulti() &&
+      static_cast<detail::MultiList*>(store->Find(IndexOf(entity)))->visible == 0;
   detail::ToggleComponent(*state_, IndexOf(entity), *store, enabled && !all_ignored);
   return {};
 }
@@ -164,7 +176,7 @@ View World::Modify(Entity entity, const TypeInfo& type, std::size_t instance) {
     state_->Report(detail::AsWarning(detail::StaleHandle("Modify", entity)), nullptr);
     return {};
   }
-  ComponentStore* store = state_->storage.components.Find(type.id);
+  ComponentStore* store = WritableStore(*state_, type);
   void* cell = store != nullptr ? store->Find(IndexOf(entity)) : nullptr;
   if (cell == nullptr || instance >= store->type.InstanceCount(cell)) return {};
   if (store->tracked || store->changes_observed)
