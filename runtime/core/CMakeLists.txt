@@ -37,16 +37,18 @@ warren_library(core
   src/storage/sparse_set.cpp
   src/storage/storage.cpp
   src/storage/tables.cpp
+  src/systems/ambiguities.cpp
   src/systems/explain.cpp
   src/systems/explain_offline.cpp
   src/systems/parallel_runner.cpp
+  src/systems/registration.cpp
   src/systems/scheduler.cpp
   src/systems/system_call.cpp
   src/systems/system_instance.cpp
   src/systems/system_order.cpp
   src/systems/system_set.cpp
-  src/world/change_log.cpp
   src/systems/write_manifest.cpp
+  src/world/change_log.cpp
   src/world/destruction.cpp
   src/world/errors.cpp
   src/world/inspection.cpp

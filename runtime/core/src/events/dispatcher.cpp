@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "signals/contacts.h"
+#include "systems/system_call.h"
 #include "warren/detail/fields.h"
 #include "world/world_state.h"
 

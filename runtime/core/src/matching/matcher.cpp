@@ -71,12 +71,12 @@ void Matcher::Consider(Table& table) {
     match->settled = false;
     if (term.cache != nullptr && !dormant) binding.links = &term.cache->AddColumn(table);
   }
+  const auto place =
+      std::partition_point(matches_.begin(), matches_.end(),
+                           [&](const Match* other) { return VisitedBefore(*other->table, table); });
+  matches_.insert(place, match.get());
   if (table.id >= by_table_.size()) by_table_.resize(table.id + 1);
-  by_table_[table.id] = match.get();
-  const auto place = std::partition_point(matches_.begin(), matches_.end(), [&](const auto& other) {
-    return VisitedBefore(*other->table, table);
-  });
-  matches_.insert(place, std::move(match));
+  by_table_[table.id] = std::move(match);
 }
 
 bool Matcher::AnyHidden() const {

@@ -83,12 +83,12 @@ class Matcher {
     const std::span<Table* const> occupied = storage_.tables.Occupied();
     const bool own_list = matches_.size() <= occupied.size();
     for (std::size_t i = 0; i < (own_list ? matches_.size() : occupied.size()); ++i) {
-      const Match* match = own_list ? matches_[i].get() : MatchOf(occupied[i]->id);
+      const Match* match = own_list ? matches_[i] : MatchOf(occupied[i]->id);
       if (match != nullptr && match->table->size != 0) visit(*match);
     }
   }
   const Match* MatchOf(std::uint32_t table) const {
-    return table < by_table_.size() ? by_table_[table] : nullptr;
+    return table < by_table_.size() ? by_table_[table].get() : nullptr;
   }
 
   /// Whether an entity has just ignored a component that a term looks for on the entity itself.
@@ -112,8 +112,9 @@ class Matcher {
   Storage& storage_;
   std::vector<Term> terms_;
   std::function<bool(const Table&)> table_filter_;
-  std::vector<std::unique_ptr<Match>> matches_;
-  std::vector<const Match*> by_table_;
+  std::vector<std::unique_ptr<Match>> by_table_;
+  /// In visiting order.
+  std::vector<const Match*> matches_;
 };
 
 }  // namespace warren::detail

@@ -14,9 +14,6 @@ namespace warren {
 namespace detail {
 namespace {
 
-constexpr std::string_view kUnanswered = "W0601";
-constexpr std::string_view kBadRay = "W0602";
-
 using Waiting = SignalState::WaitingRaycast;
 using Cast = FunctionRef<void(const AsyncRaycastRequest&, std::vector<RaycastHit>&)>;
 
@@ -61,7 +58,7 @@ void Answer(WorldState& world, std::span<const Waiting> requests, Cast cast) {
     const float length = Length(request.vTo - request.vFrom);
     hits.clear();
     if (!std::isfinite(length)) {
-      world.Report(Error(kBadRay, "raycast ", request.uRaycastId,
+      world.Report(Error(Code::kBadRay, "raycast ", request.uRaycastId,
                          " has no finite length, and hits nothing; check vFrom and vTo"),
                    &system.name);
     } else if (cast && length > 0) {
@@ -90,7 +87,7 @@ void ExpireRaycasts(WorldState& world) {
   const std::vector<Waiting> overdue(all.begin(), fresh);
   all.erase(all.begin(), fresh);
   if (!overdue.empty()) {
-    world.Report(AsWarning(Error(kUnanswered, "no physics engine answered ", overdue.size(),
+    world.Report(AsWarning(Error(Code::kUnanswered, "no physics engine answered ", overdue.size(),
                                  " raycasts within a frame, so they hit nothing; give the world "
                                  "warren::modules::physics(), or call AnswerRaycasts each frame")),
                  nullptr);

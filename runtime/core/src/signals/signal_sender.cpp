@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "systems/system_call.h"
 #include "warren/detail/signal_handlers.h"
 
 namespace warren::detail {

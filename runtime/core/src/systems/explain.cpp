@@ -1,6 +1,5 @@
 #include "systems/explain.h"
 
-#include "systems/system_set.h"
 #include "world/errors.h"
 
 namespace warren::detail {

@@ -1,6 +1,7 @@
 #include "systems/system_call.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "matching/scanner.h"
@@ -83,6 +84,24 @@ void SystemCall::Run(const MatchRange& range, Outbox& outbox) const {
     const std::size_t end = std::min(range.end, (begin / kBlockRows + 1) * kBlockRows);
     if (since_ == 0 || HasChanged(match, begin, end)) scanner.Scan(begin, end, batch, call);
     begin = end;
+  }
+}
+
+void RecordWrites(const Matcher& matcher, const Match& match, std::size_t row, std::size_t count,
+                  std::uint64_t written, Tick tick, Outbox& outbox) {
+  const Entity* handles = match.table->Handles();
+  for (; written != 0; written &= written - 1) {
+    const auto term = static_cast<std::size_t>(std::countr_zero(written));
+    ComponentStore* store = matcher.Terms()[term].store;
+    if (store->changes_observed) outbox.changes.push_back({handles[row], store});
+    if (!store->tracked) continue;
+    if (Column* column = match.bindings[term].column) {
+      column->written[row / kBlockRows] = tick;
+    } else {
+      for (std::size_t i = row; i < row + count; ++i) {
+        store->sparse->MarkWritten(IndexOf(handles[i]), tick);
+      }
+    }
   }
 }
 

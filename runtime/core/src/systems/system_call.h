@@ -42,4 +42,8 @@ class SystemCall {
   Tick since_ = 0;
 };
 
+/// Records the writes of one kernel call, whose result was `written`.
+void RecordWrites(const Matcher& matcher, const Match& match, std::size_t row, std::size_t count,
+                  std::uint64_t written, Tick tick, Outbox& outbox);
+
 }  // namespace warren::detail

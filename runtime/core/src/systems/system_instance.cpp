@@ -1,7 +1,6 @@
 #include "systems/system_instance.h"
 
 #include <algorithm>
-#include <bit>
 #include <iterator>
 #include <utility>
 
@@ -162,20 +161,6 @@ SourceLocation SystemInstance::Where() const {
   return {.file = std::string(entry.file), .line = entry.line};
 }
 
-std::string SystemNameOf(std::string_view signature) {
-  // GCC and Clang end with "[with S = Name]" or "[S = Name]"; MSVC has "SignatureOf<class Name>(".
-  const std::size_t equals = signature.find("S = ");
-  const std::size_t begin = equals != std::string_view::npos ? equals + 4 : signature.find('<') + 1;
-  std::string name(signature.substr(begin, signature.find_last_of("]>") - begin));
-  for (const std::string_view noise : {"{anonymous}::", "(anonymous namespace)::",
-                                       "`anonymous-namespace'::", "class ", "struct ", " "}) {
-    for (std::size_t at = name.find(noise); at != std::string::npos; at = name.find(noise, at)) {
-      name.erase(at, noise.size());
-    }
-  }
-  return name;
-}
-
 std::vector<ComponentId> ConflictsBetween(const SystemInstance& a, const SystemInstance& b) {
   std::vector<ComponentId> conflicts;
   const auto add = [&](const std::vector<ComponentId>& x, const std::vector<ComponentId>& y) {
@@ -187,36 +172,6 @@ std::vector<ComponentId> ConflictsBetween(const SystemInstance& a, const SystemI
   add(a.writes, b.reads);
   add(b.writes, a.reads);
   return conflicts;
-}
-
-void RecordWrites(const Matcher& matcher, const Match& match, std::size_t row, std::size_t count,
-                  std::uint64_t written, Tick tick, Outbox& outbox) {
-  const Entity* handles = match.table->Handles();
-  for (; written != 0; written &= written - 1) {
-    const auto term = static_cast<std::size_t>(std::countr_zero(written));
-    ComponentStore* store = matcher.Terms()[term].store;
-    if (store->changes_observed) outbox.changes.push_back({handles[row], store});
-    if (!store->tracked) continue;
-    if (Column* column = match.bindings[term].column) {
-      column->written[row / kBlockRows] = tick;
-    } else {
-      for (std::size_t i = row; i < row + count; ++i) {
-        store->sparse->MarkWritten(IndexOf(handles[i]), tick);
-      }
-    }
-  }
-}
-
-bool LinkSystem(SystemList& list, SystemEntry& entry) {
-  SystemClass& system = *entry.system_class;
-  (system.first_file.empty() ? system.first_file : system.second_file) = entry.file;
-  entry.next = std::exchange(list.first, &entry);
-  return true;
-}
-
-bool LinkHandler(SystemClass& system, HandlerEntry& entry) {
-  entry.next = std::exchange(system.handlers, &entry);
-  return true;
 }
 
 }  // namespace warren::detail

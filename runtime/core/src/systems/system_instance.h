@@ -72,16 +72,7 @@ struct SystemInstance {
   std::vector<MatchRange> scratch = {};
 };
 
-/// The name of a system class, from `SystemEntry::signature`.
-std::string SystemNameOf(std::string_view signature);
-
 /// The components that one system writes and the other reads or writes.
 std::vector<ComponentId> ConflictsBetween(const SystemInstance& a, const SystemInstance& b);
-
-struct Outbox;
-
-/// Records the writes of one kernel call, whose result was `written`.
-void RecordWrites(const Matcher& matcher, const Match& match, std::size_t row, std::size_t count,
-                  std::uint64_t written, Tick tick, Outbox& outbox);
 
 }  // namespace warren::detail

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "systems/registration.h"
 #include "warren/detail/text.h"
 #include "world/errors.h"
 
@@ -16,60 +17,6 @@ Diagnostic DuplicateSystem(const std::string& name, const SystemEntry& entry,
   return At({.file = std::string(entry.file), .line = entry.line},
             Error(Code::kDuplicateSystem, "a second system called ", name, " is declared in ",
                   other_file, ", so neither runs; rename one, or give it a namespace"));
-}
-
-/// Whether `a` requires something that `b` excludes, so that no entity matches both.
-bool Excludes(const SystemInstance& b, const SystemInstance& a) {
-  for (const Term& required : a.matcher->Terms()) {
-    if (required.spec.role != Role::kRequired) continue;
-    for (const Term& excluded : b.matcher->Terms()) {
-      if (excluded.spec.role != Role::kExcluded || excluded.store != required.store) continue;
-      const Source from = required.spec.source;
-      if (excluded.spec.source == from && excluded.marker == required.marker) return true;
-      if (excluded.spec.source == Source::kSelfOrParents) return true;
-      if (excluded.spec.source == Source::kParents && from == Source::kParentWith) return true;
-      if (excluded.spec.source == Source::kUnder && from == Source::kSelf) return true;
-    }
-  }
-  return false;
-}
-
-/// Whether the system reaches the component on any entity but those that it matches.
-bool ReachesBeyond(const SystemInstance& system, ComponentId component) {
-  const auto mentions = [&](const Matcher& matcher, bool own_terms_count) {
-    return std::any_of(matcher.Terms().begin(), matcher.Terms().end(), [&](const Term& term) {
-      const bool own = term.IsComponent() && term.spec.source == Source::kSelf;
-      return term.store != nullptr && term.store->id == component && (own_terms_count || !own);
-    });
-  };
-  return mentions(*system.matcher, false) ||
-         (system.root_matcher && mentions(*system.root_matcher, true)) ||
-         std::any_of(system.queries.begin(), system.queries.end(),
-                     [&](const auto& query) { return mentions(*query, true); });
-}
-
-/// Whether their order decides anything: they run in one phase, or handle one event or signal.
-bool Meet(const SystemInstance& a, const SystemInstance& b) {
-  for (const Phase phase : {kRunPhase, kLatePhase, kGpuPhase}) {
-    if (a.RunsIn(phase) && b.RunsIn(phase)) return true;
-  }
-  for (std::size_t signal = 0; signal < kSignalCount; ++signal) {
-    // A raycast's answer goes to one system alone.
-    if (signal != kRaycastSignal && a.entry.signals[signal].kernel != nullptr &&
-        b.entry.signals[signal].kernel != nullptr) {
-      return true;
-    }
-  }
-  for (const auto& [x, y] : {std::pair(&a, &b), std::pair(&b, &a)}) {
-    for (const auto* entry = x->entry.system_class->handlers; entry != nullptr;
-         entry = entry->next) {
-      if (y->HandlerOf(nullptr) != nullptr) return true;
-      for (const TypeInfo* event = entry->event; event != nullptr; event = event->base) {
-        if (y->HandlerOf(event) != nullptr) return true;
-      }
-    }
-  }
-  return false;
 }
 
 std::vector<SystemInstance*> PointersTo(std::span<const std::shared_ptr<SystemInstance>> systems) {
@@ -268,27 +215,6 @@ void SystemSet::UpdateWatchedOutputs() const {
       system->single_rows = system->single_rows || store.changes_observed;
     }
   }
-}
-
-std::vector<Ambiguity> SystemSet::Ambiguities(const ComponentRegistry& components) const {
-  std::vector<Ambiguity> pairs;
-  for (std::size_t i = 0; i < in_order_.size(); ++i) {
-    const SystemInstance& a = *in_order_[i];
-    for (std::size_t j = i + 1; j < in_order_.size() && in_order_[j]->category == a.category; ++j) {
-      const SystemInstance& b = *in_order_[j];
-      if (!a.enabled || !b.enabled || !Meet(a, b)) continue;
-      const bool apart = a.matcher && b.matcher && (Excludes(a, b) || Excludes(b, a));
-      Ambiguity pair = {a.name, b.name, {}};
-      for (const ComponentId component : ConflictsBetween(a, b)) {
-        if (apart && !ReachesBeyond(a, component) && !ReachesBeyond(b, component)) continue;
-        pair.components.emplace_back(components[component].type.Info().full_name);
-      }
-      if (!pair.components.empty() && !order_->Forces(rules_of_[i], rules_of_[j])) {
-        pairs.push_back(std::move(pair));
-      }
-    }
-  }
-  return pairs;
 }
 
 }  // namespace warren::detail

@@ -67,7 +67,4 @@ class SystemSet {
   std::vector<std::size_t> rules_of_;
 };
 
-/// Why each system does or does not run on a living entity.
-std::vector<SystemVerdict> Explain(const SystemSet& systems, EntityIndex entity);
-
 }  // namespace warren::detail

@@ -8,7 +8,7 @@
 
 namespace warren::detail {
 
-/// The diagnostics of a world. docs/errors/world.md explains each.
+/// The diagnostics of a world. docs/errors/ explains each.
 struct Code {
   static constexpr std::string_view kStaleHandle = "W0401";
   static constexpr std::string_view kCycle = "W0402";
@@ -32,6 +32,8 @@ struct Code {
   static constexpr std::string_view kTooManyTerms = "W0420";
   static constexpr std::string_view kTemplateGone = "W0505";
   static constexpr std::string_view kCommandsNotSaved = "W0506";
+  static constexpr std::string_view kUnanswered = "W0601";
+  static constexpr std::string_view kBadRay = "W0602";
 };
 
 Diagnostic StaleHandle(std::string_view call, Entity entity);

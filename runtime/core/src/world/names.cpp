@@ -4,6 +4,7 @@
 #include "world/world_state.h"
 
 namespace warren::detail {
+namespace {
 
 std::string IdentifierName(ConstView identifier) {
   for (const FieldInfo& field : identifier.type->fields) {
@@ -12,6 +13,8 @@ std::string IdentifierName(ConstView identifier) {
   }
   return {};
 }
+
+}  // namespace
 
 std::string NameOf(const WorldState& world, EntityIndex entity) {
   const TypeInfo* type = world.schema.Identifier();

@@ -4,14 +4,11 @@
 #include <string_view>
 
 #include "warren/detail/world_index.h"
-#include "warren/value.h"
 
 namespace warren::detail {
 
 class WorldState;
 
-/// The `name` of an `Identifier` component.
-std::string IdentifierName(ConstView identifier);
 /// Empty for an entity without an `Identifier`.
 std::string NameOf(const WorldState& world, EntityIndex entity);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "matching/query_state.h"
+#include "systems/explain.h"
 #include "world/sync.h"
 #include "world/world_state.h"
 
