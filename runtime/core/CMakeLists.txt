@@ -30,6 +30,7 @@ warren_library(core
   src/spawning/spawn.cpp
   src/spawning/spawn_plan.cpp
   src/spawning/template_library.cpp
+  src/spawning/template_values.cpp
   src/storage/ancestor_cache.cpp
   src/storage/component_registry.cpp
   src/storage/component_type.cpp

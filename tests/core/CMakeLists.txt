@@ -39,6 +39,7 @@ warren_test(core_test SOURCES math_test.cpp queries_test.cpp
   LIBRARIES ${suites} property_suite spawn_suite startup_suite usagi_suite glm::glm)
 
 test_module(signals_suite SOURCES usagi/signals_test.cpp DEPENDS kit)
+target_link_libraries(signals_suite PRIVATE warren::save)
 target_link_libraries(core_test PRIVATE signals_suite)
 
 test_module(allocation_suite SOURCES allocation_test.cpp DEPENDS kit warren::scene)

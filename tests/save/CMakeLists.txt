@@ -21,10 +21,12 @@ if(WARREN_FUZZERS)
 endif()
 
 extract_examples(${CMAKE_CURRENT_BINARY_DIR}/manual saves)
+test_module(save_suite SOURCES save_test.cpp DEPENDS base_templates)
+target_link_libraries(save_suite PRIVATE warren::save warren::scene warren_test_workspace)
+target_include_directories(save_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
 warren_test(save_test
-  SOURCES damage_test.cpp evolution_test.cpp resume_test.cpp save_test.cpp
-  LIBRARIES base_templates ecology save_fuzz_target warren::scene warren_test_workspace)
-target_include_directories(save_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
+  SOURCES damage_test.cpp evolution_test.cpp resume_test.cpp
+  LIBRARIES ecology save_fuzz_target save_suite warren::scene warren_test_workspace)
 target_compile_definitions(save_test PRIVATE
   WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   WARREN_PROTOC="${WARREN_PROTOC}"

@@ -51,6 +51,9 @@ class Evolution : public kit::WorldTest {
     EXPECT_EQ(world.Get<Numbers>(root)->real, 2.5);
     EXPECT_EQ(world.Get<Numbers>(root)->mood, 2);
     EXPECT_EQ(world.Get<Wound>(rat)->depth, 4);
+    // A wound needs both: the first since the save, and the second already when play removed it.
+    EXPECT_TRUE(world.Has<Armour>(rat));
+    EXPECT_FALSE(world.Has<Wallet>(rat));
     EXPECT_THAT(*warren::SaveToMemory(world), HasSubstr("Components.Present"));
     world.Update(1.5F);
     EXPECT_FALSE(world.Has<Wound>(rat));
@@ -85,6 +88,15 @@ TEST_F(Evolution, ADeltaFollowsTheNewTemplate) {
     EXPECT_EQ(world.Get<Bond>(world.Find(hero, "sword"))->closest.with, hero);
     EXPECT_FALSE(world.Find(hero, "cloak"));
   }
+}
+
+TEST_F(Evolution, AChildThatItsTemplateDroppedIsKeptForItsUnknownData) {
+  ASSERT_TRUE(
+      world.AddTemplate(warren::EntityPatch(warren::Identifier{"hero"}).ToTemplate("Hero")));
+  ASSERT_TRUE(warren::Load(world, folder.Path("delta.save")));
+  EXPECT_FALSE(world.Find(root, "hero/cloak"));
+  EXPECT_TRUE(world.Find(root, "hero/hound"));
+  EXPECT_THAT(*warren::SaveToMemory(world), HasSubstr("woof"));
 }
 
 TEST_F(Evolution, UnknownTypesAreWrittenBackWithTheirReferencesRenumbered) {

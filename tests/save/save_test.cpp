@@ -1,17 +1,38 @@
 #include "warren/save.h"
 
-#include "base_templates.module.h"
 #include "core/kit.h"
 #include "generator/workspace.h"
+#include "save_suite.module.h"
+#include "warren/detail/imaging.h"
+#include "warren/detail/save_file.h"
+#include "warren/scene.h"
 
 namespace kit {
 namespace {
 
 #include "examples.inc"
 
+struct Listen : System {
+  struct Inputs {
+    Required<Identifier> self;
+    Lookup<Identifier> names;
+  };
+  struct Outputs {};
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void OnEvent(const Inputs& inputs, Outputs& /*outputs*/, const Ping& ping) {
+    Say(inputs.self->name + std::string(" pinged"), ping.value);
+  }
+  static void OnEvent(const Inputs& inputs, Outputs& /*outputs*/, const Touch& touch) {
+    const Identifier* other = inputs.names.Get(touch.other);
+    Say(inputs.self->name + std::string(" touches ") + (other != nullptr ? other->name : "null"),
+        0);
+  }
+};
+
 class SaveTest : public WorldTest {
  public:
-  SaveTest() : WorldTest(modules::base_templates()) {}
+  SaveTest() : WorldTest(modules::save_suite()) {}
 
   Entity Tank(Entity parent) { return *world.SpawnEntityFromTemplate("Tank", parent); }
   /// Replaces the world with a save, and returns the root's first child.
@@ -130,6 +151,63 @@ TEST_P(EitherSave, ASubtreeLoadsUnderAParentWithTheTimeThatItHadLeft) {
   EXPECT_FALSE(world.Has<Shield>(copy));
 }
 
+TEST_P(EitherSave, AnOldNeedThatPlayRemovedStaysAwayAndANewOneBringsItsOwn) {
+  const Entity car = Make(root, Engine{});
+  ASSERT_TRUE(world.Remove<Fuel>(car) && world.Remove<Counter>(car));
+  const std::string bytes = *SaveToMemory(world, {.snapshot = GetParam()});
+  EXPECT_THAT(world.Components(Restore(bytes)), ElementsAre(&TypeOf<Engine>()));
+
+  // As if an engine had needed only a counter when the save was made.
+  detail::WorldImage image = *detail::DecodeSave(bytes, "", world.GetSchema(), SIZE_MAX);
+  ASSERT_EQ(std::erase(image.columns.at(0).needs, &TypeOf<Fuel>()), 1U);
+  ASSERT_TRUE(detail::RestoreImage(world, image, {}));
+  const Entity loaded = ChildrenOf(world, root).at(0);
+  ASSERT_TRUE((world.Has<Engine, Fuel, Counter>(loaded)));
+  EXPECT_EQ(world.Get<Fuel>(loaded)->litres, 40);
+}
+
+TEST_P(EitherSave, UndeliveredInitializerEventsArriveOnceAndFirst) {
+  world.Events().RegisterEventWithEntity(root, Ping{2}, ON_CHILDREN);
+  Tank(root);
+  RoundTrip(GetParam());
+  Said();
+  world.Update(0);
+  EXPECT_THAT(Said(), ElementsAre("tank pinged 1", "barrel touches tank 0", "tank pinged 2",
+                                  "turret pinged 2", "barrel pinged 2"));
+  RoundTrip(GetParam());
+  Said();
+  world.Update(0);
+  EXPECT_THAT(Said(), IsEmpty());
+}
+
+TEST_P(EitherSave, ASubtreeTakesOnlyTheEventsThatAreAddressedToIt) {
+  const Entity tank = Tank(root);
+  const Entity turret = world.Find(tank, "turret");
+  world.Update(5);
+  world.Events().RegisterEventWithEntity(turret, Ping{1}, ON_CHILDREN);
+  world.Events().RegisterEventWithEntity(turret, Ping{2}, ON_ENTITY, {.delay = 2});
+  world.Events().RegisterEventWithEntity(tank, Ping{3}, ON_CHILDREN);
+  world.Events().RegisterEvent(Ping{4});
+  const std::string bytes = *SaveToMemory(world, {.snapshot = GetParam(), .subtree = turret});
+  world.Update(100);
+  ASSERT_TRUE(LoadFromMemory(world, bytes));
+  Said();
+  world.Update(1.5F);
+  EXPECT_THAT(Said(), ElementsAre("barrel pinged 1"));
+  world.Update(0.5F);
+  EXPECT_THAT(Said(), ElementsAre("turret pinged 2"));
+}
+
+TEST_P(EitherSave, ModulesMayBeAddedAndReordered) {
+  Tank(root);
+  world.Update(0);
+  World other({.modules = {modules::scene(), modules::save_suite()}});
+  World reordered({.modules = {modules::save_suite(), modules::scene()}});
+  ASSERT_TRUE(LoadFromMemory(other, *SaveToMemory(world, {.snapshot = GetParam()})));
+  ASSERT_TRUE(LoadFromMemory(reordered, *SaveToMemory(other, {.snapshot = GetParam()})));
+  EXPECT_EQ(reordered.Hash(), world.Hash());
+}
+
 TEST_P(EitherSave, AVeryDeepChainIsNoTrouble) {
   Entity last = root;
   for (int depth = 0; depth < 30'000; ++depth) last = world.Create(last);
@@ -201,6 +279,86 @@ TEST_F(SaveTest, ALevelGainsEntitiesOnceWhateverWasDestroyedOrCloned) {
   EXPECT_THAT(NamesUnder(root), ElementsAre("tower", "gate", "wall", "tower"));
 }
 
+TEST_F(SaveTest, ALevelsEntitiesAreKnownByTheirNamesWhereverTheyStand) {
+  const std::vector<std::vector<std::string>> versions = {{"gate", "wall", "tower"},
+                                                          {"tower", "moat", "wall"},
+                                                          {"keep", "wall", "tower"},
+                                                          {"wall"},
+                                                          {"gate", "wall"}};
+  world.AddTemplate(Level({"wall", "tower"}));
+  Make(root, Identifier{"before"});
+  world.Add(*world.SpawnEntityFromTemplate("Level", root), Health{7});
+  Make(root, Identifier{"after"});
+  const auto expect_level = [&](std::vector<std::string> names) {
+    names.insert(names.begin(), "before");
+    names.emplace_back("after");
+    EXPECT_EQ(NamesUnder(root), names);
+    for (const Entity entity : world.Children(root)) {
+      EXPECT_EQ(world.Has<Health>(entity), entity == world.Find(root, "wall"));
+    }
+  };
+  const std::string bytes = *SaveToMemory(world);
+  for (const std::vector<std::string>& names : versions) {
+    const Entity wall = world.Find(root, "wall");
+    ASSERT_TRUE(world.ReloadTemplates({Level(names)}));
+    EXPECT_EQ(world.Find(root, "wall"), wall);
+    expect_level(names);
+    Restore(bytes);
+    expect_level(names);
+  }
+}
+
+TEST_F(SaveTest, ATemplatesOnlyTopEntityIsTheSameOneWhenRenamed) {
+  world.AddTemplate(Level({"hut"}));
+  const Entity home = *world.SpawnEntityFromTemplate("Level", root);
+  world.Add(home, Health{7});
+  const std::string bytes = *SaveToMemory(world);
+  ASSERT_TRUE(world.ReloadTemplates({Level({"house"})}));
+  EXPECT_EQ(world.Find(root, "house"), home);
+  EXPECT_TRUE(world.Has<Health>(Restore(bytes)));
+  EXPECT_THAT(NamesUnder(root), ElementsAre("house"));
+
+  ASSERT_TRUE(world.ReloadTemplates({Level({"hut", "house"})}));
+  EXPECT_THAT(NamesUnder(root), ElementsAre("hut", "house"));
+  EXPECT_TRUE(world.Has<Health>(world.Find(root, "house")));
+}
+
+TEST_F(SaveTest, WhatATemplateDropsStaysWhileAComponentThatStaysNeedsIt) {
+  Define(EntityPatch(Fuel{9})
+             .AddChild("hurt", EntityPatch(Engine{1}))
+             .AddChild("whole", EntityPatch(Engine{1})));
+  Entity unit = Unit();
+  world.Add<Engine>(unit);
+  world.Modify<Engine>(world.Find(unit, "hurt"))->thrust = 0;
+  const std::string bytes = *SaveToMemory(world);
+  ASSERT_TRUE(world.ReloadTemplates({EntityPatch()
+                                         .AddChild("hurt", EntityPatch())
+                                         .AddChild("whole", EntityPatch())
+                                         .ToTemplate("Unit")}));
+  EXPECT_TRUE((world.Has<Engine, Fuel, Counter>(unit)));
+  EXPECT_THAT(world.Components(world.Find(unit, "hurt")), ElementsAre(&TypeOf<Identifier>()));
+
+  unit = Restore(bytes);
+  ASSERT_TRUE((world.Has<Engine, Fuel, Counter>(unit)));
+  EXPECT_EQ(world.Get<Fuel>(unit)->litres, 9);
+  EXPECT_TRUE((world.Has<Engine, Fuel, Counter>(world.Find(unit, "hurt"))));
+  EXPECT_THAT(world.Components(world.Find(unit, "whole")), ElementsAre(&TypeOf<Identifier>()));
+}
+
+TEST_F(SaveTest, AnEditThatWouldOverfillTheWorldIsRefusedByALoadAndAReload) {
+  constexpr std::size_t kSide = 6000;  // Its square is past the 33,554,432 that a world holds.
+  world.AddTemplate(Level({"wall"}));
+  for (std::size_t i = 0; i < kSide; ++i) world.SpawnEntityFromTemplate("Level", root);
+  const std::string bytes = *SaveToMemory(world);
+  const std::uint64_t hash = world.Hash();
+  const Template grown = Level(std::vector<std::string>(kSide, "wall"));
+  EXPECT_THAT(Codes(world.ReloadTemplates({grown})), ElementsAre("W0419"));
+  world.AddTemplate(grown);
+  EXPECT_THAT(Codes(LoadFromMemory(world, bytes)), ElementsAre("W0419"));
+  EXPECT_EQ(world.Hash(), hash);
+  EXPECT_TRUE(LoadFromMemory(world, *SaveToMemory(world)));
+}
+
 TEST_F(SaveTest, ATemplateNeedNotListItsNodesDepthFirst) {
   Template wide = Level({"a", "b", "c", "d"});
   wide.patch.nodes[1].parent = wide.patch.nodes[2].parent = 0;
@@ -252,7 +410,7 @@ TEST_F(SaveTest, AReloadAttachesTheInstanceThatWasInserted) {
 TEST_F(SaveTest, ATemplateThatIsGoneLoadsFromTheCopyInTheSave) {
   Define(EntityPatch(Health{10}, Speed{3}).AddChild("part", EntityPatch(Buff{4, "part"})));
   world.Modify<Health>(Unit())->points = 9;
-  World other({.modules = {modules::base_templates()}});
+  World other({.modules = {modules::save_suite()}});
   const Result<Entity> loaded = LoadFromMemory(other, *SaveToMemory(world));
   EXPECT_TRUE(loaded);
   EXPECT_THAT(Codes(loaded), ElementsAre("W0505"));

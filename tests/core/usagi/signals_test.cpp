@@ -4,6 +4,7 @@
 
 #include "core/kit.h"
 #include "signals_suite.module.h"
+#include "warren/save.h"
 
 namespace kit {
 namespace {
@@ -126,6 +127,37 @@ class LookWhenPinged : public System {
   }
 };
 
+// These two only conflict with the others: no test has an `Actor`.
+struct Dent : System {
+  struct Inputs {
+    Required<Actor> actor;
+  };
+  struct Outputs {
+    Required<Shield> shield;
+  };
+  struct ColliderInputs {};
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+  COLLIDABLE(COLLM_ANY)
+
+  static void OnCollision(const Inputs& /*inputs*/, Outputs& /*outputs*/,
+                          const ColliderInputs& /*other*/, const Collision& /*collision*/) {}
+};
+
+struct Tally : System {
+  using Inputs = Dent::Inputs;
+  struct Outputs {
+    Required<Counter> visits;
+  };
+  struct TriggererInputs {};
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+  TRIGGERABLE
+  RAYCASTER
+
+  static void OnTrigger(const Inputs& /*inputs*/, Outputs& /*outputs*/,
+                        const TriggererInputs& /*other*/, TriggerEventType /*type*/) {}
+  static void OnRaycastHit(const Inputs& /*in*/, Outputs& /*out*/, const RaycastResult& /*hits*/) {}
+};
+
 class SignalsTest : public WorldTest {
  public:
   SignalsTest() : WorldTest(modules::signals_suite()) {}
@@ -236,6 +268,26 @@ TEST_F(SignalsTest, ADyingTriggerHearsNoMore) {
   world.Update(0);
   EXPECT_THAT(Said(), ElementsAre("exit 2"));
   EXPECT_FALSE(world.Exists(plate));
+}
+
+TEST_F(SignalsTest, ALoadSendsNoExitsAndRemembersWhoWasInside) {
+  const Entity visitor = Tank(1);
+  EXPECT_THAT(Report({In(Make(root), visitor)}), ElementsAre("enter 1"));
+  ASSERT_TRUE(LoadFromMemory(world, *SaveToMemory(world)));
+  EXPECT_THAT(Said(), IsEmpty());
+  EXPECT_THAT(Report({}), ElementsAre("exit 1"));
+}
+
+TEST_F(SignalsTest, OnlyHandlersOfOneSignalAreAmbiguous) {
+  // Tally also writes what Bump and Look read, but no contact or ray goes to it and to them.
+  std::vector<std::string> pairs;
+  for (const Ambiguity& pair : world.Ambiguities()) {
+    for (const std::string& component : pair.components) {
+      pairs.push_back(pair.first + " " + pair.second + " " + component);
+    }
+  }
+  EXPECT_THAT(pairs, ElementsAre("kit::Bump kit::Dent kit.Components.Shield",
+                                 "kit::Gate kit::Tally kit.Components.Counter"));
 }
 
 TEST_F(SignalsTest, HitsGoNearestFirstToTheRequestingSystemAndEntity) {

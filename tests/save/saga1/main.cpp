@@ -24,6 +24,7 @@ void Play(warren::World& world) {
   world.Add(hero, Curse{1}, 10);
   world.Add(hero, Curse{2});
   world.Add(rat, Wound{4}, 2);
+  world.Remove<Purse>(rat);  // Which a wound needs.
   world.SetEnabled<Stats>(rat, false);
   world.Add(rat, Bond{.closest = {hero, 1}, .named = {{"self", rat}}});
   world.Add(world.Root(), Numbers{.small = -5, .real = 2.5, .mood = Mood_SULKY, .word = "root"});

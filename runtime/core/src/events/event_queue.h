@@ -42,6 +42,16 @@ class EventQueue {
 
   bool Empty() const { return segments_.Empty(); }
   const EventSegment* First() const { return segments_.First(); }
+  /// Calls `visit(segment, target, event)` for each, in order.
+  template <class Visit>
+  void ForEach(const Visit& visit) const {
+    for (const EventSegment* segment = First(); segment != nullptr; segment = segment->next) {
+      const SegmentEntries entries(*segment);
+      for (std::size_t i = 0; i < entries.Count(); ++i) {
+        visit(*segment, entries.Target(i), ConstView(*segment->type, entries.Event(i)));
+      }
+    }
+  }
   /// The segment that takes more entries. It has no type when there is none.
   EventSegment* const* OpenSegment() const { return &open_; }
 

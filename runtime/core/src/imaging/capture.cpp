@@ -16,7 +16,7 @@ ImageTemplate ImageOf(const Prefab& prefab, bool with_values) {
   for (std::uint32_t number = 1; number <= prefab.nodes.size(); ++number) {
     const Prefab::Node& node = prefab.nodes[number - 1];
     image.parents.push_back(node.links.parent);
-    image.names.push_back(prefab.source.patch.nodes[number - 1].name);
+    image.names.emplace_back(prefab.NameOf(number - 1));
     for (const Prefab::Part& part : node.parts) {
       if (!with_values || part.store->type.Info().transient) continue;
       ImageColumn& column = columns[part.store->id];
@@ -161,7 +161,11 @@ class Capturer {
         }
       }
     }
-    if (!column.cells.empty()) image_.columns.push_back(std::move(column));
+    if (column.cells.empty()) return;
+    for (const ComponentStore* needed : store.needs) {
+      if (!needed->type.Info().transient) column.needs.push_back(&needed->type.Info());
+    }
+    image_.columns.push_back(std::move(column));
   }
 
   void AddCells(ComponentStore& store, EntityIndex entity, void* cell,
@@ -189,28 +193,18 @@ class Capturer {
   }
 
   void AddQueue(const EventQueue& queue, EventStage stage) {
-    for (const EventSegment* segment = queue.First(); segment != nullptr; segment = segment->next) {
-      const SegmentEntries entries(*segment);
-      for (std::size_t i = 0; i < entries.Count(); ++i) {
-        Entity target = entries.Target(i);
-        std::uint32_t targets = segment->targets;
-        if (targets == 0) continue;
-        if (stage != EventStage::kNewlyDelayed && targets != kEveryone &&
-            !entities_.Exists(target)) {
-          // The last events of an entity that has just been destroyed still reach its ancestors.
-          target = entities_.HandleOf(world_.destruction.LivingAncestorOf(target));
-          if (!target || (targets & ON_PARENTS) == 0) continue;
-          targets = ON_ENTITY | ON_PARENTS;
-        }
-        AddEvent({Value(ConstView(*segment->type, entries.Event(i))),
-                  {},
-                  stage,
-                  targets & ~kEveryone,
-                  {target},
-                  segment->due,
-                  segment->lifetime});
+    queue.ForEach([&](const EventSegment& segment, Entity target, ConstView event) {
+      std::uint32_t targets = segment.targets;
+      if (targets == 0) return;
+      if (stage != EventStage::kNewlyDelayed && targets != kEveryone && !entities_.Exists(target)) {
+        // The last events of an entity that has just been destroyed still reach its ancestors.
+        target = entities_.HandleOf(world_.destruction.LivingAncestorOf(target));
+        if (!target || (targets & ON_PARENTS) == 0) return;
+        targets = ON_ENTITY | ON_PARENTS;
       }
-    }
+      AddEvent(
+          {Value(event), {}, stage, targets & ~kEveryone, {target}, segment.due, segment.lifetime});
+    });
   }
 
   void AddEvents() {

@@ -2,7 +2,8 @@
 
 #include "imaging/template_link.h"
 #include "imaging/tree_builder.h"
-#include "spawning/spawn_plan.h"
+#include "signals/contacts.h"
+#include "spawning/template_values.h"
 #include "warren/detail/imaging.h"
 #include "world/structure.h"
 #include "world/world_state.h"
@@ -28,7 +29,7 @@ class Restorer {
     if (parent_ == 0) Clear();
     handles_ = TreeBuilder(world_, image_, parent_, delay_).Build();
     link.Apply(handles_);
-    AddTransientNeeds();
+    AddNeeds();
     for (ImageEvent& event : image_.events) AddEvent(event);
     for (OpaqueComponent& component : image_.opaque) {
       component.entity = handles_[component.entity.Bits()];
@@ -44,6 +45,7 @@ class Restorer {
   /// Leaves the root with only its `transient` components, which belong to the running program.
   void Clear() {
     Storage& storage = world_.storage;
+    ForgetTriggers(world_);
     world_.lifetimes.DisableHidden();
     while (const EntityIndex first = storage.entities.LinksOf(kRootIndex).first_child) {
       world_.destruction.DestroyNow(first);
@@ -73,24 +75,30 @@ class Restorer {
     storage.Refresh();
   }
 
-  /// They were not saved, and systems may require them.
-  void AddTransientNeeds() {
-    std::vector<Arrival> ignored;
+  /// Systems may require them. What a component needed already when it was saved, and its entity
+  /// lacks, play had removed; so this adds only what is `transient` or newly needed.
+  void AddNeeds() {
     for (const ImageColumn& column : image_.columns) {
       const ComponentStore& store = *world_.storage.components.Find(column.type->id);
       for (ComponentStore* needed : store.needs) {
         const TypeInfo& type = needed->type.Info();
-        for (std::size_t i = 0; type.transient && i < column.cells.size(); ++i) {
-          const Entity handle = handles_[column.cells[i].entity];
-          const EntityIndex entity = IndexOf(handle);
-          if (!world_.storage.entities.Exists(handle) || store.Find(entity) == nullptr ||
-              needed->Find(entity) != nullptr) {
-            continue;
-          }
-          needed->type.CopyInstance(PlaceInstance(world_, entity, *needed, kNever, ignored),
-                                    type.layout.defaults(type));
+        if (type.transient || std::count(column.needs.begin(), column.needs.end(), &type) == 0) {
+          AddNeed(column, store, *needed);
         }
       }
+    }
+  }
+
+  void AddNeed(const ImageColumn& column, const ComponentStore& store, ComponentStore& needed) {
+    std::vector<Arrival> ignored;
+    for (const ImageCell& cell : column.cells) {
+      const Entity handle = handles_[cell.entity];
+      const EntityIndex entity = IndexOf(handle);
+      // The template may have dropped the entity, or the component.
+      if (!world_.storage.entities.Exists(handle) || store.Find(entity) == nullptr) continue;
+      ignored.clear();
+      if (!PlaceIfAbsent(world_, entity, needed, ignored) || needed.type.Info().transient) continue;
+      for (ComponentStore* next : needed.needs) PlaceIfAbsent(world_, entity, *next, ignored);
     }
   }
 

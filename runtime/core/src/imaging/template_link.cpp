@@ -11,14 +11,14 @@ namespace {
 /// Enough of a prefab to compare with the template as it is now.
 std::unique_ptr<Prefab> PrefabOf(WorldState& world, const ImageTemplate& saved,
                                  const std::string& name) {
-  auto prefab = std::make_unique<Prefab>(Template());
+  auto prefab = std::make_unique<Prefab>(Template{name});
   prefab->nodes.resize(saved.Count());
   for (std::size_t i = 0; i < saved.Count(); ++i) {
+    prefab->source.patch.nodes.push_back({.name = saved.names[i + 1]});
     prefab->nodes[i].links.parent = saved.parents[i + 1];
     if (saved.parents[i + 1] == 0) prefab->tops.push_back(static_cast<std::uint32_t>(i));
   }
-  world.templates.lineage.GiveKeys(
-      name, prefab->nodes, [&](std::size_t i) -> std::string_view { return saved.names[i + 1]; });
+  world.templates.lineage.GiveKeys(*prefab);
   for (const ImageColumn& column : saved.columns) {
     ComponentStore* store = world.storage.components.Find(column.type->id);
     const bool has_references = HasReferences(*column.type);
@@ -40,10 +40,14 @@ TemplateLink::TemplateLink(WorldState& world, const WorldImage& image, Status& w
     const ImageTemplate& saved = image.templates[i];
     Source& source = sources_[i + 1];
     const TemplateSlot* slot = world.templates.TryFind(saved.name);
-    if (slot != nullptr && !slot->prefab->nodes.empty()) {
-      source.saved = PrefabOf(world, saved, slot->prefab->source.name);
+    // An alias may still name a version that has been replaced.
+    const std::shared_ptr<Prefab> current =
+        slot != nullptr ? world.templates.lineage.Current(slot->prefab->source.name) : nullptr;
+    if (current != nullptr && !current->nodes.empty()) {
+      source.saved = PrefabOf(world, saved, current->source.name);
+      source.is_list = source.saved->tops.size() > 1 || current->tops.size() > 1;
       if (!image.delta) continue;
-      source.rebase.emplace(world, *source.saved, *slot->prefab, Rebase::Occasion::kLoad);
+      source.rebase.emplace(world, *source.saved, *current, Rebase::Occasion::kLoad);
       if (!source.rebase->ChangesAnything()) source.rebase.reset();
     } else if (image.delta) {
       warnings.Add(AsWarning(Error(Code::kTemplateGone, "this world has no template '", saved.name,
@@ -92,8 +96,7 @@ void TemplateLink::Apply(std::span<const Entity> handles) {
   }
 
   // A copy of one entity of a level is not another level, which would gain each new entity too.
-  const Prefab* level = sources_[top.source].saved.get();
-  if (level == nullptr || level->tops.size() == 1) return;
+  if (!sources_[top.source].is_list) return;
   const EntityIndex first = IndexOf(handles[1]);
   for (EntityIndex entity = first; entity != 0; entity = entities.Next(entity, first)) {
     if (entities.OriginOf(entity).spawn == first_spawn + top.spawn) entities.OriginOf(entity) = {};

@@ -31,6 +31,8 @@ class TemplateLink {
     std::unique_ptr<Prefab> saved = {};
     /// Empty when there is nothing to follow.
     std::optional<Rebase> rebase = {};
+    /// Whether either version has several top entities.
+    bool is_list = false;
   };
 
   WorldState& world_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "spawning/spawn_plan.h"
+#include "spawning/template_values.h"
 #include "warren/detail/fields.h"
 #include "world/structure.h"
 #include "world/world_state.h"

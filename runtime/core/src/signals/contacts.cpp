@@ -164,6 +164,12 @@ void ExitTriggersOnDestruction(WorldState& world) {
        .on_change = {}});
 }
 
+void ForgetTriggers(WorldState& world) {
+  const SparseSet& states = *world.storage.components.Find(Reflect<TriggerState>::kId)->sparse;
+  states.ForEachOwner(
+      [&](EntityIndex entity) { static_cast<TriggerState*>(states.Find(entity))->inside.clear(); });
+}
+
 }  // namespace detail
 
 Status ReportContacts(World& world, std::span<const Contact> contacts) {

@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "spawning/prefab.h"
-#include "warren/detail/function_ref.h"
 
 namespace warren::detail {
 
 /// Gives each entity of each template a *key* that outlives edits to the template: it stands for
-/// the template's name and, from the top down, each name and its ordinal among its siblings.
+/// the template's name and, from the top down, each name and its ordinal among its siblings. The
+/// top entity of a template that is not a list keeps its key when it is renamed.
 class Lineage {
  public:
   /// What a key means in the template of its name as that is now.
@@ -26,15 +26,13 @@ class Lineage {
 
   /// Makes this the template of its name, and gives its nodes their keys.
   void Adopt(const std::shared_ptr<Prefab>& prefab);
-  /// Gives keys to the nodes of any version of a template. `name_of` takes a node's index.
-  void GiveKeys(const std::string& name, std::vector<Prefab::Node>& nodes,
-                FunctionRef<std::string_view(std::size_t)> name_of);
+  /// Gives any version of a template keys that can be compared with those of the current one.
   void GiveKeys(Prefab& prefab);
 
   /// Null when no template has had that name.
   std::shared_ptr<Prefab> Current(const std::string& name) const;
   const Meaning& MeaningOf(std::uint32_t key) const { return keys_[key].meaning; }
-  /// The key of the first entity of the key's template.
+  /// A key that stands for the key's template as a whole.
   std::uint32_t FamilyOf(std::uint32_t key) const { return keys_[key].family; }
   std::size_t KeyCount() const { return keys_.size(); }
 
@@ -52,6 +50,7 @@ class Lineage {
 
   /// A family's own key has no parent.
   std::uint32_t KeyOf(std::uint32_t parent, std::string_view name, std::uint32_t ordinal);
+  void GiveTopKeys(Prefab& prefab);
 
   std::map<std::tuple<std::uint32_t, std::string, std::uint32_t>, std::uint32_t> by_path_;
   std::vector<Key> keys_ = {{}};

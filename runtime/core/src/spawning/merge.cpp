@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spawning/patch_check.h"
+#include "spawning/template_values.h"
 #include "warren/detail/fields.h"
 #include "world/structure.h"
 #include "world/world_state.h"

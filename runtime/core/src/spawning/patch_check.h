@@ -16,9 +16,6 @@ Status CheckPatch(const WorldState& world, const Patch& patch,
 /// The store of a component in a checked patch, which may use an earlier name.
 ComponentStore& StoreOf(const WorldState& world, const ComponentPatch& component);
 
-/// Whether a reference inside a patch stands for a node, rather than being a live handle.
-inline bool IsNodeReference(Entity reference) { return GenerationOf(reference) == 0; }
-
 Diagnostic DanglingNodeReference(const TypeInfo& type);
 
 /// An `Identifier` with this name, for a new node that has a name but no patch that writes it.

@@ -5,6 +5,7 @@
 
 #include "spawning/patch_check.h"
 #include "spawning/spawn_plan.h"
+#include "spawning/template_values.h"
 #include "warren/detail/fields.h"
 #include "world/names.h"
 #include "world/world_state.h"
@@ -139,7 +140,7 @@ const void* Prefab::Read(std::string_view path, const TypeInfo& type) const {
   while (number != 0 && !path.empty()) {
     const std::string_view name = TakeSegment(path);
     number = nodes[number - 1].links.first_child;
-    while (number != 0 && source.patch.nodes[number - 1].name != name) {
+    while (number != 0 && NameOf(number - 1) != name) {
       number = nodes[number - 1].links.next;
     }
   }

@@ -41,6 +41,7 @@ struct Prefab {
   explicit Prefab(Template compiled);
   ~Prefab();
 
+  std::string_view NameOf(std::uint32_t node) const { return source.patch.nodes[node].name; }
   /// A component of the node at `path` from the first one, or null.
   const void* Read(std::string_view path, const TypeInfo& type) const;
 

@@ -7,8 +7,7 @@
 #include <utility>
 
 #include "spawning/instance_match.h"
-#include "spawning/patch_check.h"
-#include "spawning/spawn_plan.h"
+#include "spawning/template_values.h"
 #include "warren/components.warren.h"
 #include "warren/detail/fields.h"
 #include "world/structure.h"
@@ -35,12 +34,17 @@ Rebase::Rebase(WorldState& world, const Prefab& before, const Prefab& after, Occ
     old_numbers_[number] = found->second;
     new_numbers_[found->second] = number;
   }
+  if (IsReordered(0)) reordered_.push_back(0);
   for (std::uint32_t number = 1; number <= after.nodes.size(); ++number) {
     if (old_numbers_[number] != 0) FindEdits(old_numbers_[number], number);
   }
   for (auto number = static_cast<std::uint32_t>(before.nodes.size()); number != 0; --number) {
     if (new_numbers_[number] == 0) dropped_.push_back(number);
   }
+}
+
+std::uint32_t Rebase::Family() const {
+  return world_.templates.lineage.FamilyOf(before_.nodes.front().key);
 }
 
 void Rebase::FindEdits(std::uint32_t old_number, std::uint32_t number) {
@@ -50,7 +54,7 @@ void Rebase::FindEdits(std::uint32_t old_number, std::uint32_t number) {
     if (node.PartOf(*part.store) == nullptr) AddEdit(number, &part, nullptr);
   }
   for (const Prefab::Part& part : node.parts) AddEdit(number, old_node.PartOf(*part.store), &part);
-  if (IsReordered(node)) reordered_.push_back(number);
+  if (IsReordered(number)) reordered_.push_back(number);
 }
 
 void Rebase::AddEdit(std::uint32_t number, const Prefab::Part* before, const Prefab::Part* after) {
@@ -77,10 +81,22 @@ bool Rebase::Reaches(const Edit& edit) const {
   return !replicas_ || (!type.replicate && &type != &TypeOf<Lifetime>());
 }
 
-bool Rebase::IsReordered(const Prefab::Node& node) const {
-  std::uint32_t last = 0;
-  for (auto child = node.links.first_child; child != 0;
+std::vector<std::uint32_t> Rebase::ChildrenOf(std::uint32_t number) const {
+  std::vector<std::uint32_t> children;
+  if (number == 0) {
+    for (const std::uint32_t top : after_.tops) children.push_back(top + 1);
+    return children;
+  }
+  for (auto child = after_.nodes[number - 1].links.first_child; child != 0;
        child = after_.nodes[child - 1].links.next) {
+    children.push_back(child);
+  }
+  return children;
+}
+
+bool Rebase::IsReordered(std::uint32_t number) const {
+  std::uint32_t last = 0;
+  for (const std::uint32_t child : ChildrenOf(number)) {
     const std::uint32_t old_number = old_numbers_[child];
     if (old_number != 0 && old_number < std::exchange(last, old_number)) return true;
   }
@@ -129,16 +145,30 @@ bool Rebase::IsUntouched(EntityIndex entity, const Prefab::Node& node) const {
                      [&](const Prefab::Part& part) { return IsUntouched(entity, part); });
 }
 
+std::vector<EntityIndex> Rebase::StillUnder(std::uint32_t number, EntityIndex parent) const {
+  std::vector<EntityIndex> own;
+  for (const std::uint32_t child : ChildrenOf(number)) {
+    const EntityIndex entity = IndexOf(handles_[child]);
+    if (entity != 0 && world_.storage.entities.ParentOf(entity) == parent) own.push_back(entity);
+  }
+  return own;
+}
+
+void Rebase::ReorderTops(EntityIndex parent) {
+  // They close ranks instead of trading places, since their parent may hold any number of spawns.
+  Entities& entities = world_.storage.entities;
+  const std::vector<EntityIndex> own = StillUnder(0, parent);
+  for (std::size_t i = 1; i < own.size(); ++i) {
+    entities.Unlink(own[i]);
+    entities.Link(own[i], parent, entities.LinksOf(own[i - 1]).next);
+  }
+}
+
 void Rebase::Reorder(std::uint32_t number) {
   const Entities& entities = world_.storage.entities;
   const EntityIndex parent = IndexOf(handles_[number]);
   if (parent == 0) return;
-  std::vector<EntityIndex> own;
-  for (auto child = after_.nodes[number - 1].links.first_child; child != 0;
-       child = after_.nodes[child - 1].links.next) {
-    const EntityIndex entity = IndexOf(handles_[child]);
-    if (entity != 0 && entities.ParentOf(entity) == parent) own.push_back(entity);
-  }
+  const std::vector<EntityIndex> own = StillUnder(number, parent);
   // The template's children trade places among themselves, and play's keep theirs.
   const std::unordered_set<EntityIndex> is_own(own.begin(), own.end());
   std::vector<EntityIndex> order;
@@ -157,6 +187,11 @@ EntityIndex Rebase::FirstTop() const {
   return 0;
 }
 
+EntityIndex Rebase::StartOfTops(EntityIndex parent) const {
+  const std::vector<EntityIndex> own = StillUnder(0, parent);
+  return own.empty() ? FirstTop() : own.front();
+}
+
 void Rebase::CreateAdded(std::uint32_t spawn, EntityIndex top_parent) {
   Entities& entities = world_.storage.entities;
   // By node number, the last of its children so far that is still under it; 0 is for the top.
@@ -168,9 +203,10 @@ void Rebase::CreateAdded(std::uint32_t spawn, EntityIndex top_parent) {
     EntityIndex& previous = last_child[node.links.parent];
     if (old_numbers_[number] == 0 && parent != 0) {
       entities.Allocate(&handles_[number], 1);
-      world_.storage.Create(
-          handles_[number], parent,
-          previous != 0 ? entities.LinksOf(previous).next : entities.LinksOf(parent).first_child);
+      const EntityIndex before = previous != 0            ? entities.LinksOf(previous).next
+                                 : node.links.parent != 0 ? entities.LinksOf(parent).first_child
+                                                          : StartOfTops(parent);
+      world_.storage.Create(handles_[number], parent, before);
       entities.OriginOf(IndexOf(handles_[number])) = {node.key, spawn};
     }
     const EntityIndex entity = IndexOf(handles_[number]);
@@ -220,10 +256,22 @@ std::vector<std::size_t> Rebase::Locate(void* cell, const Prefab::Part& part) co
   return MatchInstances(spawned, live);
 }
 
+bool Rebase::IsStillNeeded(EntityIndex entity, const Edit& edit) const {
+  const Prefab::Node& old_node = before_.nodes[old_numbers_[edit.number] - 1];
+  bool needed = false;
+  world_.storage.ForEachComponent(entity, [&](const ComponentStore& other, void* /*cell*/) {
+    if (std::count(other.needs.begin(), other.needs.end(), edit.before->store) == 0) return;
+    // If the template had that one too, it has dropped both.
+    const Prefab::Part* part = old_node.PartOf(other);
+    needed |= part == nullptr || (occasion_ == Occasion::kLoad && !IsUntouched(entity, *part));
+  });
+  return needed;
+}
+
 bool Rebase::Follow(EntityIndex entity, Edit& edit) {
   edit.places.assign(edit.after != nullptr ? edit.after->instances.size() : 0, kNoInstance);
   void* cell = edit.before != nullptr ? edit.before->store->Find(entity) : nullptr;
-  if (cell == nullptr) return false;
+  if (cell == nullptr || (edit.after == nullptr && IsStillNeeded(entity, edit))) return false;
   ComponentStore& store = *edit.before->store;
   const bool reload = occasion_ == Occasion::kReload;
   const std::vector<std::size_t> places = Locate(cell, *edit.before);
@@ -251,12 +299,6 @@ bool Rebase::Follow(EntityIndex entity, Edit& edit) {
   return true;
 }
 
-void Rebase::Place(EntityIndex entity, ComponentStore& store, const Value& instance,
-                   std::vector<Arrival>& arrivals) {
-  Value value = Bound(instance, handles_);
-  store.type.MoveInstance(PlaceInstance(world_, entity, store, kNever, arrivals), value.Data());
-}
-
 bool Rebase::Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arrivals) {
   if (edit.added.empty()) return false;
   ComponentStore& store = *edit.after->store;
@@ -268,8 +310,9 @@ bool Rebase::Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arriva
       store.type.IsMulti() && (occasion_ == Occasion::kReload || edit.before != nullptr);
   if (had_some ? cell == nullptr : cell != nullptr && !appends) return false;
   std::size_t count = cell != nullptr ? store.type.InstanceCount(cell) : 0;
+  const auto handle_of = [&](std::size_t target) { return handles_[target]; };
   for (const std::size_t instance : edit.added) {
-    Place(entity, store, edit.after->instances[instance], arrivals);
+    PlacePart(world_, entity, *edit.after, instance, handle_of, arrivals);
     edit.places[instance] = count++;
   }
   return true;
@@ -299,10 +342,9 @@ bool Rebase::SortInstances(EntityIndex entity, const Edit& edit, std::span<Arriv
 
 void Rebase::Populate(std::uint32_t number, std::vector<Arrival>& arrivals) {
   const Prefab::Node& node = after_.nodes[number - 1];
+  const auto handle_of = [&](std::size_t target) { return handles_[target]; };
   for (const Prefab::Part& part : node.parts) {
-    for (const Value& instance : part.instances) {
-      Place(IndexOf(handles_[number]), *part.store, instance, arrivals);
-    }
+    PlacePart(world_, IndexOf(handles_[number]), part, handle_of, arrivals);
   }
   if (occasion_ != Occasion::kReload) return;
   for (const Value& event : node.events) {
@@ -342,8 +384,11 @@ void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& a
     }
   }
   if (!replicas_) {
-    for (const std::uint32_t number : reordered_) Reorder(number);
-    if (added_ != 0) CreateAdded(spawn, part ? 0 : entities.ParentOf(FirstTop()));
+    const EntityIndex top_parent = part ? 0 : entities.ParentOf(FirstTop());
+    for (const std::uint32_t number : reordered_) {
+      number != 0 ? Reorder(number) : ReorderTops(top_parent);
+    }
+    if (added_ != 0) CreateAdded(spawn, top_parent);
     RemoveDropped(spared);
   }
 

@@ -24,7 +24,7 @@ class Rebase {
   /// Both have nodes, with keys of one family, and outlive this.
   Rebase(WorldState& world, const Prefab& before, const Prefab& after, Occasion occasion);
 
-  std::uint32_t Family() const { return before_.nodes.front().key; }
+  std::uint32_t Family() const;
   bool ChangesAnything() const {
     return !edits_.empty() || !dropped_.empty() || !reordered_.empty() || added_ != 0;
   }
@@ -54,7 +54,11 @@ class Rebase {
   void AddEdit(std::uint32_t number, const Prefab::Part* before, const Prefab::Part* after);
   /// A server alone says which replicated components a replica has, and when it ends.
   bool Reaches(const Edit& edit) const;
-  bool IsReordered(const Prefab::Node& node) const;
+  /// For these, the node number 0 stands for whatever is above the top nodes.
+  std::vector<std::uint32_t> ChildrenOf(std::uint32_t number) const;
+  bool IsReordered(std::uint32_t number) const;
+  /// The current spawn's entities for the node's children, if `parent` still has them.
+  std::vector<EntityIndex> StillUnder(std::uint32_t number, EntityIndex parent) const;
   /// A template's value, with the handles of the current spawn.
   static Value Bound(const Value& value, std::span<const Entity> handles);
   /// As `Bound`, for the old version. Where it names an entity that play has destroyed, it takes
@@ -63,11 +67,16 @@ class Rebase {
   bool IsUntouched(EntityIndex entity, const Prefab::Part& part) const;
   bool IsUntouched(EntityIndex entity, const Prefab::Node& node) const;
 
+  void ReorderTops(EntityIndex parent);
   void Reorder(std::uint32_t number);
   /// The spawn's first top entity; or 0.
   EntityIndex FirstTop() const;
+  /// The sibling that a new first top entity goes before.
+  EntityIndex StartOfTops(EntityIndex parent) const;
   void CreateAdded(std::uint32_t spawn, EntityIndex top_parent);
   void RemoveDropped(const std::unordered_set<EntityIndex>& spared);
+  /// Whether a component that stays on the entity needs one that the template has dropped.
+  bool IsStillNeeded(EntityIndex entity, const Edit& edit) const;
   /// These return whether they changed the entity. The first adds nothing; the second only adds.
   bool Follow(EntityIndex entity, Edit& edit);
   bool Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arrivals);
@@ -76,8 +85,6 @@ class Rebase {
   /// For each of an old part's instances, where the entity has it, or `kNoInstance`.
   std::vector<std::size_t> Locate(void* cell, const Prefab::Part& part) const;
   void RemoveFrom(EntityIndex entity, ComponentStore& store, std::span<const std::size_t> indices);
-  void Place(EntityIndex entity, ComponentStore& store, const Value& instance,
-             std::vector<Arrival>& arrivals);
   void Populate(std::uint32_t number, std::vector<Arrival>& arrivals);
   void Update(EntityIndex entity, std::span<Edit> edits, std::vector<Arrival>& arrivals);
 
@@ -94,7 +101,7 @@ class Rebase {
   std::vector<Edit> edits_;
   /// Old node numbers, children first.
   std::vector<std::uint32_t> dropped_;
-  /// The nodes whose children have changed places.
+  /// The nodes whose children have changed places, and 0 if the top nodes have.
   std::vector<std::uint32_t> reordered_;
   std::size_t added_ = 0;
 

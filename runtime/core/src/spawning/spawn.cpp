@@ -5,6 +5,7 @@
 #include "spawning/merge.h"
 #include "spawning/patch_check.h"
 #include "spawning/spawn_plan.h"
+#include "spawning/template_values.h"
 #include "world/world_state.h"
 
 namespace warren::detail {

@@ -2,17 +2,10 @@
 
 #include <unordered_map>
 
-#include "spawning/patch_check.h"
-#include "warren/detail/fields.h"
+#include "spawning/template_values.h"
 #include "world/structure.h"
 
 namespace warren::detail {
-
-void BindReferences(View value, std::span<const Entity> handles) {
-  RemapReferences(value, [&](Entity reference) {
-    return IsNodeReference(reference) ? handles[reference.Bits()] : reference;
-  });
-}
 
 SpawnPlan::SpawnPlan(Storage& storage, const Prefab& prefab, std::uint32_t top_depth)
     : link_version(storage.link_version) {

@@ -73,7 +73,4 @@ struct SpawnPlan {
   std::vector<Leftover> referring_;
 };
 
-/// Replaces the node numbers in a value with the handles of one spawn.
-void BindReferences(View value, std::span<const Entity> handles);
-
 }  // namespace warren::detail

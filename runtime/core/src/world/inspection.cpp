@@ -41,7 +41,7 @@ std::vector<std::string> FunctionsOf(const SystemInstance& system) {
 
 }  // namespace
 
-bool IsBetweenFrames(const World& world) { return !WorldState::Of(world).ReportsFailures(); }
+bool IsBetweenFrames(const World& world) { return WorldState::Of(world).IsBetweenFrames(); }
 
 std::vector<std::string> SpawnableTemplates(const World& world) {
   std::vector<std::string> names;

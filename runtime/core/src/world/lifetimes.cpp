@@ -19,7 +19,7 @@ void Lifetimes::Schedule(EntityComponent component, double expiry) {
 
 double Lifetimes::ExpiryOf(EntityComponent component) const {
   const auto found = expiries_.find({component.entity.Bits(), component.store->id});
-  return found != expiries_.end() ? found->second : std::numeric_limits<double>::infinity();
+  return found != expiries_.end() ? found->second : kNever;
 }
 
 void Lifetimes::HideIgnored(std::span<const Retirement> retirements) {

@@ -7,7 +7,7 @@ namespace {
 
 /// For the calls that have no `Status` to return.
 Entity Reported(WorldState& world, const Status& failure) {
-  if (!world.ReportsFailures()) world.Report(failure, nullptr);
+  if (world.IsBetweenFrames()) world.Report(failure, nullptr);
   return {};
 }
 
@@ -55,6 +55,21 @@ void* PlaceInstance(WorldState& world, EntityIndex entity, ComponentStore& store
   return store.type.Instance(cell, instance);
 }
 
+View PlaceCopy(WorldState& world, EntityIndex entity, ComponentStore& store, const void* value,
+               std::vector<Arrival>& arrivals) {
+  void* instance = PlaceInstance(world, entity, store, kNever, arrivals);
+  store.type.CopyInstance(instance, value);
+  return {store.type.Info(), instance};
+}
+
+bool PlaceIfAbsent(WorldState& world, EntityIndex entity, ComponentStore& store,
+                   std::vector<Arrival>& arrivals) {
+  if (store.Find(entity) != nullptr) return false;
+  const TypeInfo& type = store.type.Info();
+  PlaceCopy(world, entity, store, type.layout.defaults(type), arrivals);
+  return true;
+}
+
 void PlaceNeeds(WorldState& world, EntityIndex entity, const ComponentStore& store,
                 std::vector<Arrival>& arrivals) {
   for (ComponentStore* needed : store.needs) {
@@ -63,10 +78,7 @@ void PlaceNeeds(WorldState& world, EntityIndex entity, const ComponentStore& sto
       world.lifetimes.Forget(handle, *needed);
       ToggleComponent(world, entity, *needed, true);
     }
-    if (needed->Find(entity) != nullptr) continue;
-    const TypeInfo& type = needed->type.Info();
-    needed->type.CopyInstance(PlaceInstance(world, entity, *needed, kNever, arrivals),
-                              type.layout.defaults(type));
+    PlaceIfAbsent(world, entity, *needed, arrivals);
   }
 }
 

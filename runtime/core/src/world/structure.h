@@ -1,16 +1,14 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
 #include <span>
 #include <vector>
 
+#include "warren/detail/world_image.h"
 #include "world/lifecycle.h"
 
 // Structural changes with their hooks, shared by the world's calls, commands, spawns and merges.
 namespace warren::detail {
-
-inline constexpr double kNever = std::numeric_limits<double>::infinity();
 
 /// These check their arguments, report any failure and return null for it. They use the handle
 /// `reserved` unless it is null.
@@ -23,8 +21,13 @@ Entity ResetEntity(WorldState& world, Entity entity, Entity reserved);
 /// that is heard is appended to `arrivals`.
 void* PlaceInstance(WorldState& world, EntityIndex entity, ComponentStore& store, double expiry,
                     std::vector<Arrival>& arrivals);
-/// Gives the entity, in the same way, the defaults of whatever `store` needs and it lacks.
-/// One that was erased or ignored is kept after all.
+/// Places a copy of `value` in the same way, and returns it.
+View PlaceCopy(WorldState& world, EntityIndex entity, ComponentStore& store, const void* value,
+               std::vector<Arrival>& arrivals);
+/// Places the component's defaults, unless the entity has it. Returns whether it did.
+bool PlaceIfAbsent(WorldState& world, EntityIndex entity, ComponentStore& store,
+                   std::vector<Arrival>& arrivals);
+/// Does that for whatever `store` needs. One that was erased or ignored is kept after all.
 void PlaceNeeds(WorldState& world, EntityIndex entity, const ComponentStore& store,
                 std::vector<Arrival>& arrivals);
 

@@ -53,14 +53,10 @@ void ApplyCommands(WorldState& world) {
 
 void FileDelayedEvents(WorldState& world) {
   EventQueue& queue = world.outbox.delayed_events;
-  for (const EventSegment* segment = queue.First(); segment != nullptr; segment = segment->next) {
-    const SegmentEntries entries(*segment);
-    for (std::size_t i = 0; i < entries.Count(); ++i) {
-      world.delayed.emplace(segment->due,
-                            DelayedEvent{entries.Target(i), segment->targets, segment->lifetime,
-                                         Value(ConstView(*segment->type, entries.Event(i)))});
-    }
-  }
+  queue.ForEach([&](const EventSegment& segment, Entity target, ConstView event) {
+    world.delayed.emplace(segment.due,
+                          DelayedEvent{target, segment.targets, segment.lifetime, Value(event)});
+  });
   queue.Clear();
 }
 
@@ -142,7 +138,7 @@ void Drain(WorldState& world) {
 }
 
 bool MayUpdate(WorldState& world, std::string_view call) {
-  if (!world.ReportsFailures()) return true;
+  if (world.IsBetweenFrames()) return true;
   world.Fail(Error(Code::kNotNow, "World::", call, " was called from inside the world's own work"));
   return false;
 }

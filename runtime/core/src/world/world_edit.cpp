@@ -1,6 +1,6 @@
 #include "warren/detail/world_edit.h"
 
-#include "spawning/patch_check.h"
+#include "spawning/template_values.h"
 #include "warren/detail/fields.h"
 #include "world/structure.h"
 #include "world/world_state.h"
@@ -28,7 +28,7 @@ Entity WorldEdit::Create(Entity parent, Entity before) {
 
 void WorldEdit::Move(Entity entity, Entity parent, Entity before) {
   if (const Status moved = world_.api.SetParent(entity, parent); !moved) {
-    if (!world_.ReportsFailures()) world_.Report(moved, nullptr);
+    if (world_.IsBetweenFrames()) world_.Report(moved, nullptr);
   } else if (before) {
     world_.storage.entities.Unlink(IndexOf(entity));
     world_.storage.entities.Link(IndexOf(entity), IndexOf(parent), IndexOf(before));
@@ -58,7 +58,7 @@ void WorldEdit::Set(Entity entity, const TypeInfo& type, std::span<const Value> 
     if (enabled) ToggleComponent(world_, index, store, true);
   }
   for (const Value& value : values.subspan(kept)) {
-    store.type.CopyInstance(PlaceInstance(world_, index, store, kNever, arrivals_), value.Data());
+    PlaceCopy(world_, index, store, value.Data(), arrivals_);
   }
   // Observers have yet to hear of it, so there is nothing to take back.
   if (kept == 0 && !values.empty() && !enabled) world_.storage.SetEnabled(index, store, false);
@@ -80,17 +80,11 @@ void WorldEdit::AddFromOrigin(Entity entity, FunctionRef<bool(const TypeInfo&)> 
   const auto [prefab, node] =
       world_.templates.lineage.MeaningOf(world_.storage.entities.OriginOf(IndexOf(entity)).key);
   if (prefab == nullptr) return;
+  const auto handle_of = [&](std::size_t number) { return entity_of_node(number - 1); };
   for (const Prefab::Part& part : prefab->nodes[node].parts) {
-    const TypeInfo& type = part.store->type.Info();
-    if (!choose(type)) continue;
-    std::vector<Value> bound;
-    if (part.has_references) bound = part.instances;
-    for (Value& value : bound) {
-      RemapReferences(value, [&](Entity reference) {
-        return IsNodeReference(reference) ? entity_of_node(reference.Bits() - 1) : reference;
-      });
+    if (choose(part.store->type.Info()) && part.store->Find(IndexOf(entity)) == nullptr) {
+      PlacePart(world_, IndexOf(entity), part, handle_of, arrivals_);
     }
-    Set(entity, type, part.has_references ? bound : part.instances, true);
   }
 }
 

@@ -74,14 +74,9 @@ class WorldHasher {
     }
     const Outbox& outbox = world_.outbox;
     for (const EventQueue* queue : {&outbox.delayed_events, &world_.initializers, &outbox.events}) {
-      for (const EventSegment* segment = queue->First(); segment != nullptr;
-           segment = segment->next) {
-        const SegmentEntries entries(*segment);
-        for (std::size_t i = 0; i < entries.Count(); ++i) {
-          MixEvent({*segment->type, entries.Event(i)}, entries.Target(i), segment->targets,
-                   segment->due, segment->lifetime);
-        }
-      }
+      queue->ForEach([&](const EventSegment& segment, Entity target, ConstView event) {
+        MixEvent(event, target, segment.targets, segment.due, segment.lifetime);
+      });
     }
     for (const LingeringEvents::Record& record : world_.lingering.Records()) {
       if (record.event.Type().transient) continue;

@@ -72,7 +72,7 @@ void WorldState::Report(const Status& status, const std::string* sender) {
 }
 
 Status WorldState::Fail(Status status) {
-  if (ReportsFailures()) Report(status, outbox.sender);
+  if (!IsBetweenFrames()) Report(status, outbox.sender);
   return status;
 }
 

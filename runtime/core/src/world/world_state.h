@@ -50,7 +50,8 @@ class WorldState {
   void Report(const Status& status, const std::string* sender);
   /// Returns the failure, after reporting it if there may be no caller to look at it.
   [[gnu::cold]] Status Fail(Status status);
-  bool ReportsFailures() const { return updating || activity != Activity::kFree; }
+  /// Whether the caller is outside every update, hook and observer.
+  bool IsBetweenFrames() const { return !updating && activity == Activity::kFree; }
 
   /// Whether a structural call may be made on the entity now.
   bool CanChange(Entity entity) const {

@@ -196,7 +196,10 @@ class SaveReader {
     };
     if (column != nullptr) {
       to.multi = to.multi || column->multi;
-      if (to.column != nullptr) to.column->cells.reserve(column->entities.size());
+      if (to.column != nullptr) {
+        to.column->cells.reserve(column->entities.size());
+        ReadNeeds(*column, to.column->needs);
+      }
       if (!ForEachCell(*column, add)) return false;
     }
     for (const auto& [id, cells] : inherited) {
@@ -207,6 +210,13 @@ class SaveReader {
       }
     }
     return true;
+  }
+
+  void ReadNeeds(const StoredColumn& column, std::vector<const TypeInfo*>& needs) const {
+    for (const std::uint32_t index : column.needs) {
+      const TypeInfo* type = Find(stored_.types[index], TypeKind::kComponent);
+      if (type != nullptr) needs.push_back(type);
+    }
   }
 
   bool AddCell(Destination& to, std::uint32_t entity, const Inherited* base, std::string_view patch,

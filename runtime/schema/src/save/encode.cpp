@@ -55,10 +55,18 @@ class SaveWriter {
     out_.EndLong(start);
   }
 
+  void WriteNeeds(const ImageColumn& column) {
+    list_.clear();
+    for (const TypeInfo* needed : column.needs) list_.push_back(IndexOfType(needed->full_name));
+    WriteList(out_, ColumnField::kNeeds, list_, Listing::kPlain);
+  }
+
   void WriteWhole(std::uint32_t number, const ImageColumn& column, Numbering number_of) {
-    WriteColumn(
-        number, column.type->full_name, column.type->multi, number_of,
-        [&](ColumnWriter& writer) { writer.AddWhole(BulkCodec(*column.type), column.cells); });
+    WriteColumn(number, column.type->full_name, column.type->multi, number_of,
+                [&](ColumnWriter& writer) {
+                  WriteNeeds(column);
+                  writer.AddWhole(BulkCodec(*column.type), column.cells);
+                });
   }
 
   void WriteParents(std::uint32_t number, const ImageTree& tree) {
@@ -110,20 +118,21 @@ class SaveWriter {
       return;
     }
     // A type that every entity has lost needs a column too, to say so.
-    std::map<std::string_view, std::pair<const TypeInfo*, std::span<const ImageCell>>> columns;
+    std::map<std::string_view, ImageColumn> emptied;
+    std::map<std::string_view, const ImageColumn*> columns;
     for (const ImageTemplate& source : image_.templates) {
       for (const ImageColumn& column : source.columns) {
-        columns[column.type->full_name].first = column.type;
+        const std::string_view name = column.type->full_name;
+        columns[name] = &(emptied[name] = {column.type});
       }
     }
-    for (const ImageColumn& column : image_.columns) {
-      columns[column.type->full_name] = {column.type, column.cells};
-    }
+    for (const ImageColumn& column : image_.columns) columns[column.type->full_name] = &column;
     for (const auto& entry : columns) {
-      const TypeInfo& type = *entry.second.first;
-      WriteColumn(SaveField::kColumns, type.full_name, type.multi, image_.number_of,
+      const ImageColumn& column = *entry.second;
+      WriteColumn(SaveField::kColumns, entry.first, column.type->multi, image_.number_of,
                   [&](ColumnWriter& writer) {
-                    writer.AddDifferences(image_, origins_, type, entry.second.second);
+                    WriteNeeds(column);
+                    writer.AddDifferences(image_, origins_, *column.type, column.cells);
                   });
     }
   }

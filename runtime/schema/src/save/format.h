@@ -1,18 +1,17 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <vector>
 
 #include "records.h"
 #include "warren/detail/envelope.h"
+#include "warren/detail/world_image.h"
 
 // The field numbers and lists of warren/formats/save.proto.
 namespace warren::detail::save {
 
 inline constexpr StoredFormat kFormat = {"WSAV", 1, "save"};
-inline constexpr double kNever = std::numeric_limits<double>::infinity();
 
 struct SaveField {
   enum : std::uint8_t {
@@ -36,7 +35,7 @@ struct TableField {
   enum : std::uint8_t { kDepth = 1, kEntities, kHoles };
 };
 struct ColumnField {
-  enum : std::uint8_t { kType = 1, kMulti, kValues, kEntities, kDetails };
+  enum : std::uint8_t { kType = 1, kMulti, kValues, kEntities, kDetails, kNeeds };
 };
 struct DetailField {
   enum : std::uint8_t { kCell = 1, kReferences, kDisabled, kExpiry, kRemoved };

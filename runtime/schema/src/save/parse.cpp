@@ -64,6 +64,8 @@ bool TakeColumn(const Record& message, StoredColumn& column) {
         return TakeList(record, column.entities, Listing::kSteps);
       case ColumnField::kDetails:
         return TakeDetail(record, column.details.emplace_back());
+      case ColumnField::kNeeds:
+        return TakeList(record, column.needs, Listing::kPlain);
       default:
         return true;
     }
@@ -244,7 +246,8 @@ class SaveParser {
     std::vector<std::size_t> seen(tree.parents.size());
     for (std::size_t number = 1; number <= columns.size(); ++number) {
       const StoredColumn& column = columns[number - 1];
-      if (column.type >= stored_.types.size() || !AllWithin(column.entities, 1, tree.Count())) {
+      if (column.type >= stored_.types.size() || !AllWithin(column.entities, 1, tree.Count()) ||
+          !AllWithin(column.needs, 0, stored_.types.size() - 1)) {
         return false;
       }
       std::uint32_t last = 0;

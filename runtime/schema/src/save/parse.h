@@ -18,6 +18,7 @@ struct StoredColumn {
   std::string_view bytes = {};
   std::vector<std::uint32_t> entities = {};
   std::vector<CellDetail> details = {};
+  std::vector<std::uint32_t> needs = {};
 };
 
 struct StoredSave {

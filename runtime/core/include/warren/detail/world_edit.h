@@ -17,7 +17,7 @@ struct Arrival;
 /// each component at most once, and make no other structural call until `Finish`.
 class WorldEdit {
  public:
-  /// Whether structural calls may be made now.
+  /// Whether structural calls may be made now: between frames, or in an exclusive system.
   static bool IsPossible(const World& world);
   /// A number that the entities which were spawned together from a template share.
   static std::uint32_t SpawnOf(const World& world, Entity entity);
@@ -35,7 +35,7 @@ class WorldEdit {
   std::uint32_t NewSpawn();
   /// False when the world has no such template or node.
   bool SetOrigin(Entity entity, const TemplateOrigin& origin, std::uint32_t spawn);
-  /// Adds the chosen components that the entity has in its template, if it has one.
+  /// Adds the chosen components that the entity has in its template, if any, and lacks.
   void AddFromOrigin(Entity entity, FunctionRef<bool(const TypeInfo&)> choose,
                      FunctionRef<Entity(std::size_t)> entity_of_node);
 

@@ -18,6 +18,9 @@
 // its bits are a number in one that was read from a save.
 namespace warren::detail {
 
+/// The expiry of a component that has no lifetime.
+inline constexpr double kNever = std::numeric_limits<double>::infinity();
+
 /// One instance of a component.
 struct ImageCell {
   void* value;
@@ -31,6 +34,8 @@ struct ImageColumn {
   const TypeInfo* type = nullptr;
   /// An entity's instances are next to each other.
   std::vector<ImageCell> cells = {};
+  /// The components that the type needed when the image was taken, apart from `transient` ones.
+  std::vector<const TypeInfo*> needs = {};
 };
 
 struct ImageTree {
@@ -74,7 +79,7 @@ struct OpaqueValue {
 struct OpaqueComponent {
   Entity entity = {};
   OpaqueValue value = {};
-  double expiry = std::numeric_limits<double>::infinity();
+  double expiry = kNever;
   bool disabled = false;
   bool multi = false;
 };

@@ -1,0 +1,32 @@
+#include "spawning/template_values.h"
+
+#include "warren/detail/fields.h"
+#include "world/structure.h"
+
+namespace warren::detail {
+
+void BindReferences(View value, NodeHandles handle_of) {
+  RemapReferences(value, [&](Entity reference) {
+    return IsNodeReference(reference) ? handle_of(reference.Bits()) : reference;
+  });
+}
+
+void BindReferences(View value, std::span<const Entity> handles) {
+  BindReferences(value, [&](std::size_t number) { return handles[number]; });
+}
+
+void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,
+               std::size_t instance, NodeHandles handle_of, std::vector<Arrival>& arrivals) {
+  const View copy =
+      PlaceCopy(world, entity, *part.store, part.instances[instance].Data(), arrivals);
+  if (part.has_references) BindReferences(copy, handle_of);
+}
+
+void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,
+               NodeHandles handle_of, std::vector<Arrival>& arrivals) {
+  for (std::size_t i = 0; i < part.instances.size(); ++i) {
+    PlacePart(world, entity, part, i, handle_of, arrivals);
+  }
+}
+
+}  // namespace warren::detail

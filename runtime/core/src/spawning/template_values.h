@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "spawning/prefab.h"
+#include "warren/detail/function_ref.h"
+#include "world/lifecycle.h"
+
+// Gives a template's values, whose references are node numbers, to the entities of one spawn.
+namespace warren::detail {
+
+/// The entity of a node number, or null.
+using NodeHandles = FunctionRef<Entity(std::size_t)>;
+
+/// Whether a reference inside a patch stands for a node, rather than being a live handle.
+inline bool IsNodeReference(Entity reference) { return GenerationOf(reference) == 0; }
+
+/// Replaces the node numbers in a value.
+void BindReferences(View value, NodeHandles handle_of);
+void BindReferences(View value, std::span<const Entity> handles);
+
+/// Gives an entity one of a part's instances, or all of them, as by `PlaceInstance`.
+void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,
+               std::size_t instance, NodeHandles handle_of, std::vector<Arrival>& arrivals);
+void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,
+               NodeHandles handle_of, std::vector<Arrival>& arrivals);
+
+}  // namespace warren::detail
