@@ -83,6 +83,24 @@ TEST_F(ReloadedReplicas, GetANewChildsOtherComponentsOnceTheClientHasReloadedToo
   EXPECT_THAT(player.Reported(), IsEmpty());
 }
 
+TEST_F(ReloadedReplicas, OfALevelAreKnownByNameWhereverTheyStand) {
+  const auto level = [](const std::vector<std::string>& names) {
+    Template made = {"Level"};
+    for (const std::string& name : names) {
+      NodePatch& node = made.patch.nodes.emplace_back(EntityPatch(Look{name}).nodes.front());
+      node.target = NodeTarget::kNew;
+      node.name = name;
+    }
+    return made;
+  };
+  host.world.AddTemplate(level({"wall", "tower"}));
+  player.world.AddTemplate(level({"gate", "tower", "wall"}));
+  const std::vector<Entity> spawned = *host.world.SpawnAll("Level", host.root);
+  Step();
+  EXPECT_EQ(MeshOf(Replica(spawned.at(0))), "wall");
+  EXPECT_EQ(MeshOf(Replica(spawned.at(1))), "tower");
+}
+
 TEST_F(ReloadedReplicas, AreNotDestroyedByALifetimeThatTheClientsTemplateGains) {
   player.world.ReloadTemplates({EntityPatch(Lifetime{0.1F}).ToTemplate("Car")});
   EXPECT_FALSE(player.world.Has<Lifetime>(Replica(car)));
