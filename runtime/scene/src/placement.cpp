@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "warren/components.warren.h"
+#include "warren/detail/errors.h"
 #include "warren/scene.h"
 
 namespace warren {
@@ -69,9 +70,9 @@ Status SetParentInPlace(World& world, Entity entity, Entity parent) {
       old_space == new_space ? std::vector<Entity>() : Outermost(world, entity);
   const std::optional<Matrix4x4> into_new_space = Inverse(new_space);
   if (!placed.empty() && !into_new_space) {
-    return Diagnostic{kFlatParent,
-                      "SetParentInPlace was given a parent that is scaled to nothing, under which "
-                      "no transform keeps the entity in place; use SetParent"};
+    return detail::Error(kFlatParent,
+                         "SetParentInPlace was given a parent that is scaled to nothing, under "
+                         "which no transform keeps the entity in place; use SetParent");
   }
   Status status = world.SetParent(entity, parent);
   if (!status) return status;

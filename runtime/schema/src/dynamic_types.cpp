@@ -7,6 +7,7 @@
 #include "decoder.h"
 #include "dynamic_layout.h"
 #include "lifetime.h"
+#include "warren/detail/errors.h"
 
 namespace warren::detail {
 namespace {
@@ -91,8 +92,8 @@ Result<TypeInfo*> DynamicTypes::AddType(const TypeInfo& description, std::vector
                                         std::span<const ValuePatch> defaults) {
   TypeLayout layout;
   if (!LayOut(fields, layout)) {
-    return Diagnostic{"W0323", std::string(description.full_name) +
-                                   " would take more than 256 MiB; make its fields smaller"};
+    return Error("W0323", description.full_name,
+                 " would take more than 256 MiB; make its fields smaller");
   }
   layout.defaults = &DynamicDefaults;
   DynamicType& type = storage_->types.emplace_back(DynamicType{description, std::move(fields), {}});

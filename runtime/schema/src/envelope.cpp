@@ -1,6 +1,7 @@
 #include "warren/detail/envelope.h"
 
 #include "sealing.h"
+#include "warren/detail/errors.h"
 #include "warren/detail/text.h"
 
 namespace warren::detail {
@@ -42,7 +43,7 @@ std::string SealInPlace(const StoredFormat& format, FunctionRef<void(WireWriter&
 Result<Envelope> OpenEnvelope(const StoredFormat& format, std::string_view bytes,
                               std::string_view file) {
   const auto error = [&](const char* code, const std::string& before, const std::string& after) {
-    return Diagnostic{code, before + std::string(format.description) + after, {std::string(file)}};
+    return At({std::string(file)}, Error(code, before, format.description, after));
   };
   const auto damaged = [&](const std::string& how) {
     return error("W0331", "the ", " is " + how + "; restore it or make it again");

@@ -9,6 +9,8 @@
 #include <filesystem>
 #include <system_error>
 
+#include "warren/detail/errors.h"
+
 namespace warren::detail {
 namespace {
 
@@ -31,18 +33,16 @@ class Descriptor {
 std::string LastError() { return std::generic_category().message(errno); }
 
 Diagnostic CannotRead(const std::string& path, const std::string& reason) {
-  return {"W0340", "cannot read the file: " + reason, {path}};
+  return At({path}, Error("W0340", "cannot read the file: ", reason));
 }
 
 Diagnostic CannotWrite(const std::string& path, const std::string& reason) {
-  return {"W0342", "cannot write the file: " + reason, {path}};
+  return At({path}, Error("W0342", "cannot write the file: ", reason));
 }
 
 Diagnostic TooLarge(const std::string& path, std::size_t max_size) {
-  return {"W0341",
-          "the file is larger than the limit of " + std::to_string(max_size) +
-              " bytes; split it or raise the limit",
-          {path}};
+  return At({path}, Error("W0341", "the file is larger than the limit of ", max_size,
+                          " bytes; split it or raise the limit"));
 }
 
 bool WriteAll(int file, std::string_view bytes) {

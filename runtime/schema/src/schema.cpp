@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 
+#include "warren/detail/errors.h"
 #include "warren/detail/text.h"
 
 namespace warren {
@@ -44,10 +45,10 @@ void SortDistinct(std::vector<const Info*>& infos) {
 
 Diagnostic Clash(std::string_view first, std::string_view second, const std::string& how) {
   if (first == second) {
-    return {"W0320", "two types are called " + std::string(first) +
-                         "; rename one, or generate its file in one module only"};
+    return detail::Error("W0320", "two types are called ", first,
+                         "; rename one, or generate its file in one module only");
   }
-  return {"W0320", std::string(first) + " and " + std::string(second) + ' ' + how};
+  return detail::Error("W0320", first, " and ", second, " ", how);
 }
 
 const char* Noun(TypeKind kind) {
@@ -140,15 +141,15 @@ Result<const TypeInfo*> Schema::Resolve(std::string_view name, TypeKind kind) co
       if (type != candidates[0]) message += ", ";
       message += type->full_name;
     }
-    return Diagnostic{"W0322", message};
+    return detail::Error("W0322", message);
   }
   std::vector<std::string_view> names;
   for (const TypeInfo* type : types_) {
     if (type->kind != kind) continue;
     for (const std::string_view spelling : Spellings(type->full_name)) names.push_back(spelling);
   }
-  return Diagnostic{"W0321", std::string("there is no ") + Noun(kind) + " called " + quoted +
-                                 detail::DidYouMean(name, names)};
+  return detail::Error("W0321", "there is no ", Noun(kind), " called ", quoted,
+                       detail::DidYouMean(name, names));
 }
 
 }  // namespace warren

@@ -4,6 +4,7 @@
 
 #include "records.h"
 #include "warren/detail/envelope.h"
+#include "warren/detail/errors.h"
 
 namespace warren {
 namespace {
@@ -153,19 +154,19 @@ Result<Template> DecodeTemplate(std::string_view bytes, std::string_view file,
     return true;
   });
   if (count > max_entities) {
-    return Diagnostic{"W0333",
-                      "the template has " + std::to_string(count) +
-                          " entities, more than the limit of " + std::to_string(max_entities) +
-                          "; split it or raise the limit",
-                      {std::string(file)}};
+    return detail::At(
+        {std::string(file)},
+        detail::Error("W0333", "the template has ", count, " entities, more than the limit of ",
+                      max_entities, "; split it or raise the limit"));
   }
   Template compiled;
   compiled.patch.nodes.reserve(count);
   const auto take = [&](const Record& record) { return TakeField(record, compiled); };
   if (!whole || !ForEachRecord(envelope->payload, take) || !IsDepthFirst(compiled.patch.nodes)) {
-    return Diagnostic{"W0334",
-                      "the compiled template does not hold a well-formed tree; compile it again",
-                      {std::string(file)}};
+    return detail::At(
+        {std::string(file)},
+        detail::Error("W0334",
+                      "the compiled template does not hold a well-formed tree; compile it again"));
   }
   return compiled;
 }
