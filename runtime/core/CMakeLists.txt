@@ -27,6 +27,8 @@ warren_library(core
   src/spawning/patch_targets.cpp
   src/spawning/prefab.cpp
   src/spawning/rebase.cpp
+  src/spawning/rebase_components.cpp
+  src/spawning/rebase_tree.cpp
   src/spawning/spawn.cpp
   src/spawning/spawn_plan.cpp
   src/spawning/template_library.cpp
@@ -66,6 +68,7 @@ warren_library(core
   src/world/world_hash.cpp
   src/world/world_state.cpp
   src/world/world_templates.cpp
+  src/world/world_update.cpp
 )
 target_include_directories(warren_core PRIVATE src)
 find_package(Threads REQUIRED)

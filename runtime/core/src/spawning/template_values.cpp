@@ -4,22 +4,26 @@
 #include "world/structure.h"
 
 namespace warren::detail {
+namespace {
 
-void BindReferences(View value, NodeHandles handle_of) {
+template <class HandleOf>
+void BindNodes(View value, const HandleOf& handle_of) {
   RemapReferences(value, [&](Entity reference) {
     return IsNodeReference(reference) ? handle_of(reference.Bits()) : reference;
   });
 }
 
+}  // namespace
+
 void BindReferences(View value, std::span<const Entity> handles) {
-  BindReferences(value, [&](std::size_t number) { return handles[number]; });
+  BindNodes(value, [&](std::size_t number) { return handles[number]; });
 }
 
 void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,
                std::size_t instance, NodeHandles handle_of, std::vector<Arrival>& arrivals) {
   const View copy =
       PlaceCopy(world, entity, *part.store, part.instances[instance].Data(), arrivals);
-  if (part.has_references) BindReferences(copy, handle_of);
+  if (part.has_references) BindNodes(copy, handle_of);
 }
 
 void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,

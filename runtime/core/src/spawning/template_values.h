@@ -17,8 +17,7 @@ using NodeHandles = FunctionRef<Entity(std::size_t)>;
 /// Whether a reference inside a patch stands for a node, rather than being a live handle.
 inline bool IsNodeReference(Entity reference) { return GenerationOf(reference) == 0; }
 
-/// Replaces the node numbers in a value.
-void BindReferences(View value, NodeHandles handle_of);
+/// Replaces the node numbers in a value with the handles of one spawn.
 void BindReferences(View value, std::span<const Entity> handles);
 
 /// Gives an entity one of a part's instances, or all of them, as by `PlaceInstance`.

@@ -1,28 +1,13 @@
 #include "world/sync.h"
 
-#include <cmath>
 #include <set>
 #include <utility>
 
-#include "signals/raycasts.h"
+#include "world/override.h"
 #include "world/world_state.h"
 
 namespace warren::detail {
 namespace {
-
-/// Sets a variable until the end of a scope.
-template <class T>
-class Override {
- public:
-  Override(T& variable, T value) : variable_(variable), before_(std::exchange(variable, value)) {}
-  Override(const Override&) = delete;
-  Override& operator=(const Override&) = delete;
-  ~Override() { variable_ = before_; }
-
- private:
-  T& variable_;
-  T before_;
-};
 
 bool AnyDue(const WorldState& world) {
   return !world.delayed.empty() && world.delayed.begin()->first <= world.time;
@@ -137,12 +122,6 @@ void Drain(WorldState& world) {
   }
 }
 
-bool MayUpdate(WorldState& world, std::string_view call) {
-  if (world.IsBetweenFrames()) return true;
-  world.Fail(Error(Code::kNotNow, "World::", call, " was called from inside the world's own work"));
-  return false;
-}
-
 }  // namespace
 
 void Sync(WorldState& world) {
@@ -160,35 +139,6 @@ void DeliverInitializers(WorldState& world) {
   EventQueue events(world.pool);
   events.Take(world.initializers);
   world.dispatcher.Deliver(events);
-}
-
-void Update(WorldState& world, float dt) {
-  if (!MayUpdate(world, "Update")) return;
-  if (!std::isfinite(dt) || dt < 0) {
-    return world.Report(Error(Code::kBadTime, "Update was given a dt of ", dt,
-                              ", and does nothing; give finite seconds that are not negative"),
-                        nullptr);
-  }
-  const Override updating(world.updating, true);
-  world.time += dt;
-  Sync(world);
-  world.scheduler.Run({kRunPhase, dt});
-  world.scheduler.Run({kLatePhase, dt});
-  ExpireRaycasts(world);
-  // The hooks of what is removed may lead handlers to erase more. Past the limit, that waits.
-  for (std::size_t round = 0;
-       round <= world.options.limits.max_cascade_generations && world.lifetimes.AnyDue(); ++round) {
-    world.lifetimes.RemoveDue();
-    Sync(world);
-  }
-  world.lingering.Expire(world.time);
-}
-
-void GpuUpdate(WorldState& world, GPUHandles* handles) {
-  if (!MayUpdate(world, "GPUUpdate")) return;
-  const Override updating(world.updating, true);
-  Sync(world);
-  world.scheduler.Run({.phase = kGpuPhase, .gpu = handles});
 }
 
 }  // namespace warren::detail

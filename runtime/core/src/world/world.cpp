@@ -1,4 +1,4 @@
-// The calls of World that concern the whole of it: its life, its frames, systems and events.
+// The calls of World that concern the whole of it: its life, its systems and events.
 
 #include "warren/world.h"
 
@@ -30,10 +30,6 @@ const Status& World::StartupStatus() const { return state_->startup; }
 const Schema& World::GetSchema() const { return state_->schema; }
 
 void World::Report(const Status& faults) const { state_->Report(faults, state_->outbox.sender); }
-
-void World::Update(float dt) { detail::Update(*state_, dt); }
-
-void World::GPUUpdate(GPUHandles* handles) { detail::GpuUpdate(*state_, handles); }
 
 double World::Time() const { return state_->time; }
 

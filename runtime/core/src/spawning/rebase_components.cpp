@@ -1,0 +1,184 @@
+// The part of a rebase that edits, adds and removes the components of one entity.
+
+#include <algorithm>
+#include <numeric>
+
+#include "spawning/instance_match.h"
+#include "spawning/rebase.h"
+#include "spawning/template_values.h"
+#include "warren/components.warren.h"
+#include "warren/detail/fields.h"
+#include "world/structure.h"
+#include "world/world_state.h"
+
+namespace warren::detail {
+
+bool Rebase::Reaches(const Edit& edit) const {
+  const TypeInfo& type = (edit.after != nullptr ? edit.after : edit.before)->store->type.Info();
+  return !replicas_ || (!type.replicate && &type != &TypeOf<Lifetime>());
+}
+
+Value Rebase::Bound(const Value& value, std::span<const Entity> handles) {
+  Value bound = value;
+  BindReferences(bound, handles);
+  return bound;
+}
+
+Value Rebase::BoundLike(const Value& value, View live) const {
+  std::vector<Entity> held;
+  RemapReferences(live, [&](Entity reference) { return held.emplace_back(reference); });
+  Value bound = value;
+  std::size_t next = 0;
+  RemapReferences(bound, [&](Entity reference) {
+    const Entity counterpart = next < held.size() ? held[next++] : Entity();
+    if (!IsNodeReference(reference)) return reference;
+    const Entity handle = old_handles_[reference.Bits()];
+    return handle || world_.storage.entities.Exists(counterpart) ? handle : counterpart;
+  });
+  return bound;
+}
+
+bool Rebase::IsUntouched(EntityIndex entity, const Prefab::Part& part) const {
+  const ComponentType& type = part.store->type;
+  void* cell = part.store->FindEnabled(entity);
+  if (cell == nullptr || type.InstanceCount(cell) != part.instances.size()) return false;
+  for (std::size_t i = 0; i < part.instances.size(); ++i) {
+    const ConstView live = {type.Info(), type.Instance(cell, i)};
+    if (!EqualWhenStored(live, Bound(part.instances[i], old_handles_))) return false;
+  }
+  return true;
+}
+
+void Rebase::RemoveFrom(EntityIndex entity, ComponentStore& store,
+                        std::span<const std::size_t> indices) {
+  if (occasion_ == Occasion::kReload) return RemoveInstances(world_, entity, store, indices);
+  void* cell = store.Find(entity);
+  if (indices.size() != store.type.InstanceCount(cell)) {
+    return store.type.EraseInstances(*static_cast<MultiList*>(cell), indices);
+  }
+  world_.lifetimes.Forget(store.entities.HandleOf(entity), store);
+  world_.storage.Detach(entity, store);
+}
+
+std::vector<std::size_t> Rebase::Locate(void* cell, const Prefab::Part& part) const {
+  const ComponentType& type = part.store->type;
+  if (!type.IsMulti()) return {0};
+  std::vector<Value> spawned;
+  for (const Value& value : part.instances) spawned.push_back(Bound(value, old_handles_));
+  std::vector<Value> live;
+  for (std::size_t i = 0; i < type.InstanceCount(cell); ++i) {
+    live.emplace_back(ConstView(type.Info(), type.Instance(cell, i)));
+  }
+  return MatchInstances(spawned, live);
+}
+
+bool Rebase::IsStillNeeded(EntityIndex entity, const Edit& edit) const {
+  const Prefab::Node& old_node = before_.nodes[old_numbers_[edit.number] - 1];
+  bool needed = false;
+  world_.storage.ForEachComponent(entity, [&](const ComponentStore& other, void* /*cell*/) {
+    if (std::count(other.needs.begin(), other.needs.end(), edit.before->store) == 0) return;
+    // If the template had that one too, it has dropped both.
+    const Prefab::Part* part = old_node.PartOf(other);
+    needed |= part == nullptr || (occasion_ == Occasion::kLoad && !IsUntouched(entity, *part));
+  });
+  return needed;
+}
+
+bool Rebase::Follow(EntityIndex entity, Edit& edit) {
+  edit.places.assign(edit.after != nullptr ? edit.after->instances.size() : 0, kNoInstance);
+  void* cell = edit.before != nullptr ? edit.before->store->Find(entity) : nullptr;
+  if (cell == nullptr || (edit.after == nullptr && IsStillNeeded(entity, edit))) return false;
+  ComponentStore& store = *edit.before->store;
+  const bool reload = occasion_ == Occasion::kReload;
+  const std::vector<std::size_t> places = Locate(cell, *edit.before);
+  bool written = false;
+  std::vector<std::size_t> dropped;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (places[i] == kNoInstance) continue;
+    const View live = {store.type.Info(), store.type.Instance(cell, places[i])};
+    const Value spawned = BoundLike(edit.before->instances[i], live);
+    if (const std::size_t next = edit.successors[i]; next != kNoInstance) {
+      edit.places[next] = places[i];
+      written |= FollowEdit(live, spawned, Bound(edit.after->instances[next], handles_), reload);
+    } else if (reload || (store.FindEnabled(entity) != nullptr && EqualWhenStored(live, spawned))) {
+      dropped.push_back(places[i]);
+    }
+  }
+  if (written && reload) world_.lifecycle.NoteWrite(entity, store);
+  if (dropped.empty()) return written;
+  std::sort(dropped.begin(), dropped.end());
+  RemoveFrom(entity, store, dropped);
+  for (std::size_t& place : edit.places) {
+    if (place == kNoInstance) continue;
+    place -= std::lower_bound(dropped.begin(), dropped.end(), place) - dropped.begin();
+  }
+  return true;
+}
+
+bool Rebase::Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arrivals) {
+  if (edit.added.empty()) return false;
+  ComponentStore& store = *edit.after->store;
+  const void* cell = store.Find(entity);
+  // What play has removed stays away, and what it has added stays as it is.
+  const bool had_some = edit.added.size() < edit.places.size();
+  // A loaded list may be the template's own, kept by a build that lacked the type.
+  const bool appends =
+      store.type.IsMulti() && (occasion_ == Occasion::kReload || edit.before != nullptr);
+  if (had_some ? cell == nullptr : cell != nullptr && !appends) return false;
+  std::size_t count = cell != nullptr ? store.type.InstanceCount(cell) : 0;
+  const auto handle_of = [&](std::size_t target) { return handles_[target]; };
+  for (const std::size_t instance : edit.added) {
+    PlacePart(world_, entity, *edit.after, instance, handle_of, arrivals);
+    edit.places[instance] = count++;
+  }
+  return true;
+}
+
+bool Rebase::SortInstances(EntityIndex entity, const Edit& edit, std::span<Arrival> arrivals) {
+  if (edit.places.size() < 2) return false;
+  std::vector<std::size_t> places = edit.places;
+  std::erase(places, kNoInstance);
+  if (std::is_sorted(places.begin(), places.end())) return false;
+  ComponentStore& store = *edit.after->store;
+  auto* list = static_cast<MultiList*>(store.Find(entity));
+  // Instances that were ignored in this frame have been moved behind the new ones.
+  if (list->visible != list->size) return false;
+  std::vector<std::size_t> sorted = places;
+  std::sort(sorted.begin(), sorted.end());
+  std::vector<std::size_t> destinations(list->size);
+  std::iota(destinations.begin(), destinations.end(), 0);
+  for (std::size_t i = 0; i < places.size(); ++i) destinations[places[i]] = sorted[i];
+  store.type.Rearrange(*list, destinations);
+  for (Arrival& arrival : arrivals) {
+    if (arrival.store == &store) arrival.instance = destinations[arrival.instance];
+  }
+  if (occasion_ == Occasion::kReload) world_.lifecycle.NoteWrite(entity, store);
+  return true;
+}
+
+void Rebase::Populate(std::uint32_t number, std::vector<Arrival>& arrivals) {
+  const Prefab::Node& node = after_.nodes[number - 1];
+  const auto handle_of = [&](std::size_t target) { return handles_[target]; };
+  for (const Prefab::Part& part : node.parts) {
+    PlacePart(world_, IndexOf(handles_[number]), part, handle_of, arrivals);
+  }
+  if (occasion_ != Occasion::kReload) return;
+  for (const Value& event : node.events) {
+    world_.initializers.Push(handles_[number], Bound(event, handles_));
+  }
+}
+
+void Rebase::Update(EntityIndex entity, std::span<Edit> edits, std::vector<Arrival>& arrivals) {
+  bool changed = false;
+  for (Edit& edit : edits) changed |= Reaches(edit) && Follow(entity, edit);
+  const std::size_t earlier = arrivals.size();
+  world_.lifecycle.Collect(entity, true, arrivals);
+  for (Edit& edit : edits) {
+    if (!Reaches(edit)) continue;
+    changed |= Extend(entity, edit, arrivals);
+    changed |= SortInstances(entity, edit, std::span(arrivals).subspan(earlier));
+  }
+  if (!changed) arrivals.resize(earlier);
+}
+
+}  // namespace warren::detail
