@@ -5,6 +5,7 @@
 
 #include "generator/emit/printer.h"
 #include "generator/model/cpp_names.h"
+#include "warren/detail/field_kinds.h"
 #include "warren/detail/text.h"
 
 namespace warren::generator {
@@ -28,7 +29,7 @@ bool IsInlineArrayText(const Field& field) {
 std::string BareTypeOf(const Field& field) {
   const FieldInfo& info = field.info;
   if (IsInteger(info.kind))
-    return Cat(IsSigned(info.kind) ? "std::int" : "std::uint", info.bits, "_t");
+    return Cat(detail::IsSigned(info.kind) ? "std::int" : "std::uint", info.bits, "_t");
   if (info.layout.heap_text) return "std::string";
   switch (info.kind) {
     case FieldKind::kBool:

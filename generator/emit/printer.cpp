@@ -54,7 +54,8 @@ void Printer::Close(std::string_view text) {
 }
 
 void Printer::Comment(std::string_view text) {
-  for (std::string_view line : Split(text, '\n')) {
+  if (text.empty()) return;
+  for (std::string_view line : Split(text, "\n")) {
     // A backslash at the end, or its trigraph, would make the next line a comment too.
     while (line.ends_with('\\') || line.ends_with("?\?/") || line.ends_with(' ')) {
       line.remove_suffix(1);

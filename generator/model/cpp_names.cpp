@@ -42,7 +42,8 @@ std::string NamespaceScopeName(const File& file, const std::string& name) {
 
 void NameFile(File& file, Scope& global) {
   std::string package;
-  for (const std::string_view segment : Split(file.package, '.')) {
+  for (const std::string_view segment : Split(file.package, ".")) {
+    if (segment.empty()) continue;
     package = Qualify(package, segment);
     file.cpp_namespace += "::" + EscapeName(segment);
     global.Claim(file.cpp_namespace, "package " + package, file.place);

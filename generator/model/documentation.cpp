@@ -10,7 +10,7 @@ namespace {
 
 std::string Tidy(std::string_view text, bool is_comment) {
   std::vector<std::string> lines;
-  for (std::string_view line : Split(text, '\n')) {
+  for (std::string_view line : Split(text, "\n")) {
     // What `///`, `/** */` and ruled lines leave at the start.
     if (is_comment) line.remove_prefix(std::min(line.find_first_not_of("/*!<"), line.size()));
     std::string& tidy = lines.emplace_back(Trim(line));

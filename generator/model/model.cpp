@@ -32,12 +32,6 @@ std::span<const std::string_view> Model::Keep(const std::vector<std::string>& na
 
 bool IsInteger(FieldKind kind) { return kind >= FieldKind::kInt32 && kind <= FieldKind::kSFixed64; }
 
-bool IsSigned(FieldKind kind) {
-  using enum FieldKind;
-  return IsInteger(kind) && kind != kUInt32 && kind != kUInt64 && kind != kFixed32 &&
-         kind != kFixed64;
-}
-
 bool IsNumber(FieldKind kind) {
   return IsInteger(kind) || kind == FieldKind::kFloat || kind == FieldKind::kDouble;
 }

@@ -141,7 +141,6 @@ class Model {
 };
 
 bool IsInteger(FieldKind kind);
-bool IsSigned(FieldKind kind);
 bool IsNumber(FieldKind kind);
 
 /// The kind as a schema spells it, such as `sint32`.

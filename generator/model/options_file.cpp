@@ -165,7 +165,7 @@ std::vector<OptionsRule> ParseOptionsFile(const Source& source, Report& report) 
   const std::string text = BlankComments(source.text);
   std::vector<OptionsRule> rules;
   int number = 0;
-  for (const std::string_view line : Split(text, '\n')) {
+  for (const std::string_view line : Split(text, "\n")) {
     LineParser(source, number++, line, report).Parse(rules);
   }
   return rules;

@@ -34,7 +34,7 @@ std::string EscapeName(std::string_view name) {
   static const std::unordered_set<std::string_view> kReserved = [] {
     std::unordered_set<std::string_view> words = {"std"};
     for (const std::string_view list : {kKeywords, kMacros}) {
-      for (const std::string_view word : Split(list, ' ')) words.insert(word);
+      for (const std::string_view word : Split(list, " ")) words.insert(word);
     }
     return words;
   }();

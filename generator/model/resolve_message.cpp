@@ -16,7 +16,7 @@ std::string_view Noun(TypeKind kind) {
 
 TypeKind KindFromPackage(std::string_view package) {
   TypeKind kind = TypeKind::kStruct;
-  for (const std::string_view segment : Split(package, '.')) {
+  for (const std::string_view segment : Split(package, ".")) {
     if (detail::EqualIgnoringCase(segment, "Components")) kind = TypeKind::kComponent;
     if (detail::EqualIgnoringCase(segment, "Events")) kind = TypeKind::kEvent;
   }
@@ -110,7 +110,7 @@ void ResolveEarlierNames(Model& model, Message& message, Report& report) {
     std::string_view name = option->Text();
     const bool is_full = name.find('.') != std::string_view::npos;
     if (name.starts_with('.')) name.remove_prefix(1);
-    const std::vector<std::string_view> segments = Split(name, '.');
+    const std::vector<std::string_view> segments = Split(name, ".");
     if (name.empty() || !std::all_of(segments.begin(), segments.end(), IsIdentifier)) {
       report.Error("W0107", option->place,
                    "'renamed_from' takes a message's name, such as \"Old\" or \"game.Old\"");

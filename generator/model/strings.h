@@ -5,20 +5,16 @@
 #include <vector>
 
 #include "warren/detail/text.h"
+#include "warren/detail/words.h"
 
 namespace warren::generator {
 
 using detail::Cat;
+using detail::IsWordCharacter;
+using detail::Split;
+using detail::Trim;
 
 std::string Join(const std::vector<std::string>& parts, std::string_view separator);
-
-/// The pieces between separators, empty ones too. Empty text has none.
-std::vector<std::string_view> Split(std::string_view text, char separator);
-
-std::string_view Trim(std::string_view text);
-
-/// An ASCII letter, a digit or an underscore.
-bool IsWordCharacter(char c);
 
 bool IsIdentifier(std::string_view text);
 

@@ -20,7 +20,8 @@ struct Parameters {
 Parameters ParseParameters(std::string_view text, Report& report) {
   Parameters parameters;
   std::string* value = nullptr;
-  for (const std::string_view piece : Split(text, ',')) {
+  for (const std::string_view piece : Split(text, ",")) {
+    if (text.empty()) break;
     const std::size_t equals = piece.find('=');
     const std::string_view key = piece.substr(0, equals);
     if (equals == std::string_view::npos && value != nullptr) {

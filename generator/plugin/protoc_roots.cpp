@@ -33,7 +33,8 @@ std::vector<std::string> ProtocImportRoots() {
         value = argument.substr(flag.size());
       }
     }
-    for (const std::string_view root : Split(value, ':')) roots.emplace_back(root);
+    if (value.empty()) continue;
+    for (const std::string_view root : Split(value, ":")) roots.emplace_back(root);
   }
   roots.emplace_back(".");
   return roots;

@@ -31,7 +31,8 @@ warren_library(schema
   src/text.cpp
   src/value.cpp
   src/value_patch.cpp
-  src/wire.cpp)
+  src/wire.cpp
+  src/words.cpp)
 target_include_directories(warren_schema PRIVATE src)
 # Otherwise g++ inlines none of the codec's small functions in position-independent code.
 target_compile_options(warren_schema PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)

@@ -148,9 +148,9 @@ TEST(OptionsFile, PatternsAreShellWildcards) {
 TEST(OptionsFile, TakesEveryOptionOfNanopbProto) {
   std::set<std::string> declared;
   generator::Sources sources({});
-  for (const std::string_view line : generator::Split(sources.Open("nanopb.proto").text, '\n')) {
+  for (const std::string_view line : generator::Split(sources.Open("nanopb.proto").text, "\n")) {
     if (line.starts_with("  optional ") || line.starts_with("  repeated ")) {
-      declared.emplace(generator::Split(generator::Trim(line), ' ')[2]);
+      declared.emplace(generator::Split(generator::Trim(line), " ")[2]);
     }
   }
   std::set<std::string> known;

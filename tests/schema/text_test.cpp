@@ -5,6 +5,7 @@
 
 #include "sample.warren.h"
 #include "sample_types.h"
+#include "warren/detail/words.h"
 
 namespace warren::test {
 namespace {
@@ -25,6 +26,14 @@ TEST(Suggestions, NameTheNearestCandidateOrNone) {
   EXPECT_EQ(detail::DidYouMean("SPEDE", names), "; did you mean 'speed'?");
   EXPECT_EQ(detail::DidYouMean("armour", names), "");
   EXPECT_EQ(detail::DidYouMean("q", names), "");
+}
+
+TEST(Words, AreSplitWithTheEmptyOnesAndTrimmed) {
+  using Pieces = std::vector<std::string_view>;
+  EXPECT_EQ(detail::Split("::a::b:c::", "::"), (Pieces{"", "a", "b:c", ""}));
+  EXPECT_EQ(detail::Split("", "/"), Pieces{""});
+  EXPECT_EQ(detail::Trim(" \ta b\r\n"), "a b");
+  EXPECT_EQ(detail::Trim(" \n"), "");
 }
 
 TEST(Letters, CompareWithoutCase) {

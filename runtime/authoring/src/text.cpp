@@ -12,23 +12,6 @@ std::string Lowercase(std::string_view text) {
   return lower;
 }
 
-std::string_view Trim(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\n");
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(" \t\n") - first + 1);
-}
-
-std::vector<std::string_view> Split(std::string_view text, std::string_view separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t at = text.find(separator); at != std::string_view::npos;
-       at = text.find(separator)) {
-    parts.push_back(text.substr(0, at));
-    text.remove_prefix(at + separator.size());
-  }
-  parts.push_back(text);
-  return parts;
-}
-
 std::string Quote(std::string_view text) {
   std::size_t size = std::min<std::size_t>(text.size(), 100);
   while (size > 0 && size < text.size() && IsContinuationByte(text[size])) --size;

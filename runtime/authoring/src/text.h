@@ -5,24 +5,21 @@
 #include <vector>
 
 #include "warren/detail/text.h"
+#include "warren/detail/words.h"
 
 // Text helpers that never consult the locale.
 namespace warren::authoring {
 
 using detail::Cat;
+using detail::IsWordCharacter;
+using detail::Split;
+using detail::Trim;
 
 inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-inline bool IsWordCharacter(char c) {
-  return IsDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
 /// Whether `c` is a later byte of a UTF-8 character.
 inline bool IsContinuationByte(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
 
 std::string Lowercase(std::string_view text);
-std::string_view Trim(std::string_view text);
-
-/// Empty parts are kept.
-std::vector<std::string_view> Split(std::string_view text, std::string_view separator);
 
 /// A user's text in quotes, for a message: on one line, and shortened when it is long.
 std::string Quote(std::string_view text);

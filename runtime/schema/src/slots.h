@@ -5,6 +5,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "warren/detail/field_kinds.h"
 #include "warren/value.h"
 
 // The memory behind a field. Readers trust no count or terminator that C++ code may have written;
@@ -22,17 +23,6 @@ struct Raw {
 
 constexpr bool IsText(FieldKind kind) {
   return kind == FieldKind::kString || kind == FieldKind::kBytes;
-}
-
-constexpr bool IsSigned(FieldKind kind) {
-  return kind == FieldKind::kInt32 || kind == FieldKind::kInt64 || kind == FieldKind::kSInt32 ||
-         kind == FieldKind::kSInt64 || kind == FieldKind::kSFixed32 ||
-         kind == FieldKind::kSFixed64 || kind == FieldKind::kEnum;
-}
-
-constexpr bool IsUnsigned(FieldKind kind) {
-  return kind == FieldKind::kUInt32 || kind == FieldKind::kUInt64 || kind == FieldKind::kFixed32 ||
-         kind == FieldKind::kFixed64;
 }
 
 constexpr bool IsRepeated(const FieldInfo& field) {

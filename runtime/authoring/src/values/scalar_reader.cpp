@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "values/expression.h"
+#include "warren/detail/field_kinds.h"
 #include "warren/detail/text.h"
 
 namespace warren::authoring {
@@ -48,14 +49,9 @@ void WarnIfLostToComment(std::string_view label, const YamlNode& node, Reporter&
       Cat(Quote(label), " is empty, because '#' starts a comment; put the text in quotes"));
 }
 
-bool IsUnsigned(const FieldInfo& field) {
-  return field.kind == FieldKind::kUInt32 || field.kind == FieldKind::kUInt64 ||
-         field.kind == FieldKind::kFixed32 || field.kind == FieldKind::kFixed64;
-}
-
 std::pair<Number, Number> IntegerRange(const FieldInfo& field) {
   const std::uint64_t all = LowBits(field.bits);
-  if (IsUnsigned(field)) return {Number::Whole(0), Number::Whole(false, all)};
+  if (detail::IsUnsigned(field.kind)) return {Number::Whole(0), Number::Whole(false, all)};
   return {Number::Whole(true, all / 2 + 1), Number::Whole(false, all / 2)};
 }
 
@@ -127,7 +123,7 @@ std::optional<Scalar> ScalarReader::ReadInteger() {
   std::optional<Number> number = ReadNumber();
   if (!number) return std::nullopt;
   const auto [least, greatest] = IntegerRange(field_);
-  if (number->mask && number->negative && IsUnsigned(field_) &&
+  if (number->mask && number->negative && detail::IsUnsigned(field_.kind) &&
       number->magnitude - 1 <= greatest.magnitude) {
     number = Number::Whole(false, number->Bits() & greatest.magnitude);
   }
@@ -139,7 +135,7 @@ std::optional<Scalar> ScalarReader::ReadInteger() {
                                        greatest.ToString(), ", but is ", Describe(node_)));
   }
   if (!CheckBounds(number->real, field_.min, field_.max)) return std::nullopt;
-  if (IsUnsigned(field_)) return number->magnitude;
+  if (detail::IsUnsigned(field_.kind)) return number->magnitude;
   return static_cast<std::int64_t>(number->Bits());
 }
 

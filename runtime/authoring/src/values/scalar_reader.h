@@ -41,9 +41,6 @@ class ScalarReader {
   Reporter& reporter_;
 };
 
-/// Whether the field is an integer without a sign.
-bool IsUnsigned(const FieldInfo& field);
-
 /// The least and greatest values of an integer field's type.
 std::pair<Number, Number> IntegerRange(const FieldInfo& field);
 
