@@ -28,6 +28,7 @@ add_library(warren_generator STATIC
   emit/hooks.cpp
   emit/printer.cpp
   emit/tables.cpp
+  model/built_in_names.cpp
   model/check_types.cpp
   model/cpp_names.cpp
   model/documentation.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "generator/model/built_in_names.h"
 #include "generator/model/strings.h"
 #include "warren/detail/text.h"
 
@@ -48,7 +49,8 @@ const T* Find(const std::vector<const T*>& visible, std::string_view scope, cons
   }
   if (matches.size() == 1) return found;
   if (matches.empty()) {
-    const std::string suggestion = detail::DidYouMean(name, names);
+    std::string suggestion = detail::DidYouMean(name, names);
+    if (suggestion.empty()) suggestion = SuggestBuiltIn(name, {noun});
     report.Error("W0112", option.place,
                  Cat("there is no ", noun, " '", name, "' in this file or its imports",
                      suggestion.empty() ? "; import the file that declares it" : suggestion));

@@ -4,6 +4,7 @@
 #include <google/protobuf/descriptor_database.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
+#include "generator/model/built_in_names.h"
 #include "generator/model/strings.h"
 #include "generator/protobuf/read_descriptors.h"
 
@@ -36,6 +37,21 @@ class QuietLog {
 #endif
 };
 
+/// Protobuf's message, with the fix where Warren knows it.
+std::string WithAdvice(std::string text) {
+  if (text.ends_with('.')) text.pop_back();
+  if (text.starts_with("Import ")) return text + "; its path must start at an import root";
+  const std::vector<std::string_view> parts = Split(text, "\"");
+  if (parts.size() != 3) return text;
+  const std::string_view name = parts[1];
+  if (parts[2] == " is not defined") return text + SuggestBuiltIn(name, {"message", "enum"});
+  if (parts[0] == "Option " && parts[2].starts_with(" unknown") && name.starts_with('(')) {
+    const std::string advice = SuggestBuiltIn(name.substr(1, name.find(')') - 1), {"extend"});
+    if (!advice.empty()) return Cat("Option \"", name, "\" unknown", advice);
+  }
+  return text;
+}
+
 class Files : public pb::compiler::SourceTree, public pb::compiler::MultiFileErrorCollector {
  public:
   Files(Sources& sources, Report& report) : sources_(sources), report_(report) {}
@@ -55,10 +71,7 @@ class Files : public pb::compiler::SourceTree, public pb::compiler::MultiFileErr
     const Source& source = sources_.Open(std::string(name));
     // A missing file is reported where it is imported.
     if (source.origin == Source::Origin::kMissing || !source.failure) return;
-    std::string text(message);
-    if (text.ends_with('.')) text.pop_back();
-    if (text.starts_with("Import ")) text += "; its path must start at an import root";
-    report_.Error("W0101", {&source, line, column, column + 1}, std::move(text));
+    report_.Error("W0101", {&source, line, column, column + 1}, WithAdvice(std::string(message)));
   }
 
  private:

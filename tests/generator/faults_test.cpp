@@ -51,6 +51,52 @@ TEST(SchemaFaults, ProtobufsOwnAreLocatedAndDoNotHideThoseOfOtherFiles) {
   EXPECT_THAT(faults, HasSubstr("[W0105]"));
 }
 
+TEST(SchemaFaults, EveryBuiltInTypeIsSuggestedWithItsImport) {
+  const Result<generator::LoadedSchema> loaded = generator::LoadSchemaFolders({});
+  std::string fields;
+  std::vector<std::string> advice;
+  const auto use = [&](const generator::File& file, const auto& type) {
+    if (generator::ScopeOf(type.info.full_name) != "warren") return;
+    fields += detail::Cat(type.info.name, " f", advice.size(), " = ", advice.size() + 1, ";\n");
+    advice.push_back(detail::Cat("\"", type.info.name, "\" is not defined; did you mean '",
+                                 type.info.full_name, "'? It needs import \"", file.name, "\""));
+  };
+  for (const generator::File& file : loaded->model.files) {
+    if (file.name == "warren/options.proto") continue;
+    for (const generator::Message& type : file.messages) use(file, type);
+    for (const generator::Enum& type : file.enums) use(file, type);
+  }
+  const Workspace workspace;
+  workspace.Write("a.proto", "syntax = 'proto3'; message A {\n" + fields + "}");
+  const std::string faults = FaultsOf(workspace);
+  EXPECT_GT(advice.size(), 25U);
+  for (const std::string& each : advice) EXPECT_THAT(faults, HasSubstr(each));
+}
+
+TEST(SchemaFaults, AMisspeltTypeOrAnOptionWithoutItsImportSaysWhatToWrite) {
+  const auto faults_of = [](const std::string& body) {
+    const Workspace workspace;
+    workspace.Write("a.proto", "syntax = 'proto3'; message A { " + body + " }");
+    return FaultsOf(workspace);
+  };
+  EXPECT_THAT(faults_of("warren.Vector3 v = 1;"),
+              HasSubstr("mean 'warren.Vector3f'? It needs import \"warren/math.proto\" [W0101]"));
+  EXPECT_THAT(faults_of("int32 a = 1 [(warren.field).min = 1];"),
+              HasSubstr("unknown; it needs import \"warren/options.proto\" [W0101]"));
+  EXPECT_THAT(faults_of("option (message).multi = true;"),
+              HasSubstr("mean 'warren.message'? It needs import \"warren/options.proto\""));
+  EXPECT_THAT(faults_of("string a = 1 [(nanopb).max_size = 4];"),
+              HasSubstr("; it needs import \"nanopb.proto\""));
+  EXPECT_THAT(faults_of("enum E { option (usagi_enum).doc_en = ''; Z = 0; }"),
+              HasSubstr("; it needs import \"usagipb.proto\""));
+  for (const char* body : {"Missing a = 1;", "FieldOptions a = 1;", "option (mine) = 1;"}) {
+    EXPECT_THAT(faults_of(body), AllOf(HasSubstr("[W0101]"), Not(HasSubstr("needs import"))));
+  }
+  EXPECT_THAT(faults_of("} import 'warren/options.proto'; message B {"
+                        "option (warren.message) = {kind: COMPONENT, needs: 'Elsewhere'};"),
+              HasSubstr("; import the file that declares it [W0112]"));
+}
+
 TEST(SchemaFaults, AnInitThatCannotBeReadSaysWhatToWrite) {
   const Workspace workspace;
   workspace.Write("a.proto", R"(syntax = "proto3"; import "warren/options.proto";

@@ -28,6 +28,16 @@ TEST(Suggestions, NameTheNearestCandidateOrNone) {
   EXPECT_EQ(detail::DidYouMean("q", names), "");
 }
 
+TEST(Suggestions, FindAPathByItsLastSegment) {
+  const std::string_view names[] = {"Monsters", "monsters/Monster", "monsters/Rat", "kept/Rat",
+                                    "Axe"};
+  EXPECT_EQ(detail::DidYouMean("Monster", names), "; did you mean 'monsters/Monster'?");
+  EXPECT_EQ(detail::DidYouMean("foes/Monstre", names), "; did you mean 'monsters/Monster'?");
+  EXPECT_EQ(detail::DidYouMean("monstrs/Rat", names), "; did you mean 'monsters/Rat'?");
+  EXPECT_EQ(detail::DidYouMean("weapons/Axe", names), "; did you mean 'Axe'?");
+  EXPECT_EQ(detail::DidYouMean("weapons/", names), "");
+}
+
 TEST(Words, AreSplitWithTheEmptyOnesAndTrimmed) {
   using Pieces = std::vector<std::string_view>;
   EXPECT_EQ(detail::Split("::a::b:c::", "::"), (Pieces{"", "a", "b:c", ""}));

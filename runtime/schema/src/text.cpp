@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <numeric>
+#include <tuple>
 #include <vector>
 
 namespace warren::detail {
@@ -32,6 +33,18 @@ std::size_t EditDistance(std::string_view a, std::string_view b) {
   }
   return row.back();
 }
+
+constexpr std::size_t kFar = SIZE_MAX;
+
+// The edit distance, or kFar when it is too great for a slip.
+std::size_t SlipDistance(std::string_view name, std::string_view candidate) {
+  const std::size_t limit = std::max<std::size_t>(1, (name.size() + 1) / 3);
+  if (candidate.size() > name.size() + limit || name.size() > candidate.size() + limit) return kFar;
+  const std::size_t distance = EditDistance(name, candidate);
+  return distance <= limit && distance < std::max(name.size(), candidate.size()) ? distance : kFar;
+}
+
+std::string_view LastSegment(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 template <class Number>
 std::string Shortest(Number value) {
@@ -84,20 +97,18 @@ std::string DidYouMean(std::string_view name, std::span<const std::string_view> 
   // The distance takes quadratic time, and nobody types a name this long.
   constexpr std::size_t kLongestName = 256;
   if (name.size() > kLongestName) return {};
-  std::size_t limit = std::max<std::size_t>(1, (name.size() + 1) / 3);
-  std::string_view best;
+  const std::string_view last = LastSegment(name);
+  // Ties go by the whole path and then by name, so that the order of the candidates never shows.
+  std::tuple best = {kFar, kFar, std::string_view()};
   for (const std::string_view candidate : candidates) {
-    if (candidate.empty() || candidate.size() > name.size() + limit ||
-        name.size() > candidate.size() + limit) {
-      continue;
-    }
-    const std::size_t distance = EditDistance(name, candidate);
-    if (distance > limit || distance >= std::max(name.size(), candidate.size())) continue;
-    // Ties go by name, so that the order of the candidates never shows.
-    if (best.empty() || distance < limit || candidate < best) best = candidate;
-    limit = distance;
+    const std::size_t whole = SlipDistance(name, candidate);
+    // A path may lack its folder, or have the wrong one.
+    const bool has_folder = last != name || LastSegment(candidate) != candidate;
+    const std::size_t part = has_folder ? SlipDistance(last, LastSegment(candidate)) : kFar;
+    best = std::min(best, {std::min(whole, part), whole, candidate});
   }
-  return best.empty() ? std::string() : "; did you mean '" + std::string(best) + "'?";
+  return std::get<0>(best) == kFar ? std::string()
+                                   : Cat("; did you mean '", std::get<2>(best), "'?");
 }
 
 std::string FormatNumber(double value) { return Shortest(value); }

@@ -37,6 +37,19 @@ void Adopt(Draft& parent, DraftPtr child) {
   parent.children.push_back(std::move(child));
 }
 
+std::string AdviseOnSelector(std::string_view selector, const DescendantIndex& index,
+                             Reporter& reporter) {
+  std::string cause;
+  std::string hint;
+  if (reporter.CanSuggest()) {
+    const DescendantIndex::Miss miss = index.FindMiss(selector);
+    if (miss.name != selector) cause = Cat(", as there is no child ", Quote(miss.name));
+    hint = reporter.Suggest(miss.name, miss.choices);
+  }
+  if (hint.empty()) hint = "; give an Identifier name, or a path of them that starts at a child";
+  return cause + hint;
+}
+
 }  // namespace
 
 std::vector<DraftPtr> Composer::Compose(TemplateFile& file) {
@@ -193,9 +206,11 @@ void Composer::RemoveChildren(const EntitySpec& spec, Draft& draft) {
       Adopt(draft, LiveDraft(NodeTarget::kChild, name));
       draft.children.back()->remove = true;
     } else {
+      const bool is_path = name->Text().find('/') != std::string_view::npos;
       context_.reporter.Error(code::kNoMatch, *name,
                               Cat("there is no inherited child ", Quote(name->Text()), " to remove",
-                                  context_.reporter.Suggest(name->Text(), kept)));
+                                  is_path ? "; remove a deeper entity in an override of its parent"
+                                          : context_.reporter.Suggest(name->Text(), kept)));
     }
   }
 }
@@ -255,13 +270,9 @@ void Composer::ApplyOverrides(const EntitySpec& spec, Draft& draft) {
       Adopt(draft, std::move(live));
       continue;
     }
-    Reporter& reporter = context_.reporter;
-    const std::string hint = reporter.CanSuggest() ? reporter.Suggest(selector, index.Names()) : "";
-    reporter.Error(code::kNoMatch, *change.selector,
-                   Cat("no entity below this one matches ", Quote(selector), hint,
-                       hint.empty() ? "; give an Identifier name, or a path of them that "
-                                      "starts at a child"
-                                    : ""));
+    context_.reporter.Error(code::kNoMatch, *change.selector,
+                            Cat("no entity below this one matches ", Quote(selector),
+                                AdviseOnSelector(selector, index, context_.reporter)));
   }
 }
 

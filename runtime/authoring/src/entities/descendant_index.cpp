@@ -107,12 +107,29 @@ void DescendantIndex::Edit(Id id, detail::FunctionRef<bool(DraftPtr&)> edit) {
   AddDescendants(id);
 }
 
-std::vector<std::string_view> DescendantIndex::Names() const {
-  std::vector<std::string_view> names;
-  for (const Record& record : std::span(records_).subspan(1)) {
-    if (!record.stale) names.push_back(record.draft->name);
+DescendantIndex::Miss DescendantIndex::FindMiss(std::string_view selector) const {
+  const std::vector<std::string_view> path = Split(selector, "/");
+  Miss miss = {selector, {}};
+  if (path.size() == 1) {
+    for (const Record& record : std::span(records_).subspan(1)) {
+      if (!record.stale) miss.choices.push_back(record.draft->name);
+    }
+    return miss;
   }
-  return names;
+  std::vector<Id> parents = {0};
+  for (const std::string_view name : path) {
+    miss.name = name;
+    std::vector<Id> found;
+    for (const Id parent : parents) Collect(name, parent, parent, found);
+    if (found.empty()) break;
+    parents = std::move(found);
+  }
+  for (const Id parent : parents) {
+    for (const DraftPtr& child : records_[parent].draft->children) {
+      if (!child->IsLive()) miss.choices.push_back(child->name);
+    }
+  }
+  return miss;
 }
 
 }  // namespace warren::authoring

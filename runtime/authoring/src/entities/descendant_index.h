@@ -29,8 +29,14 @@ class DescendantIndex {
   /// changed anything further down.
   void Edit(Id id, detail::FunctionRef<bool(DraftPtr&)> edit);
 
-  /// The names of the descendants, for a suggestion.
-  std::vector<std::string_view> Names() const;
+  /// Where a selector that finds nothing goes astray, for a suggestion.
+  struct Miss {
+    /// The selector, or the first step of its path that matches nothing.
+    std::string_view name;
+    /// What would have matched in its place.
+    std::vector<std::string_view> choices;
+  };
+  Miss FindMiss(std::string_view selector) const;
 
  private:
   struct Record {
