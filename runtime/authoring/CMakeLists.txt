@@ -14,6 +14,7 @@ warren_library(authoring
   src/models/model_path.cpp
   src/output/json.cpp
   src/output/json_schema.cpp
+  src/output/save_matching.cpp
   src/output/save_reading.cpp
   src/output/show_save.cpp
   src/output/show_template.cpp

@@ -107,7 +107,7 @@ TEST_F(Evolution, UnknownTypesAreWrittenBackWithTheirReferencesRenumbered) {
     ASSERT_EQ(folder.Run({WARREN_SAGA1, "again", "second.save", "back.save"}).status, 0);
     const std::string text = Warren({"dump", "back.save"}).out;
     EXPECT_THAT(text, HasSubstr("Pet: {owner: /inn/hero, prey: /_, sound: woof}"));
-    EXPECT_THAT(text, HasSubstr("- {power: 1, ~expiry: 11.49999}"));
+    EXPECT_THAT(text, HasSubstr("- {power: 1, ~expiry: 11.5}"));
     EXPECT_THAT(text, HasSubstr("- {power: 2}"));
     EXPECT_THAT(text, HasSubstr("value: {about: /_}"));
   }

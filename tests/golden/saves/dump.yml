@@ -22,7 +22,7 @@ entities:
     template: Hero
     components:
       Curse:
-        - {power: 1, ~expiry: 11.49999}
+        - {power: 1, ~expiry: 11.5}
         - {power: 2}
       Identifier: {name: hero}
       Purse: {coins: 30}
@@ -53,7 +53,7 @@ entities:
         obsolete: 0
         ~disabled: true
       Wound:
-        - {depth: 4, ~expiry: 3.4999979999999997}
+        - {depth: 4, ~expiry: 3.5}
   - path: /Rat/tail
     template: Rat
     components:
@@ -63,16 +63,16 @@ events:
     stage: delayed
     to: [/hero]
     targets: ON_ENTITY
-    due: 4.4999970000000005
+    due: 4.5
     value: {coins: 12}
   - event: saga.Components.Omen
     stage: delayed
     to: [/hero]
     targets: ON_CHILDREN
-    due: 5.499995999999999
+    due: 5.5
     value: {about: /Rat}
   - event: saga.Components.Gift
     stage: lingering
     to: everyone
-    until: 6.999995
+    until: 7
     value: {coins: 1}

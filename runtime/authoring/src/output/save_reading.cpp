@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <map>
 
@@ -19,6 +20,20 @@ constexpr std::size_t kMaxBytes = std::size_t{1} << 33U;
 constexpr std::size_t kLongestPath = 400;
 
 }  // namespace
+
+double RoundedTime(double time) {
+  const double noise = std::min(std::abs(time) * 1.1e-6, 0.005);
+  for (int digits = 1; digits < 17; ++digits) {
+    std::array<char, 32> text{};
+    const char* end = std::to_chars(text.data(), text.data() + text.size(), time,
+                                    std::chars_format::general, digits)
+                          .ptr;
+    double rounded = time;
+    std::from_chars(text.data(), end, rounded);
+    if (std::abs(rounded - time) <= noise) return rounded;
+  }
+  return time;
+}
 
 Result<SaveReading> SaveReading::Open(const Schema& schema, const std::string& file) {
   const Result<std::string> bytes = detail::ReadFile(file, kMaxBytes);
@@ -64,11 +79,15 @@ std::string SaveReading::SegmentOf(std::uint32_t entity) const {
     if (held.type == nullptr || held.type != schema_->Identifier()) continue;
     name = std::get<std::string>(*GetField({*held.type, held.cell->value}, "name"));
   }
-  const detail::ImageOrigin& origin = image_.origins[entity];
-  if (name.empty() && origin.node == 1) name = image_.templates[origin.source - 1].name;
+  if (name.empty() && image_.origins[entity].node == 1) name = TemplateOf(entity);
   std::replace_if(
       name.begin(), name.end(), [](char c) { return c == '/' || c == '['; }, '_');
   return name.empty() ? "_" : name;
+}
+
+std::string_view SaveReading::TemplateOf(std::uint32_t entity) const {
+  const std::uint32_t source = image_.origins[entity].source;
+  return source != 0 ? image_.templates[source - 1].name : std::string_view();
 }
 
 std::string_view SaveReading::NameOf(const Held& held) const {
@@ -93,35 +112,35 @@ Json SaveReading::DescribeOpaque(const detail::OpaqueValue& value) const {
 Json SaveReading::DescribeValue(ConstView value, const std::string& label, Facts* facts) const {
   const auto path = [&](Entity target) { return paths_[target.Bits()]; };
   const auto note = [&](const std::string& field, const Json& leaf) {
-    if (facts != nullptr) facts->emplace_back(Cat(label, ".", field), leaf);
+    if (facts != nullptr) facts->push_back({Cat(label, ".", field), leaf});
   };
   return ValuePrinter{path, nullptr, note}.Message(value);
 }
 
 Json SaveReading::DescribeHeld(const Held& held, const std::string& label, Facts* facts) const {
-  if (facts != nullptr) facts->emplace_back(label, Json::Object());
+  if (facts != nullptr) facts->push_back({label, Json::Object()});
   Json described = held.type != nullptr
                        ? DescribeValue({*held.type, held.cell->value}, label, facts)
                        : DescribeOpaque(held.opaque->value);
-  if (facts != nullptr && held.type == nullptr) facts->emplace_back(label + ".~stored", described);
-  const auto add = [&](const char* key, const Json& value) {
+  if (facts != nullptr && held.type == nullptr) facts->push_back({label + ".~stored", described});
+  const auto add = [&](const char* key, const Json& value, const Json& exact) {
     described.Set(key, value);
-    if (facts != nullptr) facts->emplace_back(Cat(label, ".", key), value);
+    if (facts != nullptr) facts->push_back({Cat(label, ".", key), value, exact});
   };
   const double expiry = held.type != nullptr ? held.cell->expiry : held.opaque->expiry;
   if (held.type != nullptr ? held.cell->disabled : held.opaque->disabled) {
-    add("~disabled", true);
+    add("~disabled", true, {});
   }
-  if (!std::isinf(expiry)) add("~expiry", expiry);
+  if (!std::isinf(expiry)) add("~expiry", RoundedTime(expiry), expiry);
   return described;
 }
 
 Json SaveReading::DescribeEntity(std::uint32_t entity, Facts* facts) const {
   Json described = Json::Object().Set("path", paths_[entity]);
-  if (const detail::ImageOrigin& origin = image_.origins[entity]; origin.source != 0) {
-    const Json name = image_.templates[origin.source - 1].name;
+  if (image_.origins[entity].source != 0) {
+    const Json name = TemplateOf(entity);
     described.Set("template", name);
-    if (facts != nullptr) facts->emplace_back("~template", name);
+    if (facts != nullptr) facts->push_back({"~template", name});
   }
   Json components = Json::Object();
   const std::vector<Held>& all = held_[entity];
@@ -141,7 +160,7 @@ Json SaveReading::DescribeEntity(std::uint32_t entity, Facts* facts) const {
   return described;
 }
 
-Json SaveReading::DescribeEvent(const detail::ImageEvent& event) const {
+Json SaveReading::DescribeEvent(const detail::ImageEvent& event, bool exact) const {
   constexpr std::array<const char*, 5> kStages = {"queued", "initializer", "delayed", "delayed",
                                                   "lingering"};
   constexpr std::array<const char*, 3> kTargets = {"ON_ENTITY", "ON_PARENTS", "ON_CHILDREN"};
@@ -156,7 +175,9 @@ Json SaveReading::DescribeEvent(const detail::ImageEvent& event) const {
       targets += Cat(targets.empty() ? "" : " | ", kTargets[bit]);
   }
   if (!targets.empty()) described.Set("targets", targets);
-  if (event.time != 0) described.Set(lingers ? "until" : "due", event.time);
+  if (event.time != 0) {
+    described.Set(lingers ? "until" : "due", exact ? event.time : RoundedTime(event.time));
+  }
   if (event.lifetime != 0) described.Set("lifetime", event.lifetime);
   described.Set("value", event.value ? DescribeValue(*event.value, {}, nullptr)
                                      : DescribeOpaque(event.opaque));

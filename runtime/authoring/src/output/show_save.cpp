@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
-#include <unordered_map>
+#include <utility>
 
+#include "output/save_matching.h"
 #include "output/save_reading.h"
 #include "text.h"
 #include "warren/detail/text.h"
@@ -12,6 +12,7 @@
 namespace warren::detail {
 namespace {
 
+using authoring::RoundedTime;
 using authoring::SaveReading;
 
 std::string OneLine(const Json& value) {
@@ -25,16 +26,36 @@ std::string OneLine(const Json& value) {
   return line;
 }
 
-std::map<std::string, std::string> FactsOf(const SaveReading& save, std::uint32_t entity) {
+/// They differ only for a time.
+struct Spelling {
+  std::string shown;
+  std::string exact;
+};
+using Spellings = std::map<std::string, Spelling>;
+
+Spellings FactsOf(const SaveReading& save, std::uint32_t entity) {
   SaveReading::Facts facts;
   save.DescribeEntity(entity, &facts);
-  std::map<std::string, std::string> texts;
-  for (const auto& [label, value] : facts) texts[label] = OneLine(value);
+  Spellings texts;
+  for (const auto& [label, value, exact] : facts) {
+    const std::string shown = OneLine(value);
+    texts[label] = {shown, exact.Is(Json::Kind::kNull) ? shown : exact.Text()};
+  }
   return texts;
 }
 
-void DiffEntity(const std::string& path, const std::map<std::string, std::string>& first,
-                const std::map<std::string, std::string>& second, std::string& out) {
+/// A change that rounding would hide is printed exactly.
+std::string ChangeOf(const Spelling& from, const Spelling& to) {
+  return from.shown != to.shown ? Cat(from.shown, " -> ", to.shown)
+                                : Cat(from.exact, " -> ", to.exact);
+}
+
+Spelling TimeOf(const SaveReading& save) {
+  return {FormatNumber(RoundedTime(save.Image().time)), FormatNumber(save.Image().time)};
+}
+
+void DiffEntity(const std::string& path, const Spellings& first, const Spellings& second,
+                std::string& out) {
   const auto list_own = [&](const char* sign, const auto& own, const auto& other) {
     for (const auto& [label, text] : own) {
       const std::size_t dot = label.rfind('.');
@@ -48,49 +69,60 @@ void DiffEntity(const std::string& path, const std::map<std::string, std::string
         covered = covered || is_missing(end);
       }
       if (other.contains(label) || covered) continue;
-      out += Cat(sign, path, " ", label, text == "{}" ? "" : ": " + text, "\n");
+      out += Cat(sign, path, " ", label, text.shown == "{}" ? "" : ": " + text.shown, "\n");
     }
   };
   list_own("- ", first, second);
   list_own("+ ", second, first);
   for (const auto& [label, text] : first) {
     const auto other = second.find(label);
-    if (other == second.end() || other->second == text) continue;
-    out += Cat("~ ", path, " ", label, ": ", text, " -> ", other->second, "\n");
+    if (other == second.end() || other->second.exact == text.exact) continue;
+    out += Cat("~ ", path, " ", label, ": ", ChangeOf(text, other->second), "\n");
   }
 }
 
 void DiffEntities(const SaveReading& first, const SaveReading& second, std::string& out) {
-  std::unordered_map<std::string_view, std::uint32_t> unmatched;
-  for (std::uint32_t entity = 1; entity <= second.Image().Count(); ++entity) {
-    unmatched.emplace(second.PathOf(entity), entity);
-  }
+  const std::vector<std::uint32_t> matches = authoring::MatchEntities(first, second);
+  std::vector<bool> matched(second.Image().parents.size());
   // By the number of a parent in the second save, the last of its children that has been matched.
-  std::vector<std::uint32_t> last_child(second.Image().parents.size());
+  std::vector<std::uint32_t> last_child(matched.size());
   for (std::uint32_t entity = 1; entity <= first.Image().Count(); ++entity) {
     const std::string& path = first.PathOf(entity);
-    const auto match = unmatched.extract(path);
-    if (!match) {
+    const std::uint32_t other = matches[entity];
+    if (other == 0) {
       out += Cat("- ", path, "\n");
       continue;
     }
-    const std::uint32_t other = match.mapped();
-    if (std::exchange(last_child[second.Image().parents[other]], other) > other) {
+    matched[other] = true;
+    const std::uint32_t parent = second.Image().parents[other];
+    if (path != second.PathOf(other) &&
+        (parent == 0 || matches[first.Image().parents[entity]] != parent)) {
+      out += Cat("~ ", path, " moved to ", second.PathOf(other), "\n");
+    } else if (std::exchange(last_child[parent], other) > other) {
       out += Cat("~ ", path, " is earlier among its siblings\n");
     }
     DiffEntity(path, FactsOf(first, entity), FactsOf(second, other), out);
   }
   for (std::uint32_t entity = 1; entity <= second.Image().Count(); ++entity) {
-    if (unmatched.contains(second.PathOf(entity))) out += Cat("+ ", second.PathOf(entity), "\n");
+    if (!matched[entity]) out += Cat("+ ", second.PathOf(entity), "\n");
   }
 }
 
 void DiffEvents(const SaveReading& first, const SaveReading& second, std::string& out) {
-  std::map<std::string, int> gained;
-  for (const auto& event : first.Image().events) --gained[OneLine(first.DescribeEvent(event))];
-  for (const auto& event : second.Image().events) ++gained[OneLine(second.DescribeEvent(event))];
-  for (const auto& [text, count] : gained) {
-    for (int i = 0; i < std::abs(count); ++i) out += Cat(count < 0 ? "- " : "+ ", text, "\n");
+  // By the event as it is shown, and then as it is exactly.
+  std::map<std::string, std::map<std::string, int>> gained;
+  for (const auto& [save, step] : {std::pair(&first, -1), std::pair(&second, 1)}) {
+    for (const ImageEvent& event : save->Image().events) {
+      gained[OneLine(save->DescribeEvent(event))]
+            [OneLine(save->DescribeEvent(event, /*exact=*/true))] += step;
+    }
+  }
+  for (auto& [shown, alike] : gained) {
+    std::erase_if(alike, [](const auto& entry) { return entry.second == 0; });
+    for (const auto& [exact, count] : alike) {
+      const std::string line = Cat(count < 0 ? "- " : "+ ", alike.size() > 1 ? exact : shown, "\n");
+      for (int i = 0; i < std::abs(count); ++i) out += line;
+    }
   }
 }
 
@@ -102,7 +134,7 @@ Result<std::string> ShowSave(const Schema& schema, const std::string& file) {
   const WorldImage& image = save->Image();
   std::string out =
       Cat("kind: ", image.delta ? "delta" : "snapshot", "\nof: ", image.whole ? "world" : "subtree",
-          "\ntime: ", FormatNumber(image.time), "\nentities:\n");
+          "\ntime: ", TimeOf(*save).shown, "\nentities:\n");
   for (std::uint32_t entity = 1; entity <= image.Count(); ++entity) {
     Json::Array().Add(save->DescribeEntity(entity)).WriteYamlLines(2, out);
   }
@@ -122,8 +154,7 @@ Result<std::string> DiffSaves(const Schema& schema, const std::string& first,
   if (!status) return status;
   std::string out;
   if (a->Image().time != b->Image().time) {
-    out =
-        Cat("~ time: ", FormatNumber(a->Image().time), " -> ", FormatNumber(b->Image().time), "\n");
+    out = Cat("~ time: ", ChangeOf(TimeOf(*a), TimeOf(*b)), "\n");
   }
   DiffEntities(*a, *b, out);
   DiffEvents(*a, *b, out);

@@ -11,7 +11,8 @@ namespace warren::detail {
 Result<std::string> ShowSave(const Schema& schema, const std::string& file);
 
 /// One line for each entity, component, field or event in which two saves differ; empty when none.
-/// Entities are matched by their paths.
+/// Entities are matched by their paths, or else as moved when their name and template leave no
+/// doubt.
 Result<std::string> DiffSaves(const Schema& schema, const std::string& first,
                               const std::string& second);
 
