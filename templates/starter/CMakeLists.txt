@@ -15,6 +15,10 @@ warren_add_module(gameplay
   SOURCES src/systems.cpp
   TEMPLATES templates
   DEPENDS warren::scene)
+# For the headers that schemas include, which warren stubs writes.
+target_include_directories(gameplay PUBLIC src)
+# For warren explain.
+warren_add_manifest(gameplay)
 
 add_executable(game src/main.cpp)
 target_link_libraries(game PRIVATE gameplay)

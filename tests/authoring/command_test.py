@@ -156,6 +156,23 @@ class Verbs(ProjectTest):
         self.assertEqual(result.stdout, "")
         self.assertIn("said 'got []'", result.stderr)
 
+    def test_a_defaults_file_that_no_flag_names_gets_one_warning(self) -> None:
+        self.write("templates/A.yml", "Lifetime:")
+        self.write("templates/B.yml", "{}")
+        self.write("defaults.yml/a folder", "")
+        self.assertEqual(self.warren("check").stderr, "")
+        shutil.rmtree(self.folder / "defaults.yml")
+        for name in ("defaults.yml", "Defaults.yaml", "DEFAULTS.JSON"):
+            self.write(name, '{"Lifetime": {"remaining": 77}}')
+            for words in (["check"], ["show", "templates/A.yml"],
+                          ["compile", "templates/A.yml", "-o", "A.vent"]):
+                result = self.warren(*words)
+                self.assertEqual(result.stderr, f"warning: {name} is not read; if the game uses "
+                                                f"it, give --defaults {name} [W0908]\n")
+                self.assertNotIn("77", result.stdout)
+                self.assertEqual(self.warren(*words, "--defaults", name).stderr, "")
+                self.assertEqual(self.warren(*words, "--templates", "templates").stderr, "")
+
     def test_wrong_use_and_missing_files_differ_in_status(self) -> None:
         self.write("one/A.yml", "{}")
         for words in (["check", "--limit", "depth=3"], ["check", "--importer", "fbx"],

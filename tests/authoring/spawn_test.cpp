@@ -90,6 +90,18 @@ TEST_F(SpawnedTemplate, TheManualsExampleAddsAFolderUnlessItHasAFault) {
   EXPECT_EQ(Get<Health>(Spawn("Medic")).max, 7);
 }
 
+TEST_F(SpawnedTemplate, TheManualsExampleSpawnsWhatAFieldNames) {
+  AddTemplate("shells/Heavy", "Health: {max: 9}");
+  EXPECT_FALSE(Fire(world, GunComponent().shell));
+  AddTemplate("Gunner", "Gun: {shell: shells/Heavy}");
+  EXPECT_EQ(Get<Health>(*Fire(world, Get<GunComponent>(Spawn("Gunner")).shell)).max, 9);
+}
+
+TEST_F(SpawnedTemplate, AWorldSuggestsTheFolderThatANameLacks) {
+  EXPECT_THAT(world.SpawnEntityFromTemplate("slug", world.Root()).ToString(),
+              testing::HasSubstr("did you mean 'prefabs/slug'?"));
+}
+
 TEST_F(SpawnedTemplate, HasItsComponentsValuesConstantsAndChildren) {
   const Entity buggy = Spawn("Buggy.vent");
   EXPECT_TRUE(world.Has<Flag>(buggy));

@@ -41,7 +41,8 @@ class Stubs : public testing::Test {
 
 TEST_F(Stubs, CompileAndLinkAndAreWrittenOnce) {
   EXPECT_EQ(workspace_.Warren({"stubs"}).out,
-            "Added stubs to src/game/a.hooks.cpp\nAdded stubs to src/game/data.h\n");
+            "Wrote src/game/a.hooks.cpp; add it to the module's SOURCES in CMakeLists.txt\n"
+            "Wrote src/game/data.h; the module's include path must have src\n");
   EXPECT_THAT(workspace_.Read("src/game/data.h"),
               HasSubstr("RuntimeData<::game::Components::Engine>"));
   EXPECT_THAT(workspace_.Read("src/game/data.h"), Not(HasSubstr("Tag")));
@@ -66,7 +67,9 @@ template <> struct warren::RuntimeData<game::Components::Engine> { int rpm; };
     void OnDeactivate< ::game::Components::Engine >(Component<Engine>&, ComponentLoadHandles&) {} })");
   WriteSchema("message Horn { option (nanopb_msgopt).has_onloaded = true; }");
 
-  ASSERT_EQ(workspace_.Warren({"stubs"}).status, 0);
+  const Outcome run = workspace_.Warren({"stubs"});
+  ASSERT_EQ(run.status, 0);
+  EXPECT_EQ(run.out, "Added stubs to src/game/a.hooks.cpp\nAdded stubs to src/game/data.h\n");
   EXPECT_THAT(workspace_.Read("src/game/a.hooks.cpp"), StartsWith(hooks));
   EXPECT_THAT(workspace_.Read("src/game/data.h"), StartsWith(header));
   EXPECT_THAT(workspace_.Read("src/game/data.h"), HasSubstr("Horn> {};"));
@@ -75,7 +78,9 @@ template <> struct warren::RuntimeData<game::Components::Engine> { int rpm; };
 }
 
 TEST_F(Stubs, HeadersCanGoToAFolderOfTheirOwn) {
-  ASSERT_EQ(workspace_.Warren({"stubs", "-o", "code", "--headers", "include"}).status, 0);
+  const Outcome run = workspace_.Warren({"stubs", "-o", "code", "--headers", "include"});
+  ASSERT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, HasSubstr("data.h; the module's include path must have include\n"));
   EXPECT_TRUE(workspace_.Has("code/game/a.hooks.cpp"));
   EXPECT_TRUE(workspace_.Has("include/game/data.h"));
   EXPECT_EQ(workspace_.Warren({"stubs", "-o", "code", "--headers", "include"}).out,

@@ -5,6 +5,7 @@ function(quotes_test name page project)
 endfunction()
 quotes_test(TheReadmeQuotesTheFleetExample README.md examples/fleet)
 quotes_test(TheCMakePageQuotesTheStarter docs/cmake.md templates/starter)
+quotes_test(TheCommandPageQuotesTheStarter docs/command.md templates/starter)
 add_test(NAME ManualTest.EveryLinkLeadsSomewhere COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/links.py)
 
 # Compiles the examples of the manual's runtime pages.

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "tools/warren/console.h"
 #include "tools/warren/installation.h"
@@ -72,6 +73,27 @@ Status SetLimit(const std::string& setting, TemplateLimits& limits) {
   return WrongValue(kLimit, "NAME=N, where NAME is one of " + names, setting);
 }
 
+/// Only CMakeLists.txt knows whether the game uses such a file, so it is never read unasked.
+Status WarnOfUnreadDefaults(const Arguments& arguments) {
+  if (arguments.Has(kDefaults) || arguments.Has(kTemplates)) return {};
+  std::set<std::string> found;
+  std::error_code error;
+  for (fs::directory_iterator entry(".", error), end; !error && entry != end;
+       entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    for (const std::string_view usual : {"defaults.yml", "defaults.yaml", "defaults.json"}) {
+      std::error_code ignored;
+      if (detail::EqualIgnoringCase(name, usual) && entry->is_regular_file(ignored)) {
+        found.insert(name);
+      }
+    }
+  }
+  if (found.empty()) return {};
+  const std::string& name = *found.begin();
+  return detail::AsWarning(detail::Error("W0908", name, " is not read; if the game uses it, give ",
+                                         kDefaults.name, " ", name));
+}
+
 Result<TemplateOptions> ReadFlags(const Arguments& arguments) {
   TemplateOptions options = {
       .template_folders = arguments.All(kTemplates),
@@ -89,7 +111,7 @@ Result<TemplateOptions> ReadFlags(const Arguments& arguments) {
   for (const std::string& setting : arguments.All(kLimit)) {
     if (Status set = SetLimit(setting, options.limits); !set) return set;
   }
-  return options;
+  return {std::move(options), WarnOfUnreadDefaults(arguments)};
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "generator/stubs/stubs.h"
 
+#include <filesystem>
+
 #include "generator/model/strings.h"
 #include "tools/warren/console.h"
 #include "tools/warren/project_schema.h"
@@ -20,17 +22,30 @@ constexpr Flag kHeaders = {
     .help = "The include folder for RuntimeData headers; by default the same",
 };
 
+/// What is said of a file that is about to be written, with what the build needs for a new one.
+std::string Announce(const std::string& path, const std::string& headers) {
+  std::error_code error;
+  if (std::filesystem::exists(path, error)) return generator::Cat("Added stubs to ", path, "\n");
+  return generator::Cat("Wrote ", path, "; ",
+                        path.ends_with(".hooks.cpp")
+                            ? "add it to the module's SOURCES in CMakeLists.txt"
+                            : "the module's include path must have " + headers,
+                        "\n");
+}
+
 Exit Stubs(const Arguments& arguments) {
   if (!RequireSchemaFolder(arguments)) return Exit::kWrongUse;
   const auto loaded = LoadProjectSchema(arguments);
   if (!loaded) return Exit::kFaults;
   const std::string sources = arguments.Get(kSources, "src");
-  const auto files = generator::PlanStubs(loaded->model, sources, arguments.Get(kHeaders, sources));
+  const std::string headers = arguments.Get(kHeaders, sources);
+  const auto files = generator::PlanStubs(loaded->model, sources, headers);
   if (!files) return Report(files);
   if (files->empty()) return Print("Nothing is missing.\n");
   for (const auto& [path, text] : *files) {
+    const std::string line = Announce(path, headers);
     if (Report(detail::ReplaceFile(path, text, /*durable=*/true)) != Exit::kFine ||
-        Print(generator::Cat("Added stubs to ", path, "\n")) != Exit::kFine) {
+        Print(line) != Exit::kFine) {
       return Exit::kFaults;
     }
   }
