@@ -70,6 +70,9 @@ for attempt in first second; do
   if output=$(build 2>&1); then fail "the $attempt build passed"; fi
   [[ $output == *"Bad.yml:2:3: error: "*"did you mean 'gear'"* ]] || fail "it said: $output"
 done
+printf 'Children: [{}, {}, {}]\n' >entities/Bad.yml
+if output=$(build 2>&1); then fail "it passed the module's limit"; fi
+[[ $output == *max_entities* ]] || fail "it said: $output"
 rm entities/Bad.yml
 expect_position Robot 260
 expect_no_more_work

@@ -38,6 +38,36 @@ class EntitiesTest : public WorldTest {
   EntitiesTest() : WorldTest(modules::entities_suite()) {}
 };
 
+TEST_F(EntitiesTest, AFailureThatNobodyLooksAtIsReportedOnce) {
+  world.Destroy(root);
+  world.SpawnEntityFromTemplate("Missing", root);
+  world.SpawnAll("Missing", root);
+  world.SendNow(Entity(), Ping{});
+  EXPECT_THAT(Reported(), ElementsAre("W0403", "W0414", "W0414", "W0401"));
+  {
+    const Status kept = world.Destroy(root);
+    const std::vector<Status> copies(2, kept);
+    EXPECT_THAT(Reported(), IsEmpty());
+  }
+  EXPECT_THAT(Reported(), ElementsAre("W0403"));
+  world.GetCommands().Defer([](World& later) { later.SpawnAll("Missing", later.Root()); });
+  world.Update(0);
+  EXPECT_THAT(Reported(), ElementsAre("W0414"));
+}
+
+TEST_F(EntitiesTest, AFailureThatIsLookedAtOrOutlivesItsWorldIsNotReported) {
+  EXPECT_FALSE(world.Destroy(root));
+  EXPECT_THAT(Codes(world.Destroy(root)), ElementsAre("W0403"));
+  EXPECT_THAT(world.Destroy(root).ToString(), HasSubstr("W0403"));
+  Status().Add(world.Destroy(root));
+  {
+    Status outliving;
+    World brief({.on_diagnostic = [this](const Diagnostic& one) { heard.push_back(one); }});
+    outliving = brief.Destroy(brief.Root());
+  }
+  EXPECT_THAT(Reported(), IsEmpty());
+}
+
 TEST_F(EntitiesTest, ChildrenKeepTheirOrder) {
   const Entity a = Make(root);
   const Entity b = Make(root);

@@ -254,6 +254,34 @@ TEST_F(HooksTest, WhatIsLeftOfALifetimeCanBeRead) {
   EXPECT_EQ(world.RemainingLifetime<Speed>(Entity()), 0);
 }
 
+TEST_F(HooksTest, ALifetimeCanBeGivenExtendedShortenedAndTakenAway) {
+  const Entity entity = Make(root, Counter{});
+  world.Add(entity, Speed{}, 1);
+  world.Add(entity, Shield{}, 1);
+  world.Add(entity, Buff{1, "shortened"}, 9);
+  world.Add(entity, Buff{2, "kept"}, 1);
+  EXPECT_TRUE(world.SetLifetime<Counter>(entity, 1));
+  EXPECT_TRUE(world.SetLifetime<Shield>(entity, kForever));
+  EXPECT_TRUE(world.SetLifetime<Buff>(entity, 1, 0));
+  EXPECT_TRUE(world.SetLifetime<Buff>(entity, kForever, 1));
+  world.GetCommands().SetLifetime<Speed>(entity, 2);
+  Only({});
+  world.Update(0);
+  world.Update(1);
+  EXPECT_FALSE(world.Has<Counter>(entity));
+  EXPECT_TRUE(world.Has<Speed>(entity));
+  world.Update(1);
+  EXPECT_FALSE(world.Has<Speed>(entity));
+  world.Update(100);
+  EXPECT_TRUE(world.Has<Shield>(entity));
+  ASSERT_EQ(world.GetAll<Buff>(entity).size(), 1U);
+  EXPECT_EQ(world.Get<Buff>(entity)->source, "kept");
+
+  EXPECT_THAT(Codes(world.SetLifetime<Speed>(entity, 1)), ElementsAre("W0405"));
+  EXPECT_THAT(Codes(world.SetLifetime<Buff>(entity, 1, 1)), ElementsAre("W0405"));
+  EXPECT_THAT(Codes(world.SetLifetime<Shield>(entity, -1)), ElementsAre("W0409"));
+}
+
 TEST_F(HooksTest, AHookThatACommandRunsCanSendToAnEntityThatItCreates) {
   script.on_loaded = [&](Component<Probe>& probe, auto& /*handles*/) {
     if (probe->id != 1) return;

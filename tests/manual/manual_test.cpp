@@ -50,4 +50,18 @@ TEST(ManualTest, AShieldTakesItsStrengthOffDelayedFireDamage) {
   EXPECT_EQ(TotalHealth(world), 47);
 }
 
+TEST(ManualTest, OnlyTheEnabledShieldsOfDirectChildrenProtectTheirWearer) {
+  World world({.modules = {modules::game()}});
+  const Entity knight = *world.SpawnEntityFromTemplate(
+      EntityPatch(Health{50})
+          .AddChild("helm", EntityPatch(Shield{1}))
+          .AddChild("broken", EntityPatch(Shield{2}))
+          .AddChild("bag", EntityPatch().AddChild("spare", EntityPatch(Shield{4})))
+          .AddChild("mail", EntityPatch(Shield{8})),
+      world.Root());
+  world.SetEnabled<Shield>(world.Find(knight, "broken"), false);
+  EXPECT_EQ(world.SendNow(knight, Damage{20})->event.amount, 11);
+  EXPECT_EQ(world.Get<Health>(knight)->points, 39);
+}
+
 }  // namespace

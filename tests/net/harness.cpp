@@ -236,14 +236,16 @@ void Churn(World& world, std::mt19937& random) {
   const TypeInfo* type = types.empty() ? nullptr : types[random() % types.size()];
   if (type == &TypeOf<NetworkSession>()) type = nullptr;
   const bool may_die = entity != world.Root() && all.size() > 30;
+  // Many of these are refused, which is harmless once the result has been read.
+  const auto attempt = [](const Status& outcome) { return static_cast<bool>(outcome); };
   const std::function<void()> changes[] = {
       [&] { world.Create(entity); },
       [&] { world.SpawnEntityFromTemplate("Tank", entity); },
       [&] { Put(world, entity, Aim{world.GetCommands().Create(world.Root())}); },
       [&] { may_die&& world.Destroy(entity); },
       [&] { may_die&& world.Reset(entity); },
-      [&] { world.SetParent(entity, other); },
-      [&] { world.SetParent(entity, world.Parent(other)); },
+      [&] { attempt(world.SetParent(entity, other)); },
+      [&] { attempt(world.SetParent(entity, world.Parent(other))); },
       [&] {
         Put(world, entity, Health{number, number / 2});
       },
@@ -254,9 +256,9 @@ void Churn(World& world, std::mt19937& random) {
         Put(world, entity, Aim{other, std::vector(number, world.Parent(other))});
       },
       [&] { world.Add(entity, Buff{number}, number == 0 ? kForever : static_cast<float>(number)); },
-      [&] { world.Remove<Buff>(entity, number / 2); },
+      [&] { attempt(world.Remove<Buff>(entity, number / 2)); },
       [&] { world.Has<Buff>(entity) && ++world.Modify<Buff>(entity)->power; },
-      [&] { world.Add<Stunned>(entity); },
+      [&] { attempt(world.Add<Stunned>(entity)); },
       [&] { world.ApplyTemplateToEntity(EntityPatch(Buff{1}, Buff{number}, Health{}), entity); },
       [&] { type != nullptr&& world.Remove(entity, *type); },
       [&] { type != nullptr&& world.SetEnabled(entity, *type, number < 2); }};

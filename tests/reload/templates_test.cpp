@@ -69,6 +69,12 @@ class ReloadFiles : public Studio {
   }
 };
 
+TEST_F(ReloadFiles, TheModulesOwnLimitsHold) {
+  Write("entities/Deep.yml", "Children: " + std::string(50, '[') + std::string(50, ']'));
+  EXPECT_FALSE(Await().status);
+  EXPECT_THAT(Heard(), AllOf(HasSubstr("40"), HasSubstr("max_nesting")));
+}
+
 TEST_F(ReloadFiles, ABasesSpeedReachesHeirsButNotOverridersOrLiveHealth) {
   const Entity tank = Spawn("Tank");
   const Entity racer = Spawn("Racer");

@@ -260,6 +260,24 @@ TEST_F(SaveTest, ATemplateEditShowsThroughInWhatPlayHasNotTouched) {
   EXPECT_EQ(world.Hash(), hash);
 }
 
+TEST_F(SaveTest, AnEditNeverChangesHalfOfAPlayedState) {
+  Define(EntityPatch(Cell{16, 2, 1}).AddChild("idle", EntityPatch(Cell{5, 5, 1})));
+  world.Modify<Cell>(Unit())->y = 3;
+  const std::string delta = *SaveToMemory(world);
+  Define(EntityPatch(Cell{3, 1, 9}).AddChild("idle", EntityPatch(Cell{6, 7, 9})));
+  const Entity unit = Restore(delta);
+  EXPECT_TRUE(Equal(*world.Get<Cell>(unit), Cell{16, 3, 9}));
+  EXPECT_TRUE(Equal(*world.Get<Cell>(world.Find(unit, "idle")), Cell{6, 7, 9}));
+}
+
+TEST_F(SaveTest, AnIgnoredFailureReachesTheHandler) {
+  Save(world, "/dev/null/slot.save");
+  Load(world, "/dev/null/slot.save");
+  LoadFromMemory(world, "not a save");
+  SaveToMemory(world, {.subtree = Entity()});
+  EXPECT_EQ(Reported().size(), 4U);
+}
+
 Template Level(const std::vector<std::string>& names) {
   Template level = {"Level"};
   for (const std::string& name : names) level.patch.nodes.push_back({.name = name});

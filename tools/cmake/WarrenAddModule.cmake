@@ -25,7 +25,7 @@ set_property(GLOBAL PROPERTY WARREN_PROTO_DIR "${WARREN_PROTO_DIR}")
 
 # warren_add_module(<name> [PROTO_PATH dir...] [PROTOS file...] [SOURCES file...]
 #                   [TEMPLATES dir...] [DEFAULTS file] [MODELS dir...] [SCRIPTS dir...]
-#                   [IMPORTERS ext=command...] [DEPENDS target...] [RELOADABLE])
+#                   [IMPORTERS ext=command...] [LIMITS name=n...] [DEPENDS target...] [RELOADABLE])
 function(warren_add_module name)
   if(name STREQUAL "core")
     message(FATAL_ERROR "warren_add_module: 'core' is Warren's own module; choose another name")
@@ -37,7 +37,7 @@ endfunction()
 # Makes the static library <target> the module <name>. The other arguments are as above.
 function(_warren_define_module target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "RELOADABLE" "DEFAULTS"
-                        "PROTO_PATH;PROTOS;SOURCES;TEMPLATES;MODELS;SCRIPTS;IMPORTERS;DEPENDS")
+                        "PROTO_PATH;PROTOS;SOURCES;TEMPLATES;MODELS;SCRIPTS;IMPORTERS;LIMITS;DEPENDS")
   _warren_check_arguments()
   string(MAKE_C_IDENTIFIER "${name}" id)
   set(out "${CMAKE_CURRENT_BINARY_DIR}/${name}.warren")
@@ -140,7 +140,7 @@ endfunction()
 function(_warren_check_arguments)
   # A misspelt keyword would otherwise pass for one more value of the keyword before it.
   foreach(word IN LISTS arg_PROTO_PATH arg_PROTOS arg_SOURCES arg_TEMPLATES arg_MODELS
-                        arg_SCRIPTS arg_IMPORTERS arg_DEPENDS)
+                        arg_SCRIPTS arg_IMPORTERS arg_LIMITS arg_DEPENDS)
     if(word MATCHES "^[A-Z][A-Z_]+$" AND NOT TARGET ${word}
        AND NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${word}")
       list(APPEND arg_UNPARSED_ARGUMENTS ${word})
@@ -150,7 +150,7 @@ function(_warren_check_arguments)
     list(GET arg_UNPARSED_ARGUMENTS 0 word)
     message(FATAL_ERROR "warren_add_module(${name}): unknown argument '${word}'; the keywords are "
                         "PROTO_PATH, PROTOS, SOURCES, TEMPLATES, DEFAULTS, MODELS, SCRIPTS, "
-                        "IMPORTERS, DEPENDS and RELOADABLE")
+                        "IMPORTERS, LIMITS, DEPENDS and RELOADABLE")
   endif()
   foreach(importer IN LISTS arg_IMPORTERS)
     if(NOT importer MATCHES "^[^=]+=.")

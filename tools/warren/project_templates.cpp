@@ -1,14 +1,13 @@
 #include "tools/warren/project_templates.h"
 
-#include <charconv>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <set>
 
 #include "tools/warren/console.h"
 #include "tools/warren/installation.h"
 #include "tools/warren/project_schema.h"
+#include "warren/detail/build_options.h"
 #include "warren/detail/errors.h"
 
 namespace warren::command {
@@ -43,34 +42,9 @@ constexpr Flag kAllowUnknown = {
     .name = "--allow-unknown",
     .help = "Skip an unknown name with a warning",
 };
-constexpr Flag kLimit = {
-    .name = "--limit",
-    .value = "NAME=N",
-    .help = "Change a limit, such as max_entities",
-    .repeatable = true,
-};
 
 Diagnostic WrongValue(const Flag& flag, const std::string& wanted, const std::string& given) {
   return detail::Error("W0903", flag.name, " takes ", wanted, ", not '", given, "'");
-}
-
-Status SetLimit(const std::string& setting, TemplateLimits& limits) {
-  const std::map<std::string, std::size_t*> named = {
-      {"max_alias_values", &limits.max_alias_values},
-      {"max_compiled_bytes", &limits.max_compiled_bytes},
-      {"max_entities", &limits.max_entities},
-      {"max_file_bytes", &limits.max_file_bytes},
-      {"max_nesting", &limits.max_nesting},
-  };
-  std::string names;
-  for (const auto& [name, limit] : named) {
-    names += (names.empty() ? "" : ", ") + name;
-    if (!setting.starts_with(name + "=")) continue;
-    const char* end = setting.data() + setting.size();
-    const auto [stop, error] = std::from_chars(setting.data() + name.size() + 1, end, *limit);
-    if (error == std::errc() && stop == end) return {};
-  }
-  return WrongValue(kLimit, "NAME=N, where NAME is one of " + names, setting);
 }
 
 /// Only CMakeLists.txt knows whether the game uses such a file, so it is never read unasked.
@@ -107,16 +81,13 @@ Result<TemplateOptions> ReadFlags(const Arguments& arguments) {
     options.template_folders = {"templates"};
   }
   if (const auto stock = FindStockTemplates()) options.dependency_folders.push_back(*stock);
-  if (Status read = ReadImporters(arguments, options); !read) return read;
-  for (const std::string& setting : arguments.All(kLimit)) {
-    if (Status set = SetLimit(setting, options.limits); !set) return set;
-  }
+  if (Status read = ReadSettings(arguments, options); !read) return read;
   return {std::move(options), WarnOfUnreadDefaults(arguments)};
 }
 
 }  // namespace
 
-Status ReadImporters(const Arguments& arguments, TemplateOptions& options) {
+Status ReadSettings(const Arguments& arguments, TemplateOptions& options) {
   for (const std::string& importer : arguments.All(kImporterFlag)) {
     const std::size_t equals = importer.find('=');
     if (equals == 0 || equals == std::string::npos || equals + 1 == importer.size()) {
@@ -124,12 +95,16 @@ Status ReadImporters(const Arguments& arguments, TemplateOptions& options) {
     }
     options.importers[importer.substr(0, equals)] = importer.substr(equals + 1);
   }
+  for (const std::string& setting : arguments.All(kLimitFlag)) {
+    if (detail::SetLimit(setting, options.limits)) continue;
+    return WrongValue(kLimitFlag, "NAME=N, where NAME is one of " + detail::LimitNames(), setting);
+  }
   return {};
 }
 
 std::vector<Flag> WithTemplateFlags(std::vector<Flag> own) {
   own.insert(own.end(), {kProtoFlag, kTemplates, kDependency, kDefaults, kModels, kImporterFlag,
-                         kAllowUnknown, kLimit});
+                         kAllowUnknown, kLimitFlag});
   return own;
 }
 

@@ -14,8 +14,15 @@ inline constexpr Flag kImporterFlag = {
     .repeatable = true,
 };
 
-/// Adds each `--importer` to the options. A later one for an extension beats an earlier one.
-Status ReadImporters(const Arguments& arguments, TemplateOptions& options);
+inline constexpr Flag kLimitFlag = {
+    .name = "--limit",
+    .value = "NAME=N",
+    .help = "Change a limit, such as max_entities",
+    .repeatable = true,
+};
+
+/// Adds each `--importer` and `--limit` to the options. A later one beats an earlier one.
+Status ReadSettings(const Arguments& arguments, TemplateOptions& options);
 
 /// `own`, then the flags that say where schemas, templates and models are.
 std::vector<Flag> WithTemplateFlags(std::vector<Flag> own);

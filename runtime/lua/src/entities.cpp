@@ -6,6 +6,7 @@
 #include "places.h"
 #include "script.h"
 #include "views.h"
+#include "warren/detail/entity_name.h"
 #include "warren/schema.h"
 
 namespace warren::lua {
@@ -92,7 +93,7 @@ int Assign(lua_State* lua) {
 }
 
 int Describe(lua_State* lua) {
-  const std::string name = NameOf(WorldOf(lua), CheckEntity(lua, 1));
+  const std::string name = detail::NameOf(WorldOf(lua), CheckEntity(lua, 1));
   PushText(lua, name.empty() ? "entity" : "entity: " + name);
   return 1;
 }
@@ -204,12 +205,6 @@ Entity CheckEntity(lua_State* lua, int index) {
   const EntityData* data = EntityAt(lua, index);
   if (data == nullptr) Raise(lua, "an entity's method is called with a colon, as in self:Parent()");
   return data->entity;
-}
-
-std::string NameOf(const World& world, Entity entity) {
-  const TypeInfo* type = world.GetSchema().Identifier();
-  const ConstView identifier = type != nullptr ? world.Get(entity, *type) : ConstView();
-  return identifier.data != nullptr ? std::get<std::string>(*GetField(identifier, "name")) : "";
 }
 
 }  // namespace warren::lua

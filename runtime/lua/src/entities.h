@@ -28,7 +28,4 @@ const EntityData* EntityAt(lua_State* lua, int index);
 /// Raises for any other value.
 Entity CheckEntity(lua_State* lua, int index);
 
-/// What its `Identifier` says, or nothing.
-std::string NameOf(const World& world, Entity entity);
-
 }  // namespace warren::lua

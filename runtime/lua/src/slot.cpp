@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "entities.h"
+#include "warren/detail/entity_name.h"
 
 namespace warren::lua {
 
@@ -63,7 +63,7 @@ void Slot::SwitchOffAfter(const std::optional<Fault>& fault) {
 
 void Slot::Report(const Code& code, const Fault& fault, std::string_view outcome) const {
   const World& world = host_->GetWorld();
-  const std::string name = NameOf(world, entity_);
+  const std::string name = detail::NameOf(world, entity_);
   const std::string whose = name.empty() ? "the script " : "the script of '" + name + "' ";
   world.Report(code.Describe(fault, whose + std::string(outcome)));
 }

@@ -78,8 +78,8 @@ class RunScripts : public System {
 
 Status ConfigureScripts(World& world, ScriptOptions options) {
   const Result<lua::Host*> host = KeepHostOnRoot(world);
-  if (!host) return Status(host);
-  return (*host)->Configure(std::move(options));
+  return detail::ReportUnlessRead(world,
+                                  host ? (*host)->Configure(std::move(options)) : Status(host));
 }
 
 }  // namespace warren

@@ -2,20 +2,16 @@
 
 #include <string>
 
+#include "warren/detail/entity_name.h"
 #include "warren/detail/errors.h"
-#include "warren/schema.h"
 
 namespace warren::physics {
 namespace {
 
 std::string Describe(const World& world, Entity entity) {
   if (entity == world.Root()) return "the root";
-  // A project may have an `Identifier` of its own.
-  const TypeInfo* type = world.GetSchema().Identifier();
-  const ConstView id = type != nullptr ? world.Get(entity, *type) : ConstView();
-  const std::string text = id.data != nullptr
-                               ? "'" + std::get<std::string>(*GetField(id, "name")) + "'"
-                               : "an unnamed entity";
+  const std::string name = detail::NameOf(world, entity);
+  const std::string text = name.empty() ? "an unnamed entity" : "'" + name + "'";
   const std::string origin = world.OriginOf(entity).name;
   return origin.empty() ? text : text + " from the template " + origin;
 }

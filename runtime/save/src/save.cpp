@@ -29,7 +29,7 @@ Result<Entity> LoadBytes(World& world, std::string_view bytes, std::string_view 
 Result<std::string> SaveToMemory(const World& world, const SaveOptions& options) {
   const Result<detail::WorldImage> image =
       detail::CaptureImage(world, options.subtree.value_or(world.Root()), !options.snapshot);
-  if (!image) return Status(image);
+  if (!image) return detail::ReportUnlessRead<Status>(world, image);
   return {detail::EncodeSave(*image), image};
 }
 
@@ -37,17 +37,17 @@ Status Save(const World& world, const std::string& path, const SaveOptions& opti
   const Result<std::string> bytes = SaveToMemory(world, options);
   Status status = bytes;
   if (bytes) status.Add(detail::ReplaceFile(path, *bytes, /*durable=*/true));
-  return status;
+  return detail::ReportUnlessRead(world, status);
 }
 
 Result<Entity> LoadFromMemory(World& world, std::string_view bytes, const LoadOptions& options) {
-  return LoadBytes(world, bytes, {}, options);
+  return detail::ReportUnlessRead(world, LoadBytes(world, bytes, {}, options));
 }
 
 Result<Entity> Load(World& world, const std::string& path, const LoadOptions& options) {
   const Result<std::string> bytes = detail::ReadFile(path, options.max_bytes);
-  if (!bytes) return Status(bytes);
-  return LoadBytes(world, *bytes, path, options);
+  return detail::ReportUnlessRead(
+      world, bytes ? LoadBytes(world, *bytes, path, options) : Result<Entity>(Status(bytes)));
 }
 
 }  // namespace warren

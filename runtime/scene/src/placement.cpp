@@ -70,12 +70,13 @@ Status SetParentInPlace(World& world, Entity entity, Entity parent) {
       old_space == new_space ? std::vector<Entity>() : Outermost(world, entity);
   const std::optional<Matrix4x4> into_new_space = Inverse(new_space);
   if (!placed.empty() && !into_new_space) {
-    return detail::Error(kFlatParent,
-                         "SetParentInPlace was given a parent that is scaled to nothing, under "
-                         "which no transform keeps the entity in place; use SetParent");
+    return detail::ReportUnlessRead<Status>(
+        world, detail::Error(kFlatParent,
+                             "SetParentInPlace was given a parent that is scaled to nothing, under "
+                             "which no transform keeps the entity in place; use SetParent"));
   }
   Status status = world.SetParent(entity, parent);
-  if (!status) return status;
+  if (!status) return detail::ReportUnlessRead(world, status);
   for (const Entity moved : placed) {
     const Matrix4x4 local = LocalMatrix(world, moved, *world.Get<TransformComponent>(moved));
     Place(world, moved, Decompose(local * old_space * *into_new_space));
@@ -84,11 +85,7 @@ Status SetParentInPlace(World& world, Entity entity, Entity parent) {
 }
 
 void SetParentInPlace(Commands& commands, Entity entity, Entity parent) {
-  commands.Defer([entity, parent](World& world) {
-    const Status status = SetParentInPlace(world, entity, parent);
-    // The world has reported its own faults.
-    if (!status && status.Diagnostics().front().code == kFlatParent) world.Report(status);
-  });
+  commands.Defer([entity, parent](World& world) { SetParentInPlace(world, entity, parent); });
 }
 
 }  // namespace warren

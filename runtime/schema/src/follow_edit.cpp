@@ -8,8 +8,13 @@ namespace {
 
 class Follower {
  public:
-  Follower(View live, ConstView before, ConstView after, bool keep_state)
-      : type_(*live.type), live_(live), before_(before), after_(after), keep_state_(keep_state) {}
+  Follower(View live, ConstView before, ConstView after, bool keep_state, bool keep_own)
+      : type_(*live.type),
+        live_(live),
+        before_(before),
+        after_(after),
+        keep_state_(keep_state),
+        keep_own_(keep_own) {}
 
   bool Follow(const FieldInfo& field) const {
     if (Kept(field) || Same(field, before_, after_)) return false;
@@ -27,7 +32,7 @@ class Follower {
   }
 
  private:
-  bool Kept(const FieldInfo& field) const { return field.state && keep_state_; }
+  bool Kept(const FieldInfo& field) const { return field.state && keep_own_; }
   bool Same(const FieldInfo& field, ConstView a, ConstView b) const {
     return SameField(type_, field, a.data, b.data, {});
   }
@@ -67,14 +72,22 @@ class Follower {
   ConstView before_;
   ConstView after_;
   bool keep_state_;
+  /// Whether the `state` fields of this message, as opposed to those within it, stay.
+  bool keep_own_;
 };
 
 }  // namespace
 
 bool FollowEdit(View live, ConstView before, ConstView after, bool keep_state) {
-  const Follower follower(live, before, after, keep_state);
+  // Half of one state and half of another, such as a place's x and y, may be no state at all.
+  const auto is_played_state = [&](const FieldInfo& field) {
+    return field.state && !SameField(*live.type, field, live.data, before.data, {});
+  };
+  const auto fields = live.type->fields;
+  const Follower follower(live, before, after, keep_state,
+                          keep_state || std::any_of(fields.begin(), fields.end(), is_played_state));
   bool changed = false;
-  for (const FieldInfo& field : live.type->fields) changed = follower.Follow(field) || changed;
+  for (const FieldInfo& field : fields) changed = follower.Follow(field) || changed;
   return changed;
 }
 

@@ -12,13 +12,14 @@ void Status::Add(Diagnostic diagnostic) {
 
 void Status::Add(const Status& other) {
   // By index, since `other` may be this object.
-  const std::size_t count = other.diagnostics_.size();
+  const std::size_t count = other.Diagnostics().size();
+  reported_ = reported_ || other.reported_;
   for (std::size_t i = 0; i < count; ++i) Add(other.diagnostics_[i]);
 }
 
 std::string Status::ToString() const {
   std::string text;
-  for (const Diagnostic& diagnostic : diagnostics_) text += diagnostic.ToString() + '\n';
+  for (const Diagnostic& diagnostic : Diagnostics()) text += diagnostic.ToString() + '\n';
   return text;
 }
 

@@ -18,6 +18,7 @@ warren_add_module(robots
   PROTOS proto/motor.proto
   SOURCES src/hooks.cpp src/systems.cpp
   TEMPLATES entities
+  LIMITS max_entities=3
   DEPENDS robot_parts warren::scene)
 
 add_executable(robot_app src/main.cpp)

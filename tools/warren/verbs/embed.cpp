@@ -67,7 +67,7 @@ Exit EmbedTemplates(const Arguments& arguments) {
                              .dependency_folders = arguments.All(kBases),
                              .defaults_file = arguments.Get(kDefaults),
                              .model_folders = arguments.All(kModels)};
-  if (Report(ReadImporters(arguments, options)) != Exit::kFine) return Exit::kWrongUse;
+  if (Report(ReadSettings(arguments, options)) != Exit::kFine) return Exit::kWrongUse;
   const auto loaded = generator::LoadSchemaFiles(arguments.All(kRoot), arguments.All(kSchema));
   // The generator has given the schemas' warnings already.
   if (!loaded) return Report(loaded);
@@ -128,7 +128,7 @@ const Registration kEmbedTemplates({
     .min_operands = 2,
     .max_operands = 2,
     .summary = "Compile a module's templates into C++ and a depfile, for warren_add_module",
-    .flags = {kRoot, kSchema, kTemplates, kBases, kDefaults, kModels, kImporterFlag},
+    .flags = {kRoot, kSchema, kTemplates, kBases, kDefaults, kModels, kImporterFlag, kLimitFlag},
     .examples = {"warren embed-templates tanks tanks.cpp --schema tank.proto --templates tanks"},
     .hidden = true,
     .run = EmbedTemplates,

@@ -131,7 +131,7 @@ const Registration kExplain({
     .summary = "Say which systems run on each entity of a template, and why the others do not",
     .flags = WithTemplateFlags({kManifest, kRootTemplate, kSystem}),
     .examples = {"warren explain templates/Tank.yml",
-                 "warren explain templates/Tank.yml --manifest build/game.systems --root "
+                 "warren explain templates/Tank.yml --manifest build/gameplay.systems --root "
                  "templates/Match.yml"},
     .run = [](const Arguments& arguments) { return WithTemplates(arguments, Explain); },
 });

@@ -49,6 +49,10 @@ class Commands {
     Defer([entity, instance](World& world) { world.Remove<T>(entity, instance); });
   }
   template <class T>
+  void SetLifetime(Entity entity, float lifetime, std::size_t instance = 0) {
+    Defer([=](World& world) { world.SetLifetime<T>(entity, lifetime, instance); });
+  }
+  template <class T>
   void SetEnabled(Entity entity, bool enabled) {
     Defer([entity, enabled](World& world) { world.SetEnabled<T>(entity, enabled); });
   }

@@ -29,6 +29,8 @@ struct TemplateSources {
   std::span<const std::string_view> model_folders = {};
   /// Each is `EXT=COMMAND`, and runs in any folder. The last for an extension wins.
   std::span<const std::string_view> importers = {};
+  /// Each is `NAME=N`.
+  std::span<const std::string_view> limits = {};
 };
 
 /// A file from a module's `SCRIPTS` folders, named by its path below them.

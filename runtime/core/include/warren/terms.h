@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "warren/detail/binder.h"
+#include "warren/detail/function_ref.h"
 #include "warren/lookups.h"
 
 // The members of a system's `Inputs` and `Outputs` that reach one component. They, and whatever
@@ -108,6 +109,7 @@ class Changed : public Required<T> {
 namespace detail {
 /// The cell of an enabled component, or null.
 void* LookUp(const void* store, Entity entity);
+void LookUpChildren(const void* store, Entity parent, FunctionRef<void(Entity, void*)> visit);
 }  // namespace detail
 
 /// An input that reads `T` on any entity.
@@ -125,6 +127,14 @@ class Lookup {
   const T* Get(Entity entity) const {
     void* cell = detail::LookUp(store_, entity);
     return cell != nullptr ? detail::ValueInCell<T>(cell) : nullptr;
+  }
+
+  /// Calls `visit(Entity, const T&)` for each child of `parent` that has an enabled `T`, in order.
+  template <class Visit>
+  void ForEachChild(Entity parent, Visit&& visit) const {
+    detail::LookUpChildren(store_, parent, [&](Entity child, void* cell) {
+      visit(child, static_cast<const T&>(*detail::ValueInCell<T>(cell)));
+    });
   }
 
  private:

@@ -10,6 +10,7 @@
 
 #include "warren/cached_query.h"
 #include "warren/children.h"
+#include "warren/detail/unread_failures.h"
 #include "warren/detail/world_index.h"
 #include "warren/events.h"
 #include "warren/hooks.h"
@@ -37,9 +38,10 @@ struct TemplateOrigin {
 /// One tree of entities, with its systems, events and templates. Worlds share nothing mutable; use
 /// each from one thread at a time.
 ///
-/// A call that fails changes nothing. Structural calls (those that create, destroy, move, add,
-/// remove or toggle) fail inside a system, a hook or an observer, which use `Commands` instead.
-/// Pointers to components last until the next structural call or sync point.
+/// A call that fails changes nothing, and if its result is ignored the diagnostic handler hears
+/// why. Structural calls (those that create, destroy, move, add, remove or toggle) fail inside a
+/// system, a hook or an observer, which use `Commands` instead. Pointers to components last until
+/// the next structural call or sync point.
 class World {
  public:
   explicit World(WorldOptions options = {});
@@ -101,6 +103,11 @@ class World {
   Status Remove(Entity entity, std::size_t instance) {
     return Remove(entity, Writable<T>(), instance);
   }
+  /// Gives a component that is there a new lifetime, counted from now; `kForever` takes it away.
+  template <class T>
+  Status SetLifetime(Entity entity, float lifetime, std::size_t instance = 0) {
+    return SetLifetime(entity, Writable<T>(), lifetime, instance);
+  }
   /// A disabled component keeps its data, but systems, lookups and queries do not see it.
   template <class T>
   Status SetEnabled(Entity entity, bool enabled) {
@@ -158,6 +165,7 @@ class World {
   Status Add(Entity entity, Value value, float lifetime = kForever);
   Status Remove(Entity entity, const TypeInfo& type);
   Status Remove(Entity entity, const TypeInfo& type, std::size_t instance);
+  Status SetLifetime(Entity entity, const TypeInfo& type, float lifetime, std::size_t instance = 0);
   Status SetEnabled(Entity entity, const TypeInfo& type, bool enabled);
   bool IsEnabled(Entity entity, const TypeInfo& type) const;
   ConstView Get(Entity entity, const TypeInfo& type, std::size_t instance = 0) const;
@@ -201,7 +209,7 @@ class World {
   template <class E>
   Result<Delivery<E>> SendNow(Entity entity, E event, std::uint32_t targets = ON_ENTITY) {
     const Result<bool> cancelled = Deliver(entity, detail::EventView(event), targets);
-    if (!cancelled) return Status(cancelled);
+    if (!cancelled) return detail::ReportUnlessRead<Status>(*this, cancelled);
     return Delivery<E>{std::move(event), *cancelled};
   }
 

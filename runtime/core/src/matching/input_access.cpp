@@ -10,6 +10,16 @@ void* LookUp(const void* store, Entity entity) {
   return component.entities.Exists(entity) ? component.FindVisible(IndexOf(entity)) : nullptr;
 }
 
+void LookUpChildren(const void* store, Entity parent, FunctionRef<void(Entity, void*)> visit) {
+  const auto& component = *static_cast<const ComponentStore*>(store);
+  const Entities& entities = component.entities;
+  if (!entities.Exists(parent)) return;
+  for (EntityIndex child = entities.LinksOf(IndexOf(parent)).first_child; child != 0;
+       child = entities.LinksOf(child).next) {
+    if (void* cell = component.FindVisible(child)) visit(entities.HandleOf(child), cell);
+  }
+}
+
 void ScanQuery(const void* matcher, FunctionRef<void(const Batch&)> visit) {
   const auto& query = *static_cast<const Matcher*>(matcher);
   Batch batch;

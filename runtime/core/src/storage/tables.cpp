@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "world/errors.h"
+
 namespace warren::detail {
 
 Tables::Tables(ComponentRegistry& components, Entities& entities, const Tick& now)
@@ -33,6 +35,10 @@ Shape& Tables::Change(Shape& from, ComponentId component, Presence presence) {
 }
 
 Table& Tables::Create(Shape& shape, std::uint32_t depth) {
+  // They take many gigabytes by then, so this counts as running out of memory.
+  if (tables_.size() >> Location::kTableBits != 0) {
+    Abort("warren: too many sets of components; make those that come and go sparse");
+  }
   const auto id = static_cast<std::uint32_t>(tables_.size());
   Table& table = *tables_.emplace_back(new Table{.id = id, .depth = depth, .shape = &shape});
   shape.tables[depth] = &table;

@@ -13,12 +13,12 @@ std::string_view Describe(Entity entity) {
   return entity ? "an entity that does not exist" : "a null entity";
 }
 
-[[noreturn]] void Abort(const std::string& message) {
+}  // namespace
+
+void Abort(const std::string& message) {
   static_cast<void>(std::fprintf(stderr, "%s\n", message.c_str()));
   std::abort();
 }
-
-}  // namespace
 
 Diagnostic StaleHandle(std::string_view call, Entity entity) {
   return Error(Code::kStaleHandle, call, " was given ", Describe(entity),

@@ -36,6 +36,8 @@ struct Code {
   static constexpr std::string_view kBadRay = "W0602";
 };
 
+[[noreturn]] void Abort(const std::string& message);
+
 Diagnostic StaleHandle(std::string_view call, Entity entity);
 Diagnostic StaleEventTarget(const TypeInfo& event, Entity entity);
 Diagnostic RootIsFixed(std::string_view call);

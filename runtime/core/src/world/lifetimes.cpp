@@ -7,6 +7,13 @@
 #include "world/world_state.h"
 
 namespace warren::detail {
+namespace {
+
+MultiList& ListOf(EntityComponent component) {
+  return *static_cast<MultiList*>(component.store->Find(IndexOf(component.entity)));
+}
+
+}  // namespace
 
 void Lifetimes::Schedule(EntityComponent component, double expiry) {
   component.store->has_expiries = true;
@@ -22,13 +29,24 @@ double Lifetimes::ExpiryOf(EntityComponent component) const {
   return found != expiries_.end() ? found->second : kNever;
 }
 
+double Lifetimes::ExpiryOf(EntityComponent component, std::size_t instance) const {
+  return component.store->type.IsMulti() ? ListOf(component).states[instance].expiry
+                                         : ExpiryOf(component);
+}
+
+void Lifetimes::Renew(EntityComponent component, std::size_t instance, double expiry) {
+  if (component.store->type.IsMulti()) ListOf(component).states[instance].expiry = expiry;
+  if (expiry != kNever) return Schedule(component, expiry);
+  expiries_.erase({component.entity.Bits(), component.store->id});
+}
+
 void Lifetimes::HideIgnored(std::span<const Retirement> retirements) {
   for (const auto& [component, ignored] : retirements) {
     if (!ignored) continue;
     ComponentStore& store = *component.store;
     const EntityIndex entity = IndexOf(component.entity);
     if (store.type.IsMulti()) {
-      MultiList& list = *static_cast<MultiList*>(store.Find(entity));
+      MultiList& list = ListOf(component);
       store.type.HideIgnored(list);
       if (list.visible != 0) continue;
     }

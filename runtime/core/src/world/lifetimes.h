@@ -19,6 +19,10 @@ class Lifetimes {
   void Schedule(EntityComponent component, double expiry);
   /// When a component that is not `multi` is removed, or infinity.
   double ExpiryOf(EntityComponent component) const;
+  /// The same for an instance that is there, of any component.
+  double ExpiryOf(EntityComponent component, std::size_t instance) const;
+  /// Changes that. An earlier alarm then finds nothing to do.
+  void Renew(EntityComponent component, std::size_t instance, double expiry);
   /// Whether a system has erased or ignored a component that is not `multi`.
   bool IsRetired(EntityComponent component) const {
     return component.store->has_expiries && ExpiryOf(component) == kRetired;

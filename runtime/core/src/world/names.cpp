@@ -1,5 +1,6 @@
 #include "world/names.h"
 
+#include "warren/detail/entity_name.h"
 #include "warren/detail/fields.h"
 #include "world/world_state.h"
 
@@ -22,6 +23,10 @@ std::string NameOf(const WorldState& world, EntityIndex entity) {
   const ComponentStore& store = *world.storage.components.Find(type->id);
   void* cell = store.Find(entity);
   return cell != nullptr ? IdentifierName({*type, store.type.Instance(cell, 0)}) : std::string();
+}
+
+std::string NameOf(const World& world, Entity entity) {
+  return world.Exists(entity) ? NameOf(WorldState::Of(world), IndexOf(entity)) : std::string();
 }
 
 std::string_view TakeSegment(std::string_view& path) {

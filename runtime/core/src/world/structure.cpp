@@ -5,11 +5,8 @@
 namespace warren::detail {
 namespace {
 
-/// For the calls that have no `Status` to return.
-Entity Reported(WorldState& world, const Status& failure) {
-  if (world.IsBetweenFrames()) world.Report(failure, nullptr);
-  return {};
-}
+/// For the calls that have no `Status` to return. The failure is unread, so the world reports it.
+Entity Reported(const Status& /*failure*/) { return {}; }
 
 Entity CreateBefore(WorldState& world, EntityIndex parent, EntityIndex before, Entity reserved) {
   if (!reserved) world.storage.entities.Allocate(&reserved, 1);
@@ -20,14 +17,14 @@ Entity CreateBefore(WorldState& world, EntityIndex parent, EntityIndex before, E
 }  // namespace
 
 Entity CreateEntity(WorldState& world, Entity parent, Entity reserved) {
-  if (!world.CanChange(parent)) return Reported(world, world.Refuse("Create", parent));
-  if (!world.HasRoomFor(1)) return Reported(world, world.RefuseMoreEntities());
+  if (!world.CanChange(parent)) return Reported(world.Refuse("Create", parent));
+  if (!world.HasRoomFor(1)) return Reported(world.RefuseMoreEntities());
   return CreateBefore(world, IndexOf(parent), 0, reserved);
 }
 
 Entity ResetEntity(WorldState& world, Entity entity, Entity reserved) {
-  if (!world.CanChange(entity)) return Reported(world, world.Refuse("Reset", entity));
-  if (IndexOf(entity) == kRootIndex) return Reported(world, world.Fail(RootIsFixed("Reset")));
+  if (!world.CanChange(entity)) return Reported(world.Refuse("Reset", entity));
+  if (IndexOf(entity) == kRootIndex) return Reported(world.Fail(RootIsFixed("Reset")));
   const Links links = world.storage.entities.LinksOf(IndexOf(entity));
   world.destruction.DestroyNow(IndexOf(entity));
   return CreateBefore(world, links.parent, links.next, reserved);

@@ -36,17 +36,19 @@ ComponentStore* WritableStore(const WorldState& world, const TypeInfo& type) {
       Error(Code::kNotThere, call, " found no ", type.full_name, " on the entity; test Has first"));
 }
 
+[[gnu::cold]] Status RefuseLifetime(WorldState& world, const TypeInfo& type, float lifetime) {
+  return world.Fail(Error(Code::kBadTime, type.full_name, " was given a lifetime of ", lifetime,
+                          "; give seconds that are not negative"));
+}
+
 [[gnu::cold]] Status RefuseAdd(WorldState& world, Entity entity, const TypeInfo& type,
                                float lifetime) {
   if (!world.CanChange(entity)) return world.Refuse("Add", entity);
   if (world.storage.components.Find(type.id) == nullptr)
     return world.Fail(detail::UnknownType(type));
-  if (!(lifetime >= 0)) {
-    return world.Fail(Error(Code::kBadTime, type.full_name, " was given a lifetime of ", lifetime,
-                            "; give seconds that are not negative"));
-  }
+  if (!(lifetime >= 0)) return RefuseLifetime(world, type, lifetime);
   return world.Fail(Error(Code::kAlreadyThere, "the entity already has ", type.full_name,
-                          "; use Modify, or make the component multi"));
+                          "; use Modify or SetLifetime, or make the component multi"));
 }
 
 /// The store, when a structural call may be made on a component that the entity has.
@@ -149,6 +151,20 @@ Status World::Remove(Entity entity, const TypeInfo& type, std::size_t instance) 
   return {};
 }
 
+Status World::SetLifetime(Entity entity, const TypeInfo& type, float lifetime,
+                          std::size_t instance) {
+  ComponentStore* store = Existing(*state_, entity, type);
+  if (store == nullptr) return RefuseExisting(*state_, "SetLifetime", entity, type);
+  if (!(lifetime >= 0)) return RefuseLifetime(*state_, type, lifetime);
+  if (instance >= store->type.InstanceCount(store->Find(IndexOf(entity))) ||
+      state_->lifetimes.ExpiryOf({entity, store}, instance) == detail::kRetired) {
+    return state_->Fail(Error(Code::kNotThere, "SetLifetime found no instance ", instance, " of ",
+                              type.full_name, ", or one that has been erased; use Add"));
+  }
+  state_->lifetimes.Renew({entity, store}, instance, state_->TimeAfter(lifetime));
+  return {};
+}
+
 Status World::SetEnabled(Entity entity, const TypeInfo& type, bool enabled) {
   ComponentStore* store = Existing(*state_, entity, type);
   if (store == nullptr) return RefuseExisting(*state_, "SetEnabled", entity, type);
@@ -187,9 +203,7 @@ View World::Modify(Entity entity, const TypeInfo& type, std::size_t instance) {
 float World::RemainingLifetime(Entity entity, const TypeInfo& type, std::size_t instance) const {
   if (Get(entity, type, instance).data == nullptr) return 0;
   ComponentStore* store = state_->storage.components.Find(type.id);
-  const auto* list = static_cast<const detail::MultiList*>(store->Find(IndexOf(entity)));
-  const double expiry = store->type.Info().multi ? list->states[instance].expiry
-                                                 : state_->lifetimes.ExpiryOf({entity, store});
+  const double expiry = state_->lifetimes.ExpiryOf({entity, store}, instance);
   return static_cast<float>(std::max(expiry - state_->time, 0.0));
 }
 

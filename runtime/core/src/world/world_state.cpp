@@ -72,9 +72,25 @@ void WorldState::Report(const Status& status, const std::string* sender) {
 }
 
 Status WorldState::Fail(Status status) {
-  if (!IsBetweenFrames()) Report(status, outbox.sender);
+  if (!IsBetweenFrames()) {
+    Report(status, outbox.sender);
+    status.reported_ = status.failed_;
+  }
+  Watch(status);
   return status;
 }
+
+void WorldState::Watch(Status& status) {
+  if (!status.failed_ || status.reported_) return;
+  Status faults;
+  faults.Add(status);
+  status.read_.reset(new bool(false), [alive = std::weak_ptr(alive_), faults](const bool* read) {
+    const std::unique_ptr<const bool> owned(read);
+    if (const auto world = alive.lock(); world && !*read) (*world)->Report(faults, nullptr);
+  });
+}
+
+void WatchFailure(const World& world, Status& status) { WorldState::Of(world).Watch(status); }
 
 Status WorldState::Refuse(std::string_view call, Entity entity) {
   if (activity == Activity::kFree) return Fail(StaleHandle(call, entity));

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <span>
 #include <utility>
@@ -48,8 +49,11 @@ class WorldState {
 
   /// Tells the diagnostic handler, naming the system at fault if there is one. Safe on any thread.
   void Report(const Status& status, const std::string* sender);
-  /// Returns the failure, after reporting it if there may be no caller to look at it.
+  /// Returns the failure. It is reported at once if there may be no caller to look at it, and
+  /// otherwise if the caller does not.
   [[gnu::cold]] Status Fail(Status status);
+  /// See `ReportUnlessRead`.
+  void Watch(Status& status);
   /// Whether the caller is outside every update, hook and observer.
   bool IsBetweenFrames() const { return !updating && activity == Activity::kFree; }
 
@@ -119,6 +123,8 @@ class WorldState {
   [[gnu::cold]] Outbox& RefuseOutbox(std::string_view call, std::string_view fix);
 
   std::recursive_mutex report_mutex_;
+  /// Tells a failure that outlives the world not to report itself.
+  std::shared_ptr<WorldState*> alive_ = std::make_shared<WorldState*>(this);
 };
 
 /// Says whose code is running, until the end of a scope.

@@ -30,7 +30,7 @@ Result<Entity> World::SpawnEntityFromTemplate(const Patch& patch, Entity parent)
 
 Result<std::vector<Entity>> World::SpawnAll(std::string_view name, Entity parent) {
   const Result<Entity> first = SpawnEntityFromTemplate(name, parent);
-  if (!first) return Status(first);
+  if (!first) return detail::ReportUnlessRead<Status>(*this, first);
   std::vector<Entity> spawned;
   for (const Entity entity : ChildRange(state_->storage.entities, *first, {}))
     spawned.push_back(entity);
@@ -80,7 +80,7 @@ Status World::ReloadTemplates(std::vector<Template> compiled) {
   }
   std::vector<detail::Arrival> arrivals;
   faults = detail::RebaseWorld(world, rebases, arrivals);
-  if (!faults) return faults;
+  if (!faults) return detail::ReportUnlessRead(*this, faults);
   for (const auto& [name, prefab] : prefabs) world.templates.Add(prefab);
   // A replica's hooks must not spawn what its server's do.
   const auto replicas = std::stable_partition(

@@ -7,7 +7,7 @@
 #include "api/calls.h"
 #include "codes.h"
 #include "values/value_json.h"
-#include "warren/detail/fields.h"
+#include "warren/detail/entity_name.h"
 #include "warren/detail/text.h"
 #include "warren/schema.h"
 
@@ -16,15 +16,6 @@ namespace {
 
 constexpr std::size_t kDefaultRows = 100;
 constexpr std::size_t kMostRows = 1000;
-
-std::string NameOf(const World& world, Entity entity) {
-  const TypeInfo* type = world.GetSchema().Identifier();
-  const ConstView identifier = type != nullptr ? world.Get(entity, *type) : ConstView();
-  if (identifier.data == nullptr) return {};
-  const FieldInfo& name = *std::find_if(type->fields.begin(), type->fields.end(),
-                                        [](const FieldInfo& each) { return each.name == "name"; });
-  return std::get<std::string>(detail::ReadScalar(name, detail::ValueAddress(identifier, name)));
-}
 
 bool IsTop(const World& world, const TemplateOrigin& origin) {
   if (origin.node == 0) return true;
@@ -74,7 +65,7 @@ class Search {
       if (std::none_of(choices.begin(), choices.end(), held)) return false;
     }
     if (words_.empty()) return true;
-    const std::string name = NameOf(world_, entity);
+    const std::string name = detail::NameOf(world_, entity);
     return std::all_of(words_.begin(), words_.end(), [&](std::string_view word) {
       return Contains(name, word) || Contains(TemplateOf(world_, entity), word);
     });
@@ -116,7 +107,7 @@ void Walk(const World& world, const Visit& visit) {
 }  // namespace
 
 Json Summary(const World& world, Entity entity) {
-  const std::string name = NameOf(world, entity);
+  const std::string name = detail::NameOf(world, entity);
   const std::string source = TemplateOf(world, entity);
   std::string_view label = !name.empty() ? name : source;
   if (label.empty() && entity == world.Root()) label = "root";

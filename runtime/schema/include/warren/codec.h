@@ -13,24 +13,25 @@ namespace warren {
 
 /// Borrows a callable from `Entity` to `Entity`. A temporary is refused, since options that have a
 /// name would outlive it.
-class ReferenceMap : public detail::FunctionRef<Entity(Entity)> {
+class ReferenceTranslator : public detail::FunctionRef<Entity(Entity)> {
  public:
-  ReferenceMap() = default;
-  ReferenceMap(FunctionRef borrowed) : FunctionRef(borrowed) {}
+  ReferenceTranslator() = default;
+  ReferenceTranslator(FunctionRef borrowed) : FunctionRef(borrowed) {}
   template <class F>
-  requires(!std::is_base_of_v<FunctionRef, F>) ReferenceMap(F& callable) : FunctionRef(callable) {}
+  requires(!std::is_base_of_v<FunctionRef, F>) ReferenceTranslator(F& callable)
+      : FunctionRef(callable) {}
 };
 
 struct EncodeOptions {
   /// Translates each non-null entity reference. Without it, the handle's bits are written.
-  ReferenceMap references = {};
+  ReferenceTranslator references = {};
   /// Leaves out `transient` fields.
   bool skip_transient = false;
 };
 
 struct DecodeOptions {
   /// Translates each non-null entity reference that is read.
-  ReferenceMap references = {};
+  ReferenceTranslator references = {};
   /// For stored data: an unknown enum value or bad UTF-8 is a warning, and is kept.
   bool lenient = false;
   /// Also checks `min` and `max`; with `lenient`, as warnings.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -9,14 +10,25 @@
 
 namespace warren {
 
+namespace detail {
+class WorldState;
+}
+
 /// The outcome of a call. It is true unless it holds an error; a success may still hold warnings.
+/// A failure of a call on a world that nobody looks at goes to that world's diagnostic handler.
 class Status {
  public:
   Status() = default;
   Status(Diagnostic diagnostic) { Add(std::move(diagnostic)); }
 
-  explicit operator bool() const { return !failed_; }
-  const std::vector<Diagnostic>& Diagnostics() const { return diagnostics_; }
+  explicit operator bool() const {
+    if (failed_) NoteRead();
+    return !failed_;
+  }
+  const std::vector<Diagnostic>& Diagnostics() const {
+    NoteRead();
+    return diagnostics_;
+  }
 
   void Add(Diagnostic diagnostic);
   void Add(const Status& other);
@@ -25,8 +37,18 @@ class Status {
   std::string ToString() const;
 
  private:
+  friend class detail::WorldState;
+
+  void NoteRead() const {
+    if (read_) *read_ = true;
+  }
+
   std::vector<Diagnostic> diagnostics_;
+  /// Shared by copies. Its deleter reports the failure unless it is true.
+  std::shared_ptr<bool> read_;
   bool failed_ = false;
+  /// Whether a world has reported the failure already.
+  bool reported_ = false;
 };
 
 namespace detail {

@@ -7,6 +7,10 @@
 
 namespace warren::detail {
 
+/// Applies `NAME=N`. False when it is not of that form, with one of `LimitNames`.
+bool SetLimit(std::string_view setting, TemplateLimits& limits);
+std::string LimitNames();
+
 /// What a module's templates were compiled with. `Sources` is core's `TemplateSources`, which this
 /// library cannot name.
 template <class Sources>
@@ -20,6 +24,7 @@ TemplateOptions OptionsOfBuild(const Sources& built) {
     const std::size_t equals = importer.find('=');
     options.importers[std::string(importer.substr(0, equals))] = importer.substr(equals + 1);
   }
+  for (const std::string_view setting : built.limits) SetLimit(setting, options.limits);
   return options;
 }
 

@@ -1,0 +1,38 @@
+#include <charconv>
+#include <utility>
+
+#include "warren/detail/build_options.h"
+
+namespace warren::detail {
+namespace {
+
+constexpr std::pair<std::string_view, std::size_t TemplateLimits::*> kNamedLimits[] = {
+    {"max_alias_values", &TemplateLimits::max_alias_values},
+    {"max_compiled_bytes", &TemplateLimits::max_compiled_bytes},
+    {"max_entities", &TemplateLimits::max_entities},
+    {"max_file_bytes", &TemplateLimits::max_file_bytes},
+    {"max_nesting", &TemplateLimits::max_nesting},
+};
+
+}  // namespace
+
+bool SetLimit(std::string_view setting, TemplateLimits& limits) {
+  const std::size_t equals = setting.find('=');
+  for (const auto& [name, member] : kNamedLimits) {
+    if (equals == std::string_view::npos || setting.substr(0, equals) != name) continue;
+    const char* end = setting.data() + setting.size();
+    const auto [stop, error] = std::from_chars(setting.data() + equals + 1, end, limits.*member);
+    return error == std::errc() && stop == end;
+  }
+  return false;
+}
+
+std::string LimitNames() {
+  std::string names;
+  for (const auto& [name, member] : kNamedLimits) {
+    names.append(names.empty() ? "" : ", ").append(name);
+  }
+  return names;
+}
+
+}  // namespace warren::detail
