@@ -57,8 +57,14 @@ class Compat : public testing::Test {
 TEST_F(Compat, TheLockIsTheGoldenOne) {
   workspace_.CopyIn(SourcePath("tests/golden/schemas"), "proto");
   ExpectGolden("schema.lock", workspace_.Warren({"lock"}).out);
-  EXPECT_EQ(workspace_.Warren({"compat", SourcePath("tests/golden/schema.lock").string()}).status,
-            0);
+}
+
+TEST_F(Compat, ALockOfVersionOneIsStillRead) {
+  const std::string lock = SourcePath("tests/command/data/version1.lock").string();
+  workspace_.CopyIn(SourcePath("tests/golden/schemas"), "proto");
+  EXPECT_EQ(workspace_.Warren({"compat", lock}).status, 0);
+  workspace_.Write("other/a.proto", "syntax = 'proto3';");
+  EXPECT_THAT(workspace_.Warren({"compat", lock, "--proto", "other"}).err, HasSubstr("[W013"));
 }
 
 TEST_F(Compat, AddingRemovingAndReorderingFieldsPass) {

@@ -2,6 +2,12 @@ add_test(NAME Conventions.EveryDiagnosticCodeIsDocumentedAndTested
          COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/diagnostic_codes.sh
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+if(TARGET warren)
+  add_test(NAME Conventions.BuiltInComponentsReadWhatTheLastReleaseStored
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/built_ins.sh $<TARGET_FILE:warren> compat
+                   ${CMAKE_CURRENT_SOURCE_DIR}/data/built_ins.lock)
+endif()
+
 get_property(libraries GLOBAL PROPERTY WARREN_LIBRARIES)
 foreach(name IN LISTS libraries)
   # The start of the library's row in the architecture page.
