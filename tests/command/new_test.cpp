@@ -31,7 +31,7 @@ TEST(New, FillsAFreshCloneThatThenPassesCheckWithoutFlags) {
 TEST(New, NeverWritesAmongOtherFiles) {
   const Workspace workspace;
   workspace.Write("game/notes.txt", "mine");
-  for (const char* place : {"game", "game/notes.txt"}) {
+  for (const char* place : {"game", "game/notes.txt", "missing/../game", "game/a/b/../.."}) {
     const Outcome run = workspace.Warren({"new", place});
     EXPECT_EQ(run.status, 1);
     EXPECT_THAT(run.err, HasSubstr("name a new or empty folder [W0907]"));

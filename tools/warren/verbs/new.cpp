@@ -27,7 +27,18 @@ Status CheckEmpty(const fs::path& folder) {
                       detail::Error("W0907", why..., "; name a new or empty folder"));
   };
   std::error_code error;
-  if (fs::symlink_status(folder, error).type() == fs::file_type::not_found) return {};
+  const auto is_missing = [&](const fs::path& path) {
+    return fs::symlink_status(path, error).type() == fs::file_type::not_found;
+  };
+  // Once `missing` had been made, `missing/..` would lead to a folder that was never checked.
+  fs::path walked;
+  for (const fs::path& part : folder) {
+    if (part == ".." && is_missing(walked / part)) {
+      return refuse("there is no folder '", walked.string(), "'");
+    }
+    walked /= part;
+  }
+  if (is_missing(folder)) return {};
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     const std::string name = entry->path().filename().string();
