@@ -110,6 +110,7 @@ TEST_F(Evolution, UnknownTypesAreWrittenBackWithTheirReferencesRenumbered) {
     EXPECT_THAT(text, HasSubstr("- {power: 1, ~expiry: 11.5}"));
     EXPECT_THAT(text, HasSubstr("- {power: 2}"));
     EXPECT_THAT(text, HasSubstr("value: {about: /_}"));
+    EXPECT_THAT(text, testing::Not(HasSubstr("Stigma"))) << "play removed it";
   }
 }
 

@@ -278,6 +278,17 @@ TEST_F(SaveTest, AnIgnoredFailureReachesTheHandler) {
   EXPECT_EQ(Reported().size(), 4U);
 }
 
+TEST_F(SaveTest, AnIgnoredFailureInsideAnUpdateIsReportedOnce) {
+  const std::string bytes = *SaveToMemory(world);
+  world.GetCommands().Defer([&](World& /*world*/) {
+    LoadFromMemory(world, bytes);
+    LoadFromMemory(world, bytes, {.parent = Entity()});
+    SaveToMemory(world, {.subtree = Entity()});
+  });
+  world.Update(0);
+  EXPECT_THAT(Reported(), ElementsAre("W0407", "W0401", "W0401"));
+}
+
 Template Level(const std::vector<std::string>& names) {
   Template level = {"Level"};
   for (const std::string& name : names) level.patch.nodes.push_back({.name = name});

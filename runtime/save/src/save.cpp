@@ -4,6 +4,7 @@
 
 #include "warren/detail/files.h"
 #include "warren/detail/imaging.h"
+#include "warren/detail/inspection.h"
 #include "warren/detail/save_file.h"
 
 namespace warren {
@@ -14,7 +15,9 @@ Result<Entity> LoadBytes(World& world, std::string_view bytes, std::string_view 
   Result<detail::WorldImage> image =
       detail::DecodeSave(bytes, file, world.GetSchema(), options.max_bytes);
   if (!image) return Status(image);
-  const Result<Entity> top = detail::RestoreImage(world, *image, options.parent);
+  Result<Entity> top = detail::RestoreImage(world, *image, options.parent);
+  // Inside an update the world has reported the failure, and only the original knows that.
+  if (!top && !detail::IsBetweenFrames(world)) return top;
   Status status = image;
   for (Diagnostic diagnostic : top.Diagnostics()) {
     diagnostic.location.file = file;

@@ -23,6 +23,7 @@ void Play(warren::World& world) {
   world.Destroy(world.Find(hero, "torch"));
   world.Add(hero, Curse{1}, 10);
   world.Add(hero, Curse{2});
+  world.Remove<Stigma>(hero);  // Which a curse needs.
   world.Add(rat, Wound{4}, 2);
   world.Remove<Purse>(rat);  // Which a wound needs.
   world.SetEnabled<Stats>(rat, false);

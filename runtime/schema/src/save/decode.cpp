@@ -58,6 +58,7 @@ struct Destination {
   std::optional<BulkCodec> codec = {};
   ImageColumn* column = nullptr;
   bool multi = false;
+  std::shared_ptr<const std::vector<std::string>> opaque_needs = {};
   /// What diagnostics call the owner of a cell, before its number.
   std::string owner = {};
 };
@@ -199,6 +200,8 @@ class SaveReader {
       if (to.column != nullptr) {
         to.column->cells.reserve(column->entities.size());
         ReadNeeds(*column, to.column->needs);
+      } else if (!KeepNeeds(*column, to)) {
+        return false;
       }
       if (!ForEachCell(*column, add)) return false;
     }
@@ -217,6 +220,16 @@ class SaveReader {
       const TypeInfo* type = Find(stored_.types[index], TypeKind::kComponent);
       if (type != nullptr) needs.push_back(type);
     }
+  }
+
+  bool KeepNeeds(const StoredColumn& column, Destination& to) {
+    std::vector<std::string> names;
+    for (const std::uint32_t index : column.needs) {
+      if (!Spend(sizeof(std::string) + stored_.types[index].size())) return false;
+      names.emplace_back(stored_.types[index]);
+    }
+    to.opaque_needs = std::make_shared<const std::vector<std::string>>(std::move(names));
+    return true;
   }
 
   bool AddCell(Destination& to, std::uint32_t entity, const Inherited* base, std::string_view patch,
@@ -238,7 +251,8 @@ class SaveReader {
            {std::string(to.name), std::string(first).append(patch), references_},
            detail.expiry,
            detail.disabled,
-           to.multi});
+           to.multi,
+           to.opaque_needs});
       return true;
     }
     void* value = memory_->Copy(*to.type, Defaults(*to.type));

@@ -61,6 +61,13 @@ class SaveWriter {
     WriteList(out_, ColumnField::kNeeds, list_, Listing::kPlain);
   }
 
+  void WriteNeeds(const OpaqueComponent& component) {
+    if (component.needs == nullptr) return;
+    list_.clear();
+    for (const std::string& needed : *component.needs) list_.push_back(IndexOfType(needed));
+    WriteList(out_, ColumnField::kNeeds, list_, Listing::kPlain);
+  }
+
   void WriteWhole(std::uint32_t number, const ImageColumn& column, Numbering number_of) {
     WriteColumn(number, column.type->full_name, column.type->multi, number_of,
                 [&](ColumnWriter& writer) {
@@ -147,6 +154,7 @@ class SaveWriter {
       for (const auto& [entity, component] : entry.second) multi = multi || component->multi;
       WriteColumn(SaveField::kColumns, entry.first, multi, image_.number_of,
                   [&](ColumnWriter& writer) {
+                    WriteNeeds(*entry.second.begin()->second);
                     for (const auto& [entity, component] : entry.second)
                       writer.AddOpaque(*component);
                   });

@@ -82,6 +82,8 @@ struct OpaqueComponent {
   double expiry = kNever;
   bool disabled = false;
   bool multi = false;
+  /// The names of what its type needed, shared with the others of its save. It may be null.
+  std::shared_ptr<const std::vector<std::string>> needs = {};
 };
 
 /// The values are stored in saves.
