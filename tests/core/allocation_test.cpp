@@ -59,5 +59,34 @@ TEST(AllocationTest, ASteadyFrameAllocatesNothingEvenWithSpawnsAndEvents) {
   EXPECT_EQ(world.EntityCount(), 1001);
 }
 
+TEST(AllocationTest, RenewingLifetimesInEveryFrameTakesNoMoreMemory) {
+  for (const float dt : {0.0F, 0.125F}) {
+    World world({.modules = {modules::allocation_suite()}});
+    const Entity entity = world.Create(world.Root());
+    world.Add(entity, Counter{}, 1000);
+    world.Add(entity, Buff{1, "left"}, 1000);
+    world.Add(entity, Buff{2, "renewed"}, 1);
+    world.Add(entity, Shield{}, 1);
+    const auto play = [&](int frames) {
+      for (int frame = 0; frame < frames; ++frame) {
+        world.SetLifetime<Shield>(entity, 2000);
+        world.SetLifetime<Buff>(entity, 2000, 1);
+        world.Update(dt);
+      }
+    };
+    play(400);
+    const std::size_t before = AllocationCount();
+    play(2000);
+    EXPECT_EQ(AllocationCount(), before);
+
+    world.Update(1000);
+    EXPECT_FALSE(world.Has<Counter>(entity));
+    EXPECT_TRUE(world.Has<Shield>(entity));
+    EXPECT_EQ(world.GetAll<Buff>(entity).size(), 1U);
+    world.Update(1000);
+    EXPECT_FALSE(world.Has<Shield>(entity) || world.Has<Buff>(entity));
+  }
+}
+
 }  // namespace
 }  // namespace kit

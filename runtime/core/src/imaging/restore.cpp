@@ -68,7 +68,7 @@ class Restorer {
     world_.lingering.Expire(kNever);
     world_.destruction.DestroyRequested();
     world_.destruction.ForgetDestroyed();
-    world_.lifetimes.ForgetDestroyed();
+    world_.lifetimes.DropStaleAlarms();
     world_.opaque_components.clear();
     world_.opaque_events.clear();
     world_.time = image_.time;

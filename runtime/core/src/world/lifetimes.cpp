@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 #include "world/structure.h"
 #include "world/world_state.h"
@@ -96,13 +97,31 @@ void Lifetimes::RemoveDue() {
   for (const EntityComponent& component : due_) Ring(component);
 }
 
-void Lifetimes::ForgetDestroyed() {
-  const Entities& entities = world_.storage.entities;
-  std::erase_if(alarms_,
-                [&](const Alarm& alarm) { return !entities.Exists(alarm.component.entity); });
-  std::make_heap(alarms_.begin(), alarms_.end(), Later);
+bool Lifetimes::IsStale(const Alarm& alarm) const {
+  const auto& [entity, store] = alarm.component;
+  if (!store->entities.Exists(entity) || store->Find(IndexOf(entity)) == nullptr) return true;
+  if (!store->type.IsMulti()) return ExpiryOf(alarm.component) != alarm.time;
+  const MultiList& list = ListOf(alarm.component);
+  for (std::size_t i = 0; i < list.size; ++i) {
+    if (list.states[i].expiry == alarm.time) return false;
+  }
+  return true;
+}
+
+void Lifetimes::DropStaleAlarms() {
+  std::erase_if(alarms_, [&](const Alarm& alarm) { return IsStale(alarm); });
+  // Sorted, they are a heap. Renewing while time stands still makes equal ones.
+  const auto key = [](const Alarm& alarm) {
+    return std::tuple(alarm.time, alarm.component.entity.Bits(), alarm.component.store->id);
+  };
+  std::sort(alarms_.begin(), alarms_.end(),
+            [&](const Alarm& a, const Alarm& b) { return key(a) < key(b); });
+  alarms_.erase(std::unique(alarms_.begin(), alarms_.end(),
+                            [&](const Alarm& a, const Alarm& b) { return key(a) == key(b); }),
+                alarms_.end());
+  live_alarms_ = alarms_.size();
   std::erase_if(expiries_, [&](const auto& entry) {
-    return !entities.Exists(Entity::FromBits(entry.first.first));
+    return !world_.storage.entities.Exists(Entity::FromBits(entry.first.first));
   });
 }
 

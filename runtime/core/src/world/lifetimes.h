@@ -50,8 +50,12 @@ class Lifetimes {
   bool AnyDue() const;
   /// Goes in the order in which systems visit entities, which a save restores.
   void RemoveDue();
-  /// Frees what is held for entities that no longer exist.
-  void ForgetDestroyed();
+  /// Frees what is held for entities that no longer exist, and for lifetimes that have changed.
+  void DropStaleAlarms();
+  /// The same, often enough that renewing a lifetime in every frame takes constant memory.
+  void Tidy() {
+    if (alarms_.size() > 2 * live_alarms_ + kFewAlarms) DropStaleAlarms();
+  }
 
  private:
   /// A reminder to look at a component, which may be gone or renewed by then.
@@ -59,12 +63,16 @@ class Lifetimes {
     double time;
     EntityComponent component;
   };
+  static constexpr std::size_t kFewAlarms = 256;
   static bool Later(const Alarm& a, const Alarm& b) { return a.time > b.time; }
+  bool IsStale(const Alarm& alarm) const;
   void Ring(EntityComponent component);
 
   WorldState& world_;
   /// A heap, soonest first.
   std::vector<Alarm> alarms_;
+  /// How many `DropStaleAlarms` last kept.
+  std::size_t live_alarms_ = 0;
   std::vector<EntityComponent> due_;
   std::map<std::pair<std::uint64_t, ComponentId>, double> expiries_;
   std::vector<EntityComponent> ignored_;

@@ -36,6 +36,7 @@ void RunFrame(WorldState& world, float dt) {
     world.lifetimes.RemoveDue();
     Sync(world);
   }
+  world.lifetimes.Tidy();
   world.lingering.Expire(world.time);
 }
 
