@@ -83,6 +83,32 @@ TEST_F(ReloadedReplicas, GetANewChildsOtherComponentsOnceTheClientHasReloadedToo
   EXPECT_THAT(player.Reported(), IsEmpty());
 }
 
+TEST_F(ReloadedReplicas, OfATemplateThatTheClientLackedGetItsValuesOverThoseOfNeeds) {
+  const Template van = EntityPatch(Probe{2}, Secret{9}, Look{"van"}).ToTemplate("Van");
+  host.world.AddTemplate(van);
+  const Entity plain = *host.world.SpawnEntityFromTemplate("Van", host.root);
+  const Entity edited = *host.world.SpawnEntityFromTemplate("Van", host.root);
+  Step();
+  EXPECT_THAT(player.Reported(), ElementsAre("W0757"));
+  EXPECT_EQ(player.world.Get<Secret>(Replica(plain))->code, 5);
+  player.world.Modify<Secret>(Replica(edited))->code = 6;
+
+  ASSERT_TRUE(player.world.ReloadTemplates({van}));
+  Step();
+  EXPECT_EQ(MeshOf(Replica(plain)), "van");
+  EXPECT_EQ(player.world.Get<Secret>(Replica(plain))->code, 9);
+  EXPECT_EQ(player.world.Get<Secret>(Replica(edited))->code, 6);
+}
+
+TEST_F(ReloadedReplicas, FollowTheLastOfSeveralReloadsBetweenTwoFrames) {
+  const std::vector<std::string> names = {"horn", "wheel", "wheel", "seat"};
+  ASSERT_TRUE(player.world.ReloadTemplates({Car(1, "old", names)}));
+  ASSERT_TRUE(player.world.ReloadTemplates({Car(1, "old", {names.rbegin(), names.rend()})}));
+  const Entity later = *host.world.SpawnEntityFromTemplate("Car", host.root);
+  Step();
+  EXPECT_EQ(Shown(Replica(later)), "1 old: horn wheel wheel seat");
+}
+
 TEST_F(ReloadedReplicas, OfALevelAreKnownByNameWhereverTheyStand) {
   const auto level = [](const std::vector<std::string>& names) {
     Template made = {"Level"};

@@ -69,6 +69,7 @@ Result<std::unique_ptr<Prefab>> TemplateLibrary::Prepare(Template compiled) cons
 }
 
 void TemplateLibrary::Add(const std::shared_ptr<Prefab>& prefab) {
+  ++revision_;
   lineage.Adopt(prefab);
   for (const std::string& name : NamesOf(prefab->source)) Name(name, prefab);
 }

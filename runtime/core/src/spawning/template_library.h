@@ -29,6 +29,8 @@ class TemplateLibrary {
   /// Checks a template that has a name, and decodes it.
   Result<std::unique_ptr<Prefab>> Prepare(Template compiled) const;
   void Add(const std::shared_ptr<Prefab>& prefab);
+  /// How many times `Add` has been called.
+  std::size_t Revision() const { return revision_; }
 
   /// A name may end in ".vent". These only read, so they are safe on any thread.
   const TemplateSlot* TryFind(std::string_view name) const;
@@ -49,6 +51,7 @@ class TemplateLibrary {
   std::unordered_map<std::string_view, TemplateSlot*> by_name_;
   std::unique_ptr<Prefab> bare_;
   std::vector<Entity> spawn_handles_;
+  std::size_t revision_ = 0;
 };
 
 }  // namespace warren::detail

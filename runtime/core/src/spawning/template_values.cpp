@@ -19,6 +19,8 @@ void BindReferences(View value, std::span<const Entity> handles) {
   BindNodes(value, [&](std::size_t number) { return handles[number]; });
 }
 
+void BindReferences(View value, NodeHandles handle_of) { BindNodes(value, handle_of); }
+
 void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,
                std::size_t instance, NodeHandles handle_of, std::vector<Arrival>& arrivals) {
   const View copy =

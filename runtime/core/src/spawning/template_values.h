@@ -19,6 +19,7 @@ inline bool IsNodeReference(Entity reference) { return GenerationOf(reference) =
 
 /// Replaces the node numbers in a value with the handles of one spawn.
 void BindReferences(View value, std::span<const Entity> handles);
+void BindReferences(View value, NodeHandles handle_of);
 
 /// Gives an entity one of a part's instances, or all of them, as by `PlaceInstance`.
 void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,

@@ -54,6 +54,10 @@ std::vector<std::string> SpawnableTemplates(const World& world) {
   return names;
 }
 
+std::size_t TemplateRevision(const World& world) {
+  return WorldState::Of(world).templates.Revision();
+}
+
 const Template* FindTemplate(const World& world, std::string_view name) {
   const TemplateSlot* slot = WorldState::Of(world).templates.TryFind(name);
   return slot != nullptr ? &slot->prefab->source : nullptr;

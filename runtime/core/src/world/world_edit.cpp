@@ -82,8 +82,16 @@ void WorldEdit::AddFromOrigin(Entity entity, FunctionRef<bool(const TypeInfo&)> 
   if (prefab == nullptr) return;
   const auto handle_of = [&](std::size_t number) { return entity_of_node(number - 1); };
   for (const Prefab::Part& part : prefab->nodes[node].parts) {
-    if (choose(part.store->type.Info()) && part.store->Find(IndexOf(entity)) == nullptr) {
+    const TypeInfo& type = part.store->type.Info();
+    if (!choose(type)) continue;
+    void* cell = part.store->Find(IndexOf(entity));
+    if (cell == nullptr) {
       PlacePart(world_, IndexOf(entity), part, handle_of, arrivals_);
+    } else if (part.store->type.InstanceCount(cell) == 1 &&
+               Equal(View(type, part.store->type.Instance(cell, 0)), Value(type))) {
+      std::vector<Value> values = part.instances;
+      for (Value& value : values) BindReferences(value, handle_of);
+      Set(entity, type, values, world_.api.IsEnabled(entity, type));
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "wire/node_keys.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "warren/detail/inspection.h"
 #include "warren/detail/text.h"
@@ -8,11 +9,10 @@
 namespace warren::net {
 
 bool NodeKeys::Refresh() {
-  const auto is_replaced = [&](const auto& entry) {
-    const std::vector<NodePatch>& now = detail::FindTemplate(world_, entry.first)->patch.nodes;
-    return now.data() != entry.second.source.data() || now.size() != entry.second.source.size();
-  };
-  return std::erase_if(tables_, is_replaced) != 0;
+  const std::size_t revision = detail::TemplateRevision(world_);
+  if (std::exchange(revision_, revision) == revision) return false;
+  tables_.clear();
+  return true;
 }
 
 NodeKey NodeKeys::KeyOf(const std::string& name, std::size_t node) {
@@ -30,12 +30,13 @@ const NodeKeys::Table* NodeKeys::TableOf(const std::string& name) {
   if (const auto known = tables_.find(name); known != tables_.end()) return &known->second;
   const Template* source = detail::FindTemplate(world_, name);
   if (source == nullptr) return nullptr;
-  Table& table = tables_.emplace(name, Table{source->patch.nodes, {}}).first->second;
+  const std::vector<NodePatch>& nodes = source->patch.nodes;
+  Table& table = tables_[name];
   const auto is_top = [](const NodePatch& node) { return node.parent == NodePatch::kTop; };
-  const bool is_list = std::count_if(table.source.begin(), table.source.end(), is_top) > 1;
+  const bool is_list = std::count_if(nodes.begin(), nodes.end(), is_top) > 1;
   std::unordered_map<std::string, std::size_t> namesakes;
-  for (std::size_t i = 0; i < table.source.size(); ++i) {
-    const NodePatch& node = table.source[i];
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const NodePatch& node = nodes[i];
     const std::string parent = is_top(node) ? "" : std::to_string(table.keys[node.parent]);
     const std::string path = detail::Cat(parent, "/", node.name, "/");
     table.keys.push_back(i == 0 && !is_list ? 0 : TypeIdOf(detail::Cat(path, namesakes[path]++)));

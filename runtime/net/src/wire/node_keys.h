@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -21,7 +20,7 @@ class NodeKeys {
  public:
   explicit NodeKeys(const World& world) : world_(world) {}
 
-  /// Call it first in each frame. Returns whether a template that it had read has been replaced.
+  /// Call it first in each frame. Returns whether any template has been added or replaced.
   bool Refresh();
   /// 0 when the world has no such template or node.
   NodeKey KeyOf(const std::string& name, std::size_t node);
@@ -29,8 +28,6 @@ class NodeKeys {
 
  private:
   struct Table {
-    /// Only compared, to tell one version of the template from the next.
-    std::span<const NodePatch> source;
     std::vector<NodeKey> keys = {};
     std::unordered_map<NodeKey, std::size_t> nodes = {};
   };
@@ -39,6 +36,7 @@ class NodeKeys {
   const Table* TableOf(const std::string& name);
 
   const World& world_;
+  std::size_t revision_ = 0;
   std::map<std::string, Table> tables_;
 };
 

@@ -18,6 +18,8 @@ bool IsBetweenFrames(const World& world);
 
 /// The names of the templates that can be spawned, sorted.
 std::vector<std::string> SpawnableTemplates(const World& world);
+/// Changes whenever a template is added or replaced.
+std::size_t TemplateRevision(const World& world);
 /// Null when there is none. This and the values below last until the template is replaced.
 const Template* FindTemplate(const World& world, std::string_view name);
 /// Every component instance that the origin is spawned with. A reference in one is a node's number.

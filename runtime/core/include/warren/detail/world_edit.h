@@ -35,7 +35,8 @@ class WorldEdit {
   std::uint32_t NewSpawn();
   /// False when the world has no such template or node.
   bool SetOrigin(Entity entity, const TemplateOrigin& origin, std::uint32_t spawn);
-  /// Adds the chosen components that the entity has in its template, if any, and lacks.
+  /// Adds the chosen components that the entity has in its template, if any. One that is there is
+  /// overwritten only while it holds its defaults, as after a `needs`.
   void AddFromOrigin(Entity entity, FunctionRef<bool(const TypeInfo&)> choose,
                      FunctionRef<Entity(std::size_t)> entity_of_node);
 
