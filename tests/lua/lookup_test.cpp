@@ -144,15 +144,16 @@ struct Scripted {
   ModuleInfo info;
 };
 
-/// A world whose root runs a.lua.
+/// A world whose root runs a script.
 class Player {
  public:
-  Player(std::vector<Module> modules, double watch_seconds)
+  Player(std::vector<Module> modules, double watch_seconds,
+         const ScriptComponent& script = {"a.lua"})
       : world_({.modules = std::move(modules),
                 .on_diagnostic = [this](const Diagnostic& fault) { said_ += fault.ToString(); }}) {
     ConfigureScripts(world_, {.watch_seconds = watch_seconds,
                               .on_print = [this](std::string_view line) { said_ += line; }});
-    world_.Add(world_.Root(), ScriptComponent{"a.lua"});
+    world_.Add(world_.Root(), script);
   }
   std::string Step() {
     world_.Update(0);
@@ -185,6 +186,15 @@ TEST_F(LuaLookup, OnlyLiveEditingFollowsAModulesFolderAndNeverFallsBackOnTheBuil
   EXPECT_EQ(shipped.Step(), "built");
   std::filesystem::remove(workspace.Path("scripts/a.lua"));
   EXPECT_THAT(live.Step(), testing::EndsWith("[W0701]again"));
+}
+
+TEST_F(LuaLookup, LiveEditingSkipsLinkedFoldersAsTheBuildDoes) {
+  const Scripted game("built", workspace.Path("scripts"));
+  workspace.Write("scripts/real/b.lua", Saying("found"));
+  std::filesystem::create_directory_symlink("real", workspace.Path("scripts/linked"));
+  EXPECT_EQ(Player({Module(game.info)}, kEveryUpdate, {"real/b.lua"}).Step(), "found");
+  EXPECT_THAT(Player({Module(game.info)}, kEveryUpdate, {"linked/b.lua"}).Step(),
+              HasSubstr("W0701"));
 }
 
 }  // namespace

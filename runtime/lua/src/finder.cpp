@@ -42,6 +42,15 @@ Found FindBelow(std::string_view folder, const std::string& filename,
   return ScriptText{std::move(path), std::move(*text)};
 }
 
+/// The build does not look there.
+bool IsBehindLink(std::string_view folder, const std::string& filename) {
+  std::filesystem::path path = folder;
+  for (const std::filesystem::path& part : std::filesystem::path(filename).parent_path()) {
+    if (std::error_code error; std::filesystem::is_symlink(path /= part, error)) return true;
+  }
+  return false;
+}
+
 Found FindInModule(const ModuleInfo& module, const std::string& filename,
                    const ScriptOptions& options) {
   const std::span<const std::string_view> folders = module.script_folders;
@@ -50,6 +59,7 @@ Found FindInModule(const ModuleInfo& module, const std::string& filename,
       std::all_of(folders.begin(), folders.end(), IsOnDisk)) {
     if (!filename.ends_with(".lua")) return {};
     for (const std::string_view folder : folders) {
+      if (IsBehindLink(folder, filename)) continue;
       if (Found found = FindBelow(folder, filename, options)) return found;
     }
     return {};
