@@ -31,7 +31,7 @@ def use_file(project: Path, block: str) -> None:
 
 
 def follow(page: str, home: Path) -> None:
-    prefix = home / "warren"
+    prefix = home / "opt/warren"
     subprocess.run(["cmake", "--install", os.environ["WARREN_BUILD"], "--prefix", prefix],
                    stdout=subprocess.DEVNULL, check=True)
     environment = {

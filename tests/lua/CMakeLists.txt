@@ -3,8 +3,9 @@ test_module(stage PROTO_PATH proto PROTOS proto/stage.proto SCRIPTS scripts/firs
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
 extract_examples(${out} lua)
-test_module(match PROTO_PATH ${out} PROTOS ${out}/match.proto ${out}/match_events.proto
-            TEMPLATES ${out}/entities SCRIPTS ${out}/scripts DEPENDS warren::lua)
+add_subdirectory(${out} match)
+warren_own_target(match)
+target_compile_options(match PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 
 # Plays a scripted world and prints its hash, for a test to compare between processes.
 add_executable(lua_replay replay.cpp)

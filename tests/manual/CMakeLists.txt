@@ -1,11 +1,18 @@
-function(quotes_test name page project)
+function(quotes_test name page project languages)
   add_test(NAME ManualTest.${name}
-    COMMAND ${CMAKE_COMMAND} -DPAGE=${PROJECT_SOURCE_DIR}/${page}
+    COMMAND ${CMAKE_COMMAND} -DPAGE=${PROJECT_SOURCE_DIR}/${page} -DLANGUAGES=${languages}
             -DPROJECT=${PROJECT_SOURCE_DIR}/${project} -P ${CMAKE_CURRENT_SOURCE_DIR}/quotes.cmake)
 endfunction()
-quotes_test(TheReadmeQuotesTheFleetExample README.md examples/fleet)
-quotes_test(TheCMakePageQuotesTheStarter docs/cmake.md templates/starter)
-quotes_test(TheCommandPageQuotesTheStarter docs/command.md templates/starter)
+set(code "cpp|proto|yaml|cmake")
+quotes_test(TheReadmeQuotesTheFleetExample README.md examples/fleet ${code})
+quotes_test(TheCMakePageQuotesTheStarter docs/cmake.md templates/starter ${code})
+quotes_test(TheCommandPageQuotesTheStarter docs/command.md templates/starter ${code})
+quotes_test(TheReloadPageQuotesItsTest docs/reload.md tests/reload cmake)
+quotes_test(TheInspectorPageQuotesItsTest docs/inspector.md tests/inspector yaml)
+quotes_test(TheSavesPageQuotesARealDiff docs/saves.md tests/golden/saves text)
+_warren_tool(warren command unused)
+add_test(NAME ManualTest.EveryCommandExists
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/commands.py ${command})
 add_test(NAME ManualTest.EveryLinkLeadsSomewhere COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/links.py)
 
 # Compiles the examples of the manual's runtime pages.

@@ -1,12 +1,14 @@
 # Writes the examples of the manual's pages into the folder `out`. A block that starts with a comment
-# such as `// name.ext` is that file; the other C++ blocks are joined into examples.inc.
+# such as `// name.ext` is that file; the other C++ blocks are joined into examples.inc, and the
+# CMake blocks into CMakeLists.txt.
 function(extract_examples out)
   set(examples "")
+  set(commands "")
   foreach(page IN LISTS ARGN)
     set(path ${PROJECT_SOURCE_DIR}/docs/${page}.md)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
     file(READ ${path} rest)
-    while(rest MATCHES "```(cpp|proto|yaml|lua)\n([^`]*)```(.*)")
+    while(rest MATCHES "```(cpp|proto|yaml|lua|cmake)\n([^`]*)```(.*)")
       set(language "${CMAKE_MATCH_1}")
       set(block "${CMAKE_MATCH_2}")
       set(rest "${CMAKE_MATCH_3}")
@@ -14,8 +16,11 @@ function(extract_examples out)
         file(CONFIGURE OUTPUT ${out}/${CMAKE_MATCH_2} CONTENT "@block@" @ONLY)
       elseif(language STREQUAL "cpp")
         string(APPEND examples "${block}\n")
+      elseif(language STREQUAL "cmake")
+        string(APPEND commands "${block}")
       endif()
     endwhile()
   endforeach()
   file(CONFIGURE OUTPUT ${out}/examples.inc CONTENT "@examples@" @ONLY)
+  file(CONFIGURE OUTPUT ${out}/CMakeLists.txt CONTENT "@commands@" @ONLY)
 endfunction()

@@ -1,4 +1,5 @@
-# Fails unless each example of PAGE is quoted from a file below PROJECT, which is built and run.
+# Fails unless each example of PAGE in one of LANGUAGES, such as `cpp|yaml`, is quoted from a file
+# below PROJECT, which is built and run.
 file(GLOB_RECURSE files "${PROJECT}/*")
 set(project "")
 foreach(path IN LISTS files)
@@ -7,7 +8,7 @@ foreach(path IN LISTS files)
 endforeach()
 
 file(READ "${PAGE}" rest)
-set(example "```(cpp|proto|yaml|cmake)\n([^`]*)```(.*)")
+set(example "```(${LANGUAGES})\n([^`]*)```(.*)")
 if(NOT rest MATCHES "${example}")
   message(FATAL_ERROR "${PAGE} has no example")
 endif()

@@ -7,7 +7,7 @@ scratch=$(mktemp -d "${TMPDIR:-/tmp}/warren reload.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 export CCACHE_BASEDIR=$scratch
 cmake --install "$WARREN_BUILD" --prefix "$scratch/prefix" >/dev/null
-mkdir -p "$scratch/my game/entities"
+mkdir -p "$scratch/my game/templates"
 cd "$scratch/my game"
 
 cat >CMakeLists.txt <<'END'
@@ -15,16 +15,16 @@ cmake_minimum_required(VERSION 3.25)
 project(Counting LANGUAGES CXX)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 find_package(Warren REQUIRED COMPONENTS reload)
-warren_add_module(game RELOADABLE PROTOS count.proto SOURCES systems.cpp TEMPLATES entities)
-add_executable(app main.cpp)
-target_link_libraries(app PRIVATE game warren::reload)
+warren_add_module(gameplay RELOADABLE PROTOS tank.proto SOURCES systems.cpp TEMPLATES templates)
+add_executable(game main.cpp)
+target_link_libraries(game PRIVATE gameplay warren::reload)
 END
 echo 'syntax = "proto3"; package Components; message Count { int32 total = 1; int32 step = 2; }' \
-  >count.proto
-echo 'Count: {step: 1}' >entities/Counter.yml
+  >tank.proto
+echo 'Count: {step: 1}' >templates/Counter.yml
 cat >systems.cpp <<'END'
 #include <warren/system.h>
-#include "count.warren.h"
+#include "tank.warren.h"
 inline int Factor() { return 1; }
 struct Add : warren::System {
   struct Inputs {};
@@ -39,10 +39,10 @@ cat >main.cpp <<'END'
 #include <warren/reload.h>
 #include <warren/world.h>
 #include <cstdio>
-#include "count.warren.h"
-#include "game.module.h"
+#include "gameplay.module.h"
+#include "tank.warren.h"
 int main() {
-  warren::World world({.modules = {warren::modules::game()},
+  warren::World world({.modules = {warren::modules::gameplay()},
                        .on_diagnostic = [](auto& fault) { std::printf("%s ", fault.code.c_str()); }});
   const warren::Entity counter = *world.SpawnEntityFromTemplate("Counter", world.Root());
   warren::Reloader reloader(world, {.settle_seconds = 0});
@@ -68,35 +68,35 @@ expect_frame() {
 }
 
 cmake -B build -DCMAKE_PREFIX_PATH="$scratch/prefix"
-cmake --build build --parallel 2 --target app
-coproc game { build/app; }
+cmake --build build --parallel 2 --target game
+coproc game { build/game; }
 expect_frame 1
 
 for edit in 10:11 100:111 1000:1111; do
   sed -i "s/return [0-9]*;/return ${edit%:*};/" systems.cpp
-  cmake --build build --target game_systems
+  cmake --build build --target gameplay_systems
   expect_frame "${edit#*:}"
 done
 
-echo 'Count: {step: 2}' >entities/Counter.yml
+echo 'Count: {step: 2}' >templates/Counter.yml
 expect_frame 3111
 
 echo "== a program that is older than its library starts with the library's systems"
-[[ $(echo | build/app) == 2000 ]] || fail "it started with its own"
+[[ $(echo | build/game) == 2000 ]] || fail "it started with its own"
 
 echo "== a build with nothing to do leaves the library alone"
 cmake --build build --parallel 2
 expect_frame 5111
-before=$(stat -c %y build/game.systems.so)
+before=$(stat -c %y build/gameplay.systems.so)
 cmake --build build
-[[ $(stat -c %y build/game.systems.so) == "$before" ]] || fail "it was made again"
+[[ $(stat -c %y build/gameplay.systems.so) == "$before" ]] || fail "it was made again"
 
 echo "== swapped fields are refused"
-sed -i 's/\(int32 total = 1;\) \(int32 step = 2;\)/\2 \1/' count.proto
-cmake --build build --parallel 2 --target game_systems
+sed -i 's/\(int32 total = 1;\) \(int32 step = 2;\)/\2 \1/' tank.proto
+cmake --build build --parallel 2 --target gameplay_systems
 expect_frame "W0557 7111"
 
 echo "== a probe without debug information stops the build"
-said=$("$scratch/prefix/bin/warren" read-layout-probe main.cpp game layouts \
-  --import-root . --schema count.proto 2>&1) && fail "it was read"
+said=$("$scratch/prefix/bin/warren" read-layout-probe main.cpp gameplay layouts \
+  --import-root . --schema tank.proto 2>&1) && fail "it was read"
 [[ $said == *W0560* ]] || fail "it said: $said"
