@@ -40,7 +40,9 @@ struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O
   template <std::size_t kTerm>
   static constexpr std::size_t kAlias = Terms::FirstAlias(kTerm);
 
-  [[gnu::flatten]] static std::uint64_t Run(const Batch& shared) {
+  // A short loop that straddles two cache lines can take twice as long. Aligned, its place no
+  // longer depends on what else is linked.
+  [[gnu::flatten, gnu::aligned(64)]] static std::uint64_t Run(const Batch& shared) {
     // Local copies, which the system's writes cannot alias.
     const Batch batch = shared;
     [[maybe_unused]] void* const terms[] = {batch.terms[I]..., batch.terms[kFirstOutput + O]...,
