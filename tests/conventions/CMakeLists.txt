@@ -8,6 +8,12 @@ if(TARGET warren)
                    ${CMAKE_CURRENT_SOURCE_DIR}/data/built_ins.lock)
 endif()
 
+if(TARGET warren AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  add_test(NAME Conventions.TheToolsHoldNoUnoptimisedCode
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/optimised.sh $<TARGET_FILE:warren>
+                   $<TARGET_FILE:protoc-gen-warren>)
+endif()
+
 get_property(libraries GLOBAL PROPERTY WARREN_LIBRARIES)
 foreach(name IN LISTS libraries)
   # The start of the library's row in the architecture page.

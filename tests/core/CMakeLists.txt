@@ -1,9 +1,15 @@
 # Test code is not optimised, and neither are the modules that hold it.
 function(test_module name)
+  timed_module(${name} ${ARGN})
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+endfunction()
+
+# One that a benchmark links too. It stays optimised, because a program keeps one copy of each inline
+# function: a module's unoptimised std::string would serve the libraries that are being timed.
+function(timed_module name)
   warren_add_module(${name} ${ARGN})
   warren_own_target(${name})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 endfunction()
 
 test_module(kit PROTO_PATH proto PROTOS proto/kit.proto proto/kit_events.proto SOURCES kit.cpp

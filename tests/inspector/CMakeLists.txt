@@ -1,10 +1,9 @@
-test_module(arena PROTO_PATH proto PROTOS proto/arena.proto SOURCES systems.cpp TEMPLATES entities
-            DEPENDS warren::scene)
+timed_module(arena PROTO_PATH proto PROTOS proto/arena.proto SOURCES systems.cpp TEMPLATES entities
+             DEPENDS warren::scene)
 warren_add_manifest(arena)
 
 add_executable(inspected_game game.cpp)
 warren_own_target(inspected_game)
-target_compile_options(inspected_game PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 target_link_libraries(inspected_game PRIVATE arena warren::inspector)
 
 extract_examples(${CMAKE_CURRENT_BINARY_DIR}/extracted inspector)
@@ -22,3 +21,8 @@ foreach(suite IN ITEMS api explain guards page)
   set_tests_properties(Inspector.${suite} PROPERTIES SKIP_RETURN_CODE 77 LABELS inspector_test
                        ENVIRONMENT "${environment}" DISABLED $<NOT:$<BOOL:${WARREN_TEST_PYTHON}>>)
 endforeach()
+
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  add_test(NAME Inspector.TheTimedGameHoldsNoUnoptimisedCode
+           COMMAND ${PROJECT_SOURCE_DIR}/tests/conventions/optimised.sh $<TARGET_FILE:inspected_game>)
+endif()

@@ -1,5 +1,5 @@
-test_module(stage PROTO_PATH proto PROTOS proto/stage.proto SCRIPTS scripts/first scripts/second
-            DEPENDS warren::lua)
+timed_module(stage PROTO_PATH proto PROTOS proto/stage.proto SCRIPTS scripts/first scripts/second
+             DEPENDS warren::lua)
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
 extract_examples(${out} lua)

@@ -1,8 +1,8 @@
-test_module(derby_parts TEMPLATES parts)
-test_module(derby RELOADABLE PROTO_PATH proto PROTOS proto/derby.proto SOURCES systems.cpp
-            TEMPLATES entities DEFAULTS defaults.yml MODELS models DEPENDS derby_parts
-            LIMITS max_nesting=40
-            IMPORTERS "rig=sh ${CMAKE_CURRENT_SOURCE_DIR}/import_rig.sh")
+timed_module(derby_parts TEMPLATES parts)
+timed_module(derby RELOADABLE PROTO_PATH proto PROTOS proto/derby.proto SOURCES systems.cpp
+             TEMPLATES entities DEFAULTS defaults.yml MODELS models DEPENDS derby_parts
+             LIMITS max_nesting=40
+             IMPORTERS "rig=sh ${CMAKE_CURRENT_SOURCE_DIR}/import_rig.sh")
 target_include_directories(derby PUBLIC proto)
 test_module(derby_rival PROTO_PATH proto PROTOS proto/rival.proto)
 

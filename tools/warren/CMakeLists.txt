@@ -44,7 +44,7 @@ add_custom_command(OUTPUT ${manifest_code}.cc ${manifest_code}.h
   COMMAND protobuf::protoc -I${PROJECT_SOURCE_DIR}/proto --cpp_out=. ${manifest_schema}
   DEPENDS ${manifest_schema} protobuf::protoc
   VERBATIM)
-set_source_files_properties(${manifest_code}.cc PROPERTIES COMPILE_OPTIONS "-w;-O0")
+set_source_files_properties(${manifest_code}.cc PROPERTIES COMPILE_OPTIONS -w)
 target_sources(warren PRIVATE ${manifest_code}.cc)
 target_include_directories(warren SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warren PRIVATE warren::core protobuf::libprotobuf)
