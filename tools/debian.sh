@@ -7,7 +7,7 @@
     libnanopb-dev libyaml-cpp-dev libtinygltf-dev libtbb-dev pkg-config libbullet-dev
     liblua5.4-dev libenet-dev libcpp-httplib-dev libsdl2-dev)
   test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev libglm-dev
-    dpkg-dev file git locales make python3 python3-jsonschema python3-yaml)
+    curl dpkg-dev file git locales make python3 python3-jsonschema python3-yaml)
 }
 
 # Installs those of the named packages that are missing.

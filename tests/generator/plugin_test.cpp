@@ -39,9 +39,9 @@ TEST(Plugin, TheManualsExamplesGenerateAndCompile) {
     const std::string block = page.substr(start, at - start);
     std::istringstream stream(block);
     const std::vector<std::string> all(std::istream_iterator<std::string>(stream), {});
-    if (all.front() == "protoc") {
+    if (const auto protoc = std::find(all.begin(), all.end(), "protoc"); protoc != all.end()) {
       // The workspace gives its own of these.
-      std::copy_if(all.begin() + 3, all.end(), std::back_inserter(words),
+      std::copy_if(protoc + 3, all.end(), std::back_inserter(words),
                    [](const std::string& word) { return !word.starts_with("--warren_out="); });
     } else {
       ASSERT_THAT(all.front(), testing::AnyOf("//", "#")) << "an example starts with its file";

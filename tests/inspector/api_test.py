@@ -1,14 +1,17 @@
 """The JSON API, against a running game."""
 
 import math
+import os
 import random
+import re
 import struct
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
 
-from inspected_game import HERE, Game, GameTest, wait_for, warren
+from inspected_game import HERE, Game, GameTest, strict_json, wait_for, warren
 
 
 def step(game: Game, frames: int) -> None:
@@ -322,6 +325,19 @@ class Systems(GameTest):
             step(self.game, 1)
         step(unwatched, 3)
         self.assertEqual(self.game.ask("hash"), unwatched.ask("hash"))
+
+
+class Manual(GameTest):
+    def test_the_curl_lines_search_and_edit(self) -> None:
+        page = (HERE / "../../docs/inspector.md").read_text(encoding="utf-8")
+        environment = {**os.environ, "ADDRESS": self.game.address, "no_proxy": "127.0.0.1"}
+        found, edited = (
+            strict_json(subprocess.run(line, shell=True, env=environment, capture_output=True,
+                                       check=True).stdout)
+            for line in re.findall(r"^curl .*", page, re.MULTILINE))
+        self.assertEqual(found["rows"][0]["name"], "turret")
+        self.assertNotIn("errors", edited)
+        self.assertEqual(self.game.instance("2", "Health")["value"]["points"], 50)
 
 
 if __name__ == "__main__":

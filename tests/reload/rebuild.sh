@@ -3,6 +3,7 @@
 # Warren's build folder, and cmake's generator and compiler.
 set -euo pipefail
 
+manual=$(realpath "$(dirname "$0")/../../docs/reload.md")
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/warren reload.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 export CCACHE_BASEDIR=$scratch
@@ -42,8 +43,11 @@ cat >main.cpp <<'END'
 #include "gameplay.module.h"
 #include "tank.warren.h"
 int main() {
-  warren::World world({.modules = {warren::modules::gameplay()},
-                       .on_diagnostic = [](auto& fault) { std::printf("%s ", fault.code.c_str()); }});
+  const auto report = [](const warren::Diagnostic& fault) {
+    std::printf("%s ", fault.code.c_str());
+    std::fprintf(stderr, "%s\n", fault.ToString().c_str());
+  };
+  warren::World world({.modules = {warren::modules::gameplay()}, .on_diagnostic = report});
   const warren::Entity counter = *world.SpawnEntityFromTemplate("Counter", world.Root());
   warren::Reloader reloader(world, {.settle_seconds = 0});
   for (; std::getchar() == '\n'; std::fflush(stdout)) {
@@ -64,12 +68,12 @@ expect_frame() {
   local said
   echo >&"${game[1]}"
   read -r -t 60 said <&"${game[0]}"
-  [[ $said == "$1" ]] || fail "the game said '$said', not '$1'"
+  [[ $said == "$1" ]] || fail "the game said '$said', not '$1': $(<faults)"
 }
 
 cmake -B build -DCMAKE_PREFIX_PATH="$scratch/prefix"
 cmake --build build --parallel 2 --target game
-coproc game { build/game; }
+coproc game { build/game 2>faults; }
 expect_frame 1
 
 for edit in 10:11 100:111 1000:1111; do
@@ -95,6 +99,8 @@ echo "== swapped fields are refused"
 sed -i 's/\(int32 total = 1;\) \(int32 step = 2;\)/\2 \1/' tank.proto
 cmake --build build --parallel 2 --target gameplay_systems
 expect_frame "W0557 7111"
+promised=$(grep -F '[W0557]' "$manual")
+[[ $(<faults) == *"$promised"* ]] || fail "the manual has '$promised', but it said: $(<faults)"
 
 echo "== a probe without debug information stops the build"
 said=$("$scratch/prefix/bin/warren" read-layout-probe main.cpp gameplay layouts \
