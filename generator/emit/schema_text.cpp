@@ -104,6 +104,7 @@ std::vector<std::string> OptionsText(const Message& message) {
   options.Flag("multi", info.multi);
   options.Flag("sparse", info.sparse);
   options.Flag("transient", info.transient);
+  options.Flag("indivisible", info.indivisible);
   options.Flag("replicate", info.replicate);
   options.Flag("from_client", info.from_client);
   options.Flag("lua_generate", info.lua_generate);

@@ -192,6 +192,9 @@ void PrintMessage(Printer& out, const Message& message) {
   std::vector<std::string> needs;
   for (const Field& field : message.fields) fields.push_back(PrintField(out, message, field));
   for (const Message* needed : message.needs) needs.push_back("&" + InfoOf(*needed));
+  std::vector<std::string> reserved;
+  for (const auto& [first, last] : info.reserved)
+    reserved.push_back(Cat("{", first, ", ", last, "}"));
 
   Members table;
   table.Text("full_name", info.full_name);
@@ -205,10 +208,13 @@ void PrintMessage(Printer& out, const Message& message) {
             !needs.empty());
   table.Set("renamed_from", scope + "::" + PrintNames(out, "kEarlierNames", info.renamed_from),
             !info.renamed_from.empty());
+  table.Set("reserved", scope + "::" + PrintArray(out, "NumberRange", "kReserved", reserved),
+            !reserved.empty());
   table.Flag("built_in", info.built_in);
   table.Flag("multi", info.multi);
   table.Flag("sparse", info.sparse);
   table.Flag("transient", info.transient);
+  table.Flag("indivisible", info.indivisible);
   table.Flag("replicate", info.replicate);
   table.Flag("from_client", info.from_client);
   table.Flag("lua_generate", info.lua_generate);

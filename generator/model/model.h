@@ -77,6 +77,8 @@ struct Message : Declaration {
   std::vector<const Enum*> nested_enums;
   std::vector<const Message*> nested_messages;
   std::vector<const Message*> needs;
+  /// What `info.reserved` shows.
+  std::vector<NumberRange> reserved;
   /// The map field that this is the entry of.
   const Field* entry_of = nullptr;
   /// A field, at any depth, that owns heap memory.

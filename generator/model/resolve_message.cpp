@@ -65,6 +65,7 @@ void ResolveTraits(Message& message, Report& report) {
   info.replicate = flag("replicate", TypeKind::kComponent);
   info.from_client = flag("from_client", TypeKind::kEvent);
   info.transient = message.options.Flag("transient") != nullptr;
+  info.indivisible = message.options.Flag("indivisible") != nullptr;
   info.lua_send = flag("lua_send", TypeKind::kEvent);
   info.lua_receive = flag("lua_receive", TypeKind::kEvent);
   info.lua_generate =

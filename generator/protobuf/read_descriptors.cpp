@@ -170,6 +170,12 @@ class Reader {
     if (parent != nullptr) parent->nested_messages.push_back(&message);
     message.info.full_name = model_.Keep(descriptor.full_name());
     message.info.name = model_.Keep(descriptor.name());
+    for (int i = 0; i < descriptor.reserved_range_count(); ++i) {
+      const auto& range = *descriptor.reserved_range(i);
+      message.reserved.push_back(
+          {static_cast<std::uint32_t>(range.start), static_cast<std::uint32_t>(range.end - 1)});
+    }
+    message.info.reserved = message.reserved;
 
     message.fields.reserve(static_cast<std::size_t>(descriptor.field_count()) + 1);
     if (const Option* extends = message.options.Find("extends")) {

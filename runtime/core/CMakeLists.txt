@@ -5,10 +5,6 @@ warren_library(core
   src/events/event_queue.cpp
   src/events/outbox.cpp
   src/events/timed_events.cpp
-  src/imaging/capture.cpp
-  src/imaging/restore.cpp
-  src/imaging/template_link.cpp
-  src/imaging/tree_builder.cpp
   src/matching/cached_query.cpp
   src/matching/input_access.cpp
   src/matching/matcher.cpp
@@ -19,20 +15,6 @@ warren_library(core
   src/signals/contacts.cpp
   src/signals/raycasts.cpp
   src/signals/signal_sender.cpp
-  src/spawning/entity_patch.cpp
-  src/spawning/instance_match.cpp
-  src/spawning/lineage.cpp
-  src/spawning/merge.cpp
-  src/spawning/patch_check.cpp
-  src/spawning/patch_targets.cpp
-  src/spawning/prefab.cpp
-  src/spawning/rebase.cpp
-  src/spawning/rebase_components.cpp
-  src/spawning/rebase_tree.cpp
-  src/spawning/spawn.cpp
-  src/spawning/spawn_plan.cpp
-  src/spawning/template_library.cpp
-  src/spawning/template_values.cpp
   src/storage/ancestor_cache.cpp
   src/storage/component_registry.cpp
   src/storage/component_type.cpp
@@ -70,6 +52,8 @@ warren_library(core
   src/world/world_templates.cpp
   src/world/world_update.cpp
 )
+add_subdirectory(src/imaging)
+add_subdirectory(src/spawning)
 target_include_directories(warren_core PRIVATE src)
 find_package(Threads REQUIRED)
 target_link_libraries(warren_core PRIVATE Threads::Threads)

@@ -36,10 +36,11 @@ void Describe(std::ostream& out, const FieldInfo& f) {
 
 void Describe(std::ostream& out, const TypeInfo& t) {
   Put(out, t.full_name, t.name, t.id, static_cast<int>(t.kind), t.built_in, t.multi, t.sparse,
-      t.transient, t.replicate, t.from_client, t.lua_generate, t.lua_send, t.lua_receive,
-      t.doc.english, t.doc.japanese, t.base != nullptr ? t.base->full_name : "");
+      t.transient, t.indivisible, t.replicate, t.from_client, t.lua_generate, t.lua_send,
+      t.lua_receive, t.doc.english, t.doc.japanese, t.base != nullptr ? t.base->full_name : "");
   for (const TypeInfo* needed : t.needs) Put(out, needed->full_name);
   for (const std::string_view name : t.renamed_from) Put(out, name);
+  for (const NumberRange& range : t.reserved) Put(out, range.first, range.last);
   for (const FieldInfo& field : t.fields) Describe(out, field);
   Put(out, "\ndefaults", testing::PrintToString(Encode(Value(t))));
   // The default of an absent field shows once the field is present.

@@ -6,15 +6,24 @@
 namespace warren::detail {
 namespace {
 
+/// Whether the field is `state`, or is one value of which a part is.
+bool IsState(const FieldInfo& field) {
+  if (field.state) return true;
+  return field.kind == FieldKind::kMessage && field.message->indivisible &&
+         std::any_of(field.message->fields.begin(), field.message->fields.end(), IsState);
+}
+
 class Follower {
  public:
-  Follower(View live, ConstView before, ConstView after, bool keep_state, bool keep_own)
-      : type_(*live.type),
-        live_(live),
-        before_(before),
-        after_(after),
-        keep_state_(keep_state),
-        keep_own_(keep_own) {}
+  Follower(View live, ConstView before, ConstView after, bool keep_state)
+      : type_(*live.type), live_(live), before_(before), after_(after), keep_state_(keep_state) {}
+
+  /// Whether play has changed any field, or one must stay.
+  bool HoldsAnyBack() const {
+    return std::any_of(type_.fields.begin(), type_.fields.end(), [&](const FieldInfo& field) {
+      return Kept(field) || !Same(field, live_, before_);
+    });
+  }
 
   bool Follow(const FieldInfo& field) const {
     if (Kept(field) || Same(field, before_, after_)) return false;
@@ -32,15 +41,13 @@ class Follower {
   }
 
  private:
-  bool Kept(const FieldInfo& field) const { return field.state && keep_own_; }
+  bool Kept(const FieldInfo& field) const { return keep_state_ && IsState(field); }
   bool Same(const FieldInfo& field, ConstView a, ConstView b) const {
     return SameField(type_, field, a.data, b.data, {});
   }
 
   bool IsDivisible(const FieldInfo& field) const {
-    // Part of one rotation and part of another is no rotation.
-    if (field.kind != FieldKind::kMessage || IsRepeated(field) ||
-        field.message->name == "Quaternionf") {
+    if (field.kind != FieldKind::kMessage || IsRepeated(field) || field.message->indivisible) {
       return false;
     }
     if (!IsPresent(live_, field) || !IsPresent(after_, field)) return false;
@@ -72,22 +79,15 @@ class Follower {
   ConstView before_;
   ConstView after_;
   bool keep_state_;
-  /// Whether the `state` fields of this message, as opposed to those within it, stay.
-  bool keep_own_;
 };
 
 }  // namespace
 
 bool FollowEdit(View live, ConstView before, ConstView after, bool keep_state) {
-  // Half of one state and half of another, such as a place's x and y, may be no state at all.
-  const auto is_played_state = [&](const FieldInfo& field) {
-    return field.state && !SameField(*live.type, field, live.data, before.data, {});
-  };
-  const auto fields = live.type->fields;
-  const Follower follower(live, before, after, keep_state,
-                          keep_state || std::any_of(fields.begin(), fields.end(), is_played_state));
+  const Follower follower(live, before, after, keep_state);
+  if (live.type->indivisible && follower.HoldsAnyBack()) return false;
   bool changed = false;
-  for (const FieldInfo& field : fields) changed = follower.Follow(field) || changed;
+  for (const FieldInfo& field : live.type->fields) changed = follower.Follow(field) || changed;
   return changed;
 }
 

@@ -24,6 +24,7 @@ enum NodeField : std::uint32_t {
   kRemoveNode,
   kComponents,
   kEvents,
+  kRenamedFrom,
 };
 enum ComponentField : std::uint32_t { kComponentType = 1, kRemoveComponent, kInitial, kValues };
 enum EventField : std::uint32_t { kEventType = 1, kEventValue };
@@ -48,6 +49,7 @@ void WriteNode(WireWriter& out, const NodePatch& node) {
     WriteUnlessEmpty(out, kEventValue, event.value.bytes);
     out.End(start);
   }
+  for (const std::string& name : node.renamed_from) out.TextField(kRenamedFrom, name);
 }
 
 bool TakeField(const Record& record, ComponentPatch& component) {
@@ -95,6 +97,8 @@ bool TakeField(const Record& record, NodePatch& node) {
       return TakeMessage(record, node.components.emplace_back());
     case kEvents:
       return TakeMessage(record, node.events.emplace_back());
+    case kRenamedFrom:
+      return Take(record, node.renamed_from.emplace_back());
     default:
       return true;
   }

@@ -2,6 +2,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "imaging/capture_events.h"
+#include "imaging/runtime_state.h"
 #include "warren/detail/imaging.h"
 #include "world/structure.h"
 #include "world/world_state.h"
@@ -70,10 +72,8 @@ class Capturer {
       AddColumn(storage_.components[id]);
     }
     image_.number_of = std::move(numbers_);
-    AddEvents();
-    for (const OpaqueComponent& component : world_.opaque_components) {
-      if (image_.number_of(component.entity) != 0) image_.opaque.push_back(component);
-    }
+    CaptureEvents(world_, image_);
+    world_.kept.AddTo(image_);
     return std::move(image_);
   }
 
@@ -183,55 +183,6 @@ class Capturer {
     }
   }
 
-  /// Keeps the event if it concerns what is saved.
-  void AddEvent(ImageEvent event) {
-    if (event.value && event.value->Type().transient) return;
-    const auto saved = [&](Entity entity) { return image_.number_of(entity) != 0; };
-    if (image_.whole || std::any_of(event.entities.begin(), event.entities.end(), saved)) {
-      image_.events.push_back(std::move(event));
-    }
-  }
-
-  void AddQueue(const EventQueue& queue, EventStage stage) {
-    queue.ForEach([&](const EventSegment& segment, Entity target, ConstView event) {
-      std::uint32_t targets = segment.targets;
-      if (targets == 0) return;
-      if (stage != EventStage::kNewlyDelayed && targets != kEveryone && !entities_.Exists(target)) {
-        // The last events of an entity that has just been destroyed still reach its ancestors.
-        target = entities_.HandleOf(world_.destruction.LivingAncestorOf(target));
-        if (!target || (targets & ON_PARENTS) == 0) return;
-        targets = ON_ENTITY | ON_PARENTS;
-      }
-      AddEvent(
-          {Value(event), {}, stage, targets & ~kEveryone, {target}, segment.due, segment.lifetime});
-    });
-  }
-
-  void AddEvents() {
-    for (const auto& [due, waiting] : world_.delayed) {
-      if (waiting.targets == 0) continue;
-      AddEvent({waiting.event,
-                {},
-                EventStage::kDelayed,
-                waiting.targets & ~kEveryone,
-                {waiting.target},
-                due,
-                waiting.lifetime});
-    }
-    AddQueue(world_.outbox.delayed_events, EventStage::kNewlyDelayed);
-    AddQueue(world_.initializers, EventStage::kInitializer);
-    AddQueue(world_.outbox.events, EventStage::kQueued);
-    for (const LingeringEvents::Record& record : world_.lingering.Records()) {
-      AddEvent({record.event,
-                {},
-                EventStage::kLingering,
-                record.broadcast ? 0U : ON_ENTITY,
-                record.receivers,
-                record.expiry});
-    }
-    for (const ImageEvent& event : world_.opaque_events) AddEvent(event);
-  }
-
   WorldState& world_;
   const Storage& storage_;
   const Entities& entities_;
@@ -260,6 +211,7 @@ Result<WorldImage> CaptureImage(const World& world, Entity top, bool delta) {
                                "commands are waiting for the next sync point, and the save lacks "
                                "what they will do; call Update(0) first"));
   }
+  StoreRuntimeData(state, IndexOf(top));
   return {Capturer(state, IndexOf(top), delta).Capture(), warnings};
 }
 

@@ -31,12 +31,7 @@ class Restorer {
     link.Apply(handles_);
     AddNeeds();
     for (ImageEvent& event : image_.events) AddEvent(event);
-    for (OpaqueComponent& component : image_.opaque) {
-      component.entity = handles_[component.entity.Bits()];
-      if (component.expiry != kRetired) component.expiry += delay_;
-      Bind(component.value.references);
-      world_.opaque_components.push_back(std::move(component));
-    }
+    world_.kept.KeepComponents(image_, handles_, delay_);
     world_.lifecycle.Welcome(Arrivals(), LoadReason::kLoad);
     return {handles_[1], warnings};
   }
@@ -69,8 +64,7 @@ class Restorer {
     world_.destruction.DestroyRequested();
     world_.destruction.ForgetDestroyed();
     world_.lifetimes.DropStaleAlarms();
-    world_.opaque_components.clear();
-    world_.opaque_events.clear();
+    world_.kept.Clear();
     world_.time = image_.time;
     storage.Refresh();
   }
@@ -112,11 +106,11 @@ class Restorer {
     const bool timed =
         event.stage != EventStage::kQueued && event.stage != EventStage::kInitializer;
     event.time = timed ? event.time + delay_ : 0;
-    if (!event.value) {
-      Bind(event.opaque.references);
-      return world_.opaque_events.push_back(std::move(event));
-    }
-    BindReferences(*event.value, handles_);
+    Bind(event.opaque.references);
+    if (event.value) BindReferences(*event.value, handles_);
+    const bool known = event.value.has_value();
+    world_.kept.KeepEvent(event);
+    if (!known) return;
     const Entity target = event.entities.empty() ? Entity() : event.entities.front();
     const std::uint32_t targets = event.targets != 0 ? event.targets : kEveryone;
     if (event.stage == EventStage::kLingering) {

@@ -21,7 +21,9 @@ struct ComponentStore {
 
   /// Whether it is sparse, and adding or removing it does nothing else: no hook, observer, cache
   /// or destructor is involved.
-  bool IsBareSparse() const { return bare_sparse && !presence_watched && !observed; }
+  bool IsBareSparse() const {
+    return bare_sparse && !presence_watched && !observed && !has_kept_fields;
+  }
 
   Column* ColumnIn(std::uint32_t table) const {
     return table < columns.size() ? columns[table] : nullptr;
@@ -71,6 +73,8 @@ struct ComponentStore {
   bool tracked = false;
   /// Whether it has ever been given a lifetime, erased or ignored.
   bool has_expiries = false;
+  /// Whether a loaded save has given it fields that the schema lacks.
+  bool has_kept_fields = false;
   /// Whether an ancestor cache, or a system with a `Changed` input, depends on who has it.
   bool presence_watched = false;
   /// Whether it has an observer; and one with `on_change`.

@@ -82,6 +82,7 @@ void PlaceNeeds(WorldState& world, EntityIndex entity, const ComponentStore& sto
 void RemoveComponent(WorldState& world, EntityIndex entity, ComponentStore& store) {
   if (Lifecycle::IsHeard(store)) world.lifecycle.Dismiss(entity, store);
   world.lifetimes.Forget(store.entities.HandleOf(entity), store);
+  if (store.has_kept_fields) world.kept.Forget(store.entities.HandleOf(entity), store);
   const ActivityScope destructors(world, Activity::kCallback);
   world.storage.Detach(entity, store);
 }

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "imaging/runtime_state.h"
 #include "warren/detail/fields.h"
 #include "world/world_state.h"
 
@@ -96,6 +97,9 @@ class WorldHasher {
 }  // namespace
 }  // namespace detail
 
-std::uint64_t World::Hash() const { return detail::WorldHasher(*state_).Hash(); }
+std::uint64_t World::Hash() const {
+  detail::StoreRuntimeData(*state_, detail::kRootIndex);
+  return detail::WorldHasher(*state_).Hash();
+}
 
 }  // namespace warren

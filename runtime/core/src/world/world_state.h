@@ -11,11 +11,11 @@
 #include "events/dispatcher.h"
 #include "events/outbox.h"
 #include "events/timed_events.h"
+#include "imaging/kept_data.h"
 #include "spawning/template_library.h"
 #include "storage/storage.h"
 #include "systems/scheduler.h"
 #include "systems/system_set.h"
-#include "warren/detail/world_image.h"
 #include "warren/schema.h"
 #include "warren/world.h"
 #include "world/destruction.h"
@@ -113,9 +113,7 @@ class WorldState {
   SystemSet systems;
   Scheduler scheduler{*this};
   Dispatcher dispatcher{*this};
-  /// What loaded saves held of types that this world lacks, to be written back.
-  std::vector<OpaqueComponent> opaque_components;
-  std::vector<ImageEvent> opaque_events;
+  KeptData kept{*this};
   std::vector<QueryState*> queries;
   std::vector<std::pair<const void*, void*>> services;
 

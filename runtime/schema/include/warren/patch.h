@@ -62,6 +62,8 @@ struct NodePatch {
   bool remove = false;
   std::vector<ComponentPatch> components = {};
   std::vector<EventPatch> events = {};
+  /// The names that a new entity had in earlier versions of its template.
+  std::vector<std::string> renamed_from = {};
 
   friend bool operator==(const NodePatch&, const NodePatch&) = default;
 };

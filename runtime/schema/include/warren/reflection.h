@@ -115,6 +115,12 @@ struct FieldInfo {
   detail::FieldLayout layout = {};
 };
 
+/// Field numbers from `first` to `last`, both included.
+struct NumberRange {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+};
+
 enum class TypeKind : std::uint8_t { kStruct, kComponent, kEvent };
 
 /// Everything known about one message. Generated tables are constant data and last for ever.
@@ -132,11 +138,15 @@ struct TypeInfo {
   std::span<const TypeInfo* const> needs = {};
   /// Earlier full names.
   std::span<const std::string_view> renamed_from = {};
+  /// The numbers that the schema declares `reserved`.
+  std::span<const NumberRange> reserved = {};
   /// Whether Warren declares the type, so that a project's type of the same name shadows it.
   bool built_in = false;
   bool multi = false;
   bool sparse = false;
   bool transient = false;
+  /// Whether it is one value, which follows an edit of its template whole or not at all.
+  bool indivisible = false;
   bool replicate = false;
   bool from_client = false;
   bool lua_generate = false;

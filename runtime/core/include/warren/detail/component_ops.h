@@ -19,6 +19,8 @@ struct ComponentOps {
   void (*on_activate)(const HookCall& call) = nullptr;
   void (*on_loaded)(const HookCall& call, ComponentLoadHandles& handles, bool again) = nullptr;
   void (*on_deactivate)(const HookCall& call, ComponentLoadHandles& handles) = nullptr;
+  /// `RuntimeData::WarrenStore(T&)`, which writes what lasts of it into the component's fields.
+  void (*store_runtime)(void* value) = nullptr;
 };
 
 template <class T>
@@ -37,6 +39,11 @@ constexpr ComponentOps MakeComponentOps() {
             Data(static_cast<Data&&>(RuntimeDataOf(static_cast<T*>(from))));
       };
       ops.destroy_runtime = [](void* value) { RuntimeDataOf(static_cast<T*>(value)).~Data(); };
+    }
+    if constexpr (requires { &Data::WarrenStore; }) {
+      ops.store_runtime = [](void* value) {
+        RuntimeDataOf(static_cast<T*>(value)).WarrenStore(*static_cast<T*>(value));
+      };
     }
   }
   if constexpr (HasTrait<T>(kOnActivateTrait)) {

@@ -37,9 +37,8 @@ bool HasReferences(const TypeInfo& type);
 void RemapReferences(View message, ReferenceMap map);
 
 /// Carries an edit of a template to a value that was made from it: each field in which `live` still
-/// equals `before` takes its value from `after`. A list or a quaternion counts as one field.
-/// A message's `state` fields all stay if any of them differs from `before`, or with `keep_state`.
-/// Returns whether anything changed.
+/// equals `before` takes its value from `after`. A list or an `indivisible` message counts as one
+/// field. With `keep_state`, `state` fields stay. Returns whether anything changed.
 bool FollowEdit(View live, ConstView before, ConstView after, bool keep_state);
 
 /// Whether the two differ in nothing but `transient` fields.

@@ -1,0 +1,8 @@
+target_sources(warren_core PRIVATE
+  capture.cpp
+  capture_events.cpp
+  kept_data.cpp
+  restore.cpp
+  runtime_state.cpp
+  template_link.cpp
+  tree_builder.cpp)

@@ -1,0 +1,15 @@
+target_sources(warren_core PRIVATE
+  entity_patch.cpp
+  instance_match.cpp
+  lineage.cpp
+  merge.cpp
+  patch_check.cpp
+  patch_targets.cpp
+  prefab.cpp
+  rebase.cpp
+  rebase_components.cpp
+  rebase_tree.cpp
+  spawn.cpp
+  spawn_plan.cpp
+  template_library.cpp
+  template_values.cpp)
