@@ -1,3 +1,5 @@
+#include <cfenv>
+#include <limits>
 #include <thread>
 
 #include "core/determinism/population.h"
@@ -9,6 +11,9 @@
 
 #if defined(WARREN_HAS_PARALLEL)
 #include "warren/parallel.h"
+#endif
+#if defined(__SSE__)
+#include <xmmintrin.h>
 #endif
 
 namespace kit {
@@ -57,6 +62,54 @@ TEST(DeterminismTest, TheTbbExecutorGivesTheSameHash) {
 #else
   GTEST_SKIP() << "oneTBB is missing, or would give ThreadSanitizer false races";
 #endif
+}
+
+/// Runs every task on a thread that is in the default floating-point mode, as a pool's would be if
+/// it was started before the game changed its own, and checks that it still is afterwards.
+class EarlyPool final : public Executor {
+ public:
+  std::size_t Concurrency() const override { return 2; }
+  void Run(std::size_t count, Task task, void* context) override {
+    std::thread([&] {
+      std::fesetenv(FE_DFL_ENV);
+      for (std::size_t i = 0; i < count; ++i) task(context, i);
+      volatile float least = std::numeric_limits<float>::min();
+      EXPECT_GT(least / 2, 0);
+      EXPECT_EQ(std::fegetround(), FE_TONEAREST);
+    }).join();
+  }
+};
+
+/// Updates once in the default mode, and once more after `change_mode`.
+std::uint64_t HashInMode(Executor* executor, void (*change_mode)()) {
+  World world({.modules = {modules::outside()}, .executor = executor, .min_parallel_seconds = 0});
+  for (int i = 0; i < 2000; ++i) {
+    const float speed = static_cast<float>(i) * std::numeric_limits<float>::min();
+    world.SpawnEntityFromTemplate(EntityPatch(Scratch{41}, Speed{speed}), world.Root());
+  }
+  world.Update(0);
+  change_mode();
+  world.Update(0);
+  std::fesetenv(FE_DFL_ENV);
+  return world.Hash();
+}
+
+TEST(DeterminismTest, WorkersFollowTheCallersFloatingPointMode) {
+  std::vector<void (*)()> modes = {[] { std::fesetround(FE_UPWARD); }};
+#if defined(__SSE__)
+  modes.push_back([] { _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON); });
+#endif
+  const std::uint64_t unchanged = HashInMode(nullptr, [] {});
+  for (const auto mode : modes) {
+    const std::uint64_t expected = HashInMode(nullptr, mode);
+    EXPECT_NE(expected, unchanged);
+    EarlyPool pool;
+    EXPECT_EQ(HashInMode(&pool, mode), expected);
+#if defined(WARREN_HAS_PARALLEL)
+    TbbExecutor tbb(2);
+    EXPECT_EQ(HashInMode(&tbb, mode), expected);
+#endif
+  }
 }
 
 }  // namespace

@@ -19,5 +19,20 @@ struct TouchOutside : System {
   }
 };
 
+/// Its results depend on the floating-point mode.
+struct Shrink : System {
+  struct Inputs {
+    Required<Scratch> divisor;
+  };
+  struct Outputs {
+    Required<Speed> speed;
+  };
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
+    outputs.speed.Modify().value /= static_cast<float>(inputs.divisor->value);
+  }
+};
+
 }  // namespace
 }  // namespace kit

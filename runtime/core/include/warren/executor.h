@@ -17,7 +17,7 @@ class Executor {
 
   /// Calls `task(context, i)` once for each `i` below `count`, in any order and on any threads, and
   /// returns when all have finished. Giving an index to the same thread each time keeps caches
-  /// warm.
+  /// warm. A task adopts the floating-point mode of the caller, and then restores its thread's.
   virtual void Run(std::size_t count, Task task, void* context) = 0;
 };
 

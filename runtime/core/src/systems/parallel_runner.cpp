@@ -84,8 +84,9 @@ void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
     if (pieces_.empty()) break;
     if (pieces_.size() > 1 && expected >= world_.options.min_parallel_seconds) {
       const auto task = [](void* context, std::size_t index) {
-        static_cast<ParallelRunner*>(context)->RunPiece(index);
+        static_cast<ParallelRunner*>(context)->RunTask(index);
       };
+      std::fegetenv(&callers_mode_);
       world_.options.executor->Run(pieces_.size(), task, this);
     } else {
       for (std::size_t i = 0; i < pieces_.size(); ++i) RunPiece(i);
@@ -186,6 +187,14 @@ void ParallelRunner::RunPiece(std::size_t index) {
     if (slices_[i].piece == index) piece.job->call.Run(slices_[i].range, *slices_[i].outbox);
   }
   piece.end = std::chrono::steady_clock::now();
+}
+
+void ParallelRunner::RunTask(std::size_t index) {
+  std::fenv_t own_mode;
+  std::fegetenv(&own_mode);
+  std::fesetenv(&callers_mode_);
+  RunPiece(index);
+  std::fesetenv(&own_mode);
 }
 
 void ParallelRunner::CountTime(const Piece& piece) const {

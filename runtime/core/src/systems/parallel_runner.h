@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cfenv>
 #include <chrono>
 #include <cstddef>
 #include <memory>
@@ -65,11 +66,14 @@ class ParallelRunner {
   void Cut(Job& job, std::span<const MatchRange> ranges, std::size_t rows, std::size_t piece_count);
   void Deal(const MatchRange& range, std::size_t piece);
   void RunPiece(std::size_t index);
+  /// On any thread, in the caller's floating-point mode.
+  void RunTask(std::size_t index);
   void CountTime(const Piece& piece) const;
   Outbox& NewOutbox(std::size_t system);
 
   WorldState& world_;
   Frame frame_;
+  std::fenv_t callers_mode_ = {};
   std::vector<Job> jobs_;
   std::vector<MatchRange> ranges_;
   std::vector<Piece> pieces_;
