@@ -62,20 +62,15 @@ TEST_F(QueriesTest, AQueryFollowsTheWorldWithoutAnUpdate) {
   EXPECT_EQ(query.Count(), 0);
 }
 
-TEST_F(QueriesTest, APredicateRunsAgainOnlyAfterAStructuralChange) {
-  int calls = 0;
-  const CachedQuery query =
-      *world.CreateQuery(QueryFilter().Include<Health>().Where([&](const QueryRow& row) {
-        ++calls;
-        return row.Get<Health>()->points > 25;
-      }));
+TEST_F(QueriesTest, APredicateSeesValuesAndWhatItCapturesAsTheyAreNow) {
+  int least = 25;
+  const CachedQuery query = *world.CreateQuery(QueryFilter().Include<Health>().Where(
+      [&](const QueryRow& row) { return row.Get<Health>()->points > least; }));
   EXPECT_THAT(query.Entities(), ElementsAre(plain));
-  world.Modify<Health>(tank)->points = 99;
-  EXPECT_THAT(query.Entities(), ElementsAre(plain));
-  EXPECT_EQ(calls, 3);
-  world.Add<Selected>(tank);
+  world.Modify<Health>(tank)->points = 999;
   EXPECT_THAT(query.Entities(), UnorderedElementsAre(tank, plain));
-  EXPECT_EQ(calls, 4);
+  least = 998;
+  EXPECT_THAT(query.Entities(), ElementsAre(tank));
 }
 
 TEST_F(QueriesTest, APredicateOverALookupSeesChangesToAncestors) {

@@ -108,9 +108,7 @@ class QueryFilter {
     return Only({NameOf<T>()...});
   }
 
-  /// The predicate must hold. Its answer for an entity is kept until that entity gains, loses or
-  /// toggles a component or changes its parent: writing a value does not run it again. In a query
-  /// with lookups, such a change to any entity does.
+  /// The predicate must hold. It is asked each time that the query is used.
   QueryFilter& Where(std::function<bool(const QueryRow&)> predicate);
 
  private:

@@ -48,19 +48,15 @@ QueryState::QueryState(WorldState& world, QueryFilter filter, std::vector<Term> 
     : world_(&world), filter_(std::move(filter)) {
   for (std::size_t i = 0; i < terms.size(); ++i) {
     if (terms[i].spec.role != Role::kExcluded) values_.push_back(i);
-    looks_up_ = looks_up_ || terms[i].spec.source != Source::kSelf;
   }
   matcher_ = std::make_unique<Matcher>(world.storage, terms, [this, terms](const Table& table) {
     return AcceptsTable(table, terms);
   });
   world.queries.push_back(this);
-  if (!filter_.predicates_.empty()) world.storage.structure_listeners.push_back(&judged_);
 }
 
 QueryState::~QueryState() {
-  if (world_ == nullptr) return;
-  std::erase(world_->queries, this);
-  std::erase(world_->storage.structure_listeners, &judged_);
+  if (world_ != nullptr) std::erase(world_->queries, this);
 }
 
 void QueryState::Orphan() { world_ = nullptr; }
@@ -95,7 +91,7 @@ bool QueryState::HasOtherSparse(EntityIndex entity) const {
   });
 }
 
-bool QueryState::AcceptsRow(const QueryRow& row) {
+bool QueryState::AcceptsRow(const QueryRow& row) const {
   for (std::size_t group = 1; group <= filter_.any_groups_; ++group) {
     bool found = false;
     for (std::size_t i = 0; i < filter_.terms_.size() && !found; ++i) {
@@ -103,15 +99,9 @@ bool QueryState::AcceptsRow(const QueryRow& row) {
     }
     if (!found) return false;
   }
-  const EntityIndex entity = IndexOf(row.GetEntity());
-  if (filter_.only_ && HasOtherSparse(entity)) return false;
-  if (filter_.predicates_.empty()) return true;
-  if (judged_.Insert(entity)) {
-    const bool passed = std::all_of(filter_.predicates_.begin(), filter_.predicates_.end(),
-                                    [&](const auto& predicate) { return predicate(row); });
-    passed ? passed_.Insert(entity) : passed_.Erase(entity);
-  }
-  return passed_.Has(entity);
+  if (filter_.only_ && HasOtherSparse(IndexOf(row.GetEntity()))) return false;
+  return std::all_of(filter_.predicates_.begin(), filter_.predicates_.end(),
+                     [&](const auto& predicate) { return predicate(row); });
 }
 
 void QueryState::ForEach(FunctionRef<void(const QueryRow&)> visit) {
@@ -123,9 +113,6 @@ void QueryState::ForEach(FunctionRef<void(const QueryRow&)> visit) {
   }
   const ActivityScope scope(*world_, Activity::kCallback);
   world_->storage.RepairLinks();
-  // What a predicate sees of ancestors can change with any entity's structure.
-  const std::size_t version = world_->storage.structure_version;
-  if (std::exchange(judged_at_, version) != version && looks_up_) judged_.Clear();
   const bool filtered = filter_.any_groups_ != 0 || filter_.only_ || !filter_.predicates_.empty();
   std::vector<MatchRange> scratch;
   Batch batch;

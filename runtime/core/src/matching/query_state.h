@@ -36,7 +36,7 @@ class QueryState {
 
  private:
   bool AcceptsTable(const Table& table, const std::vector<Term>& terms) const;
-  bool AcceptsRow(const QueryRow& row);
+  bool AcceptsRow(const QueryRow& row) const;
   bool HasOtherSparse(EntityIndex entity) const;
   bool IsListedByOnly(const ComponentStore& store, std::span<const Term> terms) const;
   void* CellAt(std::size_t term, const Batch& batch, std::size_t row) const;
@@ -45,12 +45,6 @@ class QueryState {
   QueryFilter filter_;
   std::unique_ptr<Matcher> matcher_;
   std::vector<std::size_t> values_;
-  /// The entities whose predicates have been run since their structure last changed, and of those,
-  /// the ones that passed.
-  EntityBits judged_;
-  EntityBits passed_;
-  std::size_t judged_at_ = 0;
-  bool looks_up_ = false;
 };
 
 }  // namespace warren::detail
