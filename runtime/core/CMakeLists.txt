@@ -4,6 +4,7 @@ warren_library(core
   src/events/dispatcher.cpp
   src/events/event_queue.cpp
   src/events/outbox.cpp
+  src/events/pending_events.cpp
   src/events/timed_events.cpp
   src/matching/cached_query.cpp
   src/matching/input_access.cpp
@@ -12,6 +13,7 @@ warren_library(core
   src/matching/scanner.cpp
   src/matching/visit_order.cpp
   src/math.cpp
+  src/signals/absent_visitors.cpp
   src/signals/contacts.cpp
   src/signals/raycasts.cpp
   src/signals/signal_sender.cpp
@@ -36,11 +38,13 @@ warren_library(core
   src/world/change_log.cpp
   src/world/destruction.cpp
   src/world/errors.cpp
+  src/world/exceptions.cpp
   src/world/inspection.cpp
   src/world/lifecycle.cpp
   src/world/lifetimes.cpp
   src/world/modules.cpp
   src/world/names.cpp
+  src/world/new_matrices.cpp
   src/world/structure.cpp
   src/world/sync.cpp
   src/world/world.cpp

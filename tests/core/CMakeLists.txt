@@ -17,11 +17,17 @@ test_module(kit PROTO_PATH proto PROTOS proto/kit.proto proto/kit_events.proto S
 target_include_directories(kit PUBLIC proto)
 
 # A world runs all of a module's systems, so each suite of tests is a module of its own.
-set(suites entities events hooks order reflected systems)
+set(suites entities order reflected systems)
 foreach(suite IN LISTS suites)
   test_module(${suite}_suite SOURCES ${suite}_test.cpp DEPENDS kit)
 endforeach()
 list(TRANSFORM suites APPEND _suite)
+
+test_module(events_suite SOURCES events_test.cpp pending_events_test.cpp DEPENDS kit)
+test_module(hooks_suite SOURCES exceptions_test.cpp hooks_test.cpp DEPENDS kit)
+target_link_libraries(events_suite PRIVATE warren::save)
+target_link_libraries(hooks_suite PRIVATE warren::save)
+list(APPEND suites events_suite hooks_suite)
 
 test_module(property_suite DEPENDS kit
   SOURCES model/mutator.cpp model/naive_events.cpp model/naive_world.cpp model/property_test.cpp
@@ -44,7 +50,7 @@ find_package(glm CONFIG REQUIRED)
 warren_test(core_test SOURCES math_test.cpp queries_test.cpp
   LIBRARIES ${suites} property_suite spawn_suite startup_suite usagi_suite glm::glm)
 
-test_module(signals_suite SOURCES usagi/signals_test.cpp DEPENDS kit)
+test_module(signals_suite SOURCES usagi/signals_test.cpp trigger_saves_test.cpp DEPENDS kit)
 target_link_libraries(signals_suite PRIVATE warren::save)
 target_link_libraries(core_test PRIVATE signals_suite)
 

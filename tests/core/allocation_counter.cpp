@@ -8,10 +8,16 @@
 namespace {
 
 std::size_t allocations = 0;
+std::size_t deletions = 0;
 
 void* Allocate(std::size_t size, std::size_t alignment) {
   ++allocations;
   return std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+}
+
+void Free(void* memory) {
+  if (memory != nullptr) ++deletions;
+  std::free(memory);  // NOLINT(cppcoreguidelines-no-malloc): this is what delete is made of.
 }
 
 }  // namespace
@@ -24,9 +30,10 @@ void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
 void* operator new(std::size_t size, std::align_val_t alignment) {
   return Allocate(size, static_cast<std::size_t>(alignment));
 }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
-void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
+void operator delete(void* memory) noexcept { Free(memory); }
+void operator delete(void* memory, std::size_t /*size*/) noexcept { Free(memory); }
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { Free(memory); }
 // NOLINTEND(cppcoreguidelines-no-malloc)
 
 std::size_t kit::AllocationCount() { return allocations; }
+std::size_t kit::LiveAllocationCount() { return allocations - deletions; }

@@ -88,5 +88,22 @@ TEST(AllocationTest, RenewingLifetimesInEveryFrameTakesNoMoreMemory) {
   }
 }
 
+TEST(AllocationTest, EventsAreFreedWithTheirLastReceiver) {
+  World world({.modules = {modules::allocation_suite()}});
+  const auto play = [&](int frames) {
+    for (int frame = 0; frame < frames; ++frame) {
+      const Entity entity = world.Create(world.Root());
+      world.Events().RegisterEventWithEntity(entity, Damage{}, ON_ENTITY, {.lifetime = kForever});
+      world.Events().RegisterEventWithEntity(entity, Damage{}, ON_ENTITY, {.delay = 1e6F});
+      world.Update(0.1F);
+      world.Destroy(entity);
+    }
+  };
+  play(10);
+  const std::size_t before = LiveAllocationCount();
+  play(2000);
+  EXPECT_LT(LiveAllocationCount(), before + 1000) << "delayed events are freed in batches";
+}
+
 }  // namespace
 }  // namespace kit

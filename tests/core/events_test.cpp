@@ -113,7 +113,9 @@ class SumRecentDamage : public System {
 
 class EventsTest : public WorldTest {
  public:
-  EventsTest() : WorldTest(modules::events_suite(), {.max_cascade_bytes = 1U << 20U}) {}
+  EventsTest()
+      : WorldTest(modules::events_suite(),
+                  {.max_cascade_generations = 64, .max_cascade_bytes = 1U << 20U}) {}
 
   std::vector<std::string> Frame(float dt = 0) {
     world.Update(dt);
@@ -278,6 +280,30 @@ TEST_F(EventsTest, BadTimesAndStaleTargetsAreReported) {
   events.RegisterEventWithEntity(Entity(), Ping{}, ON_PARENTS);
   EXPECT_THAT(Frame(), IsEmpty());
   EXPECT_THAT(Reported(), ElementsAre("W0401", "W0401"));
+}
+
+TEST_F(EventsTest, AWeeksDelayOrLifetimeEndsOnItsFrame) {
+  constexpr float kWeek = 7 * 24 * 3600;
+  constexpr float kFrame = 1.0F / 128;
+  events.RegisterEventWithEntity(top, Note{"due"}, ON_ENTITY, {.delay = kWeek});
+  world.Add(top, Speed{}, kWeek);
+  EXPECT_THAT(Frame(kWeek - 1), IsEmpty());
+  for (int frame = 0; frame < 127; ++frame) ASSERT_THAT(Frame(kFrame), IsEmpty());
+  EXPECT_TRUE(world.Has<Speed>(top));
+  EXPECT_THAT(Frame(kFrame), ElementsAre("due 1"));
+  EXPECT_FALSE(world.Has<Speed>(top));
+}
+
+TEST_F(EventsTest, AStepAfterWhichTimeWouldStopIsRefused) {
+  world.Update(1e18F);
+  EXPECT_EQ(world.Time(), 0);
+  world.Update(1e12F);  // As a float, it is 4096 less.
+  world.Update(4096);
+  world.Update(4096);
+  EXPECT_THAT(Reported(), ElementsAre("W0409", "W0409"));
+  EXPECT_EQ(world.Time(), 1e12);
+  world.Update(0.001F);
+  EXPECT_NEAR(world.Time() - 1e12, 0.001, 1e-4);
 }
 
 TEST_F(EventsTest, CommandsThatQueueTooMuchAreNotDroppedInSilence) {

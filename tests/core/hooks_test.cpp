@@ -136,6 +136,16 @@ TEST_F(HooksTest, AStructuralCallInsideAHookIsRefused) {
   EXPECT_EQ(world.Time(), 0);
 }
 
+TEST_F(HooksTest, ALongChainReactionRunsToItsEnd) {
+  script.on_loaded = [&](Component<Probe>& probe, auto& /*handles*/) {
+    if (probe->id == 1000) return;
+    probe.GetCommands().SpawnEntityFromTemplate(EntityPatch(Probe{probe->id + 1}), root);
+  };
+  Make(root, Probe{1});
+  world.Update(0);
+  EXPECT_EQ(world.EntityCount(), 1 + 1000);
+}
+
 TEST_F(HooksTest, HooksThatSpawnForEverAreStopped) {
   Entity last;
   script.on_loaded = [&](Component<Probe>& probe, auto& /*handles*/) {
@@ -144,7 +154,7 @@ TEST_F(HooksTest, HooksThatSpawnForEverAreStopped) {
   Make(root, Probe{});
   world.Update(0);
   EXPECT_THAT(Reported(), ElementsAre("W0408"));
-  EXPECT_EQ(world.EntityCount(), 2 + 64);
+  EXPECT_EQ(world.EntityCount(), 2 + 1024);
   EXPECT_FALSE(world.Exists(last));
   EXPECT_NE(world.Create(root), last);
 }

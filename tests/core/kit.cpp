@@ -13,6 +13,11 @@ void Say(const std::string& what, int number) {
 
 std::vector<std::string> Said() { return std::exchange(Journal(), {}); }
 
+std::function<void()>& OnProbeActivated() {
+  thread_local std::function<void()> action;
+  return action;
+}
+
 std::vector<std::string> Codes(const Status& status) {
   std::vector<std::string> codes;
   for (const Diagnostic& diagnostic : status.Diagnostics()) codes.push_back(diagnostic.code);
@@ -35,6 +40,7 @@ WorldTest::WorldTest(Module module, WorldLimits limits)
 
 WorldTest::~WorldTest() {
   script = {};
+  OnProbeActivated() = {};
   for (const Diagnostic& diagnostic : heard) ADD_FAILURE() << diagnostic.ToString();
 }
 
@@ -61,6 +67,7 @@ using kit::Probe;
 template <>
 void OnActivate<Probe>(Component<Probe>& component) {
   kit::Say("activate", component->id);
+  if (kit::OnProbeActivated()) kit::OnProbeActivated()();
 }
 
 template <>

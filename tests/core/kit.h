@@ -37,6 +37,9 @@ struct ProbeScript {
   std::function<void(Component<Probe>&, ComponentLoadHandles&)> on_deactivate = {};
 };
 
+/// `OnActivate` has no services, so a test gives it more to do here. It is this thread's.
+std::function<void()>& OnProbeActivated();
+
 /// The codes of a call's diagnostics.
 std::vector<std::string> Codes(const Status& status);
 std::vector<Entity> ChildrenOf(const World& world, Entity entity);

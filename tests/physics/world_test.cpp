@@ -279,6 +279,20 @@ TEST(DeterminismTest, ABrawlHashesTheSameWhateverTheThreadsHandlesAndAddresses) 
   EXPECT_EQ(first.world.Hash(), second.world.Hash());
 }
 
+TEST(SavesTest, ALoadedTriggerHearsAnExitForEachEntryThatItWasSavedWith) {
+  Lab lab;
+  World& world = lab.world;
+  const Entity zone = lab.Make(lab.root, BoxCollider{.vExtents = {2, 2, 2}, .bIsTrigger = true});
+  const Entity ball = lab.Make(lab.root, At(0, 0, 0), Drifting({6, 0, 0}), SphereCollider{});
+  lab.Advance(2);
+  const std::string bytes = *SaveToMemory(world, {.subtree = zone});
+  world.Destroy(zone);
+  const Entity loaded = *LoadFromMemory(world, bytes);
+  lab.Advance(60);
+  EXPECT_THAT(Heard().entered, ElementsAre(std::pair(zone, ball), std::pair(loaded, ball)));
+  EXPECT_THAT(Heard().exited, ElementsAre(std::pair(loaded, Entity()), std::pair(loaded, ball)));
+}
+
 TEST(SavesTest, VelocitiesContactsAndTheRemainderSurvive) {
   Lab before;
   before.Floor();

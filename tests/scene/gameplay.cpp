@@ -1,6 +1,6 @@
 #define WARREN_NO_SHORT_MACROS
 
-#include "kit.warren.h"
+#include "core/kit.h"
 #include "warren/scene.h"
 #include "warren/warren.h"
 
@@ -35,6 +35,37 @@ struct Gameplay : System {
     if (inputs.target.Exists()) {
       SetParentInPlace(outputs.commands, *inputs.self, inputs.target.Force()->entity);
     }
+  }
+};
+
+/// Says the x of each selected entity's matrix. A ping also moves the entity along.
+struct Lookout : System {
+  struct Inputs {
+    Required<kit::Selected> selected;
+    Required<MatrixComponent> place;
+  };
+  struct Outputs {
+    Optional<TransformComponent> transform;
+  };
+  WARREN_DECLARE_SYSTEM(SYSTEM_POST_GAMEPLAY)
+
+  static void Run(const Inputs& inputs, Outputs& /*outputs*/, float /*dt*/) {
+    kit::Say("run at", static_cast<int>(inputs.place->matrix.Position().x));
+  }
+  static void OnEvent(const Inputs& inputs, Outputs& outputs, const kit::Ping& ping) {
+    kit::Say("ping at", static_cast<int>(inputs.place->matrix.Position().x));
+    outputs.transform.Force().Modify().position.x += static_cast<float>(ping.value);
+  }
+};
+
+/// Spawns the template that the root's label names, once, just before `Lookout` runs.
+struct Conjure : System {
+  WARREN_DECLARE_SYSTEM(SYSTEM_POST_GAMEPLAY)
+
+  static void Run(World& world, float /*dt*/) {
+    if (!world.Has<kit::Label>(world.Root())) return;
+    world.SpawnEntityFromTemplate(world.Get<kit::Label>(world.Root())->text, world.Root());
+    world.Remove<kit::Label>(world.Root());
   }
 };
 

@@ -1,6 +1,7 @@
 #include "warren/scene.h"
 
 #include <numbers>
+#include <stdexcept>
 
 #include "core/kit.h"
 #include "scene_suite.module.h"
@@ -71,6 +72,44 @@ TEST_F(SceneTest, ReparentingInPlaceKeepsTheWholeMatrixOfASubtree) {
   EXPECT_EQ(world.Parent(group), carrier);
   for (int i = 0; i < 16; ++i) {
     EXPECT_NEAR(world.Get<MatrixComponent>(tip)->matrix.m[i], before.m[i], 1e-4);
+  }
+}
+
+TEST_F(SceneTest, ReparentingInPlaceLeavesMirrorsAndZerosOnTheirAxes) {
+  const Entity shelf = At(root, {5, 0, 0});
+  for (const Vector3f& scale : {Vector3f{1, -1, 1}, {2, 3, -4}, {-1, -1, 1}, {0, 1, 1}}) {
+    const Entity card = At(root, {}, 4);
+    world.Add(card, ScaleComponent{scale});
+    const Quaternionf rotation = world.Get<TransformComponent>(card)->rotation;
+    EXPECT_TRUE(SetParentInPlace(world, card, shelf));
+    EXPECT_EQ(world.Get<ScaleComponent>(card)->scale, scale);
+    EXPECT_NEAR(world.Get<TransformComponent>(card)->rotation.z, rotation.z, 1e-6);
+    EXPECT_NEAR(world.Get<TransformComponent>(card)->rotation.w, rotation.w, 1e-6);
+  }
+}
+
+TEST_F(SceneTest, ReparentingInPlaceUndoesAParentsMirrorWithoutTurning) {
+  for (const Vector3f& mirror : {Vector3f{-1, 1, 1}, {1, -1, 1}, {1, 1, -1}}) {
+    const Entity glass = At(root, {5, 0, 0});
+    world.Add(glass, ScaleComponent{mirror * 2});
+    const Entity card = At(root, {1, 2, 3});
+    EXPECT_TRUE(SetParentInPlace(world, card, glass));
+    EXPECT_EQ(world.Get<ScaleComponent>(card)->scale, mirror / 2);
+    EXPECT_EQ(ComputeWorldMatrix(world, card), Compose({1, 1, 1}, {}, {1, 2, 3}));
+  }
+}
+
+TEST_F(SceneTest, ReparentingInPlaceFinishesWhenAnObserverThrows) {
+  const Entity lens = At(root, {5, 0, 0});
+  world.Add(lens, ScaleComponent{{2, 2, 2}});
+  const Entity group = Make(root);
+  const Entity members[] = {At(group, {1, 0, 0}), At(group, {1, 0, 0})};
+  world.Observe<ScaleComponent>({.on_attach = [&](Entity entity, const ScaleComponent&) {
+    if (entity == members[0]) throw std::runtime_error("observer");
+  }});
+  EXPECT_THROW(SetParentInPlace(world, group, lens), std::runtime_error);
+  for (const Entity member : members) {
+    EXPECT_EQ(ComputeWorldMatrix(world, member), Compose({1, 1, 1}, {}, {1, 0, 0}));
   }
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "warren/commands.h"
 #include "warren/components.warren.h"
 #include "warren/system.h"
@@ -19,10 +21,13 @@ class CountDownLifetime : public System {
 
   static void Run(const Inputs& inputs, Outputs& outputs, float dt) {
     // What rounding leaves over after the last frame is not worth another.
-    constexpr float kSlack = 0.01F;
-    float& remaining = outputs.lifetime.Modify().remaining;
-    remaining -= dt;
-    if (remaining <= dt * kSlack) outputs.commands.Destroy(*inputs.self);
+    const float slack = std::min(dt / 100, 5e-4F);
+    Lifetime& left = outputs.lifetime.Modify();
+    // The two disagree only when the game has written `remaining`.
+    if (static_cast<float>(left.unrounded) != left.remaining) left.unrounded = left.remaining;
+    left.unrounded -= dt;
+    left.remaining = static_cast<float>(left.unrounded);
+    if (left.remaining <= slack) outputs.commands.Destroy(*inputs.self);
   }
 };
 

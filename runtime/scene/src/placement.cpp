@@ -1,8 +1,10 @@
+#include <cmath>
 #include <optional>
 #include <vector>
 
 #include "warren/components.warren.h"
 #include "warren/detail/errors.h"
+#include "warren/detail/world_edit.h"
 #include "warren/scene.h"
 
 namespace warren {
@@ -16,10 +18,13 @@ const T* Enabled(const World& world, Entity entity) {
   return world.IsEnabled<T>(entity) ? world.Get<T>(entity) : nullptr;
 }
 
-Matrix4x4 LocalMatrix(const World& world, Entity entity, const TransformComponent& transform) {
+Vector3f ScaleOf(const World& world, Entity entity) {
   const auto* scale = Enabled<ScaleComponent>(world, entity);
-  return Compose(scale != nullptr ? scale->scale : kUnscaled, transform.rotation,
-                 transform.position);
+  return scale != nullptr ? scale->scale : kUnscaled;
+}
+
+Vector3f Scaled(const Vector3f& v, const Vector3f& by) {
+  return {v.x * by.x, v.y * by.y, v.z * by.z};
 }
 
 /// The entities of a subtree whose transforms are relative to something above it.
@@ -36,16 +41,40 @@ std::vector<Entity> Outermost(const World& world, Entity top) {
   return found;
 }
 
-void Place(World& world, Entity entity, const Decomposition& local) {
+float Agreement(const Quaternionf& a, const Quaternionf& b) {
+  return Dot(Vector4f{a.x, a.y, a.z, a.w}, Vector4f{b.x, b.y, b.z, b.w});
+}
+
+/// As `Decompose`, but a mirror goes on whichever axis leaves the rotation nearest to `rotation`.
+Decomposition DecomposeNear(const Matrix4x4& matrix, const Quaternionf& rotation) {
+  Decomposition best = Decompose(matrix);
+  if (best.scale.x < 0) {
+    for (const Vector3f& mirror : {Vector3f{1, -1, 1}, Vector3f{1, 1, -1}}) {
+      const Decomposition other = Decompose(Compose(mirror, {}, {}, matrix));
+      if (std::abs(Agreement(other.rotation, rotation)) >
+          std::abs(Agreement(best.rotation, rotation))) {
+        best = {Scaled(other.scale, mirror), other.rotation, other.position};
+      }
+    }
+  }
+  const Quaternionf& q = best.rotation;
+  if (Agreement(q, rotation) < 0) best.rotation = {-q.x, -q.y, -q.z, -q.w};
+  return best;
+}
+
+/// `change` takes the old parent's space to the new one's.
+void Place(World& world, detail::WorldEdit& edit, Entity entity, const Matrix4x4& change) {
   auto& transform = *world.Modify<TransformComponent>(entity);
+  // The entity's own scale is left out, so that its signs and zeros stay on their axes.
+  const Decomposition local = DecomposeNear(
+      Compose(kUnscaled, transform.rotation, transform.position, change), transform.rotation);
   transform.position = local.position;
   transform.rotation = local.rotation;
   constexpr float kRounding = 1e-5F;
-  if (world.IsEnabled<ScaleComponent>(entity) || Length(local.scale - kUnscaled) > kRounding) {
-    if (!world.Has<ScaleComponent>(entity)) world.Add<ScaleComponent>(entity);
-    world.SetEnabled<ScaleComponent>(entity, true);
-    world.Modify<ScaleComponent>(entity)->scale = local.scale;
-  }
+  if (Length(local.scale - kUnscaled) <= kRounding) return;
+  const ScaleComponent scale = {Scaled(ScaleOf(world, entity), local.scale)};
+  const Value value(ConstView(TypeOf<ScaleComponent>(), &scale));
+  edit.Set(entity, value.Type(), {&value, 1}, true);
 }
 
 }  // namespace
@@ -57,7 +86,7 @@ Matrix4x4 ComputeWorldMatrix(const World& world, Entity entity) {
     if (stored == nullptr) continue;
     const auto* transform = Enabled<TransformComponent>(world, entity);
     if (transform == nullptr) return matrix * stored->matrix;
-    matrix = matrix * LocalMatrix(world, entity, *transform);
+    matrix = matrix * Compose(ScaleOf(world, entity), transform->rotation, transform->position);
     if (!transform->bInheritFromParent) break;
   }
   return matrix;
@@ -77,10 +106,10 @@ Status SetParentInPlace(World& world, Entity entity, Entity parent) {
   }
   Status status = world.SetParent(entity, parent);
   if (!status) return detail::ReportUnlessRead(world, status);
-  for (const Entity moved : placed) {
-    const Matrix4x4 local = LocalMatrix(world, moved, *world.Get<TransformComponent>(moved));
-    Place(world, moved, Decompose(local * old_space * *into_new_space));
-  }
+  // As one edit, so that an observer which throws leaves nothing out of place.
+  detail::WorldEdit edit(world, LoadReason::kAdd);
+  for (const Entity moved : placed) Place(world, edit, moved, old_space * *into_new_space);
+  edit.Finish();
   return status;
 }
 

@@ -64,6 +64,8 @@ struct EventSegment {
   std::uint32_t targets = 0;
   float lifetime = 0;
   double due = 0;
+  /// `Destruction::Epoch` when the events were sent.
+  std::uint64_t epoch = 0;
   std::byte* begin = nullptr;
   std::byte* end = nullptr;
   std::byte* limit = nullptr;

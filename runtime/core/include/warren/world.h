@@ -42,6 +42,9 @@ struct TemplateOrigin {
 /// why. Structural calls (those that create, destroy, move, add, remove or toggle) fail inside a
 /// system, a hook or an observer, which use `Commands` instead. Pointers to components last until
 /// the next structural call or sync point.
+///
+/// When a hook, an observer, a command or a system throws, the call that led to it finishes its
+/// work, and then throws the first such exception.
 class World {
  public:
   explicit World(WorldOptions options = {});
@@ -213,7 +216,8 @@ class World {
     return Delivery<E>{std::move(event), *cancelled};
   }
 
-  /// Advances world time by `dt` seconds, and runs every `Run`, then every `LateUpdate`.
+  /// Advances world time by `dt` seconds, and runs every `Run`, then every `LateUpdate`. A `dt`
+  /// that is negative, or leaps past 1e12 seconds, is reported and does nothing.
   void Update(float dt);
   /// Runs every `GPUUpdate`, on the calling thread.
   void GPUUpdate(GPUHandles* handles);

@@ -148,16 +148,16 @@ void Dispatcher::Linger(ConstView event, Entity target, EntityIndex above, std::
 }
 
 bool Dispatcher::DeliverAlong(Route& route, void* event, Entity target, std::uint32_t targets,
-                              float lifetime, bool expected) {
+                              float lifetime, std::uint64_t epoch) {
   const Entities& entities = world_.storage.entities;
   EntityIndex above = 0;
   if (entities.Exists(target)) {
     above = entities.ParentOf(IndexOf(target));
   } else if (targets != kEveryone) {
     // The last events of an entity that has just been destroyed still reach its ancestors.
-    above = world_.destruction.LivingAncestorOf(target);
+    above = world_.destruction.LivingAncestorOf(target, epoch);
     if (above == 0) {
-      if (expected) world_.Report(StaleEventTarget(*route.type, target), nullptr);
+      world_.Report(StaleEventTarget(*route.type, target), nullptr);
       return false;
     }
     target = Entity();
@@ -195,16 +195,16 @@ bool Dispatcher::DeliverAlong(Route& route, void* event, Entity target, std::uin
   return cancelled;
 }
 
-bool Dispatcher::Deliver(View event, Entity target, std::uint32_t targets, float lifetime,
-                         bool expected) {
+bool Dispatcher::Deliver(View event, Entity target, std::uint32_t targets, float lifetime) {
   const ActivityScope scope(world_, Activity::kSystem);
-  return DeliverAlong(RouteOf(*event.type), event.data, target, targets, lifetime, expected);
+  return DeliverAlong(RouteOf(*event.type), event.data, target, targets, lifetime, 0);
 }
 
-void Dispatcher::DeliverToEntities(Route& route, const SegmentEntries entries) {
+void Dispatcher::DeliverToEntities(Route& route, const EventSegment& segment) {
   // Targets are looked up a group at a time, without branching on the result, so that the cache
   // misses overlap and the receivers that have no handler cost no misprediction.
   constexpr std::size_t kGroup = 64;
+  const SegmentEntries entries(segment);
   const Entities& entities = world_.storage.entities;
   const HandlerSpan* spans = route.spans.data();
   Location locations[kGroup];
@@ -225,7 +225,7 @@ void Dispatcher::DeliverToEntities(Route& route, const SegmentEntries entries) {
       if (locations[i].Table() != 0) [[likely]] {
         Receive(route, target, locations[i], entries.Event(first + i));
       } else {
-        DeliverAlong(route, entries.Event(first + i), target, ON_ENTITY, 0, true);
+        DeliverAlong(route, entries.Event(first + i), target, ON_ENTITY, 0, segment.epoch);
       }
     }
   }
@@ -236,14 +236,14 @@ void Dispatcher::Deliver(const EventQueue& queue) {
   Route* route = nullptr;
   for (const EventSegment* segment = queue.First(); segment != nullptr; segment = segment->next) {
     if (route == nullptr || route->type != segment->type) route = &RouteOf(*segment->type);
-    const SegmentEntries entries(*segment);
     if (segment->targets == ON_ENTITY && segment->lifetime == 0) {
-      DeliverToEntities(*route, entries);
+      DeliverToEntities(*route, *segment);
       continue;
     }
+    const SegmentEntries entries(*segment);
     for (std::size_t i = 0; i < entries.Count() && !world_.Overflowing(); ++i) {
       DeliverAlong(*route, entries.Event(i), entries.Target(i), segment->targets, segment->lifetime,
-                   true);
+                   segment->epoch);
     }
   }
 }

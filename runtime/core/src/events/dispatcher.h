@@ -20,9 +20,9 @@ class Dispatcher {
 
   /// Delivers a queue's events in order, stopping early when the sync point overflows.
   void Deliver(const EventQueue& queue);
-  /// Delivers one event, which handlers may change. Returns whether the entity or one of its
-  /// ancestors cancelled it. `expected` says that a stale target is a fault.
-  bool Deliver(View event, Entity target, std::uint32_t targets, float lifetime, bool expected);
+  /// Delivers one event, which handlers may change, to everyone or a living target. Returns whether
+  /// the entity or one of its ancestors cancelled it.
+  bool Deliver(View event, Entity target, std::uint32_t targets, float lifetime);
   /// Called when systems are enabled, disabled or reordered.
   void ForgetRoutes() { routes_.clear(); }
   /// Called for each system that has `OnTrigger`, so that other worlds pay nothing for it.
@@ -58,9 +58,9 @@ class Dispatcher {
 
   Route& RouteOf(const TypeInfo& type);
   void AddNewTables(Route& route) const;
-  void DeliverToEntities(Route& route, SegmentEntries entries);
+  void DeliverToEntities(Route& route, const EventSegment& segment);
   bool DeliverAlong(Route& route, void* event, Entity target, std::uint32_t targets, float lifetime,
-                    bool expected);
+                    std::uint64_t epoch);
   void Broadcast(Route& route, void* event);
   void Linger(ConstView event, Entity target, EntityIndex above, std::uint32_t targets,
               float lifetime);

@@ -62,11 +62,11 @@ class EventQueue {
   View Push(Entity entity, ConstView event);
   /// Moves every event of `other` to the end of this queue.
   void Take(EventQueue& other);
+  /// Makes the next event start a segment.
+  void Close();
   void Clear();
 
  private:
-  void Close();
-
   RecordQueue<EventSegment> segments_;
   EventSegment closed_;
   EventSegment* open_ = &closed_;

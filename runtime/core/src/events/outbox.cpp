@@ -40,6 +40,7 @@ void Outbox::Take(Outbox& other) {
   MoveToEnd(destroys, other.destroys);
   MoveToEnd(retirements, other.retirements);
   MoveToEnd(changes, other.changes);
+  MoveToEnd(thrown, other.thrown);
 }
 
 EventSegment* Outbox::Open(const TypeInfo& type, std::uint32_t targets, EventTiming timing) {
@@ -50,14 +51,20 @@ EventSegment* Outbox::Open(const TypeInfo& type, std::uint32_t targets, EventTim
                  sender);
     return nullptr;
   }
-  if (timing.delay == 0) return &events.Open(type, targets, timing.lifetime, 0);
-  return &delayed_events.Open(type, targets, timing.lifetime, world.TimeAfter(timing.delay));
+  if (timing.delay != 0) {
+    return &delayed_events.Open(type, targets, timing.lifetime, world.TimeAfter(timing.delay));
+  }
+  EventSegment& segment = events.Open(type, targets, timing.lifetime, 0);
+  segment.epoch = world.destruction.Epoch();
+  return &segment;
 }
 
 void NoteRetired(Outbox& outbox, std::size_t term, Entity entity, std::uint32_t marks) {
   outbox.retirements.push_back(
       {{entity, outbox.matcher->Terms()[term].store}, (marks & kIgnored) != 0});
 }
+
+void NoteThrown(Outbox& outbox) noexcept { outbox.thrown.push_back(std::current_exception()); }
 
 bool HasNetwork(const World& world) {
   return WorldState::Of(world).Handles(LoadReason::kReplicate).Get<NetworkOutbox>() != nullptr;

@@ -7,6 +7,7 @@
 #include "events/event_queue.h"
 #include "storage/component_store.h"
 #include "warren/commands.h"
+#include "world/exceptions.h"
 
 namespace warren::detail {
 
@@ -66,6 +67,7 @@ struct Outbox {
   std::vector<Retirement> retirements;
   /// Writes to components that have an `on_change` observer.
   std::vector<EntityComponent> changes;
+  Thrown thrown;
 
   Commands command_api;
   EventManager event_api;

@@ -11,6 +11,17 @@ bool IsOrExtends(const TypeInfo& type, const TypeInfo& base) {
   return ancestor != nullptr;
 }
 
+void DelayedEvents::Tidy(const Entities& entities) {
+  constexpr std::size_t kFew = 256;
+  if (events_.size() <= 2 * kept_ + kFew) return;
+  std::erase_if(events_, [&](const auto& entry) {
+    const DelayedEvent& waiting = entry.second;
+    // A handle that a command has reserved is not stale, though its entity does not exist yet.
+    return waiting.targets != kEveryone && entities.IsStale(waiting.target);
+  });
+  kept_ = events_.size();
+}
+
 LingeringEvents::Index& LingeringEvents::IndexFor(const TypeInfo& type) {
   for (Index& index : indexes_) {
     if (index.type->id == type.id) return index;
@@ -25,7 +36,14 @@ void LingeringEvents::Add(Record record) {
 }
 
 void LingeringEvents::Expire(double time) {
-  const auto expired = [&](const Record& record) { return record.expiry <= time; };
+  for (Record& record : records_) {
+    // One living receiver is enough to keep it, so the rest need no look.
+    std::vector<Entity>& receivers = record.receivers;
+    while (!receivers.empty() && !entities_.Exists(receivers.back())) receivers.pop_back();
+  }
+  const auto expired = [&](const Record& record) {
+    return record.expiry <= time || (!record.broadcast && record.receivers.empty());
+  };
   if (std::erase_if(records_, expired) != 0) Rebuild();
 }
 

@@ -2,6 +2,7 @@
 
 #include "imaging/template_link.h"
 #include "imaging/tree_builder.h"
+#include "signals/absent_visitors.h"
 #include "signals/contacts.h"
 #include "spawning/template_values.h"
 #include "warren/detail/imaging.h"
@@ -28,11 +29,18 @@ class Restorer {
 
     if (parent_ == 0) Clear();
     handles_ = TreeBuilder(world_, image_, parent_, delay_).Build();
+    ListNewMatrices();
     link.Apply(handles_);
     AddNeeds();
     for (ImageEvent& event : image_.events) AddEvent(event);
     world_.kept.KeepComponents(image_, handles_, delay_);
-    world_.lifecycle.Welcome(Arrivals(), LoadReason::kLoad);
+    world_.exceptions.Hold([&] { world_.lifecycle.Welcome(Arrivals(), LoadReason::kLoad); });
+    if (parent_ != 0) AdoptVisitors(world_, handles_);
+    for (const ImageEvent* event : absent_visitors_) {
+      ExitAbsentVisitor(world_, event->entities.front(),
+                        *static_cast<const AbsentVisitor*>(event->value->Data()));
+    }
+    world_.exceptions.Rethrow();
     return {handles_[1], warnings};
   }
 
@@ -59,7 +67,7 @@ class Restorer {
     outbox.delayed_events.Clear();
     outbox.destroys.clear();
     world_.initializers.Clear();
-    world_.delayed.clear();
+    world_.delayed.Clear();
     world_.lingering.Expire(kNever);
     world_.destruction.DestroyRequested();
     world_.destruction.ForgetDestroyed();
@@ -67,6 +75,17 @@ class Restorer {
     world_.kept.Clear();
     world_.time = image_.time;
     storage.Refresh();
+  }
+
+  /// A subtree is new where it is put. A whole world keeps its matrices, even the root's, apart
+  /// from those that its save lists.
+  void ListNewMatrices() {
+    if (parent_ == 0) return world_.new_matrices.Clear();
+    std::vector<ComponentStore*> stores;
+    for (const ImageColumn& column : image_.columns) {
+      stores.push_back(world_.storage.components.Find(column.type->id));
+    }
+    world_.new_matrices.NoteSpawn(stores, std::span(handles_).subspan(1));
   }
 
   /// Systems may require them. What a component needed already when it was saved, and its entity
@@ -111,6 +130,13 @@ class Restorer {
     const bool known = event.value.has_value();
     world_.kept.KeepEvent(event);
     if (!known) return;
+    if (&event.value->Type() == &TypeOf<PendingMatrices>()) {
+      return world_.new_matrices.Restore(*static_cast<const PendingMatrices*>(event.value->Data()));
+    }
+    if (&event.value->Type() == &TypeOf<AbsentVisitor>()) {
+      if (!event.entities.empty()) absent_visitors_.push_back(&event);
+      return;
+    }
     const Entity target = event.entities.empty() ? Entity() : event.entities.front();
     const std::uint32_t targets = event.targets != 0 ? event.targets : kEveryone;
     if (event.stage == EventStage::kLingering) {
@@ -118,9 +144,8 @@ class Restorer {
           {event.time, event.targets == 0, std::move(event.entities), std::move(*event.value)});
     }
     if (event.stage == EventStage::kDelayed) {
-      world_.delayed.emplace(
-          event.time, DelayedEvent{target, targets, event.lifetime, std::move(*event.value)});
-      return;
+      return world_.delayed.Add(event.time,
+                                {target, targets, event.lifetime, std::move(*event.value)});
     }
     EventQueue& queue = timed                                ? world_.outbox.delayed_events
                         : event.stage == EventStage::kQueued ? world_.outbox.events
@@ -154,6 +179,7 @@ class Restorer {
   double delay_;
   std::vector<Entity> handles_;
   std::vector<ComponentStore*> kept_on_root_;
+  std::vector<const ImageEvent*> absent_visitors_;
 };
 
 }  // namespace

@@ -177,6 +177,7 @@ Status ReportContacts(World& world, std::span<const Contact> contacts) {
   if (!state.CanChange(world.Root())) return state.Refuse("ReportContacts", world.Root());
   if (contacts.empty() && !world.Has<SignalState>(world.Root())) return {};
   detail::ContactReport(world, contacts).Deliver();
+  detail::RethrowToHost(state);
   return {};
 }
 

@@ -62,7 +62,7 @@ void Answer(WorldState& world, std::span<const Waiting> requests, Cast cast) {
                          " has no finite length, and hits nothing; check vFrom and vTo"),
                    &system.name);
     } else if (cast && length > 0) {
-      cast(request, hits);
+      world.exceptions.Hold([&] { cast(request, hits); });
     }
     std::erase_if(hits, [&](const RaycastHit& hit) { return sender.IsDoomed(hit.entity); });
     Select(world.api, request, hits);
@@ -105,6 +105,7 @@ Status AnswerRaycasts(World& world, detail::Cast cast) {
   if (!detail::AnyWaiting(world)) return {};
   const auto requests = std::exchange(detail::SignalStateOf(world).raycasts, {});
   detail::Answer(state, requests, cast);
+  detail::RethrowToHost(state);
   return {};
 }
 

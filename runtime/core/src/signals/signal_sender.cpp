@@ -22,6 +22,7 @@ SignalSender::SignalSender(WorldState& world)
       may_request_(world.activity == Activity::kFree),
       scope_(world, Activity::kSystem) {
   world.storage.RepairLinks();
+  if (may_request_) world.new_matrices.Draft();
   CollectDestroys();
 }
 
@@ -57,13 +58,18 @@ void SignalSender::Send(Signal signal, Entity receiver, Entity other, const void
 
 void SignalSender::Send(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
                         const void* value) {
-  const Kernel kernel = system.entry.signals[signal].kernel;
-  if (kernel == nullptr || !system.enabled) return;
-  void* terms[kMaxTerms];
+  if (system.entry.signals[signal].kernel == nullptr) return;
   void* other_terms[kMaxTerms];
+  if (other && Bind(*system.other_matchers[signal], other, other_terms) == nullptr) return;
+  Call(system, signal, receiver, other, other_terms, value);
+}
+
+void SignalSender::Call(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
+                        void* const* other_terms, const void* value) {
+  if (!system.enabled) return;
+  void* terms[kMaxTerms];
   const Match* match = Bind(*system.matcher, receiver, terms);
   if (match == nullptr) return;
-  if (other && Bind(*system.other_matchers[signal], other, other_terms) == nullptr) return;
   Outbox& outbox = world_.outbox;
   if (world_.destruction.IsRequested(receiver) ||
       std::find(outbox.destroys.begin(), outbox.destroys.end(), receiver) !=
@@ -83,7 +89,7 @@ void SignalSender::Send(const SystemInstance& system, Signal signal, Entity rece
   batch.event = &arguments;
   outbox.sender = &system.name;
   outbox.matcher = system.matcher.get();
-  const std::uint64_t written = kernel(batch) & system.watched_outputs;
+  const std::uint64_t written = system.entry.signals[signal].kernel(batch) & system.watched_outputs;
   RecordWrites(*system.matcher, *match, world_.storage.entities.Locate(receiver).Row(), 1, written,
                world_.storage.now, outbox);
   if (!outbox.retirements.empty()) world_.lifetimes.Retire(outbox.retirements);

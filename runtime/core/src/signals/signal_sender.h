@@ -13,6 +13,12 @@ CollisionMasks MasksOf(const World& world, Entity entity);
 /// The root's `SignalState`, which it gains if need be. The world's structure must be free.
 SignalState& SignalStateOf(World& world);
 
+/// Ends an engine's call. Inside an update, the handlers' exceptions wait for the end of that, so
+/// that the engine finishes its step.
+inline void RethrowToHost(WorldState& world) {
+  world.updating ? world.exceptions.PassOutward() : world.exceptions.Rethrow();
+}
+
 /// Calls the handlers of physics signals. While it lasts, the world's structure cannot change.
 class SignalSender {
  public:
@@ -23,6 +29,9 @@ class SignalSender {
   /// Calls one system's handler, if it has one and they match. A raycast has no `other`.
   void Send(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
             const void* value);
+  /// The same, when the caller has bound the other entity's terms.
+  void Call(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
+            void* const* other_terms, const void* value);
 
   /// Whether destruction has been requested for the entity or one of its ancestors.
   bool IsDoomed(Entity entity) const;

@@ -139,7 +139,7 @@ void StagedPatch::CommitValues(EntityEdit& edit, std::vector<Arrival>& arrivals)
   for (const ComponentStore* store : added) PlaceNeeds(world_, entity, *store, arrivals);
 }
 
-void StagedPatch::Commit() {
+std::span<const Arrival> StagedPatch::Commit() {
   Storage& storage = world_.storage;
   for (const PatchTargets::Binding& binding : targets_.Bindings()) {
     if (binding.new_under) storage.Create(binding.entity, IndexOf(binding.new_under));
@@ -156,7 +156,7 @@ void StagedPatch::Commit() {
   }
   std::vector<Arrival>& arrivals = world_.lifecycle.NewArrivals();
   for (EntityEdit& edit : edits_) CommitValues(edit, arrivals);
-  if (target_ == Target::kLive) world_.lifecycle.Welcome(arrivals, LoadReason::kMerge);
+  return arrivals;
 }
 
 void StagedPatch::QueueEvents() const {
@@ -169,8 +169,9 @@ Status Merge(WorldState& world, const Template& source, Entity entity) {
   StagedPatch staged(world, source.patch, entity, StagedPatch::Target::kLive);
   const Status status = staged.Stage(source.type_names);
   if (!status) return InTemplate(source.name, status);
-  staged.Commit();
+  const std::span<const Arrival> arrivals = staged.Commit();
   staged.QueueEvents();
+  world.lifecycle.Welcome(arrivals, LoadReason::kMerge);
   return {};
 }
 

@@ -27,7 +27,8 @@ class StagedPatch {
 
   /// Finds every target and computes every value, changing nothing.
   Status Stage(std::span<const std::string> type_names);
-  void Commit();
+  /// Returns what awaits its hooks, until the next change to the world.
+  std::span<const Arrival> Commit();
   void QueueEvents() const;
 
  private:

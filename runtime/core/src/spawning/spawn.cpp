@@ -64,13 +64,14 @@ Result<Entity> Spawn(WorldState& world, Prefab& prefab, Entity parent, const Pat
   storage.entities.Allocate(handles.data() + first_new, handles.size() - first_new);
   PlanFor(storage, prefab, IndexOf(parent))
       .Build(storage, prefab, IndexOf(parent), handles, world.templates.lineage.NextSpawn());
+  world.new_matrices.NoteSpawn(prefab.stores, std::span(handles).subspan(1));
 
   if (parameters.nodes.empty()) {
+    if (prefab.has_events) QueueEvents(world, prefab, handles);
     if (std::any_of(prefab.stores.begin(), prefab.stores.end(),
                     [](const ComponentStore* store) { return Lifecycle::IsHeard(*store); })) {
       RunHooks(world, prefab, handles);
     }
-    if (prefab.has_events) QueueEvents(world, prefab, handles);
     return handles[1];
   }
 
@@ -81,9 +82,9 @@ Result<Entity> Spawn(WorldState& world, Prefab& prefab, Entity parent, const Pat
     return world.Fail(InTemplate(prefab.source.name, status));
   }
   staged.Commit();
-  RunHooks(world, prefab, handles);
   QueueEvents(world, prefab, handles);
   staged.QueueEvents();
+  RunHooks(world, prefab, handles);
   return handles[1];
 }
 

@@ -69,6 +69,9 @@ struct ComponentStore {
   std::vector<ComponentStore*> needs;
   /// Those of each `ChangeLog` that follows the component.
   std::vector<Changes*> logs;
+  /// Where to list the entities that gain or enable it one at a time, or null. Not for `sparse`
+  /// ones.
+  std::vector<Entity>* gains = nullptr;
   /// Whether some system has a `Changed` input of it.
   bool tracked = false;
   /// Whether it has ever been given a lifetime, erased or ignored.

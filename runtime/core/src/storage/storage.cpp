@@ -80,7 +80,6 @@ void Storage::Destroy(std::span<const EntityIndex> subtree) {
     const std::size_t row = entities.LocationOf(entity).Row();
     DestroyCells(entity, table, row);
     tables.Vacate(table, row);
-    NoteStructure(entity);
     entities.Release(entity);
   }
   entity_count_ -= subtree.size();
@@ -137,7 +136,6 @@ void Storage::SetParent(EntityIndex entity, EntityIndex parent) {
     cache->InvalidateMoved(entity);
     cache->RepairDirty();  // While the subtree is still in the processor's cache.
   }
-  NoteStructure(entity);
   links_stale_ = rows_stale_ = true;
 }
 
@@ -146,7 +144,9 @@ void Storage::MoveTo(EntityIndex entity, const ComponentStore& store, Presence p
   from.PrefetchRow(entities.LocationOf(entity).Row());
   Prefetch(&entities.LinksOf(entity));
   tables.Move(entity, tables.At(tables.Change(*from.shape, store.id, presence), from.depth));
-  NoteStructure(entity);
+  if (store.gains != nullptr && presence == Presence::kEnabled) {
+    store.gains->push_back(entities.HandleOf(entity));
+  }
   links_stale_ = rows_stale_ = true;
 }
 
@@ -168,7 +168,6 @@ void Storage::PublishSparseChange(EntityIndex entity, const ComponentStore& stor
   if (entities.HasChildren(entity)) {
     for (AncestorCache* cache : store.caches) cache->Invalidate(entity);
   }
-  NoteStructure(entity);
   links_stale_ = true;
 }
 

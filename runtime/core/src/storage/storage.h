@@ -87,11 +87,6 @@ class Storage {
   Entities entities;
   ComponentRegistry components;
   Tables tables;
-  /// Sets that lose an entity when it is destroyed, moved, or gains, loses or toggles a component.
-  std::vector<EntityBits*> structure_listeners;
-
-  /// Counts those changes, while there is a listener.
-  std::size_t structure_version = 0;
   /// Counts link columns being added to tables that already existed.
   std::size_t link_version = 0;
 
@@ -99,14 +94,9 @@ class Storage {
   void* AttachInTable(EntityIndex entity, ComponentStore& store);
   void MoveTo(EntityIndex entity, const ComponentStore& store, Presence presence);
   void NoteSparseChange(EntityIndex entity, const ComponentStore& store) {
-    if (store.presence_watched || !structure_listeners.empty()) PublishSparseChange(entity, store);
+    if (store.presence_watched) PublishSparseChange(entity, store);
   }
   void PublishSparseChange(EntityIndex entity, const ComponentStore& store);
-  void NoteStructure(EntityIndex entity) {
-    if (structure_listeners.empty()) return;
-    for (EntityBits* listener : structure_listeners) listener->Erase(entity);
-    ++structure_version;
-  }
   /// The `Bit` of every cache that may have a link in the subtree. Fetches its rows on the way.
   std::uint64_t SurveySubtree(EntityIndex top) const;
   void DestroyCells(EntityIndex entity, const Table& table, std::size_t row);

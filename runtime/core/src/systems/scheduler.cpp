@@ -75,11 +75,13 @@ void Scheduler::RunExclusive(SystemInstance& system, const Frame& frame) {
   const auto function = system.entry.phases[frame.phase].exclusive;
   if (function != nullptr && system.enabled) {
     world_.outbox.sender = &system.name;
-    function(world_.api, frame.dt);
+    world_.exceptions.Hold([&] { function(world_.api, frame.dt); });
     world_.outbox.sender = nullptr;
   }
   world_.storage.Refresh();
-  DeliverInitializers(world_);  // Before the next system runs on what this one spawned.
+  // Before the next system runs on what this one spawned.
+  DeliverInitializers(world_);
+  world_.new_matrices.Finish();
 }
 
 }  // namespace warren::detail

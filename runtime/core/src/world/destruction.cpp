@@ -14,8 +14,10 @@ void Destruction::DestroyNow(EntityIndex top) {
   if (!world_.outbox.events.Empty() || !world_.initializers.Empty()) {
     const Entity parent = entities.HandleOf(entities.ParentOf(top));
     for (const EntityIndex entity : subtree) {
-      destroyed_.emplace_back(entities.HandleOf(entity).Bits(), parent.Bits());
+      destroyed_.push_back({entities.HandleOf(entity), parent, epoch_});
     }
+    ++epoch_;
+    world_.outbox.events.Close();  // A segment has one epoch.
   }
   if (world_.lifetimes.AnyHidden()) {
     for (const EntityIndex entity : subtree) {
@@ -48,19 +50,22 @@ void Destruction::DestroyRequested() {
   requested_.clear();
 }
 
-EntityIndex Destruction::LivingAncestorOf(Entity entity) {
-  if (sorted_ != destroyed_.size()) std::sort(destroyed_.begin(), destroyed_.end());
+EntityIndex Destruction::LivingAncestorOf(Entity entity, std::uint64_t epoch) {
+  const auto before = [](const Destroyed& a, const Destroyed& b) {
+    return a.entity.Bits() < b.entity.Bits();
+  };
+  if (sorted_ != destroyed_.size()) std::sort(destroyed_.begin(), destroyed_.end(), before);
   sorted_ = destroyed_.size();
   walked_.clear();
   while (!world_.storage.entities.Exists(entity)) {
-    const auto found = std::lower_bound(destroyed_.begin(), destroyed_.end(),
-                                        std::pair(entity.Bits(), std::uint64_t{0}));
-    if (found == destroyed_.end() || found->first != entity.Bits()) return 0;
-    entity = Entity::FromBits(found->second);
-    walked_.push_back(&found->second);
+    const auto found =
+        std::lower_bound(destroyed_.begin(), destroyed_.end(), Destroyed{entity, {}, 0}, before);
+    if (found == destroyed_.end() || found->entity != entity || found->epoch < epoch) return 0;
+    entity = found->above;
+    walked_.push_back(&*found);
   }
   // Each link of a chain that was destroyed leaf first would otherwise walk the whole of it.
-  for (std::uint64_t* above : walked_) *above = entity.Bits();
+  for (Destroyed* link : walked_) link->above = entity;
   return IndexOf(entity);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "warren/detail/world_index.h"
@@ -27,8 +26,11 @@ class Destruction {
   }
   void DestroyRequested();
 
-  /// The nearest living ancestor of an entity that was destroyed while events were queued, or 0.
-  EntityIndex LivingAncestorOf(Entity entity);
+  /// Rises with each destruction that queued events may need to know of.
+  std::uint64_t Epoch() const { return epoch_; }
+  /// For an event that was sent at `epoch` to an entity which has been destroyed since, the nearest
+  /// living ancestor. It is 0 when the entity was already gone.
+  EntityIndex LivingAncestorOf(Entity entity, std::uint64_t epoch);
   /// Called when no events are queued.
   void ForgetDestroyed() {
     destroyed_.clear();
@@ -36,14 +38,22 @@ class Destruction {
   }
 
  private:
+  struct Destroyed {
+    Entity entity;
+    /// The parent of the subtree that it went with.
+    Entity above;
+    std::uint64_t epoch;
+  };
+
   WorldState& world_;
   std::vector<Entity> requested_;
   /// By slot, the generation whose destruction is requested, or 0.
   std::vector<std::uint16_t> generations_;
-  /// The bits of each such entity, and of the parent of the subtree that it went with.
-  std::vector<std::pair<std::uint64_t, std::uint64_t>> destroyed_;
+  /// Those that went while events were queued.
+  std::vector<Destroyed> destroyed_;
   std::size_t sorted_ = 0;
-  std::vector<std::uint64_t*> walked_;
+  std::vector<Destroyed*> walked_;
+  std::uint64_t epoch_ = 0;
 };
 
 }  // namespace warren::detail

@@ -52,7 +52,7 @@ void CheckRuntimeData(const TypeInfo& type, std::size_t stored_size) {
     Abort(MisplacedRuntimeData(type).ToString());
 }
 
-void AbortOnMisuse(const TypeInfo& type, const char* message) {
+void AbortOnMisuse(const TypeInfo& type, const char* message) noexcept {
   Abort(Cat("warren: ", type.full_name, " ", message));
 }
 

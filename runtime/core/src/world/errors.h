@@ -30,6 +30,7 @@ struct Code {
   static constexpr std::string_view kMalformedPatch = "W0418";
   static constexpr std::string_view kTooManyEntities = "W0419";
   static constexpr std::string_view kTooManyTerms = "W0420";
+  static constexpr std::string_view kUndeliveredException = "W0422";
   static constexpr std::string_view kTemplateGone = "W0505";
   static constexpr std::string_view kCommandsNotSaved = "W0506";
   static constexpr std::string_view kUnanswered = "W0601";

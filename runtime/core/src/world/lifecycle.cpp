@@ -42,12 +42,13 @@ void Lifecycle::Activate(const Arrival& arrival) const {
   const ComponentType& type = arrival.store->type;
   const TypeInfo& info = type.Info();
   const HookCall call = CallFor(arrival.entity, *arrival.store, arrival.instance);
-  if (info.fields.empty()) return type.Ops().on_activate(call);
+  const auto run = [&] { world_.exceptions.Hold([&] { type.Ops().on_activate(call); }); };
+  if (info.fields.empty()) return run();
   // The hook comes before the fields are written: it sees defaults, and its own writes are lost.
   const View view(info, call.value);
   const Value wanted(view);
   Assign(view, {info, info.layout.defaults(info)});
-  type.Ops().on_activate(call);
+  run();
   Assign(view, wanted);
 }
 
@@ -60,13 +61,15 @@ void Lifecycle::Welcome(std::span<const Arrival> arrivals, LoadReason reason) {
   for (const Arrival& arrival : arrivals) {
     const auto on_loaded = arrival.store->type.Ops().on_loaded;
     if (on_loaded == nullptr) continue;
-    on_loaded(CallFor(arrival.entity, *arrival.store, arrival.instance), handles, arrival.again);
+    const HookCall call = CallFor(arrival.entity, *arrival.store, arrival.instance);
+    world_.exceptions.Hold([&] { on_loaded(call, handles, arrival.again); });
     if (arrival.again) NoteWrite(arrival.entity, *arrival.store);  // The hook may have written.
   }
   for (const Arrival& arrival : arrivals) {
     if (arrival.again) continue;
     Notify(&UntypedObserver::on_attach, arrival.entity, *arrival.store, arrival.instance);
   }
+  world_.exceptions.Rethrow();
 }
 
 void Lifecycle::Dismiss(EntityIndex entity, ComponentStore& store, std::size_t instance) {
@@ -74,7 +77,7 @@ void Lifecycle::Dismiss(EntityIndex entity, ComponentStore& store, std::size_t i
   Notify(&UntypedObserver::on_detach, entity, store, instance);
   if (const auto on_deactivate = store.type.Ops().on_deactivate) {
     ComponentLoadHandles handles = world_.Handles(LoadReason::kRemove);
-    on_deactivate(CallFor(entity, store, instance), handles);
+    world_.exceptions.Hold([&] { on_deactivate(CallFor(entity, store, instance), handles); });
   }
 }
 
@@ -106,8 +109,10 @@ void Lifecycle::Notify(Callback callback, EntityIndex entity, const ComponentSto
   if (cell == nullptr) return;
   for (const Registration& observer : observers_) {
     if (observer.store != &store || !(observer.callbacks.*callback)) continue;
-    (observer.callbacks.*callback)(store.entities.HandleOf(entity),
-                                   store.type.Instance(cell, instance));
+    world_.exceptions.Hold([&] {
+      (observer.callbacks.*callback)(store.entities.HandleOf(entity),
+                                     store.type.Instance(cell, instance));
+    });
   }
 }
 
@@ -151,7 +156,15 @@ ObserverId Lifecycle::AddObserver(ComponentStore& store, UntypedObserver callbac
   const auto& on_attach =
       observers_.emplace_back(Registration{id, &store, std::move(callbacks)}).callbacks.on_attach;
   Reclassify(store);
-  if (!on_attach) return id;
+  if (on_attach && !world_.exceptions.Hold([&] { Introduce(store, on_attach); })) {
+    RemoveObserver(id);  // The caller never learns the id, so could not.
+    world_.exceptions.Rethrow();
+  }
+  return id;
+}
+
+void Lifecycle::Introduce(const ComponentStore& store,
+                          const UntypedObserver::Callback& on_attach) const {
   const ActivityScope scope(world_, Activity::kCallback);
   const Entities& entities = store.entities;
   for (EntityIndex entity = kRootIndex; entity != 0; entity = entities.Next(entity, kRootIndex)) {
@@ -160,7 +173,6 @@ ObserverId Lifecycle::AddObserver(ComponentStore& store, UntypedObserver callbac
       on_attach(entities.HandleOf(entity), store.type.Instance(cell, i));
     }
   }
-  return id;
 }
 
 bool Lifecycle::RemoveObserver(ObserverId id) {

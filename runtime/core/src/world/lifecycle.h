@@ -19,7 +19,7 @@ struct Arrival {
   bool again = false;
 };
 
-/// Calls hooks and observers.
+/// Calls hooks and observers. What they throw is held in `WorldState::exceptions`.
 class Lifecycle {
  public:
   explicit Lifecycle(WorldState& world) : world_(world) {}
@@ -38,7 +38,8 @@ class Lifecycle {
   }
   /// Appends those of an entity's instances that are heard.
   void Collect(EntityIndex entity, bool again, std::vector<Arrival>& arrivals) const;
-  /// Runs every `OnActivate`, then every `OnLoaded`, then every `on_attach`.
+  /// Runs every `OnActivate`, then every `OnLoaded`, then every `on_attach`. It is the last step
+  /// of a change, so it ends with `Exceptions::Rethrow`.
   void Welcome(std::span<const Arrival> arrivals, LoadReason reason);
   /// Runs `on_detach` and `OnDeactivate` for one instance, for all of a component, or for a
   /// subtree.
@@ -53,6 +54,7 @@ class Lifecycle {
   /// Calls `on_change` once for each component in the list, and empties it.
   void PublishChanges(std::vector<EntityComponent>& written);
 
+  /// When `on_attach` throws for what is already there, the observer is not added.
   ObserverId AddObserver(ComponentStore& store, UntypedObserver callbacks);
   bool RemoveObserver(ObserverId id);
   void SilenceObservers();
@@ -67,6 +69,7 @@ class Lifecycle {
   using Callback = UntypedObserver::Callback UntypedObserver::*;
 
   HookCall CallFor(EntityIndex entity, const ComponentStore& store, std::size_t instance) const;
+  void Introduce(const ComponentStore& store, const UntypedObserver::Callback& on_attach) const;
   void Activate(const Arrival& arrival) const;
   /// Does nothing for a disabled component.
   void Notify(Callback callback, EntityIndex entity, const ComponentStore& store,

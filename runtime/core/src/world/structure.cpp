@@ -27,7 +27,9 @@ Entity ResetEntity(WorldState& world, Entity entity, Entity reserved) {
   if (IndexOf(entity) == kRootIndex) return Reported(world.Fail(RootIsFixed("Reset")));
   const Links links = world.storage.entities.LinksOf(IndexOf(entity));
   world.destruction.DestroyNow(IndexOf(entity));
-  return CreateBefore(world, links.parent, links.next, reserved);
+  const Entity created = CreateBefore(world, links.parent, links.next, reserved);
+  world.exceptions.Rethrow();
+  return created;
 }
 
 void* PlaceInstance(WorldState& world, EntityIndex entity, ComponentStore& store, double expiry,

@@ -9,9 +9,7 @@
 namespace warren::detail {
 namespace {
 
-bool AnyDue(const WorldState& world) {
-  return !world.delayed.empty() && world.delayed.begin()->first <= world.time;
-}
+bool AnyDue(const WorldState& world) { return world.delayed.AnyDue(world.time); }
 
 /// Whether anything but destruction is left to do.
 bool AnyQueued(const WorldState& world) {
@@ -31,7 +29,10 @@ void ApplyCommands(WorldState& world) {
   for (Command* command = commands.First(); command != nullptr && !world.Overflowing();
        command = command->next) {
     const Override sender(world.outbox.sender, command->sender);
-    std::exchange(command->finish, nullptr)(command->action, &world.api);
+    const auto finish = std::exchange(command->finish, nullptr);
+    if (!world.exceptions.Hold([&] { finish(command->action, &world.api); })) {
+      finish(command->action, nullptr);  // It threw before it was destroyed.
+    }
   }
   if (world.Overflowing()) world.outbox.commands.Take(commands);  // To be named, and dropped.
 }
@@ -39,8 +40,7 @@ void ApplyCommands(WorldState& world) {
 void FileDelayedEvents(WorldState& world) {
   EventQueue& queue = world.outbox.delayed_events;
   queue.ForEach([&](const EventSegment& segment, Entity target, ConstView event) {
-    world.delayed.emplace(segment.due,
-                          DelayedEvent{target, segment.targets, segment.lifetime, Value(event)});
+    world.delayed.Add(segment.due, {target, segment.targets, segment.lifetime, Value(event)});
   });
   queue.Clear();
 }
@@ -50,13 +50,15 @@ void DeliverEvents(WorldState& world) {
   events.Take(world.initializers);
   events.Take(world.outbox.events);
   FileDelayedEvents(world);
+  if (!events.Empty() || AnyDue(world)) world.new_matrices.Draft();
   world.dispatcher.Deliver(events);
   if (world.Overflowing()) world.outbox.events.Take(events);  // To be named, and dropped.
   while (AnyDue(world) && !world.Overflowing()) {
-    auto node = world.delayed.extract(world.delayed.begin());
-    DelayedEvent& due = node.mapped();
+    DelayedEvent due = world.delayed.TakeFirst();
     // Its target may well have died while it waited, so that is no fault.
-    world.dispatcher.Deliver(due.event, due.target, due.targets, due.lifetime, false);
+    if (IsAddressed(world.storage.entities, due.target, due.targets)) {
+      world.dispatcher.Deliver(due.event, due.target, due.targets, due.lifetime);
+    }
   }
 }
 
@@ -130,12 +132,14 @@ void Sync(WorldState& world) {
     world.destruction.ForgetDestroyed();
   }
   world.refused_outboxes.clear();
+  world.new_matrices.Finish();
   world.lingering.Refresh();
   world.storage.Refresh();
 }
 
 void DeliverInitializers(WorldState& world) {
   if (world.initializers.Empty()) return;
+  world.new_matrices.Draft();
   EventQueue events(world.pool);
   events.Take(world.initializers);
   world.dispatcher.Deliver(events);

@@ -23,6 +23,7 @@ World::~World() {
   state_->lifecycle.Dismiss(state_->storage.ListSubtree(detail::kRootIndex));
   // The destructor of a RuntimeData may still use the world, so it goes while that is whole.
   state_->storage.Clear();
+  state_->exceptions.ReportAll();
 }
 
 const Status& World::StartupStatus() const { return state_->startup; }
@@ -46,9 +47,12 @@ Result<bool> World::Deliver(Entity entity, View event, std::uint32_t targets) {
   if (const Status known = state_->CheckEvent(*event.type); !known) return state_->Fail(known);
   state_->storage.RepairLinks();
   state_->destruction.Request(state_->outbox.destroys);
+  state_->new_matrices.Draft();
   detail::DeliverInitializers(*state_);
-  return state_->dispatcher.Deliver(event, entity, targets & (ON_ENTITY | ON_PARENTS | ON_CHILDREN),
-                                    0, true);
+  const bool cancelled = state_->dispatcher.Deliver(
+      event, entity, targets & (ON_ENTITY | ON_PARENTS | ON_CHILDREN), 0);
+  state_->exceptions.Rethrow();
+  return cancelled;
 }
 
 Status World::SetSystemEnabled(std::string_view name, bool enabled) {

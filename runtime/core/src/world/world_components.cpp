@@ -61,8 +61,7 @@ ComponentStore* Existing(WorldState& world, Entity entity, const TypeInfo& type)
 
 inline bool IsSimpleSparseChange(const WorldState& world, Entity entity,
                                  const ComponentStore* store) {
-  return store != nullptr && store->IsBareSparse() && world.storage.structure_listeners.empty() &&
-         world.CanChange(entity);
+  return store != nullptr && store->IsBareSparse() && world.CanChange(entity);
 }
 
 void AddWithHooks(WorldState& world, Entity entity, ComponentStore& store, void* value,
@@ -137,6 +136,7 @@ Status World::Remove(Entity entity, const TypeInfo& type) {
   ComponentStore* store = Existing(*state_, entity, type);
   if (store == nullptr) return RefuseExisting(*state_, "Remove", entity, type);
   detail::RemoveComponent(*state_, IndexOf(entity), *store);
+  state_->exceptions.Rethrow();
   return {};
 }
 
@@ -148,6 +148,7 @@ Status World::Remove(Entity entity, const TypeInfo& type, std::size_t instance) 
                               type.full_name, " on the entity; count them with GetAll"));
   }
   detail::RemoveInstances(*state_, IndexOf(entity), *store, std::array{instance});
+  state_->exceptions.Rethrow();
   return {};
 }
 
@@ -172,6 +173,7 @@ Status World::SetEnabled(Entity entity, const TypeInfo& type, bool enabled) {
       store->type.IsMulti() &&
       static_cast<detail::MultiList*>(store->Find(IndexOf(entity)))->visible == 0;
   detail::ToggleComponent(*state_, IndexOf(entity), *store, enabled && !all_ignored);
+  state_->exceptions.Rethrow();
   return {};
 }
 

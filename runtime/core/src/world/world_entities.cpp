@@ -21,6 +21,7 @@ Status World::Destroy(Entity entity) {
   if (!state_->CanChange(entity)) return state_->Refuse("Destroy", entity);
   if (IndexOf(entity) == kRootIndex) return state_->Fail(detail::RootIsFixed("Destroy"));
   state_->destruction.DestroyNow(IndexOf(entity));
+  state_->exceptions.Rethrow();
   return {};
 }
 

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "events/pending_events.h"
 #include "imaging/runtime_state.h"
 #include "warren/detail/fields.h"
 #include "world/world_state.h"
@@ -13,7 +14,7 @@ namespace {
 /// Folds a world into 64 bits. An entity counts as its place in a parents-first walk.
 class WorldHasher {
  public:
-  explicit WorldHasher(const WorldState& world)
+  explicit WorldHasher(WorldState& world)
       : world_(world), entities_(world.storage.entities), places_(entities_.SlotCount()) {}
 
   std::uint64_t Hash() {
@@ -30,7 +31,7 @@ class WorldHasher {
       world_.storage.ForEachComponent(
           entity, [&](ComponentStore& store, void* cell) { MixComponent(entity, store, cell); });
     }
-    MixEvents();
+    ForEachPendingEvent(world_, [&](const PendingEvent& event) { MixEvent(event); });
     return hash_;
   }
 
@@ -51,44 +52,29 @@ class WorldHasher {
 
   void MixComponent(EntityIndex entity, ComponentStore& store, void* cell) {
     const ComponentType& type = store.type;
-    if (type.Info().transient) return;
+    // Nothing will see an ignored instance again, so a save leaves it out too.
+    const std::size_t count = type.IsMulti() ? static_cast<const MultiList*>(cell)->visible : 1;
+    if (type.Info().transient || count == 0) return;
     Mix(store.FindVisible(entity) != nullptr ? 1 : 0);
-    for (std::size_t i = 0; i < type.InstanceCount(cell); ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       MixValue({type.Info(), type.Instance(cell, i)});
       MixTime(type.IsMulti() ? static_cast<const MultiList*>(cell)->states[i].expiry
                              : world_.lifetimes.ExpiryOf({entities_.HandleOf(entity), &store}));
     }
   }
 
-  void MixEvent(ConstView event, Entity target, std::uint32_t targets, double due, float lifetime) {
-    if (event.type->transient) return;
-    MixValue(event);
-    Mix(PlaceOf(target));
-    Mix(targets);
-    MixTime(due);
-    MixTime(lifetime);
+  void MixEvent(const PendingEvent& event) {
+    const bool lingers = event.stage == EventStage::kLingering;
+    MixValue(event.value);
+    Mix(lingers ? 0 : PlaceOf(event.entities.front()));
+    Mix(event.targets == 0 ? kEveryone : lingers ? 0 : event.targets);
+    MixTime(event.time);
+    MixTime(event.lifetime);
+    if (!lingers) return;
+    for (const Entity receiver : event.entities) Mix(PlaceOf(receiver));
   }
 
-  void MixEvents() {
-    for (const auto& [due, waiting] : world_.delayed) {
-      MixEvent(waiting.event, waiting.target, waiting.targets, due, waiting.lifetime);
-    }
-    const Outbox& outbox = world_.outbox;
-    for (const EventQueue* queue : {&outbox.delayed_events, &world_.initializers, &outbox.events}) {
-      queue->ForEach([&](const EventSegment& segment, Entity target, ConstView event) {
-        MixEvent(event, target, segment.targets, segment.due, segment.lifetime);
-      });
-    }
-    for (const LingeringEvents::Record& record : world_.lingering.Records()) {
-      if (record.event.Type().transient) continue;
-      MixEvent(record.event, {}, record.broadcast ? kEveryone : 0, record.expiry, 0);
-      for (const Entity receiver : record.receivers) {
-        if (entities_.Exists(receiver)) Mix(PlaceOf(receiver));
-      }
-    }
-  }
-
-  const WorldState& world_;
+  WorldState& world_;
   const Entities& entities_;
   std::vector<std::uint32_t> places_;
   std::uint64_t hash_ = 0x243f6a8885a308d3U;

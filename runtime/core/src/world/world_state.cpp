@@ -50,13 +50,13 @@ WorldState::WorldState(World& world, WorldIndex& index, WorldOptions world_optio
     systems.Consider(table);
     for (QueryState* query : queries) query->Consider(table);
   };
+  new_matrices.Watch();
   templates.Load(modules, startup);
   Report(startup, nullptr);
 }
 
 WorldState::~WorldState() {
   for (QueryState* query : queries) query->Orphan();
-  storage.structure_listeners.clear();
 }
 
 void WorldState::Report(const Status& status, const std::string* sender) {

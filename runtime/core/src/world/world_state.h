@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -20,8 +21,10 @@
 #include "warren/world.h"
 #include "world/destruction.h"
 #include "world/errors.h"
+#include "world/exceptions.h"
 #include "world/lifecycle.h"
 #include "world/lifetimes.h"
+#include "world/new_matrices.h"
 
 namespace warren::detail {
 
@@ -74,8 +77,11 @@ class WorldState {
   [[gnu::cold]] Status RefuseMoreEntities();
 
   /// The world time at which `seconds` have passed. It errs early by a millionth, so that rounding
-  /// never makes three frames of 0.1 fall short of 0.3.
-  double TimeAfter(float seconds) const { return time + static_cast<double>(seconds) * (1 - 1e-6); }
+  /// never makes three frames of 0.1 fall short of 0.3, but always by less than a frame.
+  double TimeAfter(double seconds) const {
+    constexpr double kMostSlack = 5e-4;
+    return time + std::max(seconds * (1 - 1e-6), seconds - kMostSlack);
+  }
   /// Whether this sync point's handlers and hooks have queued more than the limit allows.
   bool Overflowing() const { return pool.AcquiredBytes() > queue_ceiling; }
   /// The outbox of code outside systems. Inside one, it reports the `call` and gives an outbox
@@ -106,13 +112,15 @@ class WorldState {
   /// The events of spawns and merges. They overtake the rest, which may be for the same entities.
   EventQueue initializers{pool};
   DelayedEvents delayed;
-  LingeringEvents lingering;
+  LingeringEvents lingering{storage.entities};
   Lifecycle lifecycle{*this};
   Lifetimes lifetimes{*this};
   Destruction destruction{*this};
   SystemSet systems;
   Scheduler scheduler{*this};
   Dispatcher dispatcher{*this};
+  NewMatrices new_matrices{*this};
+  Exceptions exceptions{*this, outbox.thrown};
   KeptData kept{*this};
   std::vector<QueryState*> queries;
   std::vector<std::pair<const void*, void*>> services;

@@ -86,7 +86,9 @@ Status World::ReloadTemplates(std::vector<Template> compiled) {
   const auto replicas = std::stable_partition(
       arrivals.begin(), arrivals.end(),
       [&](const auto& each) { return !world.storage.entities.OriginOf(each.entity).IsReplica(); });
-  world.lifecycle.Welcome({arrivals.begin(), replicas}, LoadReason::kReload);
+  world.exceptions.Hold([&] {
+    world.lifecycle.Welcome({arrivals.begin(), replicas}, LoadReason::kReload);
+  });
   world.lifecycle.Welcome({replicas, arrivals.end()}, LoadReason::kReplicate);
   return {};
 }

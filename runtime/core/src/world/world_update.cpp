@@ -11,6 +11,9 @@ namespace warren {
 namespace detail {
 namespace {
 
+/// A double counts in steps of about a tenth of a millisecond here.
+constexpr double kLatestTime = 1e12;
+
 bool MayUpdate(WorldState& world, std::string_view call) {
   if (world.IsBetweenFrames()) return true;
   world.Fail(Error(Code::kNotNow, "World::", call, " was called from inside the world's own work"));
@@ -22,6 +25,13 @@ void RunFrame(WorldState& world, float dt) {
   if (!std::isfinite(dt) || dt < 0) {
     return world.Report(Error(Code::kBadTime, "Update was given a dt of ", dt,
                               ", and does nothing; give finite seconds that are not negative"),
+                        nullptr);
+  }
+  // Ordinary frames are always let through, or time would stop at the limit instead.
+  if (dt > 1 && world.time + dt > kLatestTime) {
+    return world.Report(Error(Code::kBadTime, "Update was given a dt of ", dt,
+                              ", and does nothing; world time would pass 1e12 seconds, where it "
+                              "is too coarse to count frames"),
                         nullptr);
   }
   const Override updating(world.updating, true);
@@ -37,7 +47,9 @@ void RunFrame(WorldState& world, float dt) {
     Sync(world);
   }
   world.lifetimes.Tidy();
+  world.delayed.Tidy(world.storage.entities);
   world.lingering.Expire(world.time);
+  world.exceptions.Rethrow();
 }
 
 void RunGpuFrame(WorldState& world, GPUHandles* handles) {
@@ -45,6 +57,7 @@ void RunGpuFrame(WorldState& world, GPUHandles* handles) {
   const Override updating(world.updating, true);
   Sync(world);
   world.scheduler.Run({.phase = kGpuPhase, .gpu = handles});
+  world.exceptions.Rethrow();
 }
 
 }  // namespace

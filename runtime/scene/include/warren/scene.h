@@ -14,8 +14,9 @@ namespace warren {
 Matrix4x4 ComputeWorldMatrix(const World& world, Entity entity);
 
 /// As `World::SetParent`, and rewrites the transform so that the entity stays where it is in the
-/// world. It gains a `ScaleComponent` if it needs one. Shear, which a transform cannot hold, is
-/// lost. Fails, changing nothing, when the new parent is scaled to nothing.
+/// world. It gains a `ScaleComponent` if it needs one, and a mirror stays on its axis. Shear, which
+/// a transform cannot hold, is lost. Fails, changing nothing, when the new parent is scaled to
+/// nothing.
 Status SetParentInPlace(World& world, Entity entity, Entity parent);
 void SetParentInPlace(Commands& commands, Entity entity, Entity parent);
 

@@ -106,6 +106,6 @@ struct SpecBinder {
 };
 
 /// Prints the message and aborts, for a bug in the caller that leaves nothing to return.
-[[noreturn]] void AbortOnMisuse(const TypeInfo& type, const char* message);
+[[noreturn]] void AbortOnMisuse(const TypeInfo& type, const char* message) noexcept;
 
 }  // namespace warren::detail

@@ -12,6 +12,8 @@ namespace warren::detail {
 
 /// Records that a call erased or ignored an output.
 void NoteRetired(Outbox& outbox, std::size_t term, Entity entity, std::uint32_t marks);
+/// Keeps the exception that is being handled, for the caller of the world.
+void NoteThrown(Outbox& outbox) noexcept;
 
 enum class Rows : std::uint8_t { kOne, kUniform, kIndirect };
 
@@ -61,7 +63,16 @@ struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O
       }
       typename Terms::Outputs outputs{
           Bind{batch, terms[kAlias<kFirstOutput + O>], row, &marks[O]}...};
+#if defined(__cpp_exceptions)
+      // Caught for each row, or the rows that were skipped would depend on how threads split them.
+      try {
+        Call::Invoke(inputs, outputs, batch);
+      } catch (...) {
+        NoteThrown(*batch.outbox);
+      }
+#else
       Call::Invoke(inputs, outputs, batch);
+#endif
       ((seen[O] |= marks[O]), ...);
       ((marks[O] > kModified
             ? NoteRetired(*batch.outbox, kFirstOutput + O, batch.entities[row], marks[O])

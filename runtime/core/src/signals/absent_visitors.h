@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+
+#include "warren/detail/world_image.h"
+#include "warren/signals.warren.h"
+
+// Keeps a trigger's entries and exits in pairs when a subtree is saved and loaded. The loaded
+// trigger remembers entries by visitors that were left out, so it must hear them exit; and as they
+// may be gone by then, the save holds what its handlers would read of them.
+namespace warren::detail {
+
+class WorldState;
+
+/// Adds an `AbsentVisitor` event for each visit to one of the image's triggers from outside it.
+void AddAbsentVisitors(WorldState& world, WorldImage& image);
+
+/// Calls the trigger's handlers with `Exit`. The visitor's `EntityID` is null.
+void ExitAbsentVisitor(WorldState& world, Entity trigger, const AbsentVisitor& visitor);
+
+/// Has the world follow those of a loaded subtree's entities that are inside its triggers.
+void AdoptVisitors(WorldState& world, std::span<const Entity> loaded);
+
+}  // namespace warren::detail
