@@ -211,7 +211,7 @@ Result<WorldImage> CaptureImage(const World& world, Entity top, bool delta) {
                                "commands are waiting for the next sync point, and the save lacks "
                                "what they will do; call Update(0) first"));
   }
-  StoreRuntimeData(state, IndexOf(top));
+  warnings.Add(StoreRuntimeData(state, IndexOf(top), StoreFor::kSave));
   return {Capturer(state, IndexOf(top), delta).Capture(), warnings};
 }
 

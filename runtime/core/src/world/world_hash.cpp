@@ -84,7 +84,7 @@ class WorldHasher {
 }  // namespace detail
 
 std::uint64_t World::Hash() const {
-  detail::StoreRuntimeData(*state_, detail::kRootIndex);
+  detail::StoreRuntimeData(*state_, detail::kRootIndex, detail::StoreFor::kHash);
   return detail::WorldHasher(*state_).Hash();
 }
 

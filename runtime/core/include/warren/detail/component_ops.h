@@ -19,8 +19,8 @@ struct ComponentOps {
   void (*on_activate)(const HookCall& call) = nullptr;
   void (*on_loaded)(const HookCall& call, ComponentLoadHandles& handles, bool again) = nullptr;
   void (*on_deactivate)(const HookCall& call, ComponentLoadHandles& handles) = nullptr;
-  /// `RuntimeData::WarrenStore(T&)`, which writes what lasts of it into the component's fields.
-  void (*store_runtime)(void* value) = nullptr;
+  /// `RuntimeData::WarrenStore`, which writes what lasts of it into the component's fields.
+  void (*store_runtime)(void* value, StoreFor purpose, Status& warnings) = nullptr;
 };
 
 template <class T>
@@ -41,8 +41,9 @@ constexpr ComponentOps MakeComponentOps() {
       ops.destroy_runtime = [](void* value) { RuntimeDataOf(static_cast<T*>(value)).~Data(); };
     }
     if constexpr (requires { &Data::WarrenStore; }) {
-      ops.store_runtime = [](void* value) {
-        RuntimeDataOf(static_cast<T*>(value)).WarrenStore(*static_cast<T*>(value));
+      ops.store_runtime = [](void* value, StoreFor purpose, Status& warnings) {
+        RuntimeDataOf(static_cast<T*>(value))
+            .WarrenStore(*static_cast<T*>(value), purpose, warnings);
       };
     }
   }

@@ -8,6 +8,8 @@
 
 namespace warren {
 
+class Status;
+
 /// C++ state that lives and moves with component `T`, and is never saved. Specialise it, as any
 /// movable type, in the header that the schema's `include` option names.
 template <class T>
@@ -17,6 +19,9 @@ struct RuntimeData;
 
 // A component is stored as its struct followed by its RuntimeData, so one pointer reaches both.
 namespace warren::detail {
+
+/// Why a `RuntimeData` is asked to write into its component. A save may need more than a hash.
+enum class StoreFor : bool { kHash, kSave };
 
 template <class T>
 constexpr bool HasRuntimeData() {
