@@ -5,6 +5,8 @@ if(NOT TARGET PkgConfig::warren_lua5.4-c++)
 endif()
 
 warren_library(lua
+  src/capture.cpp
+  src/carry.cpp
   src/entities.cpp
   src/events.cpp
   src/finder.cpp
@@ -14,10 +16,14 @@ warren_library(lua
   src/places.cpp
   src/random.cpp
   src/reader.cpp
+  src/restore.cpp
   src/sandbox.cpp
   src/script.cpp
   src/slot.cpp
   src/tables.cpp
+  src/variables.cpp
+  src/view_nodes.cpp
+  src/view_paths.cpp
   src/views.cpp
   src/writer.cpp)
 warren_needs(lua pkg-config:lua5.4-c++)

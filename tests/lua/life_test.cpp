@@ -287,5 +287,18 @@ TEST(LuaDeterminism, AWorldHashesTheSameInAnotherProcessWithOtherHandles) {
   EXPECT_EQ(workspace.Run({WARREN_LUA_REPLAY, "other handles"}).out, first.out);
 }
 
+TEST(LuaDeterminism, AWorldHashesTheSameUnderAnotherLocale) {
+  const test::Workspace workspace;
+  if (workspace.Run({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", workspace.Path("de")})
+          .status) {
+    GTEST_SKIP() << "the sources of locales are not installed";
+  }
+  const test::Outcome plain = workspace.Run({"env", "LC_ALL=C", WARREN_LUA_REPLAY});
+  ASSERT_NE(plain.out, "");
+  EXPECT_EQ(
+      workspace.Run({"env", "LOCPATH=" + workspace.Path(""), "LC_ALL=de", WARREN_LUA_REPLAY}).out,
+      plain.out);
+}
+
 }  // namespace
 }  // namespace stage

@@ -1,6 +1,7 @@
 // Plays a world whose scripts use everything that plain Lua leaves to chance, and prints its hash.
 // Given an argument, it first uses up some handles, so that the same entities get other ones.
 
+#include <clocale>
 #include <cstdio>
 
 #include "stage.module.h"
@@ -21,6 +22,7 @@ constexpr const char* kScript = R"(
     table.sort(ties, function(a, b) return a.rank < b.rank end)
     for _, tie in ipairs(ties) do seen[#seen + 1] = tie.id end
     seen[#seen + 1] = tostring(print) .. tostring(coroutine.running()) .. tostring(self)
+    seen[#seen + 1] = tostring("a" < "B")
     self.Tally.text = table.concat(seen, " ") .. tostring(self.Tally) .. tostring(Events.Ping())
     World.Broadcast(Events.Ping{amount = math.random(9), from = self}, {delay = math.random()})
   end
@@ -30,6 +32,7 @@ constexpr const char* kScript = R"(
 }  // namespace
 
 int main(int argc, char** /*argv*/) {
+  if (std::setlocale(LC_ALL, "") == nullptr) return 1;
   bool fine = true;
   warren::World world({.modules = {warren::modules::stage()},
                        .on_diagnostic = [&](const warren::Diagnostic&) { fine = false; }});

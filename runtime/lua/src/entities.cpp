@@ -23,6 +23,13 @@ constexpr std::uint64_t kCostOfStep = 10;
 
 World& WorldOf(lua_State* lua) { return Script::Of(lua).GetWorld(); }
 
+void PushNewEntity(lua_State* lua, Entity entity) {
+  const EntityData data = {entity, ++Script::Of(lua).entities_met};
+  new (lua_newuserdatauv(lua, sizeof data, 0)) EntityData(data);
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &kMetatableKey);
+  lua_setmetatable(lua, -2);
+}
+
 /// Drops the dead from the table at the top. No call can give the script one of them again.
 void ForgetDead(lua_State* lua) {
   constexpr lua_Integer kLeastInterval = 64;
@@ -187,9 +194,7 @@ bool PushEntity(lua_State* lua, Entity entity) {
   if (lua_rawgeti(lua, -1, bits) == LUA_TNIL) {
     lua_pop(lua, 1);
     if (script.entities_met >= script.next_sweep) ForgetDead(lua);
-    new (lua_newuserdatauv(lua, sizeof(EntityData), 0)) EntityData{entity, ++script.entities_met};
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, &kMetatableKey);
-    lua_setmetatable(lua, -2);
+    PushNewEntity(lua, entity);
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, -3, bits);
   }
@@ -199,6 +204,30 @@ bool PushEntity(lua_State* lua, Entity entity) {
 
 const EntityData* EntityAt(lua_State* lua, int index) {
   return static_cast<const EntityData*>(UserdataAt(lua, index, &kMetatableKey));
+}
+
+void ForEachEntityMet(lua_State* lua, detail::FunctionRef<void(EntityData&)> visit) {
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &kKnownKey);
+  for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
+    visit(*static_cast<EntityData*>(lua_touserdata(lua, -1)));
+  }
+  lua_pop(lua, 1);
+}
+
+void PushEntitiesMet(lua_State* lua, std::span<const Entity> entities) {
+  const lua_Integer count = std::ssize(entities);
+  ForEachEntityMet(lua, [&](EntityData& data) { data.serial += count; });
+  Script::Of(lua).entities_met += count;
+  lua_createtable(lua, static_cast<int>(count), 0);
+  lua_Integer serial = 0;
+  for (const Entity entity : entities) {
+    if (!PushEntity(lua, entity)) {
+      lua_pop(lua, 1);
+      PushNewEntity(lua, entity);
+    }
+    static_cast<EntityData*>(lua_touserdata(lua, -1))->serial = ++serial;
+    lua_rawseti(lua, -2, serial);
+  }
 }
 
 Entity CheckEntity(lua_State* lua, int index) {

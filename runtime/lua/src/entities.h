@@ -1,8 +1,9 @@
 #pragma once
 
 #include <lua.hpp>
-#include <string>
+#include <span>
 
+#include "warren/detail/function_ref.h"
 #include "warren/entity.h"
 
 namespace warren {
@@ -27,5 +28,10 @@ bool PushEntity(lua_State* lua, Entity entity);
 const EntityData* EntityAt(lua_State* lua, int index);
 /// Raises for any other value.
 Entity CheckEntity(lua_State* lua, int index);
+
+/// Visits, in no order, the living entities that the script has met, and some of the dead.
+void ForEachEntityMet(lua_State* lua, detail::FunctionRef<void(EntityData&)> visit);
+/// Pushes a list of the entities, dead ones too, and counts them as met before any other.
+void PushEntitiesMet(lua_State* lua, std::span<const Entity> entities);
 
 }  // namespace warren::lua

@@ -12,6 +12,7 @@ std::optional<Fault> Compile(Code& code, const ScriptOptions& options) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::string_view text = code.text;
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  code.hash = TypeIdOf(text);
   return Machine(options).Call([&](lua_State* lua) {
     // Lua does not check bytecode, so only text is taken from outside.
     if (luaL_loadbufferx(lua, text.data(), text.size(), kChunkName, "t") != LUA_OK) lua_error(lua);

@@ -15,6 +15,8 @@ namespace warren::lua {
 /// One version of a script.
 struct Code : ScriptText {
   std::string bytecode;
+  /// Of the text.
+  std::uint64_t hash = 0;
 
   /// Places a fault in this text, and says what became of the script.
   Diagnostic Describe(const Fault& fault, std::string_view outcome) const;

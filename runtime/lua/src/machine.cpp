@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <clocale>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "warren/lua.h"
 
@@ -11,6 +13,24 @@ namespace warren::lua {
 namespace {
 
 constexpr std::string_view kData = "the script's data";
+
+/// The registry's key for the metatable of weak tables.
+constexpr char kWeakKey = 0;
+
+/// While it lives, the game's locale does not change how Lua compares text or spells numbers.
+class PlainLocale {
+ public:
+  PlainLocale() {
+    static const locale_t kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
+    outer_ = uselocale(kPlain);
+  }
+  PlainLocale(const PlainLocale&) = delete;
+  PlainLocale& operator=(const PlainLocale&) = delete;
+  ~PlainLocale() { uselocale(outer_); }
+
+ private:
+  locale_t outer_;
+};
 
 /// The line of the innermost function that is written in Lua, or 0.
 int CurrentLine(lua_State* lua) {
@@ -57,6 +77,7 @@ Machine::Machine(const ScriptOptions& options) : options_(options) {
 Machine::~Machine() { lua_close(main_); }
 
 std::optional<Fault> Machine::Call(detail::FunctionRef<void(lua_State*)> body) {
+  const PlainLocale locale;
   body_ = body;
   budget_ = options_.max_instructions;
   lua_sethook(thread_, Hook, LUA_MASKCOUNT, kHookPeriod);
@@ -67,6 +88,30 @@ std::optional<Fault> Machine::Call(detail::FunctionRef<void(lua_State*)> body) {
   if (Stopping()) return PassedLimit(thread_);
   if (status != LUA_OK) return DescribeError(thread_);
   return {};
+}
+
+std::optional<Fault> Machine::Inspect(detail::FunctionRef<void(lua_State*)> body) {
+  const auto call = std::exchange(body_, {});
+  const std::uint64_t budget = std::exchange(budget_, UINT64_MAX);
+  const std::size_t refused = std::exchange(refused_, 0);
+  std::optional<Fault> stopped = std::exchange(stopped_, {});
+  const int top = lua_gettop(main_);
+  const std::size_t before = used_;
+  lua_pushcfunction(main_, [](lua_State* lua) {
+    (*static_cast<decltype(body)*>(lua_touserdata(lua, 1)))(lua);
+    return 0;
+  });
+  lua_pushlightuserdata(main_, &body);
+  std::optional<Fault> fault;
+  if (lua_pcall(main_, 1, 0, 0) != LUA_OK) fault = {"W0705", "there is not enough memory"};
+  lua_settop(main_, top);
+  // This garbage must not count against the script.
+  if (used_ > std::max(before, options_.max_memory_bytes)) lua_gc(main_, LUA_GCCOLLECT);
+  body_ = call;
+  budget_ = budget;
+  refused_ = refused;
+  stopped_ = std::move(stopped);
+  return fault;
 }
 
 int Machine::Enter(lua_State* lua) {
@@ -139,6 +184,11 @@ lua_Integer Machine::SerialOfTable(lua_State* lua, int index) const {
   return serial;
 }
 
+void Machine::SetSerialOfTable(lua_State* lua, int index, lua_Integer serial) const {
+  void* table = const_cast<void*>(lua_topointer(lua, index));
+  std::memcpy(static_cast<char*>(table) + table_size_, &serial, sizeof serial);
+}
+
 Fault Machine::TooLarge(lua_State* lua, std::string_view what) const {
   return {"W0705",
           std::string(what) + " went past the limit of " +
@@ -169,6 +219,19 @@ void Machine::Stop(lua_State* lua) {
   lua_pushnil(lua);
   lua_error(lua);
   std::abort();
+}
+
+void MakeValuesWeak(lua_State* lua) {
+  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &kWeakKey) == LUA_TNIL) {
+    const UncountedTables uncounted(lua);
+    lua_pop(lua, 1);
+    lua_createtable(lua, 0, 1);
+    lua_pushliteral(lua, "v");
+    lua_setfield(lua, -2, "__mode");
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &kWeakKey);
+  }
+  lua_setmetatable(lua, -2);
 }
 
 void Raise(lua_State* lua, std::string_view message) {

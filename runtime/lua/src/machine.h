@@ -45,8 +45,11 @@ class Machine {
   const ScriptOptions& Options() const { return options_; }
 
   /// Runs `body`, which may raise Lua errors, with a full budget. After a fault the machine can
-  /// only be destroyed.
+  /// only be inspected or destroyed.
   std::optional<Fault> Call(detail::FunctionRef<void(lua_State*)> body);
+  /// Runs `body`, which must run none of the script's code, with no limits. It may be called
+  /// during a call.
+  std::optional<Fault> Inspect(detail::FunctionRef<void(lua_State*)> body);
 
   /// Counts work that is done outside the interpreter. Raises once any limit has been passed.
   void Charge(lua_State* lua, std::uint64_t instructions) {
@@ -60,6 +63,9 @@ class Machine {
 
   /// Counts the machine's tables from 1, in the order of their creation.
   lua_Integer SerialOfTable(lua_State* lua, int index) const;
+  void SetSerialOfTable(lua_State* lua, int index, lua_Integer serial) const;
+  lua_Integer TablesMade() const { return tables_; }
+  void SetTablesMade(lua_Integer count) { tables_ = count; }
 
  private:
   static void* Allocate(void* self, void* block, std::size_t old_size, std::size_t new_size);
@@ -86,6 +92,23 @@ class Machine {
   lua_State* main_ = nullptr;
   lua_State* thread_ = nullptr;
 };
+
+/// The tables that are made while it lives do not advance the count. They are the module's own.
+class UncountedTables {
+ public:
+  explicit UncountedTables(lua_State* lua)
+      : machine_(Machine::Of(lua)), count_(machine_.TablesMade()) {}
+  UncountedTables(const UncountedTables&) = delete;
+  UncountedTables& operator=(const UncountedTables&) = delete;
+  ~UncountedTables() { machine_.SetTablesMade(count_); }
+
+ private:
+  Machine& machine_;
+  lua_Integer count_;
+};
+
+/// For the table at the top.
+void MakeValuesWeak(lua_State* lua);
 
 inline void Charge(lua_State* lua, std::uint64_t instructions) {
   Machine::Of(lua).Charge(lua, instructions);

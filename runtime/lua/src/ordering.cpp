@@ -49,7 +49,13 @@ int Step(lua_State* lua) {
 
 }  // namespace
 
-lua_Integer PushOrderedKeys(lua_State* lua, int table) {
+bool HasOrder(lua_State* lua, int key) {
+  const int type = lua_type(lua, key);
+  if (type == LUA_TUSERDATA) return EntityAt(lua, key) != nullptr;
+  return type != LUA_TFUNCTION && type != LUA_TTHREAD;
+}
+
+lua_Integer PushOrderedKeys(lua_State* lua, int table, detail::FunctionRef<bool()> wanted) {
   constexpr std::uint64_t kCostOfKey = 20;
   table = lua_absindex(lua, table);
   std::vector<std::pair<Rank, lua_Integer>> ranks;
@@ -57,7 +63,9 @@ lua_Integer PushOrderedKeys(lua_State* lua, int table) {
   lua_pushnil(lua);
   while (lua_next(lua, table) != 0) {
     Charge(lua, kCostOfKey);
+    const bool skipped = wanted && !wanted();
     lua_pop(lua, 1);
+    if (skipped) continue;
     ranks.emplace_back(RankOf(lua, -1), ranks.size() + 1);
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, -3, ranks.back().second);

@@ -9,10 +9,6 @@
 namespace warren::lua {
 namespace {
 
-FieldKind KindOfSubscript(const FieldInfo& field) {
-  return IsMap(field) ? KeyFieldOf(field).kind : FieldKind::kInt64;
-}
-
 std::string Spell(const Place& place) {
   constexpr std::size_t kLongestKey = 100;
   if (place.outer == nullptr) return std::string(place.type->name);

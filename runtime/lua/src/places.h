@@ -12,6 +12,8 @@ namespace warren::lua {
 
 /// A list's index, from 1, or a map's key.
 struct Subscript {
+  bool operator==(const Subscript&) const = default;
+
   std::int64_t number = 0;
   std::string_view text = {};
 };
@@ -38,6 +40,9 @@ inline bool IsContainer(const FieldInfo& field) {
 }
 inline const FieldInfo& KeyFieldOf(const FieldInfo& map) {
   return *detail::FindField(*map.message, 1);
+}
+inline FieldKind KindOfSubscript(const FieldInfo& field) {
+  return IsMap(field) ? KeyFieldOf(field).kind : FieldKind::kInt64;
 }
 /// The field that describes one value of a list or map.
 inline const FieldInfo& ValueFieldOf(const FieldInfo& field) {

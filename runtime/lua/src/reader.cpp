@@ -1,5 +1,7 @@
 #include "reader.h"
 
+#include <algorithm>
+
 #include "entities.h"
 #include "places.h"
 #include "script.h"
@@ -33,12 +35,7 @@ int IndexEnums(lua_State* lua) {
   if (matches > 1) {
     Raise(lua, "several enums are called " + std::string(name) + "; give its package");
   }
-  lua_newtable(lua);
-  for (const EnumValueInfo& value : found->values) {
-    PushText(lua, value.name);
-    PushEnum(lua, *found, value.number);
-    lua_rawset(lua, -3);
-  }
+  PushEnumTable(lua, found->full_name);
   lua_pushvalue(lua, 2);
   lua_pushvalue(lua, -2);
   lua_rawset(lua, 1);
@@ -72,6 +69,7 @@ void PushMetatableOf(lua_State* lua, const TypeInfo& type) {
       {"__index", IndexMessage}, {"__newindex", AssignInMessage}, {}};
   if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &type) != LUA_TNIL) return;
   lua_pop(lua, 1);
+  const UncountedTables uncounted(lua);
   PushSealedMetatable(lua, std::string(type.full_name).c_str(), kFunctions);
   lua_pushlightuserdata(lua, const_cast<TypeInfo*>(&type));
   lua_rawsetp(lua, -2, &kTypeKey);
@@ -87,6 +85,31 @@ void OpenEnums(lua_State* lua) {
   PushSealedMetatable(lua, "Enums", kFunctions);
   lua_setmetatable(lua, -2);
   lua_setglobal(lua, "Enums");
+}
+
+void PushEnumTable(lua_State* lua, std::string_view full_name) {
+  const auto enums = Script::Of(lua).GetWorld().GetSchema().Enums();
+  const auto found = std::ranges::find(enums, full_name, &EnumInfo::full_name);
+  if (found == enums.end()) return lua_pushnil(lua);
+  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, *found) != LUA_TNIL) return;
+  lua_pop(lua, 1);
+  // It has one serial whenever it is first used, which also tells it from other tables.
+  const UncountedTables uncounted(lua);
+  lua_newtable(lua);
+  Machine::Of(lua).SetSerialOfTable(lua, -1, enums.begin() - found - 1);
+  for (const EnumValueInfo& value : (*found)->values) {
+    PushText(lua, value.name);
+    PushEnum(lua, **found, value.number);
+    lua_rawset(lua, -3);
+  }
+  lua_pushvalue(lua, -1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, *found);
+}
+
+std::string_view EnumOfTable(lua_State* lua, int index) {
+  const lua_Integer serial = Machine::Of(lua).SerialOfTable(lua, index);
+  if (serial >= 0) return {};
+  return Script::Of(lua).GetWorld().GetSchema().Enums()[-serial - 1]->full_name;
 }
 
 void PushValue(lua_State* lua, const FieldInfo& field, const void* value) {
@@ -143,7 +166,11 @@ void PushMessage(lua_State* lua, ConstView message) {
     PushField(lua, owner, field);
     lua_rawset(lua, -3);
   });
-  PushMetatableOf(lua, *message.type);
+  MakeMessageTable(lua, *message.type);
+}
+
+void MakeMessageTable(lua_State* lua, const TypeInfo& type) {
+  PushMetatableOf(lua, type);
   lua_setmetatable(lua, -2);
 }
 

@@ -10,6 +10,11 @@ namespace warren::lua {
 /// Sets the global `Enums`.
 void OpenEnums(lua_State* lua);
 
+/// Pushes the table of the enum with that full name, or nil.
+void PushEnumTable(lua_State* lua, std::string_view full_name);
+/// The full name of the enum whose table is at `index`. It is empty for any other table.
+std::string_view EnumOfTable(lua_State* lua, int index);
+
 /// Pushes one value of a field. A message becomes a table.
 void PushValue(lua_State* lua, const FieldInfo& field, const void* value);
 
@@ -18,6 +23,9 @@ void PushField(lua_State* lua, ConstView owner, const FieldInfo& field);
 
 /// Pushes a table of the message's present fields. It knows its type: any other name is an error.
 void PushMessage(lua_State* lua, ConstView message);
+
+/// Gives the table at the top that knowledge.
+void MakeMessageTable(lua_State* lua, const TypeInfo& type);
 
 /// The type of such a table, or null for any other value.
 const TypeInfo* TypeOfTable(lua_State* lua, int index);

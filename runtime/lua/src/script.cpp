@@ -7,6 +7,7 @@
 #include "places.h"
 #include "random.h"
 #include "reader.h"
+#include "restore.h"
 #include "sandbox.h"
 #include "views.h"
 #include "warren/detail/text.h"
@@ -41,14 +42,21 @@ void CheckEntryPoints(lua_State* lua) {
 
 }  // namespace
 
+std::optional<Fault> Script::Run(detail::FunctionRef<void(lua_State*)> body) {
+  std::optional<Fault> fault = Call(body);
+  earlier.Forget();
+  return fault;
+}
+
 std::optional<Fault> Script::Load(std::string_view bytecode) {
-  return Call([&](lua_State* lua) {
+  const std::optional<Fault> fault = Run([&](lua_State* lua) {
     OpenSandbox(lua);
     OpenRandom(lua);
     OpenEnums(lua);
     OpenViews(lua);
     OpenEntities(lua);
     OpenEvents(lua);
+    NoteLibraries(lua);
     if (luaL_loadbufferx(lua, bytecode.data(), bytecode.size(), kChunkName, "b") != LUA_OK) {
       lua_error(lua);
     }
@@ -56,12 +64,36 @@ std::optional<Fault> Script::Load(std::string_view bytecode) {
     CheckEntryPoints(lua);
     CheckHandlers(lua);
   });
+  if (fault) return fault;
+  return Inspect([&](lua_State* lua) {
+    const UncountedTables uncounted(lua);
+    top_level_ = CaptureTopLevel(lua);
+  });
+}
+
+std::optional<Fault> Script::Restore(const Variables& variables, const History& history,
+                                     bool edited, std::vector<bool>& gone) {
+  if (!AreSound(variables, history)) return Fault{"W0707", "the stored variables are damaged"};
+  const std::optional<Fault> fault = Inspect([&](lua_State* lua) {
+    gone = RestoreVariables(lua, top_level_, variables, history, edited);
+  });
+  // Any call ends by checking the limit on memory.
+  return fault ? fault : Run([](lua_State* /*lua*/) {});
+}
+
+std::optional<Fault> Script::Capture(Variables& variables, History* history) {
+  return Inspect([&](lua_State* lua) {
+    const UncountedTables uncounted(lua);
+    History made;
+    variables = CaptureVariables(lua, top_level_, history != nullptr ? &made : nullptr);
+    if (history != nullptr) *history = std::move(made);
+  });
 }
 
 std::optional<Fault> Script::Invoke(EventManager& events, const char* function,
                                     std::optional<float> dt) {
   events_ = &events;
-  return Call([&](lua_State* lua) {
+  return Run([&](lua_State* lua) {
     const int type = PushGlobal(lua, function);
     if (type == LUA_TNIL) return;
     if (type != LUA_TFUNCTION) Raise(lua, std::string(function) + " must be a function");
@@ -72,7 +104,7 @@ std::optional<Fault> Script::Invoke(EventManager& events, const char* function,
 
 std::optional<Fault> Script::Receive(EventManager& events, ConstView event) {
   events_ = &events;
-  return Call([&](lua_State* lua) { CallHandlers(lua, event); });
+  return Run([&](lua_State* lua) { CallHandlers(lua, event); });
 }
 
 void Script::ReleaseEvents() {

@@ -2,13 +2,16 @@
 
 #include <map>
 
+#include "capture.h"
 #include "machine.h"
+#include "view_nodes.h"
 #include "warren/value.h"
 #include "warren/world.h"
 
 namespace warren::lua {
 
-/// One version of a script, running for one entity. After a fault it can only be destroyed.
+/// One version of a script, running for one entity. After a fault it can only give up its
+/// variables.
 class Script : public Machine {
  public:
   Script(const ScriptOptions& options, World& world, Entity self)
@@ -18,6 +21,12 @@ class Script : public Machine {
 
   /// Builds the environment, and runs the top level of code that the host compiled.
   std::optional<Fault> Load(std::string_view bytecode);
+  /// After `Load`, takes over the variables of an earlier script. `gone` marks those of their
+  /// objects that could not be made again.
+  std::optional<Fault> Restore(const Variables& variables, const History& history, bool edited,
+                               std::vector<bool>& gone);
+  /// Copies out the variables, and their history unless that is null. A fault changes neither.
+  std::optional<Fault> Capture(Variables& variables, History* history);
   /// Calls a global function, if the script has it.
   std::optional<Fault> Invoke(EventManager& events, const char* function, std::optional<float> dt);
   /// Calls the script's handlers of the event and of its bases.
@@ -38,10 +47,14 @@ class Script : public Machine {
   /// How many entities the script has met, and the count at which to forget the dead ones.
   lua_Integer entities_met = 0;
   lua_Integer next_sweep = 0;
+  EarlierValues earlier;
 
  private:
+  std::optional<Fault> Run(detail::FunctionRef<void(lua_State*)> body);
+
   World& world_;
   Entity self_;
+  TopLevel top_level_;
   /// Null at the top level.
   EventManager* events_ = nullptr;
   /// The bytes of waiting events, by the world time at which they are over.

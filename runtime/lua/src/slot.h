@@ -12,11 +12,16 @@ namespace warren::lua {
 /// is at fault. Each call first starts or restarts the script if need be.
 class Slot {
  public:
-  Slot(std::shared_ptr<Host> host, Entity entity) : host_(std::move(host)), entity_(entity) {}
+  /// Comes before any call of the script.
+  void Bind(std::shared_ptr<Host> host, Entity entity);
+  bool IsBound() const { return host_ != nullptr; }
 
   void Run(const ScriptComponent& component, EventManager& events, float dt);
   void LateUpdate(const ScriptComponent& component, EventManager& events, float dt);
   void Receive(const ScriptComponent& component, EventManager& events, ConstView event);
+
+  /// Brings the component's `variables` up to date, and for a save its `history`.
+  void Store(ScriptComponent& component, detail::StoreFor purpose, Status& warnings);
 
  private:
   /// Whether there is a script to call.
@@ -24,6 +29,16 @@ class Slot {
   /// Replaces the running script only if the top level of `code` succeeds.
   std::optional<Fault> Load(const std::shared_ptr<const Code>& code);
   void LoadLatest();
+  bool HasStarted(const ScriptComponent& component) const;
+  /// Gives `script` the variables of the running script, or else those in the component.
+  std::optional<Fault> HandOver(Script& script, const Code& code);
+  /// Copies the running script's variables to the component, if it has started.
+  std::optional<Fault> Capture(ScriptComponent& component, bool with_history);
+  /// Ends the running script. Its variables wait in the component for the next.
+  void Stop();
+  ScriptComponent& Modify() const;
+  std::string Whose() const;
+  Diagnostic WarningOfLoss(const std::string& names) const;
   void SwitchOffAfter(const std::optional<Fault>& fault);
   void Report(const Code& code, const Fault& fault, std::string_view outcome) const;
 
@@ -36,6 +51,11 @@ class Slot {
   std::shared_ptr<const Code> tried_;
   std::shared_ptr<const Code> code_;
   std::unique_ptr<Script> script_;
+  /// Belongs to the component's `variables`. It is kept here, where `World::Hash` does not see it.
+  History history_;
+  /// Whether those variables came from a running script rather than a save, whose maker was told of
+  /// what it lacks.
+  bool losses_untold_ = false;
 };
 
 }  // namespace warren::lua

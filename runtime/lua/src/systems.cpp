@@ -17,7 +17,10 @@ std::shared_ptr<lua::Host> ShareHost(const World& world, const ComponentLoadHand
 }
 
 Result<lua::Host*> KeepHostOnRoot(World& world) {
-  if (!world.Has<ScriptHost>(world.Root())) {
+  const RuntimeData<ScriptHost>* kept = world.GetRuntimeData<ScriptHost>(world.Root());
+  if (kept == nullptr || !kept->host) {
+    // Another hook's exception can skip OnLoaded.
+    if (kept != nullptr) world.Remove<ScriptHost>(world.Root());
     if (Status added = world.Add<ScriptHost>(world.Root()); !added) return added;
   }
   return world.GetRuntimeData<ScriptHost>(world.Root())->host.get();
@@ -34,10 +37,8 @@ void OnLoaded<ScriptHost>(Component<ScriptHost>& component, ComponentLoadHandles
 template <>
 void OnLoaded<ScriptComponent>(Component<ScriptComponent>& component, ComponentLoadHandles& handles,
                                bool /*bWasPreviouslyCalled*/) {
-  std::shared_ptr<lua::Slot>& slot = component.GetRuntimeData().slot;
-  if (slot && handles.Reason() != LoadReason::kLoad) return;
-  slot =
-      std::make_shared<lua::Slot>(ShareHost(component.GetWorld(), handles), component.GetEntity());
+  lua::Slot& slot = component.GetRuntimeData().GetSlot();
+  if (!slot.IsBound()) slot.Bind(ShareHost(component.GetWorld(), handles), component.GetEntity());
 }
 
 class WatchScripts : public System {
@@ -53,6 +54,8 @@ class RunScripts : public System {
  public:
   struct Inputs {
     Required<EventManagerHandle, FromRoot> events;
+    Optional<ScriptHost, FromRoot> host;
+    Required<EntityID> self;
   };
   struct Outputs {
     Required<ScriptComponent> script;
@@ -62,17 +65,31 @@ class RunScripts : public System {
   SERIAL_SYSTEM
 
   static void Run(const Inputs& inputs, Outputs& outputs, float dt) {
-    outputs.script.GetRuntimeData().slot->Run(*outputs.script, *inputs.events->handle, dt);
+    if (auto* slot = SlotOf(inputs, outputs))
+      slot->Run(*outputs.script, *inputs.events->handle, dt);
   }
 
   static void LateUpdate(const Inputs& inputs, Outputs& outputs, float dt) {
-    outputs.script.GetRuntimeData().slot->LateUpdate(*outputs.script, *inputs.events->handle, dt);
+    if (auto* slot = SlotOf(inputs, outputs)) {
+      slot->LateUpdate(*outputs.script, *inputs.events->handle, dt);
+    }
   }
 
   static void OnEvent(const Inputs& inputs, Outputs& outputs, const AnyEvent& event) {
     const ConstView visible = lua::ReceivablePart(event);
     if (visible.type == nullptr) return;
-    outputs.script.GetRuntimeData().slot->Receive(*outputs.script, *inputs.events->handle, visible);
+    if (auto* slot = SlotOf(inputs, outputs)) {
+      slot->Receive(*outputs.script, *inputs.events->handle, visible);
+    }
+  }
+
+ private:
+  /// Makes up for an `OnLoaded` that never ran, which it can from the first update on.
+  static lua::Slot* SlotOf(const Inputs& inputs, Outputs& outputs) {
+    lua::Slot& slot = outputs.script.GetRuntimeData().GetSlot();
+    if (!slot.IsBound() && inputs.host.Exists())
+      slot.Bind(inputs.host.Force().GetRuntimeData().host, *inputs.self);
+    return slot.IsBound() ? &slot : nullptr;
   }
 };
 

@@ -29,10 +29,20 @@ lua_Integer PositionAt(lua_State* lua, int index, lua_Integer last) {
   return position;
 }
 
-/// A view of an element stands for its place, so one that is about to move is copied.
+/// A message that leaves a list, or that a comparison sees, is a copy.
 void PushElementToMove(lua_State* lua, lua_Integer position) {
   lua_geti(lua, 1, position);
   if (IsView(lua, 1)) ReplaceViewByCopy(lua, -1);
+}
+
+/// Moves the last of a range of messages to its front, or the first to its end.
+void RotateMessages(lua_State* lua, lua_Integer first, lua_Integer last, bool last_to_front) {
+  if (first == last) return;
+  std::vector<int> sources(static_cast<std::size_t>(last - first + 1));
+  std::iota(sources.begin(), sources.end(), static_cast<int>(first));
+  std::rotate(sources.begin(), last_to_front ? sources.end() - 1 : sources.begin() + 1,
+              sources.end());
+  MoveMessages(lua, 1, first, sources);
 }
 
 int Insert(lua_State* lua) {
@@ -46,6 +56,10 @@ int Insert(lua_State* lua) {
     ReplaceViewByCopy(lua, -1);
     lua_pushvalue(lua, -1);
     lua_seti(lua, 1, end);
+    if (ListOfMessagesAt(lua, 1) != nullptr) {
+      RotateMessages(lua, position, end, /*last_to_front=*/true);
+      return 0;
+    }
   }
   for (lua_Integer i = end; i > position; --i) {
     lua_geti(lua, 1, i - 1);
@@ -62,6 +76,13 @@ int Remove(lua_State* lua) {
   ChargeRange(lua, position, length);
   PushElementToMove(lua, position);
   if (position < 1 || position > length) return 1;
+  const FieldInfo* messages = ListOfMessagesAt(lua, 1);
+  if (messages != nullptr && messages->shape == FieldShape::kList) {
+    RotateMessages(lua, position, length, /*last_to_front=*/false);
+    lua_pushnil(lua);
+    lua_seti(lua, 1, length);
+    return 1;
+  }
   // Shortening first fails on a list of a fixed length before anything has moved.
   PushElementToMove(lua, length);
   lua_pushnil(lua);
@@ -127,6 +148,10 @@ int Sort(lua_State* lua) {
       std::merge(at(i), at(i + run), at(i + run), at(i + 2 * run), &merged[i], less);
     }
     order.swap(merged);
+  }
+  if (ListOfMessagesAt(lua, 1) != nullptr) {
+    if (length != 0) MoveMessages(lua, 1, 1, order);
+    return 0;
   }
   lua_Integer place = 0;
   for (const int position : order) {

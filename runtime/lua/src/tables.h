@@ -4,8 +4,8 @@
 
 namespace warren::lua {
 
-/// Opens `table`. Its loops count against the limit, its sort is stable, and it moves the messages
-/// in a component's list by value.
+/// Opens `table`. Its loops count against the limit, its sort is stable, and views go with the
+/// messages that it moves in a component's list.
 void OpenTables(lua_State* lua);
 
 }  // namespace warren::lua

@@ -1,150 +1,199 @@
 #include "views.h"
 
-#include <new>
+#include <optional>
+#include <vector>
 
 #include "ordering.h"
 #include "places.h"
 #include "reader.h"
 #include "script.h"
+#include "view_nodes.h"
 #include "writer.h"
 
 namespace warren::lua {
 namespace {
 
-constexpr char kMetatableKey = 0;
 constexpr std::uint64_t kCostOfAccess = 10;
-
-/// Its user values keep alive the outer view and the key that `place` points to.
-struct ViewData {
-  Entity entity;
-  std::size_t instance = 0;
-  Place place;
-
-  bool IsContainer() const {
-    return place.field != nullptr && !place.element && lua::IsContainer(*place.field);
-  }
-};
-
-const ViewData* ViewAt(lua_State* lua, int index) {
-  return static_cast<const ViewData*>(UserdataAt(lua, index, &kMetatableKey));
-}
 
 /// The first argument of a metamethod. Scripts cannot reach those to call them on anything else.
 const ViewData& This(lua_State* lua) { return *static_cast<ViewData*>(lua_touserdata(lua, 1)); }
 
-void PushData(lua_State* lua, const ViewData& data, int user_values) {
-  new (lua_newuserdatauv(lua, sizeof data, user_values)) ViewData(data);
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &kMetatableKey);
-  lua_setmetatable(lua, -2);
+/// Pushes the node of the view at `index`, and returns its index.
+int PushNodeOf(lua_State* lua, int index) {
+  lua_getiuservalue(lua, index, 1);
+  return lua_gettop(lua);
 }
 
-/// Pushes a view of a place inside the first argument, which the value at `key` selects.
-void PushInner(lua_State* lua, const Place& place, int key) {
-  PushData(lua, {This(lua).entity, This(lua).instance, place}, place.element ? 2 : 1);
-  lua_pushvalue(lua, 1);
-  lua_setiuservalue(lua, -2, 1);
-  if (!place.element) return;
-  lua_pushvalue(lua, key);
-  lua_setiuservalue(lua, -2, 2);
+/// Pushes a view of a place inside the first argument, which shows `outer`. The value at `key`
+/// selects it.
+void PushInner(lua_State* lua, ConstView outer, const Place& place, int key) {
+  const bool earlier = EarlierValueOf(lua, This(lua)).data != nullptr;
+  const int node = PushNodeOf(lua, 1);
+  PushInnerNode(lua, node, place, key, earlier ? StepInto(lua, outer, place) : ConstView());
+  MakeView(lua);
+  lua_remove(lua, node);
 }
 
 /// The message at the place, or the one that holds the list or map there. With `written`, marks the
 /// optional fields on the way present.
 ConstView Follow(lua_State* lua, ConstView component, const Place& place, bool written) {
   if (place.outer == nullptr) return component;
-  const FieldInfo& field = *place.field;
   const ConstView outer = Follow(lua, component, *place.outer, written);
-  if (place.element) {
-    const void* element = FindElement(lua, outer, field, place.subscript);
-    if (element == nullptr) RaiseAt(lua, place, "is no longer there");
-    return {*ValueFieldOf(field).message, ValueIn(field, element)};
+  const ConstView inner = StepInto(lua, outer, place);
+  if (inner.data == nullptr) {
+    RaiseAt(lua, place,
+            place.element ? "is no longer there" : "is no longer the choice of its oneof");
   }
-  const ConstView owner = OwnerOf(outer, field);
-  if (IsContainer(field)) return owner;
-  if (field.shape == FieldShape::kOneof && !IsPresent(owner, field)) {
-    RaiseAt(lua, place, "is no longer the choice of its oneof");
+  if (written && place.field->shape == FieldShape::kOptional) {
+    char* bytes = static_cast<char*>(Writable(OwnerOf(outer, *place.field)).data);
+    *reinterpret_cast<bool*>(bytes + place.field->layout.state_offset) = true;
   }
-  if (written && field.shape == FieldShape::kOptional) {
-    char* bytes = static_cast<char*>(Writable(owner).data);
-    *reinterpret_cast<bool*>(bytes + field.layout.state_offset) = true;
-  }
-  return {*field.message, detail::ValueAddress(owner, field)};
+  return inner;
 }
 
 ConstView Locate(lua_State* lua, const ViewData& view) {
   Charge(lua, kCostOfAccess);
+  if (const ConstView earlier = EarlierValueOf(lua, view); earlier.data != nullptr) return earlier;
+  const ViewNode& node = *view.node;
+  if (node.gone) {
+    RaiseAt(lua, node.place, "is no longer there; to keep a message that leaves a list, Copy it");
+  }
   const World& world = Script::Of(lua).GetWorld();
-  const TypeInfo& type = *view.place.type;
-  const ConstView component = world.Get(view.entity, type, view.instance);
-  if (component.data == nullptr || !world.IsEnabled(view.entity, type)) {
+  const TypeInfo& type = *node.place.type;
+  const ConstView component = world.Get(node.entity, type, node.instance);
+  if (component.data == nullptr || !world.IsEnabled(node.entity, type)) {
     RaiseAt(lua, {.type = &type}, "is no longer on its entity, or is disabled");
   }
-  return Follow(lua, component, view.place, /*written=*/false);
+  return Follow(lua, component, node.place, /*written=*/false);
 }
 
 /// Lets `write` change what the view stands for, and records the change if it returns.
 void Change(lua_State* lua, const ViewData& view, detail::FunctionRef<void(Writer&, View)> write) {
   Script& script = Script::Of(lua);
-  if (view.entity != script.Self()) {
-    RaiseAt(lua, view.place, "belongs to another entity, so it is read-only; send that an event");
+  const ViewNode& node = *view.node;
+  if (node.entity != script.Self()) {
+    RaiseAt(lua, node.place, "belongs to another entity, so it is read-only; send that an event");
   }
   script.CheckMayChangeWorld(lua, "change a component");
+  if (EarlierValueOf(lua, view).data != nullptr) {
+    RaiseAt(lua, node.place,
+            "was replaced after this view of it was taken, so the view is read-only; take another");
+  }
   Writer writer(lua);
   write(writer, Writable(Locate(lua, view)));
-  const View component = script.GetWorld().Modify(view.entity, *view.place.type, view.instance);
-  Follow(lua, component, view.place, /*written=*/true);
+  const View component = script.GetWorld().Modify(node.entity, *node.place.type, node.instance);
+  Follow(lua, component, node.place, /*written=*/true);
   if (writer.Bytes() != 0) script.NoteGrowth(lua, writer.Bytes());
 }
 
-void PushMember(lua_State* lua, ConstView owner, const FieldInfo& field) {
+/// Lets `write` replace `old`, which the node at the top stands for, by the value at `value`. The
+/// node's views then show the old one, so that `a[1], a[2] = a[2], a[1]` swaps.
+void ReplaceUnderViews(lua_State* lua, ConstView old, int value,
+                       detail::FunctionRef<void()> write) {
+  const int node = lua_gettop(lua);
+  const ViewData* source = ViewAt(lua, value);
+  const bool same = source != nullptr && source->node == &NodeAt(lua, node) &&
+                    EarlierValueOf(lua, *source).data == nullptr;
+  if (same) return write();
+  std::optional<Value> copy;
+  if (old.data != nullptr) {
+    Charge(lua, kCostOfAccess + SizeOf(old) / kBytesPerInstruction);
+    copy.emplace(old);
+  }
+  write();
+  NoteReplaced(lua, node, std::move(copy));
+}
+
+void PushMember(lua_State* lua, ConstView message, const FieldInfo& field) {
+  const ConstView owner = OwnerOf(message, field);
   if (field.shape == FieldShape::kOneof && !IsPresent(owner, field)) {
     lua_pushnil(lua);
   } else if (field.kind == FieldKind::kMessage || IsContainer(field)) {
-    PushInner(lua, This(lua).place.Field(field), 0);
+    PushInner(lua, message, This(lua).node->place.Field(field), 0);
   } else {
     PushField(lua, owner, field);
   }
 }
 
-void PushElement(lua_State* lua, const void* element, int key) {
-  const Place& place = This(lua).place;
+void PushElement(lua_State* lua, ConstView owner, const void* element, int key) {
+  const Place& place = This(lua).node->place;
   const FieldInfo& values = ValueFieldOf(*place.field);
   if (values.kind == FieldKind::kMessage) {
-    PushInner(lua, place.Element(SubscriptAt(lua, key, place)), key);
+    PushInner(lua, owner, place.Element(SubscriptAt(lua, key, place)), key);
   } else {
     PushValue(lua, values, ValueIn(*place.field, element));
   }
 }
 
 int Index(lua_State* lua) {
-  const ViewData& view = This(lua);
-  const ConstView message = Locate(lua, view);
-  if (!view.IsContainer()) {
-    const FieldInfo& field = FieldNamed(lua, 2, *message.type, view.place);
-    PushMember(lua, OwnerOf(message, field), field);
+  const ViewNode& node = *This(lua).node;
+  const ConstView message = Locate(lua, This(lua));
+  if (!node.IsContainer()) {
+    PushMember(lua, message, FieldNamed(lua, 2, *message.type, node.place));
     return 1;
   }
-  const Subscript subscript = SubscriptAt(lua, 2, view.place);
-  const void* element = FindElement(lua, message, *view.place.field, subscript);
+  const Subscript subscript = SubscriptAt(lua, 2, node.place);
+  const void* element = FindElement(lua, message, *node.place.field, subscript);
   if (element == nullptr) return 0;
-  PushElement(lua, element, 2);
+  PushElement(lua, message, element, 2);
   return 1;
 }
 
+/// The field whose value a write to `field` replaces: for a member of a oneof, the present choice.
+const FieldInfo& FieldReplacedBy(ConstView owner, const FieldInfo& field, bool cleared) {
+  if (field.shape != FieldShape::kOneof || cleared) return field;
+  for (const FieldInfo& other : owner.type->fields) {
+    const bool sibling = other.shape == FieldShape::kOneof && other.oneof == field.oneof;
+    if (sibling && IsPresent(owner, other)) return other;
+  }
+  return field;
+}
+
 int Assign(lua_State* lua) {
-  const ViewData& view = This(lua);
-  Change(lua, view, [&](Writer& writer, View message) {
-    if (view.IsContainer()) return writer.WriteElement(message, view.place, 2, 3);
-    const FieldInfo& field = FieldNamed(lua, 2, *message.type, view.place);
-    writer.WriteField(Writable(OwnerOf(message, field)), view.place.Field(field), 3);
+  constexpr int kKey = 2;
+  constexpr int kValue = 3;
+  const ViewNode& node = *This(lua).node;
+  Change(lua, This(lua), [&](Writer& writer, View message) {
+    const auto replace = [&](const Place& place, bool viewable, detail::FunctionRef<void()> write) {
+      if (!viewable || !PushSharedNode(lua, PushNodeOf(lua, 1), place, kKey)) return write();
+      ReplaceUnderViews(lua, StepInto(lua, message, place), kValue, write);
+    };
+    if (node.IsContainer()) {
+      return replace(node.place.Element(SubscriptAt(lua, kKey, node.place)),
+                     ValueFieldOf(*node.place.field).kind == FieldKind::kMessage,
+                     [&] { writer.WriteElement(message, node.place, kKey, kValue); });
+    }
+    const FieldInfo& field = FieldNamed(lua, kKey, *message.type, node.place);
+    const View owner = Writable(OwnerOf(message, field));
+    const FieldInfo& old = FieldReplacedBy(owner, field, lua_isnil(lua, kValue));
+    replace(node.place.Field(old), old.kind == FieldKind::kMessage || IsContainer(old),
+            [&] { writer.WriteField(owner, node.place.Field(field), kValue); });
   });
   return 0;
 }
 
+bool IsSamePlace(const Place* a, const Place* b) {
+  for (; a != nullptr && b != nullptr; a = a->outer, b = b->outer) {
+    if (a->type != b->type || a->field != b->field || a->subscript != b->subscript) return false;
+  }
+  return a == b;
+}
+
+int AreEqual(lua_State* lua) {
+  const ViewData* a = ViewAt(lua, 1);
+  const ViewData* b = ViewAt(lua, 2);
+  const bool equal = a != nullptr && b != nullptr && a->node->entity == b->node->entity &&
+                     a->node->instance == b->node->instance && a->node->gone == b->node->gone &&
+                     IsSamePlace(&a->node->place, &b->node->place) &&
+                     EarlierValueOf(lua, *a).data == EarlierValueOf(lua, *b).data;
+  lua_pushboolean(lua, equal ? 1 : 0);
+  return 1;
+}
+
 int Length(lua_State* lua) {
   const ViewData& view = This(lua);
-  if (!view.IsContainer()) RaiseAt(lua, view.place, "is not a list or a map");
-  const std::size_t count = detail::CountValues(Locate(lua, view), *view.place.field);
+  if (!view.node->IsContainer()) RaiseAt(lua, view.node->place, "is not a list or a map");
+  const std::size_t count = detail::CountValues(Locate(lua, view), *view.node->place.field);
   lua_pushinteger(lua, static_cast<lua_Integer>(count));
   return 1;
 }
@@ -166,22 +215,22 @@ int Entries(lua_State* lua) {
     lua_rawseti(lua, kKeys, ++count);
     lua_rawset(lua, kValues);
   };
-  if (view.IsContainer()) {
-    const FieldInfo& field = *view.place.field;
+  if (view.node->IsContainer()) {
+    const FieldInfo& field = *view.node->place.field;
     detail::ForEachValue(message, field, [&](const void* element) {
       if (IsMap(field)) {
         PushField(lua, {*field.message, element}, KeyFieldOf(field));
       } else {
         lua_pushinteger(lua, count + 1);
       }
-      PushElement(lua, element, kKey);
+      PushElement(lua, message, element, kKey);
       keep();
     });
   } else {
     ForEachField(message, [&](ConstView owner, const FieldInfo& field) {
       if (!IsPresent(owner, field)) return;
       PushText(lua, field.name);
-      PushMember(lua, owner, field);
+      PushMember(lua, message, field);
       keep();
     });
   }
@@ -190,7 +239,7 @@ int Entries(lua_State* lua) {
 }
 
 int Describe(lua_State* lua) {
-  const Place& place = This(lua).place;
+  const Place& place = This(lua).node->place;
   PushText(lua, place.field != nullptr ? place.field->name : place.type->name);
   return 1;
 }
@@ -211,9 +260,9 @@ int Has(lua_State* lua) {
     return 1;
   }
   const ViewData* view = ViewAt(lua, 1);
-  if (view == nullptr || view->IsContainer()) return luaL_typeerror(lua, 1, "a message");
+  if (view == nullptr || view->node->IsContainer()) return luaL_typeerror(lua, 1, "a message");
   const ConstView message = Locate(lua, *view);
-  const FieldInfo& field = FieldNamed(lua, 2, *message.type, view->place);
+  const FieldInfo& field = FieldNamed(lua, 2, *message.type, view->node->place);
   lua_pushboolean(lua, IsPresent(OwnerOf(message, field), field) ? 1 : 0);
   return 1;
 }
@@ -221,17 +270,22 @@ int Has(lua_State* lua) {
 }  // namespace
 
 void OpenViews(lua_State* lua) {
-  static constexpr luaL_Reg kFunctions[] = {{"__index", Index},       {"__newindex", Assign},
-                                            {"__len", Length},        {"__pairs", Entries},
-                                            {"__tostring", Describe}, {}};
+  static constexpr luaL_Reg kFunctions[] = {{"__index", Index},
+                                            {"__newindex", Assign},
+                                            {"__len", Length},
+                                            {"__pairs", Entries},
+                                            {"__tostring", Describe},
+                                            {"__eq", AreEqual},
+                                            {}};
   PushSealedMetatable(lua, "view", kFunctions);
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &kMetatableKey);
+  OpenViewNodes(lua);
   lua_register(lua, "Copy", Copy);
   lua_register(lua, "Has", Has);
 }
 
 void PushView(lua_State* lua, Entity entity, const TypeInfo& component, std::size_t instance) {
-  PushData(lua, {entity, instance, {.type = &component}}, 0);
+  PushComponentNode(lua, entity, component, instance);
+  MakeView(lua);
 }
 
 bool IsView(lua_State* lua, int index) { return ViewAt(lua, index) != nullptr; }
@@ -241,8 +295,8 @@ void ReplaceViewByCopy(lua_State* lua, int index) {
   if (view == nullptr) return;
   index = lua_absindex(lua, index);
   const ConstView message = Locate(lua, *view);
-  if (view->IsContainer()) {
-    PushField(lua, message, *view->place.field);
+  if (view->node->IsContainer()) {
+    PushField(lua, message, *view->node->place.field);
   } else {
     PushMessage(lua, message);
   }
@@ -250,9 +304,42 @@ void ReplaceViewByCopy(lua_State* lua, int index) {
 }
 
 void AssignComponent(lua_State* lua, Entity entity, const TypeInfo& component, int value) {
-  const ViewData view = {entity, 0, {.type = &component}};
-  Change(lua, view, [&](Writer& writer, View message) {
-    detail::Assign(message, writer.Build(DefaultsOf(component), view.place, value));
+  PushComponentNode(lua, entity, component, 0);
+  const ViewNode& node = NodeAt(lua, -1);
+  Change(lua, {&node, {}}, [&](Writer& writer, View message) {
+    ReplaceUnderViews(lua, message, value, [&] {
+      detail::Assign(message, writer.Build(DefaultsOf(component), node.place, value));
+    });
+  });
+}
+
+const FieldInfo* ListOfMessagesAt(lua_State* lua, int index) {
+  const ViewData* view = ViewAt(lua, index);
+  if (view == nullptr || !view->node->IsContainer()) return nullptr;
+  const FieldInfo* field = view->node->place.field;
+  return field->kind == FieldKind::kMessage && !IsMap(*field) ? field : nullptr;
+}
+
+void MoveMessages(lua_State* lua, int list, lua_Integer first, std::span<const int> sources) {
+  const ViewData& view = *ViewAt(lua, list);
+  const FieldInfo& field = *view.node->place.field;
+  Change(lua, view, [&](Writer& /*writer*/, View owner) {
+    const auto element = [&](lua_Integer position) {
+      return ConstView(*field.message, FindElement(lua, owner, field, {position}));
+    };
+    std::vector<Value> moving;
+    moving.reserve(sources.size());
+    for (const int source : sources) {
+      const ConstView message = element(source);
+      if (message.data == nullptr)
+        RaiseAt(lua, view.node->place, "got shorter while it was sorted");
+      Charge(lua, kCostOfAccess + SizeOf(message) / kBytesPerInstruction);
+      moving.emplace_back(message);
+    }
+    NoteMoved(lua, PushNodeOf(lua, list), first, sources);
+    lua_pop(lua, 1);
+    lua_Integer position = first;
+    for (const Value& message : moving) detail::Assign(Writable(element(position++)), message);
   });
 }
 

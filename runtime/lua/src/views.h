@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <lua.hpp>
+#include <span>
 
 #include "warren/entity.h"
 #include "warren/reflection.h"
@@ -21,5 +22,11 @@ void ReplaceViewByCopy(lua_State* lua, int index);
 
 /// Replaces a whole component that the entity has by the table or view at `value`.
 void AssignComponent(lua_State* lua, Entity entity, const TypeInfo& component, int value);
+
+/// The field, if the value is a view of a list of messages.
+const FieldInfo* ListOfMessagesAt(lua_State* lua, int index);
+/// Rearranges such a list from position `first` on. `sources` has each of those positions once, and
+/// says where the new elements were. Views go with their elements.
+void MoveMessages(lua_State* lua, int list, lua_Integer first, std::span<const int> sources);
 
 }  // namespace warren::lua

@@ -69,6 +69,7 @@ void MeasureCalls(int entities) {
   Print("a call of an empty handler, with two fields",
         Nanoseconds(repeats, [&] { world.SendNow(world.Root(), Ping{}, warren::ON_CHILDREN); }) /
             entities);
+  Print("hashing a script", Nanoseconds(1, [&] { world.Hash(); }) / entities);
   Print("starting and ending a script",
         Nanoseconds(1, [&] { Scene(script, entities).world.Update(0); }) / entities);
 }

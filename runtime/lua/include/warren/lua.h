@@ -37,8 +37,8 @@ struct ScriptOptions {
 };
 
 /// Replaces the world's options, which start as the defaults, and looks up again each script that
-/// has been used. One that has changed restarts at its next call, even if it was switched off. One
-/// that is gone or no longer compiles keeps its old code, and is returned as an error the first
+/// has been used. One that has changed takes over at its next call, even if it was switched off.
+/// One that is gone or no longer compiles keeps its old code, and is returned as an error the first
 /// time. Call it between updates. It fails in a world that lacks the module.
 Status ConfigureScripts(World& world, ScriptOptions options);
 

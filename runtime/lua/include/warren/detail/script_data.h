@@ -16,6 +16,10 @@ class Slot;
 
 template <>
 struct RuntimeData<ScriptComponent> {
+  /// Makes the slot on its first use, since another hook's exception can skip `OnLoaded`.
+  lua::Slot& GetSlot();
+  void WarrenStore(ScriptComponent& component, detail::StoreFor purpose, Status& warnings);
+
   std::shared_ptr<lua::Slot> slot;
 };
 
