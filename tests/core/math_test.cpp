@@ -73,6 +73,16 @@ TEST_F(MathTest, ComposeScalesThenRotatesThenMovesAndDecomposeUndoesIt) {
   }
 }
 
+TEST_F(MathTest, DecomposeKeepsTheAxesOfAFlattenedMatrix) {
+  for (unsigned i = 0; i < 160; ++i) {
+    const Vector3f scale = {(i & 1U) != 0 ? 2.0F : 0, (i & 2U) != 0 ? -3.0F : 0,
+                            (i & 4U) != 0 ? 4.0F : 0};
+    const Matrix4x4 matrix = Compose(scale, i < 8 ? Quaternionf() : Rotation(), Vector());
+    const Decomposition parts = Decompose(matrix);
+    ExpectNear(Compose(parts.scale, parts.rotation, parts.position), matrix);
+  }
+}
+
 TEST_F(MathTest, ThePortableProductsAgreeWithTheVectorOnes) {
   for (int i = 0; i < 100; ++i) {
     const Matrix4x4 local = Transform();

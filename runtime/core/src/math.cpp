@@ -1,5 +1,6 @@
 #include "warren/math.h"
 
+#include <array>
 #include <cmath>
 
 namespace warren {
@@ -24,6 +25,24 @@ Quaternionf RotationOf(const Vector3f& x, const Vector3f& y, const Vector3f& z) 
   return Normalized(Quaternionf{best.x, best.y, best.z, best.w});
 }
 
+/// Gives a direction to each axis that is scaled to nothing. The others have length 1.
+std::array<Vector3f, 3> Completed(std::array<Vector3f, 3> axes) {
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (axes[i] != Vector3f()) continue;
+    const Vector3f& next = axes[(i + 1) % 3];
+    const Vector3f& last = axes[(i + 2) % 3];
+    Vector3f direction = Cross(next, last);
+    // With one axis or none to go by, take the first of the world's that is well clear of it.
+    const Vector3f& known = next != Vector3f() ? next : last;
+    for (std::size_t k = 0; k < 3 && Length(direction) < 0.5F; ++k) {
+      const Vector3f candidate = Axis({}, (i + k) % 3);
+      direction = candidate - known * Dot(candidate, known);
+    }
+    axes[i] = Normalized(direction);
+  }
+  return axes;
+}
+
 }  // namespace
 
 float Length(const Vector2f& v) { return std::sqrt(Dot(v, v)); }
@@ -46,8 +65,9 @@ Decomposition Decompose(const Matrix4x4& matrix) {
   const Vector3f y = Axis(matrix, 1);
   const Vector3f z = Axis(matrix, 2);
   const float mirror = Dot(Cross(x, y), z) < 0 ? -1 : 1;
-  const Vector3f unit_x = Normalized(x) * mirror;
-  const Vector3f unit_y = Normalized(y - unit_x * Dot(y, unit_x));
+  const auto axes = Completed({Normalized(x) * mirror, Normalized(y), Normalized(z)});
+  const Vector3f& unit_x = axes[0];
+  const Vector3f unit_y = Normalized(axes[1] - unit_x * Dot(axes[1], unit_x));
   return {{Length(x) * mirror, Length(y), Length(z)},
           RotationOf(unit_x, unit_y, Cross(unit_x, unit_y)),
           matrix.Position()};
