@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <functional>
 #include <random>
+#include <stdexcept>
 
 #include "reload/studio.h"
 
@@ -326,6 +327,18 @@ TEST_F(ReloadFiles, ComponentsComeAndGoButPlaysChoicesStay) {
   EXPECT_FALSE(world.Has<Cache>(played));
   EXPECT_TRUE(world.Has<Trace>(played));
   EXPECT_EQ(world.Get<Engine>(played)->power, 99);
+}
+
+TEST_F(ReloadFiles, AnEditThatMadeTheGameThrowCanBeUndone) {
+  Save("entities/Boat.yml", "Health:\n");
+  const Entity boat = Spawn("Boat");
+  world.Observe<Stunned>(
+      {.on_attach = [](Entity, const Stunned&) { throw std::runtime_error("stunned"); }});
+  Write("entities/Boat.yml", "Health:\nStunned:\n");
+  EXPECT_THROW(Await(), std::runtime_error);
+  EXPECT_TRUE(world.Has<Stunned>(boat));
+  Save("entities/Boat.yml", "Health:\n");
+  EXPECT_FALSE(world.Has<Stunned>(boat));
 }
 
 TEST_F(ReloadFiles, ChildrenComeAndGoAndReferencesFollow) {

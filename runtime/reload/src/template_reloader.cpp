@@ -203,9 +203,10 @@ void TemplateReloader::Poll(World& world, ReloadReport& report) {
       return after.at(alias).compiled != own;
     });
   }
+  loaded_.swap(templates);  // First, since the world has them even when a hook throws.
   const Status applied = changed.empty() ? Status() : world.ReloadTemplates(std::move(changed));
   report.status.Add(applied);
-  if (!applied) return;
+  if (!applied) return loaded_.swap(templates);
 
   for (const auto& [name, compiled] : differing) report.templates.emplace_back(name);
   for (const auto& [name, claim] : before) {
@@ -213,7 +214,6 @@ void TemplateReloader::Poll(World& world, ReloadReport& report) {
     report.status.Add(AsWarning(Error(Code::kTemplateGone, "no file defines the template '", name,
                                       "' any more; this world keeps its last version")));
   }
-  loaded_ = std::move(templates);
 }
 
 }  // namespace warren::reload
