@@ -146,5 +146,17 @@ TEST_F(TriggerSavesTest, AReportFinishesWhenAHandlerThrows) {
   EXPECT_EQ(Count(plate), 0);
 }
 
+TEST_F(TriggerSavesTest, AnEngineInsideAnUpdateFinishesItsStepWhenAHandlerThrows) {
+  const Entity ghost = Make(root, Health{-1});
+  bool finished = false;
+  world.GetCommands().Defer([&](World& /*world*/) {
+    Inside({{plate, ghost}});
+    world.Destroy(hero);
+    finished = true;
+  });
+  EXPECT_THROW(world.Update(0), std::runtime_error);
+  EXPECT_TRUE(finished);
+}
+
 }  // namespace
 }  // namespace kit

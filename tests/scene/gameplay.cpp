@@ -47,8 +47,16 @@ struct Lookout : System {
   struct Outputs {
     Optional<TransformComponent> transform;
   };
+  struct TriggererInputs {
+    Required<MatrixComponent> place;
+  };
   WARREN_DECLARE_SYSTEM(SYSTEM_POST_GAMEPLAY)
+  WARREN_TRIGGERABLE
 
+  static void OnTrigger(const Inputs& /*inputs*/, Outputs& /*outputs*/,
+                        const TriggererInputs& other, TriggerEventType /*type*/) {
+    kit::Say("visitor at", static_cast<int>(other.place->matrix.Position().x));
+  }
   static void Run(const Inputs& inputs, Outputs& /*outputs*/, float /*dt*/) {
     kit::Say("run at", static_cast<int>(inputs.place->matrix.Position().x));
   }

@@ -63,6 +63,12 @@ TEST_F(NewMatricesTest, HandlersSeeTheMatrixAndMayMoveTheEntityBeforeItsFirstRun
   EXPECT_THAT(Frame(), ElementsAre("ping at 7", "run at 8"));
 }
 
+TEST_F(NewMatricesTest, ASignalFromTheHostSeesTheMatrix) {
+  const Contact visit = {Spawn(Watched(0), root), Spawn(Unwatched(100), root), true};
+  ReportContacts(world, {&visit, 1});
+  EXPECT_THAT(Said(), ElementsAre("visitor at 100"));
+}
+
 TEST_F(NewMatricesTest, AMatrixWithoutATransformIsTheGamesOwnUntilItGainsOrEnablesOne) {
   const Entity entity = Make(root, MatrixComponent{Compose({1, 1, 1}, {}, {50, 0, 0})}, Selected{});
   const Entity child = Spawn(Watched(1), Make(entity));
