@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <queue>
 #include <unordered_map>
 
 namespace warren::lua {
@@ -50,8 +51,7 @@ class Planner {
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       if (nodes_[i].fresh) Queue(i);
     }
-    // Planning one may queue others.
-    for (std::size_t next = 0; next < queue_.size(); ++next) Plan(queue_[next]);
+    for (; !queue_.empty(); queue_.pop()) Plan(queue_.front());
     carry.things.assign(nodes_.begin(), nodes_.end());
   }
 
@@ -296,7 +296,7 @@ class Planner {
       return;
     }
     node.queued = true;
-    queue_.push_back(thing);
+    queue_.push(thing);
   }
 
   void Write(std::size_t thing, Term key, Term value) {
@@ -350,7 +350,7 @@ class Planner {
   /// Whether play has changed a table; and whether it, or any table inside it, has been changed.
   std::vector<bool> changed_;
   std::vector<bool> holds_change_;
-  std::vector<std::size_t> queue_;
+  std::queue<std::size_t> queue_;
 };
 
 }  // namespace

@@ -49,7 +49,7 @@ std::optional<Fault> Script::Run(detail::FunctionRef<void(lua_State*)> body) {
 }
 
 std::optional<Fault> Script::Load(std::string_view bytecode) {
-  const std::optional<Fault> fault = Run([&](lua_State* lua) {
+  std::optional<Fault> fault = Run([&](lua_State* lua) {
     OpenSandbox(lua);
     OpenRandom(lua);
     OpenEnums(lua);

@@ -89,7 +89,7 @@ const ViewData* ViewAt(lua_State* lua, int index) {
 void PushComponentNode(lua_State* lua, Entity entity, const TypeInfo& type, std::size_t instance) {
   const ViewNode node = {entity, instance, {.type = &type}};
   if (entity != Script::Of(lua).Self()) return PushNewNode(lua, node);
-  const auto key = static_cast<lua_Integer>(type.id + instance);
+  const auto key = static_cast<lua_Integer>(type.id ^ instance);
   lua_rawgetp(lua, LUA_REGISTRYINDEX, &kComponentsKey);
   if (lua_rawgeti(lua, -1, key) == LUA_TNIL) {
     lua_pop(lua, 1);
