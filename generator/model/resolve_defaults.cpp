@@ -40,6 +40,18 @@ void Underlay(const Field& field, const std::vector<Constant>& base,
   }
 }
 
+/// Folds in the defaults of the fields that the values edit. An outer field's come first, because
+/// they are themselves edits of an inner one's.
+void FoldDefaults(const Field& field, std::vector<Constant>& values) {
+  if (field.message == nullptr || field.message->skipped) return;
+  for (Constant& value : values) {
+    for (FieldValues& set : value.fields) {
+      Underlay(*set.field, set.field->initial, set.values);
+      FoldDefaults(*set.field, set.values);
+    }
+  }
+}
+
 /// Comparable, and alike for a key that is zero and one that is left out.
 std::tuple<std::int64_t, std::uint64_t, std::string> KeyOf(const Constant& entry) {
   for (const FieldValues& set : entry.fields) {
@@ -116,7 +128,7 @@ class DefaultResolver {
  public:
   DefaultResolver(const Place& place, Report& report) : place_(place), report_(report) {}
 
-  /// Checks the values, and folds in the defaults of the fields that they edit.
+  /// Checks the values, and puts each map's entries in order.
   void Resolve(const Field& field, std::vector<Constant>& values, const std::string& path) {
     if (field.info.max_count != 0 && values.size() > field.info.max_count) {
       Fail(path, Cat("has ", values.size(), " elements, but 'max_count' is ", field.info.max_count,
@@ -131,7 +143,6 @@ class DefaultResolver {
       if (field.message == nullptr || field.message->skipped) continue;
       for (FieldValues& set : value.fields) {
         Resolve(*set.field, set.values, Qualify(path, set.field->info.name));
-        Underlay(*set.field, set.field->initial, set.values);
       }
     }
     if (field.info.shape == FieldShape::kMap) SortEntries(values, path);
@@ -169,6 +180,7 @@ void ResolveDefaults(Message& message, Report& report) {
   for (Field& field : message.fields) {
     DefaultResolver(field.initial_place, report)
         .Resolve(field, field.initial, std::string(field.info.name));
+    FoldDefaults(field, field.initial);
     if (field.enumeration != nullptr) FillEnum(field);
     // The value in a std::map is a std::string, which does not start at its fixed length.
     if (message.IsPair() && field.info.fixed_length && field.info.max_size <= kMaxTypeSize) {

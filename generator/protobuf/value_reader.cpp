@@ -54,30 +54,59 @@ Scalar ScalarOf(const pb::Message& m, const FieldDescriptor* f, int i) {
   return {};
 }
 
-std::vector<Constant> ValuesOf(const pb::Message& message, const FieldDescriptor* field,
-                               const ValueReader::Fields& fields);
+/// A struct has no place for an extension, so the parser must refuse to set one.
+struct NoExtensions : pb::TextFormat::Finder {
+  const FieldDescriptor* FindExtension(pb::Message* /*message*/,
+                                       const std::string& /*name*/) const override {
+    return nullptr;
+  }
+};
 
-Constant ConstantOf(const pb::Message& message, const ValueReader::Fields& fields) {
+/// Where the text parser met each field of a message.
+using Mentions = pb::TextFormat::ParseInfoTree;
+
+/// The message alone cannot tell an empty list, or a zero in proto3, from a field left out.
+std::vector<const FieldDescriptor*> WrittenFields(const pb::Message& message,
+                                                  const Mentions& mentions) {
+  std::vector<const FieldDescriptor*> fields = SetFields(message);
+  const pb::Reflection& reflection = *message.GetReflection();
+  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
+    const FieldDescriptor* field = message.GetDescriptor()->field(i);
+    const bool list = field->is_repeated();
+    const bool set = list ? CountOf(message, field) != 0 : reflection.HasField(message, field);
+    if (!set && mentions.GetLocation(field, list ? 0 : -1).line >= 0) fields.push_back(field);
+  }
+  return fields;
+}
+
+std::vector<Constant> ValuesOf(const pb::Message& message, const FieldDescriptor* field,
+                               const Mentions& mentions, const ValueReader::Fields& fields);
+
+Constant ConstantOf(const pb::Message& message, const Mentions& mentions,
+                    const ValueReader::Fields& fields) {
   Constant constant;
-  for (const FieldDescriptor* field : SetFields(message)) {
+  for (const FieldDescriptor* field : WrittenFields(message, mentions)) {
     const auto known = fields.find(field);
-    if (known == fields.end()) continue;  // An extension.
-    constant.fields.push_back({known->second, ValuesOf(message, field, fields)});
+    if (known == fields.end()) continue;  // Its message has a fault of its own.
+    constant.fields.push_back({known->second, ValuesOf(message, field, mentions, fields)});
   }
   return constant;
 }
 
 std::vector<Constant> ValuesOf(const pb::Message& message, const FieldDescriptor* field,
-                               const ValueReader::Fields& fields) {
+                               const Mentions& mentions, const ValueReader::Fields& fields) {
   const pb::Reflection& reflection = *message.GetReflection();
+  const bool list = field->is_repeated();
   std::vector<Constant> values;
   for (int i = 0; i < CountOf(message, field); ++i) {
     if (field->message_type() == nullptr) {
       values.push_back({ScalarOf(message, field, i), {}});
-    } else if (field->is_repeated()) {
-      values.push_back(ConstantOf(reflection.GetRepeatedMessage(message, field, i), fields));
     } else {
-      values.push_back(ConstantOf(reflection.GetMessage(message, field), fields));
+      const Mentions none;
+      const Mentions* nested = mentions.GetTreeForNested(field, list ? i : -1);
+      values.push_back(ConstantOf(list ? reflection.GetRepeatedMessage(message, field, i)
+                                       : reflection.GetMessage(message, field),
+                                  nested != nullptr ? *nested : none, fields));
     }
   }
   return values;
@@ -148,7 +177,7 @@ std::vector<Constant> ValueReader::ReadDefault(const FieldDescriptor& descriptor
   const Option* init = field.options.Find("init");
   if (init == nullptr) {
     if (!descriptor.has_default_value()) return {};
-    return ValuesOf(*factory_->GetPrototype(descriptor.containing_type()), &descriptor, fields);
+    return {{ScalarOf(*factory_->GetPrototype(descriptor.containing_type()), &descriptor, 0), {}}};
   }
   const bool list = descriptor.is_repeated();
   if (!list && descriptor.message_type() == nullptr) {
@@ -167,14 +196,18 @@ std::vector<Constant> ValueReader::ReadDefault(const FieldDescriptor& descriptor
   parser.AllowPartialMessage(true);
   parser.SetRecursionLimit(kMaxInitNesting);
   parser.RecordErrorsTo(&error);
+  const NoExtensions finder;
+  parser.SetFinder(&finder);
+  Mentions mentions;
+  parser.WriteLocationsTo(&mentions);
   const bool understood =
       list ? text.starts_with('[') &&
                  parser.ParseFromString(Cat(descriptor.name(), ": ", text), parsed.get()) &&
-                 SetFields(*parsed).size() == (CountOf(*parsed, &descriptor) == 0 ? 0U : 1U)
+                 WrittenFields(*parsed, mentions).size() == 1
            : parser.ParseFromString(std::string(text), parsed.get());
   if (understood) {
-    return list ? ValuesOf(*parsed, &descriptor, fields)
-                : std::vector<Constant>{ConstantOf(*parsed, fields)};
+    return list ? ValuesOf(*parsed, &descriptor, mentions, fields)
+                : std::vector<Constant>{ConstantOf(*parsed, mentions, fields)};
   }
   report.Error("W0114", init->place,
                Cat("'init' cannot be read", error.text.empty() ? "" : ": ", error.text, "; write ",

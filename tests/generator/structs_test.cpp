@@ -10,6 +10,7 @@
 #include "sample/foreign.warren.h"
 #include "sample/modern.warren.h"
 #include "sample/names.warren.h"
+#include "sample/zeros.warren.h"
 #include "warren/codec.h"
 #include "warren/field_access.h"
 
@@ -211,6 +212,29 @@ TEST(GeneratedStruct, AnEventAndItsBaseShareFieldNumbersOnTheWire) {
   ASSERT_TRUE(Decode(Encode(sent), received));
   EXPECT_EQ(received.amount, 2);
   EXPECT_FALSE(received.spreads);
+}
+
+TEST(GeneratedStruct, AnInitSetsZerosAndEmptyValuesInProto3) {
+  const auto place = [](const sample::zeros::Panel& panel) {
+    return std::pair(panel.knobs.x, panel.knobs.y);
+  };
+  const sample::zeros::Desk desk;
+  EXPECT_THAT(place(desk.zeroed), Pair(1, 0));
+  EXPECT_FALSE(desk.zeroed.knobs.on);
+  EXPECT_EQ(desk.zeroed.knobs.label, "");
+  EXPECT_EQ(desk.zeroed.knobs.mode, sample::Modern_Mode_OFF);
+  EXPECT_THAT(desk.zeroed.knobs.steps, ElementsAre());
+  EXPECT_THAT(place(desk.spares.at(0)), Pair(0, 1));
+  EXPECT_THAT(place(desk.spares.at(1)), Pair(1, 0));
+  EXPECT_THAT(place(desk.named.at("a")), Pair(1, 0));
+  EXPECT_THAT(place(desk.named.at("b")), Pair(0, 1));
+}
+
+TEST(GeneratedStruct, AnInitEditsTheNearestInitBeneathIt) {
+  const sample::zeros::Knobs knobs = sample::zeros::Room().desk.wide.knobs;
+  EXPECT_EQ(knobs.x, 5);
+  EXPECT_EQ(knobs.y, 0);
+  EXPECT_EQ(knobs.label, "a");
 }
 
 }  // namespace
