@@ -13,6 +13,7 @@ warren_library(schema
   src/field_access.cpp
   src/fields.cpp
   src/files.cpp
+  src/folders.cpp
   src/follow_edit.cpp
   src/hash.cpp
   src/maps.cpp

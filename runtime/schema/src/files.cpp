@@ -8,11 +8,17 @@
 #include <cstdio>
 #include <filesystem>
 #include <system_error>
+#include <tuple>
 
 #include "warren/detail/errors.h"
 
 namespace warren::detail {
 namespace {
+
+namespace fs = std::filesystem;
+
+/// As many as Linux follows in one path.
+constexpr int kMaxLinks = 40;
 
 class Descriptor {
  public:
@@ -63,6 +69,18 @@ int CreateTemporary(const std::string& path, std::string& name) {
   }
 }
 
+/// Where `path` leads. Unlike `weakly_canonical`, this follows a link to a file that is not there.
+fs::path FollowLinks(const fs::path& path, int& links_left) {
+  fs::path reached;
+  for (const fs::path& part : path) {
+    std::error_code not_a_link;
+    const fs::path target = fs::read_symlink(reached / part, not_a_link);
+    reached =
+        not_a_link || --links_left < 0 ? reached / part : FollowLinks(reached / target, links_left);
+  }
+  return reached;
+}
+
 }  // namespace
 
 Result<std::string> ReadFile(const std::string& path, std::size_t max_size) {
@@ -89,24 +107,37 @@ Result<std::string> ReadFile(const std::string& path, std::size_t max_size) {
 }
 
 Status ReplaceFile(const std::string& path, std::string_view bytes, bool durable) {
-  std::filesystem::path folder = std::filesystem::path(path).parent_path();
-  if (folder.empty()) folder = ".";
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) return CannotWrite(path, error.message());
-
   struct stat old = {};
   const bool exists = stat(path.c_str(), &old) == 0;
+  // This includes a circle of links, and a link that the system forbids us to follow.
+  if (!exists && errno != ENOENT) return CannotWrite(path, LastError());
   // Renaming over a device such as /dev/null would destroy it.
   if (exists && !S_ISREG(old.st_mode)) return CannotWrite(path, "it is not a regular file");
+  // Renaming asks only for the folder's permission, and root passes every check of access.
+  if (exists && (old.st_mode & S_IWUSR) == 0) return CannotWrite(path, "it is read-only");
+  if (exists && faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0) {
+    return CannotWrite(path, LastError());
+  }
+
+  int links_left = kMaxLinks;
+  const std::string target = FollowLinks(path, links_left).string();
+  fs::path folder = fs::path(target).parent_path();
+  if (folder.empty()) folder = ".";
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) return CannotWrite(path, error.message());
 
   std::string temporary;
-  Descriptor file(CreateTemporary(path, temporary));
+  Descriptor file(CreateTemporary(target, temporary));
   if (file.Number() < 0) return CannotWrite(path, LastError());
-  // Some file systems have no permissions, so this is allowed to fail.
-  if (exists) fchmod(file.Number(), old.st_mode & 0777U);
+  if (exists) {
+    // These may fail: only root can give a file away, and some file systems have no permissions.
+    std::ignore = fchown(file.Number(), static_cast<uid_t>(-1), old.st_gid);
+    std::ignore = fchown(file.Number(), old.st_uid, static_cast<gid_t>(-1));
+    fchmod(file.Number(), old.st_mode & 0777U);
+  }
   if (!WriteAll(file.Number(), bytes) || (durable && fsync(file.Number()) != 0) || !file.Close() ||
-      std::rename(temporary.c_str(), path.c_str()) != 0) {
+      std::rename(temporary.c_str(), target.c_str()) != 0) {
     const std::string reason = LastError();
     unlink(temporary.c_str());
     return CannotWrite(path, reason);

@@ -1,0 +1,115 @@
+#include "warren/detail/folders.h"
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <set>
+
+#include "warren/detail/errors.h"
+
+namespace warren::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool IsWithin(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
+}
+
+class FolderWalker {
+ public:
+  FolderWalker(std::span<const std::string_view> extensions,
+               FunctionRef<void(const std::string&)> entering)
+      : extensions_(extensions), entering_(entering) {}
+
+  std::vector<FolderListing> Walk(std::span<const std::string> roots) {
+    std::vector<FolderListing> listings(roots.size());
+    std::error_code error;
+    for (std::size_t i = 0; i < roots.size(); ++i) {
+      const fs::path real = fs::canonical(roots[i], error);
+      Read({&listings[i], real, roots[i], "", real}, /*linked=*/false);
+    }
+    // Links wait for all else, so that adding one never renames a file that needs none.
+    for (; !links_.empty(); links_.pop_front()) Read(links_.front(), /*linked=*/true);
+    for (FolderListing& listing : listings) {
+      std::sort(listing.files.begin(), listing.files.end(),
+                [](const auto& a, const auto& b) { return a.name < b.name; });
+    }
+    return listings;
+  }
+
+ private:
+  struct Folder {
+    FolderListing* listing;
+    fs::path real_root;
+    fs::path path;
+    /// What the names of its files start with.
+    std::string prefix;
+    /// Its path without links.
+    fs::path real;
+  };
+
+  void Read(const Folder& folder, bool linked) {
+    if (!seen_.insert(folder.real.string()).second && linked) {
+      folder.listing->aliases.push_back({folder.prefix, folder.path.generic_string()});
+      return;
+    }
+    if (entering_) entering_(folder.path.string());
+    std::vector<fs::directory_entry> entries;
+    std::error_code error;
+    for (fs::directory_iterator each(folder.path, error), end; !error && each != end;
+         each.increment(error)) {
+      // Editors and file managers leave hidden files of their own.
+      if (!each->path().filename().string().starts_with('.')) entries.push_back(*each);
+    }
+    if (error) {
+      folder.listing->failure =
+          folder.prefix.empty() ? error.message() : Cat(folder.prefix, ": ", error.message());
+    }
+    std::sort(entries.begin(), entries.end());
+    for (const fs::directory_entry& entry : entries) Add(folder, entry, linked);
+  }
+
+  void Add(const Folder& parent, const fs::directory_entry& entry, bool linked) {
+    const fs::path& path = entry.path();
+    const std::string name = parent.prefix + path.filename().string();
+    std::error_code error;
+    const bool is_link = entry.is_symlink(error);
+    if (entry.is_directory(error)) {
+      Folder folder = {parent.listing, parent.real_root, path, name + '/',
+                       is_link ? fs::canonical(path, error) : parent.real / path.filename()};
+      if (!is_link) {
+        Read(folder, linked);
+      } else if (!IsWithin(parent.real, folder.real) && !IsWithin(parent.real_root, folder.real)) {
+        links_.push_back(std::move(folder));
+      }
+      return;
+    }
+    if (is_link && !entry.exists(error)) parent.listing->broken_links.push_back(path.string());
+    const auto matches = [&](std::string_view extension) { return HasExtension(name, extension); };
+    if (extensions_.empty() || std::any_of(extensions_.begin(), extensions_.end(), matches)) {
+      parent.listing->files.push_back({name, path.generic_string()});
+    }
+  }
+
+  std::span<const std::string_view> extensions_;
+  FunctionRef<void(const std::string&)> entering_;
+  std::set<std::string> seen_;
+  std::deque<Folder> links_;
+};
+
+}  // namespace
+
+bool HasExtension(std::string_view path, std::string_view extension) {
+  return path.size() >= extension.size() &&
+         EqualIgnoringCase(path.substr(path.size() - extension.size()), extension);
+}
+
+std::vector<FolderListing> ListFolders(std::span<const std::string> folders,
+                                       std::span<const std::string_view> extensions,
+                                       FunctionRef<void(const std::string&)> entering) {
+  return FolderWalker(extensions, entering).Walk(folders);
+}
+
+}  // namespace warren::detail
