@@ -1,13 +1,13 @@
 #include "generator/load/load_schema.h"
 
-#include <algorithm>
 #include <filesystem>
-#include <set>
+#include <map>
 
 #include "generator/load/build_tables.h"
 #include "generator/model/resolve.h"
 #include "generator/model/strings.h"
 #include "generator/protobuf/parse_schemas.h"
+#include "warren/detail/folders.h"
 
 namespace warren::generator {
 namespace {
@@ -20,28 +20,46 @@ bool IsOptionsFile(const fs::path& name) {
          name == "warren/options.proto" || name.generic_string().starts_with("google/protobuf/");
 }
 
-std::vector<fs::path> SchemasBelow(const std::string& folder, Report& report) {
-  std::vector<fs::path> paths;
+/// The name that each file is loaded by, from its path without links.
+using Names = std::map<fs::path, std::string>;
+
+fs::path RealPath(const std::string& path) {
   std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    std::error_code ignored;
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (entry->path().extension() == ".proto" && !entry->is_directory(ignored)) {
-      paths.push_back(entry->path());
-    }
-  }
-  if (error) {
-    report.Error("W0102", {},
-                 Cat("cannot read the schema folder '", folder, "': ", error.message()));
-  }
-  std::sort(paths.begin(), paths.end());
-  return paths;
+  return fs::weakly_canonical(path, error);
 }
 
-Result<LoadedSchema> Load(Model model, const std::vector<std::string>& names, Report& report) {
-  ParseSchemas(names, model, report);
+/// Parses the built-in schemas and those listed. A file that is not yet in `names` is added.
+Model ParseFolders(const std::vector<std::string>& folders,
+                   const std::vector<detail::FolderListing>& listings, Names& names,
+                   Report& report) {
+  Model model{Sources(folders)};
+  std::vector<std::string> wanted;
+  for (const BuiltInFile& file : BuiltInFiles()) {
+    if (!IsOptionsFile(file.name)) wanted.emplace_back(file.name);
+  }
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    if (!listings[i].failure.empty()) {
+      report.Error("W0102", {},
+                   Cat("cannot read the schema folder '", folders[i], "': ", listings[i].failure));
+    }
+    for (const auto& [listed_name, path] : listings[i].files) {
+      if (IsOptionsFile(listed_name)) continue;
+      const std::string& name = names.emplace(RealPath(path), listed_name).first->second;
+      const Source& source = model.sources.Open(name);
+      std::error_code error;
+      if (source.origin == Source::Origin::kDisk && !fs::equivalent(source.path, path, error)) {
+        report.Error(
+            "W0103", {&source},
+            Cat(path, " is also imported as \"", name, "\"; rename one, or move it into a folder"));
+      }
+      wanted.push_back(name);
+    }
+  }
+  ParseSchemas(wanted, model, report);
+  return model;
+}
+
+Result<LoadedSchema> Load(Model model, Report& report) {
   ResolveModel(model, report);
   if (report.Failed()) return report.Finish();
   detail::DynamicTypes tables;
@@ -54,34 +72,29 @@ Result<LoadedSchema> Load(Model model, const std::vector<std::string>& names, Re
 }  // namespace
 
 Result<LoadedSchema> LoadSchemaFolders(const std::vector<std::string>& folders) {
-  Model model{Sources(folders)};
+  constexpr std::string_view kExtensions[] = {".proto"};
+  const auto listings = detail::ListFolders(folders, kExtensions);
+  Names listed;
   Report report;
-  std::vector<std::string> names;
-  for (const BuiltInFile& file : BuiltInFiles()) {
-    if (!IsOptionsFile(file.name)) names.emplace_back(file.name);
+  Model model = ParseFolders(folders, listings, listed, report);
+  // A file that two paths lead to would clash with itself, unless it goes by its importers' name.
+  Names imported = listed;
+  for (const auto& [name, source] : model.sources.Schemas()) {
+    if (source.origin != Source::Origin::kDisk) continue;
+    const auto found = listed.find(RealPath(source.path));
+    if (found != listed.end() && found->second != name) imported[found->first] = name;
   }
-  std::set<fs::path> seen;
-  for (const std::string& folder : folders) {
-    for (const fs::path& path : SchemasBelow(folder, report)) {
-      const std::string name = path.lexically_relative(folder).generic_string();
-      std::error_code error;
-      if (IsOptionsFile(name) || !seen.insert(fs::weakly_canonical(path, error)).second) continue;
-      const Source& source = model.sources.Open(name);
-      if (source.origin == Source::Origin::kDisk && !fs::equivalent(source.path, path, error)) {
-        report.Error("W0103", {&source},
-                     Cat(path.generic_string(), " is also imported as \"", name,
-                         "\"; rename one, or move it into a folder"));
-      }
-      names.push_back(name);
-    }
-  }
-  return Load(std::move(model), names, report);
+  if (imported == listed) return Load(std::move(model), report);
+  Report second;
+  return Load(ParseFolders(folders, listings, imported, second), second);
 }
 
 Result<LoadedSchema> LoadSchemaFiles(const std::vector<std::string>& roots,
                                      const std::vector<std::string>& names) {
   Report report;
-  return Load(Model(Sources(roots)), names, report);
+  Model model{Sources(roots)};
+  ParseSchemas(names, model, report);
+  return Load(std::move(model), report);
 }
 
 }  // namespace warren::generator

@@ -5,6 +5,7 @@
 
 #include "generator/model/strings.h"
 #include "warren/detail/files.h"
+#include "warren/detail/folders.h"
 
 namespace warren::generator {
 namespace {
@@ -91,9 +92,23 @@ const Source& Sources::Open(const std::string& name) {
 
 const Source& Sources::OpenOptionsOf(const Source& schema) {
   const auto [entry, is_new] = options_.try_emplace(schema.path);
-  if (is_new && schema.origin == Source::Origin::kDisk) {
-    ReadIfPresent(Cat(WithoutProtoExtension(schema.path), ".options"), entry->second);
+  if (!is_new || schema.origin != Source::Origin::kDisk) return entry->second;
+  constexpr std::string_view kExtension = ".options";
+  const std::string stem(WithoutProtoExtension(schema.path));
+  if (ReadIfPresent(Cat(stem, kExtension), entry->second)) return entry->second;
+
+  // The extension may be in another case.
+  const std::string folder = stem.substr(0, stem.rfind('/') + 1);
+  if (searched_.insert(folder).second) {
+    std::error_code error;
+    for (std::filesystem::directory_iterator each(folder + ".", error), end; !error && each != end;
+         each.increment(error)) {
+      const std::string path = folder + each->path().filename().string();
+      if (!detail::HasExtension(path, kExtension)) continue;
+      options_paths_[path.substr(0, path.size() - kExtension.size())] = path;
+    }
   }
+  if (options_paths_.contains(stem)) ReadIfPresent(options_paths_[stem], entry->second);
   return entry->second;
 }
 
@@ -110,7 +125,7 @@ std::vector<std::string> Sources::PathsRead() const {
 
 std::string_view WithoutProtoExtension(std::string_view name) {
   constexpr std::string_view kExtension = ".proto";
-  if (name.ends_with(kExtension)) name.remove_suffix(kExtension.size());
+  if (detail::HasExtension(name, kExtension)) name.remove_suffix(kExtension.size());
   return name;
 }
 

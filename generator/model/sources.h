@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -61,11 +62,17 @@ class Sources {
   /// Every file that was read from the disk, sorted.
   std::vector<std::string> PathsRead() const;
 
+  /// Every schema that was asked for, by name.
+  const std::map<std::string, Source>& Schemas() const { return schemas_; }
+
  private:
   std::vector<std::string> roots_;
   std::span<const BuiltInFile> built_ins_;
   std::map<std::string, Source> schemas_;
   std::map<std::string, Source> options_;
+  /// The folders that were searched for `.options` files, and those files by their schema's stem.
+  std::set<std::string> searched_;
+  std::map<std::string, std::string> options_paths_;
 };
 
 /// `a/b` for `a/b.proto`.

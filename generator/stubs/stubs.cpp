@@ -9,6 +9,7 @@
 #include "generator/model/report.h"
 #include "generator/stubs/definitions.h"
 #include "warren/detail/files.h"
+#include "warren/detail/folders.h"
 
 namespace warren::generator {
 namespace {
@@ -17,11 +18,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxCodeSize = std::size_t{256} << 20;
 
-bool IsCpp(const fs::path& path) {
-  constexpr std::string_view kExtensions[] = {".cpp", ".cc",  ".cxx", ".h",
-                                              ".hpp", ".hxx", ".hh",  ".inl"};
-  return std::count(std::begin(kExtensions), std::end(kExtensions), path.extension().string()) != 0;
-}
+constexpr std::string_view kCppExtensions[] = {".cpp", ".cc",  ".cxx", ".h",
+                                               ".hpp", ".hxx", ".hh",  ".inl"};
 
 /// Where new code goes: at the end, or inside the include guard that ends there.
 std::size_t EndOfCode(std::string_view code) {
@@ -38,16 +36,16 @@ class Planner {
   void Scan(const std::string& folder) {
     std::error_code error;
     if (!fs::exists(folder, error)) return;
-    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-      std::error_code ignored;
+    const detail::FolderListing listing = detail::ListFolders({&folder, 1}, kCppExtensions).front();
+    for (const auto& [name, path] : listing.files) {
       // A generated header declares every hook, and defines none.
-      if (IsCpp(entry->path()) && !entry->path().string().ends_with(".warren.h") &&
-          entry->is_regular_file(ignored)) {
-        definitions_.Scan(Read(entry->path().string()));
+      if (!name.ends_with(".warren.h") && fs::is_regular_file(path, error)) {
+        definitions_.Scan(Read(path));
       }
     }
-    if (error) report_.Error("W0906", {}, Cat("cannot read '", folder, "': ", error.message()));
+    if (!listing.failure.empty()) {
+      report_.Error("W0906", {}, Cat("cannot read '", folder, "': ", listing.failure));
+    }
   }
 
   void AddHooks(const File& file, const std::string& folder) {

@@ -12,6 +12,7 @@ warren_library(authoring
   src/entities/library.cpp
   src/entities/spec_reader.cpp
   src/limits.cpp
+  src/models/importer_files.cpp
   src/models/model_path.cpp
   src/output/json.cpp
   src/output/json_schema.cpp

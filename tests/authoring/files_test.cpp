@@ -8,11 +8,14 @@
 #include "authoring/probe.h"
 #include "authoring/workshop.h"
 #include "warren/detail/show_template.h"
+#include "warren/detail/template_inputs.h"
 
 namespace warren::test {
 namespace {
 
+using testing::Contains;
 using testing::HasSubstr;
+using testing::Not;
 
 constexpr std::string_view kClean = "Scalars:\n  text: é😀\n  f: 1.5\n";
 constexpr std::u16string_view kWide = u"Scalars:\r\n  text: é😀\r\n  f: 1.5\r\n";
@@ -128,6 +131,19 @@ TEST(TemplateFiles, GoodTemplatesCompileBesideABadOneInOrderOfName) {
   EXPECT_THAT(progress, testing::ElementsAre(14, 24, 34, 44));
 }
 
+TEST(TemplateFiles, ADependencysDefaultsLieBeneathTheModulesOwn) {
+  Workshop shop;
+  shop.options.dependency_defaults = {
+      shop.Write("@near.yml", "Scalars: {f: 2, d: 2}"),
+      shop.Write("@dependency/far.yml", "Scalars: {i32: 1, f: 1, d: 1}")};
+  shop.Write("@defaults.yml", "Scalars: {d: 3}");
+  shop.Write("@dependency/Base.yml", "Scalars:");
+  const Template heir = *DecodeTemplate(CompiledBytes(shop, "Inherits: Base"), "Main.vent");
+  EXPECT_EQ(Probe(GarageSchema(), heir, ". Scalars.i32"), "1");
+  EXPECT_EQ(Probe(GarageSchema(), heir, ". Scalars.f"), "2");
+  EXPECT_EQ(Probe(GarageSchema(), heir, ". Scalars.d"), "3");
+}
+
 TEST(TemplateFiles, AFilePastTheSizeLimitIsRefused) {
   Workshop shop;
   shop.options.limits.max_file_bytes = 8;
@@ -158,6 +174,24 @@ TEST(TemplateModels, AnImporterConvertsOtherFormats) {
             "_(shoulder(hand))");
   shop.options.importers = {{"rig", "sh -c 'echo no licence; exit 3'"}};
   EXPECT_THAT(CompiledBytes(shop, text), HasSubstr("said 'no licence' [W0224]"));
+}
+
+TEST(TemplateModels, AnImporterDependsOnTheFilesThatItNamesAndTheScriptsBesideThem) {
+  Workshop shop;
+  const std::vector<std::string> read = {shop.Write("@my tools/rig.py", ""),
+                                         shop.Write("@my tools/helper.py", ""),
+                                         shop.Write("@my tools/rig.ini", "")};
+  shop.Write("@my tools/rig.log", "");
+  shop.Write("@my tools/other.ini", "");
+  const std::string cd = "cd \"" + shop.Path("@my tools") + "\" && ";
+  for (const char* line : {"./rig.py --settings=rig.ini", "./rig.py <rig.ini 2> rig.log",
+                           "no-such-shell -c \"./rig.py 'rig.ini'\"", "./r\\ig.py \"rig\".ini"}) {
+    EXPECT_THAT(detail::FilesOfImporter(cd + line), testing::IsSupersetOf(read)) << line;
+    EXPECT_THAT(detail::FilesOfImporter(cd + line),
+                Not(Contains(testing::ContainsRegex("rig.log|other.ini"))))
+        << line;
+  }
+  EXPECT_THAT(detail::FilesOfImporter("cp"), testing::ElementsAre(testing::EndsWith("/cp")));
 }
 
 TEST(TemplateModels, TheFoxHasItsJoints) {

@@ -96,5 +96,13 @@ TEST_F(Stubs, AHeaderOutsideTheFolderIsRefusedAndNothingIsWritten) {
   EXPECT_FALSE(workspace_.Has("src"));
 }
 
+TEST_F(Stubs, ThatWereMovedBehindALinkAreNotWrittenAgain) {
+  ASSERT_EQ(workspace_.Warren({"stubs"}).status, 0);
+  workspace_.Write("shared/Hooks.CPP", workspace_.Read("src/game/a.hooks.cpp"));
+  std::filesystem::remove(workspace_.Path("src/game/a.hooks.cpp"));
+  std::filesystem::create_directory_symlink("../shared", workspace_.Path("src/shared"));
+  EXPECT_EQ(workspace_.Warren({"stubs"}).out, "Nothing is missing.\n");
+}
+
 }  // namespace
 }  // namespace warren::test

@@ -50,9 +50,17 @@ TEST(AddModule, RefusesTheNameOfWarrensOwnModule) {
   EXPECT_THAT(Refusal("warren_add_module(core)"), HasSubstr("choose another name"));
 }
 
-TEST(AddModule, RefusesAModuleThatIsDeclaredAfterItsUsers) {
+TEST(AddModule, RefusesAModuleThatIsDeclaredOrLinkedAfterItsUsers) {
+  const std::string refusal = "DEPENDS led to the module base only after this call";
   EXPECT_THAT(Refusal("warren_add_module(game DEPENDS base)\nwarren_add_module(base)"),
-              HasSubstr("declare this module before those that depend on it"));
+              HasSubstr(refusal));
+  EXPECT_THAT(Refusal("warren_add_module(game DEPENDS $<BUILD_INTERFACE:$<1:base>>)\n"
+                      "warren_add_module(base)"),
+              HasSubstr(refusal));
+  EXPECT_THAT(Refusal("warren_add_module(base)\nadd_library(engine INTERFACE)\n"
+                      "warren_add_module(game DEPENDS engine)\n"
+                      "target_link_libraries(engine INTERFACE base)"),
+              HasSubstr(refusal));
 }
 
 TEST(AddModule, RefusesASchemaThatWouldHideADependencys) {

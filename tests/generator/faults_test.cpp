@@ -204,5 +204,33 @@ TEST(OptionsFile, TakesEveryOptionOfNanopbProto) {
   EXPECT_EQ(known, declared);
 }
 
+TEST(SchemaFaults, AnInitMayNotSetAnExtension) {
+  const Workspace workspace;
+  workspace.Write("a.proto", R"(syntax = "proto2"; import "warren/options.proto";
+message P { extensions 5; }
+extend P { optional int32 extra = 5; }
+message A { required P p = 1 [(warren.field).init = "[extra]: 1"]; })");
+  EXPECT_THAT(FaultsOf(workspace), ContainsRegex("a.proto:4:[^\n]*extra[^\n]*W0114"));
+}
+
+TEST(SchemaFolders, HoldFilesInAnyCaseAndBehindLinksEachOnce) {
+  const Workspace workspace;
+  workspace.Write("proto/Upper.PROTO", "syntax = 'proto3'; message Upper { string s = 1; }");
+  workspace.Write("proto/Upper.OPTIONS", "Upper.s max_size:8");
+  workspace.Write("pack/unused.proto", "syntax = 'proto3'; message Unused {}");
+  workspace.Write("pack/used.proto", "syntax = 'proto3'; message Used {}");
+  workspace.Write("proto/user.proto",
+                  "syntax = 'proto3'; import 'second/used.proto'; message User { Used u = 1; }");
+  std::filesystem::create_directory_symlink("../pack", workspace.Path("proto/first"));
+  std::filesystem::create_directory_symlink("../pack", workspace.Path("proto/second"));
+  const auto loaded = generator::LoadSchemaFolders({workspace.Path("proto")});
+  ASSERT_TRUE(loaded) << loaded.ToString();
+  const TypeInfo* upper = loaded->schema.Find(TypeIdOf("Upper"));
+  ASSERT_NE(upper, nullptr);
+  EXPECT_EQ(upper->fields[0].max_size, 8U);
+  EXPECT_NE(loaded->schema.Find(TypeIdOf("Unused")), nullptr);
+  EXPECT_EQ(workspace.Warren({"check", "proto/first/unused.proto", "proto/Upper.PROTO"}).status, 0);
+}
+
 }  // namespace
 }  // namespace warren::test

@@ -35,13 +35,16 @@ class InstalledModule : public testing::Test {
 TEST_F(InstalledModule, LendsItsSchemasTemplatesAndSystemsToACrossCompiledGame) {
   workspace_.Write("parts/CMakeLists.txt", std::string(kPreamble) + R"(
     warren_add_module(parts PROTO_PATH proto PROTOS proto/wheel.proto SOURCES unreferenced.cpp
-                      TEMPLATES entities)
+                      TEMPLATES entities DEFAULTS defaults.yml)
     warren_install_module(parts EXPORT Parts)
     install(EXPORT Parts NAMESPACE acme:: FILE PartsConfig.cmake DESTINATION lib/cmake/Parts))");
   workspace_.Write("parts/proto/wheel.proto",
                    "syntax = 'proto3'; package Components; message Wheel { string make = 1; }");
   workspace_.Write("parts/proto/wheel.options", "*.make max_size:8");
-  workspace_.Write("parts/entities/Base.yml", "Wheel: {make: Acme}");
+  workspace_.Write("parts/defaults.yml", "Wheel: {make: Acme}");
+  workspace_.Write("parts/pack/Plain.yml", "Wheel:");
+  workspace_.Write("parts/entities/Base.yml", "Inherits: linked/Plain");
+  std::filesystem::create_directory_symlink("../pack", workspace_.Path("parts/entities/linked"));
   workspace_.Write("parts/unreferenced.cpp",
                    "#include <cstdio>\nstatic const int kRan = std::puts(\"linked whole\");\n");
   workspace_.Write("game/CMakeLists.txt", std::string(kPreamble) + R"(

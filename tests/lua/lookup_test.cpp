@@ -188,7 +188,15 @@ TEST_F(LuaLookup, OnlyLiveEditingFollowsAModulesFolderAndNeverFallsBackOnTheBuil
   EXPECT_THAT(live.Step(), testing::EndsWith("[W0701]again"));
 }
 
-TEST_F(LuaLookup, LiveEditingSkipsLinkedFoldersAsTheBuildDoes) {
+TEST_F(LuaLookup, LiveEditingFollowsLinkedFoldersAndTakesAnyCase) {
+  const Scripted game("built", workspace.Path("scripts"));
+  workspace.Write("scripts/a.lua", "");
+  workspace.Write("pack/b.LUA", Saying("found"));
+  std::filesystem::create_directory_symlink("../pack", workspace.Path("scripts/linked"));
+  EXPECT_EQ(Player({Module(game.info)}, kEveryUpdate, {"linked/b.LUA"}).Step(), "found");
+}
+
+TEST_F(LuaLookup, LiveEditingGivesAFolderOneNameAsTheBuildDoes) {
   const Scripted game("built", workspace.Path("scripts"));
   workspace.Write("scripts/real/b.lua", Saying("found"));
   std::filesystem::create_directory_symlink("real", workspace.Path("scripts/linked"));

@@ -5,11 +5,14 @@
 #   WARREN_PROTOS   its schemas, as they are imported
 # and these, which an imported target has under names that start with WARREN_INSTALLED_:
 #   WARREN_PROTO_PATH, WARREN_TEMPLATES, WARREN_MODELS   its folders
+#   WARREN_DEFAULTS                                      its defaults file
 #   WARREN_IMPORTERS                                     its model converters
 # Its generated headers are below WARREN_GENERATED_DIR.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
+include("${CMAKE_CURRENT_LIST_DIR}/WarrenDependencies.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/WarrenInstallModule.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/WarrenManifest.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/WarrenModuleRules.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/WarrenReloadable.cmake")
@@ -56,6 +59,7 @@ function(_warren_define_module target name)
   foreach(keyword PROTO_PATH PROTOS TEMPLATES DEFAULTS MODELS SCRIPTS)
     _warren_make_absolute(${keyword})
   endforeach()
+  _warren_normalise_importers()
   _warren_import_names(protos "${arg_PROTO_PATH}" ${arg_PROTOS})
   list(REMOVE_ITEM arg_PROTO_PATH "${own_protos}")
   set_target_properties(${target} PROPERTIES
@@ -63,26 +67,25 @@ function(_warren_define_module target name)
     WARREN_PROTOS "${protos}"
     WARREN_PROTO_PATH "${arg_PROTO_PATH}"
     WARREN_TEMPLATES "${arg_TEMPLATES}"
+    WARREN_DEFAULTS "${arg_DEFAULTS}"
     WARREN_MODELS "${arg_MODELS}"
     WARREN_IMPORTERS "${arg_IMPORTERS}"
     WARREN_GENERATED_DIR "${out}"
     POSITION_INDEPENDENT_CODE ON)
   set_property(TARGET ${target} APPEND PROPERTY EXPORT_PROPERTIES WARREN_MODULE WARREN_PROTOS)
 
-  target_sources(${target} PRIVATE ${arg_SOURCES})
+  _warren_add_sources()
   target_link_libraries(${target} PUBLIC ${arg_DEPENDS})
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${out}>")
   target_compile_definitions(${target} PRIVATE WARREN_MODULE_SYSTEMS=warren_module_systems_${id})
   if(NOT name STREQUAL "core")
     _warren_whole_archive(whole ${target})
-    target_link_options(${target} INTERFACE "${whole}")
+    _warren_add_link_flags("${whole}")
   endif()
 
-  # Warren's folder is first, so that its nanopb.proto hides any other.
-  _warren_find_modules(modules ${arg_DEPENDS})
-  _warren_collect(roots PROTO_PATH ${target} ${modules})
-  list(PREPEND roots "${own_protos}")
+  _warren_find_linked()
+  _warren_refuse_late_modules()
   _warren_check_schema_names()
   _warren_watch_options()
   _warren_generate_schemas()
@@ -93,46 +96,6 @@ function(_warren_define_module target name)
     _warren_make_reloadable()
   endif()
   _warren_write_module()
-endfunction()
-
-# warren_install_module(<name> EXPORT <set>) installs the module with all that a module of another
-# project needs to depend on it. Its own hand-written headers are the caller's to install.
-function(warren_install_module target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXPORT" "")
-  get_property(id TARGET ${target} PROPERTY WARREN_MODULE)
-  if(NOT id OR NOT arg_EXPORT OR DEFINED arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "warren_install_module takes a module, then EXPORT and an export set")
-  endif()
-  include(GNUInstallDirs)
-  install(TARGETS ${target} EXPORT ${arg_EXPORT} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  get_property(generated TARGET ${target} PROPERTY WARREN_GENERATED_DIR)
-  install(DIRECTORY "${generated}/" TYPE INCLUDE FILES_MATCHING PATTERN "*.h")
-
-  set(only_PROTO_PATH FILES_MATCHING PATTERN "*.proto" PATTERN "*.options")
-  foreach(property PROTO_PATH TEMPLATES MODELS)
-    get_property(folders TARGET ${target} PROPERTY WARREN_${property})
-    if(NOT folders)
-      continue()
-    endif()
-    string(TOLOWER ${property} kind)
-    set(destination ${CMAKE_INSTALL_DATADIR}/warren/modules/${id}/${kind})
-    # An earlier folder hides a later one, so it is copied last.
-    list(REVERSE folders)
-    list(TRANSFORM folders APPEND /)
-    install(DIRECTORY ${folders} DESTINATION ${destination} ${only_${property}})
-    # An exported property keeps this one variable, which makes the package relocatable.
-    set_property(TARGET ${target}
-                 PROPERTY WARREN_INSTALLED_${property} "\${_IMPORT_PREFIX}/${destination}")
-    set_property(TARGET ${target} APPEND PROPERTY EXPORT_PROPERTIES WARREN_INSTALLED_${property})
-  endforeach()
-
-  # A generator expression means nothing outside this build, and cannot be exported.
-  get_property(importers TARGET ${target} PROPERTY WARREN_IMPORTERS)
-  list(FILTER importers EXCLUDE REGEX "\\$<")
-  if(importers)
-    set_property(TARGET ${target} PROPERTY WARREN_INSTALLED_IMPORTERS "${importers}")
-    set_property(TARGET ${target} APPEND PROPERTY EXPORT_PROPERTIES WARREN_INSTALLED_IMPORTERS)
-  endif()
 endfunction()
 
 # The functions below read the variables of _warren_define_module.
@@ -158,22 +121,15 @@ function(_warren_check_arguments)
                           "'${importer}'; put a command that has spaces in quotes")
     endif()
   endforeach()
-  # What a module offers is read now, so one that is declared later would pass for a plain library.
-  get_property(early GLOBAL PROPERTY WARREN_UNDECLARED_DEPENDS)
-  if(target IN_LIST early)
-    message(FATAL_ERROR "warren_add_module(${name}): declare this module before those that "
-                        "depend on it")
-  endif()
-  foreach(dependency IN LISTS arg_DEPENDS)
-    if(NOT TARGET ${dependency})
-      set_property(GLOBAL APPEND PROPERTY WARREN_UNDECLARED_DEPENDS ${dependency})
-    endif()
-  endforeach()
 endfunction()
 
 # Schemas and their headers are found by name, so one would hide the other.
 function(_warren_check_schema_names)
   foreach(module IN LISTS target modules)
+    # It may be an alternative to the other.
+    if(DEFINED _warren_if_${module})
+      continue()
+    endif()
     get_property(imports TARGET ${module} PROPERTY WARREN_PROTOS)
     foreach(import IN LISTS imports)
       string(HEX "${import}" key)
@@ -184,6 +140,17 @@ function(_warren_check_schema_names)
       set(owner_${key} ${module})
     endforeach()
   endforeach()
+endfunction()
+
+# Gives each extension one spelling, so that the importers of two modules replace each other.
+function(_warren_normalise_importers)
+  set(importers "")
+  foreach(importer IN LISTS arg_IMPORTERS)
+    string(REGEX MATCH "^\\.?([^=]+)=(.*)" importer "${importer}")
+    string(TOLOWER "${CMAKE_MATCH_1}" extension)
+    list(APPEND importers "${extension}=${CMAKE_MATCH_2}")
+  endforeach()
+  set(arg_IMPORTERS "${importers}" PARENT_SCOPE)
 endfunction()
 
 function(_warren_make_absolute keyword)
@@ -215,60 +182,12 @@ function(_warren_import_names result folders)
         file(RELATIVE_PATH relative "${folder}" "${file}")
       endif()
     endforeach()
-    if(NOT relative MATCHES "\\.proto$")
+    string(TOLOWER "${relative}" lower)
+    if(NOT lower MATCHES "\\.proto$")
       message(FATAL_ERROR "warren_add_module(${name}): '${file}' is not a .proto file below a "
                           "PROTO_PATH folder")
     endif()
     list(APPEND names "${relative}")
   endforeach()
   set(${result} "${names}" PARENT_SCOPE)
-endfunction()
-
-# The targets and what they link publicly, nearest first.
-function(_warren_find_linked result)
-  set(queue ${ARGN})
-  set(seen "")
-  while(NOT "${queue}" STREQUAL "")
-    list(POP_FRONT queue candidate)
-    if(NOT TARGET "${candidate}")
-      continue()
-    endif()
-    get_target_property(candidate "${candidate}" NAME)
-    if(candidate IN_LIST seen)
-      continue()
-    endif()
-    list(APPEND seen ${candidate})
-    get_property(links TARGET ${candidate} PROPERTY INTERFACE_LINK_LIBRARIES)
-    list(APPEND queue ${links})
-  endwhile()
-  set(${result} "${seen}" PARENT_SCOPE)
-endfunction()
-
-# The modules among those.
-function(_warren_find_modules result)
-  _warren_find_linked(linked ${ARGN})
-  set(found "")
-  foreach(candidate IN LISTS linked)
-    get_property(module TARGET ${candidate} PROPERTY WARREN_MODULE)
-    if(module)
-      list(APPEND found ${candidate})
-    endif()
-  endforeach()
-  set(${result} "${found}" PARENT_SCOPE)
-endfunction()
-
-# Joins one property of the modules.
-function(_warren_collect result property)
-  set(values "")
-  foreach(module IN LISTS ARGN)
-    get_property(built TARGET ${module} PROPERTY WARREN_${property})
-    get_property(imported TARGET ${module} PROPERTY IMPORTED)
-    if(imported)
-      get_property(installed TARGET ${module} PROPERTY WARREN_INSTALLED_${property})
-      list(APPEND values ${installed})
-    endif()
-    list(APPEND values ${built})
-  endforeach()
-  list(REMOVE_DUPLICATES values)
-  set(${result} "${values}" PARENT_SCOPE)
 endfunction()

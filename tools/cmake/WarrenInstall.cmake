@@ -50,6 +50,8 @@ write_basic_package_version_file(package/WarrenConfigVersion.cmake COMPATIBILITY
 install(FILES ${PROJECT_BINARY_DIR}/package/WarrenConfig.cmake
               ${PROJECT_BINARY_DIR}/package/WarrenConfigVersion.cmake
               tools/cmake/WarrenAddModule.cmake
+              tools/cmake/WarrenDependencies.cmake
+              tools/cmake/WarrenInstallModule.cmake
               tools/cmake/WarrenManifest.cmake
               tools/cmake/WarrenModuleRules.cmake
               tools/cmake/WarrenReloadable.cmake

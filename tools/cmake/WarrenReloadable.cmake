@@ -20,20 +20,17 @@ endfunction()
 
 # Compiles a probe as the module is compiled, and turns its debug information into `layouts`.
 function(_warren_describe_layouts)
-  _warren_collect(schemas PROTOS ${target} ${modules})
-  list(TRANSFORM roots PREPEND --import-root= OUTPUT_VARIABLE flags)
-  list(TRANSFORM schemas PREPEND --schema=)
-  list(APPEND flags ${schemas})
+  _warren_schema_flags(flags)
   set(source "${out}/layout_probe.cpp")
   add_custom_command(OUTPUT "${source}"
     COMMAND "${command}" write-layout-probe "${source}" ${flags}
     DEPENDS ${command_dependency} "${out}/options.list" ${imported_options} ${arg_PROTOS}
     DEPFILE "${source}.d"
     COMMENT "Listing the types of ${name}"
-    VERBATIM)
+    VERBATIM COMMAND_EXPAND_LISTS)
 
   # The module waits for the probe, so the two never generate these headers at once.
-  list(TRANSFORM protos REPLACE "\\.proto$" ".warren.h" OUTPUT_VARIABLE headers)
+  list(TRANSFORM protos REPLACE "\\.[^.]+$" ".warren.h" OUTPUT_VARIABLE headers)
   list(TRANSFORM headers PREPEND "${out}/")
   set(probe ${target}_layout_probe)
   add_library(${probe} OBJECT EXCLUDE_FROM_ALL "${source}" ${headers})
@@ -56,7 +53,7 @@ function(_warren_describe_layouts)
             "${layouts}" ${flags}
     DEPENDS ${command_dependency} ${probe} "$<TARGET_OBJECTS:${probe}>"
     COMMENT "Reading the layouts of ${name}"
-    VERBATIM)
+    VERBATIM COMMAND_EXPAND_LISTS)
   target_sources(${target} PRIVATE "${layouts}.cpp")
 endfunction()
 
@@ -103,8 +100,7 @@ endfunction()
 
 # The library takes all else from the program, which must have even what it does not call itself.
 function(_warren_export_from_host)
-  target_link_options(${target} INTERFACE "$<BUILD_INTERFACE:-rdynamic>")
-  _warren_find_linked(linked ${arg_DEPENDS})
+  _warren_add_link_flags("$<BUILD_INTERFACE:-rdynamic>")
   foreach(each IN LISTS target linked)
     get_property(module TARGET ${each} PROPERTY WARREN_MODULE)
     get_target_property(type ${each} TYPE)
@@ -117,7 +113,11 @@ function(_warren_export_from_host)
     endif()
     if(NOT module OR module STREQUAL "core")
       _warren_whole_archive(option ${each})
-      target_link_options(${target} INTERFACE "$<BUILD_INTERFACE:${option}>")
+      _warren_if_linked(option ${each} "${option}")
+      _warren_add_link_flags("$<BUILD_INTERFACE:${option}>")
+      # If the program names the library earlier, the whole archive would repeat some of it.
+      _warren_if_linked(library ${each} ${each})
+      _warren_tell_linkers(INTERFACE_LINK_LIBRARIES_DIRECT_EXCLUDE "$<BUILD_INTERFACE:${library}>")
     endif()
   endforeach()
 endfunction()

@@ -22,6 +22,7 @@ add_executable(warren
   verbs/dump.cpp
   verbs/embed.cpp
   verbs/explain.cpp
+  verbs/install_rules.cpp
   verbs/json_schema.cpp
   verbs/lock.cpp
   verbs/lua_annotations.cpp

@@ -8,6 +8,7 @@
 #include "generator/protobuf/text_error.h"
 #include "warren/detail/errors.h"
 #include "warren/detail/files.h"
+#include "warren/detail/folders.h"
 #include "warren/formats/manifest.pb.h"
 
 namespace warren::command {
@@ -79,14 +80,11 @@ Result<std::vector<ManifestSystem>> ReadManifest(const std::string& path) {
 
 Result<std::string> FindManifest() {
   std::map<std::string, fs::path> newest;
-  std::error_code error;
-  for (fs::recursive_directory_iterator
-           each("build", fs::directory_options::skip_permission_denied, error),
-       end;
-       !error && each != end; each.increment(error)) {
-    const fs::path& path = each->path();
-    if (path.filename() == "CMakeFiles") each.disable_recursion_pending();
-    if (path.extension() != ".systems") continue;
+  const std::string folders[] = {"build"};
+  constexpr std::string_view kExtensions[] = {".systems"};
+  const auto listings = detail::ListFolders(folders, kExtensions);
+  for (const detail::FolderListing::File& file : listings.front().files) {
+    const fs::path path = file.path;
     std::error_code ignored;
     fs::path& best = newest.try_emplace(path.stem().string(), path).first->second;
     if (fs::last_write_time(path, ignored) > fs::last_write_time(best, ignored)) best = path;

@@ -32,6 +32,12 @@ constexpr Flag kDefaults = {
     .value = "FILE",
     .help = "Default values by message name",
 };
+constexpr Flag kDependencyDefaults = {
+    .name = "--dependency-defaults",
+    .value = "FILE",
+    .help = "The defaults of another module, which your own edit",
+    .repeatable = true,
+};
 constexpr Flag kModels = {
     .name = "--models",
     .value = "DIR",
@@ -73,6 +79,7 @@ Result<TemplateOptions> ReadFlags(const Arguments& arguments) {
       .template_folders = arguments.All(kTemplates),
       .dependency_folders = arguments.All(kDependency),
       .defaults_file = arguments.Get(kDefaults),
+      .dependency_defaults = arguments.All(kDependencyDefaults),
       .model_folders = arguments.All(kModels),
       .allow_unknown = arguments.Has(kAllowUnknown),
   };
@@ -93,7 +100,13 @@ Status ReadSettings(const Arguments& arguments, TemplateOptions& options) {
     if (equals == 0 || equals == std::string::npos || equals + 1 == importer.size()) {
       return WrongValue(kImporterFlag, "EXT=COMMAND", importer);
     }
-    options.importers[importer.substr(0, equals)] = importer.substr(equals + 1);
+    const std::size_t start = importer.starts_with('.') ? 1 : 0;
+    const std::string extension = importer.substr(start, equals - start);
+    // The last for an extension wins, however it is spelt.
+    std::erase_if(options.importers, [&](const auto& earlier) {
+      return detail::EqualIgnoringCase(earlier.first, extension);
+    });
+    options.importers[extension] = importer.substr(equals + 1);
   }
   for (const std::string& setting : arguments.All(kLimitFlag)) {
     if (detail::SetLimit(setting, options.limits)) continue;
@@ -103,8 +116,8 @@ Status ReadSettings(const Arguments& arguments, TemplateOptions& options) {
 }
 
 std::vector<Flag> WithTemplateFlags(std::vector<Flag> own) {
-  own.insert(own.end(), {kProtoFlag, kTemplates, kDependency, kDefaults, kModels, kImporterFlag,
-                         kAllowUnknown, kLimitFlag});
+  own.insert(own.end(), {kProtoFlag, kTemplates, kDependency, kDefaults, kDependencyDefaults,
+                         kModels, kImporterFlag, kAllowUnknown, kLimitFlag});
   return own;
 }
 

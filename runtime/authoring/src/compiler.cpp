@@ -30,12 +30,14 @@ Compiler::Compiler(const Schema& schema, const TemplateOptions& options)
       bones_(context_, history_, options, files_read_),
       composer_(context_, history_, bones_, options.limits) {
   context_.find_template = [this](const YamlNode& name) { return library_.Reference(name); };
-  if (options.defaults_file.empty()) return;
   const std::size_t errors = context_.reporter.ErrorsMet();
-  files_read_.insert(options.defaults_file);
-  const Document& document =
-      defaults_.emplace(options.defaults_file, options.limits, context_.reporter);
-  if (document.Root() != nullptr) context_.defaults.Load(*document.Root());
+  std::vector<const YamlNode*> roots;
+  for (const std::string& path : DefaultsFiles(options)) {
+    files_read_.insert(path);
+    const Document& document = defaults_.emplace_back(path, options.limits, context_.reporter);
+    if (document.Root() != nullptr) roots.push_back(document.Root());
+  }
+  context_.defaults.Load(roots);
   defaults_failed_ = context_.reporter.ErrorsMet() != errors;
 }
 

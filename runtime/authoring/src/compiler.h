@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <set>
 #include <string>
@@ -43,7 +44,7 @@ class Compiler {
   Library library_;
   Bones bones_;
   Composer composer_;
-  std::optional<Document> defaults_;
+  std::deque<Document> defaults_;
   bool defaults_failed_ = false;
   std::vector<TemplateFile*> ordered_;
 };

@@ -7,6 +7,7 @@
 
 #include "warren/detail/errors.h"
 #include "warren/detail/files.h"
+#include "warren/detail/folders.h"
 
 namespace warren::lua {
 namespace {
@@ -42,7 +43,6 @@ Found FindBelow(std::string_view folder, const std::string& filename,
   return ScriptText{std::move(path), std::move(*text)};
 }
 
-/// The build does not look there.
 bool IsBehindLink(std::string_view folder, const std::string& filename) {
   std::filesystem::path path = folder;
   for (const std::filesystem::path& part : std::filesystem::path(filename).parent_path()) {
@@ -51,15 +51,29 @@ bool IsBehindLink(std::string_view folder, const std::string& filename) {
   return false;
 }
 
+/// Whether the build takes a script of this name. It follows only one of the links to a folder.
+bool IsListed(const ModuleInfo& module, const std::string& filename) {
+  const auto has = [&](const auto& files) {
+    return std::any_of(files.begin(), files.end(),
+                       [&](const auto& file) { return file.name == filename; });
+  };
+  if (has(module.scripts)) return true;
+  const std::vector<std::string> folders(module.script_folders.begin(),
+                                         module.script_folders.end());
+  const auto listings = detail::ListFolders(folders, {});
+  return std::any_of(listings.begin(), listings.end(),
+                     [&](const detail::FolderListing& listing) { return has(listing.files); });
+}
+
 Found FindInModule(const ModuleInfo& module, const std::string& filename,
                    const ScriptOptions& options) {
   const std::span<const std::string_view> folders = module.script_folders;
   // Never a mixture: while an editor replaces a file, the build's older copy must not show.
   if (options.watch_seconds > 0 && !folders.empty() &&
       std::all_of(folders.begin(), folders.end(), IsOnDisk)) {
-    if (!filename.ends_with(".lua")) return {};
+    if (!detail::HasExtension(filename, ".lua")) return {};
     for (const std::string_view folder : folders) {
-      if (IsBehindLink(folder, filename)) continue;
+      if (IsBehindLink(folder, filename) && !IsListed(module, filename)) continue;
       if (Found found = FindBelow(folder, filename, options)) return found;
     }
     return {};

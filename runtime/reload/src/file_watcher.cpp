@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "warren/detail/text.h"
+#include "warren/detail/folders.h"
 
 namespace warren::reload {
 namespace {
@@ -24,10 +24,9 @@ std::int64_t Nanoseconds(const timespec& time) {
 /// The template compiler passes over these, which editors and file managers leave.
 bool IsHidden(const fs::path& path) { return path.filename().native().starts_with('.'); }
 
-bool HasExtension(const fs::path& path, const std::set<std::string>& extensions) {
-  const std::string own = path.extension().string();
+bool HasAnyExtension(const std::string& path, const std::set<std::string>& extensions) {
   return std::any_of(extensions.begin(), extensions.end(),
-                     [&](const std::string& each) { return detail::EqualIgnoringCase(own, each); });
+                     [&](const std::string& each) { return detail::HasExtension(path, each); });
 }
 
 }  // namespace
@@ -55,8 +54,11 @@ bool FileWatcher::Counts(const std::string& path, bool is_folder) const {
   if (path.empty() || list_.files.contains(path)) return true;
   return !IsHidden(path) &&
          std::any_of(list_.folders.begin(), list_.folders.end(), [&](const auto& folder) {
+           // A link to a folder is announced as a file.
+           std::error_code error;
            return path.starts_with(folder.first) &&
-                  (is_folder || HasExtension(path, folder.second));
+                  (is_folder || HasAnyExtension(path, folder.second) ||
+                   fs::is_directory(path, error));
          });
 }
 
@@ -95,20 +97,11 @@ bool FileWatcher::Scan() {
     files[path] = FileStamp::Of(path);
   }
   for (const auto& [folder, extensions] : list_.folders) {
-    enter(folder);
-    std::error_code error;
-    for (fs::recursive_directory_iterator
-             each(folder, fs::directory_options::skip_permission_denied, error),
-         end;
-         !error && each != end; each.increment(error)) {
-      const fs::path& path = each->path();
-      if (IsHidden(path)) {
-        each.disable_recursion_pending();
-      } else if (std::error_code ignored; each->is_directory(ignored)) {
-        enter(path.string());
-      } else if (HasExtension(path, extensions)) {
-        files[path.string()] = FileStamp::Of(path.string());
-      }
+    const std::vector<std::string_view> wanted(extensions.begin(), extensions.end());
+    const auto listings = detail::ListFolders({&folder, 1}, wanted, enter);
+    for (const auto& [name, path] : listings.front().files) files[path] = FileStamp::Of(path);
+    for (const std::string& link : listings.front().broken_links) {
+      sweep_.emplace_back(link, FileStamp());
     }
   }
   sweep_.insert(sweep_.end(), files.begin(), files.end());
@@ -143,10 +136,14 @@ bool FileWatcher::Poll() {
     next_scan_ = Clock::now() + settle_;
     return false;
   }
+  Accept();
+  return true;
+}
+
+void FileWatcher::Accept() {
   pending_ = false;
   unfinished_.clear();
   accepted_ = seen_;
-  return true;
 }
 
 bool FileWatcher::Confirm() {

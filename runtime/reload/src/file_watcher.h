@@ -47,6 +47,8 @@ class FileWatcher {
   void Trigger();
   /// Whether the files are still as the last true poll found them. If not, another will follow.
   bool Confirm();
+  /// Forgets the changes that have been noticed, so that no true poll follows from them.
+  void Accept();
 
  private:
   using Clock = std::chrono::steady_clock;

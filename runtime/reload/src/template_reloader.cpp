@@ -5,6 +5,7 @@
 
 #include "codes.h"
 #include "warren/detail/build_options.h"
+#include "warren/detail/template_inputs.h"
 #include "warren/world.h"
 
 namespace warren::reload {
@@ -52,6 +53,9 @@ TemplateOptions OptionsOf(const ModuleInfo& module, std::span<const ModulePaths>
       Relocate(options.dependency_folders, dependency->sources.template_folders,
                given.template_folders);
       Relocate(options.model_folders, OwnModelFolders(*dependency), given.model_folders);
+      if (given.defaults_file.empty()) continue;
+      Relocate(options.dependency_defaults, {&dependency->sources.defaults_file, 1},
+               {given.defaults_file});
     }
   }
   return options;
@@ -83,7 +87,9 @@ Schema SchemaOf(const ModuleInfo& module, const ModuleInfo& core) {
 void Watch(const TemplateOptions& options, WatchList& list) {
   for (const Paths* folders : {&options.template_folders, &options.dependency_folders}) {
     for (const std::string& folder : *folders) {
-      list.folders[folder].insert({".yml", ".yaml", ".json"});
+      for (const std::string_view extension : detail::kTemplateExtensions) {
+        list.folders[folder].emplace(extension);
+      }
     }
   }
   for (const std::string& folder : options.model_folders) {
@@ -93,12 +99,14 @@ void Watch(const TemplateOptions& options, WatchList& list) {
     }
   }
   if (!options.defaults_file.empty()) list.files.insert(options.defaults_file);
+  list.files.insert(options.dependency_defaults.begin(), options.dependency_defaults.end());
 }
 
 }  // namespace
 
 TemplateReloader::TemplateReloader(const World& world, const ReloadOptions& options,
-                                   Status& warnings) {
+                                   Status& warnings)
+    : settle_seconds_(options.settle_seconds) {
   const std::span<const ModuleInfo* const> modules = detail::ModulesOf(world);
   WatchList list;
   for (const ModuleInfo* module : modules) {
@@ -125,6 +133,26 @@ TemplateReloader::TemplateReloader(const World& world, const ReloadOptions& opti
   if (list.folders.empty()) return;
   // The files may have been edited since the build.
   watcher_.emplace(std::move(list), options.settle_seconds).Trigger();
+}
+
+void TemplateReloader::WatchImporters() {
+  std::set<std::string> files;
+  for (const Source& source : sources_) {
+    if (!source.options) continue;
+    for (const auto& [extension, command] : source.options->importers) {
+      files.merge(detail::FilesOfImporter(command));
+    }
+  }
+  if (files == importer_files_) return;
+  importer_files_ = files;
+  importers_.emplace(WatchList{std::move(files)}, settle_seconds_);
+}
+
+void TemplateReloader::ConfirmImporters() {
+  const bool changed = importers_ && !importers_->Confirm();
+  // What changes during two compilations running is an importer's own output, such as its log.
+  if (changed && importers_changed_) importers_->Accept();
+  importers_changed_ = changed && !importers_changed_;
 }
 
 TemplateReloader::Claims TemplateReloader::Resolve(const Templates& templates,
@@ -166,7 +194,9 @@ Status TemplateReloader::WithoutOldWarnings(const Status& faults) {
 }
 
 void TemplateReloader::Poll(World& world, ReloadReport& report) {
+  if (importers_ && importers_->Poll()) watcher_->Trigger();
   if (!watcher_ || !watcher_->Poll()) return;
+  WatchImporters();
   Status faults;
   Templates templates;
   // Each module reports the faults of the bases that it uses, so one may be heard several times.
@@ -182,6 +212,7 @@ void TemplateReloader::Poll(World& world, ReloadReport& report) {
     }
     templates.push_back(std::move(compilation.templates));
   }
+  ConfirmImporters();
   if (!watcher_->Confirm()) return;
   const Claims after = Resolve(templates, faults);
   report.status.Add(WithoutOldWarnings(faults));

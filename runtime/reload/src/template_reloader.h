@@ -40,6 +40,10 @@ class TemplateReloader {
 
   /// Which of the sources' templates has each name, by the world's rule for modules.
   Claims Resolve(const Templates& templates, Status& faults) const;
+  /// Called before compiling, because an edited script may have gained a file to import.
+  void WatchImporters();
+  /// Called after compiling. Has the next poll compile again if an importer was edited meanwhile.
+  void ConfirmImporters();
   /// Errors, and the warnings that the last compilation did not have.
   Status WithoutOldWarnings(const Status& faults);
 
@@ -48,6 +52,11 @@ class TemplateReloader {
   Templates loaded_;
   std::optional<std::set<std::string>> warnings_;
   std::optional<FileWatcher> watcher_;
+  double settle_seconds_;
+  /// The files that importers name. They have their own watcher, since importers may write them.
+  std::set<std::string> importer_files_;
+  std::optional<FileWatcher> importers_;
+  bool importers_changed_ = false;
 };
 
 }  // namespace warren::reload

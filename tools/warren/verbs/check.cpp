@@ -2,11 +2,13 @@
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
+#include <set>
 
 #include "tools/warren/console.h"
 #include "tools/warren/project_schema.h"
 #include "tools/warren/project_templates.h"
 #include "warren/detail/errors.h"
+#include "warren/detail/folders.h"
 
 namespace warren::command {
 namespace {
@@ -37,13 +39,24 @@ std::string Counted(std::size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
-bool IsFileBelow(const std::string& path, const std::vector<std::string>& folders) {
-  std::error_code error;
-  return std::filesystem::exists(path, error) &&
-         std::any_of(folders.begin(), folders.end(), [&](const std::string& folder) {
-           const std::filesystem::path relative = std::filesystem::relative(path, folder, error);
-           return !relative.empty() && *relative.begin() != "..";
-         });
+constexpr std::string_view kSchemaExtensions[] = {".proto", ".options"};
+
+bool IsSchemaFile(const std::string& path) {
+  return std::any_of(std::begin(kSchemaExtensions), std::end(kSchemaExtensions),
+                     [&](std::string_view each) { return detail::HasExtension(path, each); });
+}
+
+/// The paths, without links, of the schemas' files.
+std::set<std::filesystem::path> SchemaFiles(const Arguments& arguments) {
+  std::set<std::filesystem::path> paths;
+  for (const auto& listing : detail::ListFolders(SchemaFolders(arguments), kSchemaExtensions)) {
+    for (const auto& file : listing.files) {
+      std::error_code error;
+      const std::filesystem::path real = std::filesystem::canonical(file.path, error);
+      if (!error) paths.insert(real);
+    }
+  }
+  return paths;
 }
 
 Exit Check(const Arguments& arguments, const Schema& schema, const TemplateOptions& given) {
@@ -54,11 +67,13 @@ Exit Check(const Arguments& arguments, const Schema& schema, const TemplateOptio
     return Exit::kWrongUse;
   }
   // Every schema has been checked by now, so one that is named need only be among them.
+  const std::set<std::filesystem::path> schema_files = SchemaFiles(arguments);
   std::vector<std::string> paths;
   for (const std::string& operand : arguments.operands) {
-    if (!operand.ends_with(".proto") && !operand.ends_with(".options")) {
+    std::error_code error;
+    if (!IsSchemaFile(operand)) {
       paths.push_back(operand);
-    } else if (!IsFileBelow(operand, SchemaFolders(arguments))) {
+    } else if (!schema_files.contains(std::filesystem::canonical(operand, error))) {
       Report(detail::Error("W0904", "no schema folder holds ", operand,
                            "; check the name, or give its import root with --proto DIR"));
       return Exit::kWrongUse;

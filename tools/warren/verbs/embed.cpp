@@ -1,6 +1,8 @@
 // The verbs with which the build puts a module's files into its library.
 
 #include <filesystem>
+#include <map>
+#include <set>
 
 #include "generator/emit/emit.h"
 #include "generator/emit/printer.h"
@@ -11,6 +13,7 @@
 #include "warren/authoring.h"
 #include "warren/detail/errors.h"
 #include "warren/detail/files.h"
+#include "warren/detail/folders.h"
 
 namespace warren::command {
 namespace {
@@ -28,6 +31,8 @@ constexpr Flag kBases =
     Repeatable("--dependency-templates", "DIR", "The templates of a dependency");
 constexpr Flag kModels = Repeatable("--models", "DIR", "Where models are looked up");
 constexpr Flag kDefaults = {.name = "--defaults", .value = "FILE", .help = "Defaults by type"};
+constexpr Flag kBaseDefaults =
+    Repeatable("--dependency-defaults", "FILE", "The defaults of a dependency");
 constexpr Flag kScripts = Repeatable("--scripts", "DIR", "The scripts; an earlier folder wins");
 
 /// Writes an initialiser of a `std::string_view`.
@@ -38,6 +43,27 @@ void EmitBytes(generator::Printer& out, std::string_view bytes) {
     out.Line(generator::Quote(bytes.substr(at, kBytesPerLine)));
   }
   out.Close(Cat(", ", bytes.size(), "},"));
+}
+
+/// Adds the folder of each link between `roots` and the `inputs` below them. A link may be pointed
+/// at older files, and then only the time of its folder tells the build.
+void AddFoldersOfLinks(const std::vector<std::string>& roots, std::vector<std::string>& inputs) {
+  std::set<std::string> folders;
+  for (const std::string& root : roots) {
+    for (const std::string& input : inputs) {
+      if (!input.starts_with(root)) continue;
+      for (std::filesystem::path path = input;
+           path.string().size() >= root.size() && path.has_relative_path();
+           path = path.parent_path()) {
+        std::error_code error;
+        // Every build changes a build folder, which would leave work to do for ever.
+        if (is_symlink(path, error) && !exists(path.parent_path() / "CMakeFiles", error)) {
+          folders.insert(absolute(path, error).parent_path().generic_string());
+        }
+      }
+    }
+  }
+  inputs.insert(inputs.end(), folders.begin(), folders.end());
 }
 
 /// Writes the operand OUT.cpp, which defines the operand SYMBOL as a span of `type`, and its
@@ -66,6 +92,7 @@ Exit EmbedTemplates(const Arguments& arguments) {
   TemplateOptions options = {.template_folders = arguments.All(kTemplates),
                              .dependency_folders = arguments.All(kBases),
                              .defaults_file = arguments.Get(kDefaults),
+                             .dependency_defaults = arguments.All(kBaseDefaults),
                              .model_folders = arguments.All(kModels)};
   if (Report(ReadSettings(arguments, options)) != Exit::kFine) return Exit::kWrongUse;
   const auto loaded = generator::LoadSchemaFiles(arguments.All(kRoot), arguments.All(kSchema));
@@ -76,6 +103,9 @@ Exit EmbedTemplates(const Arguments& arguments) {
 
   std::vector<std::string> inputs = loaded->model.sources.PathsRead();
   inputs.insert(inputs.end(), compilation.files_read.begin(), compilation.files_read.end());
+  AddFoldersOfLinks(options.template_folders, inputs);
+  AddFoldersOfLinks(options.dependency_folders, inputs);
+  AddFoldersOfLinks(options.model_folders, inputs);
   return WriteTable(arguments, "std::string_view", compilation.templates, inputs,
                     [](generator::Printer& out, const Template& compiled) {
                       out.Line("// ", generator::Quote(compiled.name));
@@ -83,28 +113,18 @@ Exit EmbedTemplates(const Arguments& arguments) {
                     });
 }
 
-/// Adds the path of each script below `folder` whose name is not taken.
-Status ListScripts(const std::string& folder, std::map<std::string, std::string>& paths) {
-  std::error_code error;
-  for (std::filesystem::recursive_directory_iterator each(folder, error), end;
-       !error && each != end; each.increment(error)) {
-    const std::filesystem::path& path = each->path();
-    std::error_code ignored;
-    if (path.filename().string().starts_with('.')) {
-      each.disable_recursion_pending();
-    } else if (path.extension() == ".lua" && !each->is_directory(ignored)) {
-      paths.emplace(path.lexically_relative(folder).generic_string(), path.generic_string());
-    }
-  }
-  if (!error) return {};
-  return detail::At({folder},
-                    detail::Error("W0701", "cannot list this script folder: ", error.message()));
-}
-
 Exit EmbedScripts(const Arguments& arguments) {
+  constexpr std::string_view kExtensions[] = {".lua"};
+  const std::vector<std::string> folders = arguments.All(kScripts);
+  const auto listings = detail::ListFolders(folders, kExtensions);
   Status faults;
   std::map<std::string, std::string> paths;
-  for (const std::string& folder : arguments.All(kScripts)) faults.Add(ListScripts(folder, paths));
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    for (const auto& [name, path] : listings[i].files) paths.emplace(name, path);
+    if (listings[i].failure.empty()) continue;
+    faults.Add(detail::At({folders[i]}, detail::Error("W0701", "cannot list this script folder: ",
+                                                      listings[i].failure)));
+  }
   std::vector<std::string> inputs;
   std::map<std::string, std::string> texts;
   for (const auto& [name, path] : paths) {
@@ -114,6 +134,7 @@ Exit EmbedScripts(const Arguments& arguments) {
     inputs.push_back(path);
   }
   if (!faults) return Report(faults);
+  AddFoldersOfLinks(folders, inputs);
   return WriteTable(arguments, "EmbeddedScript", texts, inputs,
                     [](generator::Printer& out, const auto& script) {
                       out.Open("{", generator::Quote(script.first), ",");
@@ -128,7 +149,8 @@ const Registration kEmbedTemplates({
     .min_operands = 2,
     .max_operands = 2,
     .summary = "Compile a module's templates into C++ and a depfile, for warren_add_module",
-    .flags = {kRoot, kSchema, kTemplates, kBases, kDefaults, kModels, kImporterFlag, kLimitFlag},
+    .flags = {kRoot, kSchema, kTemplates, kBases, kDefaults, kBaseDefaults, kModels, kImporterFlag,
+              kLimitFlag},
     .examples = {"warren embed-templates tanks tanks.cpp --schema tank.proto --templates tanks"},
     .hidden = true,
     .run = EmbedTemplates,

@@ -34,6 +34,8 @@ struct TemplateOptions {
   std::vector<std::string> dependency_folders = {};
   /// Default values by message name. Empty for none.
   std::string defaults_file = {};
+  /// The defaults files of its dependencies. Its own edits these, and an earlier one a later one.
+  std::vector<std::string> dependency_defaults = {};
   /// Where models are looked up, in order.
   std::vector<std::string> model_folders = {};
   /// By file extension (`fbx`), a shell command that converts a model to binary glTF. It is given

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "entities/keywords.h"
+#include "warren/detail/template_inputs.h"
 #include "warren/detail/text.h"
 
 namespace warren::authoring {
@@ -12,16 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool IsTemplateExtension(std::string_view extension) {
-  const std::string lower = Lowercase(extension);
-  return lower == ".yml" || lower == ".yaml" || lower == ".json";
-}
-
 std::string_view WithoutExtension(std::string_view name) {
-  const std::size_t dot = name.rfind('.');
-  if (dot == std::string_view::npos) return name;
-  const std::string_view extension = name.substr(dot);
-  return extension == ".vent" || IsTemplateExtension(extension) ? name.substr(0, dot) : name;
+  const auto has = [&](std::string_view extension) {
+    return detail::HasExtension(name, extension);
+  };
+  const bool known = has(".vent") || std::any_of(std::begin(detail::kTemplateExtensions),
+                                                 std::end(detail::kTemplateExtensions), has);
+  return known ? name.substr(0, name.rfind('.')) : name;
 }
 
 // A link to a file is a template of its own, so only the folder is resolved.
@@ -44,42 +42,45 @@ const YamlNode* FindAlias(const Document& document) {
 
 }  // namespace
 
+std::vector<std::string> DefaultsFiles(const TemplateOptions& options) {
+  std::vector<std::string> paths(options.dependency_defaults.rbegin(),
+                                 options.dependency_defaults.rend());
+  if (!options.defaults_file.empty()) {
+    std::erase(paths, options.defaults_file);
+    paths.push_back(options.defaults_file);
+  }
+  return paths;
+}
+
 Library::Library(const TemplateOptions& options, Reporter& reporter,
                  std::set<std::string>& files_read)
     : options_(options),
       reporter_(reporter),
       files_read_(files_read),
       tiers_(1 + options.dependency_folders.size()) {
-  if (!options.defaults_file.empty()) by_path_[Identity(options.defaults_file)] = nullptr;
-  for (const std::string& folder : options.template_folders) List(folder, 0);
-  for (std::size_t i = 1; i < tiers_.size(); ++i) List(options.dependency_folders[i - 1], i);
+  for (const std::string& path : DefaultsFiles(options)) by_path_[Identity(path)] = nullptr;
+  std::vector<std::string> folders = options.template_folders;
+  const std::size_t own = folders.size();
+  folders.insert(folders.end(), options.dependency_folders.begin(),
+                 options.dependency_folders.end());
+  const auto listings = detail::ListFolders(folders, detail::kTemplateExtensions);
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    Add(folders[i], listings[i], i < own ? 0 : 1 + i - own);
+  }
 }
 
-std::vector<TemplateFile*> Library::List(const std::string& folder, std::size_t tier) {
-  std::vector<fs::path> paths;
-  std::error_code error;
-  for (fs::recursive_directory_iterator each(folder, error), end; !error && each != end;
-       each.increment(error)) {
-    std::error_code ignored;
-    // Editors and file managers leave hidden files of their own.
-    if (each->path().filename().string().starts_with('.')) {
-      each.disable_recursion_pending();
-    } else if (IsTemplateExtension(each->path().extension().string()) &&
-               !each->is_directory(ignored)) {
-      paths.push_back(each->path());
-    }
-  }
-  if (error) {
+std::vector<TemplateFile*> Library::Add(const std::string& folder,
+                                        const detail::FolderListing& listing, std::size_t tier) {
+  if (!listing.failure.empty()) {
     reporter_.FileError(code::kUnreadable, folder,
-                        "cannot list this template folder: " + error.message());
+                        "cannot list this template folder: " + listing.failure);
   }
-  std::sort(paths.begin(), paths.end());
   std::vector<TemplateFile*> files;
-  for (const fs::path& path : paths) {
+  for (const auto& [filename, path] : listing.files) {
     const auto [entry, added] = by_path_.emplace(Identity(path), nullptr);
     if (added) {
-      const std::string name = path.lexically_relative(folder).replace_extension().generic_string();
-      entry->second = &files_.emplace_back(TemplateFile{name, path.generic_string(), tier});
+      const std::string name(WithoutExtension(filename));
+      entry->second = &files_.emplace_back(TemplateFile{name, path, tier});
       tiers_[tier].names.emplace(name, entry->second);
       tiers_[tier].aliases_known = false;
     }
@@ -90,7 +91,8 @@ std::vector<TemplateFile*> Library::List(const std::string& folder, std::size_t 
 
 std::vector<TemplateFile*> Library::Under(const std::string& path) {
   std::error_code error;
-  return fs::is_directory(path, error) ? List(path, 0) : std::vector{&At(path)};
+  if (!fs::is_directory(path, error)) return {&At(path)};
+  return Add(path, detail::ListFolders({&path, 1}, detail::kTemplateExtensions).front(), 0);
 }
 
 std::vector<TemplateFile*> Library::Own() {

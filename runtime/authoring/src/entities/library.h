@@ -9,8 +9,12 @@
 #include <vector>
 
 #include "entities/template_file.h"
+#include "warren/detail/folders.h"
 
 namespace warren::authoring {
+
+/// The defaults files in the order that they apply: the module's own is last.
+std::vector<std::string> DefaultsFiles(const TemplateOptions& options);
 
 /// The template folders: which file a name means. Files are parsed only when needed.
 class Library {
@@ -46,7 +50,8 @@ class Library {
     bool aliases_known = false;
   };
 
-  std::vector<TemplateFile*> List(const std::string& folder, std::size_t tier);
+  std::vector<TemplateFile*> Add(const std::string& folder, const detail::FolderListing& listing,
+                                 std::size_t tier);
   const Index& Aliases(Tier& tier);
   TemplateFile* Find(const YamlNode& name, bool skip_self);
 
@@ -55,7 +60,7 @@ class Library {
   std::set<std::string>& files_read_;
   std::deque<TemplateFile> files_;
   std::vector<Tier> tiers_;
-  /// By canonical path. The defaults file is here as null, since it is no template.
+  /// By canonical path. A defaults file is here as null, since it is no template.
   std::unordered_map<std::string, TemplateFile*> by_path_;
   std::unordered_map<const SourceFile*, TemplateFile*> by_source_;
 };

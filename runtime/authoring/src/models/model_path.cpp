@@ -7,6 +7,7 @@
 #include "models/gltf.h"
 #include "text.h"
 #include "warren/detail/files.h"
+#include "warren/detail/template_inputs.h"
 
 namespace warren::authoring {
 namespace {
@@ -70,8 +71,9 @@ Skeleton LoadSkeleton(const std::string& name, const TemplateOptions& options,
     const fs::path path = folder / relative;
     if (std::error_code error; !fs::exists(path, error)) continue;
     files_read.insert(path.generic_string());
-    return importer != nullptr ? Import(*importer, path)
-                               : ReadGltfSkeleton(path.string(), folder, files_read);
+    if (importer == nullptr) return ReadGltfSkeleton(path.string(), folder, files_read);
+    files_read.merge(detail::FilesOfImporter(*importer));
+    return Import(*importer, path);
   }
   return {.fault =
               "it is not on the model path; check the name, or add its folder with --models "

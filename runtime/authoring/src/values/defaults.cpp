@@ -6,24 +6,30 @@
 
 namespace warren::authoring {
 
-void Defaults::Load(const YamlNode& root) {
+void Defaults::Load(const std::vector<const YamlNode*>& roots) {
+  std::vector<const TypeInfo*> types;
+  for (const YamlNode* root : roots) AddEntries(*root, types);
+  for (const TypeInfo* type : types) Of(*type);
+}
+
+void Defaults::AddEntries(const YamlNode& root, std::vector<const TypeInfo*>& types) {
   if (!root.IsMap() && !root.IsNull()) {
     context_.reporter.Error(code::kShape, root,
                             "a defaults file is a map from message names to their fields, but "
                             "this is " +
                                 Describe(root));
   }
-  std::vector<const TypeInfo*> types;
+  std::unordered_map<const TypeInfo*, const Pair*> own;
   for (const Pair& pair : root.Pairs()) {
     const TypeInfo* type = context_.names.Message(pair.key);
     if (type == nullptr) continue;
-    if (const auto [first, added] = entries_.emplace(type, &pair); added) {
+    if (const auto [first, added] = own.emplace(type, &pair); added) {
+      entries_[type].push_back(&pair);
       types.push_back(type);
     } else {
       context_.reporter.Duplicate(type->name, first->second->key, pair.key);
     }
   }
-  for (const TypeInfo* type : types) Of(*type);
 }
 
 const Defaults::Message& Defaults::Of(const TypeInfo& type) {
@@ -49,7 +55,9 @@ const Defaults::Message& Defaults::Of(const TypeInfo& type) {
     add(patch);
   }
   if (const auto entry = entries_.find(&type); entry != entries_.end()) {
-    add(ValueReader(context_).Read(type, entry->second->value, message.value.Data()));
+    for (const Pair* pair : entry->second) {
+      add(ValueReader(context_).Read(type, pair->value, message.value.Data()));
+    }
   }
   return message;
 }
@@ -62,7 +70,9 @@ void Defaults::AddOrigins(const TypeInfo& type, const std::string& prefix, Origi
     }
   }
   if (const auto entry = entries_.find(&type); entry != entries_.end()) {
-    ValueReader(context_).RecordOrigins(origins, prefix).Read(type, entry->second->value, nullptr);
+    for (const Pair* pair : entry->second) {
+      ValueReader(context_).RecordOrigins(origins, prefix).Read(type, pair->value, nullptr);
+    }
   }
 }
 

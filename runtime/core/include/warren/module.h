@@ -14,6 +14,12 @@ namespace detail {
 
 struct SystemEntry;
 
+/// Runs a function before `main`. Each is declared with `[[gnu::init_priority(101)]]`, so that it
+/// runs before a global `World` is made, wherever its library is on the link line.
+struct AtStartup {
+  explicit AtStartup(void (*run)()) { run(); }
+};
+
 /// The systems of one module. `DECLARE_SYSTEM` links them in before `main`, and nothing changes
 /// the list afterwards. A module's sources find theirs as `WARREN_MODULE_SYSTEMS`.
 struct SystemList {
@@ -26,6 +32,7 @@ struct TemplateSources {
   std::span<const std::string_view> template_folders = {};
   std::span<const std::string_view> dependency_folders = {};
   std::string_view defaults_file = {};
+  std::span<const std::string_view> dependency_defaults = {};
   std::span<const std::string_view> model_folders = {};
   /// Each is `EXT=COMMAND`, and runs in any folder. The last for an extension wins.
   std::span<const std::string_view> importers = {};
@@ -54,6 +61,9 @@ struct ModuleInfo {
   /// For a `RELOADABLE` module: where the build puts its library, and the layouts of its types.
   std::string_view library = {};
   std::string_view layouts = {};
+  /// Set before `main` by an object file that, like those of systems, nothing refers to. It is null
+  /// for a module that is not checked.
+  const bool* linked = nullptr;
 };
 
 inline const ModuleInfo& InfoOf(Module module);

@@ -75,7 +75,7 @@ extern SystemList WARREN_MODULE_SYSTEMS;
   [[maybe_unused]] static constexpr int kWarrenCategory = static_cast<int>(category);   \
   [[maybe_unused]] static constexpr std::string_view kWarrenFile = __FILE__;            \
   [[maybe_unused]] static constexpr unsigned kWarrenLine = __LINE__;                    \
-  [[maybe_unused]] const bool* WarrenRegister() {                                       \
+  [[maybe_unused]] const void* WarrenRegister() {                                       \
     return &::warren::detail::SystemRegistrar<std::remove_pointer_t<decltype(this)>,    \
                                               &::warren::detail::WARREN_MODULE_SYSTEMS, \
                                               ::warren::TypeIdOf(__FILE__)>::kLinked;   \

@@ -8,16 +8,14 @@
 
 namespace warren::detail {
 
-bool LinkSystem(SystemList& list, SystemEntry& entry) {
+void LinkSystem(SystemList& list, SystemEntry& entry) {
   SystemClass& system = *entry.system_class;
   (system.first_file.empty() ? system.first_file : system.second_file) = entry.file;
   entry.next = std::exchange(list.first, &entry);
-  return true;
 }
 
-bool LinkHandler(SystemClass& system, HandlerEntry& entry) {
+void LinkHandler(SystemClass& system, HandlerEntry& entry) {
   entry.next = std::exchange(system.handlers, &entry);
-  return true;
 }
 
 std::string SystemNameOf(std::string_view signature) {

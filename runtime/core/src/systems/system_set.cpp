@@ -19,6 +19,12 @@ Diagnostic DuplicateSystem(const std::string& name, const SystemEntry& entry,
                   other_file, ", so neither runs; rename one, or give it a namespace"));
 }
 
+Diagnostic NotLinked(const ModuleInfo& module) {
+  return Error("W0429", "the systems of the module ", module.name,
+               " are missing from this program; link its CMake target, or else its library as a "
+               "whole archive");
+}
+
 std::vector<SystemInstance*> PointersTo(std::span<const std::shared_ptr<SystemInstance>> systems) {
   std::vector<SystemInstance*> pointers;
   for (const auto& system : systems) pointers.push_back(system.get());
@@ -90,7 +96,10 @@ SystemSet::Instances SystemSet::Instantiate(WorldState& world, const Lists& list
 
 void SystemSet::Load(WorldState& world, std::span<const ModuleInfo* const> modules,
                      Status& faults) {
-  for (const ModuleInfo* module : modules) lists_.emplace_back(module, module->systems);
+  for (const ModuleInfo* module : modules) {
+    if (module->linked != nullptr && !*module->linked) faults.Add(NotLinked(*module));
+    lists_.emplace_back(module, module->systems);
+  }
   Status found;
   systems_ = Instantiate(world, lists_, found);
   order_.emplace(PointersTo(systems_), found);

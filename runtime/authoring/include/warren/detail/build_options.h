@@ -19,6 +19,7 @@ TemplateOptions OptionsOfBuild(const Sources& built) {
       .template_folders = {built.template_folders.begin(), built.template_folders.end()},
       .dependency_folders = {built.dependency_folders.begin(), built.dependency_folders.end()},
       .defaults_file = std::string(built.defaults_file),
+      .dependency_defaults = {built.dependency_defaults.begin(), built.dependency_defaults.end()},
       .model_folders = {built.model_folders.begin(), built.model_folders.end()}};
   for (const std::string_view importer : built.importers) {
     const std::size_t equals = importer.find('=');

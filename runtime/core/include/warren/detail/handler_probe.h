@@ -44,23 +44,23 @@ struct Handler {
     }
   }
 
-  static bool Link() {
+  static void Link() {
     static_assert(kReads != kWrites,
                   "warren: a handler is `static void OnEvent(const Inputs&, Outputs&, const E&)` "
                   "or `static EventResult OnEvent(const Inputs&, Outputs&, E&)`, public, and one "
                   "for each event");
     static HandlerEntry entry = {nullptr, EventType(), Loop<TermsOf<S>, Handler, Rows::kOne>::Run,
                                  kWrites};
-    return LinkHandler(system_class<S>, entry);
+    LinkHandler(system_class<S>, entry);
   }
 };
 
-template <const bool*>
+template <const AtStartup*>
 struct Mention;
 
 template <class S, class E>
 struct HandlerRegistrar {
-  static inline const bool kLinked = Handler<S, E>::Link();
+  [[gnu::init_priority(101)]] static inline const AtStartup kLinked{Handler<S, E>::Link};
   using Linked = Mention<&kLinked>;
   static constexpr bool kConverts = false;
 };

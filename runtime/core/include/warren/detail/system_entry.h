@@ -74,7 +74,7 @@ struct SystemEntry {
   SystemClass* system_class = nullptr;
 };
 
-bool LinkSystem(SystemList& list, SystemEntry& entry);
-bool LinkHandler(SystemClass& system, HandlerEntry& entry);
+void LinkSystem(SystemList& list, SystemEntry& entry);
+void LinkHandler(SystemClass& system, HandlerEntry& entry);
 
 }  // namespace warren::detail

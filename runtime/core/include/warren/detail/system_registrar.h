@@ -194,7 +194,8 @@ constexpr SystemEntry DescribeSystem() {
 template <class S, SystemList* kList, std::uint64_t kFileHash>
 struct SystemRegistrar {
   static constinit inline SystemEntry entry = DescribeSystem<S>();
-  static inline const bool kLinked = LinkSystem(*kList, entry);
+  static void Link() { LinkSystem(*kList, entry); }
+  [[gnu::init_priority(101)]] static inline const AtStartup kLinked{Link};
 };
 
 }  // namespace warren::detail

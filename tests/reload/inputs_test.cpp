@@ -1,0 +1,98 @@
+// Which files a reloader follows.
+
+#include "reload/studio.h"
+
+namespace warren::test {
+namespace {
+
+/// Follows folders that start empty, for a copy of the module that can be given other importers.
+class ReloadInputs : public Studio {
+ protected:
+  void Follow(const std::string& importer_command = "false") {
+    importer_ = "rig=cd '" + folder.string() + "' && " + importer_command;
+    importer_view_ = importer_;
+    info_.sources.importers = {&importer_view_, 1};
+    own_world_.emplace(WorldOptions{
+        .modules = {Module(info_)},
+        .on_diagnostic = [this](const Diagnostic& fault) { heard += fault.ToString() + "\n"; }});
+    fs::copy(fs::path(RELOAD_SOURCE_DIR) / "entities", folder / "entities");
+    reloader.emplace(*own_world_,
+                     ReloadOptions{.paths = {{"derby", {Path("entities")}, {}, {Path("models")}},
+                                             {"derby_parts", {}, Path("base.yml")}},
+                                   .settle_seconds = 0});
+    ExpectNothingMore();
+  }
+  void SetUp() override { Write("base.yml", "{}"); }
+  void TearDown() override { reloader.reset(); }
+
+  std::vector<std::string> Save(const std::string& name, const std::string& text) {
+    Write(name, text);
+    return Await().templates;
+  }
+  std::string FaultsAfterSaving(const std::string& name, const std::string& text) {
+    Save(name, text);
+    return Heard();
+  }
+
+ private:
+  detail::ModuleInfo info_ = detail::InfoOf(modules::derby());
+  std::string importer_;
+  std::string_view importer_view_;
+  std::optional<World> own_world_;
+};
+
+TEST_F(ReloadInputs, AnExtensionMayBeInAnyCase) {
+  Follow();
+  EXPECT_THAT(Save("entities/Upper.YML", "Mover: {speed: 1}"), ElementsAre("Upper"));
+  EXPECT_THAT(Save("entities/Upper.YML", "Mover: {speed: 22}"), ElementsAre("Upper"));
+}
+
+TEST_F(ReloadInputs, ALinkedFolderIsFollowedWhereverItComesToLead) {
+  Follow();
+  Write("first/Boat.yml", "Mover: {speed: 1}");
+  Write("second/Boat.yml", "Mover: {speed: 2}");
+  fs::create_directory_symlink("../first", Path("entities/pack"));
+  EXPECT_THAT(Await().templates, ElementsAre("pack/Boat"));
+  EXPECT_THAT(Save("first/Boat.yml", "Mover: {speed: 33}"), ElementsAre("pack/Boat"));
+  EXPECT_THAT(Save("first/deep/Raft.yml", "Mover:"), ElementsAre("pack/deep/Raft"));
+
+  fs::remove(Path("entities/pack"));
+  fs::create_directory_symlink("../second", Path("entities/pack"));
+  EXPECT_THAT(Await().templates, ElementsAre("pack/Boat"));
+
+  fs::create_directory_symlink("../third", Path("entities/later"));
+  Heard();
+  ExpectNothingMore();
+  EXPECT_THAT(Save("third/Jet.yml", "Mover:"), ElementsAre("later/Jet"));
+}
+
+TEST_F(ReloadInputs, ADependencysDefaultsFileIsFollowed) {
+  Follow();
+  EXPECT_THAT(Save("entities/Mage.yml", "Buff:"), ElementsAre("Mage"));
+  EXPECT_THAT(Save("base.yml", "Buff: {power: 77}"), ElementsAre("Mage"));
+}
+
+TEST_F(ReloadInputs, AnImportersScriptAndWhatItImportsAreFollowed) {
+  Write("models/mast.rig", "");
+  Write("tools/rig.sh", "echo first");
+  Follow("sh tools/rig.sh");
+  EXPECT_THAT(FaultsAfterSaving("entities/Ship.yml", "Model: {name: mast.rig}"),
+              HasSubstr("said 'first'"));
+  Write("tools/helper.sh", "echo second");
+  EXPECT_THAT(FaultsAfterSaving("tools/rig.sh", ". tools/helper.sh"), HasSubstr("said 'second'"));
+  EXPECT_THAT(FaultsAfterSaving("tools/helper.sh", "echo third"), HasSubstr("said 'third'"));
+  ExpectNothingMore();
+}
+
+TEST_F(ReloadInputs, AnImporterThatWritesAFileThatItNamesComesToRest) {
+  Write("models/mast.rig", "");
+  Write("rig.sh", "echo ran >>$1");
+  Write("rig.log", "");
+  Follow("sh rig.sh rig.log");
+  Save("entities/Ship.yml", "Model: {name: mast.rig}");
+  for (int i = 0; i < 20; ++i) reloader->Poll();
+  EXPECT_EQ(ReadAll(Path("rig.log")), "ran\nran\n");
+}
+
+}  // namespace
+}  // namespace warren::test
