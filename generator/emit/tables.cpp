@@ -132,8 +132,14 @@ std::string PrintField(Printer& out, const Message& message, const Field& field)
   return row.Braced();
 }
 
-/// Where a `from_header` type has a public member of a field's name, it must be in that place.
+/// Where a `from_header` type has a public member of a field's name, it must have the field's place
+/// and size, and may not be another sort of number than a floating-point field, or the reverse.
 void PrintOffsetCheck(Printer& out, const Message& message) {
+  out.Line("template <class M, class F, class A = std::remove_all_extents_t<M>,");
+  out.Line("          class B = std::remove_all_extents_t<F>>");
+  out.Line("constexpr bool kHolds = sizeof(M) == sizeof(F) &&");
+  out.Line("    (std::is_same_v<A, B> || !std::is_scalar_v<A> || !std::is_scalar_v<B> ||");
+  out.Line("     !(std::is_floating_point_v<A> || std::is_floating_point_v<B>));");
   out.Line("template <class T>");
   out.Open("constexpr bool HasLayout() {");
   for (const Field& field : message.fields) {
@@ -141,13 +147,14 @@ void PrintOffsetCheck(Printer& out, const Message& message) {
     const std::string& name = field.cpp_name;
     out.Open("if constexpr (requires { sizeof(T::", name, "); }) {");
     out.Line("if (offsetof(T, ", name, ") != offsetof(Layout, ", name, ")) return false;");
+    out.Line("if (!kHolds<decltype(T::", name, "), decltype(Layout::", name, ")>) return false;");
     out.Close("}");
   }
   out.Line("return true;");
   out.Close("}");
   out.Line("static_assert(HasLayout<", TypeOf(message), ">(), ",
            Quote(Cat("warren: ", message.info.full_name, " in ", message.from_header,
-                     " does not have its members in the schema's order")),
+                     " does not have its members in the schema's order and types")),
            ");");
 }
 

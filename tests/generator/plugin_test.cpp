@@ -144,18 +144,30 @@ TEST(Plugin, AFromHeaderTypeOfAnotherLayoutDoesNotCompile) {
   workspace.Write("out/types.h", R"(#pragma once
     struct Large { float x, y; };
     struct Loose { char x[4]; };
-    struct Swapped { float y, x; };)");
+    struct Swapped { float y, x; };
+    struct Whole { int x[2]; };
+    struct Padded { float x; double y; };
+    struct Fine { unsigned x; float y[2][2]; };)");
   workspace.Write("a.proto", R"(syntax = "proto3"; import "nanopb.proto";
     option (nanopb_fileopt).from_header = "types.h";
     message Large { float x = 1; }
     message Loose { float x = 1; }
-    message Swapped { float x = 1; float y = 2; })");
+    message Swapped { float x = 1; float y = 2; }
+    message Whole { repeated float x = 1 [(nanopb) = {max_count: 2 fixed_count: true}]; }
+    message Padded { double x = 1; double y = 2; }
+    message Fine {
+      int32 x = 1;
+      repeated float y = 2 [(nanopb) = {max_count: 4 fixed_count: true}];
+    })");
   ASSERT_EQ(workspace.Protoc({"-I.", "a.proto"}).status, 0);
   const Outcome built = workspace.Compile({"-fsyntax-only", "out/a.warren.cpp"});
   EXPECT_THAT(built.err, HasSubstr("Large in types.h is not the size that its schema gives"));
   EXPECT_THAT(built.err, HasSubstr("Loose in types.h is less aligned than its fields"));
-  EXPECT_THAT(built.err,
-              HasSubstr("Swapped in types.h does not have its members in the schema's order"));
+  for (const std::string name : {"Swapped", "Whole", "Padded"}) {
+    EXPECT_THAT(built.err,
+                HasSubstr(name + " in types.h does not have its members in the schema's"));
+  }
+  EXPECT_THAT(built.err, Not(HasSubstr("Fine in")));
 }
 
 TEST(Plugin, AMissingHookIsALinkErrorThatNamesTheComponent) {
