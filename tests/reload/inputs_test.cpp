@@ -61,7 +61,8 @@ TEST_F(ReloadInputs, ALinkedFolderIsFollowedWhereverItComesToLead) {
   EXPECT_THAT(Await().templates, ElementsAre("pack/Boat"));
 
   fs::create_directory_symlink("../third", Path("entities/later"));
-  Heard();
+  EXPECT_FALSE(Await().status);
+  EXPECT_THAT(Heard(), HasSubstr("the link later leads nowhere"));
   ExpectNothingMore();
   EXPECT_THAT(Save("third/Jet.yml", "Mover:"), ElementsAre("later/Jet"));
 }

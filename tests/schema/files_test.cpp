@@ -130,6 +130,10 @@ TEST_F(Files, AFolderIsListedOnceUnderTheNameWithFewestLinks) {
 
 TEST_F(Files, AFolderThatCannotBeListedSaysWhy) {
   EXPECT_EQ(Listed({"absent"}), "No such file or directory|");
+  Link("own/notes.txt", "../absent.txt");
+  EXPECT_EQ(Listed({"own"}), "|");
+  Link("own/pack", "../absent");
+  EXPECT_EQ(Listed({"own"}), "the link pack leads nowhere; mend it or remove it|");
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ bool FileWatcher::Counts(const std::string& path, bool is_folder) const {
            std::error_code error;
            return path.starts_with(folder.first) &&
                   (is_folder || HasAnyExtension(path, folder.second) ||
-                   fs::is_directory(path, error));
+                   fs::is_symlink(path, error));
          });
 }
 
@@ -100,9 +100,7 @@ bool FileWatcher::Scan() {
     const std::vector<std::string_view> wanted(extensions.begin(), extensions.end());
     const auto listings = detail::ListFolders({&folder, 1}, wanted, enter);
     for (const auto& [name, path] : listings.front().files) files[path] = FileStamp::Of(path);
-    for (const std::string& link : listings.front().broken_links) {
-      sweep_.emplace_back(link, FileStamp());
-    }
+    for (const std::string& link : listings.front().broken_links) files[link] = {};
   }
   sweep_.insert(sweep_.end(), files.begin(), files.end());
   return std::exchange(seen_, files) != files;

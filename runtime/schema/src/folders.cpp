@@ -86,7 +86,13 @@ class FolderWalker {
       }
       return;
     }
-    if (is_link && !entry.exists(error)) parent.listing->broken_links.push_back(path.string());
+    if (is_link && !entry.exists(error)) {
+      parent.listing->broken_links.push_back(path.string());
+      // It is named as a folder is, whose files would be missed.
+      if (!path.has_extension()) {
+        parent.listing->failure = Cat("the link ", name, " leads nowhere; mend it or remove it");
+      }
+    }
     const auto matches = [&](std::string_view extension) { return HasExtension(name, extension); };
     if (extensions_.empty() || std::any_of(extensions_.begin(), extensions_.end(), matches)) {
       parent.listing->files.push_back({name, path.generic_string()});
