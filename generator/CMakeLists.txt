@@ -78,6 +78,7 @@ add_library(warren_schema_tools STATIC
   load/build_tables.cpp
   load/load_schema.cpp
   lock/compatibility.cpp
+  lock/conversion.cpp
   lock/record.cpp
   protobuf/parse_schemas.cpp
   stubs/definitions.cpp

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "generator/lock/conversion.h"
 #include "generator/lock/lock.h"
 #include "generator/lock/record.h"
 #include "generator/model/report.h"
@@ -15,31 +16,6 @@ std::string Describe(const Lock::Field& field) {
     text += Cat(" of ", field.bits(), " bits");
   if (field.fixed_length()) text += " of a fixed length";
   return Cat(field.fixed_count() ? "a fixed array of " : field.list() ? "a list of " : "", text);
-}
-
-/// Integers of one encoding can be read as each other, if the range allows.
-struct Integer {
-  /// Empty when the field is no integer.
-  std::string_view encoding;
-  bool is_signed;
-  std::uint32_t bits;
-};
-
-Integer AsInteger(const Lock::Field& field) {
-  const std::string_view kind = field.kind();
-  if (kind == "enum") return {"varint", true, 32};
-  if (kind.starts_with("int")) return {"varint", true, field.bits()};
-  if (kind.starts_with("uint")) return {"varint", false, field.bits()};
-  return {kind.starts_with("sint") ? "zigzag" : "", true, field.bits()};
-}
-
-bool Widens(const Lock::Field& before, const Lock::Field& now) {
-  if (before.kind() == "string" && now.kind() == "bytes") return true;
-  const Integer from = AsInteger(before);
-  const Integer to = AsInteger(now);
-  if (from.encoding.empty() || from.encoding != to.encoding || now.kind() == "enum") return false;
-  return from.is_signed == to.is_signed ? to.bits >= from.bits
-                                        : to.is_signed && to.bits > from.bits;
 }
 
 /// How many bytes a value can have; `UINT32_MAX` for any number.
@@ -94,13 +70,28 @@ class Checker {
                     Cat(now.info.full_name,
                         " was 'multi', so an entity may have several stored; restore the option"));
     }
+    if (now.info.transient && !before.transient())
+      NoteTransient(now.place, std::string(now.info.full_name));
     for (const auto* fields : {&before.field(), &before.removed_field()}) {
       for (const Lock::Field& field : *fields) FollowField(field, fields == &before.field(), now);
     }
     CheckOneofs(before, now);
   }
 
-  /// Finds what became of a field. One that is simply gone is skipped when data is read.
+  void NoteTransient(const Place& place, const std::string& name) {
+    if (lock_.version() == 1) {
+      return report_.Warning(
+          "W0138", place,
+          Cat(name,
+              " is 'transient', and a lock of version 1 does not say whether it was; "
+              "if it was, run 'warren lock' again"));
+    }
+    report_.Error(
+        "W0138", place,
+        Cat(name, " has become 'transient', so its saved values would be lost; remove the option"));
+  }
+
+  /// Finds what became of a field. One that is simply gone is kept or skipped when data is read.
   void FollowField(const Lock::Field& before, bool was_live, const Message& owner) {
     const Field* by_number = nullptr;
     const Field* by_name = nullptr;
@@ -113,10 +104,13 @@ class Checker {
                             : Qualify(owner.info.full_name, field.info.name);
     };
     if (by_number != nullptr && by_number == by_name) {
-      CheckField(before, *by_number, path(*by_number));
+      if (by_number->info.transient && !before.transient() && !owner.info.transient) {
+        NoteTransient(by_number->place, path(*by_number));
+      }
+      CheckField(before, *by_number, path(*by_number), before.untyped());
     } else if (by_number != nullptr) {
       const bool may_be_rename =
-          by_name == nullptr && was_live && IsReadable(before, RecordField(*by_number));
+          by_name == nullptr && was_live && IsReadable(before, RecordField(*by_number), true);
       report_.Error(
           may_be_rename ? "W0133" : "W0134", by_number->place,
           Cat(path(*by_number), " has the number ", before.number(), ", which was that of ",
@@ -135,24 +129,29 @@ class Checker {
     }
   }
 
-  bool IsReadable(const Lock::Field& before, const Lock::Field& now) const {
-    if (before.list() != now.list() || before.fixed_count() != now.fixed_count()) return false;
-    if (now.fixed_length() && (!before.fixed_length() || before.max_size() != now.max_size())) {
-      return false;
-    }
-    if (before.kind() != now.kind() || before.bits() != now.bits()) return Widens(before, now);
+  bool IsReadable(const Lock::Field& before, const Lock::Field& now, bool untyped) const {
+    if (ConversionOf(before, now, untyped) == Conversion::kRefused) return false;
     if (before.kind() != "message") return true;
     const auto message = messages_.find(before.type());
     return message != messages_.end() && message->second->info.full_name == now.type();
   }
 
-  void CheckField(const Lock::Field& before, const Field& field, const std::string& path) {
+  void CheckField(const Lock::Field& before, const Field& field, const std::string& path,
+                  bool untyped) {
     const Lock::Field now = RecordField(field);
-    if (!IsReadable(before, now)) {
-      report_.Error("W0135", field.place,
-                    Cat(path, " was ", Describe(before), " and is now ", Describe(now),
-                        ", which cannot read its stored values; add a new field instead"));
-      return;
+    const std::string change = Cat(path, " was ", Describe(before), " and is now ", Describe(now));
+    if (!IsReadable(before, now, untyped)) {
+      const bool only_untyped = IsReadable(before, now, false);
+      return report_.Error("W0135", field.place,
+                           Cat(change,
+                               only_untyped ? ", and saves of version 1 cannot be converted"
+                                            : ", which cannot hold all its stored values",
+                               "; add a new field instead"));
+    }
+    if (ConversionOf(before, now, untyped) == Conversion::kExactUnlessLarge) {
+      report_.Warning("W0139", field.place,
+                      Cat(change, ", so a save is refused if it has a value past ",
+                          std::uint64_t{1} << DigitsOf(now), " that would be rounded"));
     }
     const auto shrank = [&](std::string_view option, std::uint32_t old_value, std::uint32_t value) {
       report_.Error("W0136", field.place,
@@ -160,7 +159,9 @@ class Checker {
                         old_value == 0 ? "unbounded" : Cat(old_value), " to ", value,
                         ", so stored values may not fit; restore it"));
     };
-    if (now.max_count() != 0 && (before.max_count() == 0 || now.max_count() < before.max_count())) {
+    const bool was_single = !before.list() && before.kind() != "map";
+    if (now.max_count() != 0 && !was_single &&
+        (before.max_count() == 0 || now.max_count() < before.max_count())) {
       shrank("max_count", before.max_count(), now.max_count());
     }
     if (TextCapacity(now) < TextCapacity(before)) {
@@ -169,7 +170,7 @@ class Checker {
     if (field.enumeration != nullptr) CheckEnum(before.type(), *field.enumeration);
     for (int i = 0; i < std::min(before.entry_size(), now.entry_size()); ++i) {
       const Field& half = field.message->fields[static_cast<std::size_t>(i)];
-      CheckField(before.entry(i), half, Qualify(path, half.info.name));
+      CheckField(before.entry(i), half, Qualify(path, half.info.name), untyped);
     }
   }
 

@@ -17,7 +17,7 @@ namespace {
 namespace pb = google::protobuf;
 
 constexpr const char* kMagic = "warren-lock";
-constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kVersion = 2;
 constexpr std::size_t kMaxLockSize = std::size_t{256} << 20;
 constexpr int kMaxLockNesting = 16;
 
@@ -32,6 +32,7 @@ void RecordType(const Message& message, const std::vector<const Lock::Type*>& ea
   type.set_name(std::string(message.info.full_name));
   type.set_kind(std::string(KindName(message.info.kind)));
   if (message.info.multi) type.set_multi(true);
+  if (message.info.transient) type.set_transient(true);
   std::map<std::uint32_t, Lock::Field> removed;
   for (const Lock::Type* before : earlier) {
     for (const auto* fields : {&before->removed_field(), &before->field()}) {
@@ -40,8 +41,9 @@ void RecordType(const Message& message, const std::vector<const Lock::Type*>& ea
   }
   removed.erase(kBaseFieldNumber);
   for (const Field& field : message.fields) {
-    *type.add_field() = RecordField(field);
-    removed.erase(field.info.number);
+    Lock::Field& record = *type.add_field() = RecordField(field);
+    const auto before = removed.extract(field.info.number);
+    if (before && before.mapped().untyped()) record.set_untyped(true);
   }
   SortBy(*type.mutable_field(), [](const Lock::Field& field) { return field.number(); });
   for (const auto& [number, field] : removed) *type.add_removed_field() = field;
@@ -80,6 +82,14 @@ Lock Record(const Model& model, const Lock& before) {
   return lock;
 }
 
+void MarkUntyped(Lock& lock) {
+  for (Lock::Type& type : *lock.mutable_type()) {
+    for (auto* fields : {type.mutable_field(), type.mutable_removed_field()}) {
+      for (Lock::Field& field : *fields) field.set_untyped(true);
+    }
+  }
+}
+
 }  // namespace
 
 Result<Lock> ReadLock(const std::string& path) {
@@ -98,7 +108,8 @@ Result<Lock> ReadLock(const std::string& path) {
                           ", and this Warren reads up to ", kVersion, "; use a newer one"),
                       {.file = path}};
   }
-  if (parsed && lock.magic() == kMagic && lock.version() == kVersion) return lock;
+  if (lock.version() == 1) MarkUntyped(lock);
+  if (parsed && lock.magic() == kMagic && lock.version() != 0) return lock;
   return Diagnostic{"W0130",
                     Cat("this is not a schema lock", parsed ? "" : ": ", error.text,
                         "; restore it, or delete it and run 'warren lock'"),
@@ -128,6 +139,7 @@ Lock::Field RecordField(const Field& field) {
   if (info.max_count != 0) record.set_max_count(info.max_count);
   if (info.max_size != 0) record.set_max_size(info.max_size);
   if (info.fixed_length) record.set_fixed_length(true);
+  if (info.transient) record.set_transient(true);
   return record;
 }
 

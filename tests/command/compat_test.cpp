@@ -26,7 +26,7 @@ class Compat : public testing::Test {
   std::string Check(const std::string& body) {
     WriteSchema(body);
     const Outcome run = workspace_.Warren({"compat", "schema.lock"});
-    EXPECT_EQ(run.status, run.err.empty() ? 0 : 1);
+    EXPECT_EQ(run.status, run.err.find("error:") == std::string::npos ? 0 : 1);
     return run.err;
   }
 
@@ -85,14 +85,44 @@ TEST_F(Compat, WiderTypesAndLargerCapacitiesPass) {
             "");
 }
 
+TEST_F(Compat, WhatALoadConvertsPasses) {
+  EXPECT_EQ(ChangeType("int32", "sint32"), "");
+  EXPECT_EQ(ChangeType("repeated float", "repeated double"), "");
+  EXPECT_EQ(ChangeType("bool", "repeated fixed32 [(nanopb).max_count = 2]"), "");
+  EXPECT_THAT(ChangeType("int32", "float"),
+              ContainsRegex("warning: g.A.x .* past 16777216.*W0139"));
+}
+
+TEST_F(Compat, AFieldThatASaveOfVersionOneMayHoldIsNeverConverted) {
+  workspace_.Write("schema.lock",
+                   "magic: 'warren-lock' version: 1 type { name: 'g.A' kind: 'struct' "
+                   "field { number: 1 name: 'x' kind: 'int32' bits: 32 } }");
+  Lock("message A { required int32 x = 1; required int32 y = 2; }");
+  EXPECT_EQ(Check("message A { required int64 x = 1; required sint32 y = 2; }"), "");
+  EXPECT_THAT(Check("message A { required sint32 x = 1; }"),
+              ContainsRegex("g.A.x .* saves of version 1.*W0135"));
+}
+
+TEST_F(Compat, SavedDataMayNotBecomeTransient) {
+  const std::string saved =
+      "message A { required int32 x = 1; } message B { option (warren.message).kind = COMPONENT; }";
+  const std::string unsaved =
+      "message A { required int32 x = 1 [(warren.field).transient = true]; } "
+      "message B { option (warren.message) = {kind: COMPONENT transient: true}; }";
+  const std::string faults = Change(saved, unsaved);
+  EXPECT_THAT(faults, ContainsRegex("error: g.A.x has become 'transient'.*W0138"));
+  EXPECT_THAT(faults, ContainsRegex("error: g.B has become 'transient'.*W0138"));
+  EXPECT_EQ(Change(unsaved, unsaved) + Change(unsaved, saved), "");
+}
+
 TEST_F(Compat, AnIncompatibleTypeFails) {
-  EXPECT_THAT(ChangeType("float", "double"),
-              ContainsRegex("a.proto:2:28: error: g.A.x was float and is now double.*W0135"));
+  EXPECT_THAT(ChangeType("double", "float"),
+              ContainsRegex("a.proto:2:27: error: g.A.x was double and is now float.*W0135"));
   for (const auto& [before, after] :
        {std::pair{"int64", "int32"},
         {"int32", "uint64"},
         {"uint32", "int32"},
-        {"int32", "sint32"},
+        {"float", "fixed32"},
         {"int32", "int32 [(nanopb).int_size = IS_16]"},
         {"bytes", "string"},
         {"bytes", "bytes [(nanopb) = {max_size: 2 fixed_length: true}]"},
@@ -182,7 +212,7 @@ TEST_F(Compat, AFileThatIsNoLockIsNeitherReadNorOverwritten) {
 }
 
 TEST_F(Compat, ALockOfALaterVersionAsksForANewerWarren) {
-  workspace_.Write("schema.lock", "magic: 'warren-lock' version: 2 novelty: 1");
+  workspace_.Write("schema.lock", "magic: 'warren-lock' version: 3 novelty: 1");
   EXPECT_THAT(Check(""), HasSubstr("[W0131]"));
 }
 
