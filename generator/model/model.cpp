@@ -36,13 +36,4 @@ bool IsNumber(FieldKind kind) {
   return IsInteger(kind) || kind == FieldKind::kFloat || kind == FieldKind::kDouble;
 }
 
-std::string_view KindName(FieldKind kind) {
-  constexpr std::string_view kNames[] = {
-      "bool",   "int32",   "int64",   "uint32",   "uint64",   "sint32",
-      "sint64", "fixed32", "fixed64", "sfixed32", "sfixed64", "float",
-      "double", "enum",    "string",  "bytes",    "message",  "warren.EntityRef"};
-  static_assert(std::size(kNames) == static_cast<std::size_t>(FieldKind::kEntity) + 1);
-  return kNames[static_cast<std::size_t>(kind)];
-}
-
 }  // namespace warren::generator

@@ -9,6 +9,7 @@
 
 #include "generator/model/options.h"
 #include "generator/model/sources.h"
+#include "warren/detail/field_kinds.h"
 #include "warren/field_access.h"
 #include "warren/reflection.h"
 
@@ -145,7 +146,6 @@ class Model {
 bool IsInteger(FieldKind kind);
 bool IsNumber(FieldKind kind);
 
-/// The kind as a schema spells it, such as `sint32`.
-std::string_view KindName(FieldKind kind);
+using detail::KindName;
 
 }  // namespace warren::generator

@@ -1,8 +1,10 @@
 find_package(nanopb CONFIG REQUIRED)
 
 warren_library(schema
+  src/alignment.cpp
   src/checks.cpp
   src/compare.cpp
+  src/content.cpp
   src/decoder.cpp
   src/diagnostic.cpp
   src/dynamic_layout.cpp
@@ -21,14 +23,23 @@ warren_library(schema
   src/result.cpp
   src/save/bulk_codec.cpp
   src/save/column_writer.cpp
+  src/save/convert.cpp
   src/save/decode.cpp
   src/save/encode.cpp
   src/save/format.cpp
+  src/save/graft.cpp
+  src/save/kept_cells.cpp
   src/save/origin_index.cpp
   src/save/parse.cpp
+  src/save/storable.cpp
+  src/save/stored_fields.cpp
+  src/save/stored_types.cpp
+  src/save/type_table.cpp
+  src/save/value_reader.cpp
   src/schema.cpp
   src/slots.cpp
   src/template.cpp
+  src/template_types.cpp
   src/text.cpp
   src/value.cpp
   src/value_patch.cpp

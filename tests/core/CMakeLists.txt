@@ -32,6 +32,7 @@ list(APPEND suites events_suite hooks_suite)
 test_module(property_suite DEPENDS kit
   SOURCES model/mutator.cpp model/naive_events.cpp model/naive_world.cpp model/property_test.cpp
           model/witness_systems.cpp)
+target_link_libraries(property_suite PRIVATE warren::save)
 
 test_module(base_templates TEMPLATES entities/base DEPENDS kit)
 test_module(rival_templates TEMPLATES entities/rival DEPENDS base_templates)
@@ -54,7 +55,8 @@ test_module(signals_suite SOURCES usagi/signals_test.cpp trigger_saves_test.cpp 
 target_link_libraries(signals_suite PRIVATE warren::save)
 target_link_libraries(core_test PRIVATE signals_suite)
 
-test_module(allocation_suite SOURCES allocation_test.cpp DEPENDS kit warren::scene)
+test_module(allocation_suite SOURCES allocation_test.cpp low_memory_test.cpp DEPENDS kit warren::scene)
+target_link_libraries(allocation_suite PRIVATE warren::save)
 warren_test(core_allocation_test SOURCES allocation_counter.cpp LIBRARIES allocation_suite)
 
 test_module(ecology SOURCES determinism/ecology.cpp DEPENDS kit)

@@ -2,6 +2,9 @@
 
 #include "core/allocation_counter.h"
 
+#include <malloc.h>
+
+#include <cstdint>
 #include <cstdlib>
 #include <new>
 
@@ -9,14 +12,26 @@ namespace {
 
 std::size_t allocations = 0;
 std::size_t deletions = 0;
+std::size_t live_bytes = 0;
+std::size_t most_bytes = SIZE_MAX;
+
+void* TryAllocate(std::size_t size, std::size_t alignment) {
+  if (live_bytes + size > most_bytes) return nullptr;
+  ++allocations;
+  void* memory = std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+  live_bytes += malloc_usable_size(memory);
+  return memory;
+}
 
 void* Allocate(std::size_t size, std::size_t alignment) {
-  ++allocations;
-  return std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+  void* memory = TryAllocate(size, alignment);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
 }
 
 void Free(void* memory) {
   if (memory != nullptr) ++deletions;
+  live_bytes -= malloc_usable_size(memory);
   std::free(memory);  // NOLINT(cppcoreguidelines-no-malloc): this is what delete is made of.
 }
 
@@ -25,7 +40,7 @@ void Free(void* memory) {
 // NOLINTBEGIN(cppcoreguidelines-no-malloc): these are what new and delete are made of.
 void* operator new(std::size_t size) { return Allocate(size, alignof(std::max_align_t)); }
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  return Allocate(size, alignof(std::max_align_t));
+  return TryAllocate(size, alignof(std::max_align_t));
 }
 void* operator new(std::size_t size, std::align_val_t alignment) {
   return Allocate(size, static_cast<std::size_t>(alignment));
@@ -33,7 +48,13 @@ void* operator new(std::size_t size, std::align_val_t alignment) {
 void operator delete(void* memory) noexcept { Free(memory); }
 void operator delete(void* memory, std::size_t /*size*/) noexcept { Free(memory); }
 void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { Free(memory); }
+void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
+  Free(memory);
+}
 // NOLINTEND(cppcoreguidelines-no-malloc)
 
 std::size_t kit::AllocationCount() { return allocations; }
 std::size_t kit::LiveAllocationCount() { return allocations - deletions; }
+void kit::LimitMemory(std::optional<std::size_t> more_bytes) {
+  most_bytes = more_bytes ? live_bytes + *more_bytes : SIZE_MAX;
+}

@@ -46,8 +46,8 @@ class DamageTest : public WorldTest {
   }
 
   const std::string good =
-      *detail::ReadFile(WARREN_SOURCE_DIR "/tests/save/data/version1-delta.save", 1 << 20);
-  const std::string payload{detail::OpenEnvelope({"WSAV", 1, "save"}, good, "")->payload};
+      *detail::ReadFile(WARREN_SOURCE_DIR "/tests/save/data/version2-delta.save", 1 << 20);
+  const std::string payload{detail::OpenEnvelope({"WSAV", 2, "save"}, good, "")->payload};
   test::Workspace folder;
 };
 
@@ -65,7 +65,7 @@ TEST_F(DamageTest, ASaveThatIsCutOrFlippedAtAnyByteIsRefused) {
 }
 
 TEST_F(DamageTest, OtherRefusalsSayWhy) {
-  EXPECT_THAT(Refusal(detail::SealEnvelope({"WSAV", 2, "save"}, payload)), ElementsAre("W0332"));
+  EXPECT_THAT(Refusal(detail::SealEnvelope({"WSAV", 3, "save"}, payload)), ElementsAre("W0332"));
   EXPECT_THAT(Refusal(detail::SealEnvelope({"WSAV", 1, "save"}, "")), ElementsAre("W0501"));
   EXPECT_THAT(Refusal(good, {.max_bytes = 100}), ElementsAre("W0503"));
   const Status missing = Load(world, folder.Path("none.save"));

@@ -59,6 +59,13 @@ class Evolution : public kit::WorldTest {
     EXPECT_FALSE(world.Has<Wound>(rat));
   }
 
+  /// The files in data/ are never written again: every later Warren must open them.
+  std::vector<std::string> EveryVersionOf(const std::string& kind) const {
+    const std::string data = SourcePath("tests/save/data").string();
+    return {folder.Path(kind + ".save"), data + "/version1-" + kind + ".save",
+            data + "/version2-" + kind + ".save"};
+  }
+
   warren::test::Outcome Warren(std::vector<std::string> words, const char* version = "saga1") {
     words.insert(words.end(), {"--proto", (SourcePath("tests/save") / version).string()});
     return folder.Warren(words);
@@ -68,10 +75,8 @@ class Evolution : public kit::WorldTest {
   Entity hero;
 };
 
-// The files in data/ are never written again: every later Warren must open them.
 TEST_F(Evolution, ASnapshotKeepsItsValuesAndNewFieldsHaveTheirDefaults) {
-  for (const std::string& path : {folder.Path("snapshot.save"),
-                                  SourcePath("tests/save/data/version1-snapshot.save").string()}) {
+  for (const std::string& path : EveryVersionOf("snapshot")) {
     ExpectTheSaga(path);
     EXPECT_TRUE(Equal(*world.Get<Stats>(hero), Stats{"Squire", 4, 1, 20}));
     EXPECT_FALSE(world.Has<Armour>(hero));
@@ -80,8 +85,7 @@ TEST_F(Evolution, ASnapshotKeepsItsValuesAndNewFieldsHaveTheirDefaults) {
 }
 
 TEST_F(Evolution, ADeltaFollowsTheNewTemplate) {
-  for (const std::string& path :
-       {folder.Path("delta.save"), SourcePath("tests/save/data/version1-delta.save").string()}) {
+  for (const std::string& path : EveryVersionOf("delta")) {
     ExpectTheSaga(path);
     EXPECT_TRUE(Equal(*world.Get<Stats>(hero), Stats{"Knight", 8, 1, 25}));
     EXPECT_EQ(world.Get<Armour>(hero)->rating, 6);
@@ -104,13 +108,25 @@ TEST_F(Evolution, UnknownTypesAreWrittenBackWithTheirReferencesRenumbered) {
     ASSERT_TRUE(warren::Load(world, folder.Path(snapshot ? "snapshot.save" : "delta.save")));
     world.SetParent(world.Find(root, "hero"), Make(root, warren::Identifier{"inn"}));
     ASSERT_TRUE(warren::Save(world, folder.Path("second.save"), {.snapshot = snapshot}));
-    ASSERT_EQ(folder.Run({WARREN_SAGA1, "again", "second.save", "back.save"}).status, 0);
+    const warren::test::Outcome back =
+        folder.Run({WARREN_SAGA1, "again", "second.save", "back.save"});
+    ASSERT_EQ(back.status, 0) << back.err;
     const std::string text = Warren({"dump", "back.save"}).out;
     EXPECT_THAT(text, HasSubstr("Pet: {owner: /inn/hero, prey: /_, sound: woof}"));
     EXPECT_THAT(text, HasSubstr("- {power: 1, ~expiry: 11.5}"));
     EXPECT_THAT(text, HasSubstr("- {power: 2}"));
     EXPECT_THAT(text, HasSubstr("value: {about: /_}"));
     EXPECT_THAT(text, testing::Not(HasSubstr("Stigma"))) << "play removed it";
+  }
+}
+
+TEST_F(Evolution, ARemovedFieldOfAnyVersionIsKept) {
+  for (const std::string& path : EveryVersionOf("delta")) {
+    ASSERT_TRUE(warren::Load(world, path));
+    ASSERT_TRUE(LoadFromMemory(world, *SaveToMemory(world)));
+    EXPECT_THAT(LoadFromMemory(world, *SaveToMemory(world)).ToString(),
+                HasSubstr("Stats has no field 4"))
+        << path;
   }
 }
 
@@ -126,7 +142,7 @@ TEST_F(Evolution, AValueThatNoLongerFitsIsAnErrorThatNamesIt) {
   };
   EXPECT_THAT(dump_with("int32 small", "uint32 small"),
               HasSubstr("snapshot.save: error: entity 1: saga.Components.Numbers.small is an"));
-  EXPECT_THAT(dump_with("uint32 coins", "float coins"), HasSubstr("W0302"));
+  EXPECT_THAT(dump_with("uint32 coins", "string coins"), HasSubstr("W0508"));
   EXPECT_THAT(dump_with("option (warren.message).multi = true;", ""), HasSubstr("W0502"));
 }
 

@@ -260,14 +260,26 @@ TEST_F(SaveTest, ATemplateEditShowsThroughInWhatPlayHasNotTouched) {
   EXPECT_EQ(world.Hash(), hash);
 }
 
-TEST_F(SaveTest, AnEditNeverChangesHalfOfAPlayedState) {
-  Define(EntityPatch(Cell{16, 2, 1}).AddChild("idle", EntityPatch(Cell{5, 5, 1})));
-  world.Modify<Cell>(Unit())->y = 3;
+TEST_F(SaveTest, AnEditNeverChangesHalfOfAnIndivisibleValue) {
+  Define(EntityPatch(Walker{{16, 2}, 0, 1}).AddChild("idle", EntityPatch(Walker{{5, 5}, 0, 1})));
+  world.Modify<Walker>(Unit())->at.y = 3;
   const std::string delta = *SaveToMemory(world);
-  Define(EntityPatch(Cell{3, 1, 9}).AddChild("idle", EntityPatch(Cell{6, 7, 9})));
+  Define(EntityPatch(Walker{{3, 1}, 4, 9}).AddChild("idle", EntityPatch(Walker{{6, 7}, 4, 9})));
   const Entity unit = Restore(delta);
-  EXPECT_TRUE(Equal(*world.Get<Cell>(unit), Cell{16, 3, 9}));
-  EXPECT_TRUE(Equal(*world.Get<Cell>(world.Find(unit, "idle")), Cell{6, 7, 9}));
+  EXPECT_TRUE(Equal(*world.Get<Walker>(unit), Walker{{16, 3}, 4, 9}));
+  EXPECT_TRUE(Equal(*world.Get<Walker>(world.Find(unit, "idle")), Walker{{6, 7}, 4, 9}));
+}
+
+TEST_F(SaveTest, AComputedMatrixDoesNotKeepAChildThatItsTemplateDropped) {
+  World scene({.modules = {modules::save_suite(), modules::scene()}});
+  const EntityPatch placed(TransformComponent{{1, 2, 3}}, MatrixComponent{});
+  scene.AddTemplate(EntityPatch(placed).AddChild("prop", placed).ToTemplate("Unit"));
+  scene.SpawnEntityFromTemplate("Unit", scene.Root());
+  scene.Update(1);
+  const std::string bytes = *SaveToMemory(scene);
+  scene.AddTemplate(placed.ToTemplate("Unit"));
+  ASSERT_TRUE(LoadFromMemory(scene, bytes));
+  EXPECT_EQ(scene.EntityCount(), 2U);
 }
 
 TEST_F(SaveTest, AnIgnoredFailureReachesTheHandler) {
@@ -456,6 +468,14 @@ TEST_F(SaveTest, ADeltaHoldsEachTemplateOnceAndLittleElse) {
   EXPECT_LT(delta.size() * 5, SaveToMemory(world, {.snapshot = true})->size());
 }
 
+TEST_F(SaveTest, AStringWithNoTerminatorIsRefusedRatherThanCut) {
+  Identifier full;
+  std::fill(std::begin(full.name), std::end(full.name), 'x');
+  Make(root, full);
+  EXPECT_THAT(SaveToMemory(world).ToString(),
+              testing::ContainsRegex("entity 2: .*Identifier.name fills all.*W0509"));
+}
+
 TEST_F(SaveTest, WaitingCommandsAreAWarning) {
   world.GetCommands().Create(root);
   const Result<std::string> bytes = SaveToMemory(world);
@@ -476,6 +496,16 @@ TEST_F(SaveTest, MisuseIsRefusedAndChangesNothing) {
   world.Update(0);
   EXPECT_THAT(Reported(), ElementsAre("W0407", "W0407", "W0407"));
   EXPECT_TRUE(world.Exists(entity));
+}
+
+TEST_F(SaveTest, TheManualsMigrationScalesOnlyOldSaves) {
+  const test::Workspace folder;
+  Make(root, Health{7});
+  for (const std::uint32_t version : {1U, 2U}) {
+    Save(world, folder.Path("slot.save"), {.game_version = version});
+    ASSERT_TRUE(LoadAnyVersion(world, folder.Path("slot.save")));
+    EXPECT_EQ(world.Get<Health>(ChildrenOf(world, root).at(0))->points, 70);
+  }
 }
 
 TEST_F(SaveTest, TheManualsExamplesWork) {

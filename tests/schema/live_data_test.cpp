@@ -13,19 +13,39 @@ std::uint64_t HashOf(ConstView message) {
   return detail::HashValue(message, 0, [](Entity entity) { return entity; });
 }
 
-TEST(LiveData, CountsAndStringsBeyondTheirCapacityAreCutToIt) {
+TEST(LiveData, CountsBeyondTheirCapacityAreCutToIt) {
   sample::Everything value;
   value.few_count = 1000000;
   value.slots_count = 1000000;
   value.scalars.blob.size = 1000000;
-  std::memset(value.scalars.name, 'x', sizeof value.scalars.name);
   sample::Everything copy;
   ASSERT_TRUE(Decode(Encode(value), copy));
   EXPECT_EQ(copy.few_count, 3U);
   EXPECT_EQ(copy.scalars.blob.size, 4U);
-  EXPECT_STREQ(copy.scalars.name, "xxxxxxx");
   EXPECT_TRUE(Equal(value, copy));
   EXPECT_EQ(HashOf(value), HashOf(copy));
+}
+
+TEST(LiveData, AStringWithNoTerminatorIsNeverCutWithoutAWord) {
+  sample::Everything value;
+  std::memset(value.scalars.name, 'x', sizeof value.scalars.name);
+  EXPECT_THAT(Encode(value), testing::HasSubstr("xxxxxxxx"));
+  sample::Everything copy;
+  EXPECT_FALSE(Decode(Encode(value), copy));
+  const Status lenient = Decode(Encode(value), copy, {.lenient = true});
+  EXPECT_THAT(lenient.ToString(), testing::ContainsRegex("warning: .*scalars.name.*W0304"));
+  EXPECT_STREQ(copy.scalars.name, "xxxxxxx");
+}
+
+TEST(LiveData, AnEmptiedListDoesNotComeBackAsItsDefault) {
+  sample::Everything value;
+  ASSERT_EQ(value.few_count, 2U);
+  value.few_count = 0;
+  ASSERT_TRUE(Apply(Diff({}, sample::Part{}), value.tuned));
+  sample::Everything copy;
+  ASSERT_TRUE(Decode(Encode(value), copy));
+  EXPECT_EQ(copy.few_count, 0U);
+  EXPECT_TRUE(Equal(value, copy));
 }
 
 TEST(LiveData, AnOptionalFieldIsPresentOnceItDiffersFromItsDefault) {

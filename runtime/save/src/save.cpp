@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
 #include "warren/detail/imaging.h"
 #include "warren/detail/inspection.h"
@@ -10,10 +11,26 @@
 namespace warren {
 namespace {
 
-Result<Entity> LoadBytes(World& world, std::string_view bytes, std::string_view file,
-                         const LoadOptions& options) {
-  Result<detail::WorldImage> image =
-      detail::DecodeSave(bytes, file, world.GetSchema(), options.max_bytes);
+/// The bytes are gone before the world is built, which needs the memory.
+Result<detail::WorldImage> ReadImage(const World& world, std::optional<std::string_view> bytes,
+                                     const std::string& file, const LoadOptions& options) {
+  const auto decode = [&](std::string_view save) {
+    return detail::DecodeSave(save, file, world.GetSchema(), options.max_bytes, options.migrate);
+  };
+  if (bytes) return decode(*bytes);
+  const Result<std::string> read = detail::ReadFile(file, options.max_bytes);
+  if (!read) return Status(read);
+  return decode(*read);
+}
+
+/// Without `bytes`, it reads the file.
+Result<Entity> LoadBytes(World& world, std::optional<std::string_view> bytes,
+                         const std::string& file, const LoadOptions& options) {
+  std::optional<Result<detail::WorldImage>> read;
+  if (!detail::FitsInMemory([&] { read = ReadImage(world, bytes, file, options); })) {
+    return detail::At({file}, detail::OutOfMemory());
+  }
+  Result<detail::WorldImage>& image = *read;
   if (!image) return Status(image);
   Result<Entity> top = detail::RestoreImage(world, *image, options.parent);
   // Inside an update the world has reported the failure, and only the original knows that.
@@ -30,10 +47,13 @@ Result<Entity> LoadBytes(World& world, std::string_view bytes, std::string_view 
 }  // namespace
 
 Result<std::string> SaveToMemory(const World& world, const SaveOptions& options) {
-  const Result<detail::WorldImage> image =
+  Result<detail::WorldImage> image =
       detail::CaptureImage(world, options.subtree.value_or(world.Root()), !options.snapshot);
   if (!image) return detail::ReportUnlessRead<Status>(world, image);
-  return {detail::EncodeSave(*image), image};
+  image->game_version = options.game_version;
+  Result<std::string> bytes = detail::EncodeSave(*image);
+  bytes.Add(image);
+  return detail::ReportUnlessRead(world, std::move(bytes));
 }
 
 Status Save(const World& world, const std::string& path, const SaveOptions& options) {
@@ -48,9 +68,7 @@ Result<Entity> LoadFromMemory(World& world, std::string_view bytes, const LoadOp
 }
 
 Result<Entity> Load(World& world, const std::string& path, const LoadOptions& options) {
-  const Result<std::string> bytes = detail::ReadFile(path, options.max_bytes);
-  return detail::ReportUnlessRead(
-      world, bytes ? LoadBytes(world, *bytes, path, options) : Result<Entity>(Status(bytes)));
+  return detail::ReportUnlessRead(world, LoadBytes(world, std::nullopt, path, options));
 }
 
 }  // namespace warren

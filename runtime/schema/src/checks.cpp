@@ -72,7 +72,8 @@ Verdict CheckText(const FieldInfo& field, std::string_view text) {
                      (field.fixed_length ? "holds exactly " : "holds at most ") +
                          std::to_string(room) + " bytes, but is given " +
                          std::to_string(text.size()) + "; change the value or max_size",
-                     field.layout.heap_text && !field.fixed_length};
+                     field.layout.heap_text && !field.fixed_length,
+                     string && text.size() == field.max_size};
     }
     if (string && text.find('\0') != std::string_view::npos) {
       return Refusal{"W0304", "is a bounded string, which cannot hold a zero byte; use bytes",

@@ -15,6 +15,8 @@ struct Refusal {
   std::string reason;
   /// Whether the field can hold the value all the same.
   bool storable = false;
+  /// Whether it can hold all but the last byte, as of a string that was written unterminated.
+  bool storable_if_cut = false;
 };
 
 /// Checks width, size, UTF-8 and enum membership, and `min` and `max` with `check_range`.

@@ -32,7 +32,7 @@ bool Decoder::ReadMessage(std::string_view bytes, View message, const Path& path
           return ReadElement(wire, *field, message, inner);
         });
       }
-    } else if (input_ == Input::kPatch && record.number == kClearNumber) {
+    } else if (record.number == kClearNumber) {
       read = ReadClear(record, message, path);
     } else if (input_ == Input::kPatch && record.number == kRemoveNumber) {
       read = record.type == PB_WT_STRING ? ReadRemoval(record.value.text, message, path)
@@ -98,7 +98,7 @@ bool Decoder::ReadValue(Raw wire, const FieldInfo& field, void* value, const Pat
   if (field.kind == FieldKind::kMessage) {
     return ReadMessage(wire.text, {*field.message, value}, path);
   }
-  if (!FromWire(field.kind, wire)) return Malformed(path);
+  if (!FromWire(field, wire)) return Malformed(path);
   if (field.kind == FieldKind::kEntity) {
     wire.number = Translate(wire.number, options_.references);
   } else if (const auto refusal = CheckValue(field, wire, options_.check_range)) {
@@ -138,7 +138,7 @@ void Decoder::ForgetProgress(const FieldInfo& field, const void* message) {
 
 bool Decoder::Report(const Path& path, const Refusal& refusal) {
   constexpr std::size_t kMostWarnings = 100;
-  const bool tolerated = refusal.storable && options_.lenient;
+  const bool tolerated = (refusal.storable || refusal.storable_if_cut) && options_.lenient;
   if (tolerated && status_.Diagnostics().size() >= kMostWarnings) return true;
   std::string name;
   for (const Path* step = &path; step != nullptr; step = step->parent) {

@@ -29,12 +29,12 @@ Value ZeroOf(const TypeInfo& type) {
   return zero;
 }
 
-Status SetDefaults(DynamicType& type, std::span<const ValuePatch> patches) {
+Status SetDefaults(DynamicType& type, std::span<const ValuePatch> patches,
+                   const DecodeOptions& options) {
   // The patches are applied to a copy, since a clear in one reads the defaults.
   Value defaults = type.own_defaults.emplace(ZeroOf(type));
   Status status;
   for (std::size_t i = 0; i < patches.size() && i < type.fields.size(); ++i) {
-    const DecodeOptions options;
     status.Add(Decoder(options, Decoder::Input::kPatch).Merge(patches[i].bytes, defaults));
     MarkAbsent(type.fields[i], defaults.Data());
   }
@@ -89,7 +89,8 @@ const EnumInfo& DynamicTypes::AddEnum(const EnumInfo& description,
 }
 
 Result<TypeInfo*> DynamicTypes::AddType(const TypeInfo& description, std::vector<FieldInfo> fields,
-                                        std::span<const ValuePatch> defaults) {
+                                        std::span<const ValuePatch> defaults,
+                                        const DecodeOptions& options) {
   TypeLayout layout;
   if (!LayOut(fields, layout)) {
     return Error("W0323", description.full_name,
@@ -100,7 +101,7 @@ Result<TypeInfo*> DynamicTypes::AddType(const TypeInfo& description, std::vector
   if (type.id == 0) type.id = TypeIdOf(type.full_name);
   type.fields = type.own_fields;
   type.layout = layout;
-  Status status = SetDefaults(type, defaults);
+  Status status = SetDefaults(type, defaults, options);
   if (status) return {&type};
   storage_->types.pop_back();
   return status;

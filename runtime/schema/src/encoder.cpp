@@ -8,8 +8,8 @@ namespace warren {
 namespace detail {
 namespace {
 
-// Writes a message, or the patch that leads to it. A message is the patch from nothing, without
-// the clears.
+// Writes a message, or the patch that leads to it. A message is the patch from nothing, with only
+// the clears that take a default away.
 class Encoder {
  public:
   Encoder(const EncodeOptions& options, bool patch)
@@ -17,40 +17,46 @@ class Encoder {
 
   std::string Bytes() const { return std::string(out_.Written()); }
 
-  // `from` is null when the earlier value is unknown.
-  void WriteMessage(const void* from, ConstView to) {
+  // `from` is null when the earlier value is unknown. `Decode` starts from `defaults`.
+  void WriteMessage(const void* from, ConstView to, const void* defaults) {
     for (const FieldInfo& field : to.type->fields) {
       if (field.transient && options_.skip_transient) continue;
       if (!IsRepeated(field)) {
-        WriteSingular(field, from, to);
+        WriteSingular(field, from, to, defaults);
       } else if (from == nullptr || !SameField(*to.type, field, from, to.data, comparison_)) {
-        WriteClear(field);
+        WriteClear(field, to, defaults);
         WriteElements(field, to);
       }
     }
   }
 
  private:
-  void WriteClear(const FieldInfo& field) {
-    if (patch_) out_.Field(kClearNumber, FieldKind::kUInt32, {field.number});
+  void WriteClear(const FieldInfo& field, ConstView to, const void* defaults) {
+    if (patch_ || (CountValues({*to.type, defaults}, field) != 0 && CountValues(to, field) == 0)) {
+      out_.Field(kClearNumber, FieldKind::kUInt32, {field.number});
+    }
   }
 
-  void WriteSingular(const FieldInfo& field, const void* from, ConstView to) {
+  void WriteSingular(const FieldInfo& field, const void* from, ConstView to, const void* defaults) {
     const bool was_present = from != nullptr && IsPresent({*to.type, from}, field, comparison_);
     if (!IsPresent(to, field, comparison_)) {
-      if (from == nullptr || was_present) WriteClear(field);
+      if (from == nullptr || was_present) WriteClear(field, to, defaults);
       return;
     }
     const void* value = Offset(to.data, field.layout.offset);
     const void* old = was_present ? Offset(from, field.layout.offset) : nullptr;
+    const void* inner_defaults = Offset(defaults, field.layout.offset);
     if (old == nullptr) {
-      WriteValue(field, value);
+      // Choosing a oneof's member resets it.
+      const bool reset = field.shape == FieldShape::kOneof && !IsActiveMember(field, defaults);
+      WriteValue(field, value,
+                 reset ? Offset(Defaults(*to.type), field.layout.offset) : inner_defaults);
     } else if (field.kind != FieldKind::kMessage) {
       if (!SameValue(field, old, value, comparison_)) WriteValue(field, value);
     } else {
       const std::size_t before = out_.Size();
       const std::size_t start = out_.Begin(field.number);
-      WriteMessage(old, {*field.message, value});
+      WriteMessage(old, {*field.message, value}, inner_defaults);
       if (out_.Size() == start) {
         out_.Truncate(before);
       } else {
@@ -73,10 +79,11 @@ class Encoder {
     out_.End(start);
   }
 
-  void WriteValue(const FieldInfo& field, const void* value) {
+  void WriteValue(const FieldInfo& field, const void* value, const void* defaults = nullptr) {
     if (field.kind == FieldKind::kMessage) {
       const std::size_t start = out_.Begin(field.number);
-      WriteMessage(nullptr, {*field.message, value});
+      WriteMessage(nullptr, {*field.message, value},
+                   defaults != nullptr ? defaults : Defaults(*field.message));
       out_.End(start);
       return;
     }
@@ -97,13 +104,13 @@ class Encoder {
 
 std::string Encode(ConstView message, const EncodeOptions& options) {
   detail::Encoder encoder(options, /*patch=*/false);
-  encoder.WriteMessage(nullptr, message);
+  encoder.WriteMessage(nullptr, message, detail::Defaults(*message.type));
   return encoder.Bytes();
 }
 
 ValuePatch Diff(ConstView from, ConstView to, const EncodeOptions& options) {
   detail::Encoder encoder(options, /*patch=*/true);
-  encoder.WriteMessage(from.type == to.type ? from.data : nullptr, to);
+  encoder.WriteMessage(from.type == to.type ? from.data : nullptr, to, detail::Defaults(*to.type));
   return {encoder.Bytes()};
 }
 

@@ -56,4 +56,10 @@ bool ForEachRecord(std::string_view bytes, const Taker& take) {
   return true;
 }
 
+/// Calls `take` with each record of a nested message.
+template <class Taker>
+bool TakeMessage(const Record& record, const Taker& take) {
+  return record.type == PB_WT_STRING && ForEachRecord(record.value.text, take);
+}
+
 }  // namespace warren::detail

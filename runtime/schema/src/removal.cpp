@@ -57,7 +57,7 @@ bool Decoder::ReadRemoval(std::string_view bytes, View message, const Path& path
       unwanted[&field].insert(IdentityOf(field, element.Get().data));
       return true;
     }
-    if (!FromWire(field.kind, wire)) return Malformed(inner);
+    if (!FromWire(field, wire)) return Malformed(inner);
     if (field.kind == FieldKind::kEntity) wire.number = Translate(wire.number, options_.references);
     unwanted[&field].insert(IdentityOf(wire));
     return true;

@@ -23,8 +23,7 @@ std::string_view LoadText(const FieldInfo& field, const void* value) {
   if (field.layout.heap_text) return *static_cast<const std::string*>(value);
   const char* chars = static_cast<const char*>(value);
   if (field.kind == FieldKind::kString) {
-    // An unterminated array loses its last byte, so that what is written can be read back.
-    const std::string_view room(chars, field.max_size - 1);
+    const std::string_view room(chars, field.max_size);
     return room.substr(0, room.find('\0'));
   }
   if (field.fixed_length) return {chars, field.max_size};
@@ -43,6 +42,7 @@ void StoreText(const FieldInfo& field, void* value, std::string_view text) {
     Store(value, static_cast<std::uint32_t>(text.size()));
     chars += kBytesHeader;
   }
+  if (field.kind == FieldKind::kString) text = text.substr(0, field.max_size - 1);
   std::fill(std::copy(text.begin(), text.end(), chars), chars + field.max_size, '\0');
 }
 

@@ -15,7 +15,7 @@ using detail::WireWriter;
 
 constexpr detail::StoredFormat kVent = {"VENT", 1, "compiled template"};
 
-enum TemplateField : std::uint32_t { kName = 1, kAliases, kNodes, kTypeNames };
+enum TemplateField : std::uint32_t { kName = 1, kAliases, kNodes, kTypeNames, kRecordedTypes };
 enum NodeField : std::uint32_t {
   kParent = 1,
   kTarget,
@@ -75,10 +75,8 @@ bool TakeField(const Record& record, EventPatch& event) {
 bool TakeField(const Record& record, NodePatch& node);
 
 template <class Message>
-bool TakeMessage(const Record& record, Message& message) {
-  return record.type == PB_WT_STRING && ForEachRecord(record.value.text, [&](const Record& field) {
-           return TakeField(field, message);
-         });
+bool TakeFields(const Record& record, Message& message) {
+  return TakeMessage(record, [&](const Record& field) { return TakeField(field, message); });
 }
 
 bool TakeField(const Record& record, NodePatch& node) {
@@ -94,9 +92,9 @@ bool TakeField(const Record& record, NodePatch& node) {
     case kRemoveNode:
       return TakeUpTo(record, node.remove, true);
     case kComponents:
-      return TakeMessage(record, node.components.emplace_back());
+      return TakeFields(record, node.components.emplace_back());
     case kEvents:
-      return TakeMessage(record, node.events.emplace_back());
+      return TakeFields(record, node.events.emplace_back());
     case kRenamedFrom:
       return Take(record, node.renamed_from.emplace_back());
     default:
@@ -111,9 +109,11 @@ bool TakeField(const Record& record, Template& compiled) {
     case kAliases:
       return Take(record, compiled.aliases.emplace_back());
     case kNodes:
-      return TakeMessage(record, compiled.patch.nodes.emplace_back());
+      return TakeFields(record, compiled.patch.nodes.emplace_back());
     case kTypeNames:
       return Take(record, compiled.type_names.emplace_back());
+    case kRecordedTypes:
+      return Take(record, compiled.recorded_types);
     default:
       return true;
   }
@@ -144,6 +144,7 @@ std::string EncodeTemplate(const Template& compiled) {
     out.End(start);
   }
   for (const std::string& name : compiled.type_names) out.TextField(kTypeNames, name);
+  WriteUnlessEmpty(out, kRecordedTypes, compiled.recorded_types);
   return detail::SealEnvelope(kVent, out.Written());
 }
 

@@ -98,9 +98,9 @@ bool WireReader::SkipGroup() {
   return true;
 }
 
-bool FromWire(FieldKind kind, Raw& value) {
+bool FromWire(const FieldInfo& field, Raw& value) {
   std::uint64_t& number = value.number;
-  switch (kind) {
+  switch (field.kind) {
     case FieldKind::kBool:
       number = number != 0 ? 1 : 0;
       return true;
@@ -112,7 +112,7 @@ bool FromWire(FieldKind kind, Raw& value) {
     case FieldKind::kSFixed32:
     case FieldKind::kEnum:
       // Some encoders write only the low 32 bits of a negative number.
-      if (number <= UINT32_MAX) {
+      if (number <= UINT32_MAX && IntegerBits(field) <= 32) {
         number = static_cast<std::uint64_t>(std::int64_t{static_cast<std::int32_t>(number)});
       }
       return true;

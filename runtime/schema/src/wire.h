@@ -103,9 +103,9 @@ class WireReader {
   std::string_view rest_;
 };
 
-/// Turns a value of the kind's wire type into the form that `StoreRaw` takes.
+/// Turns a value of the field's wire type into the form that `StoreRaw` takes.
 /// False for a malformed entity reference.
-bool FromWire(FieldKind kind, Raw& value);
+bool FromWire(const FieldInfo& field, Raw& value);
 
 /// Collects bytes, without allocating while they are few.
 class WireWriter {
@@ -125,6 +125,11 @@ class WireWriter {
   void Field(std::uint32_t number, FieldKind kind, const Raw& value);
   void TextField(std::uint32_t number, std::string_view text) {
     Field(number, FieldKind::kBytes, {0, text});
+  }
+
+  /// Writes bytes that are encoded already.
+  void Put(std::string_view bytes) {
+    Truncate(Size() + bytes.copy(Room(bytes.size()), bytes.size()));
   }
 
   /// Starts a length-delimited field, and returns where its contents begin, for `End`.

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "core/model/witness.h"
 
 namespace kit::model {
@@ -9,16 +11,87 @@ namespace kit::model {
 using warren::EntityPatch;
 using warren::World;
 
+/// The `part` of the template's top entity. A coin's is its value.
+constexpr int kBody = -1;
+
 Mutator::Mutator(World& world, NaiveWorld& model, std::uint32_t seed, std::size_t size)
     : world_(world), model_(model), random_(seed), size_(size) {
+  EXPECT_TRUE(world.AddTemplate(Body()));
+}
+
+warren::Template Mutator::Body() const {
   using namespace Components;  // NOLINT(google-build-using-namespace)
   const EntityPatch hand =
       EntityPatch(Speed{}, Counter{}, Probe{3}).AddChild("", EntityPatch(Speed{}));
   const EntityPatch arm =
       EntityPatch(Speed{}, Selected{}, Burning{4}, Buff{5, ""}).AddChild("", hand);
   const EntityPatch leg = EntityPatch(Speed{}, Actor{}).AddChild("", EntityPatch(Speed{}));
-  EXPECT_TRUE(world.AddTemplate(
-      EntityPatch(Speed{}, Health{6}).AddChild("", arm).AddChild("", leg).ToTemplate("Body")));
+  EntityPatch body(Speed{}, WithValue<Health>(health_));
+  for (const int coin : coins_) body.AddChild("", EntityPatch(WithValue<Shield>(coin)));
+  return body.AddChild("", arm).AddChild("", leg).ToTemplate("Body");
+}
+
+void Mutator::Merge() {
+  const Entity entity = Pick();
+  Slot& slot = model_[entity].slots[kHealth];
+  slot.instances.resize(1);
+  slot.instances[0].value = NextValue();
+  EXPECT_TRUE(world_.ApplyTemplateToEntity(EntityPatch(WithValue<Components::Health>(last_value_)),
+                                           entity));
+}
+
+void Mutator::InsertCoin(std::size_t index) {
+  const auto coin = coins_.insert(coins_.begin() + static_cast<std::ptrdiff_t>(index), NextValue());
+  for (const Entity body : model_.Subtree(model_.Root())) {
+    if (model_[body].part != kBody) continue;
+    const Entity added = Entity::FromBits(static_cast<std::uint64_t>(NextValue()));
+    model_.Create(added, body);
+    model_[added].slots[kShield].instances = {{*coin}};
+    model_[added].part = *coin;
+    model_[added].body = body;
+    // It follows the last of the earlier coins that the body still has.
+    std::vector<Entity>& children = model_[body].children;
+    auto place = children.begin();
+    for (auto earlier = coins_.begin(); earlier != coin; ++earlier) {
+      const auto found = std::find_if(children.begin(), children.end(), [&](Entity child) {
+        return model_[child].part == *earlier && model_[child].body == body;
+      });
+      if (found != children.end()) place = found + 1;
+    }
+    std::rotate(place, children.end() - 1, children.end());
+  }
+}
+
+void Mutator::RemoveCoin(std::size_t index) {
+  for (const Entity entity : model_.Subtree(model_.Root())) {
+    if (model_[entity].part != coins_[index]) continue;
+    for (const Entity child : std::vector(model_[entity].children))
+      model_.SetParent(child, model_[entity].parent);
+    model_.Destroy(entity);
+  }
+  coins_.erase(coins_.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+warren::Template Mutator::EditTemplate(bool may_remove) {
+  const std::size_t choice = Below(3);
+  if (choice == 0 && coins_.size() < 4) {
+    InsertCoin(Below(coins_.size() + 1));
+  } else if (choice == 1 && may_remove && !coins_.empty()) {
+    RemoveCoin(Below(coins_.size()));
+  } else {
+    const int old = std::exchange(health_, NextValue());
+    for (const Entity entity : model_.All()) {
+      for (Instance& health : model_[entity].slots[kHealth].instances) {
+        if (model_[entity].part == kBody && health.value == old) health.value = health_;
+      }
+    }
+  }
+  return Body();
+}
+
+void Mutator::Rename(const Renaming& renaming) {
+  renaming.Apply(newest_);
+  for (Entity& top : crowds_) renaming.Apply(top);
 }
 
 Entity Mutator::Pick() {
@@ -48,10 +121,16 @@ void Mutator::Spawn(Entity parent) {
     for (const auto& [kind, value] : values) model_[entity].slots[kind].instances = {{value}};
     return entity;
   };
-  add(parent, 0, {{kHealth, 6}});
-  const Entity arm = add(body, 0, {{kSelected, 0}, {kBurning, 4}, {kBuff, 5}});
+  model_[add(parent, 0, {{kHealth, health_}})].part = kBody;
+  for (std::size_t i = 0; i < coins_.size(); ++i) {
+    Node& coin = model_[add(body, i, {{kShield, coins_[i]}})];
+    coin.slots[kSpeed] = {};
+    coin.part = coins_[i];
+    coin.body = body;
+  }
+  const Entity arm = add(body, coins_.size(), {{kSelected, 0}, {kBurning, 4}, {kBuff, 5}});
   newest_ = add(add(arm, 0, {{kCounter, 0}, {kProbe, 3}}), 0, {});
-  add(add(body, 1, {{kActor, 0}}), 0, {});
+  add(add(body, coins_.size() + 1, {{kActor, 0}}), 0, {});
 }
 
 void Mutator::AddCrowd() {

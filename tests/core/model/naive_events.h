@@ -28,6 +28,10 @@ class NaiveEvents {
 
   std::vector<Sighting> Lingering() const;
   void Expire(double time);
+  void Rename(const Renaming& renaming) {
+    for (Sent& event : queue_) renaming.Apply(event.target);
+    for (Live& live : live_) renaming.Apply(live.sighting.first);
+  }
 
  private:
   struct Live {

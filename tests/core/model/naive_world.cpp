@@ -37,6 +37,17 @@ void NaiveWorld::SetParent(Entity entity, Entity parent) {
   nodes_.at(parent).children.push_back(entity);
 }
 
+void NaiveWorld::Rename(const Renaming& renaming) {
+  std::unordered_map<Entity, Node> renamed;
+  for (Entity& entity : all_) {
+    Node node = std::move(nodes_.at(entity));
+    for (Entity* handle : {&entity, &node.parent, &node.body}) renaming.Apply(*handle);
+    for (Entity& child : node.children) renaming.Apply(child);
+    renamed[entity] = std::move(node);
+  }
+  nodes_ = std::move(renamed);
+}
+
 std::vector<Entity> NaiveWorld::Ancestors(Entity entity) const {
   std::vector<Entity> ancestors;
   while ((entity = nodes_.at(entity).parent)) ancestors.push_back(entity);

@@ -55,6 +55,17 @@ struct Node {
   std::array<Slot, kKindCount> slots = {};
   /// Its place in `NaiveWorld::All`.
   std::size_t place = 0;
+  /// Which part of the template it was spawned as, or 0.
+  int part = 0;
+  /// The entity that was spawned with it, at the top.
+  Entity body = {};
+};
+
+/// What each handle has become. One that is not listed is unchanged.
+struct Renaming : std::unordered_map<Entity, Entity> {
+  void Apply(Entity& entity) const {
+    if (contains(entity)) entity = at(entity);
+  }
 };
 
 class NaiveWorld {
@@ -71,6 +82,7 @@ class NaiveWorld {
   void Destroy(Entity entity);
   void Reset(Entity entity, Entity fresh);
   void SetParent(Entity entity, Entity parent);
+  void Rename(const Renaming& renaming);
 
   /// Nearest first.
   std::vector<Entity> Ancestors(Entity entity) const;

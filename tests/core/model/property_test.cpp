@@ -13,6 +13,7 @@
 #include "core/thread_executor.h"
 #include "kit.module.h"
 #include "property_suite.module.h"
+#include "warren/save.h"
 
 namespace kit::model {
 namespace {
@@ -55,16 +56,24 @@ class Trial {
 
   void AddCrowd() { mutator_.AddCrowd(); }
 
-  void Run(std::size_t operations) {
+  /// Returns the hash after each frame. Without `loads`, the same edits reach the world live.
+  std::vector<std::uint64_t> Run(std::size_t operations, bool loads = true) {
+    std::vector<std::uint64_t> hashes;
     for (std::size_t done = 0; done < operations && !testing::Test::HasFailure();
          done += kOperationsPerFrame) {
       SCOPED_TRACE("after " + std::to_string(done) + " operations");
       mutator_.ChangeNow(35);
       CheckQueries();
+      // The model's events do not outlive an entity that a reload removes.
+      const bool before_events = mutator_.Below(2) == 0;
+      if (before_events) Interrupt(loads, /*may_remove=*/true);
       Send(5);
+      if (!before_events) Interrupt(loads, /*may_remove=*/false);
       Frame(static_cast<float>(mutator_.Below(2)));
+      hashes.push_back(world_.Hash());
     }
     CheckHash();
+    return hashes;
   }
 
  private:
@@ -111,6 +120,41 @@ class Trial {
       world_.Events().RegisterEventWithEntity(event.target, FireDamage{{event.amount}, 0},
                                               event.targets, {delay, event.lifetime});
     }
+  }
+
+  /// Merges, reloads, or saves and loads, perhaps across an edit of the template.
+  void Interrupt(bool loads, bool may_remove) {
+    const std::size_t choice = mutator_.Below(6);
+    const bool edits = choice == 1 || choice == 2;
+    const bool saves = loads && choice >= 2 && choice <= 4;
+    HearHooks(true);
+    if (choice == 0) mutator_.Merge();
+    const std::uint64_t hash = world_.Hash();
+    const std::string bytes = saves ? *SaveToMemory(world_, {.snapshot = choice == 4}) : "";
+    if (edits) {
+      const Template edited = mutator_.EditTemplate(may_remove && choice == 1);
+      EXPECT_TRUE(saves ? world_.AddTemplate(edited) : world_.ReloadTemplates({edited}));
+    }
+    if (saves) {
+      EXPECT_THAT(Codes(LoadFromMemory(world_, bytes)), IsEmpty());
+      EXPECT_TRUE(edits || world_.Hash() == hash);
+    }
+    // A merge and a reload run `OnLoaded` again.
+    HearHooks(saves);
+    Renaming renaming;
+    renaming[model_.Root()] = world_.Root();
+    for (const Entity entity : model_.Subtree(model_.Root())) {
+      const std::vector<Entity> children = ChildrenOf(world_, renaming.at(entity));
+      ASSERT_EQ(children.size(), model_[entity].children.size());
+      for (std::size_t i = 0; i < children.size(); ++i) {
+        const Entity old = model_[entity].children[i];
+        ASSERT_TRUE(saves || old == children[i] || !world_.Exists(old));
+        renaming[old] = children[i];
+      }
+    }
+    model_.Rename(renaming);
+    events_.Rename(renaming);
+    mutator_.Rename(renaming);
   }
 
   void ChooseRetirements() {
@@ -173,8 +217,7 @@ class Trial {
   }
 
   /// Any system visits ancestors first near the top of the tree. `CountHolders` shows that one
-  /// which
-  /// needs it does so at any depth.
+  /// which needs it does so at any depth.
   void CheckAncestorsCameFirst(const std::vector<Sighting>& seen) const {
     std::unordered_set<Entity> visited;
     for (const auto& [entity, value] : seen) {
@@ -239,14 +282,18 @@ class Trial {
     }
   }
 
-  void CheckHooksAndObservers() {
+  void HearHooks(bool loads_are_new) {
     for (const std::string& line : Said()) {
       const int id = std::stoi(line.substr(line.find(' ')));
-      if (line.starts_with("load")) loaded_.insert(id);
+      if (line.starts_with("load") && loads_are_new) loaded_.insert(id);
       if (!line.starts_with("deactivate")) continue;
       ASSERT_TRUE(loaded_.contains(id));
       loaded_.erase(loaded_.find(id));
     }
+  }
+
+  void CheckHooksAndObservers() {
+    HearHooks(true);
     std::multiset<int> probes;
     for (const Entity entity : model_.All()) {
       for (const Instance& probe : model_[entity].slots[kProbe].instances)
@@ -335,6 +382,11 @@ TEST(PropertyTest, SmallWorldsAgreeWithTheModel) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     Trial(seed, 8U << seed, nullptr).Run(1500);
   }
+}
+
+TEST(PropertyTest, SavingAndLoadingChangesNoFuture) {
+  const std::vector<std::uint64_t> unbroken = Trial(8, 60, nullptr).Run(2400, /*loads=*/false);
+  EXPECT_EQ(Trial(8, 60, nullptr).Run(2400), unbroken);
 }
 
 TEST(PropertyTest, WorldsWithCrowdsAgreeWithTheModel) {

@@ -31,7 +31,9 @@ Exit Compile(const Arguments& arguments, const Schema& schema, const TemplateOpt
       return Exit::kWrongUse;
     }
   }
-  return Report(detail::ReplaceFile(output, EncodeTemplate(compilation.templates.front())));
+  Template compiled = compilation.templates.front();
+  RecordTypes(compiled, schema);
+  return Report(detail::ReplaceFile(output, EncodeTemplate(compiled)));
 }
 
 const Registration kCompile({

@@ -219,6 +219,7 @@ void Bones::MoveEdits(const Draft& from, Draft& to) {
   for (const DraftPtr& child : from.children) {
     if (child->bone != Draft::Bone::kInner) to.children.push_back(child);
   }
+  to.renamed_from = from.renamed_from;
   to.events = from.events;
   to.models = from.models;
   to.lineage = from.lineage;

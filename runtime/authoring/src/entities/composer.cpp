@@ -37,6 +37,18 @@ void Adopt(Draft& parent, DraftPtr child) {
   parent.children.push_back(std::move(child));
 }
 
+void WriteNames(const EntitySpec& spec, Draft& draft, Reporter& reporter) {
+  if (draft.IsLive()) {
+    if (spec.renamed_from.empty()) return;
+    return reporter.Error(code::kMisplacedKey, *spec.renamed_from.front(),
+                          "'RenamedFrom' belongs to an entity that a template creates, and this "
+                          "changes one that exists");
+  }
+  // An heir with a name of its own never had its base's earlier ones.
+  if (spec.name && std::exchange(draft.name, *spec.name) != *spec.name) draft.renamed_from.clear();
+  for (const YamlNode* name : spec.renamed_from) draft.renamed_from.push_back(name->Text());
+}
+
 std::string AdviseOnSelector(std::string_view selector, const DescendantIndex& index,
                              Reporter& reporter) {
   std::string cause;
@@ -102,7 +114,8 @@ bool Composer::Apply(const EntitySpec& spec, DraftPtr& draft) {
   if (!file_->oversized) Inherit(spec.bases, draft);
   const bool only_inherits = draft && spec.components.empty() && spec.events.empty() &&
                              spec.children.empty() && spec.overrides.empty() &&
-                             spec.removed_components.empty() && spec.removed_children.empty();
+                             spec.removed_components.empty() && spec.removed_children.empty() &&
+                             spec.renamed_from.empty();
   const bool reshaped = !only_inherits && ApplyLayer(spec, Own(draft));
   --depth_;
   return reshaped || !spec.bases.empty();
@@ -172,7 +185,7 @@ bool Composer::ApplyLayer(const EntitySpec& spec, Draft& draft) {
     steps_ += component.pieces.size() / kPiecesPerStep;
     writer.Write(component);
   }
-  if (spec.name && !draft.IsLive()) draft.name = *spec.name;
+  WriteNames(spec, draft, context_.reporter);
   draft.events.insert(draft.events.end(), spec.events.begin(), spec.events.end());
 
   const Bones::Change bones = bones_.Update(spec, draft);

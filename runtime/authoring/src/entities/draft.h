@@ -39,6 +39,7 @@ struct Draft {
 
   /// Its `Identifier` name, or a live entity's selector.
   std::string_view name;
+  std::vector<std::string_view> renamed_from;
   std::vector<Component> components;
   std::vector<const Piece*> events;
   std::vector<DraftPtr> children;

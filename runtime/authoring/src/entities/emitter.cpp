@@ -22,6 +22,8 @@ class Emitter {
     std::size_t size = 0;
     for (const FlatTree::Entry& entry : tree_.Entries()) {
       size += entry.name.size();
+      for (const std::string_view name : entry.draft->renamed_from)
+        size += kBytesPerPatch + name.size();
       for (const Draft::Component& each : entry.draft->components) {
         if (each.revision != nullptr)
           size += kBytesPerPatch + history_.Patch(*each.revision).bytes.size();
@@ -50,6 +52,7 @@ class Emitter {
     NodePatch node = {entry.parent, entry.target, std::string(entry.name), entry.ordinal};
     if (entry.draft == nullptr) return node;
     node.remove = entry.draft->remove;
+    node.renamed_from.assign(entry.draft->renamed_from.begin(), entry.draft->renamed_from.end());
     for (const Draft::Component& component : entry.draft->components) {
       EmitComponent(component, *entry.draft, node);
     }

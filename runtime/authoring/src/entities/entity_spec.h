@@ -41,6 +41,7 @@ struct EntitySpec {
   const YamlNode* selector = nullptr;
   /// The name that its own `Identifier` writes.
   std::optional<std::string_view> name = {};
+  std::vector<const YamlNode*> renamed_from = {};
   std::vector<Base> bases = {};
   std::vector<RemovedComponent> removed_components = {};
   std::vector<const YamlNode*> removed_children = {};

@@ -13,6 +13,7 @@ inline constexpr std::string_view kEntityWithId = "EntityWithID";
 inline constexpr std::string_view kEvents = "InitializerEvents";
 inline constexpr std::string_view kRemoveComponents = "RemoveComponents";
 inline constexpr std::string_view kRemoveChildren = "RemoveChildren";
+inline constexpr std::string_view kRenamedFrom = "RenamedFrom";
 inline constexpr std::string_view kMerge = "~Merge";
 inline constexpr std::string_view kName = "name";
 inline constexpr std::string_view kParent = "parent";
@@ -21,7 +22,7 @@ inline constexpr std::string_view kJsonSchema = "$schema";
 
 inline constexpr std::array kAll = {kInherits, kChildren,         kOverrides,      kEntityWithId,
                                     kEvents,   kRemoveComponents, kRemoveChildren, kMerge,
-                                    kName,     kParent,           kJsonSchema};
+                                    kName,     kParent,           kJsonSchema,     kRenamedFrom};
 
 /// The only key inside `~Merge`.
 inline constexpr std::string_view kMergeTarget = "entityWithID";

@@ -96,6 +96,8 @@ class SpecReader {
       for (const YamlNode& item : pair.value.OneOrMany()) ReadEvents(item, spec);
     } else if (word == keyword::kRemoveChildren) {
       spec.removed_children = ReadNames(pair);
+    } else if (word == keyword::kRenamedFrom) {
+      spec.renamed_from = ReadNames(pair);
     } else if (word == keyword::kRemoveComponents) {
       for (const YamlNode* name : ReadNames(pair)) {
         const TypeInfo* type = context_.names.Type(*name, TypeKind::kComponent);

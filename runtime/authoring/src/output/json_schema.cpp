@@ -148,6 +148,8 @@ class SchemaWriter {
     add(keyword::kRemoveComponents, OneOrMany(OneOf(std::move(components))),
         "Inherited components to drop.");
     add(keyword::kRemoveChildren, OneOrMany(name), "Inherited children to drop, by name.");
+    add(keyword::kRenamedFrom, OneOrMany(name),
+        "The names that this entity had, so that saves and reloads know it again.");
     add(keyword::kMerge,
         Closed(OfType({"object", "null"}), Json::Object().Set(keyword::kMergeTarget, name)),
         "Makes this entry change an existing entity, or its descendants that match entityWithID.");

@@ -91,7 +91,7 @@ std::string_view SaveReading::TemplateOf(std::uint32_t entity) const {
 }
 
 std::string_view SaveReading::NameOf(const Held& held) const {
-  if (held.type == nullptr) return held.opaque->value.type;
+  if (held.type == nullptr) return held.opaque->value.type->full_name;
   return ShownName(*schema_, *held.type);
 }
 
@@ -166,7 +166,8 @@ Json SaveReading::DescribeEvent(const detail::ImageEvent& event, bool exact) con
   constexpr std::array<const char*, 3> kTargets = {"ON_ENTITY", "ON_PARENTS", "ON_CHILDREN"};
   const bool lingers = event.stage == detail::EventStage::kLingering;
   Json described = Json::Object();
-  described.Set("event", event.value ? event.value->Type().full_name : event.opaque.type);
+  described.Set("event",
+                event.value ? event.value->Type().full_name : event.opaque.type->full_name);
   described.Set("stage", kStages.at(static_cast<std::size_t>(event.stage)));
   described.Set("to", event.targets == 0 ? Json("everyone") : Paths(event.entities));
   std::string targets;

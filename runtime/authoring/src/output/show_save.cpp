@@ -134,6 +134,7 @@ Result<std::string> ShowSave(const Schema& schema, const std::string& file) {
   const WorldImage& image = save->Image();
   std::string out =
       Cat("kind: ", image.delta ? "delta" : "snapshot", "\nof: ", image.whole ? "world" : "subtree",
+          image.game_version != 0 ? Cat("\ngame_version: ", image.game_version) : "",
           "\ntime: ", TimeOf(*save).shown, "\nentities:\n");
   for (std::uint32_t entity = 1; entity <= image.Count(); ++entity) {
     Json::Array().Add(save->DescribeEntity(entity)).WriteYamlLines(2, out);
@@ -155,6 +156,9 @@ Result<std::string> DiffSaves(const Schema& schema, const std::string& first,
   std::string out;
   if (a->Image().time != b->Image().time) {
     out = Cat("~ time: ", ChangeOf(TimeOf(*a), TimeOf(*b)), "\n");
+  }
+  if (a->Image().game_version != b->Image().game_version) {
+    out += Cat("~ game_version: ", a->Image().game_version, " -> ", b->Image().game_version, "\n");
   }
   DiffEntities(*a, *b, out);
   DiffEvents(*a, *b, out);

@@ -163,11 +163,18 @@ class TreePrinter {
     if (CurrentDraft().IsLive()) member("merge", MergeTarget());
     if (nodes_[node_].remove) member("remove", true);
     if (!removed.IsEmpty()) member("remove_components", removed);
+    if (!nodes_[node_].renamed_from.empty()) member("renamed_from", EarlierNames());
     member("components", components);
     member("events", Events());
     if (options_.origins) member("origins", origins_);
     start_member("children");
     out_ += '[';
+  }
+
+  Json EarlierNames() const {
+    Json names = Json::Array();
+    for (const std::string& name : nodes_[node_].renamed_from) names.Add(name);
+    return names;
   }
 
   static std::string_view SectionOf(const NodePatch& node) {
@@ -190,6 +197,7 @@ class TreePrinter {
                  top ? MergeTarget() : Json(node.name));
     }
     AddComponents(entity, removed);
+    if (!node.renamed_from.empty()) entity.Set(keyword::kRenamedFrom, EarlierNames());
     if (!removed.IsEmpty()) entity.Set(keyword::kRemoveComponents, std::move(removed));
     if (!node.events.empty()) entity.Set(keyword::kEvents, Events());
 

@@ -1,6 +1,8 @@
 target_sources(warren_core PRIVATE
   capture.cpp
   capture_events.cpp
+  capture_templates.cpp
+  headroom.cpp
   kept_data.cpp
   restore.cpp
   runtime_state.cpp

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <map>
 #include <unordered_map>
 
 #include "imaging/capture_events.h"
+#include "imaging/capture_templates.h"
 #include "imaging/runtime_state.h"
 #include "warren/detail/imaging.h"
 #include "world/structure.h"
@@ -10,27 +10,6 @@
 
 namespace warren::detail {
 namespace {
-
-ImageTemplate ImageOf(const Prefab& prefab, bool with_values) {
-  ImageTemplate image;
-  image.name = prefab.source.name;
-  std::map<ComponentId, ImageColumn> columns;
-  for (std::uint32_t number = 1; number <= prefab.nodes.size(); ++number) {
-    const Prefab::Node& node = prefab.nodes[number - 1];
-    image.parents.push_back(node.links.parent);
-    image.names.emplace_back(prefab.NameOf(number - 1));
-    for (const Prefab::Part& part : node.parts) {
-      if (!with_values || part.store->type.Info().transient) continue;
-      ImageColumn& column = columns[part.store->id];
-      column.type = &part.store->type.Info();
-      for (const Value& value : part.instances) {
-        column.cells.push_back({const_cast<void*>(value.Data()), kNever, number, false});
-      }
-    }
-  }
-  for (auto& [id, column] : columns) image.columns.push_back(std::move(column));
-  return image;
-}
 
 /// Entities' numbers in an image, by slot. A subtree's cost nothing for the rest of the world.
 class Numbers {
@@ -73,7 +52,7 @@ class Capturer {
     }
     image_.number_of = std::move(numbers_);
     CaptureEvents(world_, image_);
-    world_.kept.AddTo(image_);
+    world_.kept.AddToEvents(image_);
     return std::move(image_);
   }
 
@@ -88,26 +67,13 @@ class Capturer {
       image_.parents.reserve(storage_.EntityCount() + 1);
       image_.origins.reserve(storage_.EntityCount() + 1);
     }
+    TemplateCapturer templates(world_, image_, top_);
     for (EntityIndex entity = top_; entity != 0; entity = entities_.Next(entity, top_)) {
       numbers_.Set(entity, static_cast<std::uint32_t>(image_.parents.size()));
       image_.parents.push_back(numbers_.Of(entities_.ParentOf(entity)));
-      AddOrigin(entities_.OriginOf(entity));
+      image_.origins.push_back(templates.Add(entities_.OriginOf(entity)));
+      world_.kept.AddTo(image_, entities_.HandleOf(entity));
     }
-  }
-
-  void AddOrigin(const Origin& origin) {
-    const auto [prefab, node] = world_.templates.lineage.MeaningOf(origin.key);
-    ImageOrigin& added = image_.origins.emplace_back();
-    if (prefab == nullptr) return;
-    if (prefab != last_prefab_ || origin.spawn != last_spawn_) {
-      const auto [source, is_new] = sources_.try_emplace(prefab, sources_.size() + 1);
-      if (is_new) image_.templates.push_back(ImageOf(*prefab, image_.delta));
-      last_prefab_ = prefab;
-      last_spawn_ = origin.spawn;
-      last_.source = source->second;
-      last_.spawn = spawns_.try_emplace(origin.spawn, spawns_.size()).first->second;
-    }
-    added = {last_.source, node + 1, last_.spawn};
   }
 
   void AddRow(const Table& table, std::uint32_t row) {
@@ -191,12 +157,6 @@ class Capturer {
   Numbers numbers_{entities_, top_ == kRootIndex};
   /// For each of the image's tables, where its entities are.
   std::vector<Rows> rows_;
-  std::unordered_map<const Prefab*, std::uint32_t> sources_;
-  std::unordered_map<std::uint32_t, std::uint32_t> spawns_;
-  // An entity is usually of the same spawn as the one before.
-  const Prefab* last_prefab_ = nullptr;
-  std::uint32_t last_spawn_ = 0;
-  ImageOrigin last_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "imaging/headroom.h"
 #include "imaging/template_link.h"
 #include "imaging/tree_builder.h"
 #include "signals/absent_visitors.h"
@@ -23,17 +24,25 @@ class Restorer {
 
   Result<Entity> Restore() {
     Status warnings;
-    TemplateLink link(world_, image_, warnings);
+    std::optional<TemplateLink> matched;
+    if (!FitsInMemory([&] { matched.emplace(world_, image_, warnings); }))
+      return world_.Fail(OutOfMemory());
+    TemplateLink& link = *matched;
     const std::size_t kept = parent_ != 0 ? world_.storage.EntityCount() : 0;
     if (kept + image_.Count() + link.MostAdded() > kMaxEntities) return world_.RefuseMoreEntities();
 
+    const std::size_t bytes = BytesToRestore(world_, image_) + link.MostBytes();
+    if (!HasHeadroom(bytes)) return world_.Fail(OutOfMemory());
+    TreeBuilder builder(world_, image_, parent_, delay_);
+    if (!HasHeadroom(bytes + builder.Plan())) return world_.Fail(OutOfMemory());
+
     if (parent_ == 0) Clear();
-    handles_ = TreeBuilder(world_, image_, parent_, delay_).Build();
+    handles_ = builder.Build();
     ListNewMatrices();
     link.Apply(handles_);
     AddNeeds();
     for (ImageEvent& event : image_.events) AddEvent(event);
-    world_.kept.KeepComponents(image_, handles_, delay_);
+    world_.kept.Keep(image_, handles_, delay_);
     world_.exceptions.Hold([&] { world_.lifecycle.Welcome(Arrivals(), LoadReason::kLoad); });
     if (parent_ != 0) AdoptVisitors(world_, handles_);
     for (const ImageEvent* event : absent_visitors_) {
@@ -127,9 +136,8 @@ class Restorer {
     event.time = timed ? event.time + delay_ : 0;
     Bind(event.opaque.references);
     if (event.value) BindReferences(*event.value, handles_);
-    const bool known = event.value.has_value();
     world_.kept.KeepEvent(event);
-    if (!known) return;
+    if (!event.value) return;
     if (&event.value->Type() == &TypeOf<PendingMatrices>()) {
       return world_.new_matrices.Restore(*static_cast<const PendingMatrices*>(event.value->Data()));
     }

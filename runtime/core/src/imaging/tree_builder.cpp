@@ -24,11 +24,30 @@ TreeBuilder::TreeBuilder(WorldState& world, WorldImage& image, EntityIndex paren
       handles_(image.parents.size()),
       tables_(image.parents.size()) {}
 
+std::size_t TreeBuilder::Plan() {
+  ChooseTables();
+  std::vector<std::size_t> rows(storage_.tables.Count());
+  for (std::size_t number = first_; number < handles_.size(); ++number) ++rows[tables_[number]->id];
+  for (const ImageTable& saved : image_.tables)
+    rows[tables_[saved.entities.front()]->id] += saved.holes.size();
+  std::size_t bytes = 0;
+  for (std::size_t id = 1; id < rows.size(); ++id) {
+    const Table& table = storage_.tables[id];
+    const std::size_t needed = rows[id] + (parent_ != 0 ? table.size : 0);
+    if (needed <= table.capacity) continue;
+    std::size_t row_size = (table.link_columns.size() + 1) * sizeof(void*);
+    for (const Column& column : table.columns) row_size += column.stride;
+    bytes += GrownCapacity(table.capacity, needed) * row_size;
+  }
+  return bytes;
+}
+
 std::vector<Entity> TreeBuilder::Build() {
   Entities& entities = storage_.entities;
   if (parent_ == 0) handles_[1] = entities.HandleOf(kRootIndex);
   entities.Allocate(handles_.data() + first_, handles_.size() - first_);
-  ChooseTables();
+  // Emptying the world has moved the root.
+  if (parent_ == 0) tables_[1] = &storage_.tables.Of(kRootIndex);
   PlaceRows();
   for (std::size_t number = first_; number < handles_.size(); ++number) {
     const EntityIndex parent = number == 1 ? parent_ : IndexOf(handles_[image_.parents[number]]);

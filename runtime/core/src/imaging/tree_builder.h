@@ -18,6 +18,9 @@ class TreeBuilder {
   /// no children and none of the image's components.
   TreeBuilder(WorldState& world, WorldImage& image, EntityIndex parent, double delay);
 
+  /// Chooses the entities' tables, and returns about how many bytes those must grow by. It changes
+  /// nothing that shows, and may come before the world is emptied.
+  std::size_t Plan();
   /// Returns the handles, by number.
   std::vector<Entity> Build();
 

@@ -1,8 +1,10 @@
 target_sources(warren_core PRIVATE
+  bygones.cpp
   entity_patch.cpp
-  instance_match.cpp
   lineage.cpp
   merge.cpp
+  node_contents.cpp
+  node_match.cpp
   patch_check.cpp
   patch_targets.cpp
   prefab.cpp

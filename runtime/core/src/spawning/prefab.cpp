@@ -79,20 +79,6 @@ Status DecodeNode(WorldState& world, const NodePatch& patch, std::size_t node_co
   return status;
 }
 
-void LinkNode(Prefab& prefab, std::uint32_t index) {
-  const std::uint32_t parent_index = prefab.source.patch.nodes[index].parent;
-  if (parent_index == NodePatch::kTop) return prefab.tops.push_back(index);
-  Prefab::Node& node = prefab.nodes[index];
-  Links& parent = prefab.nodes[parent_index].links;
-  node.depth = prefab.nodes[parent_index].depth + 1;
-  node.links.parent = parent_index + 1;
-  if (parent.first_child == 0) parent.first_child = index + 1;
-  Links& first = prefab.nodes[parent.first_child - 1].links;
-  if (first.previous != 0) prefab.nodes[first.previous - 1].links.next = index + 1;
-  node.links.previous = first.previous;
-  first.previous = index + 1;
-}
-
 }  // namespace
 
 const Prefab::Part* Prefab::Node::PartOf(const ComponentStore& store) const {
@@ -108,6 +94,7 @@ Result<std::unique_ptr<Prefab>> Prefab::Compile(WorldState& world, Template sour
   auto prefab = std::make_unique<Prefab>(std::move(source));
   const std::vector<NodePatch>& patches = prefab->source.patch.nodes;
   Status status = CheckPatch(world, prefab->source.patch, prefab->source.type_names);
+  if (status) status = CheckRecordedTypes(prefab->source, world.schema);
   const bool spawnable = std::all_of(patches.begin(), patches.end(), [](const NodePatch& node) {
     return node.target == NodeTarget::kNew && !node.remove;
   });
@@ -122,7 +109,7 @@ Result<std::unique_ptr<Prefab>> Prefab::Compile(WorldState& world, Template sour
   for (std::uint32_t i = 0; i < prefab->nodes.size() && status; ++i) {
     Node& node = prefab->nodes[i];
     status = DecodeNode(world, patches[i], patches.size(), node);
-    LinkNode(*prefab, i);
+    prefab->Link(i);
     prefab->has_events = prefab->has_events || !node.events.empty();
     for (const Part& part : node.parts) {
       std::vector<ComponentStore*>& stores = prefab->stores;
@@ -133,6 +120,33 @@ Result<std::unique_ptr<Prefab>> Prefab::Compile(WorldState& world, Template sour
   }
   if (!status) return InTemplate(prefab->source.name, status);
   return prefab;
+}
+
+std::vector<std::uint32_t> Prefab::ChildrenOf(std::uint32_t number) const {
+  std::vector<std::uint32_t> children;
+  if (number == 0) {
+    for (const std::uint32_t top : tops) children.push_back(top + 1);
+    return children;
+  }
+  for (auto child = nodes[number - 1].links.first_child; child != 0;
+       child = nodes[child - 1].links.next) {
+    children.push_back(child);
+  }
+  return children;
+}
+
+void Prefab::Link(std::uint32_t node) {
+  const std::uint32_t parent_index = source.patch.nodes[node].parent;
+  if (parent_index == NodePatch::kTop) return tops.push_back(node);
+  Links& links = nodes[node].links;
+  Links& parent = nodes[parent_index].links;
+  nodes[node].depth = nodes[parent_index].depth + 1;
+  links.parent = parent_index + 1;
+  if (parent.first_child == 0) parent.first_child = node + 1;
+  Links& first = nodes[parent.first_child - 1].links;
+  if (first.previous != 0) nodes[first.previous - 1].links.next = node + 1;
+  links.previous = first.previous;
+  first.previous = node + 1;
 }
 
 const void* Prefab::Read(std::string_view path, const TypeInfo& type) const {

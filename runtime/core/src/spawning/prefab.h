@@ -28,6 +28,8 @@ struct Prefab {
     std::uint32_t depth = 0;
     /// From `Lineage`; 0 in a template with no name.
     std::uint32_t key = 0;
+    /// Whether only an earlier version of the template had the node.
+    bool bygone = false;
     Shape* shape = nullptr;
     /// In the order of their ids.
     std::vector<Part> parts = {};
@@ -42,6 +44,10 @@ struct Prefab {
   ~Prefab();
 
   std::string_view NameOf(std::uint32_t node) const { return source.patch.nodes[node].name; }
+  /// The numbers of a node's children, or with 0 of the top nodes.
+  std::vector<std::uint32_t> ChildrenOf(std::uint32_t number) const;
+  /// Joins a node to the parent that `source` gives it, as its last child.
+  void Link(std::uint32_t node);
   /// A component of the node at `path` from the first one, or null.
   const void* Read(std::string_view path, const TypeInfo& type) const;
 

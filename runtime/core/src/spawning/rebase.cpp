@@ -2,46 +2,38 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
-#include "spawning/instance_match.h"
 #include "spawning/template_values.h"
+#include "warren/detail/alignment.h"
 #include "warren/detail/fields.h"
 #include "world/world_state.h"
 
 namespace warren::detail {
 
-Rebase::Rebase(WorldState& world, const Prefab& before, const Prefab& after, Occasion occasion)
+Rebase::Rebase(WorldState& world, const Prefab& before, const Prefab& after, const NodeMatch& match,
+               Occasion occasion)
     : world_(world),
       before_(before),
       after_(after),
       occasion_(occasion),
-      new_numbers_(before.nodes.size() + 1),
-      old_numbers_(after.nodes.size() + 1) {
+      new_numbers_(match.successors),
+      old_numbers_(after.nodes.size() + 1),
+      added_(after.nodes.size()) {
   for (std::uint32_t number = 1; number <= before.nodes.size(); ++number) {
-    old_number_of_key_.emplace(before.nodes[number - 1].key, number);
-  }
-  for (std::uint32_t number = 1; number <= after.nodes.size(); ++number) {
-    const auto found = old_number_of_key_.find(after.nodes[number - 1].key);
-    if (found == old_number_of_key_.end()) {
-      ++added_;
-      continue;
-    }
-    old_numbers_[number] = found->second;
-    new_numbers_[found->second] = number;
+    if (new_numbers_[number] == 0) continue;
+    old_numbers_[new_numbers_[number]] = number;
+    if (!before.nodes[number - 1].bygone) --added_;
   }
   if (IsReordered(0)) reordered_.push_back(0);
   for (std::uint32_t number = 1; number <= after.nodes.size(); ++number) {
     if (old_numbers_[number] != 0) FindEdits(old_numbers_[number], number);
   }
   for (auto number = static_cast<std::uint32_t>(before.nodes.size()); number != 0; --number) {
-    if (new_numbers_[number] == 0) dropped_.push_back(number);
+    if (new_numbers_[number] == 0 && !before.nodes[number - 1].bygone) dropped_.push_back(number);
   }
-}
-
-std::uint32_t Rebase::Family() const {
-  return world_.templates.lineage.FamilyOf(before_.nodes.front().key);
 }
 
 void Rebase::FindEdits(std::uint32_t old_number, std::uint32_t number) {
@@ -52,6 +44,7 @@ void Rebase::FindEdits(std::uint32_t old_number, std::uint32_t number) {
   }
   for (const Prefab::Part& part : node.parts) AddEdit(number, old_node.PartOf(*part.store), &part);
   if (IsReordered(number)) reordered_.push_back(number);
+  any_moved_ = any_moved_ || HasMoved(number);
 }
 
 void Rebase::AddEdit(std::uint32_t number, const Prefab::Part* before, const Prefab::Part* after) {
@@ -66,38 +59,33 @@ void Rebase::AddEdit(std::uint32_t number, const Prefab::Part* before, const Pre
   const auto values = after != nullptr ? after->instances : std::span<const Value>();
   const auto equal = [](const Value& a, const Value& b) { return Equal(a, b); };
   if (std::equal(old_values.begin(), old_values.end(), values.begin(), values.end(), equal)) return;
-  Edit& edit = edits_.emplace_back(Edit{number, before, after, MatchInstances(old_values, values)});
+  Edit& edit = edits_.emplace_back(Edit{number, before, after, AlignValues(old_values, values)});
   const std::unordered_set<std::size_t> kept(edit.successors.begin(), edit.successors.end());
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (!kept.contains(i)) edit.added.push_back(i);
   }
 }
 
-void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& arrivals, bool part,
-                   const std::unordered_set<EntityIndex>& spared) {
+void Rebase::Apply(std::span<const Member> members, std::vector<Arrival>& arrivals, bool part,
+                   const Spared* spared) {
   Entities& entities = world_.storage.entities;
-  const std::uint32_t spawn = entities.OriginOf(members.front()).spawn;
-  replicas_ = entities.OriginOf(members.front()).IsReplica();
+  const Origin origin = entities.OriginOf(members.front().entity);
+  replicas_ = origin.IsReplica();
+  spared_ = spared;
   old_handles_.assign(new_numbers_.size(), {});
   handles_.assign(old_numbers_.size(), {});
-  for (const EntityIndex member : members) {
-    const auto found = old_number_of_key_.find(entities.OriginOf(member).key);
-    if (found == old_number_of_key_.end()) {
-      entities.OriginOf(member) = {};
-      continue;
-    }
-    old_handles_[found->second] = entities.HandleOf(member);
-    if (new_numbers_[found->second] != 0) {
-      handles_[new_numbers_[found->second]] = entities.HandleOf(member);
-    }
+  for (const auto& [entity, number] : members) {
+    old_handles_[number] = entities.HandleOf(entity);
+    if (new_numbers_[number] != 0) handles_[new_numbers_[number]] = old_handles_[number];
   }
+  created_.assign(handles_.size(), false);
   if (!replicas_) {
     const EntityIndex top_parent = part ? 0 : entities.ParentOf(FirstTop());
     for (const std::uint32_t number : reordered_) {
       number != 0 ? Reorder(number) : ReorderTops(top_parent);
     }
-    if (added_ != 0) CreateAdded(spawn, top_parent);
-    RemoveDropped(spared);
+    if (added_ != 0 || any_moved_) CreateAndMove(origin.spawn, top_parent);
+    RemoveDropped();
   }
 
   auto edit = edits_.begin();
@@ -106,38 +94,50 @@ void Rebase::Apply(std::span<const EntityIndex> members, std::vector<Arrival>& a
     while (edit != edits_.end() && edit->number == number) ++edit;
     const EntityIndex entity = IndexOf(handles_[number]);
     if (entity == 0) continue;
-    if (old_numbers_[number] == 0) Populate(number, arrivals);
-    if (first_edit != edit) Update(entity, {first_edit, edit}, arrivals);
+    if (created_[number]) {
+      Populate(number, arrivals);
+    } else if (first_edit != edit) {
+      Update(entity, {first_edit, edit}, arrivals);
+    }
   }
 }
 
-Status RebaseWorld(WorldState& world, std::span<Rebase> rebases, std::vector<Arrival>& arrivals) {
-  std::unordered_map<std::uint32_t, Rebase*> by_family;
+bool Rebase::IsSpared(EntityIndex entity, const TypeInfo* type) const {
+  if (spared_ == nullptr) return false;
+  const auto found = spared_->lower_bound({entity, type});
+  return found != spared_->end() && found->first == entity &&
+         (type == nullptr || found->second == type);
+}
+
+Result<Spawns> FindSpawns(WorldState& world, std::span<Rebase> rebases) {
+  // By key, a rebase and the node's number in its old version.
+  std::unordered_map<std::uint32_t, std::pair<Rebase*, std::uint32_t>> nodes;
   for (Rebase& rebase : rebases) {
-    if (rebase.ChangesAnything()) by_family.emplace(rebase.Family(), &rebase);
+    if (!rebase.ChangesAnything()) continue;
+    std::uint32_t number = 0;
+    for (const Prefab::Node& node : rebase.Before().nodes) nodes[node.key] = {&rebase, ++number};
   }
-  if (by_family.empty()) return {};
+  Spawns spawns;
+  if (nodes.empty()) return spawns;
 
   // In the order of the tree, so that nothing depends on handles.
-  std::vector<std::pair<Rebase*, std::vector<EntityIndex>>> spawns;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> index_of;
+  std::map<std::pair<const Rebase*, std::uint32_t>, std::size_t> index_of;
   const Entities& entities = world.storage.entities;
   std::size_t added = 0;
   for (EntityIndex entity = kRootIndex; entity != 0; entity = entities.Next(entity, kRootIndex)) {
     const Origin& origin = entities.OriginOf(entity);
-    const auto rebase = by_family.find(world.templates.lineage.FamilyOf(origin.key));
-    if (rebase == by_family.end()) continue;
-    const auto [entry, first] =
-        index_of.emplace(std::pair(rebase->first, origin.spawn), spawns.size());
+    const auto found = nodes.find(origin.key);
+    if (found == nodes.end()) continue;
+    const auto [rebase, number] = found->second;
+    const auto [entry, first] = index_of.emplace(std::pair(rebase, origin.spawn), spawns.size());
     if (first) {
-      spawns.emplace_back().first = rebase->second;
-      added += origin.IsReplica() ? 0 : rebase->second->AddedCount();
+      spawns.emplace_back().first = rebase;
+      added += origin.IsReplica() ? 0 : rebase->AddedCount();
     }
-    spawns[entry->second].second.push_back(entity);
+    spawns[entry->second].second.push_back({entity, number});
   }
   if (!world.HasRoomFor(added)) return world.RefuseMoreEntities();
-  for (const auto& [rebase, members] : spawns) rebase->Apply(members, arrivals);
-  return {};
+  return spawns;
 }
 
 }  // namespace warren::detail

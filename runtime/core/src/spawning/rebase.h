@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
-#include <unordered_map>
-#include <unordered_set>
+#include <utility>
 #include <vector>
 
+#include "spawning/node_match.h"
 #include "spawning/prefab.h"
 #include "world/lifecycle.h"
 
@@ -21,20 +22,30 @@ class Rebase {
     kLoad,
   };
 
-  /// Both have nodes, with keys of one family, and outlive this.
-  Rebase(WorldState& world, const Prefab& before, const Prefab& after, Occasion occasion);
+  /// An entity of a spawn, and the number of its node in the old version.
+  struct Member {
+    EntityIndex entity;
+    std::uint32_t number;
+  };
+  /// Entities, and components of theirs or null, in which play has made changes that the world
+  /// cannot see. Such a component is neither dropped nor added.
+  using Spared = std::set<std::pair<EntityIndex, const TypeInfo*>>;
 
-  std::uint32_t Family() const;
+  /// Both have nodes, and outlive this. `after` has its keys by the time of `Apply`.
+  Rebase(WorldState& world, const Prefab& before, const Prefab& after, const NodeMatch& match,
+         Occasion occasion);
+
+  const Prefab& Before() const { return before_; }
   bool ChangesAnything() const {
-    return !edits_.empty() || !dropped_.empty() || !reordered_.empty() || added_ != 0;
+    return !edits_.empty() || !dropped_.empty() || !reordered_.empty() || added_ != 0 || any_moved_;
   }
   /// The most entities that one `Apply` creates.
   std::size_t AddedCount() const { return added_; }
 
   /// Updates the entities of one spawn, and appends the hooks that are then due. A spawn that is
   /// only a `part` gains no top entities. A load keeps those that are `spared`, dropped or not.
-  void Apply(std::span<const EntityIndex> members, std::vector<Arrival>& arrivals,
-             bool part = false, const std::unordered_set<EntityIndex>& spared = {});
+  void Apply(std::span<const Member> members, std::vector<Arrival>& arrivals, bool part = false,
+             const Spared* spared = nullptr);
 
  private:
   /// One component of a node that both versions have. Either part may be null.
@@ -42,11 +53,11 @@ class Rebase {
     std::uint32_t number;
     const Prefab::Part* before;
     const Prefab::Part* after;
-    /// For each old instance, the new one that it became, or `kNoInstance`.
+    /// For each old instance, the new one that it became, or `kUnpaired`.
     std::vector<std::size_t> successors = {};
     /// The new instances that no old one became.
     std::vector<std::size_t> added = {};
-    /// For each new instance, where the current entity has it, or `kNoInstance`.
+    /// For each new instance, where the current entity has it, or `kUnpaired`.
     std::vector<std::size_t> places = {};
   };
 
@@ -55,7 +66,6 @@ class Rebase {
   /// A server alone says which replicated components a replica has, and when it ends.
   bool Reaches(const Edit& edit) const;
   /// For these, the node number 0 stands for whatever is above the top nodes.
-  std::vector<std::uint32_t> ChildrenOf(std::uint32_t number) const;
   bool IsReordered(std::uint32_t number) const;
   /// The current spawn's entities for the node's children, if `parent` still has them.
   std::vector<EntityIndex> StillUnder(std::uint32_t number, EntityIndex parent) const;
@@ -64,6 +74,7 @@ class Rebase {
   /// As `Bound`, for the old version. Where it names an entity that play has destroyed, it takes
   /// the stale handle that `live` holds there.
   Value BoundLike(const Value& value, View live) const;
+  bool IsUntouched(EntityIndex entity, ConstView live, ConstView spawned) const;
   bool IsUntouched(EntityIndex entity, const Prefab::Part& part) const;
   bool IsUntouched(EntityIndex entity, const Prefab::Node& node) const;
 
@@ -73,8 +84,16 @@ class Rebase {
   EntityIndex FirstTop() const;
   /// The sibling that a new first top entity goes before.
   EntityIndex StartOfTops(EntityIndex parent) const;
-  void CreateAdded(std::uint32_t spawn, EntityIndex top_parent);
-  void RemoveDropped(const std::unordered_set<EntityIndex>& spared);
+  /// Whether a node that both versions have has another parent in the new one.
+  bool HasMoved(std::uint32_t number) const;
+  /// Whether its entity is where the old version had it, and can go under `parent`.
+  bool CanFollowMove(std::uint32_t number, EntityIndex parent, EntityIndex top_parent) const;
+  /// Whether the spawn has never had an entity for the node.
+  bool IsNew(std::uint32_t number, std::uint32_t spawn) const;
+  void CreateAndMove(std::uint32_t spawn, EntityIndex top_parent);
+  void RemoveDropped();
+  /// With a null `type`, whether any part of the entity is.
+  bool IsSpared(EntityIndex entity, const TypeInfo* type) const;
   /// Whether a component that stays on the entity needs one that the template has dropped.
   bool IsStillNeeded(EntityIndex entity, const Edit& edit) const;
   /// These return whether they changed the entity. The first adds nothing; the second only adds.
@@ -82,7 +101,7 @@ class Rebase {
   bool Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arrivals);
   /// Gives the template's instances the template's order, and leaves play's where they are.
   bool SortInstances(EntityIndex entity, const Edit& edit, std::span<Arrival> arrivals);
-  /// For each of an old part's instances, where the entity has it, or `kNoInstance`.
+  /// For each of an old part's instances, where the entity has it, or `kUnpaired`.
   std::vector<std::size_t> Locate(void* cell, const Prefab::Part& part) const;
   void RemoveFrom(EntityIndex entity, ComponentStore& store, std::span<const std::size_t> indices);
   void Populate(std::uint32_t number, std::vector<Arrival>& arrivals);
@@ -93,7 +112,6 @@ class Rebase {
   const Prefab& after_;
   Occasion occasion_;
 
-  std::unordered_map<std::uint32_t, std::uint32_t> old_number_of_key_;
   /// By node number, the same node's number in the other version, or 0.
   std::vector<std::uint32_t> new_numbers_;
   std::vector<std::uint32_t> old_numbers_;
@@ -104,16 +122,22 @@ class Rebase {
   /// The nodes whose children have changed places, and 0 if the top nodes have.
   std::vector<std::uint32_t> reordered_;
   std::size_t added_ = 0;
+  bool any_moved_ = false;
 
   /// Whether the current spawn is of replicas.
   bool replicas_ = false;
+  const Spared* spared_ = nullptr;
   /// The current spawn's entities, by old and by new node number.
   std::vector<Entity> old_handles_;
   std::vector<Entity> handles_;
+  /// By new node number, whether the current spawn has just gained its entity.
+  std::vector<bool> created_;
 };
 
-/// Applies each to every spawn in the world that is of its family. Fails, changing nothing,
+using Spawns = std::vector<std::pair<Rebase*, std::vector<Rebase::Member>>>;
+
+/// The world's spawns that the rebases change, whose old versions are the current templates. Fails
 /// when the world has no room for the entities that they add.
-Status RebaseWorld(WorldState& world, std::span<Rebase> rebases, std::vector<Arrival>& arrivals);
+Result<Spawns> FindSpawns(WorldState& world, std::span<Rebase> rebases);
 
 }  // namespace warren::detail

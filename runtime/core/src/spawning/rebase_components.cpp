@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "spawning/instance_match.h"
 #include "spawning/rebase.h"
 #include "spawning/template_values.h"
 #include "warren/components.warren.h"
+#include "warren/detail/alignment.h"
 #include "warren/detail/fields.h"
 #include "world/structure.h"
 #include "world/world_state.h"
@@ -38,13 +38,23 @@ Value Rebase::BoundLike(const Value& value, View live) const {
   return bound;
 }
 
+bool Rebase::IsUntouched(EntityIndex entity, ConstView live, ConstView spawned) const {
+  // A matrix that is computed from a transform changes without any play.
+  if (live.type == &TypeOf<MatrixComponent>()) {
+    const ComponentStore& transforms =
+        *world_.storage.components.Find(TypeOf<TransformComponent>().id);
+    if (transforms.Find(entity) != nullptr) return true;
+  }
+  return EqualWhenStored(live, spawned) && !IsSpared(entity, live.type);
+}
+
 bool Rebase::IsUntouched(EntityIndex entity, const Prefab::Part& part) const {
   const ComponentType& type = part.store->type;
   void* cell = part.store->FindEnabled(entity);
   if (cell == nullptr || type.InstanceCount(cell) != part.instances.size()) return false;
   for (std::size_t i = 0; i < part.instances.size(); ++i) {
     const ConstView live = {type.Info(), type.Instance(cell, i)};
-    if (!EqualWhenStored(live, Bound(part.instances[i], old_handles_))) return false;
+    if (!IsUntouched(entity, live, Bound(part.instances[i], old_handles_))) return false;
   }
   return true;
 }
@@ -69,7 +79,7 @@ std::vector<std::size_t> Rebase::Locate(void* cell, const Prefab::Part& part) co
   for (std::size_t i = 0; i < type.InstanceCount(cell); ++i) {
     live.emplace_back(ConstView(type.Info(), type.Instance(cell, i)));
   }
-  return MatchInstances(spawned, live);
+  return AlignValues(spawned, live);
 }
 
 bool Rebase::IsStillNeeded(EntityIndex entity, const Edit& edit) const {
@@ -85,7 +95,7 @@ bool Rebase::IsStillNeeded(EntityIndex entity, const Edit& edit) const {
 }
 
 bool Rebase::Follow(EntityIndex entity, Edit& edit) {
-  edit.places.assign(edit.after != nullptr ? edit.after->instances.size() : 0, kNoInstance);
+  edit.places.assign(edit.after != nullptr ? edit.after->instances.size() : 0, kUnpaired);
   void* cell = edit.before != nullptr ? edit.before->store->Find(entity) : nullptr;
   if (cell == nullptr || (edit.after == nullptr && IsStillNeeded(entity, edit))) return false;
   ComponentStore& store = *edit.before->store;
@@ -94,13 +104,14 @@ bool Rebase::Follow(EntityIndex entity, Edit& edit) {
   bool written = false;
   std::vector<std::size_t> dropped;
   for (std::size_t i = 0; i < places.size(); ++i) {
-    if (places[i] == kNoInstance) continue;
+    if (places[i] == kUnpaired) continue;
     const View live = {store.type.Info(), store.type.Instance(cell, places[i])};
     const Value spawned = BoundLike(edit.before->instances[i], live);
-    if (const std::size_t next = edit.successors[i]; next != kNoInstance) {
+    if (const std::size_t next = edit.successors[i]; next != kUnpaired) {
       edit.places[next] = places[i];
       written |= FollowEdit(live, spawned, Bound(edit.after->instances[next], handles_), reload);
-    } else if (reload || (store.FindEnabled(entity) != nullptr && EqualWhenStored(live, spawned))) {
+    } else if (reload ||
+               (store.FindEnabled(entity) != nullptr && IsUntouched(entity, live, spawned))) {
       dropped.push_back(places[i]);
     }
   }
@@ -109,7 +120,7 @@ bool Rebase::Follow(EntityIndex entity, Edit& edit) {
   std::sort(dropped.begin(), dropped.end());
   RemoveFrom(entity, store, dropped);
   for (std::size_t& place : edit.places) {
-    if (place == kNoInstance) continue;
+    if (place == kUnpaired) continue;
     place -= std::lower_bound(dropped.begin(), dropped.end(), place) - dropped.begin();
   }
   return true;
@@ -121,6 +132,7 @@ bool Rebase::Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arriva
   const void* cell = store.Find(entity);
   // What play has removed stays away, and what it has added stays as it is.
   const bool had_some = edit.added.size() < edit.places.size();
+  if (cell == nullptr && IsSpared(entity, &store.type.Info())) return false;
   // A loaded list may be the template's own, kept by a build that lacked the type.
   const bool appends =
       store.type.IsMulti() && (occasion_ == Occasion::kReload || edit.before != nullptr);
@@ -137,7 +149,7 @@ bool Rebase::Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arriva
 bool Rebase::SortInstances(EntityIndex entity, const Edit& edit, std::span<Arrival> arrivals) {
   if (edit.places.size() < 2) return false;
   std::vector<std::size_t> places = edit.places;
-  std::erase(places, kNoInstance);
+  std::erase(places, kUnpaired);
   if (std::is_sorted(places.begin(), places.end())) return false;
   ComponentStore& store = *edit.after->store;
   auto* list = static_cast<MultiList*>(store.Find(entity));

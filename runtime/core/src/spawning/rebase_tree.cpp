@@ -1,6 +1,7 @@
 // The part of a rebase that reorders, creates and destroys entities.
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "spawning/rebase.h"
@@ -8,31 +9,19 @@
 
 namespace warren::detail {
 
-std::vector<std::uint32_t> Rebase::ChildrenOf(std::uint32_t number) const {
-  std::vector<std::uint32_t> children;
-  if (number == 0) {
-    for (const std::uint32_t top : after_.tops) children.push_back(top + 1);
-    return children;
-  }
-  for (auto child = after_.nodes[number - 1].links.first_child; child != 0;
-       child = after_.nodes[child - 1].links.next) {
-    children.push_back(child);
-  }
-  return children;
-}
-
 bool Rebase::IsReordered(std::uint32_t number) const {
   std::uint32_t last = 0;
-  for (const std::uint32_t child : ChildrenOf(number)) {
+  for (const std::uint32_t child : after_.ChildrenOf(number)) {
     const std::uint32_t old_number = old_numbers_[child];
-    if (old_number != 0 && old_number < std::exchange(last, old_number)) return true;
+    if (old_number == 0 || before_.nodes[old_number - 1].bygone || HasMoved(child)) continue;
+    if (old_number < std::exchange(last, old_number)) return true;
   }
   return false;
 }
 
 std::vector<EntityIndex> Rebase::StillUnder(std::uint32_t number, EntityIndex parent) const {
   std::vector<EntityIndex> own;
-  for (const std::uint32_t child : ChildrenOf(number)) {
+  for (const std::uint32_t child : after_.ChildrenOf(number)) {
     const EntityIndex entity = IndexOf(handles_[child]);
     if (entity != 0 && world_.storage.entities.ParentOf(entity) == parent) own.push_back(entity);
   }
@@ -74,10 +63,37 @@ EntityIndex Rebase::FirstTop() const {
 
 EntityIndex Rebase::StartOfTops(EntityIndex parent) const {
   const std::vector<EntityIndex> own = StillUnder(0, parent);
-  return own.empty() ? FirstTop() : own.front();
+  if (!own.empty()) return own.front();
+  const EntityIndex first = FirstTop();
+  return first != 0 && world_.storage.entities.ParentOf(first) == parent ? first : 0;
 }
 
-void Rebase::CreateAdded(std::uint32_t spawn, EntityIndex top_parent) {
+bool Rebase::HasMoved(std::uint32_t number) const {
+  const std::uint32_t parent = after_.nodes[number - 1].links.parent;
+  const std::uint32_t old_parent = before_.nodes[old_numbers_[number] - 1].links.parent;
+  return (parent == 0) != (old_parent == 0) || new_numbers_[old_parent] != parent;
+}
+
+bool Rebase::CanFollowMove(std::uint32_t number, EntityIndex parent, EntityIndex top_parent) const {
+  const Entities& entities = world_.storage.entities;
+  const EntityIndex entity = IndexOf(handles_[number]);
+  const std::uint32_t old_parent = before_.nodes[old_numbers_[number] - 1].links.parent;
+  if (entity == 0 || entities.ParentOf(entity) !=
+                         (old_parent != 0 ? IndexOf(old_handles_[old_parent]) : top_parent)) {
+    return false;
+  }
+  while (parent != 0 && parent != entity) parent = entities.ParentOf(parent);
+  return parent == 0;
+}
+
+bool Rebase::IsNew(std::uint32_t number, std::uint32_t spawn) const {
+  if (old_numbers_[number] == 0) return true;
+  const Prefab::Node& old_node = before_.nodes[old_numbers_[number] - 1];
+  return old_node.bygone && !handles_[number] &&
+         !world_.templates.bygones.IsBuried({old_node.key, spawn});
+}
+
+void Rebase::CreateAndMove(std::uint32_t spawn, EntityIndex top_parent) {
   Entities& entities = world_.storage.entities;
   // By node number, the last of its children so far that is still under it; 0 is for the top.
   std::vector<EntityIndex> last_child(handles_.size());
@@ -86,13 +102,24 @@ void Rebase::CreateAdded(std::uint32_t spawn, EntityIndex top_parent) {
     const EntityIndex parent =
         node.links.parent != 0 ? IndexOf(handles_[node.links.parent]) : top_parent;
     EntityIndex& previous = last_child[node.links.parent];
-    if (old_numbers_[number] == 0 && parent != 0) {
+    const auto next_sibling = [&] {
+      return previous != 0            ? entities.LinksOf(previous).next
+             : node.links.parent != 0 ? entities.LinksOf(parent).first_child
+                                      : StartOfTops(parent);
+    };
+    if (parent != 0 && IsNew(number, spawn)) {
+      created_[number] = true;
+      const EntityIndex before = next_sibling();
       entities.Allocate(&handles_[number], 1);
-      const EntityIndex before = previous != 0            ? entities.LinksOf(previous).next
-                                 : node.links.parent != 0 ? entities.LinksOf(parent).first_child
-                                                          : StartOfTops(parent);
       world_.storage.Create(handles_[number], parent, before);
       entities.OriginOf(IndexOf(handles_[number])) = {node.key, spawn};
+    } else if (parent != 0 && handles_[number] && HasMoved(number) &&
+               CanFollowMove(number, parent, top_parent)) {
+      const EntityIndex before = next_sibling();
+      const EntityIndex moved = IndexOf(handles_[number]);
+      world_.storage.SetParent(moved, parent);
+      entities.Unlink(moved);
+      entities.Link(moved, parent, before != moved ? before : 0);
     }
     const EntityIndex entity = IndexOf(handles_[number]);
     if (entity != 0 && entities.ParentOf(entity) == parent) previous = entity;
@@ -110,15 +137,15 @@ bool Rebase::IsUntouched(EntityIndex entity, const Prefab::Node& node) const {
                      [&](const Prefab::Part& part) { return IsUntouched(entity, part); });
 }
 
-void Rebase::RemoveDropped(const std::unordered_set<EntityIndex>& spared) {
+void Rebase::RemoveDropped() {
   Storage& storage = world_.storage;
   for (const std::uint32_t number : dropped_) {
     const EntityIndex entity = IndexOf(old_handles_[number]);
     if (entity == 0) continue;
     if (occasion_ == Occasion::kLoad) {
-      storage.entities.OriginOf(entity) = {};
-      if (!spared.contains(entity) && IsUntouched(entity, before_.nodes[number - 1]))
+      if (!IsSpared(entity, nullptr) && IsUntouched(entity, before_.nodes[number - 1])) {
         storage.Destroy(entity);
+      }
       continue;
     }
     // What play has put under it is not the template's to take away.

@@ -54,7 +54,7 @@ void TemplateLibrary::Load(std::span<const ModuleInfo* const> modules, Status& f
   for (const auto& [name, rivals] : claims) {
     if (rivals.size() == 1) {
       Name(name, rivals.front().prefab);
-      if (name == rivals.front().prefab->source.name) lineage.Adopt(rivals.front().prefab);
+      if (name == rivals.front().prefab->source.name) lineage.Adopt(rivals.front().prefab, {});
       continue;
     }
     faults.Add(Error(Code::kTemplateClash, "the modules ", rivals[0].module->name, " and ",
@@ -68,9 +68,18 @@ Result<std::unique_ptr<Prefab>> TemplateLibrary::Prepare(Template compiled) cons
   return Prefab::Compile(world_, std::move(compiled));
 }
 
-void TemplateLibrary::Add(const std::shared_ptr<Prefab>& prefab) {
+Lineage::Succession TemplateLibrary::SuccessionTo(const Prefab& prefab) const {
+  std::shared_ptr<Prefab> old = lineage.Current(prefab.source.name);
+  if (old == nullptr) return {};
+  const std::set<std::uint32_t> keys = bygones.KeysOf(*old);
+  if (!keys.empty()) old = bygones.Recall(*old, keys);
+  return {old, MatchNodes(*old, prefab, world_.schema.Identifier())};
+}
+
+void TemplateLibrary::Add(const std::shared_ptr<Prefab>& prefab,
+                          const Lineage::Succession& succession) {
   ++revision_;
-  lineage.Adopt(prefab);
+  lineage.Adopt(prefab, succession);
   for (const std::string& name : NamesOf(prefab->source)) Name(name, prefab);
 }
 

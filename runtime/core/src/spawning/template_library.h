@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "spawning/bygones.h"
 #include "spawning/lineage.h"
 #include "warren/module.h"
 
@@ -28,7 +29,9 @@ class TemplateLibrary {
   void Load(std::span<const ModuleInfo* const> modules, Status& faults);
   /// Checks a template that has a name, and decodes it.
   Result<std::unique_ptr<Prefab>> Prepare(Template compiled) const;
-  void Add(const std::shared_ptr<Prefab>& prefab);
+  /// How it would follow on from the template of its name.
+  Lineage::Succession SuccessionTo(const Prefab& prefab) const;
+  void Add(const std::shared_ptr<Prefab>& prefab, const Lineage::Succession& succession);
   /// How many times `Add` has been called.
   std::size_t Revision() const { return revision_; }
 
@@ -42,6 +45,7 @@ class TemplateLibrary {
   std::vector<Entity>& SpawnHandles() { return spawn_handles_; }
 
   Lineage lineage;
+  Bygones bygones{lineage};
 
  private:
   void Name(const std::string& name, std::shared_ptr<Prefab> prefab);

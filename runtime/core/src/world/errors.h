@@ -33,6 +33,7 @@ struct Code {
   static constexpr std::string_view kUndeliveredException = "W0422";
   static constexpr std::string_view kTemplateGone = "W0505";
   static constexpr std::string_view kCommandsNotSaved = "W0506";
+  static constexpr std::string_view kGuessedMatch = "W0507";
   static constexpr std::string_view kUnanswered = "W0601";
   static constexpr std::string_view kBadRay = "W0602";
 };

@@ -53,7 +53,8 @@ Status World::AddTemplate(Template compiled) {
   if (!state_->CanChange(Root())) return state_->Refuse("AddTemplate", Root());
   Result<std::unique_ptr<detail::Prefab>> prefab = state_->templates.Prepare(std::move(compiled));
   if (!prefab) return state_->Fail(prefab);
-  state_->templates.Add(std::move(*prefab));
+  const detail::Lineage::Succession succession = state_->templates.SuccessionTo(**prefab);
+  state_->templates.Add(std::move(*prefab), succession);
   return {};
 }
 
@@ -72,16 +73,17 @@ Status World::ReloadTemplates(std::vector<Template> compiled) {
   if (!faults) return world.Fail(faults);
 
   std::vector<detail::Rebase> rebases;
+  std::map<std::string, detail::Lineage::Succession> successions;
   for (const auto& [name, prefab] : prefabs) {
-    const std::shared_ptr<detail::Prefab> old = world.templates.lineage.Current(name);
+    const auto& [old, match] = successions[name] = world.templates.SuccessionTo(*prefab);
     if (old == nullptr || old->nodes.empty() || prefab->nodes.empty()) continue;
-    world.templates.lineage.GiveKeys(*prefab);
-    rebases.emplace_back(world, *old, *prefab, detail::Rebase::Occasion::kReload);
+    rebases.emplace_back(world, *old, *prefab, match, detail::Rebase::Occasion::kReload);
   }
+  const Result<detail::Spawns> spawns = detail::FindSpawns(world, rebases);
+  if (!spawns) return detail::ReportUnlessRead<Status>(*this, spawns);
+  for (const auto& [name, prefab] : prefabs) world.templates.Add(prefab, successions[name]);
   std::vector<detail::Arrival> arrivals;
-  faults = detail::RebaseWorld(world, rebases, arrivals);
-  if (!faults) return detail::ReportUnlessRead(*this, faults);
-  for (const auto& [name, prefab] : prefabs) world.templates.Add(prefab);
+  for (const auto& [rebase, members] : *spawns) rebase->Apply(members, arrivals);
   // A replica's hooks must not spawn what its server's do.
   const auto replicas = std::stable_partition(
       arrivals.begin(), arrivals.end(),

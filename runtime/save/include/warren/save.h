@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "warren/migration.h"
 #include "warren/world.h"
 
 namespace warren {
@@ -15,6 +17,8 @@ struct SaveOptions {
   bool snapshot = false;
   /// Saves only this entity and its descendants. Without it, the whole world is saved.
   std::optional<Entity> subtree = {};
+  /// The game's own number for the meaning of its data, which a `Migration` is told.
+  std::uint32_t game_version = 0;
 };
 
 struct LoadOptions {
@@ -23,6 +27,8 @@ struct LoadOptions {
   std::optional<Entity> parent = {};
   /// The most that the file, and the values that it stands for, may each take.
   std::size_t max_bytes = std::size_t{1} << 31U;
+  /// Called with every component and pending event, before the world changes.
+  Migrate migrate = {};
 };
 
 /// Replaces the file atomically and durably: after a failure, or a crash, the old one is whole.
@@ -31,7 +37,8 @@ Status Save(const World& world, const std::string& path, const SaveOptions& opti
 Result<std::string> SaveToMemory(const World& world, const SaveOptions& options = {});
 
 /// Returns the top entity of what was loaded. A failure leaves the world unchanged. A success has
-/// warnings for types and templates that the world lacks, and for values that are out of range.
+/// warnings for types, fields and templates that the world lacks, for values that are out of range,
+/// and for entities that were matched to their template by a guess.
 Result<Entity> Load(World& world, const std::string& path, const LoadOptions& options = {});
 Result<Entity> LoadFromMemory(World& world, std::string_view bytes,
                               const LoadOptions& options = {});

@@ -38,7 +38,8 @@ struct DecodeOptions {
   bool check_range = false;
 };
 
-/// Standard protobuf bytes. Every present field is written, zeros too.
+/// Standard protobuf bytes. Every present field is written, zeros too. Where a default has been
+/// emptied or unset, they also hold a patch's clear, which other decoders skip.
 std::string Encode(ConstView message, const EncodeOptions& options = {});
 
 /// Replaces `message` with its defaults overlaid by `bytes`. Every field is optional, and unknown

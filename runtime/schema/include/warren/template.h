@@ -7,6 +7,7 @@
 
 #include "warren/patch.h"
 #include "warren/result.h"
+#include "warren/schema.h"
 
 namespace warren {
 
@@ -19,11 +20,17 @@ struct Template {
   Patch patch = {};
   /// The full names of the types that the patch uses, for diagnostics.
   std::vector<std::string> type_names = {};
+  /// What `RecordTypes` wrote, or nothing.
+  std::string recorded_types = {};
 
   friend bool operator==(const Template&, const Template&) = default;
 };
 
 inline constexpr std::size_t kDefaultMaxTemplateEntities = 1'000'000;
+
+/// Notes the types of the fields as they are now, for a file that may outlive the schema. A world
+/// then refuses the template if it sets a field whose type has changed.
+void RecordTypes(Template& compiled, const Schema& schema);
 
 /// The bytes of a `.vent` file.
 std::string EncodeTemplate(const Template& compiled);
@@ -32,5 +39,9 @@ std::string EncodeTemplate(const Template& compiled);
 /// error. The nodes of the result are well ordered; their values are checked when they are applied.
 Result<Template> DecodeTemplate(std::string_view bytes, std::string_view file,
                                 std::size_t max_entities = kDefaultMaxTemplateEntities);
+
+namespace detail {
+Status CheckRecordedTypes(const Template& compiled, const Schema& schema);
+}
 
 }  // namespace warren

@@ -138,7 +138,7 @@ bool BulkCodec::ReadRegular(std::string_view patch, void* value) const {
       raw = {0, patch.substr(0, raw.number)};
       patch.remove_prefix(raw.text.size());
     }
-    if (!FromWire(field.kind, raw) || CheckValue(field, raw, true)) return false;
+    if (!FromWire(field, raw) || CheckValue(field, raw, true)) return false;
     StoreRaw(field, target, raw);
   }
   return patch.empty();

@@ -7,18 +7,15 @@
 namespace warren::detail::save {
 namespace {
 
-/// Visits each entity's cells.
-template <class Visit>
-void ForEachRun(std::span<const ImageCell> cells, const Visit& visit) {
-  while (!cells.empty()) {
-    std::size_t count = 1;
-    while (count < cells.size() && cells[count].entity == cells[0].entity) ++count;
-    visit(cells.first(count));
-    cells = cells.subspan(count);
-  }
-}
-
 bool IsOrdinary(const ImageCell& cell) { return !cell.disabled && cell.expiry == kNever; }
+
+std::size_t CountListed(ConstView value_of_template) {
+  std::vector<std::uint32_t> listed;
+  const auto as_node = [](Entity node) { return NodeNumber(node); };
+  const ReferenceLister lister = {as_node, listed};
+  Encode(value_of_template, {lister, true});
+  return listed.size();
+}
 
 }  // namespace
 
@@ -53,46 +50,61 @@ void ColumnWriter::AddWhole(const BulkCodec& codec, std::span<const ImageCell> c
   }
 }
 
-void ColumnWriter::AddOpaque(const OpaqueComponent& component) {
-  out_.TextField(ColumnField::kValues, component.value.patch);
-  for (const Entity reference : component.value.references) {
-    detail_.references.push_back(number_of_(reference));
+void ColumnWriter::AddRemoval(std::uint32_t entity) {
+  out_.TextField(ColumnField::kValues, {});
+  detail_.removed = true;
+  EndCell(entity, false, kNever);
+}
+
+void ColumnWriter::AddKept(std::uint32_t entity, const KeptRun& run) {
+  if (run.cells.empty()) AddRemoval(entity);
+  for (const OpaqueComponent& cell : run.cells) {
+    out_.TextField(ColumnField::kValues, cell.value.patch);
+    for (const Entity target : cell.value.references)
+      detail_.references.push_back(number_of_(target));
+    EndCell(entity, cell.disabled, cell.expiry);
   }
-  EndCell(number_of_(component.entity), component.disabled, component.expiry);
 }
 
 void ColumnWriter::AddDifferences(const WorldImage& image, OriginIndex& origins,
-                                  const TypeInfo& type, std::span<const ImageCell> cells) {
-  std::vector<std::span<const ImageCell>> inherited(origins.IdCount());
+                                  const ImageColumn& column, std::span<const KeptCells> kept) {
+  const TypeInfo& type = *column.type;
+  has_references_ = HasReferences(type);
+  std::vector<NodeCells> inherited(origins.IdCount());
   std::vector<std::uint32_t> holders;
   for (std::size_t source = 0; source < image.templates.size(); ++source) {
-    for (const ImageColumn& column : image.templates[source].columns) {
-      if (column.type != &type) continue;
-      ForEachRun(column.cells, [&](std::span<const ImageCell> run) {
-        inherited[holders.emplace_back(origins.IdOf(source, run[0].entity))] = run;
+    for (const ImageColumn& of_template : image.templates[source].columns) {
+      if (of_template.type != &type) continue;
+      ForEachRun(of_template.cells, [&](std::span<const ImageCell> run) {
+        NodeCells& node = inherited[holders.emplace_back(origins.IdOf(source, run[0].entity))];
+        node.cells = run;
+        if (!has_references_) return;
+        const KeptRun* grafted = kept[source + 1].Of(type.full_name, run[0].entity);
+        node.references = grafted != nullptr ? grafted->cells[0].value.references.size()
+                                             : CountListed({type, run[0].value});
       });
     }
   }
+  std::vector<bool> done(image.parents.size());
+  if (const KeptRuns* runs = kept[0].Of(type.full_name)) {
+    for (const auto& [entity, run] : *runs) done[entity] = true;
+  }
   const BulkCodec codec(type);
-  has_references_ = HasReferences(type);
-  std::vector<bool> present(image.parents.size());
-  ForEachRun(cells, [&](std::span<const ImageCell> run) {
-    present[run[0].entity] = true;
+  ForEachRun(column.cells, [&](std::span<const ImageCell> run) {
+    if (done[run[0].entity]) return;
+    done[run[0].entity] = true;
     AddDifference(origins, codec, type, run, inherited[origins.IdOf(run[0].entity)]);
   });
   for (const std::uint32_t id : holders) {
     for (const std::uint32_t entity : origins.EntitiesOf(id)) {
-      if (present[entity]) continue;
-      out_.TextField(ColumnField::kValues, {});
-      detail_.removed = true;
-      EndCell(entity, false, kNever);
+      if (!done[entity]) AddRemoval(entity);
     }
   }
 }
 
 void ColumnWriter::AddDifference(OriginIndex& origins, const BulkCodec& codec, const TypeInfo& type,
-                                 std::span<const ImageCell> cells,
-                                 std::span<const ImageCell> inherited) {
+                                 std::span<const ImageCell> cells, const NodeCells& node) {
+  const std::span<const ImageCell> inherited = node.cells;
   const std::uint32_t entity = cells[0].entity;
   const auto difference = [&](std::size_t i) -> ValuePatch {
     const ConstView from = {type, inherited[i].value};
@@ -103,18 +115,15 @@ void ColumnWriter::AddDifference(OriginIndex& origins, const BulkCodec& codec, c
                                 std::memcmp(from.data, to.data, type.layout.size) == 0);
       return same_bytes ? ValuePatch() : Diff(from, to, {.skip_transient = true});
     }
-    // Both sides get entity numbers. The template's cell has listed each node that it refers to.
-    std::vector<std::uint32_t> listed;
-    const auto as_node = [](Entity node) { return NodeNumber(node); };
-    const ReferenceLister of_template = {as_node, listed};
-    Encode(from, {of_template, true});
+    // Both sides get entity numbers.
     Value before(from);
     Value after(to);
-    RemapReferences(before, [&](Entity node) {
-      return Entity::FromBits(origins.SpawnedWith(entity, NodeNumber(node)));
+    RemapReferences(before, [&](Entity target) {
+      return Entity::FromBits(origins.SpawnedWith(entity, NodeNumber(target)));
     });
     RemapReferences(after, [&](Entity target) { return Entity::FromBits(number_of_(target)); });
-    const ReferenceLister of_entity = {as_node, detail_.references, listed.size()};
+    const auto as_number = [](Entity target) { return NodeNumber(target); };
+    const ReferenceLister of_entity = {as_number, detail_.references, node.references};
     return Diff(before, after, {of_entity, true});
   };
 
@@ -136,9 +145,7 @@ void ColumnWriter::AddDifference(OriginIndex& origins, const BulkCodec& codec, c
 
 void ColumnWriter::Finish() {
   WriteList(out_, ColumnField::kEntities, entities_, Listing::kSteps);
-  const std::string_view details = details_.Written();
-  std::copy(details.begin(), details.end(), out_.Room(details.size()));
-  out_.Truncate(out_.Size() + details.size());
+  out_.Put(details_.Written());
 }
 
 }  // namespace warren::detail::save

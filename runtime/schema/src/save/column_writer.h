@@ -6,11 +6,10 @@
 
 #include "save/bulk_codec.h"
 #include "save/format.h"
+#include "save/kept_cells.h"
 #include "save/origin_index.h"
 
 namespace warren::detail::save {
-
-using Numbering = FunctionRef<std::uint32_t(Entity)>;
 
 /// For a template's references. One that is a live handle, as C++ can make, counts as null.
 inline std::uint32_t NodeNumber(Entity node) {
@@ -37,16 +36,25 @@ class ColumnWriter {
   ColumnWriter(WireWriter& out, std::uint32_t type, bool multi, Numbering number_of);
 
   void AddWhole(const BulkCodec& codec, std::span<const ImageCell> cells);
-  void AddOpaque(const OpaqueComponent& component);
-  /// Adds the cells that differ from their nodes', and the removal of those that are gone.
-  void AddDifferences(const WorldImage& image, OriginIndex& origins, const TypeInfo& type,
-                      std::span<const ImageCell> cells);
+  void AddKept(std::uint32_t entity, const KeptRun& run);
+  /// Adds the cells that differ from their nodes', and the removal of those that are gone. It
+  /// leaves out the entities of `kept[0]`; the rest of those are the templates'.
+  void AddDifferences(const WorldImage& image, OriginIndex& origins, const ImageColumn& column,
+                      std::span<const KeptCells> kept);
   void Finish();
 
  private:
+  /// What a node has of the column's type.
+  struct NodeCells {
+    std::span<const ImageCell> cells = {};
+    /// How many references its first cell lists.
+    std::size_t references = 0;
+  };
+
   /// Adds what is needed for one entity's cells.
   void AddDifference(OriginIndex& origins, const BulkCodec& codec, const TypeInfo& type,
-                     std::span<const ImageCell> cells, std::span<const ImageCell> inherited);
+                     std::span<const ImageCell> cells, const NodeCells& node);
+  void AddRemoval(std::uint32_t entity);
   /// Ends the cell whose value and references have been written.
   void EndCell(std::uint32_t entity, bool disabled, double expiry);
 

@@ -11,14 +11,14 @@
 // The field numbers and lists of warren/formats/save.proto.
 namespace warren::detail::save {
 
-inline constexpr StoredFormat kFormat = {"WSAV", 1, "save"};
+inline constexpr StoredFormat kFormat = {"WSAV", 2, "save"};
 
 struct SaveField {
   enum : std::uint8_t {
     kWhole = 1,
     kDelta,
     kTime,
-    kTypes,
+    kTypeNames,
     kParents,
     kTemplates,
     kNodes,
@@ -26,16 +26,41 @@ struct SaveField {
     kTables,
     kColumns,
     kEvents,
+    kTypes,
+    kEnums,
+    kGameVersion,
+    kBuried,
   };
 };
+/// Of a `SavedType` and a `SavedEnum`.
+struct TypeField {
+  enum : std::uint8_t { kName = 1, kMembers, kFlags, kRenamedFrom };
+};
+/// Of a `SavedField`; the first two are also a `SavedEnum.Value`'s.
+struct MemberField {
+  enum : std::uint8_t {
+    kNumber = 1,
+    kName,
+    kKind,
+    kShape,
+    kBits,
+    kType,
+    kOneof,
+    kDefault,
+    kRenamedFrom
+  };
+};
+struct RenameField {
+  enum : std::uint8_t { kNode = 1, kName };
+};
 struct TemplateField {
-  enum : std::uint8_t { kName = 1, kParents, kNames, kColumns };
+  enum : std::uint8_t { kName = 1, kParents, kNames, kColumns, kRenamedFrom, kBygone };
 };
 struct TableField {
   enum : std::uint8_t { kDepth = 1, kEntities, kHoles };
 };
 struct ColumnField {
-  enum : std::uint8_t { kType = 1, kMulti, kValues, kEntities, kDetails, kNeeds };
+  enum : std::uint8_t { kType = 1, kMulti, kValues, kEntities, kDetails, kNeeds, kWhole };
 };
 struct DetailField {
   enum : std::uint8_t { kCell = 1, kReferences, kDisabled, kExpiry, kRemoved };
@@ -63,6 +88,11 @@ struct CellDetail {
   bool removed = false;
 };
 
+// A save stores these as their numbers.
+static_assert(static_cast<int>(FieldKind::kFloat) == 11 &&
+              static_cast<int>(FieldKind::kEntity) == 17);
+static_assert(static_cast<int>(FieldShape::kList) == 3 && static_cast<int>(FieldShape::kMap) == 5);
+
 enum class Listing : std::uint8_t { kPlain, kSteps };
 
 /// Writes a packed list, unless it is empty.
@@ -70,5 +100,21 @@ void WriteList(WireWriter& out, std::uint32_t number, std::span<const std::uint3
                Listing listing);
 /// Appends a packed list. Steps go on from the last number.
 bool TakeList(const Record& record, std::vector<std::uint32_t>& list, Listing listing);
+
+/// What a reference in a patch stands for, given the list that it counts into.
+inline Entity Listed(std::span<const Entity> references, Entity reference) {
+  return reference.Bits() <= references.size() ? references[reference.Bits() - 1] : Entity();
+}
+
+/// Visits each entity's cells.
+template <class Visit>
+void ForEachRun(std::span<const ImageCell> cells, const Visit& visit) {
+  while (!cells.empty()) {
+    std::size_t count = 1;
+    while (count < cells.size() && cells[count].entity == cells[0].entity) ++count;
+    visit(cells.first(count));
+    cells = cells.subspan(count);
+  }
+}
 
 }  // namespace warren::detail::save

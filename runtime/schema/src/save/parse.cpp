@@ -10,11 +10,6 @@ using List = std::vector<std::uint32_t>;
 
 constexpr std::uint32_t kAllTargets = 7;
 
-template <class Taker>
-bool TakeMessage(const Record& record, const Taker& take) {
-  return record.type == PB_WT_STRING && ForEachRecord(record.value.text, take);
-}
-
 bool AllWithin(const List& list, std::size_t least, std::size_t most) {
   return std::all_of(list.begin(), list.end(),
                      [&](std::uint32_t item) { return item >= least && item <= most; });
@@ -57,6 +52,8 @@ bool TakeColumn(const Record& message, StoredColumn& column) {
         return TakeUpTo(record, column.type, UINT32_MAX);
       case ColumnField::kMulti:
         return TakeUpTo(record, column.multi, true);
+      case ColumnField::kWhole:
+        return TakeUpTo(record, column.whole, true);
       case ColumnField::kValues:
         ++values;
         return record.type == PB_WT_STRING;
@@ -73,6 +70,13 @@ bool TakeColumn(const Record& message, StoredColumn& column) {
   return read && values == column.entities.size();
 }
 
+bool TakeRename(const Record& message, std::pair<std::uint32_t, std::string>& rename) {
+  return TakeMessage(message, [&](const Record& record) {
+    if (record.number == RenameField::kNode) return TakeUpTo(record, rename.first, UINT32_MAX);
+    return record.number != RenameField::kName || Take(record, rename.second);
+  });
+}
+
 bool TakeTemplate(const Record& message, ImageTemplate& source,
                   std::vector<StoredColumn>& columns) {
   const bool read = TakeMessage(message, [&](const Record& record) {
@@ -85,12 +89,18 @@ bool TakeTemplate(const Record& message, ImageTemplate& source,
         return Take(record, source.names.emplace_back());
       case TemplateField::kColumns:
         return TakeColumn(record, columns.emplace_back());
+      case TemplateField::kRenamedFrom:
+        return TakeRename(record, source.renamed_from.emplace_back());
+      case TemplateField::kBygone:
+        return TakeList(record, source.bygone, Listing::kPlain);
       default:
         return true;
     }
   });
-  return read && source.Count() != 0 && source.names.size() == source.parents.size() &&
-         ResolveParents(source.parents);
+  List nodes = source.bygone;
+  for (const auto& [node, name] : source.renamed_from) nodes.push_back(node);
+  return read && source.Count() != 0 && AllWithin(nodes, 1, source.Count()) &&
+         source.names.size() == source.parents.size() && ResolveParents(source.parents);
 }
 
 bool TakeTable(const Record& message, ImageTable& table) {
@@ -147,9 +157,10 @@ class SaveParser {
         return TakeUpTo(record, image_.delta, true);
       case SaveField::kTime:
         return Take(record, image_.time) && image_.time >= 0 && image_.time != kNever;
-      case SaveField::kTypes:
-        stored_.types.push_back(record.value.text);
-        return record.type == PB_WT_STRING;
+      case SaveField::kGameVersion:
+        return TakeUpTo(record, image_.game_version, UINT32_MAX);
+      case SaveField::kBuried:
+        return TakeList(record, buried_, Listing::kPlain);
       case SaveField::kParents:
         return TakeList(record, image_.parents, Listing::kPlain);
       case SaveField::kTemplates:
@@ -167,7 +178,7 @@ class SaveParser {
         events_.push_back(record);
         return true;
       default:
-        return true;
+        return stored_.types.Take(record);
     }
   }
 
@@ -197,8 +208,8 @@ class SaveParser {
           return true;
       }
     });
-    if (!read || type >= stored_.types.size()) return false;
-    event.opaque.type = stored_.types[type];
+    if (!read || type >= stored_.types.Count()) return false;
+    event.opaque.type = stored_.types.Share(type);
     event.lifetime = static_cast<float>(lifetime);
     return true;
   }
@@ -218,6 +229,11 @@ class SaveParser {
     }
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       image_.origins[i + 1] = {by_id[nodes_[i]].source, by_id[nodes_[i]].node, spawns_[i]};
+    }
+    for (std::size_t i = 0; i + 1 < buried_.size(); i += 2) {
+      if (buried_[i] == 0 || buried_[i] >= by_id.size() || buried_[i + 1] >= image_.Count())
+        return false;
+      image_.buried.push_back({by_id[buried_[i]].source, by_id[buried_[i]].node, buried_[i + 1]});
     }
     return !image_.whole || nodes_[0] == 0;
   }
@@ -246,8 +262,8 @@ class SaveParser {
     std::vector<std::size_t> seen(tree.parents.size());
     for (std::size_t number = 1; number <= columns.size(); ++number) {
       const StoredColumn& column = columns[number - 1];
-      if (column.type >= stored_.types.size() || !AllWithin(column.entities, 1, tree.Count()) ||
-          !AllWithin(column.needs, 0, stored_.types.size() - 1)) {
+      if (column.type >= stored_.types.Count() || !AllWithin(column.entities, 1, tree.Count()) ||
+          !AllWithin(column.needs, 0, stored_.types.Count() - 1)) {
         return false;
       }
       std::uint32_t last = 0;
@@ -272,6 +288,7 @@ class SaveParser {
   StoredSave& stored_;
   List nodes_;
   List spawns_;
+  List buried_;
   /// They are read last, when the types and the entities are known.
   std::vector<Record> events_;
 };

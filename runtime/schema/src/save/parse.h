@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "save/format.h"
+#include "save/stored_types.h"
 #include "warren/detail/world_image.h"
 
 // The first half of reading a save: its structure, which needs no schema.
@@ -14,6 +15,7 @@ namespace warren::detail::save {
 struct StoredColumn {
   std::uint32_t type = 0;
   bool multi = false;
+  bool whole = false;
   /// The whole message, in which there is one value for each entity.
   std::string_view bytes = {};
   std::vector<std::uint32_t> entities = {};
@@ -22,13 +24,13 @@ struct StoredColumn {
 };
 
 struct StoredSave {
-  std::vector<std::string_view> types;
+  StoredTypes types;
   std::vector<StoredColumn> columns;
   /// In the order of the image's templates.
   std::vector<std::vector<StoredColumn>> template_columns;
 };
 
-/// Fills in all of `image` but its columns and opaque components. Its events are all opaque.
+/// Fills in all of `image` but its components. Its events are all opaque.
 /// Fails when the payload is not a well-formed save.
 bool ParseSave(std::string_view payload, WorldImage& image, StoredSave& stored);
 

@@ -1,10 +1,15 @@
 #pragma once
 
+#include "warren/detail/function_ref.h"
 #include "warren/detail/world_image.h"
 #include "warren/world.h"
 
 // Takes a world apart and puts it together again, for saves.
 namespace warren::detail {
+
+/// Runs a step that changes no world, and returns whether it had the memory that it asked for.
+bool FitsInMemory(FunctionRef<void()> step);
+Diagnostic OutOfMemory();
 
 /// An image of `top`'s subtree, without `transient` types. It points into the world, so it lasts as
 /// long as a pointer to a component.

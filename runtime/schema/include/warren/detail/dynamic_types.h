@@ -32,7 +32,8 @@ class DynamicTypes {
   /// fill in `needs` afterwards, since those can form a cycle. Fails on a default that does not
   /// fit.
   Result<TypeInfo*> AddType(const TypeInfo& description, std::vector<FieldInfo> fields,
-                            std::span<const ValuePatch> defaults);
+                            std::span<const ValuePatch> defaults,
+                            const DecodeOptions& options = {});
 
   const FileInfo& AddFile(std::string_view name, std::vector<const TypeInfo*> types,
                           std::vector<const EnumInfo*> enums);

@@ -16,4 +16,14 @@ constexpr bool IsUnsigned(FieldKind kind) {
          kind == FieldKind::kFixed64;
 }
 
+/// The kind as a schema spells it, such as `sint32`.
+constexpr std::string_view KindName(FieldKind kind) {
+  constexpr std::string_view kNames[] = {
+      "bool",   "int32",   "int64",   "uint32",   "uint64",   "sint32",
+      "sint64", "fixed32", "fixed64", "sfixed32", "sfixed64", "float",
+      "double", "enum",    "string",  "bytes",    "message",  "warren.EntityRef"};
+  static_assert(std::size(kNames) == static_cast<std::size_t>(FieldKind::kEntity) + 1);
+  return kNames[static_cast<std::size_t>(kind)];
+}
+
 }  // namespace warren::detail

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "warren/entity.h"
@@ -38,18 +39,59 @@ struct ImageColumn {
   std::vector<const TypeInfo*> needs = {};
 };
 
+/// A message as a save held it, for a schema that lacks its type or some of its fields.
+struct OpaqueValue {
+  /// The type as the save described it. A field that it does not list is of unknown type.
+  std::shared_ptr<const TypeInfo> type = {};
+  /// Its references count, from 1, into `references`.
+  std::string patch = {};
+  std::vector<Entity> references = {};
+};
+
+/// An instance of a component that the schema lacks.
+struct OpaqueComponent {
+  Entity entity = {};
+  OpaqueValue value = {};
+  double expiry = kNever;
+  bool disabled = false;
+  bool multi = false;
+  /// The names of what its type needed, shared with the others of its save. It may be null.
+  std::shared_ptr<const std::vector<std::string>> needs = {};
+};
+
+/// An entity's instances of a component as they were saved, with fields that the schema lacks.
+struct Remainder {
+  Entity entity = {};
+  const TypeInfo* type = nullptr;
+  std::vector<OpaqueValue> instances = {};
+  /// Whether they differed from the template's.
+  bool played = false;
+};
+
+/// A component that play removed, and that another version of the entity's template may have.
+struct Removal {
+  Entity entity = {};
+  std::string type = {};
+};
+
 struct ImageTree {
   std::size_t Count() const { return parents.size() - 1; }
 
   /// 0 for an entity at the top.
   std::vector<std::uint32_t> parents = {0};
   std::vector<ImageColumn> columns = {};
+  std::vector<OpaqueComponent> opaque = {};
+  std::vector<Remainder> remainders = {};
 };
 
 /// A template with every value resolved. Its references are always numbers, of its own entities.
 struct ImageTemplate : ImageTree {
   std::string name = {};
   std::vector<std::string> names = {""};
+  /// Node numbers, each with a name that the node had earlier.
+  std::vector<std::pair<std::uint32_t, std::string>> renamed_from = {};
+  /// The nodes that only an earlier version had.
+  std::vector<std::uint32_t> bygone = {};
 };
 
 struct ImageOrigin {
@@ -68,24 +110,6 @@ struct ImageTable {
   std::vector<std::uint32_t> holes = {};
 };
 
-/// A message whose type the schema lacks.
-struct OpaqueValue {
-  std::string type = {};
-  /// Its references count, from 1, into `references`.
-  std::string patch = {};
-  std::vector<Entity> references = {};
-};
-
-struct OpaqueComponent {
-  Entity entity = {};
-  OpaqueValue value = {};
-  double expiry = kNever;
-  bool disabled = false;
-  bool multi = false;
-  /// The names of what its type needed, shared with the others of its save. It may be null.
-  std::shared_ptr<const std::vector<std::string>> needs = {};
-};
-
 /// The values are stored in saves.
 enum class EventStage : std::uint8_t {
   kQueued = 0,
@@ -99,6 +123,7 @@ enum class EventStage : std::uint8_t {
 struct ImageEvent {
   /// Empty when the schema lacks the type.
   std::optional<Value> value = {};
+  /// Has a type when the schema lacks that, or some of its fields.
   OpaqueValue opaque = {};
   EventStage stage = EventStage::kQueued;
   /// `EventTarget` bits, or 0 for every entity.
@@ -116,16 +141,19 @@ struct WorldImage : ImageTree {
   /// Whether it is stored as differences from its templates, whose later edits then show through.
   bool delta = false;
   double time = 0;
+  std::uint32_t game_version = 0;
   std::vector<ImageTemplate> templates = {};
   std::vector<ImageOrigin> origins = {{}};
+  /// The bygone nodes whose entities play destroyed. A spawn that lacks any other never had it.
+  std::vector<ImageOrigin> buried = {};
   /// Each entity is in exactly one.
   std::vector<ImageTable> tables = {};
   std::vector<ImageEvent> events = {};
-  std::vector<OpaqueComponent> opaque = {};
+  std::vector<Removal> removals = {};
 
   /// In an image taken from a world: 0 for an entity that is dead or outside the image.
   std::function<std::uint32_t(Entity)> number_of = {};
-  /// In an image read from a save: what the cells point into.
+  /// What cells point into, unless that is the world.
   std::shared_ptr<void> memory = {};
 };
 

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "compare.h"
+#include "warren/detail/alignment.h"
+
+namespace warren::detail {
+namespace {
+
+/// 0 for what is no finite number.
+float NumberOf(const FieldInfo& field, const void* value) {
+  if (field.kind == FieldKind::kMessage || field.kind == FieldKind::kEnum || IsText(field.kind)) {
+    return 0;
+  }
+  const std::uint64_t bits = LoadNumber(field, value);
+  double number = 0;
+  if (field.kind == FieldKind::kFloat)
+    number = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  if (field.kind == FieldKind::kDouble) number = std::bit_cast<double>(bits);
+  if (IsSigned(field.kind)) number = static_cast<double>(static_cast<std::int64_t>(bits));
+  if (IsUnsigned(field.kind)) number = static_cast<double>(bits);
+  constexpr double kLargest = 1e30;
+  return std::abs(number) < kLargest ? static_cast<float>(number) : 0;
+}
+
+std::uint64_t DigestOf(const FieldInfo& field, const void* value, ReferenceMap map) {
+  if (field.kind == FieldKind::kMessage) return HashValue({*field.message, value}, 0, map);
+  const Raw raw = LoadRaw(field, value);
+  if (IsText(field.kind)) return TypeIdOf(raw.text);
+  return field.kind == FieldKind::kEntity ? Translate(raw.number, map) : raw.number;
+}
+
+}  // namespace
+
+std::uint64_t MixHashes(std::uint64_t first, std::uint64_t second) {
+  const std::uint64_t mixed = (std::rotl(first, 27) + 1) * 0xD6E8FEB86659FD93U ^ second;
+  return (mixed ^ (mixed >> 32U)) * 0x9E3779B97F4A7C15U;
+}
+
+void Content::Add(std::uint64_t place, ConstView message, bool with_state, ReferenceMap map) {
+  for (const FieldInfo& field : message.type->fields) {
+    if (field.transient || (field.state && !with_state)) continue;
+    Trait trait = {MixHashes(place, field.number), 0};
+    const bool single = !IsRepeated(field);
+    const void* own = ValueAddress(message, field);
+    if (single && !IsPresent(message, field)) continue;
+    if (single && field.kind == FieldKind::kMessage && !field.message->indivisible) {
+      Add(trait.place, {*field.message, own}, with_state, map);
+      continue;
+    }
+    ForEachValue(message, field, [&](const void* value) {
+      trait.digest = MixHashes(trait.digest, DigestOf(field, value, map));
+    });
+    if (single && field.kind == FieldKind::kMessage) {
+      const auto parts = field.message->fields;
+      for (std::size_t i = 0; i < std::min(parts.size(), trait.numbers.size()); ++i) {
+        if (IsRepeated(parts[i])) continue;
+        trait.numbers[i] = NumberOf(parts[i], Offset(own, parts[i].layout.offset));
+      }
+    } else if (single) {
+      trait.numbers[0] = NumberOf(field, own);
+    }
+    traits_.push_back(trait);
+  }
+}
+
+void Content::Add(std::uint64_t place, std::uint64_t digest) { traits_.push_back({place, digest}); }
+
+void Content::Seal() {
+  std::sort(traits_.begin(), traits_.end(),
+            [](const Trait& a, const Trait& b) { return a.place < b.place; });
+  for (const Trait& trait : traits_) {
+    digest_ = MixHashes(MixHashes(digest_, trait.place), trait.digest);
+  }
+}
+
+Content::Distance Content::DistanceTo(const Content& other) const {
+  Distance distance;
+  auto a = traits_.begin();
+  auto b = other.traits_.begin();
+  while (a != traits_.end() && b != other.traits_.end()) {
+    if (a->place != b->place) {
+      ++distance.differing;
+      ++(a->place < b->place ? a : b);
+      continue;
+    }
+    distance.differing += a->digest != b->digest ? 1 : 0;
+    double apart = 0;
+    for (std::size_t i = 0; i < a->numbers.size(); ++i) {
+      apart += std::abs(double{a->numbers[i]} - b->numbers[i]);
+    }
+    // The root keeps a field of large numbers from drowning the others. It is exactly rounded, so
+    // every platform pairs alike.
+    distance.gap += std::sqrt(apart);
+    ++a;
+    ++b;
+  }
+  distance.differing += static_cast<std::size_t>((traits_.end() - a) + (other.traits_.end() - b));
+  return distance;
+}
+
+}  // namespace warren::detail
