@@ -40,7 +40,7 @@ if(TARGET warren)
 endif()
 
 install(DIRECTORY proto/ DESTINATION ${data_dir}/proto)
-install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/warren)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/warren)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/warren)
 
 configure_package_config_file(tools/cmake/WarrenConfig.cmake.in package/WarrenConfig.cmake
