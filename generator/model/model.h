@@ -126,7 +126,7 @@ struct File : Declaration {
 class Model {
  public:
   explicit Model(Sources inputs) : sources(std::move(inputs)) {}
-  Model(Model&&) = default;
+  Model(Model&&) = default;  // NOLINT(performance-noexcept-move-constructor): a deque's allocates.
   Model& operator=(Model&&) = default;
   ~Model() = default;
 

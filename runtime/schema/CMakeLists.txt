@@ -49,3 +49,9 @@ target_include_directories(warren_schema PRIVATE src)
 # Otherwise g++ inlines none of the codec's small functions in position-independent code.
 target_compile_options(warren_schema PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 target_link_libraries(warren_schema PRIVATE nanopb::protobuf-nanopb-static)
+
+# For Warren's CI: every program of this build appends the code of each diagnostic to that file.
+if(WARREN_CODE_LOG)
+  set_source_files_properties(src/result.cpp PROPERTIES
+                              COMPILE_DEFINITIONS WARREN_CODE_LOG="${WARREN_CODE_LOG}")
+endif()

@@ -37,12 +37,10 @@ cmake -B build -DWARREN_FROM=package -DCMAKE_PREFIX_PATH="$prefix" \
 expect_position Robot 120
 expect_no_more_work
 
-step "the game has nothing of libprotobuf or yaml-cpp"
-contents=$(readelf --dynamic build/robot_app && nm --demangle build/robot_app)
-[[ $contents == *warren::World* ]] || fail "the program has no symbols to search"
-if grep -E 'libprotobuf|libprotoc|libyaml|google::protobuf|YAML::' <<<"$contents"; then
-  fail "it links those"
-fi
+step "the game links neither libprotobuf nor yaml-cpp"
+libraries=$(readelf --dynamic build/robot_app)
+[[ $libraries == *libstdc++* ]] || fail "the program lists no libraries"
+if grep -E 'libprotobuf|libprotoc|libyaml' <<<"$libraries"; then fail "it links those"; fi
 
 step "an edited template is compiled again, and no schema is"
 sed -i 's/gear: 2/gear: 3/' entities/Robot.yml

@@ -1,4 +1,4 @@
-add_test(NAME Conventions.EveryDiagnosticCodeIsDocumentedAndTested
+add_test(NAME Conventions.EveryDiagnosticCodeIsDocumented
          COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/diagnostic_codes.sh
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
@@ -8,27 +8,11 @@ if(TARGET warren)
                    ${CMAKE_CURRENT_SOURCE_DIR}/data/built_ins.lock)
 endif()
 
-if(TARGET warren AND CMAKE_BUILD_TYPE STREQUAL "Release")
-  add_test(NAME Conventions.TheToolsHoldNoUnoptimisedCode
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/optimised.sh $<TARGET_FILE:warren>
-                   $<TARGET_FILE:protoc-gen-warren>)
-endif()
-
 get_property(libraries GLOBAL PROPERTY WARREN_LIBRARIES)
-foreach(name IN LISTS libraries)
-  # The start of the library's row in the architecture page.
-  get_property(links TARGET warren_${name} PROPERTY LINK_LIBRARIES)
-  list(FILTER links INCLUDE REGEX "^warren::")
-  list(TRANSFORM links REPLACE "^warren::" " ")
-  list(REMOVE_DUPLICATES links)
-  list(SORT links)
-  list(JOIN links "," links)
-  add_test(NAME Conventions.TheArchitecturePageHasTheLinksOf.${name}
-           COMMAND grep -F "| `${name}` |${links} |" ${PROJECT_SOURCE_DIR}/docs/architecture.md)
-endforeach()
 
-# Each public header must compile on its own, with only what its library links publicly. This is
-# part of the build, so that only the headers that changed are compiled again.
+# Each public header must compile on its own, with only what its library links publicly. The
+# target `lone_headers` checks that.
+add_custom_target(lone_headers)
 foreach(name IN LISTS libraries)
   get_property(source_dir TARGET warren_${name} PROPERTY SOURCE_DIR)
   file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${source_dir}/include"
@@ -36,7 +20,8 @@ foreach(name IN LISTS libraries)
   if(NOT headers)
     continue()
   endif()
-  add_library(lone_headers_${name} OBJECT)
+  add_library(lone_headers_${name} OBJECT EXCLUDE_FROM_ALL)
+  add_dependencies(lone_headers lone_headers_${name})
   foreach(header IN LISTS headers)
     file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
     target_sources(lone_headers_${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)

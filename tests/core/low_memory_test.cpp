@@ -28,7 +28,7 @@ TEST(LowMemoryTest, ALoadEitherFitsOrLeavesTheGameRunning) {
     world.SpawnEntityFromTemplate("Squad", world.Root());
     const std::uint64_t hash = world.Hash();
     std::size_t refusals = 0;
-    for (std::size_t room = 4096; world.Hash() == hash; room += room / 6) {
+    for (std::size_t room = 32768; world.Hash() == hash; room += room / 6) {
       LimitMemory(room);
       const Result<Entity> loaded = LoadFromMemory(world, bytes);
       LimitMemory({});

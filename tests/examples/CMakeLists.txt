@@ -20,6 +20,6 @@ if(WARREN_INSTALL)
   add_test(NAME Consumer.BuildsTanksOutside
            COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tanks_installed.sh ${PROJECT_BINARY_DIR}
                    ${PROJECT_SOURCE_DIR}/examples/tanks)
-  set_tests_properties(Consumer.BuildsTanksOutside PROPERTIES LABELS consumer
+  set_tests_properties(Consumer.BuildsTanksOutside PROPERTIES LABELS consumer_matrix
                        ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
 endif()

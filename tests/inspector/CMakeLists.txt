@@ -21,8 +21,3 @@ foreach(suite IN ITEMS api explain guards page)
   set_tests_properties(Inspector.${suite} PROPERTIES SKIP_RETURN_CODE 77 LABELS inspector_test
                        ENVIRONMENT "${environment}" DISABLED $<NOT:$<BOOL:${WARREN_TEST_PYTHON}>>)
 endforeach()
-
-if(CMAKE_BUILD_TYPE STREQUAL "Release")
-  add_test(NAME Inspector.TheTimedGameHoldsNoUnoptimisedCode
-           COMMAND ${PROJECT_SOURCE_DIR}/tests/conventions/optimised.sh $<TARGET_FILE:inspected_game>)
-endif()

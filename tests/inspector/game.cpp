@@ -54,7 +54,7 @@ class Game {
 
   void Play(bool paused) {
     warren::Inspector inspector = *warren::Inspector::Start(world_, {.paused = paused});
-    std::cout << inspector.Address() << std::endl;
+    std::cout << inspector.Address() << '\n' << std::flush;
     for (pollfd input = {.fd = 0, .events = POLLIN, .revents = 0};;) {
       const std::int64_t start = Nanoseconds();
       const bool advance = inspector.Poll();
@@ -67,7 +67,7 @@ class Game {
       std::string verb;
       std::string operand;
       if (!(std::cin >> verb) || !std::getline(std::cin, operand)) return;
-      std::cout << Obey(verb, operand.empty() ? operand : operand.substr(1)) << std::endl;
+      std::cout << Obey(verb, operand.empty() ? operand : operand.substr(1)) << '\n' << std::flush;
     }
   }
 
@@ -80,7 +80,7 @@ class Game {
     if (verb == "load") return world_.LoadTemplate(operand) ? "done" : "failed";
     if (verb == "longest-poll") return std::to_string(std::exchange(longest_poll_, 0));
     if (verb == "stall") {
-      std::cout << "stalled" << std::endl;
+      std::cout << "stalled" << '\n' << std::flush;
       std::string ignored;
       std::getline(std::cin, ignored);
     }

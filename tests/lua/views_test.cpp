@@ -20,8 +20,7 @@ TEST_F(LuaViews, MessagesInAListMoveAsTablesDo) {
            "local t = a[2]; table.remove(a, 1); t.count = 9",
            "local t = a[2]; table.insert(a, 1, {count = 0}); t.count = 9",
            "local t = a[1]; table.remove(a, 1); table.insert(a, t)",
-           "local t = a[1]; table.sort(a, function(x, y) return x.count > y.count end); t.count = "
-           "9",
+           "local t = a[1]; table.sort(a, function(x, y) return x.count>y.count end); t.count = 9",
            "local t = a[2]; for i = 3, 1, -1 do if a[i] == t then table.remove(a, i) end end",
            "table.move(a, 1, 2, 2)",
        }) {

@@ -102,7 +102,7 @@ class ClientProcess {
   }
   std::string Report() {
     std::string text;
-    std::rewind(report_);
+    EXPECT_EQ(std::fseek(report_, 0, SEEK_SET), 0);
     for (int c = 0; (c = std::fgetc(report_)) != EOF;) text += static_cast<char>(c);
     return text;
   }

@@ -51,6 +51,6 @@ if(WARREN_INSTALL)
   # The tests above are built by this build's generator, so this one uses Make.
   add_test(NAME Consumer.SwapsRebuiltSystemsThreeTimes
            COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/rebuild.sh)
-  set_tests_properties(Consumer.SwapsRebuiltSystemsThreeTimes PROPERTIES LABELS consumer ENVIRONMENT
+  set_tests_properties(Consumer.SwapsRebuiltSystemsThreeTimes PROPERTIES LABELS consumer_matrix ENVIRONMENT
     "CMAKE_GENERATOR=Unix Makefiles;CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS};WARREN_BUILD=${PROJECT_BINARY_DIR}")
 endif()

@@ -25,10 +25,14 @@ test_module(save_suite SOURCES save_test.cpp DEPENDS base_templates)
 target_link_libraries(save_suite PRIVATE warren::save warren::scene warren_test_workspace)
 target_include_directories(save_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
 warren_test(save_test
-  SOURCES damage_test.cpp evolution_test.cpp game_build.cpp matching_test.cpp passage_test.cpp
-          resume_test.cpp retyping_test.cpp
-  LIBRARIES ecology save_fuzz_target save_suite warren::authoring warren::scene warren_schema_tools
-            warren_test_workspace)
+  SOURCES damage_test.cpp evolution_test.cpp resume_test.cpp
+  LIBRARIES ecology save_fuzz_target save_suite warren::scene warren_test_workspace)
+# These make each version of a game from text, which takes the generator's libraries.
+if(TARGET warren_schema_tools)
+  target_sources(save_test PRIVATE
+    game_build.cpp matching_test.cpp passage_test.cpp retyping_test.cpp)
+  target_link_libraries(save_test PRIVATE warren::authoring warren_schema_tools)
+endif()
 target_compile_definitions(save_test PRIVATE
   WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   WARREN_PROTOC="${WARREN_PROTOC}"

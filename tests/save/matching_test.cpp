@@ -22,7 +22,7 @@ std::string Coins(std::initializer_list<const char*> coins, const std::string& n
 }
 
 class Patched : public testing::TestWithParam<bool> {
- protected:
+ public:
   void Start(const std::string& level) {
     game.world->AddTemplate(game.Compile(level));
     game.Spawn();

@@ -21,7 +21,7 @@ std::string Text(std::string_view marked, bool full) {
 }
 
 class Passage : public testing::TestWithParam<bool> {
- protected:
+ public:
   void Start(std::string_view schema, std::string_view level) {
     full.emplace(Text(schema, true), Text(level, true));
     lesser.emplace(Text(schema, false), Text(level, false));
@@ -110,9 +110,7 @@ TEST_P(Passage, TheyGoWithTheirComponentAndWithAReservedNumber) {
   GoThere();
   EXPECT_THAT(lesser->Save(), HasSubstr("secret"));
   lesser->world->Remove(lesser->Find("a"), lesser->Type("A"));
-  lesser->world->ApplyTemplateToEntity(
-      Patch{{{.target = NodeTarget::kSelf, .components = {{lesser->Type("A").id}}}}},
-      lesser->Find("a"));
+  lesser->world->Add(lesser->Find("a"), Value(lesser->Type("A")));
   ASSERT_EQ(lesser->Get(lesser->Find("a"), "A.x"), "0");
   EXPECT_THAT(lesser->Save(), Not(HasSubstr("secret")));
 }

@@ -2,10 +2,16 @@
 
 #include <cstdio>
 #include <cstdlib>
+#if defined(WARREN_CODE_LOG)
+#include <fstream>
+#endif
 
 namespace warren {
 
 void Status::Add(Diagnostic diagnostic) {
+#if defined(WARREN_CODE_LOG)
+  std::ofstream(WARREN_CODE_LOG, std::ios::app) << diagnostic.code + '\n';
+#endif
   failed_ = failed_ || diagnostic.severity == Severity::kError;
   diagnostics_.push_back(std::move(diagnostic));
 }

@@ -26,7 +26,8 @@ using Kinds = std::tuple<Components::Health, Components::Burning, Components::Ac
 template <class Visit>
 void WithType(Kind kind, const Visit& visit) {
   int index = 0;
-  std::apply([&](auto... types) { ((index++ == kind ? visit(types) : void()), ...); }, Kinds());
+  std::apply([&](const auto&... types) { ((index++ == kind ? visit(types) : void()), ...); },
+             Kinds());
 }
 
 /// A component's one number; 0 for a tag.

@@ -44,9 +44,9 @@ TemplateCapturer::TemplateCapturer(WorldState& world, WorldImage& image, EntityI
 void TemplateCapturer::RecallBygones(EntityIndex top) {
   const Bygones& bygones = world_.templates.bygones;
   const Entities& entities = world_.storage.entities;
-  std::unordered_map<const Prefab*, std::set<std::uint32_t>> wanted;
+  std::map<std::string, std::set<std::uint32_t>> wanted;
   const auto want = [&](std::uint32_t key) {
-    if (const Prefab* current = bygones.TemplateOf(key)) wanted[current].insert(key);
+    if (const Prefab* current = bygones.TemplateOf(key)) wanted[current->source.name].insert(key);
   };
   std::unordered_set<std::uint32_t> spawns;
   for (EntityIndex entity = top; entity != 0; entity = entities.Next(entity, top)) {
@@ -56,7 +56,8 @@ void TemplateCapturer::RecallBygones(EntityIndex top) {
     for (const std::uint32_t key : bygones.BuriedIn(origin.spawn)) want(key);
   }
   image_.memory = recalled_ = std::make_shared<Recalled>();
-  for (const auto& [current, keys] : wanted) {
+  for (const auto& [name, keys] : wanted) {
+    const Prefab* current = world_.templates.lineage.Current(name).get();
     const Prefab& whole = *((*recalled_)[current] = bygones.Recall(*current, keys));
     for (auto node = static_cast<std::uint32_t>(current->nodes.size()); node < whole.nodes.size();
          ++node) {

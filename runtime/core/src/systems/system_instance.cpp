@@ -88,6 +88,7 @@ bool HasFunction(const PhaseEntry& phase) {
 Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(WorldState& world,
                                                                const SystemEntry& entry,
                                                                std::string name) {
+  // NOLINTNEXTLINE(modernize-make-unique): clang 14 cannot make an aggregate so.
   std::unique_ptr<SystemInstance> system(new SystemInstance{entry, std::move(name)});
   TermResolver resolver(world, *system);
   std::vector<TermSpec> specs(entry.terms.begin(), entry.terms.end());

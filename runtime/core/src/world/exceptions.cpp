@@ -40,7 +40,7 @@ void Exceptions::ReportAll() {
 
 void Exceptions::ThrowFirst() {
   const auto place = held_.begin() + static_cast<std::ptrdiff_t>(outer_count_);
-  const std::exception_ptr first = *place;
+  const std::exception_ptr first = std::move(*place);
   held_.erase(place);
   ReportAll();
   std::rethrow_exception(first);

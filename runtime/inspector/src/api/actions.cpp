@@ -82,7 +82,7 @@ Result<Json> EraseElement(Request& request) { return Edit(request, nullptr); }
 Result<Json> AddComponent(Request& request) {
   const Entity entity = request.GetEntity();
   Result<Value> value = ReadMessage(request, "component", TypeKind::kComponent);
-  return Done(value ? request.world.Add(entity, std::move(*value)) : Status(value));
+  return Done(value ? request.world.Add(entity, *value) : Status(value));
 }
 
 Result<Json> RemoveComponent(Request& request) {
