@@ -1,10 +1,12 @@
 find_package(nanopb CONFIG REQUIRED)
 
 warren_library(schema
-  src/alignment.cpp
+  src/alignment/alignment.cpp
+  src/alignment/content.cpp
+  src/alignment/drift.cpp
+  src/alignment/neighbours.cpp
   src/checks.cpp
   src/compare.cpp
-  src/content.cpp
   src/decoder.cpp
   src/diagnostic.cpp
   src/dynamic_layout.cpp

@@ -95,6 +95,15 @@ TEST(Usage, TwoDashesEndTheOptions) {
   EXPECT_EQ(run.out, "");
 }
 
+TEST(Usage, ALayoutProbeWithoutDebugInformationIsAFault) {
+  const Workspace workspace;
+  workspace.Write("a.proto", "syntax = 'proto3';");
+  const Outcome run = workspace.Warren({"read-layout-probe", "a.proto", "game", "layouts",
+                                        "--import-root", ".", "--schema", "a.proto"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("[W0560]"));
+}
+
 TEST(Usage, FaultsHaveNoColourOffATerminal) {
   const Outcome run = Workspace().Warren({"lock", "--proto", "gone"});
   EXPECT_EQ(run.status, 1);

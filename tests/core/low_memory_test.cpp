@@ -22,6 +22,11 @@ TEST(LowMemoryTest, ALoadEitherFitsOrLeavesTheGameRunning) {
     large.Add(*large.SpawnEntityFromTemplate("Squad", large.Root()), Shield{i}, 5);
   const std::string bytes = *SaveToMemory(large);
 
+  LimitMemory(32768);
+  const Status unsaved = SaveToMemory(large);
+  LimitMemory({});
+  EXPECT_THAT(Codes(unsaved), ElementsAre("W0510"));
+
   for (const bool patched : {false, true}) {
     World world({.modules = {modules::kit()}});
     world.AddTemplate(Squad(patched));

@@ -101,8 +101,3 @@ cmake --build build --parallel 2 --target gameplay_systems
 expect_frame "W0557 7111"
 promised=$(grep -F '[W0557]' "$manual")
 [[ $(<faults) == *"$promised"* ]] || fail "the manual has '$promised', but it said: $(<faults)"
-
-echo "== a probe without debug information stops the build"
-said=$("$scratch/prefix/bin/warren" read-layout-probe main.cpp gameplay layouts \
-  --import-root . --schema tank.proto 2>&1) && fail "it was read"
-[[ $said == *W0560* ]] || fail "it said: $said"

@@ -25,7 +25,7 @@ test_module(save_suite SOURCES save_test.cpp DEPENDS base_templates)
 target_link_libraries(save_suite PRIVATE warren::save warren::scene warren_test_workspace)
 target_include_directories(save_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
 warren_test(save_test
-  SOURCES damage_test.cpp evolution_test.cpp resume_test.cpp
+  SOURCES damage_test.cpp evolution_test.cpp large_level_test.cpp resume_test.cpp
   LIBRARIES ecology save_fuzz_target save_suite warren::scene warren_test_workspace)
 # These make each version of a game from text, which takes the generator's libraries.
 if(TARGET warren_schema_tools)

@@ -39,8 +39,7 @@ Template GameBuild::Compile(const std::string& level) const {
 std::string GameBuild::Get(Entity entity, const std::string& path, std::size_t instance) const {
   const std::size_t dot = path.find('.');
   const ConstView component = world->Get(entity, Type(path.substr(0, dot)), instance);
-  const Result<Scalar> value = component.data != nullptr ? GetField(component, path.substr(dot + 1))
-                                                         : Scalar(std::string("-"));
+  const Result<Scalar> value = GetField(component, path.substr(dot + 1));
   if (!value) return "-";
   const auto spell = [&]<class T>(const T& held) -> std::string {
     if constexpr (std::is_same_v<T, Entity>) {

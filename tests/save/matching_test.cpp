@@ -84,6 +84,22 @@ TEST_P(Patched, AnEditBesideAnInsertionGoesByLikeness) {
   EXPECT_EQ(Each("Coin.x"), "99 20");
 }
 
+TEST_P(Patched, ADeletionAndAnInsertionDoNotShiftEditedCoins) {
+  Start(Coins({"x: 10", "x: 20", "x: 30"}));
+  game.world->Destroy(Child(1));
+  ExpectGuess(Patch(Coins({"x: 20, worth: 1", "x: 30, worth: 1", "x: 99, worth: 1"})), "#2");
+  EXPECT_EQ(Each("Coin.x"), "30 99");
+}
+
+TEST_P(Patched, ARenamedParentIsKnownByMostOfItsChildren) {
+  const std::string coins = "Children: [{Coin: {x: 1}}, {Coin: {x: 2}}";
+  Start("Children: [{Identifier: {name: cave}, " + coins + "]}]");
+  game.world->Destroy(*game.world->Children(Child(0)).begin());
+  ExpectGuess(Patch("Children: [{Identifier: {name: cavern}, " + coins + ", {Coin: {x: 3}}]}]"),
+              "cavern");
+  EXPECT_EQ(Each("Identifier.name") + " " + game.OfChildren(Child(0), "Coin.x"), "cavern 2 3");
+}
+
 TEST_P(Patched, ARenamedChildThatWasDestroyedStaysAway) {
   const auto level = [](const std::string& name) {
     return "Children: [{Identifier: {name: " + name +

@@ -128,6 +128,20 @@ TEST_P(Passage, EachInstanceOfAMultiComponentKeepsItsOwn) {
       "20-");
 }
 
+TEST_P(Passage, InstancesThatHaveAllCountedDownKeepTheirOwn) {
+  Start(
+      "message Buff { option (warren.message).multi = true; required int32 left = 1; |required "
+      "int32 power = 2;| }",
+      "{Identifier: {name: a}, Buff: [{left: 10|, power: 100|}, {left: 9|, power: 2|}]}");
+  GoThere();
+  for (const std::int64_t i : {0, 1})
+    SetField(lesser->world->Modify(lesser->Find("a"), lesser->Type("Buff"), i), "left", 9 - i);
+  ComeBack();
+  EXPECT_EQ(full->Get(full->Find("a"), "Buff.power", 0) + " " +
+                full->Get(full->Find("a"), "Buff.power", 1),
+            "100 2");
+}
+
 TEST_P(Passage, AnOlderBuildKnowsWhatHasBeenRenamed) {
   full.emplace(
       "message Wallet { option (warren.message).renamed_from = 'Purse'; "

@@ -506,6 +506,8 @@ TEST_F(SaveTest, TheManualsMigrationScalesOnlyOldSaves) {
     ASSERT_TRUE(LoadAnyVersion(world, folder.Path("slot.save")));
     EXPECT_EQ(world.Get<Health>(ChildrenOf(world, root).at(0))->points, 70);
   }
+  Save(world, folder.Path("slot.save"), {.game_version = 3});
+  EXPECT_THAT(Codes(LoadAnyVersion(world, folder.Path("slot.save"))), ElementsAre("W0511"));
 }
 
 TEST_F(SaveTest, TheManualsExamplesWork) {

@@ -37,6 +37,11 @@ TEST(LiveData, AStringWithNoTerminatorIsNeverCutWithoutAWord) {
   EXPECT_STREQ(copy.scalars.name, "xxxxxxx");
 }
 
+TEST(LiveData, AnAbsentComponentsViewIsAnErrorToReadOrWrite) {
+  EXPECT_FALSE(GetField(ConstView(), "id"));
+  EXPECT_FALSE(SetField(View(), "id", true));
+}
+
 TEST(LiveData, AnEmptiedListDoesNotComeBackAsItsDefault) {
   sample::Everything value;
   ASSERT_EQ(value.few_count, 2U);

@@ -44,16 +44,23 @@ Result<Entity> LoadBytes(World& world, std::optional<std::string_view> bytes,
   return {*top, status};
 }
 
-}  // namespace
-
-Result<std::string> SaveToMemory(const World& world, const SaveOptions& options) {
+Result<std::string> WriteBytes(const World& world, const SaveOptions& options) {
   Result<detail::WorldImage> image =
       detail::CaptureImage(world, options.subtree.value_or(world.Root()), !options.snapshot);
-  if (!image) return detail::ReportUnlessRead<Status>(world, image);
+  if (!image) return Status(image);
   image->game_version = options.game_version;
   Result<std::string> bytes = detail::EncodeSave(*image);
   bytes.Add(image);
-  return detail::ReportUnlessRead(world, std::move(bytes));
+  return bytes;
+}
+
+}  // namespace
+
+Result<std::string> SaveToMemory(const World& world, const SaveOptions& options) {
+  std::optional<Result<std::string>> bytes;
+  if (!detail::FitsInMemory([&] { bytes = WriteBytes(world, options); }))
+    bytes = detail::OutOfMemory();
+  return detail::ReportUnlessRead(world, std::move(*bytes));
 }
 
 Status Save(const World& world, const std::string& path, const SaveOptions& options) {

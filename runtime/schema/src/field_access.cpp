@@ -194,13 +194,24 @@ void* Create(View message, const std::vector<Step>& steps) {
 }  // namespace
 }  // namespace detail
 
+namespace {
+
+Diagnostic NoMessage(std::string_view path) {
+  return {"W0312", "there is no message to find '" + std::string(path) +
+                       "' in, as when a component is absent"};
+}
+
+}  // namespace
+
 Result<Scalar> GetField(ConstView message, std::string_view path) {
+  if (message.data == nullptr) return NoMessage(path);
   detail::PathResolver resolver(message, path, /*writing=*/false);
   if (const auto refusal = resolver.Resolve()) return resolver.Error(*refusal);
   return detail::ReadScalar(resolver.Leaf(), resolver.Address());
 }
 
 Status SetField(View message, std::string_view path, const Scalar& value) {
+  if (message.data == nullptr) return NoMessage(path);
   detail::PathResolver resolver(message, path, /*writing=*/true);
   detail::Raw raw;
   std::optional<detail::Refusal> refusal = resolver.Resolve();

@@ -9,7 +9,7 @@
 namespace warren::detail {
 namespace {
 
-ImageTemplate ImageOf(const Prefab& prefab) {
+ImageTemplate ImageOf(const Prefab& prefab, bool with_values) {
   ImageTemplate image;
   image.name = prefab.source.name;
   std::map<ComponentId, ImageColumn> columns;
@@ -22,7 +22,7 @@ ImageTemplate ImageOf(const Prefab& prefab) {
     }
     if (node.bygone) image.bygone.push_back(number);
     for (const Prefab::Part& part : node.parts) {
-      if (part.store->type.Info().transient) continue;
+      if (!with_values || part.store->type.Info().transient) continue;
       ImageColumn& column = columns[part.store->id];
       column.type = &part.store->type.Info();
       for (const Value& value : part.instances) {
@@ -39,6 +39,8 @@ ImageTemplate ImageOf(const Prefab& prefab) {
 TemplateCapturer::TemplateCapturer(WorldState& world, WorldImage& image, EntityIndex top)
     : world_(world), image_(image) {
   if (!world.templates.bygones.IsEmpty()) RecallBygones(top);
+  const auto [prefab, node] = MeaningOf(world.storage.entities.OriginOf(top).key);
+  if (prefab != nullptr && (node != 0 || prefab->tops.size() > 1)) partial_ = prefab;
 }
 
 void TemplateCapturer::RecallBygones(EntityIndex top) {
@@ -76,7 +78,11 @@ std::uint32_t TemplateCapturer::SourceOf(const Prefab& current) {
   if (is_new) {
     const Prefab& whole =
         recalled_ && recalled_->contains(&current) ? *recalled_->at(&current) : current;
-    world_.kept.AddTo(image_.templates.emplace_back(ImageOf(whole)), whole);
+    // A snapshot needs them only to know its entities again, which is not worth all of a level's
+    // values for a part of that level.
+    const bool with_values = image_.delta || &current != partial_;
+    image_.templates.push_back(ImageOf(whole, with_values));
+    if (with_values) world_.kept.AddTo(image_.templates.back(), whole);
   }
   return source->second;
 }

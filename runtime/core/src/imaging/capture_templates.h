@@ -32,6 +32,8 @@ class TemplateCapturer {
   std::unordered_map<std::uint32_t, Lineage::Meaning> bygone_;
   std::unordered_map<const Prefab*, std::uint32_t> sources_;
   std::unordered_map<std::uint32_t, std::uint32_t> spawns_;
+  /// The template of the top entity, if the image holds only a part of its spawn.
+  const Prefab* partial_ = nullptr;
   // An entity is usually of the same spawn as the one before.
   const Prefab* last_prefab_ = nullptr;
   std::uint32_t last_spawn_ = 0;

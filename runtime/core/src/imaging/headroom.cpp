@@ -37,7 +37,7 @@ bool FitsInMemory(FunctionRef<void()> step) {
 }
 
 Diagnostic OutOfMemory() {
-  return Error("W0510", "there is too little memory to load the save beside what the world holds");
+  return Error("W0510", "there is too little memory for the save beside what the world holds");
 }
 
 bool HasHeadroom(std::size_t bytes) {

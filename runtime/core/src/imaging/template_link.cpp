@@ -76,6 +76,13 @@ bool IsList(const Prefab& prefab) {
                        [&](std::uint32_t top) { return !prefab.nodes[top].bygone; }) > 1;
 }
 
+std::size_t BytesToRemember(const Prefab::Node& node) {
+  std::size_t bytes = 6 * kBytesPerEntity;
+  for (const Prefab::Part& part : node.parts)
+    bytes += part.instances.size() * (kBytesPerEntity + part.store->type.Info().layout.size);
+  return bytes;
+}
+
 /// About the most that spawning it takes, with tables that grow as it does.
 std::size_t BytesToSpawn(const Prefab& prefab) {
   std::size_t bytes = 0;
@@ -157,7 +164,9 @@ std::size_t TemplateLink::MostBytes() const {
     if (spawn_counts[i] == 0) continue;
     bytes +=
         spawn_counts[i] * (BytesToSpawn(*source.current) + source.dropped.size() * kBytesPerEntity);
-    bytes += (source.dropped.size() + source.current->stores.size()) * kBytesPerTable;
+    bytes += source.current->stores.size() * kBytesPerTable;
+    for (const std::uint32_t number : source.dropped)
+      bytes += BytesToRemember(source.saved->nodes[number - 1]);
   }
   return bytes;
 }

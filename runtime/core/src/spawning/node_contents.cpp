@@ -1,6 +1,8 @@
 #include "spawning/node_contents.h"
 
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <unordered_map>
 
 #include "spawning/template_values.h"
@@ -23,6 +25,19 @@ Entity Meaning(const Prefab& prefab, std::uint32_t holder, Entity reference) {
       TypeIdOf(prefab.NameOf(static_cast<std::uint32_t>(reference.Bits() - 1))));
 }
 
+void AddParts(const Prefab& prefab, std::uint32_t number, const TypeInfo* identifier,
+              Content& content) {
+  const auto meaning = [&](Entity reference) { return Meaning(prefab, number, reference); };
+  for (const Prefab::Part& part : prefab.nodes[number - 1].parts) {
+    const TypeInfo& type = part.store->type.Info();
+    if (!IsStored(part) || &type == identifier) continue;
+    content.Add(type.id, part.instances.size());
+    for (std::size_t i = 0; i < part.instances.size(); ++i) {
+      content.Add(MixHashes(type.id, i), part.instances[i], true, meaning);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Content> ContentsOf(const Prefab& prefab, const TypeInfo* identifier) {
@@ -30,15 +45,7 @@ std::vector<Content> ContentsOf(const Prefab& prefab, const TypeInfo* identifier
   for (auto number = static_cast<std::uint32_t>(prefab.nodes.size()); number != 0; --number) {
     const Prefab::Node& node = prefab.nodes[number - 1];
     Content& content = contents[number];
-    const auto meaning = [&](Entity reference) { return Meaning(prefab, number, reference); };
-    for (const Prefab::Part& part : node.parts) {
-      const TypeInfo& type = part.store->type.Info();
-      if (!IsStored(part) || &type == identifier) continue;
-      content.Add(type.id, part.instances.size());
-      for (std::size_t i = 0; i < part.instances.size(); ++i) {
-        content.Add(MixHashes(type.id, i), part.instances[i], true, meaning);
-      }
-    }
+    AddParts(prefab, number, identifier, content);
     std::unordered_map<std::string_view, std::uint64_t> namesakes;
     for (auto child = node.links.first_child; child != 0;
          child = prefab.nodes[child - 1].links.next) {
@@ -49,6 +56,68 @@ std::vector<Content> ContentsOf(const Prefab& prefab, const TypeInfo* identifier
     content.Seal();
   }
   return contents;
+}
+
+Content OwnContentOf(const Prefab& prefab, std::uint32_t number, const TypeInfo* identifier) {
+  Content content;
+  AddParts(prefab, number, identifier, content);
+  content.Seal();
+  return content;
+}
+
+std::vector<std::uint64_t> MarksOfChildren(const Prefab& prefab, std::uint32_t number,
+                                           std::span<const Content> contents) {
+  std::vector<std::uint64_t> marks;
+  for (const std::uint32_t child : prefab.ChildrenOf(number)) {
+    if (!prefab.NameOf(child - 1).empty()) marks.push_back(TypeIdOf(prefab.NameOf(child - 1)));
+    for (const Content::Trait& trait : contents[child].Traits())
+      marks.push_back(MixHashes(trait.place, trait.digest));
+  }
+  std::sort(marks.begin(), marks.end());
+  marks.erase(std::unique(marks.begin(), marks.end()), marks.end());
+  return marks;
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> PairByMarks(Marks before, Marks after) {
+  // A mark that many have tells nothing, and following it would take too long.
+  constexpr std::size_t kMostHolders = 4;
+  std::unordered_map<std::uint64_t, std::vector<std::size_t>> holders;
+  for (std::size_t to = 0; to < after.size(); ++to) {
+    for (const std::uint64_t mark : after[to]) holders[mark].push_back(to);
+  }
+  struct Best {
+    void Offer(std::size_t index, std::size_t count) {
+      if (count >= votes) other = count > votes ? index : kUnpaired;
+      votes = std::max(votes, count);
+    }
+    std::size_t other = kUnpaired;
+    std::size_t votes = 0;
+  };
+  std::vector<Best> of_before(before.size());
+  std::vector<Best> of_after(after.size());
+  for (std::size_t from = 0; from < before.size(); ++from) {
+    std::map<std::size_t, std::size_t> votes;
+    for (const std::uint64_t mark : before[from]) {
+      const auto found = holders.find(mark);
+      if (found == holders.end() || found->second.size() > kMostHolders) continue;
+      for (const std::size_t to : found->second) ++votes[to];
+    }
+    for (const auto& [to, count] : votes) {
+      of_before[from].Offer(to, count);
+      of_after[to].Offer(from, count);
+    }
+  }
+  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  for (std::size_t from = 0; from < before.size(); ++from) {
+    const std::size_t to = of_before[from].other;
+    if (to == kUnpaired || of_after[to].other != from) continue;
+    std::vector<std::uint64_t> shared;
+    std::set_intersection(before[from].begin(), before[from].end(), after[to].begin(),
+                          after[to].end(), std::back_inserter(shared));
+    if (2 * shared.size() > std::min(before[from].size(), after[to].size()))
+      pairs.emplace_back(from, to);
+  }
+  return pairs;
 }
 
 bool AreKin(const Prefab::Node& a, const Prefab::Node& b) {

@@ -28,6 +28,13 @@ class Version {
     if (contents_.empty()) contents_ = ContentsOf(prefab, identifier_);
     return contents_[number];
   }
+  std::uint64_t OwnDigestOf(std::uint32_t number) const {
+    return OwnContentOf(prefab, number, identifier_).Digest();
+  }
+  std::vector<std::uint64_t> MarksBelow(std::uint32_t number) {
+    ContentOf(number);
+    return MarksOfChildren(prefab, number, contents_);
+  }
   Alignment::List ContentsOfAll(const Numbers& numbers) {
     Alignment::List list;
     for (const std::uint32_t number : numbers) list.push_back(&ContentOf(number));
@@ -136,6 +143,7 @@ class NodeMatcher {
     }
     if (!bygone.before.empty()) PairReturned(bygone);
     PairUnderNewNames(siblings);
+    PairByChildren(siblings);
     for (auto& [group, alignment] : namesakes) PairEdited(group, alignment);
   }
 
@@ -199,6 +207,31 @@ class NodeMatcher {
     }
   }
 
+  /// Pairs parents whose own components are equal, and whose children mostly hold the same.
+  void PairByChildren(Group siblings) {
+    std::erase_if(siblings.before, [&](std::uint32_t number) {
+      return before_.NodeOf(number).links.first_child == 0;
+    });
+    std::erase_if(siblings.after, [&](std::uint32_t number) {
+      return after_.NodeOf(number).links.first_child == 0;
+    });
+    const auto by_own = [](Version& version, std::uint32_t number) {
+      return version.OwnDigestOf(number);
+    };
+    for (const auto& [digest, group] : Split(siblings, by_own)) {
+      std::vector<std::vector<std::uint64_t>> first;
+      std::vector<std::vector<std::uint64_t>> second;
+      for (const std::uint32_t number : group.before) first.push_back(before_.MarksBelow(number));
+      for (const std::uint32_t number : group.after) second.push_back(after_.MarksBelow(number));
+      for (const auto& [i, k] : PairByMarks(first, second)) {
+        const std::uint32_t from = group.before[i];
+        const std::uint32_t to = group.after[k];
+        Pair(from, to,
+             before_.NameOf(from) != after_.NameOf(to) || i != k || first.size() != second.size());
+      }
+    }
+  }
+
   /// The sibling before, or 0.
   static std::uint32_t Preceding(const Numbers& siblings, std::uint32_t number) {
     const auto place = std::lower_bound(siblings.begin(), siblings.end(), number);
@@ -225,7 +258,8 @@ class NodeMatcher {
       const std::size_t to = alignment.Successors()[i];
       if (to == kUnpaired || !before_.IsFree(group.before[i])) continue;
       Pair(group.before[i], group.after[to],
-           edited && (to != i || group.before.size() != group.after.size()));
+           edited &&
+               (to != i || group.before.size() != group.after.size() || alignment.IsDoubtful(i)));
     }
   }
 
@@ -250,6 +284,17 @@ class NodeMatcher {
     for (const auto& [key, group] : Split(all, ByBoth)) {
       if (IsOneToOne(group) && !before_.ContentOf(group.before[0]).IsEmpty()) {
         moves.emplace(group.before[0], group.after[0]);
+      }
+    }
+    for (const auto& namesakes : Split(all, ByName)) {
+      const Group& group = namesakes.second;
+      Alignment alignment(before_.ContentsOfAll(group.before), after_.ContentsOfAll(group.after));
+      alignment.PairDrifted([&](std::size_t from, std::size_t to) {
+        return AreKin(before_.NodeOf(group.before[from]), after_.NodeOf(group.after[to]));
+      });
+      for (std::size_t i = 0; i < group.before.size(); ++i) {
+        const std::size_t to = alignment.Successors()[i];
+        if (to != kUnpaired) moves.emplace(group.before[i], group.after[to]);
       }
     }
     for (const auto& [from, to] : moves) {

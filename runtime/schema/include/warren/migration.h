@@ -30,6 +30,8 @@ class Migration {
   /// Reads the saved value at `path`, by the names and types that its fields had then. The caller
   /// now answers for that field, so it is no error that Warren could not convert it.
   Result<Scalar> Take(std::string_view path);
+  /// Fails the load with this reason.
+  void Refuse(std::string_view reason);
 
  private:
   friend class detail::save::ValueReader;

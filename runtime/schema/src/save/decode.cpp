@@ -87,7 +87,9 @@ class SaveReader {
     origins_.emplace(image_);
     NoteEarlierNames();
     values_.emplace(image_.game_version, migrate);
-    if (!ReadColumns() || !ReadEvents()) return status_;
+    const bool read = ReadColumns() && ReadEvents();
+    if (values_->Refusal()) return Fault("W0511", *values_->Refusal());
+    if (!read) return status_;
     for (const auto& [name, count] : unknown_) {
       Warn(Cat("the schema has no ", name, "; its ", count,
                count == 1 ? " value is" : " values are",

@@ -27,7 +27,7 @@ Value Reread(const TypeInfo& stored, const TypeInfo& type, Pieces pieces,
 /// For each live value, the one of `before` that it has come from, or `kUnpaired`.
 std::vector<std::size_t> Sources(std::span<const Value> before, std::span<const ConstView> live) {
   const std::vector<Value> after(live.begin(), live.end());
-  return AlignValues(after, before, /*only_alike=*/true);
+  return AlignValues(after, before);
 }
 
 /// Writes a value, and then edits that add what was kept.

@@ -38,7 +38,7 @@ void ValueReader::Read(const StoredValue& stored, const BulkCodec& codec, View v
   }
   // A value may also have outgrown its field, and conversion says which, for a migration.
   if (!stored.as_is || !faults) ReadConverted(codec, value, faults);
-  if (migrate_ && faults) {
+  if (migrate_ && faults && !refusal_) {
     saved_.reset();
     Migration migration(*this, game_version_, value);
     migrate_(migration);
@@ -82,5 +82,6 @@ Result<Scalar> ValueReader::Take(std::string_view path, View value) {
 }  // namespace detail::save
 
 Result<Scalar> Migration::Take(std::string_view path) { return reader_->Take(path, value_); }
+void Migration::Refuse(std::string_view reason) { reader_->Refuse(reason); }
 
 }  // namespace warren

@@ -34,12 +34,16 @@ class ValueReader {
 
   /// For the value that is being migrated.
   Result<Scalar> Take(std::string_view path, View value);
+  void Refuse(std::string_view reason) { refusal_ = reason; }
+  /// Set once a migration has refused the save.
+  const std::optional<std::string>& Refusal() const { return refusal_; }
 
  private:
   void ReadConverted(const BulkCodec& codec, View value, Status& faults);
 
   std::uint32_t game_version_;
   const Migrate& migrate_;
+  std::optional<std::string> refusal_;
   // These are for the current value.
   const StoredValue* stored_ = nullptr;
   std::vector<Misfit> misfits_;

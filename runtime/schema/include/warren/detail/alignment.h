@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -35,15 +34,18 @@ class Content {
     double gap = 0;
   };
   Distance DistanceTo(const Content& other) const;
-  std::size_t FieldCount() const { return traits_.size(); }
+
+  /// One value, at any depth, or one list.
+  struct Trait {
+    std::uint32_t place;
+    /// NaN for what is no number.
+    float number;
+    std::uint64_t digest;
+  };
+  /// In the order of their places.
+  std::span<const Trait> Traits() const { return traits_; }
 
  private:
-  struct Trait {
-    std::uint64_t place;
-    std::uint64_t digest;
-    std::array<float, 4> numbers = {};
-  };
-
   std::vector<Trait> traits_;
   std::uint64_t digest_ = 0;
 };
@@ -65,20 +67,29 @@ class Alignment {
   void PairEqual();
   /// Pairs the rest by likeness and by their places among those that are paired.
   void PairAlike(Kinship are_kin = {});
+  /// A part of that: pairs many items that have all changed in much the same way.
+  void PairDrifted(Kinship are_kin);
   /// Keeps an item from being paired.
   void WithdrawBefore(std::size_t index) { free_before_[index] = false; }
   void WithdrawAfter(std::size_t index) { free_after_[index] = false; }
 
   /// For each item of the first list, its index in the second, or `kUnpaired`.
   const std::vector<std::size_t>& Successors() const { return successors_; }
+  /// Whether an item of the first list was paired by its place alone, among others like it.
+  bool IsDoubtful(std::size_t index) const { return doubtful_[index]; }
 
  private:
   using Indices = std::vector<std::size_t>;
 
   void Pair(std::size_t from, std::size_t to);
   bool PairIfEqual(std::size_t from, std::size_t to);
-  /// Pairs two that are nearer to each other than either is to any other, paired or not.
-  void PairNearest(bool by_gap_too, Kinship are_kin);
+  /// These pair two that are nearer to each other than either is to any other, paired or not: by
+  /// how many of their values differ, or by their numbers, and then by a `margin` of so many times.
+  void PairSharing(Kinship are_kin);
+  void PairNearest(double margin, Kinship are_kin);
+  /// Whether the pairs so far show that the order means nothing.
+  bool IsShuffled() const;
+  static Indices FreeOf(const std::vector<bool>& free);
   /// Pairs runs of free items that follow the same pair, or else that precede it.
   void PairRuns(bool following, Kinship are_kin);
   void PairInOrder(const Indices& from, const Indices& to, Kinship are_kin);
@@ -89,11 +100,11 @@ class Alignment {
   Indices predecessors_;
   std::vector<bool> free_before_;
   std::vector<bool> free_after_;
+  std::vector<bool> doubtful_;
 };
 
 /// For each message in `before`, which one in `after` it has become, or `kUnpaired`. `state`
-/// fields do not count. With `only_alike`, two that differ in most of their fields are not paired.
-std::vector<std::size_t> AlignValues(std::span<const Value> before, std::span<const Value> after,
-                                     bool only_alike = false);
+/// fields do not count.
+std::vector<std::size_t> AlignValues(std::span<const Value> before, std::span<const Value> after);
 
 }  // namespace warren::detail

@@ -1,9 +1,13 @@
 #include "warren/detail/alignment.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <utility>
+
+#include "alignment/drift.h"
 
 namespace warren::detail {
 namespace {
@@ -17,9 +21,9 @@ constexpr std::size_t kWeighedFreely = std::size_t{1} << 17U;
 template <class DistanceOf>
 std::size_t OnlyNearest(std::size_t count, const DistanceOf& distance_of) {
   std::size_t nearest = kUnpaired;
-  std::optional<Content::Distance> least;
+  std::optional<std::size_t> least;
   for (std::size_t i = 0; i < count; ++i) {
-    const Content::Distance distance = distance_of(i);
+    const std::size_t distance = distance_of(i);
     if (least && distance > *least) continue;
     nearest = distance == least ? kUnpaired : i;
     least = distance;
@@ -35,6 +39,23 @@ struct Score {
   Content::Distance distance = {};
 };
 
+/// Whether each item differs from the one in its place only by the same amounts as the first does,
+/// as when timers have all run down. One may then equal what another was.
+bool HaveMovedTogether(const Alignment::List& before, const Alignment::List& after) {
+  if (before.size() != after.size()) return false;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    const auto from = before[i]->Traits();
+    const auto to = after[i]->Traits();
+    if (from.size() != to.size() || from.size() != before[0]->Traits().size()) return false;
+    for (std::size_t k = 0; k < from.size(); ++k) {
+      const float move = after[0]->Traits()[k].number - before[0]->Traits()[k].number;
+      const bool alike = std::abs(to[k].number - from[k].number - move) <= 1e-3F * std::abs(move);
+      if (!alike && (!std::isnan(move) || from[k].digest != to[k].digest)) return false;
+    }
+  }
+  return true;
+}
+
 enum class Move : std::uint8_t { kSkipBefore, kSkipAfter, kPair };
 
 }  // namespace
@@ -45,7 +66,8 @@ Alignment::Alignment(List before, List after)
       successors_(before_.size(), kUnpaired),
       predecessors_(after_.size(), kUnpaired),
       free_before_(before_.size(), true),
-      free_after_(after_.size(), true) {}
+      free_after_(after_.size(), true),
+      doubtful_(before_.size()) {}
 
 void Alignment::Pair(std::size_t from, std::size_t to) {
   successors_[from] = to;
@@ -79,23 +101,73 @@ void Alignment::PairEqual() {
   }
 }
 
-void Alignment::PairAlike(Kinship are_kin) {
-  // A field that only two share says more than their order does, and their order says more than
-  // near numbers do: a row that has moved along is nearest to the wrong neighbours.
-  PairNearest(false, are_kin);
-  PairRuns(true, are_kin);
-  PairRuns(false, are_kin);
-  PairNearest(true, are_kin);
+Alignment::Indices Alignment::FreeOf(const std::vector<bool>& free) {
+  Indices indices;
+  for (std::size_t i = 0; i < free.size(); ++i) {
+    if (free[i]) indices.push_back(i);
+  }
+  return indices;
 }
 
-void Alignment::PairNearest(bool by_gap_too, Kinship are_kin) {
+void Alignment::PairAlike(Kinship are_kin) {
+  // The surest evidence comes first. Order says more than numbers that are only a little nearer: a
+  // row that has moved along is nearest to the wrong neighbours.
+  constexpr double kClearMargin = 3;
+  PairDrifted(are_kin);
+  PairSharing(are_kin);
+  PairNearest(kClearMargin, are_kin);
+  if (!IsShuffled()) {
+    PairRuns(true, are_kin);
+    PairRuns(false, are_kin);
+  }
+  PairNearest(1, are_kin);
+}
+
+void Alignment::PairDrifted(Kinship are_kin) {
+  // Several groups may have changed, each in its own way. A few that are left over after a large
+  // one have more likely gone elsewhere.
+  const std::size_t few = std::max<std::size_t>(FreeOf(free_before_).size() / 8, 1);
+  constexpr int kMostGroups = 4;
+  for (int group = 0; group < kMostGroups; ++group) {
+    const Indices from = FreeOf(free_before_);
+    const Indices to = FreeOf(free_after_);
+    if (from.size() <= few || to.size() < 2) return;
+    List first;
+    List second;
+    for (const std::size_t i : from) first.push_back(before_[i]);
+    for (const std::size_t i : to) second.push_back(after_[i]);
+    const std::vector<Neighbours> pairs = FindDrifted(Plot(first, second));
+    if (pairs.empty()) return;
+    for (const Neighbours& pair : pairs) {
+      if (!are_kin || are_kin(from[pair.first], to[pair.second]))
+        Pair(from[pair.first], to[pair.second]);
+    }
+  }
+}
+
+void Alignment::PairNearest(double margin, Kinship are_kin) {
+  const Indices asking = FreeOf(free_before_);
+  if (asking.empty() || FreeOf(free_after_).empty()) return;
+  const Plot plot(before_, after_);
+  for (const auto& [from, to, distance, rival] : FindNeighbours(plot.before, plot.after, asking)) {
+    if (free_after_[to] && rival > margin * margin * distance && (!are_kin || are_kin(from, to)))
+      Pair(from, to);
+  }
+}
+
+bool Alignment::IsShuffled() const {
+  Indices order = successors_;
+  std::erase(order, kUnpaired);
+  std::size_t reversals = 0;
+  for (std::size_t i = 1; i < order.size(); ++i) reversals += order[i] < order[i - 1] ? 1 : 0;
+  return reversals > 1 + order.size() / 4;
+}
+
+void Alignment::PairSharing(Kinship are_kin) {
   const std::size_t all = before_.size() + after_.size();
-  const auto left =
-      static_cast<std::size_t>(std::count(free_before_.begin(), free_before_.end(), true));
-  if (left * all > kWeighedFreely + kWeighedPerItem * all) return;
+  if (FreeOf(free_before_).size() * all > kWeighedFreely + kWeighedPerItem * all) return;
   const auto distance = [&](std::size_t from, std::size_t to) {
-    const Content::Distance exact = before_[from]->DistanceTo(*after_[to]);
-    return by_gap_too ? exact : Content::Distance{exact.differing};
+    return before_[from]->DistanceTo(*after_[to]).differing;
   };
   for (std::size_t from = 0; from < before_.size(); ++from) {
     if (!free_before_[from]) continue;
@@ -176,15 +248,17 @@ void Alignment::PairInOrder(const Indices& from, const Indices& to, Kinship are_
   }
   for (std::size_t row = rows, column = columns; row != 0 && column != 0;) {
     const Move step = steps[row * width + column - first_of(row)];
-    if (step == Move::kPair) Pair(from[row - 1], to[column - 1]);
+    if (step == Move::kPair) {
+      Pair(from[row - 1], to[column - 1]);
+      doubtful_[from[row - 1]] = rows > 1 || columns > 1;
+    }
     row -= step != Move::kSkipAfter ? 1 : 0;
     column -= step != Move::kSkipBefore ? 1 : 0;
   }
 }
 
-std::vector<std::size_t> AlignValues(std::span<const Value> before, std::span<const Value> after,
-                                     bool only_alike) {
-  if (before.size() == 1 && after.size() == 1 && !only_alike) return {0};
+std::vector<std::size_t> AlignValues(std::span<const Value> before, std::span<const Value> after) {
+  if (before.size() == 1 && after.size() == 1) return {0};
   std::vector<Content> contents(before.size() + after.size());
   Alignment::List first;
   Alignment::List second;
@@ -194,12 +268,14 @@ std::vector<std::size_t> AlignValues(std::span<const Value> before, std::span<co
     contents[i].Seal();
     (is_first ? first : second).push_back(&contents[i]);
   }
+  if (HaveMovedTogether(first, second)) {
+    std::vector<std::size_t> in_place(first.size());
+    std::iota(in_place.begin(), in_place.end(), 0);
+    return in_place;
+  }
   Alignment alignment(first, second);
   alignment.PairEqual();
-  alignment.PairAlike([&](std::size_t from, std::size_t to) {
-    return !only_alike || 2 * first[from]->DistanceTo(*second[to]).differing <=
-                              std::max<std::size_t>(first[from]->FieldCount(), 2);
-  });
+  alignment.PairAlike();
   return alignment.Successors();
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "compare.h"
 #include "warren/detail/alignment.h"
@@ -8,20 +9,19 @@
 namespace warren::detail {
 namespace {
 
-/// 0 for what is no finite number.
+constexpr float kNoNumber = std::numeric_limits<float>::quiet_NaN();
+
 float NumberOf(const FieldInfo& field, const void* value) {
-  if (field.kind == FieldKind::kMessage || field.kind == FieldKind::kEnum || IsText(field.kind)) {
-    return 0;
-  }
+  if (IsRepeated(field) || IsText(field.kind) || field.kind == FieldKind::kEnum) return kNoNumber;
   const std::uint64_t bits = LoadNumber(field, value);
-  double number = 0;
+  double number = kNoNumber;
   if (field.kind == FieldKind::kFloat)
     number = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
   if (field.kind == FieldKind::kDouble) number = std::bit_cast<double>(bits);
   if (IsSigned(field.kind)) number = static_cast<double>(static_cast<std::int64_t>(bits));
   if (IsUnsigned(field.kind)) number = static_cast<double>(bits);
   constexpr double kLargest = 1e30;
-  return std::abs(number) < kLargest ? static_cast<float>(number) : 0;
+  return std::abs(number) < kLargest ? static_cast<float>(number) : kNoNumber;
 }
 
 std::uint64_t DigestOf(const FieldInfo& field, const void* value, ReferenceMap map) {
@@ -41,35 +41,30 @@ std::uint64_t MixHashes(std::uint64_t first, std::uint64_t second) {
 void Content::Add(std::uint64_t place, ConstView message, bool with_state, ReferenceMap map) {
   for (const FieldInfo& field : message.type->fields) {
     if (field.transient || (field.state && !with_state)) continue;
-    Trait trait = {MixHashes(place, field.number), 0};
-    const bool single = !IsRepeated(field);
+    const std::uint64_t inner = MixHashes(place, field.number);
     const void* own = ValueAddress(message, field);
-    if (single && !IsPresent(message, field)) continue;
-    if (single && field.kind == FieldKind::kMessage && !field.message->indivisible) {
-      Add(trait.place, {*field.message, own}, with_state, map);
+    if (!IsRepeated(field) && !IsPresent(message, field)) continue;
+    if (!IsRepeated(field) && field.kind == FieldKind::kMessage) {
+      Add(inner, {*field.message, own}, with_state, map);
       continue;
     }
+    std::uint64_t digest = 0;
     ForEachValue(message, field, [&](const void* value) {
-      trait.digest = MixHashes(trait.digest, DigestOf(field, value, map));
+      digest = MixHashes(digest, DigestOf(field, value, map));
     });
-    if (single && field.kind == FieldKind::kMessage) {
-      const auto parts = field.message->fields;
-      for (std::size_t i = 0; i < std::min(parts.size(), trait.numbers.size()); ++i) {
-        if (IsRepeated(parts[i])) continue;
-        trait.numbers[i] = NumberOf(parts[i], Offset(own, parts[i].layout.offset));
-      }
-    } else if (single) {
-      trait.numbers[0] = NumberOf(field, own);
-    }
-    traits_.push_back(trait);
+    Add(inner, digest);
+    traits_.back().number = NumberOf(field, own);
   }
 }
 
-void Content::Add(std::uint64_t place, std::uint64_t digest) { traits_.push_back({place, digest}); }
+void Content::Add(std::uint64_t place, std::uint64_t digest) {
+  traits_.push_back({static_cast<std::uint32_t>(MixHashes(0, place) >> 32U), kNoNumber, digest});
+}
 
 void Content::Seal() {
-  std::sort(traits_.begin(), traits_.end(),
-            [](const Trait& a, const Trait& b) { return a.place < b.place; });
+  std::sort(traits_.begin(), traits_.end(), [](const Trait& a, const Trait& b) {
+    return a.place != b.place ? a.place < b.place : a.digest < b.digest;
+  });
   for (const Trait& trait : traits_) {
     digest_ = MixHashes(MixHashes(digest_, trait.place), trait.digest);
   }
@@ -86,13 +81,10 @@ Content::Distance Content::DistanceTo(const Content& other) const {
       continue;
     }
     distance.differing += a->digest != b->digest ? 1 : 0;
-    double apart = 0;
-    for (std::size_t i = 0; i < a->numbers.size(); ++i) {
-      apart += std::abs(double{a->numbers[i]} - b->numbers[i]);
-    }
+    const double apart = std::abs(double{a->number} - b->number);
     // The root keeps a field of large numbers from drowning the others. It is exactly rounded, so
     // every platform pairs alike.
-    distance.gap += std::sqrt(apart);
+    distance.gap += std::isnan(apart) ? 0 : std::sqrt(apart);
     ++a;
     ++b;
   }
