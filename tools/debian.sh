@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034  # Those scripts use the lists.
 {
   build_packages=(g++ cmake ninja-build protobuf-compiler libprotobuf-dev libprotoc-dev
-    libnanopb-dev libyaml-cpp-dev libtinygltf-dev libtbb-dev pkg-config libbullet-dev
+    libnanopb-dev libyaml-cpp-dev nlohmann-json3-dev libtbb-dev pkg-config libbullet-dev
     liblua5.4-dev libenet-dev libcpp-httplib-dev libsdl2-dev)
   test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev libglm-dev
     curl dpkg-dev file git locales make python3 python3-jsonschema python3-yaml)

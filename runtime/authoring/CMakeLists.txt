@@ -1,5 +1,5 @@
 find_package(yaml-cpp CONFIG REQUIRED)
-find_package(TinyGLTF CONFIG QUIET)
+find_package(nlohmann_json 3.9 CONFIG QUIET)
 
 warren_library(authoring
   src/compiler.cpp
@@ -50,15 +50,16 @@ else()
   target_link_libraries(warren_authoring PRIVATE yaml-cpp)
 endif()
 
-if(TinyGLTF_FOUND)
+if(nlohmann_json_FOUND)
   target_sources(warren_authoring PRIVATE src/models/gltf.cpp src/models/pose.cpp)
-  target_link_libraries(warren_authoring PRIVATE TinyGLTF::TinyGLTF)
-  warren_needs(authoring TinyGLTF)
+  # It is only headers, so an installed Warren does not need it.
+  target_link_libraries(warren_authoring PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
   # A test links gltf_absent.cpp in its place.
-  set_source_files_properties(src/models/gltf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(src/models/gltf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fexceptions>)
 else()
-  message(STATUS "Warren: tinygltf was not found, so templates cannot name glTF models")
+  message(STATUS "Warren: nlohmann_json was not found, so templates cannot name glTF models")
   target_sources(warren_authoring PRIVATE src/models/gltf_absent.cpp)
   set_source_files_properties(src/models/gltf_absent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
-set_target_properties(warren_authoring PROPERTIES WARREN_READS_GLTF "${TinyGLTF_FOUND}")
+set_target_properties(warren_authoring PROPERTIES WARREN_READS_GLTF "${nlohmann_json_FOUND}")

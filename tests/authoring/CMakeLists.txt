@@ -24,7 +24,7 @@ warren_test(authoring_test
   SOURCES cases_test.cpp files_test.cpp inheritance_test.cpp show_save_test.cpp
   LIBRARIES authoring_workshop garage warren::save)
 
-# The linker takes this file's function rather than the library's, as in a build without tinygltf.
+# The linker takes this file's function rather than the library's, as in a build without nlohmann_json.
 set(authoring_source ${PROJECT_SOURCE_DIR}/runtime/authoring/src)
 warren_test(authoring_without_gltf_test
   SOURCES without_gltf_test.cpp ${authoring_source}/models/gltf_absent.cpp

@@ -90,7 +90,7 @@ class TemplateCase : public testing::TestWithParam<Case> {};
 
 TEST_P(TemplateCase, Holds) {
   const Case& given = GetParam();
-  if (given.flags.contains("gltf") && !WARREN_READS_GLTF) GTEST_SKIP() << "tinygltf is absent";
+  if (given.flags.contains("gltf") && !WARREN_READS_GLTF) GTEST_SKIP() << "nlohmann_json is absent";
   Workshop shop;
   for (const auto& [name, text] : given.files) shop.Write(name, text);
   shop.options.allow_unknown = given.flags.contains("allow-unknown");

@@ -103,11 +103,11 @@ TEST(TemplateFiles, EverythingThatWasReadIsListed) {
                                    shop.Write("Main.yml", "Inherits: Base\nModel: {name: m.gltf}"),
                                    shop.Write("@models/m.gltf", R"({"asset": {"version": "2.0"},
                                        "buffers": [{"uri": "m.bin", "byteLength": 1}]})")};
-  if (WARREN_READS_GLTF) read.push_back(shop.Write("@models/m.bin", "x"));
+  shop.Write("@models/m.bin", "x");
   const Compilation result = shop.Compile("Main.yml");
   EXPECT_THAT(result.files_read, testing::UnorderedElementsAreArray(read));
   EXPECT_THAT(result.status.ToString(), WARREN_READS_GLTF ? testing::Matcher<std::string>("")
-                                                          : HasSubstr("without tinygltf"));
+                                                          : HasSubstr("without nlohmann_json"));
 }
 
 TEST(TemplateFiles, GoodTemplatesCompileBesideABadOneInOrderOfName) {
@@ -163,7 +163,7 @@ TEST(TemplateFiles, AFloodOfFaultsIsCutShort) {
 }
 
 TEST(TemplateModels, AnImporterConvertsOtherFormats) {
-  if (!WARREN_READS_GLTF) GTEST_SKIP() << "tinygltf is absent";
+  if (!WARREN_READS_GLTF) GTEST_SKIP() << "nlohmann_json is absent";
   Workshop shop;
   std::filesystem::copy_file(AuthoringData("models/claw.gltf"),
                              shop.Write("@models/it's $a.RIG", ""),
@@ -196,7 +196,8 @@ TEST(TemplateModels, AnImporterDependsOnTheFilesThatItNamesAndTheScriptsBesideTh
 
 TEST(TemplateModels, TheFoxHasItsJoints) {
   const std::string folder = CorpusPath("gltf");
-  if (folder.empty() || !WARREN_READS_GLTF) GTEST_SKIP() << "needs the shared corpus and tinygltf";
+  if (folder.empty() || !WARREN_READS_GLTF)
+    GTEST_SKIP() << "needs the shared corpus and nlohmann_json";
   Workshop shop;
   shop.options.model_folders = {folder};
   const Template fox = *DecodeTemplate(CompiledBytes(shop, "Model: {name: Fox.glb}"), "Main.vent");

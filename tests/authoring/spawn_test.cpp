@@ -221,7 +221,7 @@ TEST_F(SpawnedTemplate, AMergeAmendsALiveListOrFailsWhole) {
 }
 
 TEST_F(SpawnedTemplate, OverridesAndMergesReachBones) {
-  if (!WARREN_READS_GLTF) GTEST_SKIP() << "tinygltf is absent";
+  if (!WARREN_READS_GLTF) GTEST_SKIP() << "nlohmann_json is absent";
   AddTemplate("Robot",
               "Model: {name: arm.gltf}\nOverrides: [{EntityWithID: elbow, Gun: {rate: 2}}]");
   const Entity robot = Spawn("Robot");
@@ -234,10 +234,28 @@ TEST_F(SpawnedTemplate, OverridesAndMergesReachBones) {
   EXPECT_EQ(Get<TransformComponent>(hand).position.y, 3);
 }
 
+TEST_F(SpawnedTemplate, ANameWithASlashIsReachedInAWorld) {
+  AddTemplate("Rig", R"(
+Children:
+  - Identifier: {name: arm}
+    Children:
+      - Identifier: {name: L}
+      - {Identifier: {name: L/R}, Children: [{Identifier: {name: tip}, Health: {max: 4}}]})");
+  AddTemplate("ByName", "~Merge: {entityWithID: L/R}\nHealth: {max: 2}");
+  AddTemplate("ByPath", "~Merge: {entityWithID: arm/L/R/tip}\nHealth: {max: 3}");
+  const Entity rig = Spawn("Rig");
+  ASSERT_TRUE(world.ApplyTemplateToEntity("ByName", rig));
+  ASSERT_TRUE(world.ApplyTemplateToEntity("ByPath", rig));
+  EXPECT_EQ(Get<Health>(rig, "arm/L/R").max, 2);
+  EXPECT_EQ(Get<Health>(rig, "arm/L/R/tip").max, 3);
+  EXPECT_FALSE(world.Has<Health>(world.Find(rig, "arm/L/R/../L")));
+  EXPECT_EQ(world.ReadTemplate<Health>("Rig", "arm/L/R/tip")->max, 4);
+}
+
 TEST_F(SpawnedTemplate, AMergeReachesTheFoxsHead) {
   shop.options.model_folders = {CorpusPath("gltf")};
   if (CorpusPath("gltf").empty() || !WARREN_READS_GLTF)
-    GTEST_SKIP() << "needs the shared corpus and tinygltf";
+    GTEST_SKIP() << "needs the shared corpus and nlohmann_json";
   AddTemplate("Fox", "Model: {name: Fox.glb}\nOverrides: [{EntityWithID: b_Neck_04, Flag: }]");
   AddTemplate("Hat", "~Merge: {entityWithID: b_Head_05}\nChildren: [Identifier: {name: hat}]");
   const Entity fox = Spawn("Fox");

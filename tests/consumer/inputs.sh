@@ -76,7 +76,7 @@ expect_embedded w2 w3
 embed
 [[ $output != *Compiling* && $output != *Embedding* ]] || fail "a further build said: $output"
 
-# Without tinygltf, no importer can succeed.
+# Without nlohmann_json, no importer can succeed.
 [[ $1 == 1 ]] || exit 0
 # shellcheck disable=SC2016
 copy='cp "$1" "$2"'

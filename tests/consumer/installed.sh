@@ -33,7 +33,7 @@ if grep -rIlP "(?<![\\w}>.-])(\\Q$WARREN_CHECKOUT\\E|\\Q$WARREN_BUILD\\E)/" "$pr
   fail "those files name the checkout"
 fi
 cmake -B build -DWARREN_FROM=package -DCMAKE_PREFIX_PATH="$prefix" \
-  -DCMAKE_DISABLE_FIND_PACKAGE_{TBB,TinyGLTF,yaml-cpp}=ON
+  -DCMAKE_DISABLE_FIND_PACKAGE_{TBB,nlohmann_json,yaml-cpp}=ON
 expect_position Robot 120
 expect_no_more_work
 

@@ -23,8 +23,8 @@ fi
 unset CXXFLAGS
 output=$(cmake -B build -DWARREN_FROM="$1" -DWARREN_CHECKOUT="$scratch/warren" "${options[@]}" \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DBUILD_TESTING=ON \
-  -DCMAKE_DISABLE_FIND_PACKAGE_{TBB,TinyGLTF,PkgConfig}=ON)
-for library in tinygltf TBB bullet lua enet httplib; do
+  -DCMAKE_DISABLE_FIND_PACKAGE_{TBB,nlohmann_json,PkgConfig}=ON)
+for library in nlohmann_json TBB bullet lua enet httplib; do
   [[ $output == *$library* ]] || fail "it left $library out silently: $output"
 done
 [[ $(ctest --test-dir build --show-only) == *"Total Tests: 0"* ]] || fail "it adds tests"

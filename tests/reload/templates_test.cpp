@@ -137,7 +137,7 @@ TEST_F(ReloadFiles, TheDefaultsFileIsFollowed) {
 }
 
 TEST_F(ReloadFiles, AModelsBonesAreFollowed) {
-  if (RELOAD_READS_GLTF == 0) GTEST_SKIP() << "tinygltf was not found";
+  if (RELOAD_READS_GLTF == 0) GTEST_SKIP() << "nlohmann_json was not found";
   Save("entities/Ship.yml", "Model: {name: mast.gltf}\n");
   const Entity pole = world.Find(Spawn("Ship"), "pole");
   std::string model = ReadAll(Path("models/mast.gltf"));

@@ -33,7 +33,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "cmake (>= 3.25), g++ | clang, make | ninja-build, libnanopb-dev, libprotobuf-dev, \
 protobuf-compiler")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libbullet-dev, libcpp-httplib-dev, libenet-dev, liblua5.4-dev, libtbb-dev, libtinygltf-dev, \
+    "libbullet-dev, libcpp-httplib-dev, libenet-dev, liblua5.4-dev, libtbb-dev, \
 libyaml-cpp-dev, pkg-config")
 
 include(CPack)

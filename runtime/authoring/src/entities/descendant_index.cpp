@@ -4,6 +4,8 @@
 #include <functional>
 #include <limits>
 
+#include "warren/detail/name_path.h"
+
 namespace warren::authoring {
 
 DescendantIndex::DescendantIndex(Draft& root, std::span<const EntitySpec> overrides) {
@@ -18,9 +20,11 @@ DescendantIndex::DescendantIndex(Draft& root, std::span<const EntitySpec> overri
 
 void DescendantIndex::Register(Id id) {
   const Record& record = records_[id];
-  if (!record.draft->IsLive() && wanted_.contains(record.draft->name)) {
-    by_name_[{record.draft->name, record.parent}].push_back(id);
-  }
+  const std::string_view name = record.draft->name;
+  const bool has_slash = name.find('/') != std::string_view::npos;
+  if (record.draft->IsLive() || (!has_slash && !wanted_.contains(name))) return;
+  by_name_[{name, record.parent}].push_back(id);
+  if (has_slash) longest_with_slash_ = std::max(longest_with_slash_, name.size());
 }
 
 void DescendantIndex::AddDescendants(Id id) {
@@ -60,17 +64,33 @@ void DescendantIndex::Collect(std::string_view name, Id first_parent, Id last_pa
   }
 }
 
+std::vector<DescendantIndex::Step> DescendantIndex::Follow(std::string_view path) const {
+  std::vector<Step> steps = {{0, 0}};
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const Step from = steps[i];
+    if (from.next > path.size()) continue;
+    std::vector<Id> children;
+    const auto collect = [&](std::string_view name) {
+      Collect(name, from.id, from.id, children);
+      return !children.empty();
+    };
+    const std::string_view name =
+        detail::FirstName(path.substr(from.next), longest_with_slash_, collect);
+    if (children.empty()) collect(name);
+    for (const Id child : children) steps.push_back({child, from.next + name.size() + 1});
+  }
+  return steps;
+}
+
 std::vector<DescendantIndex::Id> DescendantIndex::Find(std::string_view selector) const {
-  const std::vector<std::string_view> path = Split(selector, "/");
   std::vector<Id> found;
-  if (path.size() == 1) {
-    Collect(selector, 0, std::numeric_limits<Id>::max(), found);
-  } else {
-    found = {0};
-    for (const std::string_view name : path) {
-      for (const Id parent : std::exchange(found, {})) Collect(name, parent, parent, found);
+  if (selector.find('/') != std::string_view::npos) {
+    for (const Step& step : Follow(selector)) {
+      // A path of one step is a name.
+      if (step.next > selector.size() && records_[step.id].parent != 0) found.push_back(step.id);
     }
   }
+  if (found.empty()) Collect(selector, 0, std::numeric_limits<Id>::max(), found);
   std::sort(found.begin(), found.end(), std::greater());
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;
@@ -108,24 +128,22 @@ void DescendantIndex::Edit(Id id, detail::FunctionRef<bool(DraftPtr&)> edit) {
 }
 
 DescendantIndex::Miss DescendantIndex::FindMiss(std::string_view selector) const {
-  const std::vector<std::string_view> path = Split(selector, "/");
-  Miss miss = {selector, {}};
-  if (path.size() == 1) {
+  std::size_t furthest = 0;
+  const std::vector<Step> steps = Follow(selector);
+  for (const Step& step : steps) {
+    if (step.next <= selector.size()) furthest = std::max(furthest, step.next);
+  }
+  const std::string_view rest = selector.substr(furthest);
+  Miss miss = {rest.substr(0, rest.find('/')), {}};
+  if (miss.name == selector) {
     for (const Record& record : std::span(records_).subspan(1)) {
       if (!record.stale) miss.choices.push_back(record.draft->name);
     }
     return miss;
   }
-  std::vector<Id> parents = {0};
-  for (const std::string_view name : path) {
-    miss.name = name;
-    std::vector<Id> found;
-    for (const Id parent : parents) Collect(name, parent, parent, found);
-    if (found.empty()) break;
-    parents = std::move(found);
-  }
-  for (const Id parent : parents) {
-    for (const DraftPtr& child : records_[parent].draft->children) {
+  for (const Step& step : steps) {
+    if (step.next != furthest) continue;
+    for (const DraftPtr& child : records_[step.id].draft->children) {
       if (!child->IsLive()) miss.choices.push_back(child->name);
     }
   }

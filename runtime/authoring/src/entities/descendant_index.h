@@ -51,6 +51,14 @@ class DescendantIndex {
     bool stale = false;
   };
 
+  struct Step {
+    Id id;
+    /// Where the rest of the path starts, which is past its end when there is none.
+    std::size_t next;
+  };
+
+  /// Every entity that the path, or a start of it, leads to.
+  std::vector<Step> Follow(std::string_view path) const;
   void Register(Id id);
   void AddDescendants(Id id);
   void DropDescendants(Id id);
@@ -60,6 +68,7 @@ class DescendantIndex {
   /// The root is first, and every parent is before its children.
   std::vector<Record> records_;
   std::unordered_set<std::string_view> wanted_;
+  std::size_t longest_with_slash_ = 0;
   /// By name and parent. An entry outlives a rename or a removal, so each is checked on use.
   std::map<std::pair<std::string_view, Id>, std::vector<Id>> by_name_;
 };

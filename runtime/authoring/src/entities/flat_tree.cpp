@@ -1,6 +1,9 @@
 #include "entities/flat_tree.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "warren/detail/name_path.h"
 
 namespace warren::authoring {
 namespace {
@@ -44,6 +47,7 @@ std::uint32_t FlatTree::Add(Entry entry) {
     Siblings& siblings =
         named_.try_emplace({entry.parent, entry.name}, Siblings{index, 0}).first->second;
     entry.ordinal = siblings.count++;
+    longest_name_ = std::max(longest_name_, entry.name.size());
   }
   entries_.push_back(entry);
   return index;
@@ -52,7 +56,10 @@ std::uint32_t FlatTree::Add(Entry entry) {
 std::optional<std::uint32_t> FlatTree::Resolve(std::uint32_t from, std::string_view path,
                                                Reporter& reporter, std::string& fault) {
   std::uint32_t at = from;
-  for (const std::string_view step : Split(path, "/")) {
+  const auto is_child = [&](std::string_view name) { return named_.contains({at, name}); };
+  for (std::size_t start = 0; start <= path.size();) {
+    const std::string_view step = detail::FirstName(path.substr(start), longest_name_, is_child);
+    start += step.size() + 1;
     if (step == ".") continue;
     if (step.empty()) {
       fault = "has an empty step; a path starts at this entity, as in turret/barrel or ../turret";

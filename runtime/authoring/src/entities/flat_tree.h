@@ -62,6 +62,7 @@ class FlatTree {
 
   std::vector<Entry> entries_;
   std::unordered_map<Key, Siblings, KeyHash> named_;
+  std::size_t longest_name_ = 0;
 };
 
 }  // namespace warren::authoring

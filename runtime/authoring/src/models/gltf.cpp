@@ -1,32 +1,34 @@
 #include "models/gltf.h"
 
-#include <tiny_gltf.h>
-
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <limits>
+#include <nlohmann/json.hpp>
+#include <span>
 
 #include "models/pose.h"
 #include "text.h"
 #include "warren/detail/files.h"
 
+// A skeleton is all in the JSON's nodes, skins and scenes, so no buffer or mesh is looked at.
 namespace warren::authoring {
 namespace {
 
-namespace fs = std::filesystem;
+using nlohmann::json;
 
 constexpr std::size_t kMaxModelSize = std::numeric_limits<int>::max();
 constexpr int kMaxJsonDepth = 200;
 constexpr std::size_t kGlbJsonLength = 12;
 constexpr std::size_t kGlbJsonStart = 20;
+constexpr std::size_t kNone = std::numeric_limits<std::size_t>::max();
+constexpr double kUnitTolerance = 1e-6;
 
-// tinygltf recurses over the JSON.
-bool NestsTooDeeply(std::string_view json) {
+// Each level costs the parser a hundred times its one byte.
+bool NestsTooDeeply(std::string_view text) {
   int depth = 0;
   bool quoted = false;
-  for (std::size_t i = 0; i < json.size() && depth <= kMaxJsonDepth; ++i) {
-    const char c = json[i];
+  for (std::size_t i = 0; i < text.size() && depth <= kMaxJsonDepth; ++i) {
+    const char c = text[i];
     if (c == '\\') ++i;
     if (c == '"') quoted = !quoted;
     if (!quoted && (c == '[' || c == '{')) ++depth;
@@ -44,167 +46,251 @@ std::string_view JsonChunk(std::string_view glb) {
   return glb.substr(kGlbJsonStart, length);
 }
 
-// tinygltf would follow a URI to any file, and also looks in the current folder.
-struct Sandbox {
-  fs::path folder;
-  std::set<std::string>& files_read;
+// Null when there is none.
+const json& MemberOf(const json& object, const char* key) {
+  static const json kAbsent;
+  const auto found = object.find(key);
+  return found != object.end() ? *found : kAbsent;
+}
 
-  static bool Exists(const std::string& path, void* self) {
-    const fs::path relative =
-        fs::path(path).lexically_normal().lexically_relative(static_cast<Sandbox*>(self)->folder);
-    std::error_code error;
-    return !relative.empty() && *relative.begin() != ".." && fs::is_regular_file(path, error);
-  }
-  static std::string Expand(const std::string& path, void* /*self*/) { return path; }
-  static bool Read(std::vector<unsigned char>* out, std::string* /*fault*/, const std::string& path,
-                   void* self) {
-    const Result<std::string> bytes = detail::ReadFile(path, kMaxModelSize);
-    if (!bytes) return false;
-    static_cast<Sandbox*>(self)->files_read.insert(
-        fs::path(path).lexically_normal().generic_string());
-    out->assign(bytes->begin(), bytes->end());
-    return true;
-  }
-};
+// Throws if the member is anything but a list.
+std::span<const json> ListOf(const json& object, const char* key) {
+  const json& list = MemberOf(object, key);
+  if (list.is_null()) return {};
+  return list.get_ref<const json::array_t&>();
+}
 
-bool SkipImage(tinygltf::Image* /*image*/, int /*index*/, std::string* /*fault*/,
-               std::string* /*warning*/, int /*width*/, int /*height*/,
-               const unsigned char* /*bytes*/, int /*size*/, void* /*user*/) {
+// `kNone` unless the value is a place in a list of that size.
+std::size_t IndexBelow(const json& value, std::size_t size) {
+  const double number = value.is_number() ? value.get<double>() : -1;
+  const bool fits =
+      number >= 0 && number < static_cast<double>(size) && number == std::floor(number);
+  return fits ? static_cast<std::size_t>(number) : kNone;
+}
+
+bool CopyNumbers(const json& from, std::span<double> to) {
+  if (from.is_null()) return true;
+  if (!from.is_array() || from.size() != to.size()) return false;
+  for (std::size_t i = 0; i < to.size(); ++i) {
+    if (!from[i].is_number()) return false;
+    to[i] = from[i].get<double>();
+  }
   return true;
 }
 
-std::string Parse(const std::string& path, Sandbox sandbox, tinygltf::Model& model) {
-  const Result<std::string> bytes = detail::ReadFile(path, kMaxModelSize);
-  if (!bytes) return bytes.Diagnostics().front().message;
-  const bool binary = bytes->starts_with("glTF");
-  if (NestsTooDeeply(binary ? JsonChunk(*bytes) : *bytes)) return "its JSON nests too deeply";
-
-  tinygltf::TinyGLTF loader;
-  loader.SetImageLoader(SkipImage, nullptr);
-  loader.SetFsCallbacks({Sandbox::Exists, Sandbox::Expand, Sandbox::Read, nullptr, &sandbox});
-  std::error_code ignored;
-  const std::string base = fs::absolute(path, ignored).parent_path().string();
-  const auto size = static_cast<unsigned>(bytes->size());
-  std::string fault;
-  std::string warning;
-  try {
-    if (binary ? loader.LoadBinaryFromMemory(&model, &fault, &warning,
-                                             reinterpret_cast<const unsigned char*>(bytes->data()),
-                                             size, base)
-               : loader.LoadASCIIFromString(&model, &fault, &warning, bytes->data(), size, base)) {
-      return {};
-    }
-  } catch (const std::exception& error) {
-    fault = error.what();
-  }
-  return Cat("it is not valid glTF: ", Quote(Split(Trim(fault), "\n").front()));
-}
-
-template <std::size_t N>
-bool CopyNumbers(const std::vector<double>& from, std::array<double, N>& to) {
-  if (from.size() == N) std::copy(from.begin(), from.end(), to.begin());
-  return from.empty() || from.size() == N;
-}
-
 // `above` is the transform of the nodes between this one and the nearest joint over it.
-bool ReadPose(const tinygltf::Node& node, const std::optional<Matrix>& above, Joint& joint,
-              Matrix& matrix) {
-  if (!CopyNumbers(node.translation, joint.position) ||
-      !CopyNumbers(node.rotation, joint.rotation) || !CopyNumbers(node.scale, joint.scale)) {
+bool ReadPose(const json& node, const std::optional<Matrix>& above, Joint& joint, Matrix& matrix) {
+  if (!CopyNumbers(MemberOf(node, "translation"), joint.position) ||
+      !CopyNumbers(MemberOf(node, "rotation"), joint.rotation) ||
+      !CopyNumbers(MemberOf(node, "scale"), joint.scale)) {
     return false;
   }
+  // An exporter that rounds a rotation would otherwise scale all that is below it.
+  const auto [x, y, z, w] = joint.rotation;
+  const double length = std::hypot(std::hypot(x, y), std::hypot(z, w));
+  if (length > 0 && std::abs(length - 1) > kUnitTolerance) {
+    for (double& part : joint.rotation) part /= length;
+  }
   matrix = PoseToMatrix(joint);
-  if (!CopyNumbers(node.matrix, matrix)) return false;
+  const json& given = MemberOf(node, "matrix");
+  if (!CopyNumbers(given, matrix)) return false;
   if (above) matrix = Combine(matrix, *above);
-  if (above || !node.matrix.empty()) SetPose(matrix, joint);
+  if (above || !given.is_null()) SetPose(matrix, joint);
   return std::all_of(matrix.begin(), matrix.end(), [](double value) {
     return std::abs(value) < std::numeric_limits<float>::max() / 2;
   });
 }
 
-// tinygltf checks none of the indices.
 class SkeletonBuilder {
  public:
-  explicit SkeletonBuilder(const tinygltf::Model& model)
-      : model_(model), joint_index_(model.nodes.size()), has_parent_(model.nodes.size()) {}
+  explicit SkeletonBuilder(const json& model)
+      : model_(model),
+        sources_(ListOf(model, "nodes")),
+        nodes_(sources_.size()),
+        skins_(ListOf(model, "skins").size()) {}
 
   Skeleton Build() {
-    std::size_t count = 0;
-    for (const tinygltf::Skin& skin : model_.skins) {
-      for (const int node : skin.joints) {
-        if (!IsNode(node)) return {.fault = "a skin lists a joint that does not exist"};
-        std::optional<std::size_t>& index = joint_index_[static_cast<std::size_t>(node)];
-        if (!index) index = count++;
-      }
-    }
-    for (const tinygltf::Node& node : model_.nodes) {
-      for (const int child : node.children) {
-        if (!IsNode(child)) return {.fault = "a node lists a child that does not exist"};
-        if (has_parent_[static_cast<std::size_t>(child)])
-          return {.fault = "a node has two parents"};
-        has_parent_[static_cast<std::size_t>(child)] = true;
-      }
-    }
+    const char* fault = LinkNodes();
+    if (fault == nullptr) fault = ReadSkins();
+    if (fault == nullptr) fault = ChooseScene();
+    if (fault != nullptr) return {.fault = fault};
+    NumberJoints();
     return Walk();
   }
 
  private:
+  struct Node {
+    std::vector<std::size_t> children;
+    bool has_parent = false;
+    /// The top of its tree.
+    std::size_t top = kNone;
+    /// Of a top, whether its tree is in the default scene.
+    bool shown = false;
+    std::size_t skin = kNone;
+    /// Its place among the joints of all the skins, which gives an unnamed joint a name of its own.
+    std::size_t number = kNone;
+    /// Its place in the largest skin that lists it.
+    std::size_t index = kNone;
+  };
+  struct Skin {
+    std::vector<std::size_t> joints;
+    bool used = false;
+    bool used_in_scene = false;
+  };
   struct Visit {
     std::size_t node;
     std::optional<std::size_t> parent_joint = {};
     std::optional<Matrix> above = {};
   };
 
-  bool IsNode(int index) const {
-    return index >= 0 && static_cast<std::size_t>(index) < model_.nodes.size();
+  bool ReadNodeList(const json& object, const char* key, std::vector<std::size_t>& out) const {
+    for (const json& each : ListOf(object, key)) out.push_back(IndexBelow(each, nodes_.size()));
+    return std::count(out.begin(), out.end(), kNone) == 0;
+  }
+
+  const char* LinkNodes() {
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      if (!ReadNodeList(sources_[i], "children", nodes_[i].children)) {
+        return "a node lists a child that does not exist";
+      }
+      for (const std::size_t child : nodes_[i].children) {
+        if (std::exchange(nodes_[child].has_parent, true)) return "a node has two parents";
+      }
+    }
+    std::vector<std::size_t> reached;
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      if (!nodes_[i].has_parent) reached.push_back(nodes_[i].top = i);
+    }
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+      const Node& node = nodes_[reached[i]];
+      for (const std::size_t child : node.children) {
+        nodes_[child].top = node.top;
+        reached.push_back(child);
+      }
+    }
+    return reached.size() == nodes_.size() ? nullptr : "a node is its own ancestor";
+  }
+
+  const char* ReadSkins() {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < skins_.size(); ++i) {
+      if (!ReadNodeList(ListOf(model_, "skins")[i], "joints", skins_[i].joints)) {
+        return "a skin lists a joint that does not exist";
+      }
+      for (const std::size_t joint : skins_[i].joints) {
+        if (nodes_[joint].number == kNone) nodes_[joint].number = count++;
+      }
+    }
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      const json& skin = MemberOf(sources_[i], "skin");
+      nodes_[i].skin = IndexBelow(skin, skins_.size());
+      if (!skin.is_null() && nodes_[i].skin == kNone) return "a node's skin does not exist";
+    }
+    return nullptr;
+  }
+
+  void Show(const std::vector<std::size_t>& nodes) {
+    for (const std::size_t node : nodes) nodes_[nodes_[node].top].shown = true;
+  }
+
+  const char* ChooseScene() {
+    const std::span<const json> scenes = ListOf(model_, "scenes");
+    for (Node& node : nodes_) node.shown = scenes.empty();
+    if (!scenes.empty()) {
+      const json& given = MemberOf(model_, "scene");
+      const std::size_t scene = given.is_null() ? 0 : IndexBelow(given, scenes.size());
+      if (scene == kNone) return "its default scene does not exist";
+      std::vector<std::size_t> tops;
+      if (!ReadNodeList(scenes[scene], "nodes", tops)) {
+        return "its scene lists a node that does not exist";
+      }
+      Show(tops);
+    }
+    for (const Node& node : nodes_) {
+      if (node.skin == kNone) continue;
+      skins_[node.skin].used = true;
+      if (nodes_[node.top].shown) skins_[node.skin].used_in_scene = true;
+    }
+    std::erase_if(skins_, [](const Skin& skin) { return skin.used && !skin.used_in_scene; });
+    // Some exporters put a mesh in the scene, and leave its joints out.
+    for (const Skin& skin : skins_) {
+      if (skin.used_in_scene) Show(skin.joints);
+    }
+    return nullptr;
+  }
+
+  void NumberJoints() {
+    std::vector<std::size_t> sizes(nodes_.size());
+    for (const Skin& skin : skins_) {
+      for (std::size_t i = 0; i < skin.joints.size(); ++i) {
+        if (skin.joints.size() <= sizes[skin.joints[i]]) continue;
+        sizes[skin.joints[i]] = skin.joints.size();
+        nodes_[skin.joints[i]].index = i;
+      }
+    }
   }
 
   Skeleton Walk() const {
     Skeleton skeleton;
     std::vector<Visit> pending;
-    for (std::size_t node = model_.nodes.size(); node-- > 0;) {
-      if (!has_parent_[node]) pending.push_back({node});
+    for (std::size_t node = nodes_.size(); node-- > 0;) {
+      if (!nodes_[node].has_parent && nodes_[node].shown) pending.push_back({node});
     }
-    std::size_t visited = 0;
-    for (; !pending.empty(); ++visited) {
+    while (!pending.empty()) {
       Visit visit = pending.back();
       pending.pop_back();
-      const tinygltf::Node& node = model_.nodes[visit.node];
-      Joint joint = {node.name, visit.parent_joint};
+      const Node& node = nodes_[visit.node];
+      const json& name = MemberOf(sources_[visit.node], "name");
+      Joint joint = {name.is_string() ? name.get<std::string>() : "", visit.parent_joint,
+                     node.index};
       Matrix matrix = {};
-      if (!ReadPose(node, visit.above, joint, matrix)) {
-        return {.fault = Cat("the node ", Quote(node.name), " has a malformed transform")};
+      if (!ReadPose(sources_[visit.node], visit.above, joint, matrix)) {
+        return {.fault = Cat("the node ", Quote(joint.name), " has a malformed transform")};
       }
       visit.above = matrix == PoseToMatrix({}) ? std::nullopt : std::optional(matrix);
-      if (const std::optional<std::size_t> index = joint_index_[visit.node]) {
-        joint.index = *index;
-        if (joint.name.empty()) joint.name = "joint_" + std::to_string(*index);
+      if (node.index != kNone) {
+        if (joint.name.empty()) joint.name = Cat("joint_", node.number);
         visit = {visit.node, skeleton.joints.size()};
         skeleton.joints.push_back(std::move(joint));
       }
       for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
-        pending.push_back({static_cast<std::size_t>(*child), visit.parent_joint, visit.above});
+        pending.push_back({*child, visit.parent_joint, visit.above});
       }
     }
-    if (visited != model_.nodes.size()) return {.fault = "a node is its own ancestor"};
     return skeleton;
   }
 
-  const tinygltf::Model& model_;
-  std::vector<std::optional<std::size_t>> joint_index_;
-  std::vector<bool> has_parent_;
+  const json& model_;
+  std::span<const json> sources_;
+  std::vector<Node> nodes_;
+  std::vector<Skin> skins_;
 };
+
+Skeleton ParseSkeleton(std::string_view bytes) {
+  const std::string_view text = bytes.starts_with("glTF") ? JsonChunk(bytes) : bytes;
+  if (NestsTooDeeply(text)) return {.fault = "its JSON nests too deeply"};
+  try {
+    const json model = json::parse(text);
+    const json& version = MemberOf(MemberOf(model, "asset"), "version");
+    if (!version.is_string() || !version.get<std::string>().starts_with('2')) {
+      return {.fault = "it is not valid glTF: its asset's version is not 2"};
+    }
+    return SkeletonBuilder(model).Build();
+  } catch (const json::exception& error) {
+    // The library's message starts with its own code, and ends with all the text that it last read.
+    std::string_view why = error.what();
+    why = why.substr(why.find(' ') + 1);
+    return {.fault = Cat("it is not valid glTF: ",
+                         why.substr(0, std::min(why.find(';'), why.find('\''))))};
+  }
+}
 
 }  // namespace
 
-Skeleton ReadGltfSkeleton(const std::string& path, const std::string& folder,
-                          std::set<std::string>& files_read) {
-  std::error_code ignored;
-  tinygltf::Model model;
-  std::string fault =
-      Parse(path, {fs::absolute(folder, ignored).lexically_normal(), files_read}, model);
+Skeleton ReadGltfSkeleton(const std::string& path) {
+  const Result<std::string> bytes = detail::ReadFile(path, kMaxModelSize);
   Skeleton skeleton =
-      fault.empty() ? SkeletonBuilder(model).Build() : Skeleton{.fault = std::move(fault)};
+      bytes ? ParseSkeleton(*bytes) : Skeleton{.fault = bytes.Diagnostics().front().message};
   if (!skeleton.fault.empty()) skeleton.fault += "; export it again";
   return skeleton;
 }

@@ -2,9 +2,8 @@
 
 namespace warren::authoring {
 
-Skeleton ReadGltfSkeleton(const std::string& /*path*/, const std::string& /*folder*/,
-                          std::set<std::string>& /*files_read*/) {
-  return {.fault = "Warren was built without tinygltf; install that and build Warren again"};
+Skeleton ReadGltfSkeleton(const std::string& /*path*/) {
+  return {.fault = "Warren was built without nlohmann_json; install that and build Warren again"};
 }
 
 }  // namespace warren::authoring

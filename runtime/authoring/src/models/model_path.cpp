@@ -38,8 +38,7 @@ Skeleton Import(const std::string& command, const fs::path& model) {
   Skeleton skeleton;
   // The command is the project's own setting. A template supplies only the quoted path.
   if (std::system(line.c_str()) == 0 && fs::exists(converted, error)) {  // NOLINT(cert-env33-c)
-    std::set<std::string> temporary_files;
-    skeleton = ReadGltfSkeleton(converted.string(), folder.string(), temporary_files);
+    skeleton = ReadGltfSkeleton(converted.string());
   } else {
     skeleton.fault = Cat("the importer ", Quote(command), " did not convert it");
     const Result<std::string> output = detail::ReadFile(log.string(), kMaxImporterOutput);
@@ -71,7 +70,7 @@ Skeleton LoadSkeleton(const std::string& name, const TemplateOptions& options,
     const fs::path path = folder / relative;
     if (std::error_code error; !fs::exists(path, error)) continue;
     files_read.insert(path.generic_string());
-    if (importer == nullptr) return ReadGltfSkeleton(path.string(), folder, files_read);
+    if (importer == nullptr) return ReadGltfSkeleton(path.string());
     files_read.merge(detail::FilesOfImporter(*importer));
     return Import(*importer, path);
   }

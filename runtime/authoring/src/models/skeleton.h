@@ -8,12 +8,12 @@
 
 namespace warren::authoring {
 
-/// A joint in its bind pose, relative to its parent joint or else to the model.
+/// A joint in its rest pose, relative to its parent joint or else to the model.
 struct Joint {
   std::string name = {};
   /// The index of an earlier joint of the skeleton.
   std::optional<std::size_t> parent = {};
-  /// Its place in the model's own list of joints.
+  /// Its place among the joints of the largest skin that lists it.
   std::size_t index = 0;
   std::array<double, 3> position = {0, 0, 0};
   /// x, y, z, w.

@@ -23,7 +23,7 @@ struct Piece {
   const TypeInfo* type = nullptr;
   /// The key that introduces it.
   Place place = {};
-  /// Null for a bone's bind pose, which no file spells out.
+  /// Null for a bone's rest pose, which no file spells out.
   const YamlNode* value = nullptr;
   /// An entity reference in it is a path's number in `ValueContext::paths`.
   ValuePatch patch = {};

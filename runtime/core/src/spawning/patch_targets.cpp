@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "warren/detail/name_path.h"
 #include "world/names.h"
 #include "world/world_state.h"
 
@@ -78,9 +79,11 @@ Status PatchTargets::Expand(std::uint32_t node, std::size_t from, Entity entity)
     case NodeTarget::kDescendants:
       break;
   }
-  const bool is_path = patch.name.find('/') != std::string::npos;
-  const std::vector<Entity> found =
-      is_path ? FollowPath(entity, patch.name) : FindDescendants(entity, patch.name);
+  const bool is_path =
+      patch.name.find('/') != std::string::npos && FamilyOf(entity).by_name[patch.name].empty();
+  std::vector<Entity> found;
+  if (is_path) found = FollowPath(entity, patch.name);
+  if (found.empty()) found = FindDescendants(entity, patch.name);
   if (found.empty() || patch.name.empty()) return MissingTarget("descendant", patch.name);
   std::for_each(found.begin(), found.end(), bind);
   return {};
@@ -100,6 +103,7 @@ PatchTargets::Family& PatchTargets::FamilyOf(Entity entity) {
   const auto list = [&](const std::string& name, Entity child) {
     family.children.emplace_back(name, child);
     family.by_name[name].push_back(child);
+    family.longest_name = std::max(family.longest_name, name.size());
   };
   if (added) {
     for (const Entity child : world_.api.Children(entity))
@@ -132,19 +136,29 @@ std::vector<Entity> PatchTargets::FindDescendants(Entity top, std::string_view n
 }
 
 std::vector<Entity> PatchTargets::FollowPath(Entity top, std::string_view path) {
-  std::vector<Entity> level = {top};
-  while (!path.empty()) {
-    const std::string name(TakeSegment(path));
-    if (name == ".") continue;
-    std::vector<Entity> next;
-    for (const Entity parent : level) {
-      for (const Entity child : FamilyOf(parent).by_name[name]) {
-        if (!removed_.contains(child)) next.push_back(child);
-      }
+  std::vector<Entity> found;
+  std::vector<std::pair<Entity, std::string_view>> ways = {{top, path}};
+  for (std::size_t i = 0; i < ways.size(); ++i) {
+    const auto [parent, rest] = ways[i];
+    if (rest.empty()) {
+      found.push_back(parent);
+      continue;
     }
-    level = std::move(next);
+    Family& family = FamilyOf(parent);
+    const auto is_kept = [&](Entity child) { return !removed_.contains(child); };
+    const std::string_view name = FirstName(rest, family.longest_name, [&](std::string_view each) {
+      const std::vector<Entity>& named = family.by_name[std::string(each)];
+      return std::any_of(named.begin(), named.end(), is_kept);
+    });
+    if (name == ".") {
+      ways.emplace_back(parent, AfterName(rest, name));
+      continue;
+    }
+    for (const Entity child : family.by_name[std::string(name)]) {
+      if (is_kept(child)) ways.emplace_back(child, AfterName(rest, name));
+    }
   }
-  return level;
+  return found;
 }
 
 Entity PatchTargets::Resolve(std::size_t binding, std::uint32_t node) const {

@@ -46,6 +46,7 @@ class PatchTargets {
   struct Family {
     std::vector<std::pair<std::string, Entity>> children;
     std::unordered_map<std::string, std::vector<Entity>> by_name;
+    std::size_t longest_name = 0;
   };
 
   Status Expand(std::uint32_t node, std::size_t from, Entity entity);

@@ -7,6 +7,7 @@
 #include "spawning/spawn_plan.h"
 #include "spawning/template_values.h"
 #include "warren/detail/fields.h"
+#include "warren/detail/name_path.h"
 #include "world/names.h"
 #include "world/world_state.h"
 
@@ -152,11 +153,10 @@ void Prefab::Link(std::uint32_t node) {
 const void* Prefab::Read(std::string_view path, const TypeInfo& type) const {
   std::uint32_t number = nodes.empty() ? 0 : 1;
   while (number != 0 && !path.empty()) {
-    const std::string_view name = TakeSegment(path);
-    number = nodes[number - 1].links.first_child;
-    while (number != 0 && NameOf(number - 1) != name) {
-      number = nodes[number - 1].links.next;
-    }
+    number = TakeChild(
+        path, nodes[number - 1].links.first_child,
+        [&](std::uint32_t child) { return nodes[child - 1].links.next; },
+        [&](std::uint32_t child) { return NameOf(child - 1); });
   }
   if (number == 0) return nullptr;
   for (const Part& part : nodes[number - 1].parts) {

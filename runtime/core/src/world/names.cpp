@@ -29,10 +29,4 @@ std::string NameOf(const World& world, Entity entity) {
   return world.Exists(entity) ? NameOf(WorldState::Of(world), IndexOf(entity)) : std::string();
 }
 
-std::string_view TakeSegment(std::string_view& path) {
-  const std::string_view segment = path.substr(0, path.find('/'));
-  path.remove_prefix(std::min(path.size(), segment.size() + 1));
-  return segment;
-}
-
 }  // namespace warren::detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "warren/detail/world_index.h"
 
@@ -11,8 +10,5 @@ class WorldState;
 
 /// Empty for an entity without an `Identifier`.
 std::string NameOf(const WorldState& world, EntityIndex entity);
-
-/// Removes the first segment of a path, and returns it.
-std::string_view TakeSegment(std::string_view& path);
 
 }  // namespace warren::detail

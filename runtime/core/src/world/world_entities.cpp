@@ -1,5 +1,6 @@
 // The calls of World that concern the tree of entities.
 
+#include "warren/detail/name_path.h"
 #include "world/names.h"
 #include "world/structure.h"
 #include "world/world_state.h"
@@ -58,17 +59,17 @@ Entity World::Find(Entity from, std::string_view path) const {
   const Entities& entities = state_->storage.entities;
   EntityIndex entity = Exists(from) ? IndexOf(from) : 0;
   while (entity != 0 && !path.empty()) {
-    const std::string_view name = detail::TakeSegment(path);
-    if (name == "..") {
-      entity = entities.ParentOf(entity);
-    } else if (name.empty()) {
-      return {};
-    } else if (name != ".") {
-      entity = entities.LinksOf(entity).first_child;
-      while (entity != 0 && detail::NameOf(*state_, entity) != name) {
-        entity = entities.LinksOf(entity).next;
-      }
+    const std::string_view segment = path.substr(0, path.find('/'));
+    if (segment == "." || segment == "..") {
+      if (segment == "..") entity = entities.ParentOf(entity);
+      path = detail::AfterName(path, segment);
+      continue;
     }
+    entity = detail::TakeChild(
+        path, entities.LinksOf(entity).first_child,
+        [&](EntityIndex child) { return entities.LinksOf(child).next; },
+        [&](EntityIndex child) { return detail::NameOf(*state_, child); });
+    if (segment.empty() && entity != 0 && detail::NameOf(*state_, entity).empty()) return {};
   }
   return entities.HandleOf(entity);
 }
