@@ -100,6 +100,13 @@ TEST_P(Patched, ARenamedParentIsKnownByMostOfItsChildren) {
   EXPECT_EQ(Each("Identifier.name") + " " + game.OfChildren(Child(0), "Coin.x"), "cavern 2 3");
 }
 
+TEST_P(Patched, ManyThatAreRenamedAndMovedTogetherAreTheSame) {
+  Start(Coins({"x: 1", "x: 5", "x: 6", "x: 9"}, "coin"));
+  game.world->Destroy(Child(1));
+  ExpectGuess(Patch(Coins({"x: 21", "x: 25", "x: 26", "x: 29"}, "gem")), "gem");
+  EXPECT_EQ(Each("Coin.x"), "21 26 29");
+}
+
 TEST_P(Patched, ARenamedChildThatWasDestroyedStaysAway) {
   const auto level = [](const std::string& name) {
     return "Children: [{Identifier: {name: " + name +

@@ -145,6 +145,27 @@ class NodeMatcher {
     PairUnderNewNames(siblings);
     PairByChildren(siblings);
     for (auto& [group, alignment] : namesakes) PairEdited(group, alignment);
+    // What is left of a name that both have has not been renamed.
+    std::set<std::string_view> kept;
+    for (const auto& [group, alignment] : namesakes) kept.insert(before_.NameOf(group.before[0]));
+    const auto by_fate = [&](Version& version, std::uint32_t number) {
+      return kept.contains(version.NameOf(number));
+    };
+    for (const auto& [from, to] : Drifted(Split(siblings, by_fate)[false])) Pair(from, to, true);
+  }
+
+  /// The pairs among many nodes that have all changed in much the same way.
+  std::map<std::uint32_t, std::uint32_t> Drifted(const Group& group) {
+    Alignment alignment(before_.ContentsOfAll(group.before), after_.ContentsOfAll(group.after));
+    alignment.PairDrifted([&](std::size_t from, std::size_t to) {
+      return AreKin(before_.NodeOf(group.before[from]), after_.NodeOf(group.after[to]));
+    });
+    std::map<std::uint32_t, std::uint32_t> pairs;
+    for (std::size_t i = 0; i < group.before.size(); ++i) {
+      const std::size_t to = alignment.Successors()[i];
+      if (to != kUnpaired) pairs.emplace(group.before[i], group.after[to]);
+    }
+    return pairs;
   }
 
   /// Pairs the nodes of `newer` that state an earlier name, unless `older` states the same.
@@ -286,17 +307,7 @@ class NodeMatcher {
         moves.emplace(group.before[0], group.after[0]);
       }
     }
-    for (const auto& namesakes : Split(all, ByName)) {
-      const Group& group = namesakes.second;
-      Alignment alignment(before_.ContentsOfAll(group.before), after_.ContentsOfAll(group.after));
-      alignment.PairDrifted([&](std::size_t from, std::size_t to) {
-        return AreKin(before_.NodeOf(group.before[from]), after_.NodeOf(group.after[to]));
-      });
-      for (std::size_t i = 0; i < group.before.size(); ++i) {
-        const std::size_t to = alignment.Successors()[i];
-        if (to != kUnpaired) moves.emplace(group.before[i], group.after[to]);
-      }
-    }
+    for (const auto& [name, group] : Split(all, ByName)) moves.merge(Drifted(group));
     for (const auto& [from, to] : moves) {
       // The parts of an entity that was replaced are not those of its replacement.
       const auto stays = [](const Version& version, std::uint32_t number) {
