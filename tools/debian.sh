@@ -5,9 +5,9 @@
 {
   build_packages=(g++ cmake ninja-build protobuf-compiler libprotobuf-dev libprotoc-dev
     libnanopb-dev libyaml-cpp-dev nlohmann-json3-dev libtbb-dev pkg-config libbullet-dev
-    liblua5.4-dev libenet-dev libcpp-httplib-dev libsdl2-dev)
+    liblua5.4-dev libenet-dev libcpp-httplib-dev libsdl2-dev libutfcpp-dev zlib1g-dev)
   test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev libglm-dev
-    curl dpkg-dev file git locales make python3 python3-jsonschema python3-yaml)
+    libyaml-dev curl dpkg-dev file git locales make python3 python3-jsonschema python3-yaml)
 }
 
 # Installs those of the named packages that are missing.

@@ -33,6 +33,7 @@ warren_library(inspector
   src/values/json_parser.cpp
   src/values/value_json.cpp)
 target_include_directories(warren_inspector PRIVATE src)
+warren_use_utfcpp(inspector)
 warren_needs(inspector pkg-config:cpp-httplib warren::authoring)
 find_package(Threads REQUIRED)
 target_link_libraries(warren_inspector

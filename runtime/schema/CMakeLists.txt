@@ -1,4 +1,5 @@
 find_package(nanopb CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 warren_library(schema
   src/alignment/alignment.cpp
@@ -50,7 +51,8 @@ warren_library(schema
 target_include_directories(warren_schema PRIVATE src)
 # Otherwise g++ inlines none of the codec's small functions in position-independent code.
 target_compile_options(warren_schema PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
-target_link_libraries(warren_schema PRIVATE nanopb::protobuf-nanopb-static)
+target_link_libraries(warren_schema PRIVATE nanopb::protobuf-nanopb-static ZLIB::ZLIB)
+warren_use_utfcpp(schema)
 
 # For Warren's CI: every program of this build appends the code of each diagnostic to that file.
 if(WARREN_CODE_LOG)

@@ -31,7 +31,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "cmake (>= 3.25), g++ | clang, make | ninja-build, libnanopb-dev, libprotobuf-dev, \
-protobuf-compiler")
+protobuf-compiler, zlib1g-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "libbullet-dev, libcpp-httplib-dev, libenet-dev, liblua5.4-dev, libtbb-dev, \
 libyaml-cpp-dev, pkg-config")

@@ -42,6 +42,14 @@ function(warren_needs name)
   set_property(TARGET warren_${name} APPEND PROPERTY WARREN_PACKAGES ${ARGN})
 endfunction()
 
+# utfcpp is only headers, so the installed warren::<name> does not need it.
+function(warren_use_utfcpp name)
+  if(NOT TARGET utf8::cpp)
+    find_package(utf8cpp CONFIG REQUIRED)
+  endif()
+  target_link_libraries(warren_${name} PRIVATE $<BUILD_INTERFACE:utf8::cpp>)
+endfunction()
+
 # Declares PkgConfig::warren_<module>, or else says that warren::<name> is left out.
 function(warren_find_with_pkg_config name module)
   find_package(PkgConfig QUIET)

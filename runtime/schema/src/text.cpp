@@ -1,5 +1,8 @@
 #include "warren/detail/text.h"
 
+#include <utf8.h>
+#include <zlib.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -52,41 +55,9 @@ std::string Shortest(Number value) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
-// Row n advances a byte's remainder past n more bytes, so that many bytes take one step.
-constexpr std::size_t kCrcStep = 16;
-constexpr auto kCrcTables = [] {
-  std::array<std::array<std::uint32_t, 256>, kCrcStep> tables{};
-  for (std::uint32_t byte = 0; byte < 256; ++byte) {
-    std::uint32_t crc = byte;
-    for (auto& table : tables) {
-      for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1U) ^ ((crc & 1U) * 0xEDB88320U);
-      table[byte] = crc;
-    }
-  }
-  return tables;
-}();
-
 }  // namespace
 
-bool IsValidUtf8(std::string_view text) {
-  constexpr std::array<std::uint32_t, 4> kSmallest = {0, 0x80, 0x800, 0x10000};
-  for (std::size_t i = 0; i < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[i++]);
-    if (lead < 0x80) continue;
-    if (lead < 0xC0 || lead > 0xF4) return false;
-    const std::size_t extra = 1 + (lead >= 0xE0 ? 1 : 0) + (lead >= 0xF0 ? 1 : 0);
-    if (text.size() - i < extra) return false;
-    std::uint32_t point = lead & (0x3FU >> extra);
-    for (std::size_t n = 0; n < extra; ++n) {
-      const auto next = static_cast<unsigned char>(text[i++]);
-      if ((next & 0xC0U) != 0x80U) return false;
-      point = (point << 6U) | (next & 0x3FU);
-    }
-    const bool surrogate = point >= 0xD800 && point <= 0xDFFF;
-    if (point < kSmallest[extra] || point > 0x10FFFF || surrogate) return false;
-  }
-  return true;
-}
+bool IsValidUtf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
 
 bool EqualIgnoringCase(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
@@ -115,20 +86,8 @@ std::string FormatNumber(double value) { return Shortest(value); }
 std::string FormatNumber(float value) { return Shortest(value); }
 
 std::uint32_t Crc32(std::string_view bytes) {
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(bytes[i]); };
-  std::uint32_t crc = UINT32_MAX;
-  std::size_t i = 0;
-  for (; i + kCrcStep <= bytes.size(); i += kCrcStep) {
-    // Only the first four bytes have to wait for the step before, so they come last.
-    std::uint32_t next = 0;
-    for (std::size_t k = 4; k < kCrcStep; ++k) next ^= kCrcTables[kCrcStep - 1 - k][byte(i + k)];
-    for (std::size_t k = 0; k < 4; ++k) {
-      next ^= kCrcTables[kCrcStep - 1 - k][((crc >> (8 * k)) & 0xFFU) ^ byte(i + k)];
-    }
-    crc = next;
-  }
-  for (; i < bytes.size(); ++i) crc = kCrcTables[0][(crc & 0xFFU) ^ byte(i)] ^ (crc >> 8U);
-  return ~crc;
+  return static_cast<std::uint32_t>(
+      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
 }  // namespace warren::detail

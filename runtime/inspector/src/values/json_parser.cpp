@@ -1,7 +1,10 @@
 #include "values/json_parser.h"
 
+#include <utf8.h>
+
 #include <algorithm>
 #include <charconv>
+#include <iterator>
 
 #include "codes.h"
 #include "warren/detail/text.h"
@@ -12,12 +15,6 @@ namespace {
 using detail::Json;
 
 constexpr std::size_t kMaxNesting = 64;
-
-void AppendUtf8(std::uint32_t point, std::string& out) {
-  const unsigned later = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  out += static_cast<char>((later == 0 ? 0 : 0xFF80U >> later) | point >> (6 * later));
-  for (unsigned i = later; i-- > 0;) out += static_cast<char>(0x80U | (point >> (6 * i) & 0x3FU));
-}
 
 class Parser {
  public:
@@ -113,7 +110,8 @@ class Parser {
       if (!Take("\\u") || !ReadCodeUnit(low) || low >> 10U != 0xDC00U >> 10U) return false;
       point = 0x10000 + ((point & 0x3FFU) << 10U | (low & 0x3FFU));
     }
-    AppendUtf8(point, text);
+    // A lone low surrogate comes out as bad UTF-8, which ReadString refuses.
+    utf8::unchecked::append(point, std::back_inserter(text));
     return true;
   }
 
