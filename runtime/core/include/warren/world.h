@@ -183,6 +183,9 @@ class World {
   Result<Entity> SpawnEntityFromTemplate(const Patch& patch, Entity parent);
   /// Spawns a template, and returns each entity of its top level.
   Result<std::vector<Entity>> SpawnAll(std::string_view name, Entity parent);
+  /// Spawns a template of one entry as the root itself, which then follows edits to it. Its
+  /// components replace the root's of those types. Fails if the root has a template already.
+  Status SetRootTemplate(std::string_view name);
   /// Applies a template's `~Merge` entries to `entity`. Its other entries become children.
   Status ApplyTemplateToEntity(std::string_view name, Entity entity);
   Status ApplyTemplateToEntity(const Patch& patch, Entity entity);

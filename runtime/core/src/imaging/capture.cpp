@@ -4,6 +4,7 @@
 #include "imaging/capture_events.h"
 #include "imaging/capture_templates.h"
 #include "imaging/runtime_state.h"
+#include "warren/components.warren.h"
 #include "warren/detail/imaging.h"
 #include "world/structure.h"
 #include "world/world_state.h"
@@ -62,6 +63,13 @@ class Capturer {
     std::vector<std::uint32_t> rows = {};
   };
 
+  /// Its parent has been numbered, if it will be.
+  bool IsPersisted(EntityIndex entity) const {
+    const auto* persistence = static_cast<const Persistence*>(persistence_.FindVisible(entity));
+    return (persistence == nullptr || persistence->persisted) &&
+           numbers_.Of(entities_.ParentOf(entity)) != 0;
+  }
+
   void AddTree() {
     if (image_.whole) {
       image_.parents.reserve(storage_.EntityCount() + 1);
@@ -69,6 +77,7 @@ class Capturer {
     }
     TemplateCapturer templates(world_, image_, top_);
     for (EntityIndex entity = top_; entity != 0; entity = entities_.Next(entity, top_)) {
+      if (entity != top_ && !IsPersisted(entity)) continue;
       numbers_.Set(entity, static_cast<std::uint32_t>(image_.parents.size()));
       image_.parents.push_back(numbers_.Of(entities_.ParentOf(entity)));
       image_.origins.push_back(templates.Add(entities_.OriginOf(entity)));
@@ -80,7 +89,6 @@ class Capturer {
     if (rows_.empty() || rows_.back().table != &table) {
       rows_.push_back({&table});
       image_.tables.push_back({.depth = table.depth});
-      if (image_.whole) image_.tables.back().holes = table.holes;
     }
     rows_.back().rows.push_back(row);
     image_.tables.back().entities.push_back(numbers_.Of(IndexOf(table.Handles()[row])));
@@ -89,7 +97,13 @@ class Capturer {
   void AddAllTables() {
     for (const Table* table : storage_.tables.Occupied()) {
       for (std::uint32_t row = 0; row < table->size; ++row) {
-        if (table->Handles()[row]) AddRow(*table, row);
+        const Entity handle = table->Handles()[row];
+        if (handle && numbers_.Of(IndexOf(handle)) != 0) AddRow(*table, row);
+      }
+      // The holes are where they were only if no row has been left out.
+      if (!rows_.empty() && rows_.back().table == table &&
+          rows_.back().rows.size() + table->holes.size() == table->size) {
+        image_.tables.back().holes = table->holes;
       }
     }
   }
@@ -97,6 +111,7 @@ class Capturer {
   void AddTablesOfSubtree() {
     std::vector<std::pair<const Table*, std::uint32_t>> places;
     for (EntityIndex entity = top_; entity != 0; entity = entities_.Next(entity, top_)) {
+      if (numbers_.Of(entity) == 0) continue;
       places.emplace_back(&storage_.tables.Of(entity), entities_.LocationOf(entity).Row());
     }
     std::sort(places.begin(), places.end(), [](const auto& a, const auto& b) {
@@ -152,6 +167,7 @@ class Capturer {
   WorldState& world_;
   const Storage& storage_;
   const Entities& entities_;
+  const ComponentStore& persistence_ = *storage_.components.Find(TypeOf<Persistence>().id);
   EntityIndex top_;
   WorldImage image_;
   Numbers numbers_{entities_, top_ == kRootIndex};

@@ -10,8 +10,12 @@ namespace warren::detail {
 
 void CaptureEvents(WorldState& world, WorldImage& image) {
   const auto saved = [&](Entity entity) { return image.number_of(entity) != 0; };
+  const auto exists = [&](Entity entity) { return world.storage.entities.Exists(entity); };
   ForEachPendingEvent(world, [&](const PendingEvent& event) {
-    if (!image.whole && std::none_of(event.entities.begin(), event.entities.end(), saved)) return;
+    const bool lost = std::none_of(event.entities.begin(), event.entities.end(), saved);
+    const bool left_out =
+        event.targets != 0 && std::any_of(event.entities.begin(), event.entities.end(), exists);
+    if (lost && (!image.whole || left_out)) return;
     image.events.push_back({.value = Value(event.value),
                             .stage = event.stage,
                             .targets = event.targets,
@@ -19,11 +23,8 @@ void CaptureEvents(WorldState& world, WorldImage& image) {
                             .time = event.time,
                             .lifetime = event.lifetime});
   });
-  if (image.whole) {
-    world.new_matrices.AddTo(image);
-  } else {
-    AddAbsentVisitors(world, image);
-  }
+  if (image.whole) world.new_matrices.AddTo(image);
+  AddAbsentVisitors(world, image);
 }
 
 }  // namespace warren::detail

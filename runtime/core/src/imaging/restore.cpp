@@ -82,6 +82,7 @@ class Restorer {
     world_.destruction.ForgetDestroyed();
     world_.lifetimes.DropStaleAlarms();
     world_.kept.Clear();
+    storage.entities.OriginOf(kRootIndex) = {};
     world_.time = image_.time;
     storage.Refresh();
   }

@@ -5,7 +5,7 @@
 #include "warren/detail/world_image.h"
 #include "warren/signals.warren.h"
 
-// Keeps a trigger's entries and exits in pairs when a subtree is saved and loaded. The loaded
+// Keeps a trigger's entries and exits in pairs when only part of a world is saved. The loaded
 // trigger remembers entries by visitors that were left out, so it must hear them exit; and as they
 // may be gone by then, the save holds what its handlers would read of them.
 namespace warren::detail {

@@ -141,7 +141,7 @@ void Rebase::RemoveDropped() {
   Storage& storage = world_.storage;
   for (const std::uint32_t number : dropped_) {
     const EntityIndex entity = IndexOf(old_handles_[number]);
-    if (entity == 0) continue;
+    if (entity == 0 || entity == kRootIndex) continue;
     if (occasion_ == Occasion::kLoad) {
       if (!IsSpared(entity, nullptr) && IsUntouched(entity, before_.nodes[number - 1])) {
         storage.Destroy(entity);

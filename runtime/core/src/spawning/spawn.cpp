@@ -6,6 +6,7 @@
 #include "spawning/patch_check.h"
 #include "spawning/spawn_plan.h"
 #include "spawning/template_values.h"
+#include "world/structure.h"
 #include "world/world_state.h"
 
 namespace warren::detail {
@@ -86,6 +87,41 @@ Result<Entity> Spawn(WorldState& world, Prefab& prefab, Entity parent, const Pat
   staged.QueueEvents();
   RunHooks(world, prefab, handles);
   return handles[1];
+}
+
+Status SpawnAsRoot(WorldState& world, const Prefab& prefab) {
+  if (prefab.nodes.empty()) return NotSpawnable(prefab.source);
+  const auto refuse = [&](const std::string& reason) {
+    return InTemplate(prefab.source.name, Error(Code::kNotSpawnable, reason));
+  };
+  if (prefab.tops.size() > 1) {
+    return refuse("the root's template has one entry; list the others as its Children");
+  }
+  if (const std::string taken = world.api.OriginOf(world.api.Root()).name; !taken.empty()) {
+    return refuse(Cat("the root already has the template '", taken, "'"));
+  }
+  if (!world.HasRoomFor(prefab.nodes.size() - 1)) return world.RefuseMoreEntities();
+
+  for (const Prefab::Part& part : prefab.nodes.front().parts) {
+    if (part.store->Find(kRootIndex) != nullptr) RemoveComponent(world, kRootIndex, *part.store);
+  }
+  Entities& entities = world.storage.entities;
+  std::vector<Entity> handles(prefab.nodes.size() + 1);
+  handles[1] = entities.HandleOf(kRootIndex);
+  entities.Allocate(handles.data() + 2, handles.size() - 2);
+  const auto handle_of = [&](std::size_t number) { return handles[number]; };
+  const std::uint32_t spawn = world.templates.lineage.NextSpawn();
+  std::vector<Arrival> arrivals;
+  for (std::size_t number = 1; number < handles.size(); ++number) {
+    const Prefab::Node& node = prefab.nodes[number - 1];
+    const EntityIndex entity = IndexOf(handles[number]);
+    if (number != 1) world.storage.Create(handles[number], IndexOf(handles[node.links.parent]));
+    entities.OriginOf(entity) = {node.key, spawn};
+    for (const Prefab::Part& part : node.parts) PlacePart(world, entity, part, handle_of, arrivals);
+  }
+  QueueEvents(world, prefab, handles);
+  world.lifecycle.Welcome(arrivals, LoadReason::kSpawn);
+  return {};
 }
 
 Result<Entity> SpawnPatch(WorldState& world, const Patch& patch, Entity parent, Entity reserved) {

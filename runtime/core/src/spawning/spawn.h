@@ -12,4 +12,7 @@ Result<Entity> Spawn(WorldState& world, Prefab& prefab, Entity parent, const Pat
 /// The same for a patch: a template's own, or one to apply to a new, empty entity.
 Result<Entity> SpawnPatch(WorldState& world, const Patch& patch, Entity parent, Entity reserved);
 
+/// Makes the root the prefab's one top entity, and spawns the rest under it.
+Status SpawnAsRoot(WorldState& world, const Prefab& prefab);
+
 }  // namespace warren::detail

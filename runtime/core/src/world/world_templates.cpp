@@ -37,6 +37,13 @@ Result<std::vector<Entity>> World::SpawnAll(std::string_view name, Entity parent
   return spawned;
 }
 
+Status World::SetRootTemplate(std::string_view name) {
+  const Result<const detail::TemplateSlot*> slot = state_->templates.Find(name);
+  if (!slot) return state_->Fail(slot);
+  if (!state_->CanChange(Root())) return state_->Refuse("SetRootTemplate", Root());
+  return state_->Fail(detail::SpawnAsRoot(*state_, *(*slot)->prefab));
+}
+
 Status World::ApplyTemplateToEntity(std::string_view name, Entity entity) {
   const Result<const detail::TemplateSlot*> slot = state_->templates.Find(name);
   if (!slot) return state_->Fail(slot);

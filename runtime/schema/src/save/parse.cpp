@@ -235,7 +235,7 @@ class SaveParser {
         return false;
       image_.buried.push_back({by_id[buried_[i]].source, by_id[buried_[i]].node, buried_[i + 1]});
     }
-    return !image_.whole || nodes_[0] == 0;
+    return true;
   }
 
   bool TablesAreSound() const {
