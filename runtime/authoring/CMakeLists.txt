@@ -10,6 +10,7 @@ warren_library(authoring
   src/entities/emitter.cpp
   src/entities/flat_tree.cpp
   src/entities/library.cpp
+  src/entities/skipped_files.cpp
   src/entities/spec_reader.cpp
   src/limits.cpp
   src/models/importer_files.cpp
@@ -30,6 +31,7 @@ warren_library(authoring
   src/values/defaults.cpp
   src/values/expression.cpp
   src/values/history.cpp
+  src/values/math_reader.cpp
   src/values/names.cpp
   src/values/number.cpp
   src/values/scalar_reader.cpp
@@ -41,6 +43,7 @@ warren_library(authoring
   src/yaml/tree_builder.cpp)
 target_include_directories(warren_authoring PRIVATE src)
 target_link_libraries(warren_authoring PUBLIC warren::schema)
+warren_use_utfcpp(authoring)
 
 warren_needs(authoring yaml-cpp)
 # The target gained its namespace in yaml-cpp 0.8.

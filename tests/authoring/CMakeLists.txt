@@ -15,7 +15,7 @@ warren_add_module(garage PROTO_PATH proto
   SOURCES spawn_test.cpp TEMPLATES entities DEFAULTS defaults.yml)
 warren_own_target(garage)
 target_compile_options(garage PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
-target_link_libraries(garage PRIVATE authoring_workshop GTest::gmock)
+target_link_libraries(garage PRIVATE authoring_workshop warren::save GTest::gmock)
 # The page's C++. command_test.py checks its other examples.
 extract_examples(${CMAKE_CURRENT_BINARY_DIR}/manual templates)
 target_include_directories(garage PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
@@ -31,12 +31,17 @@ warren_test(authoring_without_gltf_test
   LIBRARIES authoring_workshop)
 target_include_directories(authoring_without_gltf_test PRIVATE ${authoring_source})
 
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libyaml REQUIRED IMPORTED_TARGET yaml-0.1)
+warren_test(authoring_yaml_test SOURCES yaml_peer_test.cpp LIBRARIES warren::authoring PkgConfig::libyaml)
+target_include_directories(authoring_yaml_test PRIVATE ${authoring_source})
+
 # tests/schema makes a decimal-comma locale there.
 target_compile_definitions(authoring_test PRIVATE WARREN_LOCALES="${PROJECT_BINARY_DIR}/tests/schema")
 
 # Debian installs the validator for the system's own Python.
 find_program(WARREN_TEST_PYTHON python3 HINTS /usr/bin)
-foreach(suite Verbs Terminal Importers JsonSchema UsagiCorpus)
+foreach(suite Verbs Terminal Importers JsonSchema UsagiCorpus TerasologyCorpus)
   add_test(NAME TemplateCommands.${suite}
     COMMAND ${WARREN_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py $<TARGET_FILE:warren> ${suite})
   set_tests_properties(TemplateCommands.${suite} PROPERTIES SKIP_RETURN_CODE 77 LABELS authoring_test

@@ -119,6 +119,9 @@ INSTANTIATE_TEST_SUITE_P(Values, TemplateCase, testing::ValuesIn(ReadCases("valu
                          CaseName);
 INSTANTIATE_TEST_SUITE_P(Inheritance, TemplateCase, testing::ValuesIn(ReadCases("inheritance.txt")),
                          CaseName);
+INSTANTIATE_TEST_SUITE_P(Prefabs, TemplateCase, testing::ValuesIn(ReadCases("prefabs.txt")),
+                         CaseName);
+INSTANTIATE_TEST_SUITE_P(Math, TemplateCase, testing::ValuesIn(ReadCases("math.txt")), CaseName);
 INSTANTIATE_TEST_SUITE_P(Bones, TemplateCase, testing::ValuesIn(ReadCases("bones.txt")), CaseName);
 
 }  // namespace

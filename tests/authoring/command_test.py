@@ -18,7 +18,9 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
-USAGI = Path(os.environ.get("WARREN_SHARED_DIR", ROOT.parent / "shared")) / "corpus" / "usagi"
+CORPUS = Path(os.environ.get("WARREN_SHARED_DIR", ROOT.parent / "shared")) / "corpus"
+USAGI = CORPUS / "usagi"
+TERASOLOGY = CORPUS / "terasology"
 WARREN = Path(sys.argv.pop(1)).resolve()
 SKIPPED = 77
 
@@ -54,7 +56,7 @@ class Verbs(ProjectTest):
         manual = self.write_manual()
         checked = self.warren("check", "--defaults", "defaults.yml")
         self.assertEqual(checked.stderr, "")
-        self.assertEqual(checked.stdout, "Checked the schemas and 6 templates.\n")
+        self.assertEqual(checked.stdout, "Checked the schemas and 7 templates.\n")
         [(command, output)] = re.findall(r"\$ warren (.*?)\n\.\.\.\n(.*?)\.\.\.", manual, re.DOTALL)
         self.assertIn(output, self.warren(*command.split()).stdout)
 
@@ -74,8 +76,8 @@ class Verbs(ProjectTest):
     def test_origins_name_the_layer_that_won(self) -> None:
         self.write_manual()
         flags = ["--json", "--origins", "--defaults", "defaults.yml"]
-        [scout] = json.loads(self.warren("show", "templates/scout.json", *flags).stdout)
-        self.assertEqual(scout["origins"]["game.Health.max"], "templates/scout.json:5")
+        [scout] = json.loads(self.warren("show", "templates/units/scout.prefab", *flags).stdout)
+        self.assertEqual(scout["origins"]["game.Health.max"], "templates/units/scout.prefab:5")
         self.assertEqual(scout["origins"]["game.Health.team"], "defaults.yml:2")
         self.assertEqual(scout["origins"]["events[0].colour"], "templates/Tank.yml:5")
         [heavy] = json.loads(self.warren("show", "templates/HeavyTank.yml", *flags).stdout)
@@ -279,7 +281,7 @@ class JsonSchema(ProjectTest):
     def test_it_accepts_the_manuals_and_the_stock_templates(self) -> None:
         self.write_manual()
         validator = self.validator()
-        for file in (*self.folder.glob("templates/*"), *ROOT.glob("templates/entities/*/*")):
+        for file in (*self.folder.glob("templates/**/*.*"), *ROOT.glob("templates/entities/*/*")):
             validator.validate(self.load(re.sub("^//.*", "", file.read_text(encoding="utf-8"))))
 
     def test_hover_text_comes_from_the_schema_in_either_language(self) -> None:
@@ -317,6 +319,20 @@ class UsagiCorpus(ProjectTest):
         self.assertEqual(collider["material"]["eRestitutionCombineMode"], "MAX")
         camera = player["children"][0]["components"]["usg.Components.CameraComponent"]
         self.assertEqual(camera["uCamId"], zlib.crc32(b"ExternalCam"))
+
+
+@unittest.skipUnless(TERASOLOGY.is_dir(), "needs the shared corpus")
+class TerasologyCorpus(ProjectTest):
+    def test_every_prefab_is_read_and_only_letter_case_warns(self) -> None:
+        self.folder = TERASOLOGY
+        checked = self.warren("check")
+        self.assertEqual(checked.stdout, "Checked the schemas and 42 templates.\n")
+        self.assertLessEqual(set(re.findall(r"\[(W\d+)\]", checked.stderr)), {"W0208"})
+
+    def test_a_parent_is_found_by_its_module_and_file(self) -> None:
+        self.folder = TERASOLOGY
+        shown = self.warren("show", "templates/engine/iconItem.prefab", "--origins").stdout
+        self.assertIn("itemBase.prefab", shown)
 
 
 if __name__ == "__main__":

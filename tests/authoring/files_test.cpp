@@ -44,7 +44,6 @@ TEST(TemplateFiles, EveryWayOfSavingGivesTheSameBytes) {
            "\xEF\xBB\xBF" + std::string(kClean),
            "\xFF\xFE" + Utf16(kWide, false),
            "\xFE\xFF" + Utf16(kWide, true),
-           Utf16(kWide, false),
            "Scalars:\r\n  text: é😀\r\n  f: 1.5",
            "Scalars:\r  text: é😀\r  f: 1.5\r",
            "---  \n\nScalars:   \n  text: é😀  \n  f: 1.5 # half\n\n\n",
@@ -71,6 +70,13 @@ TEST(TemplateFiles, OtherEncodingsAndStrayCharactersAreLocatedErrors) {
   EXPECT_THAT(CompiledBytes(shop, "Health:\xC2\xA0\n  max: 1\n"), HasSubstr("no-break space"));
   EXPECT_THAT(CompiledBytes(shop, "```yaml\nFlag:\n```\n"), HasSubstr("Markdown"));
   EXPECT_THAT(CompiledBytes(shop, "\xFF\xFE" + Utf16(kWide, false) + "x"), HasSubstr("W0201"));
+  for (const char16_t lone : {u'\xD83D', u'\xDE00'}) {
+    EXPECT_THAT(CompiledBytes(shop, "\xFF\xFE" + Utf16(std::u16string(u"Flag:\n# ") + lone, false)),
+                testing::ContainsRegex(":2:3: error: .*W0201"));
+  }
+  for (const bool big_endian : {false, true}) {
+    EXPECT_THAT(CompiledBytes(shop, Utf16(kWide, big_endian)), HasSubstr("no byte order mark"));
+  }
 }
 
 TEST(TemplateFiles, ADecimalCommaLocaleChangesNothing) {

@@ -6,6 +6,7 @@
 #include "garage.module.h"
 #include "garage_components.warren.h"
 #include "garage_events.warren.h"
+#include "warren/save.h"
 #include "warren/warren.h"
 
 using garage::Components::Axle;
@@ -66,6 +67,13 @@ class SpawnedTemplate : public testing::Test {
         CompileTemplates(world.GetSchema(), shop.options, {shop.Write(name + ".yml", text)});
     ASSERT_TRUE(result.status) << result.status.ToString();
     ASSERT_TRUE(world.AddTemplate(std::move(result.templates.front())));
+  }
+
+  void Reload(const std::string& name, std::string_view text) {
+    Compilation result =
+        CompileTemplates(world.GetSchema(), shop.options, {shop.Write(name + ".yml", text)});
+    ASSERT_TRUE(result.status) << result.status.ToString();
+    ASSERT_TRUE(world.ReloadTemplates(std::move(result.templates)));
   }
 
   template <class T>
@@ -269,6 +277,146 @@ TEST_F(SpawnedTemplate, AMergeReachesTheFoxsHead) {
   }
   EXPECT_NEAR(Get<TransformComponent>(neck, "b_Head_05").position.x, 13.377, 1e-3);
   EXPECT_TRUE(world.Find(neck, "b_Head_05/hat"));
+}
+
+TEST_F(SpawnedTemplate, SavesLeaveOutWhatIsNotPersistedWithItsDescendantsAndEvents) {
+  AddTemplate("Camp", R"(
+Identifier: {name: camp}
+Gun: {target: spark}
+Children:
+  - {Identifier: {name: spark}, persisted: false, Gun: , InitializerEvents: [Honk: {volume: 5}],
+     Children: [{persisted: true, Gun: }]}
+  - {Identifier: {name: tent}, persisted: true, Gun: , InitializerEvents: [Honk: {volume: 2}]})");
+  for (const bool snapshot : {false, true}) {
+    for (const bool whole : {false, true}) {
+      // This leaves a hole in the table that the spark and the tent share.
+      const Entity earlier = Spawn("Camp");
+      const Entity camp = Spawn("Camp");
+      ASSERT_TRUE(world.Destroy(world.Find(earlier, "tent")));
+      SaveOptions options = {.snapshot = snapshot};
+      if (!whole) options.subtree = camp;
+      const std::string saved = *SaveToMemory(world, options);
+      World other{{.modules = {modules::garage()}}};
+      ASSERT_TRUE(LoadFromMemory(other, saved));
+      other.Update(0);
+      Entity loaded;
+      for (const Entity child : other.Children(other.Root())) loaded = child;
+      EXPECT_EQ(std::ranges::distance(other.Children(loaded)), 1);
+      EXPECT_FALSE(other.Get<GunComponent>(loaded)->target);
+      EXPECT_EQ(other.Get<GunComponent>(loaded)->ammo, 10U);
+      EXPECT_EQ(other.Get<GunComponent>(other.Find(loaded, "tent"))->ammo, 12U);
+      if (!whole) {
+        EXPECT_EQ(other.EntityCount(), 3U);
+      }
+    }
+  }
+}
+
+TEST_F(SpawnedTemplate, ASubtreeThatIsAskedForIsSavedThoughNotPersisted) {
+  AddTemplate("Spark", "persisted: false\nChildren: [Flag: ]");
+  ASSERT_TRUE(LoadFromMemory(world, *SaveToMemory(world, {.subtree = Spawn("Spark")})));
+  EXPECT_EQ(world.EntityCount(), 5U);
+  ASSERT_TRUE(LoadFromMemory(world, *SaveToMemory(world)));
+  EXPECT_EQ(world.EntityCount(), 1U);
+}
+
+constexpr std::string_view kSettings = R"(
+Health: {max: 5}
+Gun: {rate: 2, ammo: 3, target: sun}
+Flag:
+Children: [Identifier: {name: sun}])";
+constexpr std::string_view kEditedSettings = R"(
+Identifier: {name: world}
+Health: {max: 6}
+Gun: {rate: 4, ammo: 4, target: moon}
+Body:
+Children: [Identifier: {name: sun}, Identifier: {name: moon}])";
+
+class RootTemplate : public SpawnedTemplate {
+ public:
+  void Play() {
+    AddTemplate("Settings", kSettings);
+    ASSERT_TRUE(NewGame(world));
+    world.Modify<GunComponent>(root)->ammo = 99;
+  }
+
+  void ExpectEditsAndPlay() const {
+    EXPECT_EQ(world.OriginOf(root).name, "Settings");
+    EXPECT_EQ(Get<Health>(root).max, 6);
+    EXPECT_EQ(Get<GunComponent>(root).rate, 4);
+    EXPECT_EQ(Get<GunComponent>(root).ammo, 99U);
+    EXPECT_TRUE(world.Exists(Get<GunComponent>(root).target));
+    EXPECT_EQ(Get<GunComponent>(root).target, world.Find(root, "moon"));
+    EXPECT_TRUE(world.Has<Body>(root));
+    EXPECT_FALSE(world.Has<Flag>(root));
+    EXPECT_EQ(world.EntityCount(), 3U);
+  }
+
+  Entity root = world.Root();
+};
+
+TEST_F(RootTemplate, GivesTheRootItsComponentsChildrenHooksAndEvents) {
+  AddTemplate("Settings",
+              std::string(kSettings) + "\nInitializerEvents: [Honk: {volume: 2, at: sun}]");
+  ASSERT_TRUE(world.Add(root, GunComponent{.rate = 9}));
+  ASSERT_TRUE(world.SetRootTemplate("Settings"));
+  EXPECT_THAT(loads.calls, ElementsAre(false));
+  world.Update(0);
+  EXPECT_EQ(Get<GunComponent>(root).rate, 2);
+  EXPECT_EQ(Get<GunComponent>(root).ammo, 5U);
+  EXPECT_EQ(world.Parent(Get<GunComponent>(root).target), root);
+}
+
+TEST_F(RootTemplate, FollowsALiveEdit) {
+  Play();
+  Reload("Settings", kEditedSettings);
+  ExpectEditsAndPlay();
+}
+
+TEST_F(RootTemplate, FollowsAPatchOnLoadingAndLiveEditsAfterThat) {
+  Play();
+  const std::string saved = *SaveToMemory(world);
+  AddTemplate("Settings", kEditedSettings);
+  ASSERT_TRUE(LoadFromMemory(world, saved));
+  ExpectEditsAndPlay();
+  Reload("Settings", kSettings);
+  EXPECT_EQ(Get<Health>(root).max, 5);
+  EXPECT_EQ(world.EntityCount(), 2U);
+}
+
+TEST_F(RootTemplate, GoesWithTheWorldThatALoadReplaces) {
+  const std::string without = *SaveToMemory(world);
+  Play();
+  ASSERT_TRUE(LoadFromMemory(world, without));
+  EXPECT_EQ(world.OriginOf(root).name, "");
+  Reload("Settings", kEditedSettings);
+  EXPECT_FALSE(world.Has<Body>(root));
+  EXPECT_TRUE(world.SetRootTemplate("Settings"));
+}
+
+TEST_F(RootTemplate, NoEditTakesTheRootAway) {
+  Play();
+  const std::string saved = *SaveToMemory(world);
+  for (const char* text : {"[{Identifier: {name: a}}, {Identifier: {name: b}}]", "{}",
+                           "{Identifier: {name: sun}, Children: [{Health: {max: 5}, Flag: }]}"}) {
+    Reload("Settings", kSettings);
+    ASSERT_TRUE(LoadFromMemory(world, saved));
+    Reload("Settings", text);
+    EXPECT_TRUE(world.Exists(root) && !world.Parent(root)) << text;
+    ASSERT_TRUE(LoadFromMemory(world, *SaveToMemory(world))) << text;
+    ASSERT_TRUE(LoadFromMemory(world, saved)) << text;
+    EXPECT_TRUE(world.Exists(root) && !world.Parent(root)) << text;
+  }
+}
+
+TEST_F(RootTemplate, AListAMergeAndASecondTemplateAreRefused) {
+  AddTemplate("List", "[Body: , Body: ]");
+  AddTemplate("Merge", "{~Merge: , Body: }");
+  EXPECT_THAT(world.SetRootTemplate("List").ToString(), testing::HasSubstr("has one entry"));
+  EXPECT_THAT(world.SetRootTemplate("Merge").ToString(), testing::HasSubstr("W0416"));
+  Play();
+  EXPECT_THAT(world.SetRootTemplate("Buggy").ToString(), testing::HasSubstr("already has"));
+  EXPECT_FALSE(world.Has<Body>(root));
 }
 
 }  // namespace

@@ -74,6 +74,17 @@ TEST_F(SchemaTest, AProjectsIdentifierHidesTheBuiltInOne) {
   EXPECT_EQ(Resolve("warren.Identifier"), "warren.Identifier");
 }
 
+TEST_F(SchemaTest, AProjectsTypeHidesABuiltInOneUnderEverySpelling) {
+  Add("warren.Lifetime").built_in = true;
+  Add("warren.ModelComponent").built_in = true;
+  Add("game.LifetimeComponent");
+  Add("game.Mesh", {"game.ModelComponent"});
+  EXPECT_EQ(Resolve("Lifetime"), "game.LifetimeComponent");
+  EXPECT_EQ(Resolve("Model"), "game.Mesh");
+  EXPECT_EQ(Resolve("ModelComponent"), "game.Mesh");
+  EXPECT_EQ(Resolve("warren.Lifetime"), "warren.Lifetime");
+}
+
 TEST_F(SchemaTest, SharedNamesIdsAndOldNamesAreAllReported) {
   Add("game.A");
   Add("game.A");

@@ -108,6 +108,12 @@ Status ReadSettings(const Arguments& arguments, TemplateOptions& options) {
     });
     options.importers[extension] = importer.substr(equals + 1);
   }
+  for (const std::string& module : arguments.All(kModuleFlag)) {
+    const std::size_t equals = module.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      return WrongValue(kModuleFlag, "NAME=DIR", module);
+    options.module_names[module.substr(equals + 1)] = module.substr(0, equals);
+  }
   for (const std::string& setting : arguments.All(kLimitFlag)) {
     if (detail::SetLimit(setting, options.limits)) continue;
     return WrongValue(kLimitFlag, "NAME=N, where NAME is one of " + detail::LimitNames(), setting);
@@ -117,7 +123,7 @@ Status ReadSettings(const Arguments& arguments, TemplateOptions& options) {
 
 std::vector<Flag> WithTemplateFlags(std::vector<Flag> own) {
   own.insert(own.end(), {kProtoFlag, kTemplates, kDependency, kDefaults, kDependencyDefaults,
-                         kModels, kImporterFlag, kAllowUnknown, kLimitFlag});
+                         kModels, kImporterFlag, kAllowUnknown, kLimitFlag, kModuleFlag});
   return own;
 }
 

@@ -21,7 +21,15 @@ inline constexpr Flag kLimitFlag = {
     .repeatable = true,
 };
 
-/// Adds each `--importer` and `--limit` to the options. A later one beats an earlier one.
+inline constexpr Flag kModuleFlag = {
+    .name = "--module",
+    .value = "NAME=DIR",
+    .help = "Let NAME:file mean a template in the template folder DIR",
+    .repeatable = true,
+};
+
+/// Adds each `--importer`, `--limit` and `--module` to the options. A later one beats an earlier
+/// one.
 Status ReadSettings(const Arguments& arguments, TemplateOptions& options);
 
 /// `own`, then the flags that say where schemas, templates and models are.

@@ -31,5 +31,6 @@ inline constexpr std::string_view kStillNeeded = "W0223";
 inline constexpr std::string_view kModel = "W0224";
 inline constexpr std::string_view kLostBone = "W0225";
 inline constexpr std::string_view kLimit = "W0226";
+inline constexpr std::string_view kSkipped = "W0230";
 
 }  // namespace warren::authoring::code

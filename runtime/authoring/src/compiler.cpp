@@ -1,9 +1,11 @@
 #include "compiler.h"
 
+#include <filesystem>
 #include <unordered_map>
 #include <utility>
 
 #include "entities/emitter.h"
+#include "entities/skipped_files.h"
 #include "entities/spec_reader.h"
 
 namespace warren::authoring {
@@ -39,6 +41,15 @@ Compiler::Compiler(const Schema& schema, const TemplateOptions& options)
   }
   context_.defaults.Load(roots);
   defaults_failed_ = context_.reporter.ErrorsMet() != errors;
+}
+
+void Compiler::WarnOfSkippedFiles(const std::string& folder) {
+  const std::set<std::string>& skipped = library_.Skipped();
+  const std::string prefix = (std::filesystem::path(folder) / "").generic_string();
+  for (auto path = skipped.lower_bound(prefix); path != skipped.end() && path->starts_with(prefix);
+       ++path) {
+    WarnIfLikeTemplate(*path, context_.schema, context_.reporter);
+  }
 }
 
 void Compiler::Read(TemplateFile& file) {
@@ -182,10 +193,14 @@ namespace warren {
 Compilation CompileTemplates(const Schema& schema, const TemplateOptions& options,
                              const std::vector<std::string>& paths) {
   authoring::Compiler compiler(schema, options);
-  if (paths.empty()) return compiler.Compile(compiler.Templates().Own());
+  if (paths.empty()) {
+    compiler.WarnOfSkippedFiles({});
+    return compiler.Compile(compiler.Templates().Own());
+  }
   std::vector<authoring::TemplateFile*> wanted;
   for (const std::string& path : paths) {
     for (authoring::TemplateFile* file : compiler.Templates().Under(path)) wanted.push_back(file);
+    compiler.WarnOfSkippedFiles(path);
   }
   return compiler.Compile(wanted);
 }

@@ -25,6 +25,9 @@ class Compiler {
   Library& Templates() { return library_; }
   History& Values() { return history_; }
 
+  /// Of those that look like templates: in that folder, or with none in all of the module's.
+  void WarnOfSkippedFiles(const std::string& folder);
+
   /// Call it once.
   Compilation Compile(const std::vector<TemplateFile*>& wanted, Listener listener = {});
 

@@ -40,6 +40,11 @@ void Reporter::FileError(std::string_view code, const std::string& path, std::st
   diagnostics_.push_back({std::string(code), std::move(message), {.file = path}});
 }
 
+void Reporter::FileWarning(std::string_view code, const std::string& path, std::string message) {
+  diagnostics_.push_back(
+      {std::string(code), std::move(message), {.file = path}, Severity::kWarning});
+}
+
 void Reporter::Add(Severity severity, std::string_view code, const Place& place,
                    std::string message) {
   std::size_t& count = counts_[{place.file, severity}];

@@ -31,6 +31,7 @@ class Reporter {
   void Duplicate(std::string_view name, const Place& first, const Place& second);
   /// An error in a file or folder as a whole.
   void FileError(std::string_view code, const std::string& path, std::string message);
+  void FileWarning(std::string_view code, const std::string& path, std::string message);
   /// Notes that an error which is already listed has been met again.
   void RepeatError() { ++errors_met_; }
 

@@ -42,7 +42,16 @@ std::vector<std::string_view> OwnModelFolders(const ModuleInfo& module) {
 TemplateOptions OptionsOf(const ModuleInfo& module, std::span<const ModulePaths> overrides) {
   const detail::TemplateSources& built = module.sources;
   TemplateOptions options = detail::OptionsOfBuild(built);
+  const auto name_folders = [&](const ModuleInfo& owner) {
+    for (const std::string_view folder : owner.sources.template_folders) {
+      options.module_names[std::string(folder)] = owner.name;
+    }
+  };
+  name_folders(module);
+  for (const ModuleInfo* dependency : module.dependencies) name_folders(*dependency);
   for (const ModulePaths& given : overrides) {
+    for (const std::string& folder : given.template_folders)
+      options.module_names[folder] = given.module;
     if (given.module == module.name) {
       Relocate(options.template_folders, built.template_folders, given.template_folders);
       Relocate(options.model_folders, OwnModelFolders(module), given.model_folders);

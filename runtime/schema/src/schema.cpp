@@ -115,12 +115,13 @@ const TypeInfo* Schema::Find(TypeId id) const {
 
 std::vector<const TypeInfo*> Schema::Candidates(std::string_view name, TypeKind kind) const {
   std::vector<const TypeInfo*> candidates;
-  std::pair<int, bool> best = {kNoMatch, true};
+  std::pair<bool, int> best = {true, kNoMatch};
   const auto [first, last] = by_name_.equal_range(name);
   for (auto entry = first; entry != last; ++entry) {
     const TypeInfo* type = entry->second;
     if (type->kind != kind) continue;
-    const std::pair<int, bool> rank = {RuleOf(*type, name), type->built_in};
+    const int rule = RuleOf(*type, name);
+    const std::pair<bool, int> rank = {type->built_in && rule != 0, rule};
     if (rank < best) {
       best = rank;
       candidates.clear();

@@ -1,2 +1,2 @@
 - {Inherits: Buggy, Gun: {target: ../tail}}
-- {Inherits: Buggy, Identifier: {name: tail}}
+- {Inherits: "garage:Buggy", Identifier: {name: tail}}

@@ -150,7 +150,7 @@ const Registration kEmbedTemplates({
     .max_operands = 2,
     .summary = "Compile a module's templates into C++ and a depfile, for warren_add_module",
     .flags = {kRoot, kSchema, kTemplates, kBases, kDefaults, kBaseDefaults, kModels, kImporterFlag,
-              kLimitFlag},
+              kLimitFlag, kModuleFlag},
     .examples = {"warren embed-templates tanks tanks.cpp --schema tank.proto --templates tanks"},
     .hidden = true,
     .run = EmbedTemplates,

@@ -46,6 +46,8 @@ struct TemplateOptions {
   TemplateLimits limits = {};
   /// Called as each template is read, if set.
   std::function<void(std::size_t done, std::size_t total)> progress = {};
+  /// By template folder, its module's name, which a template can write in `module:name`.
+  std::map<std::string, std::string> module_names = {};
 };
 
 struct Compilation {

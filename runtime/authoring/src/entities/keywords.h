@@ -17,12 +17,16 @@ inline constexpr std::string_view kRenamedFrom = "RenamedFrom";
 inline constexpr std::string_view kMerge = "~Merge";
 inline constexpr std::string_view kName = "name";
 inline constexpr std::string_view kParent = "parent";
+/// Each is short for the field of that name in `warren.Persistence`.
+inline constexpr std::string_view kPersisted = "persisted";
+inline constexpr std::string_view kAlwaysRelevant = "alwaysRelevant";
 /// Tells an editor which JSON Schema to use, and means nothing here.
 inline constexpr std::string_view kJsonSchema = "$schema";
 
-inline constexpr std::array kAll = {kInherits, kChildren,         kOverrides,      kEntityWithId,
-                                    kEvents,   kRemoveComponents, kRemoveChildren, kMerge,
-                                    kName,     kParent,           kJsonSchema,     kRenamedFrom};
+inline constexpr std::array kAll = {kInherits,  kChildren,         kOverrides,      kEntityWithId,
+                                    kEvents,    kRemoveComponents, kRemoveChildren, kMerge,
+                                    kName,      kParent,           kJsonSchema,     kRenamedFrom,
+                                    kPersisted, kAlwaysRelevant};
 
 /// The only key inside `~Merge`.
 inline constexpr std::string_view kMergeTarget = "entityWithID";

@@ -13,13 +13,44 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// As many as a message lists.
+constexpr std::size_t kMostCandidates = 12;
+
+bool IsTemplateFile(std::string_view name) {
+  return std::any_of(
+      std::begin(detail::kTemplateExtensions), std::end(detail::kTemplateExtensions),
+      [&](std::string_view extension) { return detail::HasExtension(name, extension); });
+}
+
 std::string_view WithoutExtension(std::string_view name) {
-  const auto has = [&](std::string_view extension) {
-    return detail::HasExtension(name, extension);
-  };
-  const bool known = has(".vent") || std::any_of(std::begin(detail::kTemplateExtensions),
-                                                 std::end(detail::kTemplateExtensions), has);
+  const bool known = IsTemplateFile(name) || detail::HasExtension(name, ".vent");
   return known ? name.substr(0, name.rfind('.')) : name;
+}
+
+std::string_view After(char separator, std::string_view name) {
+  return name.substr(name.rfind(separator) + 1);
+}
+
+// With its slash. Empty for a template that is in no subfolder.
+std::string_view TopFolder(std::string_view name) { return name.substr(0, name.find('/') + 1); }
+
+// A module has `_` in C++ where its CMake target has `-` or `.`, and either spelling will do.
+std::string ModuleKey(std::string_view name) {
+  std::string key = Lowercase(name);
+  std::replace_if(
+      key.begin(), key.end(), [](char c) { return c == '-' || c == '.'; }, '_');
+  return key + ":";
+}
+
+// A template folder answers to its own name and to its module's.
+std::set<std::string> KeysOfFolder(const std::string& folder, const TemplateOptions& options) {
+  std::error_code error;
+  const fs::path path = (fs::absolute(folder, error) / "").lexically_normal().parent_path();
+  std::set<std::string> keys = {ModuleKey(path.filename().string())};
+  for (const auto& [named, module] : options.module_names) {
+    if (fs::equivalent(named, folder, error)) keys.insert(ModuleKey(module));
+  }
+  return keys;
 }
 
 // A link to a file is a template of its own, so only the folder is resolved.
@@ -63,7 +94,7 @@ Library::Library(const TemplateOptions& options, Reporter& reporter,
   const std::size_t own = folders.size();
   folders.insert(folders.end(), options.dependency_folders.begin(),
                  options.dependency_folders.end());
-  const auto listings = detail::ListFolders(folders, detail::kTemplateExtensions);
+  const auto listings = detail::ListFolders(folders, {});
   for (std::size_t i = 0; i < folders.size(); ++i) {
     Add(folders[i], listings[i], i < own ? 0 : 1 + i - own);
   }
@@ -76,23 +107,45 @@ std::vector<TemplateFile*> Library::Add(const std::string& folder,
                         "cannot list this template folder: " + listing.failure);
   }
   std::vector<TemplateFile*> files;
+  const std::set<std::string> folder_keys = KeysOfFolder(folder, options_);
+  std::string_view last_template;
   for (const auto& [filename, path] : listing.files) {
+    if (!IsTemplateFile(filename)) {
+      // The listing is sorted, so a template's copies follow it.
+      const bool copy = !last_template.empty() && filename.starts_with(last_template);
+      if (tier == 0 && !copy && !by_path_.contains(Identity(path))) skipped_.insert(path);
+      continue;
+    }
+    last_template = filename;
     const auto [entry, added] = by_path_.emplace(Identity(path), nullptr);
     if (added) {
       const std::string name(WithoutExtension(filename));
       entry->second = &files_.emplace_back(TemplateFile{name, path, tier});
       tiers_[tier].names.emplace(name, entry->second);
       tiers_[tier].aliases_known = false;
+      AddShortNames(*entry->second, folder_keys);
     }
     if (entry->second != nullptr) files.push_back(entry->second);
   }
   return files;
 }
 
+void Library::AddShortNames(TemplateFile& file, const std::set<std::string>& folder_keys) {
+  const std::string name = Lowercase(file.name);
+  std::set<std::string> prefixes = {":"};
+  if (!TopFolder(name).empty()) prefixes.emplace(TopFolder(name));
+  for (const fs::path& above : fs::path(name).parent_path())
+    prefixes.insert(ModuleKey(above.string()));
+  prefixes.insert(folder_keys.begin(), folder_keys.end());
+  for (const std::string& prefix : prefixes) {
+    tiers_[file.tier].short_names.emplace(Cat(prefix, After('/', name)), &file);
+  }
+}
+
 std::vector<TemplateFile*> Library::Under(const std::string& path) {
   std::error_code error;
   if (!fs::is_directory(path, error)) return {&At(path)};
-  return Add(path, detail::ListFolders({&path, 1}, detail::kTemplateExtensions).front(), 0);
+  return Add(path, detail::ListFolders({&path, 1}, {}).front(), 0);
 }
 
 std::vector<TemplateFile*> Library::Own() {
@@ -165,6 +218,48 @@ void Library::CheckClashes(TemplateFile& file) {
   }
 }
 
+std::vector<TemplateFile*> Library::ByShortName(std::string_view name, const TemplateFile* asker,
+                                                std::span<Tier> tiers,
+                                                const TemplateFile* skipped) {
+  std::vector<TemplateFile*> files;
+  if (name.starts_with(':') || name.find('/') != std::string_view::npos) return files;
+  std::set<std::string_view> seen;
+  const auto search = [&](const Tier& tier, const std::string& key) {
+    const auto [first, last] = tier.short_names.equal_range(Lowercase(key));
+    for (auto each = first; each != last && files.size() < kMostCandidates; ++each) {
+      // Of two templates with one name, the first shadows the other.
+      TemplateFile* file = each->second;
+      if (file != skipped && seen.insert(file->name).second) files.push_back(file);
+    }
+  };
+  if (const std::size_t colon = name.find(':'); colon != std::string_view::npos) {
+    const std::string key = Cat(ModuleKey(name.substr(0, colon)), name.substr(colon + 1));
+    for (const Tier& tier : tiers) search(tier, key);
+    return files;
+  }
+  const Tier& own = tiers_[asker != nullptr ? asker->tier : 0];
+  if (asker != nullptr) search(own, Cat(TopFolder(asker->name), name));
+  if (files.empty()) search(own, Cat(":", name));
+  return files;
+}
+
+TemplateFile* Library::Only(const std::vector<TemplateFile*>& files, const YamlNode& name) {
+  if (files.size() > 1) {
+    std::vector<std::string_view> choices;
+    choices.reserve(files.size());
+    for (const TemplateFile* file : files) choices.push_back(file->name);
+    reporter_.Error(code::kAmbiguous, name,
+                    Cat(Quote(name.Text()), " is ambiguous; write ", QuoteChoices(choices)));
+    return nullptr;
+  }
+  const std::string_view written = After(':', WithoutExtension(name.Text()));
+  if (const std::string_view meant = After('/', files.front()->name); written != meant) {
+    reporter_.Warning(code::kLetterCase, name,
+                      Cat(Quote(written), " is read as ", Quote(meant), "; write it that way"));
+  }
+  return files.front();
+}
+
 TemplateFile* Library::Find(const YamlNode& name, bool skip_self) {
   const auto source = by_source_.find(name.file);
   const TemplateFile* asker = source != by_source_.end() ? source->second : nullptr;
@@ -184,6 +279,9 @@ TemplateFile* Library::Find(const YamlNode& name, bool skip_self) {
     if (TemplateFile* file = search(tier.names)) return file;
     if (TemplateFile* file = search(Aliases(tier))) return file;
   }
+  const std::vector<TemplateFile*> files =
+      ByShortName(WithoutExtension(name.Text()), asker, tiers, skip_self ? asker : nullptr);
+  if (!files.empty()) return Only(files, name);
   if (self != nullptr) return self;
 
   std::vector<std::string_view> names;
@@ -208,8 +306,8 @@ TemplateFile* Library::Base(const YamlNode& name) { return Find(name, true); }
 std::optional<std::string> Library::Reference(const YamlNode& name) {
   const TemplateFile* file = Find(name, false);
   if (file == nullptr) return std::nullopt;
-  const bool exact = name.Text() == file->name || name.Text() == file->alias;
-  return std::string(exact ? name.Text() : WithoutExtension(name.Text()));
+  const bool by_alias = name.Text() == file->alias || WithoutExtension(name.Text()) == file->alias;
+  return by_alias && !file->alias.empty() ? file->alias : file->name;
 }
 
 }  // namespace warren::authoring

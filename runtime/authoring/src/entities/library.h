@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -31,6 +32,10 @@ class Library {
   /// The templates in a folder, which become the module's own if they are new; or else `At(path)`.
   std::vector<TemplateFile*> Under(const std::string& path);
 
+  /// The other files of the module's folders and of those given to `Under`, by path. An editor's
+  /// copy of a template, such as `Tank.yml.bak`, is not among them.
+  const std::set<std::string>& Skipped() const { return skipped_; }
+
   /// Parses the file, once.
   void Open(TemplateFile& file);
   /// Reports another file of its module that answers to one of its names.
@@ -48,17 +53,26 @@ class Library {
     Index names;
     Index aliases;
     bool aliases_known = false;
+    /// In lower case, the last part of each name: after `folder:` for each folder above it and for
+    /// its module, after `folder/` for the top one, and after `:` alone.
+    Index short_names;
   };
 
   std::vector<TemplateFile*> Add(const std::string& folder, const detail::FolderListing& listing,
                                  std::size_t tier);
   const Index& Aliases(Tier& tier);
+  void AddShortNames(TemplateFile& file, const std::set<std::string>& folder_keys);
+  /// Those that `module:name` or a bare name can mean, apart from `skipped`.
+  std::vector<TemplateFile*> ByShortName(std::string_view name, const TemplateFile* asker,
+                                         std::span<Tier> tiers, const TemplateFile* skipped);
+  TemplateFile* Only(const std::vector<TemplateFile*>& files, const YamlNode& name);
   TemplateFile* Find(const YamlNode& name, bool skip_self);
 
   const TemplateOptions& options_;
   Reporter& reporter_;
   std::set<std::string>& files_read_;
   std::deque<TemplateFile> files_;
+  std::set<std::string> skipped_;
   std::vector<Tier> tiers_;
   /// By canonical path. A defaults file is here as null, since it is no template.
   std::unordered_map<std::string, TemplateFile*> by_path_;

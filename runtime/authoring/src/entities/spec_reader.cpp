@@ -98,6 +98,8 @@ class SpecReader {
       spec.removed_children = ReadNames(pair);
     } else if (word == keyword::kRenamedFrom) {
       spec.renamed_from = ReadNames(pair);
+    } else if (word == keyword::kPersisted || word == keyword::kAlwaysRelevant) {
+      ReadPersistence(pair, spec);
     } else if (word == keyword::kRemoveComponents) {
       for (const YamlNode* name : ReadNames(pair)) {
         const TypeInfo* type = context_.names.Type(*name, TypeKind::kComponent);
@@ -106,6 +108,18 @@ class SpecReader {
     } else {
       ReadPlacedKeyword(word, pair, role, spec);
     }
+  }
+
+  void ReadPersistence(const Pair& pair, EntitySpec& spec) {
+    const TypeInfo* type = context_.schema.Find(TypeIdOf("warren.Persistence"));
+    if (type == nullptr) {
+      return reporter_.Unknown(
+          code::kUnknownType, pair.key,
+          Cat(Quote(pair.key.Text()), " needs the types of warren/components.proto"));
+    }
+    spec.components.push_back({.type = type,
+                               .key = pair.key,
+                               .pieces = {ReadPiece(*type, pair.key, history_.MapOf(pair))}});
   }
 
   void ReadPlacedKeyword(std::string_view word, const Pair& pair, Role role, EntitySpec& spec) {

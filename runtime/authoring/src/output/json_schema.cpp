@@ -19,6 +19,7 @@ constexpr std::string_view kNumberPattern =
     R"(|\.?([iI][nN][fF](inity)?|[nN][aA][nN]))\s*$)";
 constexpr std::string_view kBoolPattern =
     "^([tT][rR][uU][eE]|[fF][aA][lL][sS][eE]|[yY][eE][sS]|[nN][oO]|[oO][nN]|[oO][fF][fF]|0|1)$";
+constexpr std::string_view kColourPattern = "^#([0-9a-fA-F]{3,4}|([0-9a-fA-F]{2}){3,4})$";
 
 Json Texts(std::initializer_list<std::string_view> texts) {
   Json array = Json::Array();
@@ -153,6 +154,10 @@ class SchemaWriter {
     add(keyword::kMerge,
         Closed(OfType({"object", "null"}), Json::Object().Set(keyword::kMergeTarget, name)),
         "Makes this entry change an existing entity, or its descendants that match entityWithID.");
+    add(keyword::kPersisted, Ref("a-bool"),
+        "False leaves the entity and its descendants out of saves.");
+    add(keyword::kAlwaysRelevant, Ref("a-bool"),
+        "Tells a game that unloads distant entities to keep this one.");
     add(keyword::kJsonSchema, OfType({"string"}), {});
     return Closed(OfType({"object"}), std::move(properties));
   }
@@ -205,7 +210,20 @@ class SchemaWriter {
     if (IsTemplateRef(type))
       return Closed(OfType({"string", "number", "object", "null"}), std::move(properties));
     if (!IsPositional(type)) return Closed(OfType({"object", "null"}), std::move(properties));
-    return Closed(OfType({"object", "array", "null"}), std::move(properties))
+    Json forms = OfType({"object", "array", "null"});
+    if (IsColour(type)) {
+      forms = OfType({"object", "array", "string", "null"}).Set("pattern", kColourPattern);
+    } else if (IsRotation(type)) {
+      const Json triple = Ref("warren.Vector3f");
+      forms.Set("minItems", 4);
+      properties
+          .Set("euler",
+               Described(triple, "Degrees about x, y and z. It turns about z, then x, then y."))
+          .Set("axis", Described(triple, "The direction to turn about."))
+          .Set("degrees",
+               Described(Element(type.fields.front()), "How far to turn about the axis."));
+    }
+    return Closed(std::move(forms), std::move(properties))
         .Set("items", std::move(positions))
         .Set("additionalItems", false);
   }

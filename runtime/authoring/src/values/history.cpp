@@ -19,6 +19,10 @@ Value ValueOf(const TypeInfo& type, const ValuePatch& patch) {
 
 const Piece& History::Keep(Piece piece) { return pieces_.emplace_back(std::move(piece)); }
 
+const YamlNode& History::MapOf(const Pair& pair) {
+  return maps_.emplace_back(YamlNode{Place(pair.key), &pair, 1, YamlNode::Kind::kMap});
+}
+
 const Revision& History::Extend(const Revision* previous, const Piece& piece) {
   if (piece.latest == nullptr || piece.latest->previous != previous) {
     const bool expects_matches = previous != nullptr && piece.latest == nullptr;

@@ -34,6 +34,8 @@ class History {
   explicit History(ValueContext& context) : context_(context) {}
 
   const Piece& Keep(Piece piece);
+  /// A map of that one pair, for a piece that a file writes as a single field.
+  const YamlNode& MapOf(const Pair& pair);
 
   /// `previous`, or the defaults when that is null, edited by `piece`.
   const Revision& Extend(const Revision* previous, const Piece& piece);
@@ -56,6 +58,7 @@ class History {
  private:
   ValueContext& context_;
   std::deque<Piece> pieces_;
+  std::deque<YamlNode> maps_;
   std::deque<Revision> revisions_;
   std::deque<Revision::Outcome> outcomes_;
 };

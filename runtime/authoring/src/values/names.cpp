@@ -1,6 +1,7 @@
 #include "values/names.h"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 #include "warren/detail/text.h"
@@ -29,6 +30,8 @@ bool SameSegment(std::string_view a, std::string_view b) {
   };
   return fold(a) == fold(b);
 }
+
+bool IsProjects(const TypeInfo* type) { return !type->built_in; }
 
 enum class ScopeMatch : std::uint8_t { kNone, kEnding, kWhole };
 
@@ -79,6 +82,8 @@ bool IsPositional(const TypeInfo& type) {
 }
 
 bool IsTemplateRef(const TypeInfo& type) { return type.full_name == "warren.TemplateRef"; }
+bool IsRotation(const TypeInfo& type) { return type.full_name == "warren.Quaternionf"; }
+bool IsColour(const TypeInfo& type) { return type.full_name == "warren.Color"; }
 
 bool IsSingular(const FieldInfo& field) {
   return field.shape == FieldShape::kSingle || field.shape == FieldShape::kOptional ||
@@ -126,8 +131,8 @@ std::vector<const TypeInfo*> Names::Exact(std::string_view name,
     std::erase_if(types, [&](const TypeInfo* type) { return !better(type); });
   };
   prefer([&](const TypeInfo* type) { return type->full_name == name; });
+  prefer(IsProjects);
   prefer([&](const TypeInfo* type) { return type->name == name; });
-  prefer([](const TypeInfo* type) { return !type->built_in; });
   return types;
 }
 
@@ -138,6 +143,8 @@ std::vector<const TypeInfo*> Names::Lookup(const YamlNode& name, std::optional<T
   const auto [first, last] = type_names_.equal_range(Lowercase(name.Text()));
   for (auto spelling = first; spelling != last; ++spelling) {
     for (const TypeInfo* type : Exact(spelling->second, kind)) {
+      if (type->built_in && std::any_of(types.begin(), types.end(), IsProjects)) continue;
+      if (!type->built_in) std::erase_if(types, std::not_fn(IsProjects));
       if (std::find(types.begin(), types.end(), type) == types.end()) types.push_back(type);
       meant = spelling->second;
     }

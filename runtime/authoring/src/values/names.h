@@ -26,6 +26,8 @@ std::vector<WritableField> WritableFields(const TypeInfo& type);
 bool IsPositional(const TypeInfo& type);
 
 bool IsTemplateRef(const TypeInfo& type);
+bool IsRotation(const TypeInfo& type);
+bool IsColour(const TypeInfo& type);
 
 /// Whether the field holds at most one value.
 bool IsSingular(const FieldInfo& field);

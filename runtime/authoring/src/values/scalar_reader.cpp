@@ -32,15 +32,14 @@ std::optional<std::string> DecodeBase64(std::string_view text) {
   return std::string(bytes.begin(), bytes.end());
 }
 
-// Whether a value is missing because it starts with '#', as a colour does, and so is a comment.
+}  // namespace
+
 bool IsLostToComment(const YamlNode& node) {
   if (!node.IsNull() || node.file == nullptr) return false;
   const std::string_view text = node.file->Text();
   const std::size_t next = text.find_first_not_of(": \t", std::size_t{node.offset} + node.length);
   return next < text.size() - 1 && text[next] == '#' && text[next + 1] > ' ';
 }
-
-}  // namespace
 
 void WarnIfLostToComment(std::string_view label, const YamlNode& node, Reporter& reporter) {
   if (!IsLostToComment(node)) return;

@@ -47,6 +47,9 @@ std::pair<Number, Number> IntegerRange(const FieldInfo& field);
 /// "a list", "a map", "no value" or the quoted text, for a message about the wrong kind of value.
 std::string Describe(const YamlNode& node);
 
+/// Whether a value is missing because it starts with '#', as a colour does, and so is a comment.
+bool IsLostToComment(const YamlNode& node);
+
 /// For a field that may be empty: warns when its value is missing because it starts with '#'.
 void WarnIfLostToComment(std::string_view label, const YamlNode& node, Reporter& reporter);
 

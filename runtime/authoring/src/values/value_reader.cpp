@@ -31,6 +31,8 @@ Piece ValueReader::ReadPiece(const TypeInfo& type, const Place& key, const YamlN
 
 ValuePatch ValueReader::Read(const TypeInfo& type, const YamlNode& node, const void* current) {
   if (IsTemplateRef(type)) return ReadTemplateRef(type, node);
+  if (IsRotation(type) && !node.IsNull()) return ReadRotation(type, node);
+  if (IsColour(type) && !node.IsMap() && !node.IsList()) return ReadColour(type, node);
   ValuePatch patch;
   if (node.IsMap()) {
     ReadFields(type, node, current, patch);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -48,6 +49,12 @@ class ValueReader {
   bool ReadReference(const FieldInfo& field, std::string_view label, const YamlNode& node,
                      ValuePatch& out);
   ValuePatch ReadTemplateRef(const TypeInfo& type, const YamlNode& node);
+
+  // Rotations and colours are in math_reader.cpp.
+  ValuePatch ReadRotation(const TypeInfo& type, const YamlNode& node);
+  ValuePatch ReadColour(const TypeInfo& type, const YamlNode& node);
+  ValuePatch WriteParts(const TypeInfo& type, const Place& place,
+                        const std::array<double, 4>& parts);
 
   // Lists, arrays and maps are in collection_reader.cpp.
   ValuePatch ReadElements(const FieldInfo& field, const YamlNode* list);

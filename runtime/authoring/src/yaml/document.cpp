@@ -8,6 +8,19 @@
 #include "yaml/tree_builder.h"
 
 namespace warren::authoring {
+namespace {
+
+const char* ExplainBadByte(char byte) {
+  if (byte == '\0') {
+    return "there is a zero byte here, as in UTF-16 that has no byte order mark; save the file "
+           "with the UTF-8 encoding";
+  }
+  return static_cast<unsigned char>(byte) < ' '
+             ? "there is a control character here; delete it, and save as UTF-8 text"
+             : "the text here is not UTF-8; save the file with the UTF-8 encoding";
+}
+
+}  // namespace
 
 Document::Document(const std::string& path, const TemplateLimits& limits, Reporter& reporter) {
   // yaml-cpp counts offsets in an int, and UTF-16 can grow by half when converted.
@@ -27,10 +40,8 @@ Document::Document(const std::string& path, const TemplateLimits& limits, Report
     return;
   }
   if (const std::optional<std::size_t> offset = file_->FindBadByte()) {
-    const bool control = static_cast<unsigned char>(file_->Text()[*offset]) < ' ';
     reporter.Error(code::kUnreadable, {&*file_, static_cast<std::uint32_t>(*offset), 1},
-                   control ? "there is a control character here; delete it, and save as UTF-8 text"
-                           : "the text here is not UTF-8; save the file with the UTF-8 encoding");
+                   ExplainBadByte(file_->Text()[*offset]));
     return;
   }
   root_ = BuildTree(*file_, limits, arena_, reporter);

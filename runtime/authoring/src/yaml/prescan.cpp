@@ -1,5 +1,7 @@
 #include "yaml/prescan.h"
 
+#include <utf8.h>
+
 #include <algorithm>
 #include <charconv>
 #include <utility>
@@ -11,8 +13,8 @@ namespace warren::authoring {
 namespace {
 
 // Masks are bytes that UTF-8 never uses, so no text or escape can produce one.
-constexpr std::string_view kPunctuation = ",:#?[]{}";
-constexpr std::string_view kMasks = "\xF5\xF6\xF7\xF8\xF9\xFA\xFB\xFC";
+constexpr std::string_view kPunctuation = ",:#?[]{}\n";
+constexpr std::string_view kMasks = "\xF5\xF6\xF7\xF8\xF9\xFA\xFB\xFC\xFE";
 constexpr char kPadding = '\xFD';
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 constexpr std::size_t kNone = std::string_view::npos;
@@ -126,7 +128,21 @@ class Scanner {
     } else {
       if (node_column_ == kNone) node_column_ = at_ - line_start_;
       Node(c);
+      if (std::string_view("&![]{}|>").find(c) == kNone) CheckColon();
     }
+  }
+
+  // Text that is indented no further than the key above is a key too. On a file's last line,
+  // yaml-cpp lets it go without its ':'.
+  void CheckColon() {
+    if (failed_ || InFlow() || owner_column_ == kNone || node_column_ > owner_column_) return;
+    if (Peek(Skip(" \t", at_)) == ':') return;
+    const std::string_view line = scalar_.substr(0, scalar_.find('\n'));
+    Fail(code::kSyntax, line_start_ + node_column_,
+         line.starts_with('-') ? "this is not a list's item; put a space after the '-'"
+         : line.find(':') != kNone
+             ? "this is read as one name; put a space after the ':'"
+             : "this line has no ':'; write 'name: value', or delete the line");
   }
 
   void Comma() {
@@ -140,7 +156,10 @@ class Scanner {
 
   void Indicator(char c) {
     if (InFlow()) {
-      if (c == ':') outline_.FlowKey(scalar_);
+      if (c == ':') {
+        JoinKeyLine();
+        outline_.FlowKey(scalar_);
+      }
       CheckLimits(at_);
     } else {
       owner_column_ = c == ':' && node_column_ != kNone ? node_column_ : at_ - line_start_;
@@ -151,6 +170,13 @@ class Scanner {
     previous_ = Previous::kOther;
     node_column_ = kNone;
     ++at_;
+  }
+
+  // JSON lets a quoted key's ':' start a later line, and yaml-cpp does not.
+  void JoinKeyLine() {
+    if (!file_.IsJson()) return;
+    const std::size_t end = masked_.find_last_not_of(" \t\n", at_ - 1) + 1;
+    if (text_[end - 1] == '"') masked_.replace(end, at_ - end, at_ - end, ' ');
   }
 
   void Node(char c) {
@@ -175,6 +201,7 @@ class Scanner {
     } else if ((c == '|' || c == '>') && !InFlow()) {
       at_ = LineEnd(at_);
       SkipContinuation(true);
+      if (c == '>' && Peek(Skip("123456789", start + 1)) == '+') MaskLastLines(LineEnd(start));
     } else {
       if (previous == Previous::kPlain && InFlow())
         folds_.push_back(static_cast<std::uint32_t>(start));
@@ -213,6 +240,8 @@ class Scanner {
   void Plain() {
     const std::size_t start = at_;
     do {
+      // Inside brackets, yaml-cpp takes any '?' for the mark of a key.
+      if (Sees("?")) Mask();
       if (!Sees("<%") || !MaskExpression()) ++at_;
       if (Peek(at_) == ':' && (IsBlank(at_ + 1) || EndsFlowScalar(Peek(at_ + 1)))) return;
       if (Sees(kNoBreakSpace) &&
@@ -225,6 +254,11 @@ class Scanner {
     if (!InFlow()) SkipContinuation(false);
   }
 
+  void Mask() {
+    const std::size_t index = kPunctuation.find(text_[at_]);
+    if (index != kNone) masked_[at_] = kMasks[index];
+  }
+
   bool MaskExpression() {
     std::size_t end = at_ + 2;
     while (Peek(end) != '\n' && !(Peek(end) == '%' && Peek(end + 1) == '>')) {
@@ -232,11 +266,26 @@ class Scanner {
       ++end;
     }
     if (Peek(end) == '\n') return false;
-    for (; at_ < end + 2; ++at_) {
-      const std::size_t index = kPunctuation.find(text_[at_]);
-      if (index != kNone) masked_[at_] = kMasks[index];
-    }
+    for (; at_ < end + 2; ++at_) Mask();
     return true;
+  }
+
+  // yaml-cpp loses one of the empty lines that `>+` keeps.
+  void MaskLastLines(std::size_t header_end) {
+    const std::size_t content = Skip(" \n", header_end);
+    if (content >= at_) return;
+    const std::size_t indent = content - text_.rfind('\n', content) - 1;
+    const std::size_t end = std::min(at_ + 1, text_.size());
+    std::size_t first = LineEnd(text_.find_last_not_of(" \n", at_));
+    // A line of more spaces than the indentation is not empty.
+    for (std::size_t at = first; at + 1 < end; at = LineEnd(at + 1)) {
+      if (LineEnd(at + 1) - (at + 1) > indent) first = LineEnd(at + 1);
+    }
+    for (std::size_t at = first; at < end; ++at) {
+      masked_[at] =
+          text_[at] == '\n' && LineEnd(at + 1) < end && at + 1 < end ? kMasks.back() : kPadding;
+    }
+    if (first < end) masked_[end - 1] = '\n';
   }
 
   // Passes over the further lines of a scalar, where quotes and brackets are only text.
@@ -262,9 +311,12 @@ class Scanner {
       const char c = text_[at_];
       if (c == '\n' && !ContinuesQuote(at_ + 1)) break;
       if (c == '\\' && quote == '"' && Peek(at_ + 1) != '\n') {
-        MaskSurrogatePair();
+        MaskEscape();
         ++at_;
       } else if (c == quote) {
+        // yaml-cpp loses the empty lines before a quote that starts a line.
+        const std::size_t before = text_.find_last_not_of(" \t", at_ - 1);
+        if (text_[before] == '\n' && before + 1 < at_) masked_[at_ - 1] = kPadding;
         ++at_;
         if (quote == '"' || Peek(at_) != '\'') return;
       }
@@ -281,25 +333,22 @@ class Scanner {
     return owner_column_ == kNone || Peek(content) == '\n' || content - line > owner_column_;
   }
 
-  std::uint32_t EscapedUnit(std::size_t at) const {
-    if (at + 6 > text_.size() || !text_.substr(at).starts_with("\\u")) return 0;
-    std::uint32_t unit = 0;
-    std::from_chars(text_.data() + at + 2, text_.data() + at + 6, unit, 16);
+  std::uint16_t EscapedUnit(std::size_t at) const {
+    std::uint16_t unit = 0;
+    if (at + 6 <= text_.size() && text_.substr(at).starts_with("\\u")) {
+      std::from_chars(text_.data() + at + 2, text_.data() + at + 6, unit, 16);
+    }
     return unit;
   }
 
-  // JSON spells some characters as two \u escapes, which yaml-cpp refuses. It takes one \U.
-  void MaskSurrogatePair() {
-    const std::uint32_t high = EscapedUnit(at_);
-    if (high >> 10U != 0x36) return;
-    const std::uint32_t low = EscapedUnit(at_ + 6);
-    if (low >> 10U != 0x37) return;
-    const std::uint32_t point = 0x10000 + ((high & 0x3FFU) << 10U) + (low & 0x3FFU);
-    masked_[at_ + 1] = 'U';
-    for (unsigned digit = 0; digit < 8; ++digit) {
-      masked_[at_ + 9 - digit] = "0123456789ABCDEF"[(point >> (4 * digit)) & 0xFU];
-    }
-    masked_[at_ + 10] = masked_[at_ + 11] = kPadding;
+  // yaml-cpp reads `\_` and `\N` as Latin-1, and refuses JSON's pairs of `\u`. It is given the
+  // characters themselves.
+  void MaskEscape() {
+    if (Sees("\\_")) masked_.replace(at_, 2, kNoBreakSpace);
+    if (Sees("\\N")) masked_.replace(at_, 2, "\xC2\x85");
+    const std::uint16_t pair[] = {EscapedUnit(at_), EscapedUnit(at_ + 6)};
+    if (pair[0] >> 10U != 0x36 || pair[1] >> 10U != 0x37) return;
+    std::fill_n(utf8::utf16to8(pair, pair + 2, &masked_[at_]), 8, kPadding);
     at_ += 10;
   }
 

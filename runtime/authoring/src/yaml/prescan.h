@@ -19,7 +19,8 @@ struct Prescanned {
 
 /// A lexical pass before yaml-cpp, for what that library misreads, explains badly or is slow to
 /// refuse. It reports tab indentation, unclosed quotes and input past a limit, and then
-/// returns nothing. It masks the punctuation of `<% %>`, and JSON's comments and surrogate pairs.
+/// returns nothing. It masks the punctuation of `<% %>`, JSON's comments, and what yaml-cpp gets
+/// wrong.
 std::optional<Prescanned> Prescan(const SourceFile& file, const TemplateLimits& limits,
                                   Reporter& reporter);
 

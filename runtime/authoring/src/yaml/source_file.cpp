@@ -1,9 +1,13 @@
 #include "yaml/source_file.h"
 
+#include <utf8.h>
+
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "text.h"
+#include "warren/detail/folders.h"
 #include "warren/detail/text.h"
 
 namespace warren::authoring {
@@ -13,31 +17,19 @@ constexpr std::size_t kBlockSize = 1024;
 constexpr std::size_t kLongestQuotedLine = 500;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-void AppendUtf8(std::uint32_t point, std::string& text) {
-  if (point < 0x80) {
-    text += static_cast<char>(point);
-    return;
-  }
-  const unsigned tail = 1U + (point >= 0x800 ? 1U : 0U) + (point >= 0x10000 ? 1U : 0U);
-  text += static_cast<char>((0xFF80U >> tail) | (point >> (6 * tail)));
-  for (unsigned i = tail; i-- > 0;) text += static_cast<char>(0x80U | ((point >> (6 * i)) & 0x3FU));
-}
-
 // A lone surrogate or an odd last byte comes out as bad UTF-8, which FindBadByte then locates.
 std::string FromUtf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) {
-    const std::uint32_t first = static_cast<unsigned char>(bytes[at]);
-    const std::uint32_t second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? (first << 8U) | second : (second << 8U) | first;
-  };
-  std::string text;
+  std::u16string units;
   for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    std::uint32_t point = unit(at);
-    if (point >> 10U == 0x36 && at + 3 < bytes.size() && unit(at + 2) >> 10U == 0x37) {
-      at += 2;
-      point = 0x10000 + ((point & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
-    }
-    AppendUtf8(point, text);
+    units +=
+        static_cast<char16_t>(static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8U |
+                              static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]));
+  }
+  std::string text;
+  try {
+    utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+  } catch (const utf8::exception&) {
+    return text + '\xFF';
   }
   if (bytes.size() % 2 != 0) text += '\xFF';
   return text;
@@ -45,12 +37,10 @@ std::string FromUtf16(std::string_view bytes, bool big_endian) {
 
 std::string Normalise(std::string_view bytes) {
   std::string converted;
-  if (bytes.size() >= 2) {
-    const bool big_endian = bytes.starts_with("\xFE\xFF") || bytes[0] == '\0';
-    if (big_endian || bytes.starts_with("\xFF\xFE") || bytes[1] == '\0') {
-      converted = FromUtf16(bytes, big_endian);
-      bytes = converted;
-    }
+  if (const bool big_endian = bytes.starts_with("\xFE\xFF");
+      big_endian || bytes.starts_with("\xFF\xFE")) {
+    converted = FromUtf16(bytes, big_endian);
+    bytes = converted;
   }
   while (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
   std::string text;
@@ -65,6 +55,8 @@ std::string Normalise(std::string_view bytes) {
   return text;
 }
 
+bool IsControl(char c) { return c != '\t' && c != '\n' && static_cast<unsigned char>(c) < ' '; }
+
 std::size_t CountCharacters(std::string_view text) {
   return text.size() -
          static_cast<std::size_t>(std::count_if(text.begin(), text.end(), IsContinuationByte));
@@ -73,7 +65,9 @@ std::size_t CountCharacters(std::string_view text) {
 }  // namespace
 
 SourceFile::SourceFile(std::string path, std::string_view bytes)
-    : path_(std::move(path)), text_(Normalise(bytes)), json_(Lowercase(path_).ends_with(".json")) {
+    : path_(std::move(path)),
+      text_(Normalise(bytes)),
+      json_(detail::HasExtension(path_, ".json") || detail::HasExtension(path_, ".prefab")) {
   line_starts_.push_back(0);
   for (std::size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1)) {
     line_starts_.push_back(static_cast<std::uint32_t>(at + 1));
@@ -86,18 +80,10 @@ SourceFile::SourceFile(std::string path, std::string_view bytes)
 }
 
 std::optional<std::size_t> SourceFile::FindBadByte() const {
-  for (std::size_t at = 0; at < text_.size();) {
-    const auto byte = static_cast<unsigned char>(text_[at]);
-    std::size_t size = 1;
-    if (byte >= 0x80) {
-      while (at + size < text_.size() && IsContinuationByte(text_[at + size])) ++size;
-      if (!detail::IsValidUtf8(Text().substr(at, size))) return at;
-    } else if (byte < ' ' && byte != '\n' && byte != '\t') {
-      return at;
-    }
-    at += size;
-  }
-  return std::nullopt;
+  const auto bad =
+      std::find_if(text_.begin(), utf8::find_invalid(text_.begin(), text_.end()), IsControl);
+  if (bad == text_.end()) return std::nullopt;
+  return bad - text_.begin();
 }
 
 std::uint32_t SourceFile::Line(std::size_t offset) const {
@@ -124,9 +110,8 @@ SourceLocation SourceFile::Locate(std::size_t offset, std::size_t length) const 
       .length =
           static_cast<std::uint32_t>(CharactersBefore(std::min(offset + length, end)) - before)};
   const std::string_view text = Text().substr(start, end - start);
-  const auto is_control = [](char c) { return c != '\t' && static_cast<unsigned char>(c) < ' '; };
   if (text.size() <= kLongestQuotedLine && detail::IsValidUtf8(text) &&
-      std::none_of(text.begin(), text.end(), is_control)) {
+      std::none_of(text.begin(), text.end(), IsControl)) {
     location.text = text;
   }
   return location;

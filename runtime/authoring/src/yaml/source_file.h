@@ -10,7 +10,8 @@
 
 namespace warren::authoring {
 
-/// A text file as UTF-8 with `\n` line endings and no byte order mark, however it was saved.
+/// A text file as UTF-8 with `\n` line endings and no byte order mark. It is taken to be UTF-8
+/// already, unless it starts with the mark of UTF-16.
 class SourceFile {
  public:
   SourceFile(std::string path, std::string_view bytes);

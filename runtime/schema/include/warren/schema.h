@@ -25,7 +25,8 @@ class Schema {
 
   /// The types of one kind that `name` can mean. The first of these rules that finds any decides:
   /// the full name, the short name, the short name without `Component`, then the same three for
-  /// `renamed_from`. A project's type hides a built-in one.
+  /// `renamed_from`. A built-in type that is not named in full counts only if no project's type
+  /// does.
   std::vector<const TypeInfo*> Candidates(std::string_view name, TypeKind kind) const;
 
   /// The only candidate, or an error that lists the candidates or suggests a near name.

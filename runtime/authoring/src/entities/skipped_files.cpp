@@ -1,0 +1,55 @@
+#include "entities/skipped_files.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "entities/keywords.h"
+#include "warren/detail/template_inputs.h"
+
+namespace warren::authoring {
+namespace {
+
+// Enough to get past a licence in comments, and cheap for a folder full of art.
+constexpr std::size_t kHeadBytes = 4096;
+
+std::string_view FirstKey(std::string_view text) {
+  const auto skip_to = [&](std::size_t at) { text.remove_prefix(std::min(at, text.size())); };
+  for (;;) {
+    skip_to(text.find_first_not_of(" \t\n-[{\"'"));
+    if (text.starts_with("/*")) {
+      skip_to(std::min(text.find("*/"), text.size()) + 2);
+    } else if (text.starts_with('#') || text.starts_with('%') || text.starts_with("//")) {
+      skip_to(text.find('\n'));
+    } else {
+      break;
+    }
+  }
+  const std::string_view key = text.substr(0, text.find_first_of("\"': \n"));
+  skip_to(text.find_first_not_of("\"' ", key.size()));
+  return text.starts_with(':') ? key : std::string_view();
+}
+
+bool IsKeyOfEntity(std::string_view key, const Schema& schema) {
+  const auto is_key = [&](std::string_view word) { return detail::EqualIgnoringCase(word, key); };
+  return std::any_of(keyword::kAll.begin(), keyword::kAll.end(), is_key) ||
+         !schema.Candidates(key, TypeKind::kComponent).empty();
+}
+
+}  // namespace
+
+void WarnIfLikeTemplate(const std::string& path, const Schema& schema, Reporter& reporter) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return;
+  std::string head(kHeadBytes, '\0');
+  std::ifstream stream(path, std::ios::binary);
+  head.resize(static_cast<std::size_t>(stream.read(head.data(), kHeadBytes).gcount()));
+  if (!IsKeyOfEntity(FirstKey(SourceFile(path, head).Text()), schema)) return;
+  reporter.FileWarning(code::kSkipped, path,
+                       Cat("this looks like a template, but is skipped; end its name with ",
+                           QuoteChoices({std::begin(detail::kTemplateExtensions),
+                                         std::end(detail::kTemplateExtensions)}),
+                           ", or move it out of the folder"));
+}
+
+}  // namespace warren::authoring
