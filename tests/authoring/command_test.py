@@ -77,7 +77,7 @@ class Verbs(ProjectTest):
         self.write_manual()
         flags = ["--json", "--origins", "--defaults", "defaults.yml"]
         [scout] = json.loads(self.warren("show", "templates/units/scout.prefab", *flags).stdout)
-        self.assertEqual(scout["origins"]["game.Health.max"], "templates/units/scout.prefab:5")
+        self.assertEqual(scout["origins"]["game.Health.max"], "templates/units/scout.prefab:6")
         self.assertEqual(scout["origins"]["game.Health.team"], "defaults.yml:2")
         self.assertEqual(scout["origins"]["events[0].colour"], "templates/Tank.yml:5")
         [heavy] = json.loads(self.warren("show", "templates/HeavyTank.yml", *flags).stdout)
