@@ -32,6 +32,7 @@ mv "$scratch/prefix" "$prefix"
 if grep -rIlP "(?<![\\w}>.-])(\\Q$WARREN_CHECKOUT\\E|\\Q$WARREN_BUILD\\E)/" "$prefix"; then
   fail "those files name the checkout"
 fi
+unset CMAKE_CXX_COMPILER_LAUNCHER  # So that the modules precompile their header.
 cmake -B build -DWARREN_FROM=package -DCMAKE_PREFIX_PATH="$prefix" \
   -DCMAKE_DISABLE_FIND_PACKAGE_{TBB,nlohmann_json,yaml-cpp}=ON
 expect_position Robot 120
@@ -56,6 +57,8 @@ sed -i 's/required int32 watts = 1 \[default = 10\];/required double volts = 2; 
   proto/power.proto
 expect_position Robot 260
 [[ $(rebuilt) == *motor.warren.cpp.o* ]] || fail "it made only $(rebuilt)"
+[[ -n $(find build -name 'cmake_pch.*ch') ]] || fail "no header is precompiled"
+[[ $(rebuilt) != *cmake_pch* ]] || fail "it precompiled the header again"
 
 step "a new template is found"
 mkdir entities/fast

@@ -75,6 +75,7 @@ function(_warren_define_module target name)
   set_property(TARGET ${target} APPEND PROPERTY EXPORT_PROPERTIES WARREN_MODULE WARREN_PROTOS)
 
   _warren_add_sources()
+  _warren_precompile()
   target_link_libraries(${target} PUBLIC ${arg_DEPENDS})
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${out}>")
@@ -190,4 +191,14 @@ function(_warren_import_names result folders)
     list(APPEND names "${relative}")
   endforeach()
   set(${result} "${names}" PARENT_SCOPE)
+endfunction()
+
+# Most of a small system's compile time goes on the standard headers that Warren's include. A compiler
+# cache cannot use a precompiled header, and clang's tools cannot read another compiler's.
+function(_warren_precompile)
+  if(arg_SOURCES AND NOT (CMAKE_CXX_COMPILER_LAUNCHER OR CMAKE_EXPORT_COMPILE_COMMANDS
+                          OR CMAKE_CXX_CLANG_TIDY))
+    target_precompile_headers(${target} PRIVATE
+                              "$<$<COMPILE_LANGUAGE:CXX>:<warren/warren.h$<ANGLE-R>>")
+  endif()
 endfunction()

@@ -75,7 +75,7 @@ extern "C" [[gnu::visibility("default")]] const warren::detail::SystemList* cons
        CONTENT "{ global: warren_systems; _ZN6warren6detail11kServiceKey*; local: *; };\n")
 
   set(systems ${target}_systems)
-  set(generated "(\\.warren|\\.module|warren_module_[a-z]+_${id})\\.cpp\\.o$")
+  set(generated "(\\.warren|\\.module|warren_module_[a-z]+_${id})\\.cpp\\.o$|/cmake_pch\\.")
   add_library(${systems} MODULE "${out}/${name}.systems.cpp"
               "$<FILTER:$<TARGET_OBJECTS:${target}>,EXCLUDE,${generated}>")
   add_dependencies(${systems} ${target})

@@ -7,7 +7,8 @@ option(WARREN_UNITY_BUILD "Compile Warren's own sources in batches, which halves
 # Gives `target` the language level and the warnings of Warren's own code.
 function(warren_own_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+                        DISABLE_PRECOMPILE_HEADERS ON)
   get_property(decided TARGET ${target} PROPERTY UNITY_BUILD SET)
   if(NOT decided)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${WARREN_UNITY_BUILD}

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <unordered_map>
 
 #include "warren/detail/errors.h"
 #include "warren/detail/text.h"
@@ -65,42 +66,56 @@ bool CanNameEntities(const TypeInfo& type) {
 
 }  // namespace
 
+struct Schema::Index {
+  std::vector<const TypeInfo*> types;
+  std::vector<const EnumInfo*> enums;
+  std::unordered_map<TypeId, const TypeInfo*> by_id;
+  std::unordered_multimap<std::string_view, const TypeInfo*> by_name;
+};
+
+Schema::Schema() : index_(std::make_shared<Index>()) {}
+
+std::span<const TypeInfo* const> Schema::Types() const { return index_->types; }
+std::span<const EnumInfo* const> Schema::Enums() const { return index_->enums; }
+
 Result<Schema> Schema::Create(std::span<const FileInfo* const> files) {
-  Schema schema;
+  const auto index = std::make_shared<Index>();
   for (const FileInfo* file : files) {
-    schema.types_.insert(schema.types_.end(), file->types.begin(), file->types.end());
-    schema.enums_.insert(schema.enums_.end(), file->enums.begin(), file->enums.end());
+    index->types.insert(index->types.end(), file->types.begin(), file->types.end());
+    index->enums.insert(index->enums.end(), file->enums.begin(), file->enums.end());
   }
-  SortDistinct(schema.types_);
-  SortDistinct(schema.enums_);
+  SortDistinct(index->types);
+  SortDistinct(index->enums);
 
   Status status;
-  for (std::size_t i = 1; i < schema.enums_.size(); ++i) {
-    const std::string_view name = schema.enums_[i]->full_name;
-    if (name == schema.enums_[i - 1]->full_name) status.Add(Clash(name, name, {}));
+  for (std::size_t i = 1; i < index->enums.size(); ++i) {
+    const std::string_view name = index->enums[i]->full_name;
+    if (name == index->enums[i - 1]->full_name) status.Add(Clash(name, name, {}));
   }
-  for (const TypeInfo* type : schema.types_) {
-    const TypeInfo* holder = schema.by_id_.emplace(type->id, type).first->second;
+  for (const TypeInfo* type : index->types) {
+    const TypeInfo* holder = index->by_id.emplace(type->id, type).first->second;
     if (holder != type) {
       status.Add(Clash(holder->full_name, type->full_name, "have the same id; rename one"));
     }
     for (const std::string_view name : Spellings(type->full_name)) {
-      schema.by_name_.emplace(name, type);
+      index->by_name.emplace(name, type);
     }
   }
-  for (const TypeInfo* type : schema.types_) {
+  for (const TypeInfo* type : index->types) {
     for (const std::string_view old_name : type->renamed_from) {
       // A type that bears the name today keeps it.
-      const TypeInfo* holder = schema.by_id_.emplace(TypeIdOf(old_name), type).first->second;
+      const TypeInfo* holder = index->by_id.emplace(TypeIdOf(old_name), type).first->second;
       if (holder != type && holder->full_name != old_name) {
         status.Add(Clash(holder->full_name, type->full_name,
                          "are both renamed from " + std::string(old_name) + "; keep one"));
       }
-      for (const std::string_view name : Spellings(old_name)) schema.by_name_.emplace(name, type);
+      for (const std::string_view name : Spellings(old_name)) index->by_name.emplace(name, type);
     }
   }
   if (!status) return status;
 
+  Schema schema;
+  schema.index_ = index;
   const auto identifiers = schema.Candidates("Identifier", TypeKind::kComponent);
   if (identifiers.size() == 1 && CanNameEntities(*identifiers[0])) {
     schema.identifier_ = identifiers[0];
@@ -109,14 +124,14 @@ Result<Schema> Schema::Create(std::span<const FileInfo* const> files) {
 }
 
 const TypeInfo* Schema::Find(TypeId id) const {
-  const auto found = by_id_.find(id);
-  return found == by_id_.end() ? nullptr : found->second;
+  const auto found = index_->by_id.find(id);
+  return found == index_->by_id.end() ? nullptr : found->second;
 }
 
 std::vector<const TypeInfo*> Schema::Candidates(std::string_view name, TypeKind kind) const {
   std::vector<const TypeInfo*> candidates;
   std::pair<bool, int> best = {true, kNoMatch};
-  const auto [first, last] = by_name_.equal_range(name);
+  const auto [first, last] = index_->by_name.equal_range(name);
   for (auto entry = first; entry != last; ++entry) {
     const TypeInfo* type = entry->second;
     if (type->kind != kind) continue;
@@ -145,7 +160,7 @@ Result<const TypeInfo*> Schema::Resolve(std::string_view name, TypeKind kind) co
     return detail::Error("W0322", message);
   }
   std::vector<std::string_view> names;
-  for (const TypeInfo* type : types_) {
+  for (const TypeInfo* type : index_->types) {
     if (type->kind != kind) continue;
     for (const std::string_view spelling : Spellings(type->full_name)) names.push_back(spelling);
   }

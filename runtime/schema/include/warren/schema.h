@@ -1,8 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "warren/reflection.h"
@@ -13,12 +13,15 @@ namespace warren {
 /// An index of types and enums. It borrows their tables.
 class Schema {
  public:
+  /// Has no types.
+  Schema();
+
   /// Indexes the files, each once. Fails when two different types share a name or an id.
   static Result<Schema> Create(std::span<const FileInfo* const> files);
 
   /// Sorted by full name, so the order of the files never shows.
-  std::span<const TypeInfo* const> Types() const { return types_; }
-  std::span<const EnumInfo* const> Enums() const { return enums_; }
+  std::span<const TypeInfo* const> Types() const;
+  std::span<const EnumInfo* const> Enums() const;
 
   /// The type of that id, or the one renamed from it; null when there is none.
   const TypeInfo* Find(TypeId id) const;
@@ -37,10 +40,10 @@ class Schema {
   const TypeInfo* Identifier() const { return identifier_; }
 
  private:
-  std::vector<const TypeInfo*> types_;
-  std::vector<const EnumInfo*> enums_;
-  std::unordered_map<TypeId, const TypeInfo*> by_id_;
-  std::unordered_multimap<std::string_view, const TypeInfo*> by_name_;
+  // Hidden, since its hash tables would slow the compiling of every file with a system.
+  struct Index;
+
+  std::shared_ptr<const Index> index_;
   const TypeInfo* identifier_ = nullptr;
 };
 
