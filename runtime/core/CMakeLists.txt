@@ -17,6 +17,7 @@ warren_library(core
   src/signals/contacts.cpp
   src/signals/raycasts.cpp
   src/signals/signal_sender.cpp
+  src/signals/visits.cpp
   src/storage/ancestor_cache.cpp
   src/storage/component_registry.cpp
   src/storage/component_type.cpp

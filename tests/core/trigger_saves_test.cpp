@@ -1,4 +1,4 @@
-// Entries and exits pair up across saves. Part of the module of usagi/signals_test.cpp.
+// Entries and exits pair up, also across saves. Part of the module of usagi/signals_test.cpp.
 
 #include <stdexcept>
 
@@ -136,6 +136,88 @@ TEST_F(TriggerSavesTest, AWholeWorldKeepsItsVisitsInPlaceOfAnotherOrUnderAParent
   Inside({});
   EXPECT_EQ(Count(plate), 0);
   EXPECT_EQ(Count(nested), 0);
+}
+
+TEST_F(TriggerSavesTest, AVisitorThatLosesWhatTheHandlerRequiresStillExitsOnce) {
+  for (int way = 0; way < 8; ++way) {
+    SCOPED_TRACE(way);
+    hero = Make(root, Health{7});
+    Inside({{plate, hero}});
+    (way & 1) != 0 ? world.Remove<Health>(hero) : world.SetEnabled<Health>(hero, false);
+    Inside({{plate, hero}});
+    if ((way & 2) != 0) {
+      const std::uint64_t hash = world.Hash();
+      plate = FirstChild(FirstChild(Loaded(*SaveToMemory(world))));
+      hero = ChildrenOf(world, root).back();
+      EXPECT_EQ(world.Hash(), hash);
+    }
+    EXPECT_EQ(Count(plate), 1);
+    if ((way & 4) != 0) world.Destroy(hero);
+    Inside({});
+    Inside({});
+    EXPECT_EQ(Count(plate), 0);
+    EXPECT_EQ(world.Get<Cell>(plate)->y, 0);
+    EXPECT_THAT(Said(), testing::Not(testing::Contains("nobody weighs 7")));
+  }
+}
+
+TEST_F(TriggerSavesTest, AVisitorThatGainsItWhileInsideDoesNotExit) {
+  const Entity crate = Make(root);
+  Inside({{plate, crate}});
+  world.Add<Health>(crate);
+  Inside({{plate, crate}});
+  EXPECT_EQ(Count(Loaded(Saved(plate))), 0);
+  Inside({});
+  EXPECT_EQ(Count(plate), 0);
+}
+
+TEST_F(TriggerSavesTest, AVisitorExitsThoughAPatchTakesItsComponent) {
+  const auto level = [](const EntityPatch& guest) {
+    EntityPatch patch(Cell{});
+    patch.AddChild("guest", guest);
+    return patch.ToTemplate("Level");
+  };
+  world.AddTemplate(level(EntityPatch(Health{7})));
+  plate = *world.SpawnEntityFromTemplate("Level", root);
+  Inside({{plate, FirstChild(plate)}});
+  const std::string bytes = *SaveToMemory(world);
+  world.ReloadTemplates({level(EntityPatch(Speed{}))});
+  plate = ChildrenOf(world, Loaded(bytes)).back();
+  EXPECT_FALSE(world.Has<Health>(FirstChild(plate)));
+  EXPECT_EQ(Count(plate), 1);
+  Inside({});
+  EXPECT_EQ(Count(plate), 0);
+  EXPECT_EQ(world.Get<Cell>(plate)->y, 0);
+}
+
+TEST_F(TriggerSavesTest, AnExitWaitsUntilItsSystemCanHearIt) {
+  Inside({{plate, hero}});
+  world.SetSystemEnabled("Weigh", false);
+  Inside({{plate, Make(root, Health{})}});
+  world.SetSystemEnabled("Weigh", true);
+  world.SetEnabled<Cell>(plate, false);
+  Inside({});
+  world.SetEnabled<Cell>(plate, true);
+  EXPECT_EQ(Count(plate), 1);
+  EXPECT_EQ(Count(Loaded(Saved(plate))), 0);
+  const std::string bytes = *SaveToMemory(world);
+  plate = FirstChild(FirstChild(Loaded(bytes)));
+  EXPECT_EQ(Count(FirstChild(FirstChild(*LoadFromMemory(world, bytes, {.parent = root})))), 0);
+  Inside({});
+  Inside({});
+  EXPECT_EQ(Count(plate), 0);
+}
+
+TEST_F(TriggerSavesTest, AVisitEndsForASystemThatIsRenamedOrThatAnOldSaveDoesNotName) {
+  Inside({{plate, hero}});
+  for (std::uint64_t& name : world.Modify<TriggerState>(hero)->visits.at(0).owed) ++name;
+  Inside({});
+  EXPECT_EQ(Count(plate), 0);
+  Inside({{plate, hero}});
+  world.Modify<TriggerState>(hero)->visits.clear();
+  EXPECT_EQ(Count(Loaded(Saved(plate))), 0);
+  Inside({});
+  EXPECT_EQ(Count(plate), 0);
 }
 
 TEST_F(TriggerSavesTest, AReportFinishesWhenAHandlerThrows) {

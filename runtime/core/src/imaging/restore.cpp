@@ -46,8 +46,7 @@ class Restorer {
     world_.exceptions.Hold([&] { world_.lifecycle.Welcome(Arrivals(), LoadReason::kLoad); });
     if (parent_ != 0) AdoptVisitors(world_, handles_);
     for (const ImageEvent* event : absent_visitors_) {
-      ExitAbsentVisitor(world_, event->entities.front(),
-                        *static_cast<const AbsentVisitor*>(event->value->Data()));
+      ExitAbsentVisitor(world_, *static_cast<const AbsentVisitor*>(event->value->Data()));
     }
     world_.exceptions.Rethrow();
     return {handles_[1], warnings};

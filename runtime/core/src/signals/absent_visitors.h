@@ -12,11 +12,12 @@ namespace warren::detail {
 
 class WorldState;
 
-/// Adds an `AbsentVisitor` event for each visit to one of the image's triggers from outside it.
+/// Adds an `AbsentVisitor` event for each visit to one of the image's triggers from outside it, and
+/// each that has ended unheard.
 void AddAbsentVisitors(WorldState& world, WorldImage& image);
 
-/// Calls the trigger's handlers with `Exit`. The visitor's `EntityID` is null.
-void ExitAbsentVisitor(WorldState& world, Entity trigger, const AbsentVisitor& visitor);
+/// Calls the trigger's handlers with `Exit`.
+void ExitAbsentVisitor(WorldState& world, const AbsentVisitor& absent);
 
 /// Has the world follow those of a loaded subtree's entities that are inside its triggers.
 void AdoptVisitors(WorldState& world, std::span<const Entity> loaded);

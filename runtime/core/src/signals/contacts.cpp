@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "signals/signal_sender.h"
+#include "signals/visits.h"
 #include "warren/math.h"
 
 namespace warren {
 namespace detail {
 namespace {
-
-constexpr TriggerEventType kEnter = TriggerEventType::Enter;
-constexpr TriggerEventType kExit = TriggerEventType::Exit;
 
 /// Answers only whether it holds a pair, so the order of handles never shows.
 class PairSet {
@@ -46,6 +43,15 @@ bool Interact(const World& world, const Contact& contact) {
   const CollisionMasks first = MasksOf(world, contact.first);
   const CollisionMasks second = MasksOf(world, contact.second);
   return (first.uGroup & second.uFilter) != 0 && (second.uGroup & first.uFilter) != 0;
+}
+
+/// Takes the visitor out of a trigger that it is inside.
+Visit TakeVisit(WorldState& world, Entity trigger, Entity visitor) {
+  Visit visit = VisitOf(world, trigger, visitor);
+  TriggerState& state = *world.api.Modify<TriggerState>(visitor);
+  std::erase(state.inside, trigger);
+  std::erase_if(state.visits, [&](const Visit& each) { return each.trigger == trigger; });
+  return visit;
 }
 
 /// One call of `ReportContacts`.
@@ -92,6 +98,8 @@ class ContactReport {
 
  private:
   void SendExits(SignalSender& sender) {
+    WorldState& world = WorldState::Of(world_);
+    for (Visit& visit : std::exchange(state_->ended, {})) EndVisit(world, sender, std::move(visit));
     for (const Entity visitor : std::exchange(state_->visitors, {})) {
       const auto* state = world_.Get<TriggerState>(visitor);
       if (state == nullptr) continue;
@@ -101,9 +109,7 @@ class ContactReport {
           ++i;
           continue;
         }
-        std::vector<Entity>& inside = world_.Modify<TriggerState>(visitor)->inside;
-        inside.erase(inside.begin() + static_cast<std::ptrdiff_t>(i));
-        if (world_.Exists(trigger)) sender.Send(kTriggerSignal, trigger, visitor, &kExit);
+        EndVisit(world, sender, TakeVisit(world, trigger, visitor));
       }
     }
   }
@@ -111,8 +117,10 @@ class ContactReport {
   void SendEnter(SignalSender& sender, Entity trigger, Entity visitor) {
     const std::vector<Entity>& inside = world_.Get<TriggerState>(visitor)->inside;
     if (std::find(inside.begin(), inside.end(), trigger) != inside.end()) return;
-    world_.Modify<TriggerState>(visitor)->inside.push_back(trigger);
-    sender.Send(kTriggerSignal, trigger, visitor, &kEnter);
+    Visit visit = BeginVisit(WorldState::Of(world_), sender, trigger, visitor);
+    TriggerState& state = *world_.Modify<TriggerState>(visitor);
+    state.inside.push_back(trigger);
+    state.visits.push_back(std::move(visit));
   }
 
   void SendCollision(SignalSender& sender, const Contact& contact) {
@@ -146,10 +154,11 @@ void ExitTriggers(WorldState& world, Entity visitor) {
   state.leaving = true;
   if (state.inside.empty()) return;
   SignalSender sender(world);
-  for (const Entity trigger : std::exchange(state.inside, {})) {
+  while (!state.inside.empty()) {
+    Visit visit = TakeVisit(world, state.inside.front(), visitor);
     // A trigger in the same subtree may have had its hooks already.
-    const auto* other = world.api.Get<TriggerState>(trigger);
-    if (other != nullptr && !other->leaving) sender.Send(kTriggerSignal, trigger, visitor, &kExit);
+    const auto* other = world.api.Get<TriggerState>(visit.trigger);
+    if (other != nullptr && !other->leaving) EndVisit(world, sender, std::move(visit));
   }
 }
 

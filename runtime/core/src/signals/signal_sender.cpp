@@ -50,31 +50,30 @@ const Match* SignalSender::Bind(const Matcher& matcher, Entity entity, void** te
 void SignalSender::Send(Signal signal, Entity receiver, Entity other, const void* value) {
   const std::uint32_t group = MasksOf(world_.api, other).uGroup;
   for (const SystemInstance* system : world_.systems.InOrder()) {
-    if (signal == kTriggerSignal || (system->entry.signals[signal].mask & group) != 0) {
-      Send(*system, signal, receiver, other, value);
-    }
+    if ((system->entry.signals[signal].mask & group) == 0) continue;
+    Send(*system, signal, receiver, other, value);
   }
 }
 
-void SignalSender::Send(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
+bool SignalSender::Send(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
                         const void* value) {
-  if (system.entry.signals[signal].kernel == nullptr) return;
+  if (system.entry.signals[signal].kernel == nullptr) return false;
   void* other_terms[kMaxTerms];
-  if (other && Bind(*system.other_matchers[signal], other, other_terms) == nullptr) return;
-  Call(system, signal, receiver, other, other_terms, value);
+  if (other && Bind(*system.other_matchers[signal], other, other_terms) == nullptr) return false;
+  return Call(system, signal, receiver, other, other_terms, value);
 }
 
-void SignalSender::Call(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
+bool SignalSender::Call(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
                         void* const* other_terms, const void* value) {
-  if (!system.enabled) return;
+  if (!system.enabled) return false;
   void* terms[kMaxTerms];
   const Match* match = Bind(*system.matcher, receiver, terms);
-  if (match == nullptr) return;
+  if (match == nullptr) return false;
   Outbox& outbox = world_.outbox;
   if (world_.destruction.IsRequested(receiver) ||
       std::find(outbox.destroys.begin(), outbox.destroys.end(), receiver) !=
           outbox.destroys.end()) {
-    return;
+    return false;
   }
 
   Batch batch = {.terms = other_terms,
@@ -94,6 +93,7 @@ void SignalSender::Call(const SystemInstance& system, Signal signal, Entity rece
                world_.storage.now, outbox);
   if (!outbox.retirements.empty()) world_.lifetimes.Retire(outbox.retirements);
   CollectDestroys();
+  return true;
 }
 
 }  // namespace warren::detail

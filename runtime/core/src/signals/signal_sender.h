@@ -26,11 +26,12 @@ class SignalSender {
 
   /// Calls each handler of the signal that `receiver` and `other` match, in system order.
   void Send(Signal signal, Entity receiver, Entity other, const void* value);
-  /// Calls one system's handler, if it has one and they match. A raycast has no `other`.
-  void Send(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
+  /// Calls one system's handler, if it has one and they match, and returns whether it did. A
+  /// raycast has no `other`.
+  bool Send(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
             const void* value);
   /// The same, when the caller has bound the other entity's terms.
-  void Call(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
+  bool Call(const SystemInstance& system, Signal signal, Entity receiver, Entity other,
             void* const* other_terms, const void* value);
 
   /// Whether destruction has been requested for the entity or one of its ancestors.
