@@ -7,6 +7,9 @@ endif()
 warren_library(lua
   src/capture.cpp
   src/carry.cpp
+  src/coroutines.cpp
+  src/counterparts.cpp
+  src/digests.cpp
   src/entities.cpp
   src/events.cpp
   src/finder.cpp

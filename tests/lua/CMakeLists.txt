@@ -13,11 +13,14 @@ warren_own_target(lua_replay)
 target_compile_options(lua_replay PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 target_link_libraries(lua_replay PRIVATE stage)
 
-warren_test(lua_test SOURCES life_test.cpp lookup_test.cpp script_test.cpp variables_test.cpp
-            views_test.cpp
+warren_test(lua_test SOURCES counterparts_test.cpp life_test.cpp lookup_test.cpp script_test.cpp
+            variables_test.cpp views_test.cpp
             LIBRARIES stage match warren::save warren_test_workspace)
 add_dependencies(lua_test lua_replay)
 target_include_directories(lua_test PRIVATE ${out})
 target_compile_definitions(lua_test PRIVATE "WARREN_LUA_REPLAY=\"$<TARGET_FILE:lua_replay>\"")
+
+warren_test(lua_memory_test SOURCES low_memory_test.cpp LIBRARIES stage warren::save)
+target_link_options(lua_memory_test PRIVATE LINKER:--wrap=realloc)
 
 add_subdirectory(../benchmark/lua benchmark)

@@ -3,59 +3,13 @@
 #include <random>
 #include <set>
 
-#include "lua/stage.h"
-#include "warren/save.h"
+#include "lua/variables_fixture.h"
 
 namespace stage {
 namespace {
 
 using testing::AllOf;
 using testing::Not;
-
-class LuaVariables : public Stage {
- public:
-  /// Replaces the world by a save of it, whose warnings it returns.
-  std::string SaveAndLoad() {
-    const std::uint64_t hash = world.Hash();
-    const Result<std::string> save = SaveToMemory(world);
-    EXPECT_EQ(world.Hash(), hash);
-    EXPECT_TRUE(LoadFromMemory(world, *save));
-    EXPECT_EQ(world.Hash(), hash);
-    return save.ToString();
-  }
-
-  std::string Frame() {
-    world.Update(1);
-    std::string lines;
-    for (const std::string& line : Printed()) lines += (lines.empty() ? "" : "\n") + line;
-    return lines;
-  }
-
-  /// What `after` prints in the frame after one of `before`. A patch must do as a live edit does.
-  std::string Edit(const std::string& before, const std::string& after) {
-    std::string results[2];
-    for (const bool live : {true, false}) {
-      EXPECT_TRUE(Write("edited.lua", before));
-      Attach(world.Root(), "edited.lua");
-      Frame();
-      if (!live) SaveAndLoad();
-      EXPECT_TRUE(Write("edited.lua", after));
-      results[live ? 0 : 1] = Frame();
-      world.Destroy(*world.Children(world.Root()).begin());
-      world.Update(0);
-    }
-    EXPECT_EQ(results[0], results[1]);
-    return results[0];
-  }
-
-  std::uint64_t HashAfter(const std::string& script) {
-    World other({.modules = {modules::stage()}});
-    EXPECT_TRUE(ConfigureScripts(other, {.sources = {{"a.lua", script}}}));
-    other.Add(other.Root(), ScriptComponent{"a.lua"});
-    other.Update(0);
-    return other.Hash();
-  }
-};
 
 TEST_F(LuaVariables, ACounterThatStartSetsGoesOnAfterALoad) {
   Make(R"(
@@ -121,6 +75,7 @@ TEST_F(LuaVariables, LocalsOfOneNameAndThoseOfCoroutinesStayApart) {
     function Run() print(ones(), tens(), turn()) end)";
   EXPECT_EQ(Edit(script, script), "2\t20\t2");
   EXPECT_EQ(Edit(script, "local a = {}; function A() return a end " + script), "2\t20\t2");
+  EXPECT_THAT(Heard(), HasSubstr("the progress of 'turn';"));
 }
 
 TEST_F(LuaVariables, TheHashSeesValuesButNotTheOrderOfTheirMaking) {
@@ -365,13 +320,22 @@ TEST_F(LuaVariables, ALoadAtAnyFrameLeavesTheFutureAsItWas) {
   }
 }
 
+TEST_F(LuaVariables, ALongTextAfterALoadDoesNotRenumberTables) {
+  Make("function Run() local text = ('x'):rep(5000); print({}) end");
+  Frame();
+  const Result<std::string> save = SaveToMemory(world);
+  const std::string next = Frame();
+  ASSERT_TRUE(LoadFromMemory(world, *save));
+  EXPECT_EQ(Frame(), next);
+}
+
 TEST_F(LuaVariables, AScriptWhoseOnLoadedNeverRanStillRuns) {
   Make("function Start() n = 0 end function Run() n = n + 1; print(n) end");
   EXPECT_EQ(Frame(), "1");
   SaveAndLoad();
   const Result<std::string> save = SaveToMemory(world);
   const Entity entity = *LoadFromMemory(world, *save);
-  // As it is when the hook of an earlier component has thrown.
+  // As it is when a load has run out of memory before its hooks.
   *world.GetRuntimeData<ScriptComponent>(*world.Children(entity).begin()) = {};
   const std::uint64_t hash = world.Hash();
   EXPECT_EQ(Frame(), "2");

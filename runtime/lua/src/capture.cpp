@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "digests.h"
 #include "entities.h"
 #include "ordering.h"
 #include "reader.h"
@@ -47,21 +48,31 @@ std::uint64_t DigestOfEntry(lua_State* lua, std::size_t library) {
   return (TypeIdOf(TextAt(lua, -2)) + library) * 0x9e3779b97f4a7c15U + value;
 }
 
-/// The digests of the sandbox's own entries. The first call must come before any script has run.
-const std::unordered_set<std::uint64_t>& SandboxEntries(lua_State* lua) {
-  static const std::unordered_set<std::uint64_t> kEntries = [&] {
-    std::unordered_set<std::uint64_t> entries;
+/// The digests of the sandbox's own entries, and of the names of its functions.
+struct Sandbox {
+  std::unordered_set<std::uint64_t> entries;
+  std::unordered_map<lua_CFunction, std::uint64_t> names;
+};
+
+/// The first call must come before any script has run.
+const Sandbox& SandboxOf(lua_State* lua) {
+  static const Sandbox kSandbox = [&] {
+    Sandbox sandbox;
     for (std::size_t library = 0; library < kLibrariesWithVariables; ++library) {
       PushLibrary(lua, kLibraries[library]);
       for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
+        const std::string_view name = TextAt(lua, -2);
         // That table is the script's to fill.
-        if (TextAt(lua, -2) != "OnEvent") entries.insert(DigestOfEntry(lua, library));
+        if (name != "OnEvent") sandbox.entries.insert(DigestOfEntry(lua, library));
+        if (const lua_CFunction function = lua_tocfunction(lua, -1)) {
+          sandbox.names[function] += Combine(library, TypeIdOf(name));
+        }
       }
       lua_pop(lua, 1);
     }
-    return entries;
+    return sandbox;
   }();
-  return kEntries;
+  return kSandbox;
 }
 
 /// Numbers objects as it meets them, breadth first, going through keys in the order of `pairs`.
@@ -92,6 +103,7 @@ class Walk {
   Variables variables;
   std::vector<History::Trace> traces;
   std::vector<TopLevel::Local> locals;
+  std::map<std::size_t, std::uint64_t> progress;
 
  private:
   void FindOrigins() {
@@ -206,9 +218,7 @@ class Walk {
       case kLocal:
         return EntriesOfLocal(object);
       case kCode:
-        if (top_level_ == nullptr) return EntriesOfCode();
-        // So that a hash tells one function from another.
-        return {{{kInteger}, {kInteger, origins_[lua_topointer(lua_, -1)].functions}}};
+        return top_level_ == nullptr ? EntriesOfNewCode(object) : EntriesOfOldCode();
       case kView:
         return EntriesOfView();
       default:
@@ -235,7 +245,7 @@ class Walk {
     const int table = lua_gettop(lua_);
     std::int64_t unordered = 0;
     const lua_Integer count = PushOrderedKeys(lua_, table, [&] {
-      if (object < kLibraryCount && SandboxEntries(lua_).contains(DigestOfEntry(lua_, object))) {
+      if (object < kLibraryCount && SandboxOf(lua_).entries.contains(DigestOfEntry(lua_, object))) {
         return false;
       }
       const bool ordered = HasOrder(lua_, -2);
@@ -254,6 +264,25 @@ class Walk {
       entries.push_back({{kMetatable}, Pop()});
     }
     if (unordered > UnorderedKeysOf(object)) entries.push_back({{kLost}, {kLost, unordered}});
+    return entries;
+  }
+
+  std::vector<Entry> EntriesOfNewCode(std::size_t object) {
+    if (const std::uint64_t digest = DigestOfProgress(lua_)) progress[object] = digest;
+    const auto digest = static_cast<std::int64_t>(DigestOfCode(lua_));
+    std::vector<Entry> entries = EntriesOfCode();
+    entries.push_back({{kInteger, kDigestKey}, {kInteger, digest}});
+    return entries;
+  }
+
+  std::vector<Entry> EntriesOfOldCode() {
+    const Origin& origin = origins_[lua_topointer(lua_, -1)];
+    // So that a hash tells one function from another.
+    std::vector<Entry> entries = {{{kInteger}, {kInteger, origin.functions}}};
+    const auto start = top_level_->progress.find(origin.number - 1);
+    if (DigestOfProgress(lua_) != (start != top_level_->progress.end() ? start->second : 0)) {
+      entries.push_back({{kLost}, {kLost}});
+    }
     return entries;
   }
 
@@ -353,7 +382,23 @@ void NoteLibraries(lua_State* lua) {
     lua_rawset(lua, -3);
   }
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &kLibrariesKey);
-  SandboxEntries(lua);
+  SandboxOf(lua);
+}
+
+std::uint64_t NameInSandbox(lua_State* lua) {
+  const auto& names = SandboxOf(lua).names;
+  const auto found = names.find(lua_tocfunction(lua, -1));
+  if (found != names.end()) return found->second;
+  // The functions of `Events` are made on their first use.
+  std::uint64_t digest = 0;
+  PushLibrary(lua, "Events");
+  for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
+    if (lua_rawequal(lua, -1, -4) != 0 && lua_type(lua, -2) == LUA_TSTRING) {
+      digest += TypeIdOf(TextAt(lua, -2));
+    }
+  }
+  lua_pop(lua, 1);
+  return digest;
 }
 
 void PushLibrary(lua_State* lua, std::string_view name) {
@@ -375,7 +420,7 @@ TopLevel CaptureTopLevel(lua_State* lua) {
   MakeValuesWeak(lua);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &kMadeKey);
   walk.variables.objects.shrink_to_fit();
-  return {std::move(walk.variables), std::move(walk.locals)};
+  return {std::move(walk.variables), std::move(walk.locals), std::move(walk.progress)};
 }
 
 void PushMade(lua_State* lua, std::size_t object) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lua.hpp>
+#include <map>
 #include <vector>
 
 #include "variables.h"
@@ -19,12 +20,16 @@ struct TopLevel {
   Variables variables;
   /// In the order of their objects.
   std::vector<Local> locals;
+  /// The `DigestOfProgress` of each object, unless it is 0.
+  std::map<std::size_t, std::uint64_t> progress;
 };
 
 /// Call it once the environment is complete, before any of the script runs.
 void NoteLibraries(lua_State* lua);
 /// Pushes the table of that name, such as `_G` or `math`, or nil.
 void PushLibrary(lua_State* lua, std::string_view name);
+/// A digest of the name that the sandbox has for the C function at the top, or 0.
+std::uint64_t NameInSandbox(lua_State* lua);
 
 /// Call it once, when the top level has run.
 TopLevel CaptureTopLevel(lua_State* lua);

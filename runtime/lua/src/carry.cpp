@@ -5,19 +5,10 @@
 #include <queue>
 #include <unordered_map>
 
+#include "counterparts.h"
+
 namespace warren::lua {
 namespace {
-
-/// An `Atom` that can be compared.
-using Term = std::pair<Atom::Kind, std::int64_t>;
-using Terms = std::map<Term, Term>;
-
-Term ValueUnder(const Terms& entries, Term key) {
-  const auto found = entries.find(key);
-  return found != entries.end() ? found->second : Term();
-}
-
-bool IsName(Term key) { return key.first == kString || key.first == kMetatable; }
 
 /// Sets `marks` on all that `links` lead to from what is marked.
 void Spread(const std::vector<std::vector<std::size_t>>& links, std::vector<bool>& marks) {
@@ -44,7 +35,7 @@ class Planner {
     fresh_ = Read(fresh);
     if (edited || !MatchInOrder()) {
       MatchScopes();
-      MatchByHolders();
+      MatchHeldObjects(nodes_, fresh_, edited);
     }
     AdoptFresh();
     FindChanges();
@@ -58,21 +49,6 @@ class Planner {
   Carry carry;
 
  private:
-  struct Node : Carry::Thing {
-    /// From the top level; as play left them; from the new top level.
-    Terms given = {};
-    Terms played = {};
-    Terms remade = {};
-    /// Whether it stood for an entity that was left out of the save.
-    bool severed = false;
-    bool queued = false;
-  };
-  /// An entry that holds an object.
-  struct Way {
-    std::size_t holder;
-    Term key;
-  };
-
   /// Gives equal texts one index. The entries become `given`.
   std::vector<Node> Read(const Variables& variables) {
     std::vector<std::int64_t> texts;
@@ -130,18 +106,6 @@ class Planner {
     }
   }
 
-  /// The others are made again from what was saved.
-  static bool CanMatch(Object::Kind kind) {
-    return IsScope(kind) || kind == kTable || kind == kCode || kind == kView;
-  }
-
-  bool MayMatch(std::size_t old, std::size_t fresh) const {
-    const Node& node = nodes_[old];
-    return CanMatch(node.kind) && node.kind == fresh_[fresh].kind &&
-           node.name == fresh_[fresh].name &&
-           (node.kind != kView || node.played == fresh_[fresh].given);
-  }
-
   void Match(std::size_t old, std::size_t fresh) {
     nodes_[old].fresh = fresh;
     fresh_[fresh].saved = old;
@@ -154,12 +118,13 @@ class Planner {
       const Node& old = nodes_[i];
       const auto same_key = [](const auto& a, const auto& b) { return a.first == b.first; };
       if (old.kind != fresh_[i].kind || old.name != fresh_[i].name ||
+          CodeOf(old) != CodeOf(fresh_[i]) ||
           !std::ranges::equal(old.given, fresh_[i].given, same_key)) {
         return false;
       }
     }
     for (std::size_t i = 0; i < made_; ++i) {
-      if (MayMatch(i, i)) Match(i, i);
+      if (MayMatch(nodes_[i], fresh_[i])) Match(i, i);
     }
     return true;
   }
@@ -197,46 +162,6 @@ class Planner {
         Match(nodes_.size() - 1, fresh[0]);
       }
     }
-  }
-
-  static std::vector<std::vector<Way>> WaysTo(const std::vector<Node>& nodes) {
-    std::vector<std::vector<Way>> ways(nodes.size());
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      for (const auto& [key, value] : nodes[i].given) {
-        if (value.first == kObject) ways[value.second].push_back({i, key});
-      }
-    }
-    return ways;
-  }
-
-  /// An object is what its holders now hold in its place. Where they disagree, as when an edit of
-  /// `state = idle` names another function, it is the one whose holders are most like its own.
-  void MatchByHolders() {
-    const std::vector<std::vector<Way>> ways = WaysTo(nodes_);
-    const std::vector<std::vector<Way>> fresh_ways = WaysTo(fresh_);
-    // Each object comes after one of its holders.
-    for (std::size_t i = 0; i < made_; ++i) {
-      if (nodes_[i].fresh) continue;
-      std::map<std::size_t, std::int64_t> scores;
-      for (const Way& way : ways[i]) {
-        const std::optional<std::size_t> holder = nodes_[way.holder].fresh;
-        const std::optional<Term> key = FreshKey(way.key);
-        if (!holder || !key) continue;
-        const auto [kind, object] = ValueUnder(fresh_[*holder].given, *key);
-        if (kind != kObject || !MayMatch(i, object)) continue;
-        // A function has no contents, so several may become one.
-        if (fresh_[object].saved && nodes_[i].kind != kCode) continue;
-        scores.try_emplace(object, -std::ssize(fresh_ways[object])).first->second += 2;
-      }
-      const auto best = std::ranges::max_element(scores, {}, [](auto& one) { return one.second; });
-      if (best != scores.end()) Match(i, best->first);
-    }
-  }
-
-  std::optional<Term> FreshKey(Term key) const {
-    if (key.first != kObject) return key;
-    const std::optional<std::size_t> fresh = nodes_[key.second].fresh;
-    return fresh ? std::optional(Term(kObject, *fresh)) : std::nullopt;
   }
 
   /// Gives the new top level's objects numbers among the old, and fills in `remade`.
@@ -302,7 +227,13 @@ class Planner {
   void Write(std::size_t thing, Term key, Term value) {
     carry.writes.push_back({thing, {key.first, key.second}, {value.first, value.second}});
     for (const auto& [kind, bits] : {key, value}) {
-      if (kind == kObject) Queue(bits);
+      if (kind != kObject) continue;
+      Queue(bits);
+      // A table that play has changed keeps its own contents, and a missing function is named
+      // anyway.
+      Node& node = nodes_[bits];
+      node.in_doubt =
+          node.guessed && (node.kind == kTable ? !changed_[bits] : node.fresh.has_value());
     }
   }
 

@@ -19,6 +19,8 @@ struct Carry {
     /// Its index among the old script's variables, and among those of the new top level.
     std::optional<std::size_t> saved = {};
     std::optional<std::size_t> fresh = {};
+    /// Whether a write stores it, though what the edit has made of it is not known.
+    bool in_doubt = false;
   };
   /// Its atoms index `texts` and `things`.
   struct Write {

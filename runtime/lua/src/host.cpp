@@ -1,6 +1,8 @@
 #include "host.h"
 
 #include <algorithm>
+#include <new>
+#include <utility>
 
 #include "warren/detail/errors.h"
 #include "warren/world.h"
@@ -16,11 +18,7 @@ std::optional<Fault> Compile(Code& code, const ScriptOptions& options) {
   return Machine(options).Call([&](lua_State* lua) {
     // Lua does not check bytecode, so only text is taken from outside.
     if (luaL_loadbufferx(lua, text.data(), text.size(), kChunkName, "t") != LUA_OK) lua_error(lua);
-    const auto append = [](lua_State*, const void* bytes, std::size_t size, void* to) {
-      static_cast<std::string*>(to)->append(static_cast<const char*>(bytes), size);
-      return 0;
-    };
-    lua_dump(lua, append, &code.bytecode, /*strip=*/0);
+    AppendBytecode(lua, code.bytecode, /*strip=*/false);
   });
 }
 
@@ -43,6 +41,13 @@ Host::Host(World& world) : world_(world) { world_.SetService(this); }
 
 Host::~Host() { world_.SetService<Host>(nullptr); }
 
+std::shared_ptr<Host> Host::Share(const World& world, const ComponentLoadHandles& handles) {
+  if (auto* host = handles.Get<Host>()) return host->shared_from_this();
+  // Scripts write components of any type, which no Outputs could list. They do so from a serial
+  // system, and never change the world's structure.
+  return std::make_shared<Host>(const_cast<World&>(world));
+}
+
 Status Host::Configure(ScriptOptions options) {
   options_ = std::move(options);
   return Reload();
@@ -56,21 +61,29 @@ Status Host::Refresh(const std::string& filename, Source& source, bool first) co
     return news ? Status(found) : Status();
   }
   if (source.seen == found->text) return {};
-  source.seen = found->text;
-  if (source.latest && source.latest->text == found->text) return {};
-  Code code = {std::move(*found), {}};
-  if (std::optional<Fault> fault = Compile(code, options_)) {
-    fault->code = "W0702";
-    return code.Describe(*fault, source.latest ? "the old code is kept" : "it does not run");
+  // The text counts as seen only once nothing can run out of memory.
+  std::string text = found->text;
+  Status status;
+  if (!source.latest || source.latest->text != text) {
+    Code code = {std::move(*found), {}};
+    if (std::optional<Fault> fault = Compile(code, options_)) {
+      fault->code = "W0702";
+      status = code.Describe(*fault, source.latest ? "the old code is kept" : "it does not run");
+    } else {
+      source.latest = std::make_shared<const Code>(std::move(code));
+    }
   }
-  source.latest = std::make_shared<const Code>(std::move(code));
-  return {};
+  source.seen = std::move(text);
+  return status;
 }
 
 Source& Host::Find(const std::string& filename) {
-  const auto [entry, added] = sources_.try_emplace(filename);
-  if (added) world_.Report(Refresh(filename, entry->second, /*first=*/true));
-  return entry->second;
+  if (const auto known = sources_.find(filename); known != sources_.end()) return known->second;
+  Source source;
+  const Status status = Refresh(filename, source, /*first=*/true);
+  Source& kept = sources_.emplace(filename, std::move(source)).first->second;
+  world_.Report(status);
+  return kept;
 }
 
 Status Host::Reload() {
@@ -79,12 +92,39 @@ Status Host::Reload() {
   return status;
 }
 
+void Host::NoteShortage() {
+  short_of_memory_ = true;
+  if (shortage_ == Shortage::kNone) shortage_ = Shortage::kUntold;
+  TellOfShortage();
+}
+
+void Host::TellOfShortage() {
+  if (shortage_ != Shortage::kUntold) return;
+  try {
+    world_.Report(
+        detail::Error("W0708",
+                      "the program is out of memory, so scripts miss calls or do not "
+                      "finish them; they keep their variables, and go on when there is room"));
+    shortage_ = Shortage::kTold;
+  } catch (const std::bad_alloc&) {
+    shortage_ = Shortage::kUntold;
+  }
+}
+
 void Host::Watch() {
+  TellOfShortage();
+  if (!std::exchange(short_of_memory_, false) && shortage_ == Shortage::kTold) {
+    shortage_ = Shortage::kNone;
+  }
   if (!(options_.watch_seconds > 0)) return;
   const auto now = std::chrono::steady_clock::now();
   if (std::chrono::duration<double>(now - watched_).count() < options_.watch_seconds) return;
   watched_ = now;
-  world_.Report(Reload());
+  try {
+    world_.Report(Reload());
+  } catch (const std::bad_alloc&) {
+    NoteShortage();
+  }
 }
 
 }  // namespace warren::lua

@@ -39,6 +39,9 @@ class Host : public std::enable_shared_from_this<Host> {
   Host& operator=(const Host&) = delete;
   ~Host();
 
+  /// The world's host, which is made if need be: a script can get an event before any update.
+  static std::shared_ptr<Host> Share(const World& world, const ComponentLoadHandles& handles);
+
   World& GetWorld() const { return world_; }
   const ScriptOptions& Options() const { return options_; }
   /// Takes new options, and returns what `Reload` does.
@@ -46,10 +49,16 @@ class Host : public std::enable_shared_from_this<Host> {
 
   /// Reads and compiles the script on its first use, and reports any fault in that.
   Source& Find(const std::string& filename);
-  /// Reloads, and reports the faults, if it is time to.
+  /// Starts an update. It reloads, and reports the faults, if it is time to.
   void Watch();
+  /// Reports that memory has run out, as soon as it can, and not again until an update has gone by
+  /// without that.
+  void NoteShortage();
 
  private:
+  enum class Shortage : std::uint8_t { kNone, kUntold, kTold };
+
+  void TellOfShortage();
   /// Reads every script again, and returns the faults that are new.
   Status Reload();
   Status Refresh(const std::string& filename, Source& source, bool first) const;
@@ -57,6 +66,9 @@ class Host : public std::enable_shared_from_this<Host> {
   World& world_;
   ScriptOptions options_;
   std::map<std::string, Source> sources_;
+  Shortage shortage_ = Shortage::kNone;
+  /// In this update.
+  bool short_of_memory_ = false;
   std::chrono::steady_clock::time_point watched_ = std::chrono::steady_clock::now();
 };
 

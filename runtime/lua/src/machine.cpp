@@ -5,6 +5,7 @@
 #include <clocale>
 #include <cstdlib>
 #include <cstring>
+#include <new>
 #include <utility>
 
 #include "warren/lua.h"
@@ -16,6 +17,9 @@ constexpr std::string_view kData = "the script's data";
 
 /// The registry's key for the metatable of weak tables.
 constexpr char kWeakKey = 0;
+
+/// Lua catches any C++ exception, and gives it a negative status. Only `std::bad_alloc` gets to it.
+bool IsBadAlloc(int status) { return status < 0; }
 
 /// While it lives, the game's locale does not change how Lua compares text or spells numbers.
 class PlainLocale {
@@ -68,25 +72,40 @@ Fault DescribeError(lua_State* lua) {
 
 Machine::Machine(const ScriptOptions& options) : options_(options) {
   main_ = lua_newstate(Allocate, this);
-  if (main_ == nullptr) std::abort();  // As any other allocation that fails.
+  if (main_ == nullptr) throw std::bad_alloc();
   *static_cast<Machine**>(lua_getextraspace(main_)) = this;
-  // An error leaves a resumed thread's stack as it was, so even a lack of memory has a line.
-  thread_ = lua_newthread(main_);
 }
 
 Machine::~Machine() { lua_close(main_); }
 
+void Machine::MakeThread() {
+  lua_settop(main_, 0);
+  lua_pushcfunction(main_, [](lua_State* lua) {
+    lua_newthread(lua);
+    return 1;
+  });
+  if (lua_pcall(main_, 0, 1, 0) != LUA_OK) throw std::bad_alloc();
+  thread_ = lua_tothread(main_, -1);
+  refused_ = failed_ = 0;
+  stopped_.reset();
+}
+
 std::optional<Fault> Machine::Call(detail::FunctionRef<void(lua_State*)> body) {
   const PlainLocale locale;
+  // An error leaves a resumed thread's stack as it was, so even a passed limit has a line.
+  if (thread_ == nullptr) MakeThread();
+  lua_State* thread = std::exchange(thread_, nullptr);
   body_ = body;
   budget_ = options_.max_instructions;
-  lua_sethook(thread_, Hook, LUA_MASKCOUNT, kHookPeriod);
-  lua_pushcfunction(thread_, Enter);
+  lua_sethook(thread, Hook, LUA_MASKCOUNT, kHookPeriod);
+  lua_pushcfunction(thread, Enter);
   int results = 0;
-  const int status = lua_resume(thread_, nullptr, 0, &results);
+  const int status = lua_resume(thread, nullptr, 0, &results);
   body_ = {};
-  if (Stopping()) return PassedLimit(thread_);
-  if (status != LUA_OK) return DescribeError(thread_);
+  if (failed_ != 0 || IsBadAlloc(status)) throw std::bad_alloc();
+  if (Stopping()) return PassedLimit(thread);
+  if (status != LUA_OK) return DescribeError(thread);
+  thread_ = thread;
   return {};
 }
 
@@ -94,6 +113,7 @@ std::optional<Fault> Machine::Inspect(detail::FunctionRef<void(lua_State*)> body
   const auto call = std::exchange(body_, {});
   const std::uint64_t budget = std::exchange(budget_, UINT64_MAX);
   const std::size_t refused = std::exchange(refused_, 0);
+  const std::size_t failed = std::exchange(failed_, 0);
   std::optional<Fault> stopped = std::exchange(stopped_, {});
   const int top = lua_gettop(main_);
   const std::size_t before = used_;
@@ -102,16 +122,24 @@ std::optional<Fault> Machine::Inspect(detail::FunctionRef<void(lua_State*)> body
     return 0;
   });
   lua_pushlightuserdata(main_, &body);
-  std::optional<Fault> fault;
-  if (lua_pcall(main_, 1, 0, 0) != LUA_OK) fault = {"W0705", "there is not enough memory"};
+  const int status = lua_pcall(main_, 1, 0, 0);
+  const bool ran_out = status != LUA_OK && (failed_ != 0 || IsBadAlloc(status));
   lua_settop(main_, top);
   // This garbage must not count against the script.
   if (used_ > std::max(before, options_.max_memory_bytes)) lua_gc(main_, LUA_GCCOLLECT);
   body_ = call;
   budget_ = budget;
   refused_ = refused;
+  failed_ = failed;
   stopped_ = std::move(stopped);
-  return fault;
+  if (ran_out) throw std::bad_alloc();
+  if (status != LUA_OK) return Fault{"W0705", "there is not enough memory"};
+  return {};
+}
+
+void Machine::AfterCatch(lua_State* lua, int status) {
+  if (IsBadAlloc(status)) failed_ = SIZE_MAX;
+  Charge(lua, status == LUA_OK || status == LUA_YIELD ? 0 : kCatchCost);
 }
 
 int Machine::Enter(lua_State* lua) {
@@ -166,7 +194,11 @@ void* Machine::Allocate(void* self, void* block, std::size_t old_size, std::size
     return nullptr;
   }
   void* moved = std::realloc(block, new_size + (table ? sizeof machine.tables_ : 0));
-  if (moved == nullptr) return nullptr;
+  if (moved == nullptr) {
+    machine.failed_ = machine.failed_ == 0 ? new_size : SIZE_MAX;
+    return nullptr;
+  }
+  if (machine.failed_ == new_size) machine.failed_ = 0;
   machine.used_ += new_size - old_size;
   if (table) {
     machine.table_size_ = new_size;
@@ -213,12 +245,20 @@ void Machine::CheckBytes(lua_State* lua, std::size_t bytes, std::string_view wha
 }
 
 void Machine::Stop(lua_State* lua) {
-  if (!stopped_) stopped_ = PassedLimit(lua);
+  if (!stopped_ && failed_ == 0) stopped_ = PassedLimit(lua);
   // From now on every instruction raises, so a loop round pcall ends too.
   lua_sethook(lua, Hook, LUA_MASKCOUNT, 1);
   lua_pushnil(lua);
   lua_error(lua);
   std::abort();
+}
+
+void AppendBytecode(lua_State* lua, std::string& bytes, bool strip) {
+  const auto append = [](lua_State*, const void* more, std::size_t size, void* to) {
+    static_cast<std::string*>(to)->append(static_cast<const char*>(more), size);
+    return 0;
+  };
+  lua_dump(lua, append, &bytes, strip ? 1 : 0);
 }
 
 void MakeValuesWeak(lua_State* lua) {

@@ -29,11 +29,14 @@ struct Fault {
   int line = 0;
 };
 
-/// A Lua state of its own, held to the limits on instructions and memory.
+/// A Lua state of its own, held to the limits on instructions and memory. When the process
+/// runs out of memory, its functions throw `std::bad_alloc`, and it can still be used.
 class Machine {
  public:
   /// How many instructions a thread runs between two looks at the budget.
   static constexpr int kHookPeriod = 500;
+  /// Throwing and catching an exception takes as long as this many instructions.
+  static constexpr std::uint64_t kCatchCost = 500;
 
   /// Borrows the options.
   explicit Machine(const ScriptOptions& options);
@@ -56,10 +59,12 @@ class Machine {
     Spend(instructions);
     if (Stopping()) Stop(lua);
   }
+  /// Follows a protected call or a resume. It raises again what a script may not catch.
+  void AfterCatch(lua_State* lua, int status);
   /// Raises as for too much memory, when `what` takes more than the limit.
   void CheckBytes(lua_State* lua, std::size_t bytes, std::string_view what);
-  /// Whether a limit has been passed. Catching the error does not help a script then.
-  bool Stopping() const { return budget_ == 0 || refused_ != 0 || stopped_; }
+  /// Whether a limit has been passed or memory has run out. Catching the error does not help then.
+  bool Stopping() const { return budget_ == 0 || refused_ != 0 || failed_ != 0 || stopped_; }
 
   /// Counts the machine's tables from 1, in the order of their creation.
   lua_Integer SerialOfTable(lua_State* lua, int index) const;
@@ -73,6 +78,7 @@ class Machine {
   static int Enter(lua_State* lua);
 
   void Spend(std::uint64_t work) { budget_ -= work < budget_ ? work : budget_; }
+  void MakeThread();
   bool MayGrow(std::size_t growth, std::size_t new_size, bool object);
   /// Raises when the state is past the limit even without its garbage.
   void CheckData(lua_State* lua);
@@ -86,10 +92,13 @@ class Machine {
   std::size_t used_ = 0;
   /// The size of a block that was refused, until Lua collects its garbage and gets it after all.
   std::size_t refused_ = 0;
+  /// The same for a block that the process could not supply, or `SIZE_MAX` when that is final.
+  std::size_t failed_ = 0;
   lua_Integer tables_ = 0;
   std::size_t table_size_ = 0;
   std::optional<Fault> stopped_;
   lua_State* main_ = nullptr;
+  /// Null before the first call, and after one that did not return.
   lua_State* thread_ = nullptr;
 };
 
@@ -106,6 +115,9 @@ class UncountedTables {
   Machine& machine_;
   lua_Integer count_;
 };
+
+/// For the Lua function at the top.
+void AppendBytecode(lua_State* lua, std::string& bytes, bool strip);
 
 /// For the table at the top.
 void MakeValuesWeak(lua_State* lua);

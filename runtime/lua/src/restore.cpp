@@ -18,7 +18,8 @@ class Restorer {
  public:
   Restorer(lua_State* lua, const TopLevel& top_level, const Variables& variables,
            const History& history, bool edited)
-      : gone(variables.objects.size()),
+      : shortfall{std::vector<bool>(variables.objects.size()),
+                  std::vector<bool>(variables.objects.size())},
         lua_(lua),
         top_level_(top_level),
         variables_(variables),
@@ -33,6 +34,7 @@ class Restorer {
     // A write may drop the last reference to one of these before another wants it.
     for (std::size_t i = 0; i < carry_.things.size(); ++i) {
       const Carry::Thing& thing = carry_.things[i];
+      if (thing.in_doubt && thing.saved) shortfall.in_doubt[*thing.saved] = true;
       if (!thing.fresh || thing.kind == kLocal) continue;
       PushMade(lua_, *thing.fresh);
       lua_rawseti(lua_, Things(), static_cast<lua_Integer>(i));
@@ -45,7 +47,7 @@ class Restorer {
     lua_settop(lua_, met_ - 1);
   }
 
-  std::vector<bool> gone;
+  Shortfall shortfall;
 
  private:
   // Tables of what has been pushed, by index.
@@ -108,7 +110,7 @@ class Restorer {
       lua_rawseti(lua_, cache, atom.bits);
     }
     if (atom.kind != kObject || !lua_isnil(lua_, -1)) return true;
-    if (const auto saved = carry_.things[atom.bits].saved) gone[*saved] = true;
+    if (const auto saved = carry_.things[atom.bits].saved) shortfall.gone[*saved] = true;
     return false;
   }
 
@@ -176,10 +178,9 @@ class Restorer {
 
 }  // namespace
 
-std::vector<bool> RestoreVariables(lua_State* lua, const TopLevel& top_level,
-                                   const Variables& variables, const History& history,
-                                   bool edited) {
-  return Restorer(lua, top_level, variables, history, edited).gone;
+Shortfall RestoreVariables(lua_State* lua, const TopLevel& top_level, const Variables& variables,
+                           const History& history, bool edited) {
+  return Restorer(lua, top_level, variables, history, edited).shortfall;
 }
 
 }  // namespace warren::lua

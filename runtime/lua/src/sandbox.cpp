@@ -1,6 +1,7 @@
 #include "sandbox.h"
 
 #include <cstdio>
+#include <new>
 
 #include "machine.h"
 #include "ordering.h"
@@ -42,7 +43,13 @@ int Print(lua_State* lua) {
     lua_pop(lua, 1);
   }
   if (const auto& listener = Machine::Of(lua).Options().on_print) {
-    listener(line);
+    try {
+      listener(line);
+    } catch (const std::bad_alloc&) {
+      throw;
+    } catch (...) {
+      Raise(lua, "on_print threw an exception");
+    }
   } else {
     line += '\n';
     static_cast<void>(std::fwrite(line.data(), 1, line.size(), stdout));
@@ -101,14 +108,10 @@ int HandleMessage(lua_State* lua) {
   return 1;
 }
 
-/// Throwing and catching an exception takes as long as this many instructions.
-constexpr std::uint64_t kCatchCost = 500;
-
 /// Turns a call that is protected, and below which `base` values wait, into the results of `pcall`.
 int FinishProtected(lua_State* lua, int status, lua_KContext base) {
   const bool fine = status == LUA_OK || status == LUA_YIELD;
-  // A passed limit is raised again from here.
-  Charge(lua, fine ? 0 : kCatchCost);
+  Machine::Of(lua).AfterCatch(lua, status);
   luaL_checkstack(lua, 1, nullptr);
   lua_pushboolean(lua, fine ? 1 : 0);
   lua_insert(lua, static_cast<int>(base) + 1);
@@ -131,32 +134,13 @@ int ProtectedCallWithHandler(lua_State* lua) {
   return FinishProtected(lua, status, 1);
 }
 
-int FinishCoroutine(lua_State* lua, int status, lua_KContext /*unused*/) {
-  return status == LUA_OK || status == LUA_YIELD ? lua_gettop(lua) : lua_error(lua);
-}
-
-/// A thread that dies inside the hook would run its `__close` handlers with the hook still off.
-/// Catching the error inside the thread switches the hook on again first.
-int RunCoroutine(lua_State* lua) {
-  lua_pushvalue(lua, lua_upvalueindex(1));
-  lua_insert(lua, 1);
-  const int status = lua_pcallk(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0, 0, FinishCoroutine);
-  return FinishCoroutine(lua, status, 0);
-}
-
-int NewCoroutine(lua_State* lua) {
-  luaL_checktype(lua, 1, LUA_TFUNCTION);
-  // Each thread counts for itself, and may end before its first hook.
-  Charge(lua, Machine::kHookPeriod);
-  lua_settop(lua, 1);
-  lua_pushcclosure(lua, RunCoroutine, 1);
-  return CallReplaced(lua);
-}
-
-int Yield(lua_State* lua) {
-  if (lua_isyieldable(lua) == 0) Raise(lua, "yield works only directly inside a coroutine");
-  Charge(lua, kCatchCost);
-  return lua_yield(lua, lua_gettop(lua));
+/// Lua makes the metatable of its text buffers on their first use. Left until then, it would take a
+/// table's serial, and stay half made if memory ran out.
+void PrepareBuffers(lua_State* lua) {
+  const UncountedTables uncounted(lua);
+  luaL_Buffer buffer;
+  luaL_buffinitsize(lua, &buffer, sizeof buffer);
+  luaL_pushresult(&buffer);
 }
 
 void Remove(lua_State* lua, std::initializer_list<const char*> names) {
@@ -187,16 +171,9 @@ void OpenSandbox(lua_State* lua) {
   Replace(lua, "format", Format);
   Replace(lua, "rep", Repeat);
 
-  luaL_requiref(lua, LUA_COLIBNAME, luaopen_coroutine, 1);
-  // Lua 5.4.4 does not limit how deep coroutines that close each other go on the C stack.
-  Remove(lua, {"close"});
-  Replace(lua, "create", NewCoroutine);
-  Replace(lua, "wrap", NewCoroutine);
-  lua_pushcfunction(lua, Yield);
-  lua_setfield(lua, -2, "yield");
-
   luaL_requiref(lua, LUA_UTF8LIBNAME, luaopen_utf8, 1);
   OpenTables(lua);
+  PrepareBuffers(lua);
   lua_settop(lua, top);
 }
 

@@ -1,13 +1,14 @@
 #include "script.h"
 
+#include <new>
 #include <utility>
 
+#include "coroutines.h"
 #include "entities.h"
 #include "events.h"
 #include "places.h"
 #include "random.h"
 #include "reader.h"
-#include "restore.h"
 #include "sandbox.h"
 #include "views.h"
 #include "warren/detail/text.h"
@@ -43,14 +44,20 @@ void CheckEntryPoints(lua_State* lua) {
 }  // namespace
 
 std::optional<Fault> Script::Run(detail::FunctionRef<void(lua_State*)> body) {
-  std::optional<Fault> fault = Call(body);
-  earlier.Forget();
-  return fault;
+  try {
+    std::optional<Fault> fault = Call(body);
+    earlier.Forget();
+    return fault;
+  } catch (const std::bad_alloc&) {
+    earlier.Forget();
+    throw;
+  }
 }
 
 std::optional<Fault> Script::Load(std::string_view bytecode) {
   std::optional<Fault> fault = Run([&](lua_State* lua) {
     OpenSandbox(lua);
+    OpenCoroutines(lua);
     OpenRandom(lua);
     OpenEnums(lua);
     OpenViews(lua);
@@ -72,10 +79,10 @@ std::optional<Fault> Script::Load(std::string_view bytecode) {
 }
 
 std::optional<Fault> Script::Restore(const Variables& variables, const History& history,
-                                     bool edited, std::vector<bool>& gone) {
+                                     bool edited, Shortfall& shortfall) {
   if (!AreSound(variables, history)) return Fault{"W0707", "the stored variables are damaged"};
   const std::optional<Fault> fault = Inspect([&](lua_State* lua) {
-    gone = RestoreVariables(lua, top_level_, variables, history, edited);
+    shortfall = RestoreVariables(lua, top_level_, variables, history, edited);
   });
   // Any call ends by checking the limit on memory.
   return fault ? fault : Run([](lua_State* /*lua*/) {});

@@ -4,6 +4,7 @@
 
 #include "capture.h"
 #include "machine.h"
+#include "restore.h"
 #include "view_nodes.h"
 #include "warren/value.h"
 #include "warren/world.h"
@@ -21,10 +22,9 @@ class Script : public Machine {
 
   /// Builds the environment, and runs the top level of code that the host compiled.
   std::optional<Fault> Load(std::string_view bytecode);
-  /// After `Load`, takes over the variables of an earlier script. `gone` marks those of their
-  /// objects that could not be made again.
+  /// After `Load`, takes over the variables of an earlier script.
   std::optional<Fault> Restore(const Variables& variables, const History& history, bool edited,
-                               std::vector<bool>& gone);
+                               Shortfall& shortfall);
   /// Copies out the variables, and their history unless that is null. A fault changes neither.
   std::optional<Fault> Capture(Variables& variables, History* history);
   /// Calls a global function, if the script has it.
@@ -48,6 +48,8 @@ class Script : public Machine {
   lua_Integer entities_met = 0;
   lua_Integer next_sweep = 0;
   EarlierValues earlier;
+  /// How often each coroutine that the top level made has been resumed since.
+  std::map<const lua_State*, std::uint64_t> resumes;
 
  private:
   std::optional<Fault> Run(detail::FunctionRef<void(lua_State*)> body);

@@ -1,5 +1,6 @@
 #include "slot.h"
 
+#include <new>
 #include <utility>
 
 #include "warren/detail/entity_name.h"
@@ -29,32 +30,51 @@ void Slot::Receive(const ScriptComponent& component, EventManager& events, Const
 bool Slot::Prepare(const ScriptComponent& component, EventManager& events) {
   std::string_view filename(component.filename, sizeof component.filename);
   filename = filename.substr(0, filename.find('\0'));
+  if (fault_) SwitchOffAfter(std::move(fault_));
   if (filename != filename_) {
+    std::string next(filename);
+    Source* source = next.empty() ? nullptr : &host_->Find(next);
     Stop();
-    filename_ = filename;
+    filename_ = std::move(next);
     filename_hash_ = TypeIdOf(filename);
     tried_.reset();
-    source_ = filename.empty() ? nullptr : &host_->Find(filename_);
+    source_ = source;
   }
-  if (source_ != nullptr && source_->latest != tried_) LoadLatest();
-  if (script_ && component.started != filename_hash_) {
-    SwitchOffAfter(script_->Invoke(events, "Start", {}));
-    if (script_) {
-      ScriptComponent& started = Modify();
-      started.started = filename_hash_;
-      started.variables = {};
-      started.history = history_ = {};
-    }
+  try {
+    if (source_ != nullptr && source_->latest != tried_) LoadLatest();
+  } catch (const std::bad_alloc&) {
+    host_->NoteShortage();  // Any old code runs on.
   }
+  if (script_ && !HasStarted(component)) Start(events);
   return script_ != nullptr;
+}
+
+void Slot::Start(EventManager& events) {
+  ScriptComponent& component = Modify();
+  std::optional<Fault> fault;
+  try {
+    fault = script_->Invoke(events, "Start", {});
+  } catch (const std::bad_alloc&) {
+    // It runs again from the top level.
+    script_.reset();
+    tried_.reset();
+    throw;
+  }
+  if (fault) return SwitchOffAfter(std::move(fault));
+  component.started = filename_hash_;
+  component.variables = {};
+  component.history = history_ = {};
 }
 
 std::optional<Fault> Slot::Load(const std::shared_ptr<const Code>& code) {
   auto script = std::make_unique<Script>(host_->Options(), host_->GetWorld(), entity_);
   if (std::optional<Fault> fault = script->Load(code->bytecode)) return fault;
-  if (std::optional<Fault> fault = HandOver(*script, *code)) return fault;
+  Status warnings;
+  if (std::optional<Fault> fault = HandOver(*script, *code, warnings)) return fault;
   script_ = std::move(script);
   source_->proven = code_ = code;
+  tried_ = source_->latest;
+  host_->GetWorld().Report(warnings);
   return {};
 }
 
@@ -77,19 +97,18 @@ std::optional<Fault> Slot::Capture(ScriptComponent& component, bool with_history
   return {};
 }
 
-std::optional<Fault> Slot::HandOver(Script& script, const Code& code) {
+std::optional<Fault> Slot::HandOver(Script& script, const Code& code, Status& warnings) {
   if (!HasStarted(*host_->GetWorld().Get<ScriptComponent>(entity_))) return {};
   ScriptComponent& component = Modify();
   if (std::optional<Fault> fault = Capture(component, /*with_history=*/true)) return fault;
   // A save in format 1 has none.
   if (component.variables.objects.empty()) return {};
-  std::vector<bool> gone;
+  Shortfall shortfall;
   const bool edited = history_.code != code.hash;
-  if (auto fault = script.Restore(component.variables, history_, edited, gone)) return fault;
-  const std::string names = NameLosses(component.variables, losses_untold_, gone);
+  if (auto fault = script.Restore(component.variables, history_, edited, shortfall)) return fault;
+  warnings = WarningsOfLoss(component.variables, shortfall);
   component.variables = {};
   history_ = {};
-  if (!names.empty()) host_->GetWorld().Report(WarningOfLoss(names));
   return {};
 }
 
@@ -109,23 +128,26 @@ void Slot::Store(ScriptComponent& component, detail::StoreFor purpose, Status& w
   if (!saving) return;
   component.history = std::exchange(history_, {});
   if (!losses_untold_ || !AreSound(component.variables, component.history)) return;
-  const std::string names = NameLosses(component.variables, /*lost=*/true);
-  if (!names.empty()) warnings.Add(WarningOfLoss(names));
+  warnings.Add(WarningsOfLoss(component.variables, {}));
 }
 
 void Slot::LoadLatest() {
-  const bool first = std::exchange(tried_, source_->latest) == nullptr;
-  const std::optional<Fault> fault = Load(tried_);
+  const std::shared_ptr<const Code> latest = source_->latest;
+  const std::optional<Fault> fault = Load(latest);
   if (!fault) return;
   // An entity that arrives after a broken edit runs what the others run.
-  if (first && source_->proven && source_->proven != tried_) Load(source_->proven);
-  Report(*tried_, *fault, script_ ? "keeps its old code" : "is switched off");
+  if (!tried_ && source_->proven && source_->proven != latest) Load(source_->proven);
+  tried_ = latest;
+  Report(*latest, *fault, script_ ? "keeps its old code" : "is switched off");
 }
 
-void Slot::SwitchOffAfter(const std::optional<Fault>& fault) {
+void Slot::SwitchOffAfter(std::optional<Fault> fault) {
   if (!fault) return;
+  fault_ = std::move(fault);
   Stop();
-  Report(*code_, *fault, "is switched off");
+  const Status status = code_->Describe(*fault_, Whose() + "is switched off");
+  fault_.reset();
+  host_->GetWorld().Report(status);
 }
 
 std::string Slot::Whose() const {
@@ -133,16 +155,46 @@ std::string Slot::Whose() const {
   return name.empty() ? "the script " : "the script of '" + name + "' ";
 }
 
-Diagnostic Slot::WarningOfLoss(const std::string& names) const {
-  return detail::AsWarning(detail::At(
-      {source_ != nullptr && source_->latest ? source_->latest->path : filename_},
-      detail::Error("W0706", Whose(), "cannot keep ", names,
-                    "; a function or a coroutine is kept only if the top level makes it, and "
-                    "never as a key")));
+Status Slot::WarningsOfLoss(const Variables& variables, const Shortfall& shortfall) const {
+  Status warnings;
+  const auto warn = [&](const char* what, const std::string& names, const char* why) {
+    if (names.empty()) return;
+    warnings.Add(detail::AsWarning(
+        detail::At({source_ != nullptr && source_->latest ? source_->latest->path : filename_},
+                   detail::Error("W0706", Whose(), what, names, "; ", why))));
+  };
+  warn("cannot keep ", NameLosses(variables, losses_untold_, shortfall.gone),
+       "a function or a coroutine is kept only if the top level makes it, and never as a key");
+  if (losses_untold_) {
+    warn("cannot keep the progress of ", NameLosses(variables, false, FindMovedOn(variables)),
+         "a coroutine or an iterator goes back to where the top level leaves it");
+  }
+  if (!shortfall.in_doubt.empty()) {
+    warn("cannot tell what the edit has made of ", NameLosses(variables, false, shortfall.in_doubt),
+         "it is now the entry that took its place in the list, or else a copy of the old one");
+  }
+  return warnings;
 }
 
 void Slot::Report(const Code& code, const Fault& fault, std::string_view outcome) const {
   host_->GetWorld().Report(code.Describe(fault, Whose() + std::string(outcome)));
+}
+
+void UseSlot(RuntimeData<ScriptComponent>& data, Entity entity, Host* on_root,
+             detail::FunctionRef<void(Slot&)> call) {
+  try {
+    Slot& slot = data.GetSlot();
+    if (!slot.IsBound()) {
+      // A spawn or a load that runs out of memory may call no hooks.
+      if (on_root == nullptr && !data.handles) return;
+      slot.Bind(on_root != nullptr ? on_root->shared_from_this()
+                                   : Host::Share(*data.world, *data.handles),
+                entity);
+    }
+    call(slot);
+  } catch (const std::bad_alloc&) {
+    if (Host* host = data.handles ? data.handles->Get<Host>() : on_root) host->NoteShortage();
+  }
 }
 
 }  // namespace warren::lua

@@ -9,7 +9,8 @@
 namespace warren::lua {
 
 /// Keeps one entity's script in step with its filename and that file, and switches it off when it
-/// is at fault. Each call first starts or restarts the script if need be.
+/// is at fault. Each call first starts or restarts the script if need be. A call that throws
+/// `std::bad_alloc` has lost no variable, and the next takes up what it left undone.
 class Slot {
  public:
   /// Comes before any call of the script.
@@ -31,15 +32,17 @@ class Slot {
   void LoadLatest();
   bool HasStarted(const ScriptComponent& component) const;
   /// Gives `script` the variables of the running script, or else those in the component.
-  std::optional<Fault> HandOver(Script& script, const Code& code);
+  std::optional<Fault> HandOver(Script& script, const Code& code, Status& warnings);
   /// Copies the running script's variables to the component, if it has started.
   std::optional<Fault> Capture(ScriptComponent& component, bool with_history);
   /// Ends the running script. Its variables wait in the component for the next.
   void Stop();
   ScriptComponent& Modify() const;
   std::string Whose() const;
-  Diagnostic WarningOfLoss(const std::string& names) const;
-  void SwitchOffAfter(const std::optional<Fault>& fault);
+  /// Names what a save or an edit does not keep of the variables.
+  Status WarningsOfLoss(const Variables& variables, const Shortfall& shortfall) const;
+  void Start(EventManager& events);
+  void SwitchOffAfter(std::optional<Fault> fault);
   void Report(const Code& code, const Fault& fault, std::string_view outcome) const;
 
   std::shared_ptr<Host> host_;
@@ -51,11 +54,18 @@ class Slot {
   std::shared_ptr<const Code> tried_;
   std::shared_ptr<const Code> code_;
   std::unique_ptr<Script> script_;
+  /// What `script_` is being switched off for, until there is memory to take its variables.
+  std::optional<Fault> fault_;
   /// Belongs to the component's `variables`. It is kept here, where `World::Hash` does not see it.
   History history_;
   /// Whether those variables came from a running script rather than a save, whose maker was told of
   /// what it lacks.
   bool losses_untold_ = false;
 };
+
+/// Calls the entity's slot, bound. If memory runs out, the host reports it and nothing is thrown,
+/// since the world would need memory to hold an exception for each script. `on_root` may be null.
+void UseSlot(RuntimeData<ScriptComponent>& data, Entity entity, Host* on_root,
+             detail::FunctionRef<void(Slot&)> call);
 
 }  // namespace warren::lua

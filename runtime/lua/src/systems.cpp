@@ -8,18 +8,10 @@
 namespace warren {
 namespace {
 
-/// A script can be sent an event before any system has run, so the first hook makes the host.
-std::shared_ptr<lua::Host> ShareHost(const World& world, const ComponentLoadHandles& handles) {
-  if (auto* host = handles.Get<lua::Host>()) return host->shared_from_this();
-  // Scripts write components of any type, which no Outputs could list. They do so from a serial
-  // system, and never change the world's structure.
-  return std::make_shared<lua::Host>(const_cast<World&>(world));
-}
-
 Result<lua::Host*> KeepHostOnRoot(World& world) {
   const RuntimeData<ScriptHost>* kept = world.GetRuntimeData<ScriptHost>(world.Root());
   if (kept == nullptr || !kept->host) {
-    // Another hook's exception can skip OnLoaded.
+    // Its OnLoaded has run out of memory.
     if (kept != nullptr) world.Remove<ScriptHost>(world.Root());
     if (Status added = world.Add<ScriptHost>(world.Root()); !added) return added;
   }
@@ -31,14 +23,14 @@ Result<lua::Host*> KeepHostOnRoot(World& world) {
 template <>
 void OnLoaded<ScriptHost>(Component<ScriptHost>& component, ComponentLoadHandles& handles,
                           bool /*bWasPreviouslyCalled*/) {
-  component.GetRuntimeData().host = ShareHost(component.GetWorld(), handles);
+  component.GetRuntimeData().host = lua::Host::Share(component.GetWorld(), handles);
 }
 
 template <>
 void OnLoaded<ScriptComponent>(Component<ScriptComponent>& component, ComponentLoadHandles& handles,
                                bool /*bWasPreviouslyCalled*/) {
-  lua::Slot& slot = component.GetRuntimeData().GetSlot();
-  if (!slot.IsBound()) slot.Bind(ShareHost(component.GetWorld(), handles), component.GetEntity());
+  component.GetRuntimeData().world = &component.GetWorld();
+  component.GetRuntimeData().handles = handles;
 }
 
 class WatchScripts : public System {
@@ -65,31 +57,28 @@ class RunScripts : public System {
   SERIAL_SYSTEM
 
   static void Run(const Inputs& inputs, Outputs& outputs, float dt) {
-    if (auto* slot = SlotOf(inputs, outputs))
-      slot->Run(*outputs.script, *inputs.events->handle, dt);
+    Use(inputs, outputs,
+        [&](lua::Slot& slot) { slot.Run(*outputs.script, *inputs.events->handle, dt); });
   }
 
   static void LateUpdate(const Inputs& inputs, Outputs& outputs, float dt) {
-    if (auto* slot = SlotOf(inputs, outputs)) {
-      slot->LateUpdate(*outputs.script, *inputs.events->handle, dt);
-    }
+    Use(inputs, outputs,
+        [&](lua::Slot& slot) { slot.LateUpdate(*outputs.script, *inputs.events->handle, dt); });
   }
 
   static void OnEvent(const Inputs& inputs, Outputs& outputs, const AnyEvent& event) {
     const ConstView visible = lua::ReceivablePart(event);
     if (visible.type == nullptr) return;
-    if (auto* slot = SlotOf(inputs, outputs)) {
-      slot->Receive(*outputs.script, *inputs.events->handle, visible);
-    }
+    Use(inputs, outputs,
+        [&](lua::Slot& slot) { slot.Receive(*outputs.script, *inputs.events->handle, visible); });
   }
 
  private:
-  /// Makes up for an `OnLoaded` that never ran, which it can from the first update on.
-  static lua::Slot* SlotOf(const Inputs& inputs, Outputs& outputs) {
-    lua::Slot& slot = outputs.script.GetRuntimeData().GetSlot();
-    if (!slot.IsBound() && inputs.host.Exists())
-      slot.Bind(inputs.host.Force().GetRuntimeData().host, *inputs.self);
-    return slot.IsBound() ? &slot : nullptr;
+  static void Use(const Inputs& inputs, Outputs& outputs,
+                  detail::FunctionRef<void(lua::Slot&)> call) {
+    lua::Host* host =
+        inputs.host.Exists() ? inputs.host.Force().GetRuntimeData().host.get() : nullptr;
+    lua::UseSlot(outputs.script.GetRuntimeData(), *inputs.self, host, call);
   }
 };
 

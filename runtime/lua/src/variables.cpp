@@ -92,6 +92,7 @@ std::string NameLosses(const Variables& variables, bool lost, const std::vector<
   std::string names;
   std::size_t count = 0;
   for (std::size_t i = 0; i < variables.objects.size(); ++i) {
+    if (variables.objects[i].kind == kCode) continue;
     for (const Entry& entry : variables.objects[i].entries) {
       bool missing = lost && entry.value.kind == kLost;
       for (const Atom atom : {entry.key, entry.value}) {
@@ -104,6 +105,16 @@ std::string NameLosses(const Variables& variables, bool lost, const std::vector<
     }
   }
   return count > kMostNames ? detail::Cat(names, " and ", count - kMostNames, " more") : names;
+}
+
+std::vector<bool> FindMovedOn(const Variables& variables) {
+  std::vector<bool> moved;
+  moved.reserve(variables.objects.size());
+  for (const Object& object : variables.objects) {
+    moved.push_back(object.kind == kCode && !object.entries.empty() &&
+                    object.entries.back().key.kind == kLost);
+  }
+  return moved;
 }
 
 }  // namespace warren::lua

@@ -31,6 +31,9 @@ inline constexpr Object::Kind kEntity = ScriptComponent_Object_Kind_ENTITY;
 inline constexpr Object::Kind kView = ScriptComponent_Object_Kind_VIEW;
 inline constexpr Object::Kind kEnum = ScriptComponent_Object_Kind_ENUM;
 
+/// The integer key under which a function of the top level has the digest of its code.
+inline constexpr std::int64_t kDigestKey = -1;
+
 /// Whether the object's entries are variables, which each count alone, unlike those of a table.
 inline bool IsScope(Object::Kind kind) { return kind == kLibrary || kind == kLocal; }
 
@@ -41,5 +44,8 @@ bool AreSound(const Variables& variables, const History& history);
 /// Names the first few entries that hold something lost, or one of the objects that `gone` marks,
 /// as in `'on_hit', 'tasks[2]'`. It is empty when there are none.
 std::string NameLosses(const Variables& variables, bool lost, const std::vector<bool>& gone = {});
+
+/// Marks the top level's coroutines and iterators that are no longer where it left them.
+std::vector<bool> FindMovedOn(const Variables& variables);
 
 }  // namespace warren::lua

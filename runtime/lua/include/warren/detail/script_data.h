@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "warren/detail/stored.h"
+#include "warren/hooks.h"
 
 namespace warren {
 
@@ -16,10 +18,13 @@ class Slot;
 
 template <>
 struct RuntimeData<ScriptComponent> {
-  /// Makes the slot on its first use, since another hook's exception can skip `OnLoaded`.
+  /// Makes the slot on its first use.
   lua::Slot& GetSlot();
   void WarrenStore(ScriptComponent& component, detail::StoreFor purpose, Status& warnings);
 
+  /// All that `OnLoaded` does is to note these, so that it needs no memory and cannot fail.
+  const World* world = nullptr;
+  std::optional<ComponentLoadHandles> handles;
   std::shared_ptr<lua::Slot> slot;
 };
 

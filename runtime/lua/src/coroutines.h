@@ -1,0 +1,10 @@
+#pragma once
+
+#include <lua.hpp>
+
+namespace warren::lua {
+
+/// Sets the global `coroutine`, whose threads are held to the script's limits.
+void OpenCoroutines(lua_State* lua);
+
+}  // namespace warren::lua
