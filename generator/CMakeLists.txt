@@ -48,6 +48,7 @@ add_library(warren_generator STATIC
   model/strings.cpp
   plugin/plugin.cpp
   plugin/protoc_roots.cpp
+  protobuf/parse_schemas.cpp
   protobuf/read_descriptors.cpp
   protobuf/value_reader.cpp)
 warren_own_target(warren_generator)
@@ -80,7 +81,6 @@ add_library(warren_schema_tools STATIC
   lock/compatibility.cpp
   lock/conversion.cpp
   lock/record.cpp
-  protobuf/parse_schemas.cpp
   stubs/definitions.cpp
   stubs/stubs.cpp)
 warren_own_target(warren_schema_tools)

@@ -6,7 +6,9 @@
 #include <cstdio>
 #include <memory>
 
+#include "generator/model/resolve.h"
 #include "generator/plugin/plugin.h"
+#include "generator/protobuf/parse_schemas.h"
 #include "generator/protobuf/read_descriptors.h"
 
 namespace warren::generator {
@@ -41,10 +43,34 @@ class Generator : public pb::compiler::CodeGenerator {
   }
 };
 
+/// `--parse -IROOT... NAME...`. Protoc stops at a fault in a schema before it runs a plugin, and
+/// gives no hint, so a build runs this first.
+int Parse(std::span<char*> words) {
+  std::vector<std::string> roots;
+  std::vector<std::string> names;
+  for (const std::string_view word : words) {
+    if (word.starts_with("-I")) {
+      roots.emplace_back(word.substr(2));
+    } else {
+      names.emplace_back(word);
+    }
+  }
+  Report report;
+  Model model(Sources(roots, {}));
+  ParseSchemas(names, model, report);
+  if (!report.Failed()) return 0;
+  ResolveModel(model, report);
+  std::fputs(report.Finish().ToString().c_str(), stderr);
+  return 1;
+}
+
 }  // namespace
 }  // namespace warren::generator
 
 int main(int argc, char** argv) {
+  if (argc > 1 && std::string_view(argv[1]) == "--parse") {
+    return warren::generator::Parse({argv + 2, argv + argc});
+  }
   const warren::generator::Generator generator;
   return google::protobuf::compiler::PluginMain(argc, argv, &generator);
 }

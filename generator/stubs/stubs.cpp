@@ -135,7 +135,7 @@ Result<std::map<std::string, std::string>> PlanStubs(const Model& model,
   planner.Scan(source_folder);
   if (header_folder != source_folder) planner.Scan(header_folder);
   for (const File& file : model.files) {
-    if (file.place.source->origin != Source::Origin::kDisk) continue;
+    if (!file.requested || file.place.source->origin != Source::Origin::kDisk) continue;
     planner.AddHooks(file, source_folder);
     planner.AddRuntimeData(file, header_folder);
   }

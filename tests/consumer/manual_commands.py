@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Uses the manual's protoc lines, and the inspector page's CMake, in a new starter project."""
 
+import json
 import os
 import re
 import subprocess
@@ -32,6 +33,13 @@ class ManualCommands(unittest.TestCase):
         self.assertEqual(result.returncode, 0, script + result.stdout + result.stderr)
         return result.stdout
 
+    def assert_the_editors_files_exist(self) -> None:
+        settings = json.loads(self.shell("cat .vscode/settings.json"))
+        for schema in (*settings["yaml.schemas"], settings["json.schemas"][0]["url"]):
+            self.assertIn("game.Components.Ball", self.shell(f"cat {schema}"))
+        [library] = json.loads(self.shell("cat .luarc.json"))["workspace.library"]
+        self.assertIn("---@meta", self.shell(f"cat {library}/*.lua"))
+
     def test_protoc_runs_the_generator(self) -> None:
         (self.project / "proto/game").mkdir()
         (self.project / "proto/game/tank.proto").write_text(examples("schemas.md", "proto")[0],
@@ -52,6 +60,7 @@ class ManualCommands(unittest.TestCase):
         self.assertIn(manifest, text)
         lists.write_text(text + link, encoding="utf-8")
         self.shell("cmake -B build -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build --parallel 2")
+        self.assert_the_editors_files_exist()
         [transcript] = examples("inspector.md", "console")
         command, output = transcript.removeprefix("$ ").removesuffix("...\n").split("\n", 1)
         self.assertEqual(self.shell(command)[:len(output)], output)

@@ -35,13 +35,14 @@ class InstalledModule : public testing::Test {
 TEST_F(InstalledModule, LendsItsSchemasTemplatesAndSystemsToACrossCompiledGame) {
   workspace_.Write("parts/CMakeLists.txt", std::string(kPreamble) + R"(
     warren_add_module(parts PROTO_PATH proto PROTOS proto/wheel.proto SOURCES unreferenced.cpp
-                      TEMPLATES entities DEFAULTS defaults.yml)
+                      TEMPLATES entities DEFAULTS defaults.yml SCRIPTS scripts)
     warren_install_module(parts EXPORT Parts)
     install(EXPORT Parts NAMESPACE acme:: FILE PartsConfig.cmake DESTINATION lib/cmake/Parts))");
   workspace_.Write("parts/proto/wheel.proto",
                    "syntax = 'proto3'; package Components; message Wheel { string make = 1; }");
   workspace_.Write("parts/proto/wheel.options", "*.make max_size:8");
   workspace_.Write("parts/defaults.yml", "Wheel: {make: Acme}");
+  workspace_.Write("parts/scripts/roll.lua", "return");
   workspace_.Write("parts/pack/Plain.yml", "Wheel:");
   workspace_.Write("parts/entities/Base.yml", "Inherits: linked/Plain");
   std::filesystem::create_directory_symlink("../pack", workspace_.Path("parts/entities/linked"));
@@ -78,6 +79,10 @@ TEST_F(InstalledModule, LendsItsSchemasTemplatesAndSystemsToACrossCompiledGame) 
   }
   ASSERT_NO_FATAL_FAILURE(Build(
       "game", {"-DCMAKE_SYSTEM_NAME=Linux", "-DWARREN_HOST_TOOLS=" + workspace_.Path("host")}));
+  EXPECT_THAT(workspace_.Read("game/build/.warren/game/settings.txt"),
+              HasSubstr("--dependency-scripts=" +
+                        workspace_.Path("prefix/share/warren/modules/parts/scripts")));
+  EXPECT_TRUE(workspace_.Has("prefix/share/warren/modules/parts/scripts/roll.lua"));
   EXPECT_EQ(workspace_.Run({"game/build/app"}).out, "linked whole\nparts 8 1");
   EXPECT_THAT(workspace_.Run({WARREN_CMAKE, "game/build", "-DWARREN_HOST_TOOLS="}).err,
               HasSubstr("set WARREN_HOST_TOOLS"));

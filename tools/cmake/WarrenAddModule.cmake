@@ -4,9 +4,9 @@
 #   WARREN_MODULE   the <name> of warren::modules::<name>()
 #   WARREN_PROTOS   its schemas, as they are imported
 # and these, which an imported target has under names that start with WARREN_INSTALLED_:
-#   WARREN_PROTO_PATH, WARREN_TEMPLATES, WARREN_MODELS   its folders
-#   WARREN_DEFAULTS                                      its defaults file
-#   WARREN_IMPORTERS                                     its model converters
+#   WARREN_PROTO_PATH, WARREN_TEMPLATES, WARREN_MODELS, WARREN_SCRIPTS   its folders
+#   WARREN_DEFAULTS                                                      its defaults file
+#   WARREN_IMPORTERS                                                     its model converters
 # Its generated headers are below WARREN_GENERATED_DIR.
 
 include_guard(GLOBAL)
@@ -16,6 +16,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/WarrenInstallModule.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/WarrenManifest.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/WarrenModuleRules.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/WarrenReloadable.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/WarrenSettings.cmake")
 
 set(WARREN_HOST_TOOLS "" CACHE PATH
     "When cross-compiling, the folder that has the host's warren and protoc-gen-warren")
@@ -69,6 +70,7 @@ function(_warren_define_module target name)
     WARREN_TEMPLATES "${arg_TEMPLATES}"
     WARREN_DEFAULTS "${arg_DEFAULTS}"
     WARREN_MODELS "${arg_MODELS}"
+    WARREN_SCRIPTS "${arg_SCRIPTS}"
     WARREN_IMPORTERS "${arg_IMPORTERS}"
     WARREN_GENERATED_DIR "${out}"
     POSITION_INDEPENDENT_CODE ON)
@@ -90,6 +92,12 @@ function(_warren_define_module target name)
   _warren_check_schema_names()
   _warren_watch_options()
   _warren_generate_schemas()
+  set(editor_files "")
+  # Warren's own modules are no part of the project.
+  if(target STREQUAL name)
+    _warren_write_settings()
+    _warren_write_editor_files()
+  endif()
   _warren_embed_templates()
   _warren_embed_scripts()
   set(library "")

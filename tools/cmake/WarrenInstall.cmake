@@ -55,4 +55,5 @@ install(FILES ${PROJECT_BINARY_DIR}/package/WarrenConfig.cmake
               tools/cmake/WarrenManifest.cmake
               tools/cmake/WarrenModuleRules.cmake
               tools/cmake/WarrenReloadable.cmake
+              tools/cmake/WarrenSettings.cmake
         DESTINATION ${package_dir})

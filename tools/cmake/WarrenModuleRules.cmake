@@ -124,6 +124,46 @@ function(_warren_schema_flags result)
   set(${result} ${roots} ${schemas} PARENT_SCOPE)
 endfunction()
 
+# Each importer of the module and its dependencies, between `before` and `after`. The last for an
+# extension wins, so the nearest module's go last. With ANYWHERE, each first enters the build folder.
+function(_warren_importers result before after)
+  _warren_collect(importers IMPORTERS "@before@" "${after}" ${target} ${modules})
+  list(REVERSE importers)
+  set(words "")
+  string(REPLACE "'" "'\\''" folder "${CMAKE_CURRENT_BINARY_DIR}")
+  foreach(word IN LISTS importers)
+    if(ARGN STREQUAL "ANYWHERE")
+      string(REGEX MATCH "^([^=]+)=(.*)" word "${word}")
+      set(word "${CMAKE_MATCH_1}=cd '${folder}' && ${CMAKE_MATCH_2}")
+    endif()
+    string(REPLACE "@before@" "${before}" word "${word}")
+    list(APPEND words "${word}")
+  endforeach()
+  set(${result} "${words}" PARENT_SCOPE)
+endfunction()
+
+# The flags with which the command compiles the module's templates. It takes ANYWHERE too.
+function(_warren_compiler_flags result)
+  _warren_schema_flags(schemas)
+  _warren_collect(own TEMPLATES --templates= "" ${target})
+  _warren_collect(bases TEMPLATES --dependency-templates= "" ${modules})
+  _warren_collect(defaults DEFAULTS --defaults= "" ${target})
+  _warren_collect(base_defaults DEFAULTS --dependency-defaults= "" ${modules})
+  _warren_collect(models MODELS --models= "" ${target} ${modules})
+  _warren_collect(scripts SCRIPTS --scripts= "" ${target})
+  _warren_collect(base_scripts SCRIPTS --dependency-scripts= "" ${modules})
+  _warren_importers(importers --importer= "" ${ARGN})
+  list(TRANSFORM arg_LIMITS PREPEND --limit= OUTPUT_VARIABLE limits)
+  set(names "")
+  foreach(module IN LISTS target modules)
+    get_property(module_name TARGET ${module} PROPERTY WARREN_MODULE)
+    _warren_collect(named TEMPLATES --module=${module_name}= "" ${module})
+    list(APPEND names ${named})
+  endforeach()
+  set(${result} ${schemas} ${own} ${bases} ${defaults} ${base_defaults} ${models} ${scripts}
+      ${base_scripts} ${importers} ${limits} ${names} PARENT_SCOPE)
+endfunction()
+
 function(_warren_generate_schemas)
   if(NOT protos)
     return()
@@ -143,13 +183,17 @@ function(_warren_generate_schemas)
   get_filename_component(stock "${WARREN_PROTOC}/../../include" ABSOLUTE)
   if(EXISTS "${stock}/google/protobuf/descriptor.proto")
     list(APPEND protoc "-I${stock}")
+    list(APPEND roots "-I${stock}")
   endif()
+  # This reports a fault in Warren's words, before protoc can in its own.
+  set(parse "${plugin}" --parse ${roots})
   set(always ${plugin_dependency} "${WARREN_PROTOC}" "${out}/options.list" ${imported_options})
 
   foreach(file import IN ZIP_LISTS arg_PROTOS protos)
     string(REGEX REPLACE "\\.[^.]+$" ".warren" stem "${out}/${import}")
     add_custom_command(OUTPUT "${stem}.cpp" "${stem}.h"
-      COMMAND ${protoc} "--warren_opt=depfile_for=${stem}.cpp" "${file}"
+      COMMAND ${parse} "${import}"
+    COMMAND ${protoc} "--warren_opt=depfile_for=${stem}.cpp" "${file}"
       DEPENDS "${file}" ${always}
       DEPFILE "${stem}.cpp.d"
       COMMENT "Generating C++ from ${import}"
@@ -160,6 +204,7 @@ function(_warren_generate_schemas)
   # This run sees all the schemas together, so it also finds the clashes between them.
   set(index "${out}/warren_module_files_${id}.cpp")
   add_custom_command(OUTPUT "${index}"
+    COMMAND ${parse} ${protos}
     COMMAND ${protoc} --warren_opt=index=warren_module_files_${id}
             "--warren_opt=depfile_for=${index}" ${arg_PROTOS}
     DEPENDS ${arg_PROTOS} ${always}
@@ -169,7 +214,7 @@ function(_warren_generate_schemas)
   target_sources(${target} PRIVATE "${index}")
 endfunction()
 
-# Lists the templates and models of the module and its dependencies in templates.list.
+# Lists the templates, scripts and models of the module and its dependencies in templates.list.
 function(_warren_watch_templates)
   set(patterns "")
   set(models "")
@@ -178,6 +223,11 @@ function(_warren_watch_templates)
     _warren_property(folders ${module} TEMPLATES)
     list(TRANSFORM folders APPEND "/*")
     _warren_add_patterns(patterns "${folders}" "yml;yaml;json;prefab")
+    if(arg_SCRIPTS)
+      _warren_property(folders ${module} SCRIPTS)
+      list(TRANSFORM folders APPEND "/*")
+      _warren_add_patterns(patterns "${folders}" lua)
+    endif()
     _warren_property(folders ${module} MODELS)
     list(APPEND models ${folders})
     _warren_property(importers ${module} IMPORTERS)
@@ -195,27 +245,13 @@ function(_warren_embed_templates)
   endif()
   _warren_tool(warren command command_dependency)
   _warren_watch_templates()
-  _warren_schema_flags(flags)
-  _warren_collect(own TEMPLATES --templates= "" ${target})
-  _warren_collect(bases TEMPLATES --dependency-templates= "" ${modules})
-  _warren_collect(base_defaults DEFAULTS --dependency-defaults= "" ${modules})
-  _warren_collect(models MODELS --models= "" ${target} ${modules})
-  _warren_collect(importers IMPORTERS --importer= "" ${target} ${modules})
-  # The last for an extension wins, so the nearest module's go last.
-  list(REVERSE importers)
-  list(TRANSFORM arg_DEFAULTS PREPEND --defaults= OUTPUT_VARIABLE defaults)
-  list(TRANSFORM arg_LIMITS PREPEND --limit= OUTPUT_VARIABLE limits)
-  list(APPEND flags ${own} ${bases} ${defaults} ${base_defaults} ${models} ${importers} ${limits})
-  foreach(module IN LISTS target modules)
-    get_property(module_name TARGET ${module} PROPERTY WARREN_MODULE)
-    _warren_collect(named TEMPLATES --module=${module_name}= "" ${module})
-    list(APPEND flags ${named})
-  endforeach()
+  _warren_compiler_flags(flags)
   set(source "${out}/warren_module_templates_${id}.cpp")
+  # The editor's files come first, since they help most when a template fails the build.
   add_custom_command(OUTPUT "${source}"
     COMMAND "${command}" embed-templates warren_module_templates_${id} "${source}" ${flags}
     DEPENDS ${command_dependency} "${out}/templates.list" "${out}/options.list" ${imported_options}
-            ${arg_PROTOS} ${arg_DEFAULTS}
+            ${arg_PROTOS} ${arg_DEFAULTS} ${editor_files}
     DEPFILE "${source}.d"
     COMMENT "Compiling the templates of ${name}"
     VERBATIM COMMAND_EXPAND_LISTS)
@@ -236,13 +272,7 @@ function(_warren_record_template_sources)
   _warren_collect(dependency_folders TEMPLATES ${open} ${close} ${modules})
   _warren_collect(dependency_defaults DEFAULTS ${open} ${close} ${modules})
   _warren_collect(model_folders MODELS ${open} ${close} ${target} ${modules})
-  _warren_collect(commands IMPORTERS ${open} ${close} ${target} ${modules})
-  string(REPLACE "'" "'\\''" folder "${CMAKE_CURRENT_BINARY_DIR}")
-  set(importers "")
-  foreach(command IN LISTS commands)
-    string(REGEX MATCH "^([^=]+)=(.*)" command "${command}")
-    list(PREPEND importers "${CMAKE_MATCH_1}=cd '${folder}' && ${CMAKE_MATCH_2}")
-  endforeach()
+  _warren_importers(importers ${open} ${close} ANYWHERE)
   list(TRANSFORM arg_DEFAULTS REPLACE ".+" "${open}\\0${close}" OUTPUT_VARIABLE defaults_file)
   list(TRANSFORM arg_LIMITS REPLACE ".+" "${open}\\0${close}" OUTPUT_VARIABLE limits)
   set(tables "")
@@ -277,7 +307,7 @@ function(_warren_embed_scripts)
   set(source "${out}/warren_module_scripts_${id}.cpp")
   add_custom_command(OUTPUT "${source}"
     COMMAND "${command}" embed-scripts warren_module_scripts_${id} "${source}" ${flags}
-    DEPENDS ${command_dependency} "${out}/scripts.list"
+    DEPENDS ${command_dependency} "${out}/scripts.list" ${editor_files}
     DEPFILE "${source}.d"
     COMMENT "Embedding the scripts of ${name}"
     VERBATIM)

@@ -4,6 +4,7 @@ endif()
 
 # A file under verbs/ registers its own verb.
 add_executable(warren
+  build_settings.cpp
   console.cpp
   help.cpp
   installation.cpp
@@ -11,8 +12,10 @@ add_executable(warren
   layouts/layout_probe.cpp
   main.cpp
   manifest.cpp
+  project.cpp
   project_schema.cpp
   project_templates.cpp
+  scripts.cpp
   verb.cpp
   verbs/check.cpp
   verbs/compat.cpp
@@ -20,6 +23,7 @@ add_executable(warren
   verbs/diff.cpp
   verbs/docs.cpp
   verbs/dump.cpp
+  verbs/editor_files.cpp
   verbs/embed.cpp
   verbs/explain.cpp
   verbs/install_rules.cpp
@@ -38,6 +42,12 @@ set_source_files_properties(main.cpp
   PROPERTIES COMPILE_DEFINITIONS "WARREN_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(warren PRIVATE warren_schema_tools warren::authoring)
 
+# Scripts are checked by the Lua that runs them, which runtime/lua finds.
+set(lua PkgConfig::warren_lua5.4-c++)
+target_link_libraries(warren PRIVATE $<TARGET_NAME_IF_EXISTS:${lua}>)
+set_source_files_properties(scripts.cpp
+  PROPERTIES COMPILE_DEFINITIONS WARREN_HAS_LUA=$<TARGET_EXISTS:${lua}>)
+
 # `explain` asks a real world, so that it cannot disagree with one.
 set(manifest_schema ${PROJECT_SOURCE_DIR}/proto/warren/formats/manifest.proto)
 set(manifest_code ${CMAKE_CURRENT_BINARY_DIR}/warren/formats/manifest.pb)
@@ -54,7 +64,7 @@ target_link_libraries(warren PRIVATE warren::core protobuf::libprotobuf)
 set(starter ${PROJECT_SOURCE_DIR}/templates/starter)
 file(GLOB starter_files CONFIGURE_DEPENDS RELATIVE "${starter}" "${starter}/.gitignore"
      "${starter}/*.txt" "${starter}/*.md" "${starter}/*/*.proto" "${starter}/*/*.cpp"
-     "${starter}/*/*.yml")
+     "${starter}/*/*.yml" "${starter}/.luarc.json" "${starter}/.vscode/*.json")
 set(starter_rows "")
 foreach(name IN LISTS starter_files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${starter}/${name}")

@@ -2,13 +2,16 @@
 
 #include <google/protobuf/text_format.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <map>
 
 #include "generator/protobuf/text_error.h"
 #include "warren/detail/errors.h"
 #include "warren/detail/files.h"
 #include "warren/detail/folders.h"
+#include "warren/detail/words.h"
 #include "warren/formats/manifest.pb.h"
 
 namespace warren::command {
@@ -78,13 +81,19 @@ Result<std::vector<ManifestSystem>> ReadManifest(const std::string& path) {
   return systems;
 }
 
-Result<std::string> FindManifest() {
+Result<std::string> FindManifest(const std::string& folder,
+                                 const std::vector<std::string>& modules) {
   std::map<std::string, fs::path> newest;
-  const std::string folders[] = {"build"};
   constexpr std::string_view kExtensions[] = {".systems"};
-  const auto listings = detail::ListFolders(folders, kExtensions);
+  const auto listings = detail::ListFolders({&folder, 1}, kExtensions);
   for (const detail::FolderListing::File& file : listings.front().files) {
     const fs::path path = file.path;
+    const auto wrote_it = [&](std::string name) {
+      // As CMake makes an identifier of it.
+      std::replace_if(name.begin(), name.end(), std::not_fn(detail::IsWordCharacter), '_');
+      return path.stem() == name || path.stem() == "_" + name;
+    };
+    if (!modules.empty() && std::none_of(modules.begin(), modules.end(), wrote_it)) continue;
     std::error_code ignored;
     fs::path& best = newest.try_emplace(path.stem().string(), path).first->second;
     if (fs::last_write_time(path, ignored) > fs::last_write_time(best, ignored)) best = path;
@@ -94,8 +103,8 @@ Result<std::string> FindManifest() {
   for (const auto& [module, path] : newest) found += Cat(found.empty() ? "" : ", ", path.string());
   if (!newest.empty())
     return detail::Error("W0820", "choose a system manifest with --manifest: ", found);
-  return detail::Error("W0820",
-                       "there is no system manifest below build/; call warren_add_manifest in "
+  return detail::Error("W0820", "there is no system manifest below ", folder,
+                       "/; call warren_add_manifest in "
                        "CMake and build, or give --manifest");
 }
 

@@ -3,11 +3,23 @@
 #include <filesystem>
 
 #include "tools/warren/console.h"
+#include "tools/warren/project.h"
 #include "warren/detail/errors.h"
 
 namespace warren::command {
 
+std::vector<Flag> WithSchemaFlags(std::vector<Flag> own) {
+  own.insert(own.end(), {kBuildFlag, kTargetFlag, kProtoFlag});
+  return own;
+}
+
+Exit InProject(const Arguments& given, Exit (*run)(const Arguments&)) {
+  const Result<Arguments> whole = ForWholeProject(given);
+  return Report(whole) == Exit::kFine ? run(*whole) : Exit::kWrongUse;
+}
+
 std::vector<std::string> SchemaFolders(const Arguments& arguments) {
+  if (arguments.Has(kBuildFlag)) return {};
   std::vector<std::string> folders = arguments.All(kProtoFlag);
   std::error_code error;
   if (folders.empty() && std::filesystem::is_directory("proto", error)) folders = {"proto"};
@@ -15,13 +27,18 @@ std::vector<std::string> SchemaFolders(const Arguments& arguments) {
 }
 
 bool RequireSchemaFolder(const Arguments& arguments) {
-  if (!SchemaFolders(arguments).empty()) return true;
+  if (arguments.Has(kBuildFlag) || !SchemaFolders(arguments).empty()) return true;
   Report(detail::Error("W0904", "there is no proto/ here; name the schemas' folder with --proto"));
   return false;
 }
 
+Result<generator::LoadedSchema> LoadSchemas(const Arguments& arguments) {
+  if (!arguments.Has(kBuildFlag)) return generator::LoadSchemaFolders(SchemaFolders(arguments));
+  return generator::LoadSchemaFiles(arguments.All(kImportRootFlag), arguments.All(kSchemaFlag));
+}
+
 std::optional<generator::LoadedSchema> LoadProjectSchema(const Arguments& arguments) {
-  Result<generator::LoadedSchema> loaded = generator::LoadSchemaFolders(SchemaFolders(arguments));
+  Result<generator::LoadedSchema> loaded = LoadSchemas(arguments);
   if (Report(loaded) != Exit::kFine) return std::nullopt;
   return std::move(*loaded);
 }

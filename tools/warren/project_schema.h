@@ -5,16 +5,10 @@
 #include <vector>
 
 #include "generator/load/load_schema.h"
+#include "tools/warren/module_flags.h"
 #include "tools/warren/verb.h"
 
 namespace warren::command {
-
-inline constexpr Flag kProtoFlag = {
-    .name = "--proto",
-    .value = "DIR",
-    .help = "Load every .proto below DIR, an import root; by default proto/",
-    .repeatable = true,
-};
 
 inline constexpr std::string_view kLanguages[] = {"en", "ja"};
 inline constexpr Flag kLanguageFlag = {
@@ -24,15 +18,23 @@ inline constexpr Flag kLanguageFlag = {
     .choices = kLanguages,
 };
 
-/// Those of `kProtoFlag`, or else `proto/` if that exists.
+/// `own`, then the flags that say where schemas are.
+std::vector<Flag> WithSchemaFlags(std::vector<Flag> own);
+
+/// Calls `run` with the command line that `ForWholeProject` completes, unless that fails.
+Exit InProject(const Arguments& given, Exit (*run)(const Arguments&));
+
+/// Those of `kProtoFlag`, or else `proto/` if that exists. None when a build lists the schemas.
 std::vector<std::string> SchemaFolders(const Arguments& arguments);
 
 /// For a verb that would do nothing, or harm, with the built-in schemas alone. Reports a wrong use
-/// unless there is a folder.
+/// unless there is a build or a folder.
 bool RequireSchemaFolder(const Arguments& arguments);
 
-/// Loads the built-in schemas and those of `SchemaFolders`. Prints every diagnostic, and gives
-/// nothing if any is an error.
+/// Loads the schemas that a build lists, or else the built-in ones and those of `SchemaFolders`.
+Result<generator::LoadedSchema> LoadSchemas(const Arguments& arguments);
+
+/// The same, but it prints every diagnostic, and gives nothing if any is an error.
 std::optional<generator::LoadedSchema> LoadProjectSchema(const Arguments& arguments);
 
 }  // namespace warren::command

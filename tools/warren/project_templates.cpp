@@ -6,6 +6,7 @@
 
 #include "tools/warren/console.h"
 #include "tools/warren/installation.h"
+#include "tools/warren/project.h"
 #include "tools/warren/project_schema.h"
 #include "warren/detail/build_options.h"
 #include "warren/detail/errors.h"
@@ -15,35 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Flag kTemplates = {
-    .name = "--templates",
-    .value = "DIR",
-    .help = "Look up template names in DIR; by default templates/",
-    .repeatable = true,
-};
-constexpr Flag kDependency = {
-    .name = "--dependency-templates",
-    .value = "DIR",
-    .help = "The templates of another module, which your own shadow",
-    .repeatable = true,
-};
-constexpr Flag kDefaults = {
-    .name = "--defaults",
-    .value = "FILE",
-    .help = "Default values by message name",
-};
-constexpr Flag kDependencyDefaults = {
-    .name = "--dependency-defaults",
-    .value = "FILE",
-    .help = "The defaults of another module, which your own edit",
-    .repeatable = true,
-};
-constexpr Flag kModels = {
-    .name = "--models",
-    .value = "DIR",
-    .help = "Look up models in DIR",
-    .repeatable = true,
-};
 constexpr Flag kAllowUnknown = {
     .name = "--allow-unknown",
     .help = "Skip an unknown name with a warning",
@@ -55,7 +27,7 @@ Diagnostic WrongValue(const Flag& flag, const std::string& wanted, const std::st
 
 /// Only CMakeLists.txt knows whether the game uses such a file, so it is never read unasked.
 Status WarnOfUnreadDefaults(const Arguments& arguments) {
-  if (arguments.Has(kDefaults) || arguments.Has(kTemplates)) return {};
+  if (arguments.Has(kDefaultsFlag) || arguments.Has(kTemplatesFlag)) return {};
   std::set<std::string> found;
   std::error_code error;
   for (fs::directory_iterator entry(".", error), end; !error && entry != end;
@@ -71,28 +43,8 @@ Status WarnOfUnreadDefaults(const Arguments& arguments) {
   if (found.empty()) return {};
   const std::string& name = *found.begin();
   return detail::AsWarning(detail::Error("W0908", name, " is not read; if the game uses it, give ",
-                                         kDefaults.name, " ", name));
+                                         kDefaultsFlag.name, " ", name));
 }
-
-Result<TemplateOptions> ReadFlags(const Arguments& arguments) {
-  TemplateOptions options = {
-      .template_folders = arguments.All(kTemplates),
-      .dependency_folders = arguments.All(kDependency),
-      .defaults_file = arguments.Get(kDefaults),
-      .dependency_defaults = arguments.All(kDependencyDefaults),
-      .model_folders = arguments.All(kModels),
-      .allow_unknown = arguments.Has(kAllowUnknown),
-  };
-  std::error_code error;
-  if (options.template_folders.empty() && fs::is_directory("templates", error)) {
-    options.template_folders = {"templates"};
-  }
-  if (const auto stock = FindStockTemplates()) options.dependency_folders.push_back(*stock);
-  if (Status read = ReadSettings(arguments, options); !read) return read;
-  return {std::move(options), WarnOfUnreadDefaults(arguments)};
-}
-
-}  // namespace
 
 Status ReadSettings(const Arguments& arguments, TemplateOptions& options) {
   for (const std::string& importer : arguments.All(kImporterFlag)) {
@@ -121,15 +73,50 @@ Status ReadSettings(const Arguments& arguments, TemplateOptions& options) {
   return {};
 }
 
-std::vector<Flag> WithTemplateFlags(std::vector<Flag> own) {
-  own.insert(own.end(), {kProtoFlag, kTemplates, kDependency, kDefaults, kDependencyDefaults,
-                         kModels, kImporterFlag, kAllowUnknown, kLimitFlag, kModuleFlag});
-  return own;
+}  // namespace
+
+Result<TemplateOptions> ReadCompilerFlags(const Arguments& arguments) {
+  TemplateOptions options = {
+      .template_folders = arguments.All(kTemplatesFlag),
+      .dependency_folders = arguments.All(kDependencyTemplatesFlag),
+      .defaults_file = arguments.Get(kDefaultsFlag),
+      .dependency_defaults = arguments.All(kDependencyDefaultsFlag),
+      .model_folders = arguments.All(kModelsFlag),
+      .allow_unknown = arguments.Has(kAllowUnknown),
+      .script_folders = arguments.All(kScriptsFlag),
+  };
+  if (arguments.Has(kScriptsFlag)) {
+    for (const std::string& folder : arguments.All(kDependencyScriptsFlag)) {
+      options.script_folders.push_back(folder);
+    }
+  }
+  if (Status read = ReadSettings(arguments, options); !read) return read;
+  return options;
 }
 
-Exit WithTemplates(const Arguments& arguments,
+Result<TemplateOptions> ReadTemplateFlags(const Arguments& arguments) {
+  Result<TemplateOptions> read = ReadCompilerFlags(arguments);
+  if (!read || arguments.Has(kBuildFlag)) return read;
+  TemplateOptions options = std::move(*read);
+  std::error_code error;
+  if (options.template_folders.empty() && fs::is_directory("templates", error)) {
+    options.template_folders = {"templates"};
+  }
+  if (const auto stock = FindStockTemplates()) options.dependency_folders.push_back(*stock);
+  return {std::move(options), WarnOfUnreadDefaults(arguments)};
+}
+
+std::vector<Flag> WithTemplateFlags(std::vector<Flag> own) {
+  own.push_back(kAllowUnknown);
+  return WithCompilerFlags(WithSchemaFlags(std::move(own)));
+}
+
+Exit WithTemplates(const Arguments& given,
                    Exit (*run)(const Arguments&, const Schema&, const TemplateOptions&)) {
-  const Result<TemplateOptions> options = ReadFlags(arguments);
+  const Result<std::vector<Arguments>> lines = ForEachModule(given);
+  if (Report(lines) != Exit::kFine) return Exit::kWrongUse;
+  const Arguments& arguments = lines->front();
+  const Result<TemplateOptions> options = ReadTemplateFlags(arguments);
   if (Report(options) != Exit::kFine) return Exit::kWrongUse;
   const std::optional<generator::LoadedSchema> loaded = LoadProjectSchema(arguments);
   return loaded ? run(arguments, loaded->schema, *options) : Exit::kFaults;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "entities/emitter.h"
+#include "entities/script_names.h"
 #include "entities/skipped_files.h"
 #include "entities/spec_reader.h"
 
@@ -158,6 +159,7 @@ Compilation Compiler::Compile(const std::vector<TemplateFile*>& wanted, Listener
   }
   for (TemplateFile* file : wanted) ReadWithBases(*file);
 
+  ScriptNames scripts(options_.script_folders, history_, context_.reporter);
   for (TemplateFile* file : ordered_) {
     if (results.contains(file)) advance();
     InheritFaults(*file);
@@ -172,6 +174,7 @@ Compilation Compiler::Compile(const std::vector<TemplateFile*>& wanted, Listener
     FlatTree tree(drafts);
     Template compiled = Emit(*file, tree, context_, history_, options_.limits);
     if (file->failed || context_.reporter.ErrorsMet() != errors) continue;
+    scripts.Check(tree);
     if (listener) listener(compiled, tree);
     result->second = std::move(compiled);
   }

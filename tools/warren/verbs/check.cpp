@@ -2,11 +2,14 @@
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <set>
 
 #include "tools/warren/console.h"
+#include "tools/warren/project.h"
 #include "tools/warren/project_schema.h"
 #include "tools/warren/project_templates.h"
+#include "tools/warren/scripts.h"
 #include "warren/detail/errors.h"
 #include "warren/detail/folders.h"
 
@@ -47,61 +50,118 @@ bool IsSchemaFile(const std::string& path) {
 }
 
 /// The paths, without links, of the schemas' files.
-std::set<std::filesystem::path> SchemaFiles(const Arguments& arguments) {
-  std::set<std::filesystem::path> paths;
+std::set<std::filesystem::path> SchemaFiles(const Arguments& arguments,
+                                            const generator::LoadedSchema& loaded) {
+  std::vector<std::string> files = loaded.model.sources.PathsRead();
   for (const auto& listing : detail::ListFolders(SchemaFolders(arguments), kSchemaExtensions)) {
-    for (const auto& file : listing.files) {
-      std::error_code error;
-      const std::filesystem::path real = std::filesystem::canonical(file.path, error);
-      if (!error) paths.insert(real);
-    }
+    for (const auto& file : listing.files) files.push_back(file.path);
+  }
+  std::set<std::filesystem::path> paths;
+  for (const std::string& file : files) {
+    std::error_code error;
+    const std::filesystem::path real = std::filesystem::canonical(file, error);
+    if (!error) paths.insert(real);
   }
   return paths;
 }
 
-Exit Check(const Arguments& arguments, const Schema& schema, const TemplateOptions& given) {
-  if (arguments.operands.empty() && given.template_folders.empty() &&
-      SchemaFolders(arguments).empty()) {
-    Report(detail::Error("W0904", "there is no proto/ or templates/ here, so nothing to check; ",
-                         "name the folders with --proto and --templates"));
-    return Exit::kWrongUse;
-  }
-  // Every schema has been checked by now, so one that is named need only be among them.
-  const std::set<std::filesystem::path> schema_files = SchemaFiles(arguments);
-  std::vector<std::string> paths;
-  for (const std::string& operand : arguments.operands) {
-    std::error_code error;
-    if (!IsSchemaFile(operand)) {
-      paths.push_back(operand);
-    } else if (!schema_files.contains(std::filesystem::canonical(operand, error))) {
-      Report(detail::Error("W0904", "no schema folder holds ", operand,
-                           "; check the name, or give its import root with --proto DIR"));
+/// Checks one module after another. A fault in what several of them share is reported once.
+class Checker {
+ public:
+  Exit Check(const Arguments& arguments) {
+    const Result<TemplateOptions> options = ReadTemplateFlags(arguments);
+    if (ReportNew(options) != Exit::kFine) return Exit::kWrongUse;
+    if (arguments.operands.empty() && !arguments.Has(kBuildFlag) && !arguments.Has(kScriptsFlag) &&
+        options->template_folders.empty() && SchemaFolders(arguments).empty()) {
+      Report(detail::Error("W0904", "there is no proto/ or templates/ here, so nothing to check; ",
+                           "give the project's build folder with --build, or name the folders ",
+                           "with --proto and --templates"));
       return Exit::kWrongUse;
     }
+    const Result<generator::LoadedSchema> loaded = LoadSchemas(arguments);
+    if (ReportNew(loaded) != Exit::kFine) return Exit::kFaults;
+    // Every schema has been checked by now, so one that is named need only be among them.
+    const std::set<std::filesystem::path> schema_files = SchemaFiles(arguments, *loaded);
+    std::vector<std::string> templates;
+    Status faults;
+    for (const std::string& operand : arguments.operands) {
+      std::error_code error;
+      if (detail::HasExtension(operand, ".lua")) {
+        faults.Add(ReadScript(operand));
+        ++scripts_;
+      } else if (!IsSchemaFile(operand)) {
+        templates.push_back(operand);
+      } else if (!schema_files.contains(std::filesystem::canonical(operand, error))) {
+        Report(
+            detail::Error("W0904", operand, " is not among the project's schemas; check the ",
+                          "name, list it under PROTOS, or give its import root with --proto DIR"));
+        return Exit::kWrongUse;
+      }
+    }
+    if (arguments.operands.empty()) {
+      const auto scripts = ReadScripts(arguments.All(kScriptsFlag));
+      faults.Add(scripts);
+      if (scripts) scripts_ += scripts->size();
+    }
+    if (arguments.operands.empty() || !templates.empty()) {
+      faults.Add(CheckTemplates(loaded->schema, *options, templates));
+    }
+    return ReportNew(faults);
   }
-  if (paths.empty() && !arguments.operands.empty()) return Print("Checked the schemas.\n");
-  TemplateOptions options = given;
-  ProgressLine line;
-  std::size_t checked = 0;
-  options.progress = [&, visible = ErrorsGoToTerminal()](std::size_t done, std::size_t total) {
-    checked = total;
-    if (visible) line.Show(done, total);
-  };
-  const Status status = CompileTemplates(schema, options, paths).status;
-  line.Erase();
-  if (Report(status) != Exit::kFine) return Exit::kFaults;
-  return Print("Checked the schemas and " + Counted(checked, "template") + ".\n");
+
+  std::string Summary() const {
+    std::string text = "Checked the schemas";
+    if (templates_) text += (scripts_ > 0 ? ", " : " and ") + Counted(*templates_, "template");
+    if (scripts_ > 0) text += " and " + Counted(scripts_, "script");
+    return text + ".\n";
+  }
+
+ private:
+  Status CheckTemplates(const Schema& schema, TemplateOptions options,
+                        const std::vector<std::string>& paths) {
+    ProgressLine line;
+    std::size_t checked = 0;
+    options.progress = [&, visible = ErrorsGoToTerminal()](std::size_t done, std::size_t total) {
+      checked = total;
+      if (visible) line.Show(done, total);
+    };
+    Status status = CompileTemplates(schema, options, paths).status;
+    line.Erase();
+    templates_ = templates_.value_or(0) + checked;
+    return status;
+  }
+
+  Exit ReportNew(const Status& status) {
+    for (const Diagnostic& diagnostic : status.Diagnostics()) {
+      if (reported_.insert(diagnostic.ToString()).second) Report(diagnostic);
+    }
+    return status ? Exit::kFine : Exit::kFaults;
+  }
+
+  std::set<std::string> reported_;
+  std::optional<std::size_t> templates_;
+  std::size_t scripts_ = 0;
+};
+
+Exit CheckProject(const Arguments& given) {
+  const Result<std::vector<Arguments>> lines = ForEachModule(given);
+  if (Report(lines) != Exit::kFine) return Exit::kWrongUse;
+  Checker checker;
+  Exit worst = Exit::kFine;
+  for (const Arguments& line : *lines) worst = std::max(worst, checker.Check(line));
+  return worst == Exit::kFine ? Print(checker.Summary()) : worst;
 }
 
 const Registration kCheck({
     .name = "check",
     .operands = "[FILE|DIR...]",
     .max_operands = Verb::kAny,
-    .summary = "Report every fault in the schemas and in these templates, or in all of them",
+    .summary =
+        "Report every fault in the schemas and in these templates and scripts, or in all of them",
     .flags = WithTemplateFlags({}),
     .examples = {"warren check", "warren check templates/Tank.yml",
                  "warren check --proto schemas --templates entities --defaults Defaults.yml"},
-    .run = [](const Arguments& arguments) { return WithTemplates(arguments, Check); },
+    .run = CheckProject,
 });
 
 }  // namespace

@@ -18,9 +18,9 @@ const Registration kCompat({
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Check that the schemas can read the data stored under a lock",
-    .flags = {kProtoFlag},
+    .flags = WithSchemaFlags({}),
     .examples = {"warren compat schema.lock", "warren compat releases/1.0.lock --proto schemas"},
-    .run = Compat,
+    .run = [](const Arguments& arguments) { return InProject(arguments, Compat); },
 });
 
 }  // namespace

@@ -20,9 +20,9 @@ const Registration kDiff({
     .min_operands = 2,
     .max_operands = 2,
     .summary = "Print the fields in which two saves differ, and fail if there are any",
-    .flags = {kProtoFlag},
-    .examples = {"warren diff before.save after.save --proto proto"},
-    .run = Compare,
+    .flags = WithSchemaFlags({}),
+    .examples = {"warren diff before.save after.save"},
+    .run = [](const Arguments& arguments) { return InProject(arguments, Compare); },
 });
 
 }  // namespace

@@ -33,9 +33,9 @@ Exit Docs(const Arguments& arguments) {
 const Registration kDocs({
     .name = "docs",
     .summary = "Write Markdown reference pages for the schemas",
-    .flags = {kProtoFlag, kFolder, kLanguageFlag},
+    .flags = WithSchemaFlags({kFolder, kLanguageFlag}),
     .examples = {"warren docs", "warren docs --language ja -o reference/ja"},
-    .run = Docs,
+    .run = [](const Arguments& arguments) { return InProject(arguments, Docs); },
 });
 
 }  // namespace

@@ -18,9 +18,9 @@ const Registration kDump({
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Print a save as YAML",
-    .flags = {kProtoFlag},
-    .examples = {"warren dump slot1.save --proto proto"},
-    .run = Dump,
+    .flags = WithSchemaFlags({}),
+    .examples = {"warren dump slot1.save"},
+    .run = [](const Arguments& arguments) { return InProject(arguments, Dump); },
 });
 
 }  // namespace

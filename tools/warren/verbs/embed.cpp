@@ -1,39 +1,23 @@
 // The verbs with which the build puts a module's files into its library.
 
 #include <filesystem>
-#include <map>
 #include <set>
 
 #include "generator/emit/emit.h"
 #include "generator/emit/printer.h"
 #include "generator/load/load_schema.h"
 #include "tools/warren/console.h"
+#include "tools/warren/module_flags.h"
 #include "tools/warren/project_templates.h"
+#include "tools/warren/scripts.h"
 #include "tools/warren/verb.h"
 #include "warren/authoring.h"
-#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
-#include "warren/detail/folders.h"
 
 namespace warren::command {
 namespace {
 
 using generator::Cat;
-
-constexpr Flag Repeatable(std::string_view name, std::string_view value, std::string_view help) {
-  return {.name = name, .value = value, .help = help, .repeatable = true};
-}
-
-constexpr Flag kRoot = Repeatable("--import-root", "DIR", "Where schemas are looked up");
-constexpr Flag kSchema = Repeatable("--schema", "NAME", "A schema to load, as it is imported");
-constexpr Flag kTemplates = Repeatable("--templates", "DIR", "The templates to compile");
-constexpr Flag kBases =
-    Repeatable("--dependency-templates", "DIR", "The templates of a dependency");
-constexpr Flag kModels = Repeatable("--models", "DIR", "Where models are looked up");
-constexpr Flag kDefaults = {.name = "--defaults", .value = "FILE", .help = "Defaults by type"};
-constexpr Flag kBaseDefaults =
-    Repeatable("--dependency-defaults", "FILE", "The defaults of a dependency");
-constexpr Flag kScripts = Repeatable("--scripts", "DIR", "The scripts; an earlier folder wins");
 
 /// Writes an initialiser of a `std::string_view`.
 void EmitBytes(generator::Printer& out, std::string_view bytes) {
@@ -89,13 +73,11 @@ Exit WriteTable(const Arguments& arguments, std::string_view type, const Items& 
 }
 
 Exit EmbedTemplates(const Arguments& arguments) {
-  TemplateOptions options = {.template_folders = arguments.All(kTemplates),
-                             .dependency_folders = arguments.All(kBases),
-                             .defaults_file = arguments.Get(kDefaults),
-                             .dependency_defaults = arguments.All(kBaseDefaults),
-                             .model_folders = arguments.All(kModels)};
-  if (Report(ReadSettings(arguments, options)) != Exit::kFine) return Exit::kWrongUse;
-  const auto loaded = generator::LoadSchemaFiles(arguments.All(kRoot), arguments.All(kSchema));
+  const Result<TemplateOptions> read = ReadCompilerFlags(arguments);
+  if (Report(read) != Exit::kFine) return Exit::kWrongUse;
+  const TemplateOptions& options = *read;
+  const auto loaded =
+      generator::LoadSchemaFiles(arguments.All(kImportRootFlag), arguments.All(kSchemaFlag));
   // The generator has given the schemas' warnings already.
   if (!loaded) return Report(loaded);
   const Compilation compilation = CompileTemplates(loaded->schema, options);
@@ -114,31 +96,16 @@ Exit EmbedTemplates(const Arguments& arguments) {
 }
 
 Exit EmbedScripts(const Arguments& arguments) {
-  constexpr std::string_view kExtensions[] = {".lua"};
-  const std::vector<std::string> folders = arguments.All(kScripts);
-  const auto listings = detail::ListFolders(folders, kExtensions);
-  Status faults;
-  std::map<std::string, std::string> paths;
-  for (std::size_t i = 0; i < folders.size(); ++i) {
-    for (const auto& [name, path] : listings[i].files) paths.emplace(name, path);
-    if (listings[i].failure.empty()) continue;
-    faults.Add(detail::At({folders[i]}, detail::Error("W0701", "cannot list this script folder: ",
-                                                      listings[i].failure)));
-  }
+  const std::vector<std::string> folders = arguments.All(kScriptsFlag);
+  const auto scripts = ReadScripts(folders);
+  if (!scripts) return Report(scripts);
   std::vector<std::string> inputs;
-  std::map<std::string, std::string> texts;
-  for (const auto& [name, path] : paths) {
-    Result<std::string> text = detail::ReadFile(path, SIZE_MAX);
-    faults.Add(text);
-    if (text) texts[name] = std::move(*text);
-    inputs.push_back(path);
-  }
-  if (!faults) return Report(faults);
+  for (const auto& [name, script] : *scripts) inputs.push_back(script.path);
   AddFoldersOfLinks(folders, inputs);
-  return WriteTable(arguments, "EmbeddedScript", texts, inputs,
+  return WriteTable(arguments, "EmbeddedScript", *scripts, inputs,
                     [](generator::Printer& out, const auto& script) {
                       out.Open("{", generator::Quote(script.first), ",");
-                      EmitBytes(out, script.second);
+                      EmitBytes(out, script.second.text);
                       out.Close("},");
                     });
 }
@@ -149,8 +116,7 @@ const Registration kEmbedTemplates({
     .min_operands = 2,
     .max_operands = 2,
     .summary = "Compile a module's templates into C++ and a depfile, for warren_add_module",
-    .flags = {kRoot, kSchema, kTemplates, kBases, kDefaults, kBaseDefaults, kModels, kImporterFlag,
-              kLimitFlag, kModuleFlag},
+    .flags = WithCompilerFlags({kImportRootFlag, kSchemaFlag}),
     .examples = {"warren embed-templates tanks tanks.cpp --schema tank.proto --templates tanks"},
     .hidden = true,
     .run = EmbedTemplates,
@@ -161,8 +127,9 @@ const Registration kEmbedScripts({
     .operands = "SYMBOL OUT.cpp",
     .min_operands = 2,
     .max_operands = 2,
-    .summary = "Copy a module's Lua scripts into C++ and a depfile, for warren_add_module",
-    .flags = {kScripts},
+    .summary =
+        "Check and copy a module's Lua scripts into C++ and a depfile, for warren_add_module",
+    .flags = {kScriptsFlag},
     .examples = {"warren embed-scripts tanks tanks.cpp --scripts scripts"},
     .hidden = true,
     .run = EmbedScripts,

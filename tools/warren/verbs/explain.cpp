@@ -2,6 +2,7 @@
 
 #include "tools/warren/console.h"
 #include "tools/warren/manifest.h"
+#include "tools/warren/module_flags.h"
 #include "tools/warren/project_templates.h"
 #include "warren/detail/errors.h"
 
@@ -13,7 +14,7 @@ using detail::Cat;
 constexpr Flag kManifest = {
     .name = "--manifest",
     .value = "FILE",
-    .help = "The build's MODULE.systems; by default the one below build/",
+    .help = "The build's MODULE.systems; by default the only one in the build folder",
 };
 constexpr Flag kRootTemplate = {
     .name = "--root",
@@ -90,7 +91,9 @@ std::string Describe(std::vector<SystemVerdict> verdicts, const std::vector<std:
 
 Exit Explain(const Arguments& arguments, const Schema& schema, const TemplateOptions& options) {
   const Result<std::string> path =
-      arguments.Has(kManifest) ? Result<std::string>(arguments.Get(kManifest)) : FindManifest();
+      arguments.Has(kManifest)
+          ? Result<std::string>(arguments.Get(kManifest))
+          : FindManifest(arguments.Get(kBuildFlag, "build"), arguments.All(kTargetFlag));
   if (!path) return Report(path);
   const Result<std::vector<detail::ManifestSystem>> systems = ReadManifest(*path);
   if (!systems) return Report(systems);

@@ -16,9 +16,9 @@ Exit WriteJsonSchema(const Arguments& arguments) {
 const Registration kJsonSchema({
     .name = "json-schema",
     .summary = "Write a JSON Schema, for completion and validation of templates in an editor",
-    .flags = {kProtoFlag, kLanguageFlag, kOutputFlag},
+    .flags = WithSchemaFlags({kLanguageFlag, kOutputFlag}),
     .examples = {"warren json-schema -o warren.schema.json"},
-    .run = WriteJsonSchema,
+    .run = [](const Arguments& arguments) { return InProject(arguments, WriteJsonSchema); },
 });
 
 }  // namespace

@@ -17,9 +17,9 @@ Exit Lock(const Arguments& arguments) {
 const Registration kLock({
     .name = "lock",
     .summary = "Record the schemas that data is stored under, for 'compat'",
-    .flags = {kProtoFlag, kOutputFlag},
+    .flags = WithSchemaFlags({kOutputFlag}),
     .examples = {"warren lock -o schema.lock"},
-    .run = Lock,
+    .run = [](const Arguments& arguments) { return InProject(arguments, Lock); },
 });
 
 }  // namespace

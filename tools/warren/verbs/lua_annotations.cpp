@@ -14,9 +14,9 @@ Exit WriteLuaAnnotations(const Arguments& arguments) {
 const Registration kLuaAnnotations({
     .name = "lua-annotations",
     .summary = "Write the types that scripts can use, for the Lua language server",
-    .flags = {kProtoFlag, kOutputFlag},
+    .flags = WithSchemaFlags({kOutputFlag}),
     .examples = {"warren lua-annotations -o warren.meta.lua"},
-    .run = WriteLuaAnnotations,
+    .run = [](const Arguments& arguments) { return InProject(arguments, WriteLuaAnnotations); },
 });
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "generator/model/strings.h"
 #include "tools/warren/console.h"
+#include "tools/warren/project.h"
 #include "tools/warren/project_schema.h"
 #include "warren/detail/files.h"
 
@@ -33,11 +34,19 @@ std::string Announce(const std::string& path, const std::string& headers) {
                         "\n");
 }
 
-Exit Stubs(const Arguments& arguments) {
+Exit Stubs(const Arguments& given) {
+  // Stubs are wanted as soon as a schema is written, which is before any build has listed it.
+  const bool local =
+      !given.Has(kBuildFlag) && !given.Has(kTargetFlag) && !SchemaFolders(given).empty();
+  const Result<Arguments> completed = local ? given : ForOnlyModuleWithSchemas(given);
+  if (Report(completed) != Exit::kFine) return Exit::kWrongUse;
+  const Arguments& arguments = *completed;
   if (!RequireSchemaFolder(arguments)) return Exit::kWrongUse;
   const auto loaded = LoadProjectSchema(arguments);
   if (!loaded) return Exit::kFaults;
-  const std::string sources = arguments.Get(kSources, "src");
+  const std::filesystem::path module = arguments.Get(kModuleFolderFlag);
+  const std::string sources =
+      arguments.Get(kSources, (module / "src").lexically_normal().generic_string());
   const std::string headers = arguments.Get(kHeaders, sources);
   const auto files = generator::PlanStubs(loaded->model, sources, headers);
   if (!files) return Report(files);
@@ -55,7 +64,7 @@ Exit Stubs(const Arguments& arguments) {
 const Registration kStubs({
     .name = "stubs",
     .summary = "Add the lifecycle hooks and RuntimeData that the project's C++ lacks",
-    .flags = {kProtoFlag, kSources, kHeaders},
+    .flags = WithSchemaFlags({kSources, kHeaders}),
     .examples = {"warren stubs", "warren stubs --proto schemas -o source --headers include"},
     .run = Stubs,
 });

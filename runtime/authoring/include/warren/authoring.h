@@ -48,6 +48,9 @@ struct TemplateOptions {
   std::function<void(std::size_t done, std::size_t total)> progress = {};
   /// By template folder, its module's name, which a template can write in `module:name`.
   std::map<std::string, std::string> module_names = {};
+  /// Folders of Lua scripts. If there are any, a `ScriptComponent` that names none of their scripts
+  /// gets a warning.
+  std::vector<std::string> script_folders = {};
 };
 
 struct Compilation {

@@ -1,0 +1,246 @@
+#include "tools/warren/build_settings.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "tools/warren/module_flags.h"
+#include "warren/detail/errors.h"
+#include "warren/detail/files.h"
+#include "warren/detail/folders.h"
+#include "warren/detail/template_inputs.h"
+#include "warren/detail/words.h"
+
+#ifndef _WIN32
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
+namespace warren::command {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kSettingsFolder = ".warren";
+constexpr std::string_view kIndexHeading = "warren-build 1";
+constexpr std::size_t kMaxSettingsBytes = std::size_t{16} << 20U;
+// As in out/build/debug.
+constexpr int kDeepestBuild = 3;
+
+constexpr Flag kProjectFlag = {.name = "--project", .value = "DIR", .required = true};
+constexpr Flag kDeclaredInFlag = {.name = "--declared-in", .value = "FILE", .required = true};
+
+struct BuildIndex {
+  fs::path folder;
+  fs::path source;
+  std::vector<std::string> modules;
+  fs::file_time_type configured;
+};
+
+fs::path WithoutLinks(const fs::path& path) {
+  std::error_code error;
+  return fs::weakly_canonical(fs::absolute(path, error), error);
+}
+
+bool IsThere(const fs::path& path) {
+  std::error_code error;
+  return fs::exists(path, error);
+}
+
+fs::path IndexPath(const fs::path& build) { return build / kSettingsFolder / "modules.txt"; }
+
+/// Empty if the file cannot be read. A setting whose condition is false leaves a blank line.
+std::vector<std::string> ReadLines(const fs::path& path) {
+  const Result<std::string> text = detail::ReadFile(path.string(), kMaxSettingsBytes);
+  std::vector<std::string> lines;
+  if (!text) return lines;
+  for (std::string_view line : detail::Split(*text, "\n")) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    if (!line.empty()) lines.emplace_back(line);
+  }
+  return lines;
+}
+
+/// A build that was copied or moved describes other sources, so it has none.
+std::optional<BuildIndex> ReadIndex(const fs::path& build) {
+  const std::vector<std::string> lines = ReadLines(IndexPath(build));
+  if (lines.size() < 4 || lines[0] != kIndexHeading || lines[1] != WithoutLinks(build)) return {};
+  std::error_code error;
+  return BuildIndex{build,
+                    lines[2],
+                    {lines.begin() + 3, lines.end()},
+                    fs::last_write_time(IndexPath(build), error)};
+}
+
+/// Settings name importers to run, and a search passes through folders that anyone can write to.
+bool IsOurs([[maybe_unused]] const fs::path& build) {
+#ifdef _WIN32
+  return true;
+#else
+  struct stat status = {};
+  return lstat((build / kSettingsFolder).c_str(), &status) == 0 &&
+         (status.st_uid == geteuid() || status.st_uid == 0);
+#endif
+}
+
+void AddBuildsBelow(const fs::path& folder, int depth, std::vector<fs::path>& builds) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (std::error_code ignored; !entry->is_directory(ignored)) continue;
+    if (IsThere(IndexPath(entry->path()))) {
+      builds.push_back(entry->path());
+    } else if (depth > 1) {
+      AddBuildsBelow(entry->path(), depth - 1, builds);
+    }
+  }
+}
+
+std::optional<BuildIndex> SearchForBuild(const fs::path& here) {
+  for (fs::path folder = here;; folder = folder.parent_path()) {
+    std::vector<fs::path> builds = {folder};
+    if (IsThere(folder / "CMakeLists.txt")) {
+      AddBuildsBelow(folder, kDeepestBuild, builds);
+      AddBuildsBelow(folder.parent_path(), 1, builds);
+    }
+    std::optional<BuildIndex> newest;
+    for (const fs::path& build : builds) {
+      std::optional<BuildIndex> index = IsOurs(build) ? ReadIndex(build) : std::nullopt;
+      if (!index || (build != folder && !IsWithin(folder, index->source))) continue;
+      if (!newest || index->configured > newest->configured) newest = std::move(index);
+    }
+    if (newest || !folder.has_relative_path()) return newest;
+  }
+}
+
+/// Spells the paths in the project as the user would, for messages.
+void ShortenPaths(Arguments& settings, const fs::path& source, const fs::path& here) {
+  for (auto& [flag, values] : settings.values) {
+    if (flag == kImporterFlag.name) continue;
+    for (std::string& value : values) {
+      const std::size_t start = flag == kModuleFlag.name ? value.find('=') + 1 : 0;
+      const fs::path below = fs::path(value.substr(start)).lexically_relative(source);
+      if (below.empty() || *below.begin() == "..") continue;
+      const fs::path path = below == "." ? WithoutLinks(source) : WithoutLinks(source) / below;
+      value = value.substr(0, start) + path.lexically_proximate(here).generic_string();
+    }
+  }
+}
+
+Result<std::vector<BuiltModule>> ReadModules(const BuildIndex& index, const fs::path& here) {
+  const Verb form = {.name = "settings",
+                     .flags = WithCompilerFlags({kProjectFlag, kModuleFolderFlag, kDeclaredInFlag,
+                                                 kOwnSchemaFlag, kImportRootFlag, kSchemaFlag})};
+  std::vector<BuiltModule> modules;
+  for (const std::string& name : index.modules) {
+    const fs::path path = index.folder / kSettingsFolder / name / "settings.txt";
+    const std::vector<std::string> lines = ReadLines(path);
+    Result<Arguments> settings =
+        ParseArguments(form, std::vector<std::string_view>(lines.begin(), lines.end()));
+    if (!settings) {
+      return detail::At({path.string()},
+                        detail::Error("W0909", "these settings are damaged, or are those of ",
+                                      "another version of Warren; run CMake again"));
+    }
+    ShortenPaths(*settings, index.source, here);
+    modules.push_back({name, std::move(*settings)});
+  }
+  return modules;
+}
+
+/// The folder of the innermost `project()` that holds `here` and has a module. A folder that
+/// declares a module and has a `proto/` is a project too, to whoever is in it.
+fs::path ProjectAt(const fs::path& here, const BuildIndex& index,
+                   const std::vector<BuiltModule>& modules) {
+  fs::path project = index.source;
+  for (const BuiltModule& module : modules) {
+    const fs::path folder = module.settings.Get(kProjectFlag);
+    if (IsWithin(here, folder) && IsWithin(folder, project)) project = folder;
+    if (module.settings.Get(kModuleFolderFlag) == "." && IsThere("proto")) return here;
+  }
+  return project;
+}
+
+/// Whether the folder holds such files, and no module has it under `flag`.
+bool IsUnknownTo(const std::vector<BuiltModule>& modules, const Flag& flag,
+                 const std::string& folder, std::span<const std::string_view> extensions) {
+  for (const BuiltModule& module : modules) {
+    for (const std::string& used : module.settings.All(flag)) {
+      if (IsWithin(used, folder) || IsWithin(folder, used)) return false;
+    }
+  }
+  return !detail::ListFolders({&folder, 1}, extensions).front().files.empty();
+}
+
+/// A mod, or a project that is not yet built, may lie within one that is.
+bool IsInAnotherProject(const std::vector<BuiltModule>& modules) {
+  constexpr std::string_view kSchemas[] = {".proto"};
+  return IsUnknownTo(modules, kTemplatesFlag, "templates", detail::kTemplateExtensions) ||
+         IsUnknownTo(modules, kImportRootFlag, "proto", kSchemas);
+}
+
+Status WarnIfStale(const BuildIndex& index, const std::vector<BuiltModule>& modules) {
+  for (const BuiltModule& module : modules) {
+    const std::string file = module.settings.Get(kDeclaredInFlag);
+    if (std::error_code error; fs::last_write_time(file, error) <= index.configured) continue;
+    return detail::AsWarning(detail::At(
+        {file}, detail::Error("W0910", "this has changed since the build wrote its settings down, ",
+                              "so they may be out of date; build again")));
+  }
+  return {};
+}
+
+Status KeepOnly(const std::string& name, std::vector<BuiltModule>& modules) {
+  std::string names;
+  for (const BuiltModule& module : modules) names += (names.empty() ? "" : ", ") + module.name;
+  std::erase_if(modules, [&](const BuiltModule& module) { return module.name != name; });
+  if (!modules.empty()) return {};
+  return detail::Error("W0903", "the build has no module '", name, "'; it has ", names);
+}
+
+}  // namespace
+
+bool IsWithin(const fs::path& path, const fs::path& folder) {
+  const auto holds = [](const fs::path& outer, const fs::path& inner) {
+    const fs::path below = inner.lexically_normal().lexically_relative(outer.lexically_normal());
+    return !below.empty() && *below.begin() != "..";
+  };
+  std::error_code error;
+  return holds(fs::absolute(folder, error), fs::absolute(path, error)) ||
+         holds(WithoutLinks(folder), WithoutLinks(path));
+}
+
+Result<Build> FindBuild(const Arguments& arguments) {
+  const bool named = arguments.Has(kBuildFlag);
+  const bool demanded = named || arguments.Has(kTargetFlag);
+  if (arguments.Has(kProtoFlag) || arguments.Has(kTemplatesFlag)) {
+    if (!demanded) return Build();
+    return detail::Error("W0903", "--proto and --templates stand in for a build's settings, so ",
+                         "they cannot go with --build or --target");
+  }
+  const fs::path here = WithoutLinks(".");
+  const std::optional<BuildIndex> index =
+      named ? ReadIndex(arguments.Get(kBuildFlag)) : SearchForBuild(here);
+  if (!index) {
+    if (!demanded) return Build();
+    return detail::Error("W0909", "CMake has configured no module of Warren's ",
+                         named ? "in " + arguments.Get(kBuildFlag) : "for this folder",
+                         "; run it, and give its build folder with --build");
+  }
+  Result<std::vector<BuiltModule>> read = ReadModules(*index, here);
+  if (!read) return Status(read);
+  Build build = {index->folder.lexically_proximate(here).string(), std::move(*read)};
+  const fs::path project = ProjectAt(here, *index, build.modules);
+  if (arguments.Has(kTargetFlag)) {
+    if (Status kept = KeepOnly(arguments.Get(kTargetFlag), build.modules); !kept) return kept;
+  } else if (WithoutLinks(project) != WithoutLinks(index->source)) {
+    std::erase_if(build.modules, [&](const BuiltModule& module) {
+      return !IsWithin(module.settings.Get(kModuleFolderFlag), project);
+    });
+  }
+  if (!demanded && here != WithoutLinks(project) && IsInAnotherProject(build.modules))
+    return Build();
+  const Status stale = WarnIfStale(*index, build.modules);
+  return {std::move(build), stale};
+}
+
+}  // namespace warren::command
