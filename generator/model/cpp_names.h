@@ -9,7 +9,8 @@
 // of them clash.
 namespace warren::generator {
 
-/// `name`, with an underscore after it if it is a keyword or a common macro.
+/// `name`, with an underscore after it if it is a keyword or a macro of a standard or
+/// Warren header.
 std::string EscapeName(std::string_view name);
 
 /// With its namespace: `::game::Health`.

@@ -16,24 +16,18 @@ constexpr std::string_view kKeywords =
     "thread_local throw true try typedef typeid typename typeof union unsigned using virtual void "
     "volatile wchar_t while xor xor_eq";
 
-// Object-like macros of the compilers, the C library and Warren. A function-like macro is harmless,
-// because no generated name is followed by a bracket.
-constexpr std::string_view kMacros =
-    "i386 linux unix errno stdin stdout stderr NDEBUG NULL EOF WEOF BUFSIZ SEEK_SET SEEK_CUR "
-    "SEEK_END EXIT_SUCCESS EXIT_FAILURE RAND_MAX NAN INFINITY HUGE_VAL M_E M_PI BIG_ENDIAN "
-    "LITTLE_ENDIAN BYTE_ORDER CHAR_BIT CHAR_MIN CHAR_MAX INT_MIN INT_MAX UINT_MAX LONG_MIN "
-    "LONG_MAX "
-    "SIZE_MAX PATH_MAX NAME_MAX LINE_MAX FLT_MIN FLT_MAX DBL_MIN DBL_MAX INT8_MIN INT8_MAX "
-    "INT16_MIN INT16_MAX INT32_MIN INT32_MAX INT64_MIN INT64_MAX UINT8_MAX UINT16_MAX UINT32_MAX "
-    "UINT64_MAX EACCES EAGAIN EBUSY EDOM EEXIST EFAULT EINTR EINVAL EIO ENOENT ENOMEM EPERM EPIPE "
-    "ERANGE ETIMEDOUT SIGABRT SIGINT SIGKILL SIGSEGV SIGTERM SERIAL RAYCASTER TRIGGERABLE";
+// A function-like macro is harmless, because no generated name is followed by a bracket.
+constexpr std::string_view kMacros[] = {
+#include "generator/model/macro_names.inc"
+};
 
 }  // namespace
 
 std::string EscapeName(std::string_view name) {
   static const std::unordered_set<std::string_view> kReserved = [] {
     std::unordered_set<std::string_view> words = {"std"};
-    for (const std::string_view list : {kKeywords, kMacros}) {
+    for (const std::string_view word : Split(kKeywords, " ")) words.insert(word);
+    for (const std::string_view list : kMacros) {
       for (const std::string_view word : Split(list, " ")) words.insert(word);
     }
     return words;
