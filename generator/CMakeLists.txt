@@ -48,6 +48,7 @@ add_library(warren_generator STATIC
   model/strings.cpp
   plugin/plugin.cpp
   plugin/protoc_roots.cpp
+  protobuf/options_text.cpp
   protobuf/parse_schemas.cpp
   protobuf/read_descriptors.cpp
   protobuf/value_reader.cpp)

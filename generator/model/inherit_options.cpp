@@ -45,7 +45,7 @@ class Merger {
  private:
   void Check(const Option& option, NanopbOption::Target target) {
     const NanopbOption* known = FindNanopbOption(option.name);
-    if (known == nullptr || known->type == NanopbOption::Type::kIgnored) {
+    if (known == nullptr || known->targets == 0) {
       if (!warned_.insert(option.name).second) return;
       report_.Warning("W0106", option.place,
                       Cat("'", option.name, "' has no effect in Warren; it can be removed"));

@@ -40,12 +40,10 @@ struct Options {
 
 /// What Warren makes of one of the options in `nanopb.proto`.
 struct NanopbOption {
-  enum class Type : std::uint8_t { kBool, kInteger, kText, kIntSize, kIgnored };
   enum Target : std::uint8_t { kFile = 1, kMessage = 2, kField = 4, kEnum = 8 };
 
   std::string_view name;
-  Type type;
-  /// The declarations that it can be written on, to some effect.
+  /// The declarations that it can be written on, to some effect. None, if Warren ignores it.
   unsigned targets;
 };
 

@@ -1,10 +1,9 @@
 #include "generator/model/options_file.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "generator/model/strings.h"
-#include "warren/detail/text.h"
+#include "generator/protobuf/options_text.h"
 
 namespace warren::generator {
 namespace {
@@ -28,7 +27,9 @@ std::string BlankComments(std::string text) {
     } else if (text.compare(i, 2, "/*") == 0 && text.find("*/", i + 2) != kNone) {
       blank_until(text.find("*/", i + 2) + 2);
     } else if (IsQuote(text[i])) {
-      i = std::min(text.find_first_of(std::string{text[i], '\n'}, i + 1), text.size()) + 1;
+      const char quote = text[i++];
+      while (i < text.size() && text[i] != quote && text[i] != '\n') i += text[i] == '\\' ? 2 : 1;
+      ++i;
     } else {
       ++i;
     }
@@ -36,113 +37,28 @@ std::string BlankComments(std::string text) {
   return text;
 }
 
-class LineParser {
- public:
-  LineParser(const Source& source, int number, std::string_view line, Report& report)
-      : source_(source), number_(number), line_(line), report_(report) {}
-
-  void Parse(std::vector<OptionsRule>& rules) {
-    if (!Skip(" \t\r")) return;
-    const std::size_t start = at_;
-    OptionsRule rule = {.pattern = std::string(TakeUntil(" \t\r")), .place = From(start)};
-    if (!Skip(" \t\r")) {
-      Fail(start, "the pattern has no options; write them after it, as in 'max_size:16'");
-      return;
-    }
-    while (Skip(" \t\r,;")) {
-      if (!ParseOption(rule)) return;
-    }
+/// A pattern, then white space, then the options in protobuf's text format.
+void ParseRule(const Source& source, int number, std::string line, std::vector<OptionsRule>& rules,
+               Report& report) {
+  constexpr std::string_view kSpace = " \t\r\v\f";
+  const std::size_t start = line.find_first_not_of(kSpace);
+  if (start == kNone) return;
+  const std::size_t end = std::min(line.find_first_of(kSpace, start), line.size());
+  int column = 0;
+  for (std::size_t i = 0; i < start; ++i) column += line[i] == '\t' ? 8 - column % 8 : 1;
+  OptionsRule rule = {line.substr(start, end - start),
+                      {&source, number, column, column + static_cast<int>(end - start)}};
+  if (line.find_first_not_of(kSpace, end) == kNone) {
+    report.Error("W0110", rule.place,
+                 "the pattern has no options; write them after it, as in 'max_size:16'");
+    return;
+  }
+  line.replace(start, end - start, end - start, ' ');
+  if (auto options = ParseOptionsText(line, source, number, report)) {
+    rule.options = std::move(*options);
     rules.push_back(std::move(rule));
   }
-
- private:
-  bool ParseOption(OptionsRule& rule) {
-    const std::size_t start = at_;
-    Option option = {.name = std::string(TakeUntil(" \t\r:=")), .nanopb = true};
-    const NanopbOption* known = FindNanopbOption(option.name);
-    if (known == nullptr) {
-      std::vector<std::string_view> names;
-      for (const NanopbOption& other : NanopbOptions()) names.push_back(other.name);
-      return Fail(start, Cat("there is no option '", option.name, "'",
-                             detail::DidYouMean(option.name, names)));
-    }
-    const bool has_colon = Skip(" \t\r") && line_[at_++] == ':';
-    if (!has_colon || !Skip(" \t\r")) {
-      return Fail(start, Cat("'", option.name, "' has no value; write '", option.name, ":VALUE'"));
-    }
-    const std::size_t value_start = at_;
-    if (const char* expected = ParseValue(known->type, option)) {
-      return Fail(value_start, Cat("'", option.name, "' takes ", expected));
-    }
-    option.place = From(start);
-    rule.options.push_back(std::move(option));
-    return true;
-  }
-
-  /// Null, or what the value should have been.
-  const char* ParseValue(NanopbOption::Type type, Option& option) {
-    using enum NanopbOption::Type;
-    const std::size_t close = IsQuote(line_[at_]) ? line_.find(line_[at_], at_ + 1) : kNone;
-    if (close != kNone && (type == kText || type == kIgnored)) {
-      option.value = std::string(line_.substr(at_ + 1, close - at_ - 1));
-      at_ = close + 1;
-      return nullptr;
-    }
-    std::string_view word = TakeUntil(" \t\r,;");
-    if (type == kText) return "text in quotes";
-    if (type == kBool) {
-      const bool yes = word == "true" || word == "True" || word == "1";
-      option.value = yes;
-      return yes || word == "false" || word == "False" || word == "0" ? nullptr : "true or false";
-    }
-    if (type == kInteger) {
-      const int base = word.starts_with("0x") ? 16 : 10;
-      if (base == 16) word.remove_prefix(2);
-      std::int32_t number = 0;
-      const auto [end, error] =
-          std::from_chars(word.data(), word.data() + word.size(), number, base);
-      option.value = std::int64_t{number};
-      return error == std::errc() && end == word.data() + word.size() ? nullptr : "a whole number";
-    }
-    option.value = std::string(word);
-    for (const std::string_view size : {"IS_DEFAULT", "IS_8", "IS_16", "IS_32", "IS_64"}) {
-      if (word == size) return nullptr;
-    }
-    return type == kIgnored ? nullptr : "IS_8, IS_16, IS_32 or IS_64";
-  }
-
-  /// Whether anything is left afterwards.
-  bool Skip(std::string_view characters) {
-    at_ = std::min(line_.find_first_not_of(characters, at_), line_.size());
-    return at_ < line_.size();
-  }
-
-  std::string_view TakeUntil(std::string_view characters) {
-    const std::size_t start = at_;
-    at_ = std::min(line_.find_first_of(characters, at_), line_.size());
-    return line_.substr(start, at_ - start);
-  }
-
-  Place From(std::size_t start) const {
-    const auto column = [this](std::size_t offset) {
-      int result = 0;
-      for (const char c : line_.substr(0, offset)) result += c == '\t' ? 8 - result % 8 : 1;
-      return result;
-    };
-    return {&source_, number_, column(start), column(at_)};
-  }
-
-  bool Fail(std::size_t start, std::string message) {
-    report_.Error("W0110", From(start), std::move(message));
-    return false;
-  }
-
-  const Source& source_;
-  int number_;
-  std::string_view line_;
-  Report& report_;
-  std::size_t at_ = 0;
-};
+}
 
 /// The length of the pattern's first element if that matches `c`, and otherwise 0.
 std::size_t MatchOne(std::string_view pattern, char c) {
@@ -166,7 +82,7 @@ std::vector<OptionsRule> ParseOptionsFile(const Source& source, Report& report) 
   std::vector<OptionsRule> rules;
   int number = 0;
   for (const std::string_view line : Split(text, "\n")) {
-    LineParser(source, number++, line, report).Parse(rules);
+    ParseRule(source, number++, std::string(line), rules, report);
   }
   return rules;
 }

@@ -135,6 +135,17 @@ Option OptionOf(const pb::Message& group, const FieldDescriptor* field, int inde
 
 }  // namespace
 
+void ReadOptionGroup(const pb::Message& group, std::vector<Option>& options,
+                     detail::FunctionRef<Place(const FieldDescriptor&, int)> locate) {
+  for (const FieldDescriptor* field : SetFields(group)) {
+    for (int i = 0; i < CountOf(group, field); ++i) {
+      Option& option = options.emplace_back(OptionOf(group, field, i));
+      option.nanopb = group.GetDescriptor()->name() == "NanoPBOptions";
+      option.place = locate(*field, i);
+    }
+  }
+}
+
 ValueReader::ValueReader(const pb::DescriptorPool& pool)
     : pool_(pool), factory_(std::make_unique<pb::DynamicMessageFactory>(&pool)) {}
 
@@ -153,20 +164,15 @@ Options ValueReader::ReadOptions(const pb::Message& options, Locator locate) {
   for (const FieldDescriptor* extension : SetFields(*parsed)) {
     if (extension->message_type() == nullptr || extension->is_repeated()) continue;
     const std::string_view group_type = extension->message_type()->name();
-    const bool nanopb = group_type == "NanoPBOptions";
-    if (!nanopb && group_type != "UsagiPBOptions" && group_type != "UsagiPBEnumOptions" &&
-        extension->file()->name() != "warren/options.proto") {
+    if (group_type != "NanoPBOptions" && group_type != "UsagiPBOptions" &&
+        group_type != "UsagiPBEnumOptions" && extension->file()->name() != "warren/options.proto") {
       continue;
     }
     const pb::Message& group =
         parsed->GetReflection()->GetMessage(*parsed, extension, factory_.get());
-    for (const FieldDescriptor* field : SetFields(group)) {
-      for (int i = 0; i < CountOf(group, field); ++i) {
-        Option& option = result.list.emplace_back(OptionOf(group, field, i));
-        option.nanopb = nanopb;
-        option.place = locate({extension->number(), field->number(), i});
-      }
-    }
+    ReadOptionGroup(group, result.list, [&](const FieldDescriptor& field, int index) {
+      return locate({extension->number(), field.number(), index});
+    });
   }
   return result;
 }

@@ -17,6 +17,12 @@ class Message;
 
 namespace warren::generator {
 
+/// Adds the options that are set in one group, such as a `NanoPBOptions`. `locate` is given an
+/// option's field and the index of its value.
+void ReadOptionGroup(
+    const google::protobuf::Message& group, std::vector<Option>& options,
+    detail::FunctionRef<Place(const google::protobuf::FieldDescriptor&, int)> locate);
+
 /// Reads the values that schemas hold: options, and defaults.
 class ValueReader {
  public:
