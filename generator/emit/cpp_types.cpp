@@ -100,6 +100,7 @@ std::string Designators(const Message& message, const Constant& value) {
   std::vector<std::string> states;
   for (const Field& field : message.fields) {
     const std::vector<Constant>* values = ValuesOf(value, field);
+    if (values == nullptr && !HasInitializer(message, field)) values = &field.initial;
     if (values == nullptr) continue;
     std::string member = Cat(".", field.cpp_name, " = ", InitializerOf(field, *values));
     std::string state = field.IsRepeated() ? Cat(values->size()) : "true";
@@ -158,6 +159,7 @@ std::string LayoutOf(const Message& message) {
 std::string ValueTypeOf(const Field& field) { return BareTypeOf(field) + TextExtent(field); }
 
 std::string MemberTypeOf(const Field& field) {
+  if (field.IsBoxed()) return Cat("::warren::Box<", BareTypeOf(field), ">");
   if (!field.IsHeapContainer()) return BareTypeOf(field);
   if (field.info.shape == FieldShape::kList) return Cat("std::vector<", BareTypeOf(field), ">");
   const std::vector<Field>& halves = field.message->fields;
@@ -166,7 +168,7 @@ std::string MemberTypeOf(const Field& field) {
 
 std::string DeclarationOf(const Field& field) {
   return Cat(MemberTypeOf(field), " ", field.cpp_name,
-             field.info.max_count != 0 ? Cat("[", field.info.max_count, "]") : "",
+             field.InlineCount() != 0 ? Cat("[", field.info.max_count, "]") : "",
              TextExtent(field));
 }
 
@@ -183,7 +185,7 @@ std::string InitializerOf(const Field& field, const std::vector<Constant>& value
   }
   // g++ 12 crashes on an array of structs that hold a std::vector, unless each is written out.
   // If they hold an enum, it refuses to convert `{}` to the struct that has the array.
-  if (field.message != nullptr && literals.size() < field.info.max_count &&
+  if (field.message != nullptr && literals.size() < field.InlineCount() &&
       (field.message->unbounded != nullptr || HoldsEnum(*field.message))) {
     literals.resize(field.info.max_count, MessageLiteral(*field.message, {}));
   }
@@ -192,6 +194,11 @@ std::string InitializerOf(const Field& field, const std::vector<Constant>& value
   if (field.info.kind == FieldKind::kBool) return "false";
   if (field.enumeration != nullptr) return EnumLiteral(*field.enumeration, 0);
   return IsNumber(field.info.kind) ? "0" : "{}";
+}
+
+bool HasInitializer(const Message& owner, const Field& field) {
+  return !field.in_cycle || field.message == &owner || field.IsBoxed() || field.IsBase() ||
+         field.info.shape == FieldShape::kMap;
 }
 
 bool StartsAsZero(const Field& field) {

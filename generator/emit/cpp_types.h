@@ -25,6 +25,11 @@ std::string DeclarationOf(const Field& field);
 /// What follows `=` to give the whole field these values.
 std::string InitializerOf(const Field& field, const std::vector<Constant>& values);
 
+/// Whether the member is declared with `=`. One that may hold a `std::vector` of a struct which is
+/// defined later is not, since clang would need that struct's size. It has its default all the
+/// same.
+bool HasInitializer(const Message& owner, const Field& field);
+
 /// Whether value-initialising the field's type gives its default.
 bool StartsAsZero(const Field& field);
 

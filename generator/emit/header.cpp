@@ -34,6 +34,7 @@ void PrintIncludes(Printer& out, const File& file) {
       if (field.IsHeapContainer()) {
         standard.insert(info.shape == FieldShape::kMap ? "<map>" : "<vector>");
       }
+      if (field.IsBoxed()) runtime.insert("warren/box.h");
       if (HasNonFinite(field.initial)) standard.insert("<limits>");
       if (info.kind == FieldKind::kEntity) runtime.insert("warren/entity.h");
       if (info.layout.heap_text) {
@@ -77,9 +78,11 @@ void PrintEnum(Printer& out, const Enum& enumeration) {
   out.Close("}");
 }
 
-void PrintMember(Printer& out, const Field& field, std::string_view attributes = {}) {
+void PrintMember(Printer& out, const Message& owner, const Field& field,
+                 std::string_view attributes = {}) {
   PrintDoc(out, field.info.doc);
-  out.Line(attributes, DeclarationOf(field), " = ", InitializerOf(field, field.initial), ";");
+  out.Line(attributes, DeclarationOf(field),
+           HasInitializer(owner, field) ? " = " + InitializerOf(field, field.initial) : "", ";");
 }
 
 void PrintOneof(Printer& out, const Message& message, const Field& first) {
@@ -89,7 +92,7 @@ void PrintOneof(Printer& out, const Message& message, const Field& first) {
   }
   out.Blank();
   out.Open("struct ", OneofStructName(message, first), " {");
-  for (const Field* member : members) PrintMember(out, *member);
+  for (const Field* member : members) PrintMember(out, message, *member);
   out.Close("};");
   out.Blank();
   for (const Field* member : members) {
@@ -132,16 +135,17 @@ void PrintMembers(Printer& out, const Message& message) {
     if (in_oneof) {
       out.Line(attributes, type, " ", EscapeName(field.info.oneof), " = {};");
     } else {
-      PrintMember(out, field, attributes);
+      PrintMember(out, message, field, attributes);
     }
   }
   // These come last, so that braces list the values in the schema's order.
   out.Blank();
   for (const Field& field : message.fields) {
     const std::string state = StateName(field);
+    if (state.empty()) continue;
     if (field.info.shape == FieldShape::kOptional) {
       out.Line("bool ", state, " = false;");
-    } else if (!state.empty() && (field.IsRepeated() || OpensOneof(message, field))) {
+    } else if (field.IsRepeated() || OpensOneof(message, field)) {
       out.Line("std::uint32_t ", state, " = ", field.IsRepeated() ? field.initial.size() : 0, ";");
     }
   }
@@ -176,7 +180,8 @@ void PrintTypes(Printer& out, const File& file) {
   out.EnterNamespace(file.cpp_namespace);
   out.Blank();
   for (const Message* message : file.ordered) {
-    if (message->parent != nullptr && message->entry_of == nullptr &&
+    const bool in_cycle = std::ranges::any_of(message->fields, &Field::in_cycle);
+    if ((message->parent != nullptr || in_cycle) && message->entry_of == nullptr &&
         message->from_header.empty()) {
       out.Line("struct ", message->cpp_name, ";");
     }

@@ -159,8 +159,8 @@ std::string ClassOf(const TypeInfo& type) {
   for (const FieldInfo& field : type.fields) {
     if (field.number == kBaseFieldNumber) continue;
     const bool one = field.shape == FieldShape::kSingle || field.shape == FieldShape::kOptional;
-    const bool may_be_nil =
-        field.shape == FieldShape::kOneof || (one && field.kind == FieldKind::kEntity);
+    const bool may_be_nil = field.shape == FieldShape::kOneof ||
+                            (one && (field.kind == FieldKind::kEntity || field.recursive));
     text += Cat("---@field ", Key(field.name), " ", TypeOfField(field), may_be_nil ? "?" : "",
                 Tail(field.doc), "\n");
   }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "generator/emit/cpp_types.h"
@@ -85,6 +86,7 @@ std::string MemberPath(const Message& message, const Field& field) {
 }
 
 std::string ContainerOf(const Field& field) {
+  if (field.IsBoxed()) return Cat("&kBoxOps<", MemberTypeOf(field), ">");
   if (field.info.shape == FieldShape::kMap) return Cat("&kMapOps<", MemberTypeOf(field), ">");
   if (field.message != nullptr && field.message->HasShadow()) {
     return Cat("&kShadowVectorOps<", MemberTypeOf(field), ", ", LayoutOf(*field.message), ">");
@@ -99,7 +101,7 @@ std::string FieldLayoutOf(const Message& message, const Field& field) {
   layout.Set("state_offset", Cat("offsetof(Layout, ", state, ")"), !state.empty());
   layout.Set("stride", Cat("sizeof(", ValueTypeOf(field), ")"));
   layout.Flag("heap_text", field.info.layout.heap_text);
-  if (field.IsHeapContainer()) layout.Set("container", ContainerOf(field));
+  if (field.IsHeapContainer() || field.IsBoxed()) layout.Set("container", ContainerOf(field));
   return layout.Braced();
 }
 
@@ -125,6 +127,7 @@ std::string PrintField(Printer& out, const Message& message, const Field& field)
   row.Flag("transient", info.transient);
   row.Flag("state", info.state);
   row.Flag("model", info.model);
+  row.Flag("recursive", info.recursive);
   row.Set("renamed_from", PrintNames(out, Cat("kEarlierNames", info.number), info.renamed_from),
           !info.renamed_from.empty());
   row.Doc(info.doc);
@@ -252,6 +255,7 @@ void PrintEnumTable(Printer& out, const Enum& enumeration) {
   table.Set("values",
             PrintArray(out, "EnumValueInfo", ScopeFor(info.name, info.full_name), values));
   table.Flag("flags", info.flags);
+  table.Flag("open", info.open);
   table.Doc(info.doc);
   out.Line("constinit const EnumInfo ", InfoOf(enumeration), " = ", table.Braced(), ";");
 }
@@ -286,7 +290,8 @@ std::string EmitTables(const File& file) {
   if (file.HasHooks() || !file.includes.empty()) headers.insert("warren/detail/component_ops.h");
   for (const Message* message : file.ordered) {
     for (const Field& field : message->fields) {
-      if (field.IsHeapContainer()) headers.insert("warren/detail/container_ops.h");
+      if (field.IsHeapContainer() || field.IsBoxed())
+        headers.insert("warren/detail/container_ops.h");
     }
   }
   Printer out;
@@ -304,7 +309,12 @@ std::string EmitTables(const File& file) {
   out.Line("#endif");
   out.EnterNamespace("warren::detail");
   for (const Enum& enumeration : file.enums) PrintEnumTable(out, enumeration);
-  for (const Message* message : file.ordered) PrintMessage(out, *message);
+  // An entry's table is declared nowhere else, so it must come before that of its map's message.
+  std::vector<Message*> messages = file.ordered;
+  std::stable_partition(messages.begin(), messages.end(), [](const Message* message) {
+    return message->entry_of != nullptr && message->entry_of->in_cycle;
+  });
+  for (const Message* message : messages) PrintMessage(out, *message);
   PrintFile(out, file);
   return out.Finish();
 }

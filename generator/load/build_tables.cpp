@@ -16,10 +16,9 @@ class TableBuilder {
       for (const EnumValue& value : enumeration.values) values.push_back(value.info);
       enums.push_back(enums_[&enumeration] = &tables_.AddEnum(enumeration.info, std::move(values)));
     }
+    for (const Message* message : file.ordered) types_[message] = tables_.Declare();
     for (const Message* message : file.ordered) {
-      const Result<TypeInfo*> type = AddMessage(*message);
-      if (!type) return Status(type);
-      types_[message] = *type;
+      if (const Result<TypeInfo*> type = AddMessage(*message); !type) return Status(type);
     }
     std::vector<const TypeInfo*> types;
     for (const Message& message : file.messages) {
@@ -42,7 +41,7 @@ class TableBuilder {
       fields.push_back(InfoOf(field));
       Write(field, field.initial, defaults.emplace_back());
     }
-    return tables_.AddType(info, std::move(fields), defaults);
+    return tables_.AddType(info, std::move(fields), defaults, {}, types_.at(&message));
   }
 
   FieldInfo InfoOf(const Field& field) const {

@@ -19,7 +19,7 @@ using Footprints = std::map<const Message*, Footprint>;
 Footprint Measure(const Field& field, Footprints& known) {
   constexpr std::uint64_t kContainerSize = 32;
   const FieldInfo& info = field.info;
-  if (field.IsHeapContainer()) return {kContainerSize, &field};
+  if (field.IsHeapContainer() || field.IsBoxed()) return {kContainerSize, &field};
   Footprint one = {.size = 4};
   if (info.layout.heap_text) {
     one = {kContainerSize, &field};

@@ -131,10 +131,10 @@ std::string TagName(const Message& message, const Field& field) {
 
 std::string StateName(const Field& field) {
   const FieldInfo& info = field.info;
-  if (info.shape == FieldShape::kOptional) return Cat("has_", info.name);
+  if (info.shape == FieldShape::kOptional) return info.recursive ? "" : Cat("has_", info.name);
   if (info.shape == FieldShape::kOneof) return Cat("which_", info.oneof);
   const bool counted = info.shape == FieldShape::kList || info.shape == FieldShape::kMap;
-  return counted && info.max_count != 0 ? Cat(info.name, "_count") : "";
+  return counted && field.InlineCount() != 0 ? Cat(info.name, "_count") : "";
 }
 
 bool OpensOneof(const Message& message, const Field& field) {

@@ -61,11 +61,17 @@ struct Field : Declaration {
   /// The default, as in `FieldValues`. Empty for zero, or for the defaults of the field's message.
   std::vector<Constant> initial;
   Place initial_place;
+  /// Whether its type leads back to its own message.
+  bool in_cycle = false;
 
   bool IsBase() const { return info.number == kBaseFieldNumber; }
   bool IsRepeated() const;
   /// Whether it is a `std::vector` or a `std::map`.
-  bool IsHeapContainer() const { return IsRepeated() && info.max_count == 0; }
+  bool IsHeapContainer() const { return IsRepeated() && (info.max_count == 0 || info.recursive); }
+  /// Whether it is a `warren::Box`.
+  bool IsBoxed() const { return info.recursive && !IsRepeated(); }
+  /// The extent of its C++ array, or 0.
+  std::uint32_t InlineCount() const { return info.recursive ? 0 : info.max_count; }
   bool IsText() const { return info.kind == FieldKind::kString || info.kind == FieldKind::kBytes; }
 };
 
@@ -114,7 +120,8 @@ struct File : Declaration {
   /// Nested ones too, in declaration order.
   std::deque<Enum> enums;
   std::deque<Message> messages;
-  /// The messages that are not skipped, each after those that it contains.
+  /// The messages that are not skipped, each after those that it contains, other than through a
+  /// `recursive` field. Those that contain each other are adjacent.
   std::vector<Message*> ordered;
   /// `::a::b`, or nothing for the global namespace.
   std::string cpp_namespace;

@@ -19,8 +19,11 @@ void ResolveFile(Model& model, File& file, Report& report) {
   // Messages name each other, so every kind is settled before anything else.
   for (Message& message : file.messages) ResolveKind(message, report);
   for (Message& message : file.messages) {
+    if (!message.skipped) ResolveMessage(model, message, report);
+  }
+  FindCycles(file);
+  for (Message& message : file.messages) {
     if (message.skipped) continue;
-    ResolveMessage(model, message, report);
     for (Field& field : message.fields) {
       if (!field.IsBase()) ResolveField(model, message, field, report);
     }

@@ -19,8 +19,10 @@ void InheritOptions(Model& model, File& file, Report& report);
 /// Settles `skipped` and `info.kind`.
 void ResolveKind(Message& message, Report& report);
 void ResolveMessage(Model& model, Message& message, Report& report);
+/// Fills in `Field::in_cycle`, and `File::ordered` but for the order within a cycle.
+void FindCycles(File& file);
 void ResolveField(Model& model, const Message& owner, Field& field, Report& report);
-/// Fills in `File::ordered`.
+/// Completes `File::ordered`, and reports each message that would have no end.
 void OrderMessages(File& file, Report& report);
 void ResolveDefaults(Message& message, Report& report);
 /// Fills in `Message::unbounded`. Checks sizes, and the names and ids that stored data is read by.

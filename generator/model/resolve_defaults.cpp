@@ -115,7 +115,8 @@ std::string Fault(const Field& field, const Constant& value) {
   if (field.message != nullptr && field.message->Base() != nullptr && !value.fields.empty()) {
     return "sets an event that extends another; give that event's own fields the defaults";
   }
-  if (field.enumeration != nullptr && !field.enumeration->info.flags) {
+  if (field.enumeration != nullptr && !field.enumeration->info.flags &&
+      !field.enumeration->info.open) {
     for (const EnumValue& known : field.enumeration->values) {
       if (known.info.number == std::get<std::int64_t>(value.scalar)) return {};
     }
@@ -178,6 +179,12 @@ void FillEnum(Field& field) {
 
 void ResolveDefaults(Message& message, Report& report) {
   for (Field& field : message.fields) {
+    if (field.in_cycle && !field.initial.empty()) {
+      report.Error("W0113", field.initial_place,
+                   Cat(field.info.name, " leads back to ", message.info.name,
+                       ", so it can have no 'init'; give the value in a template"));
+      field.initial.clear();
+    }
     DefaultResolver(field.initial_place, report)
         .Resolve(field, field.initial, std::string(field.info.name));
     FoldDefaults(field, field.initial);

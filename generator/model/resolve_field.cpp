@@ -29,6 +29,8 @@ class FieldResolver {
         info_.shape = FieldShape::kArray;
       }
     }
+    info_.recursive =
+        field_.in_cycle && info_.shape != FieldShape::kSingle && info_.shape != FieldShape::kArray;
   }
 
   void ResolveSize() {

@@ -4,8 +4,11 @@
 #include <google/protobuf/descriptor_database.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
+#include <set>
+
 #include "generator/model/built_in_names.h"
 #include "generator/model/strings.h"
+#include "generator/protobuf/editions.h"
 #include "generator/protobuf/read_descriptors.h"
 
 #if GOOGLE_PROTOBUF_VERSION >= 4022000
@@ -60,6 +63,15 @@ class Files : public pb::compiler::SourceTree, public pb::compiler::MultiFileErr
     const Source& source = sources_.Open(std::string(name));
     report_.Add(source.failure);
     if (source.origin == Source::Origin::kMissing || !source.failure) return nullptr;
+    if (const auto word = StartsWithEdition(source.text); word && !kHasEditions) {
+      report_.Error(
+          "W0101", {&source, word->line, word->column, word->end_column},
+          Cat("this Warren is built with protobuf ", GOOGLE_PROTOBUF_VERSION / 1000 % 1000,
+              ", which has no editions; build Warren with protobuf 27 or later, or write "
+              "syntax = \"proto2\" or \"proto3\""));
+      need_editions_.emplace(name);
+      return nullptr;
+    }
     return new pb::io::ArrayInputStream(source.text.data(), static_cast<int>(source.text.size()));
   }
 
@@ -71,12 +83,19 @@ class Files : public pb::compiler::SourceTree, public pb::compiler::MultiFileErr
     const Source& source = sources_.Open(std::string(name));
     // A missing file is reported where it is imported.
     if (source.origin == Source::Origin::kMissing || !source.failure) return;
+    // A file that imports one with an edition would only repeat that fault in other words.
+    const std::vector<std::string_view> parts = Split(message, "\"");
+    if (parts.size() == 3 && parts[0] == "Import " && need_editions_.contains(parts[1])) {
+      need_editions_.emplace(name);
+    }
+    if (need_editions_.contains(name)) return;
     report_.Error("W0101", {&source, line, column, column + 1}, WithAdvice(std::string(message)));
   }
 
  private:
   Sources& sources_;
   Report& report_;
+  std::set<std::string, std::less<>> need_editions_;
 };
 
 }  // namespace

@@ -18,7 +18,19 @@ namespace pb = google::protobuf;
 
 class Generator : public pb::compiler::CodeGenerator {
  public:
+#if GOOGLE_PROTOBUF_VERSION >= 5027000
+  std::uint64_t GetSupportedFeatures() const override {
+    return FEATURE_PROTO3_OPTIONAL | FEATURE_SUPPORTS_EDITIONS;
+  }
+  pb::Edition GetMinimumEdition() const override { return pb::EDITION_PROTO2; }
+#if GOOGLE_PROTOBUF_VERSION >= 6032000
+  pb::Edition GetMaximumEdition() const override { return pb::EDITION_2024; }
+#else
+  pb::Edition GetMaximumEdition() const override { return pb::EDITION_2023; }
+#endif
+#else
   std::uint64_t GetSupportedFeatures() const override { return FEATURE_PROTO3_OPTIONAL; }
+#endif
 
   bool Generate(const pb::FileDescriptor* file, const std::string& parameter,
                 pb::compiler::GeneratorContext* context, std::string* error) const override {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "generator/model/strings.h"
+#include "generator/protobuf/editions.h"
 #include "generator/protobuf/value_reader.h"
 
 namespace warren::generator {
@@ -40,6 +41,14 @@ FieldShape ShapeOf(const FieldDescriptor& field) {
   if (field.real_containing_oneof() != nullptr) return FieldShape::kOneof;
   const bool always = field.is_required() || field.containing_type()->options().map_entry();
   return field.has_presence() && !always ? FieldShape::kOptional : FieldShape::kSingle;
+}
+
+bool IsOpen(const pb::EnumDescriptor& enumeration) {
+#if GOOGLE_PROTOBUF_VERSION >= 4023000
+  return !enumeration.is_closed();
+#else
+  return enumeration.file()->syntax() == pb::FileDescriptor::SYNTAX_PROTO3;
+#endif
 }
 
 /// Whether a file is imported only for its options, unless a field uses one of its types.
@@ -145,6 +154,7 @@ class Reader {
     if (parent != nullptr) parent->nested_enums.push_back(&enumeration);
     enumeration.info.full_name = model_.Keep(descriptor.full_name());
     enumeration.info.name = model_.Keep(descriptor.name());
+    enumeration.info.open = IsOpen(descriptor);
     for (int i = 0; i < descriptor.value_count(); ++i) {
       EnumValue& value = enumeration.values.emplace_back();
       Declare<pb::EnumValueDescriptorProto>(
@@ -215,9 +225,12 @@ class Reader {
           Find(Extend(path, {Proto::kDefaultValueFieldNumber}), path.size(), field.place);
     }
     if (descriptor.type() == FieldDescriptor::TYPE_GROUP) {
-      report_.Error("W0104", field.place,
-                    Cat("groups are not supported; declare a message ",
-                        descriptor.message_type()->name(), " and a field of that type"));
+      report_.Error(
+          "W0104", field.place,
+          Cat("groups are not supported; declare a message ", descriptor.message_type()->name(),
+              " and a field of that type",
+              StartsWithEdition(file_->place.source->text) ? ", without the DELIMITED encoding"
+                                                           : ""));
     }
   }
 

@@ -8,6 +8,7 @@ warren_library(schema
   src/alignment/neighbours.cpp
   src/checks.cpp
   src/compare.cpp
+  src/cycles.cpp
   src/decoder.cpp
   src/diagnostic.cpp
   src/dynamic_layout.cpp

@@ -38,6 +38,8 @@ warren_test(generator_test
     corpus_test.cpp
     faults_test.cpp
     plugin_test.cpp
+    real_schemas_test.cpp
+    recursion_test.cpp
     same_tables.cpp
     structs_test.cpp
     tables_test.cpp

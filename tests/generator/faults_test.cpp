@@ -44,7 +44,7 @@ TEST(SchemaFaults, ProtobufsOwnAreLocatedAndDoNotHideThoseOfOtherFiles) {
   const Workspace workspace;
   workspace.Write("a.proto", "syntax = 'proto3';\nmessage A {\n\tMissing m = 1;\n}");
   workspace.Write("b.proto", "syntax = 'proto3';\nimport 'gone.proto';");
-  workspace.Write("c.proto", "syntax = 'proto3';\nmessage C { C c = 1; }");
+  workspace.Write("c.proto", "syntax = 'proto2';\nmessage C { required C c = 1; }");
   const std::string faults = FaultsOf(workspace);
   EXPECT_THAT(faults, ContainsRegex("a.proto:3:2: error: .*Missing.*W0101"));
   EXPECT_THAT(faults, ContainsRegex("b.proto:2:1: error: .*gone.proto.*import root.*W0101"));

@@ -48,11 +48,11 @@ TEST(Plugin, TheManualsExamplesGenerateAndCompile) {
       workspace.Write(all[1], block);
     }
   }
-  words.emplace_back("warren/math.proto");
+  words.insert(words.end(), {"warren/math.proto", "game/dialogue.proto"});
   EXPECT_EQ(workspace.Protoc(words).err, "");
   EXPECT_THAT(workspace.Read("out/game/tank.warren.h"), HasSubstr("char name[16]"));
   EXPECT_THAT(workspace.Read("out/game/tank.warren.h"), HasSubstr("std::uint8_t crew"));
-  const Outcome built = workspace.Compile({"-fsyntax-only", "src/tank.cpp"});
+  const Outcome built = workspace.Compile({"-fsyntax-only", "src/tank.cpp", "src/dialogue.cpp"});
   EXPECT_EQ(built.status, 0) << built.err;
 }
 
@@ -76,13 +76,14 @@ TEST(Plugin, EverySampleCompilesUnderTheOtherCompilerToo) {
 TEST(Plugin, ReportsEveryFaultAndWritesNothing) {
   const Workspace workspace;
   workspace.Write("good.proto", kNamed);
-  workspace.Write("bad.proto",
-                  "syntax = 'proto3';\nmessage B { B b = 1; }\nmessage C { C c = 1; }");
+  workspace.Write(
+      "bad.proto",
+      "syntax = 'proto2';\nmessage B { required B b = 1; }\nmessage C { required C c = 1; }");
   const Outcome run =
       workspace.Protoc({"-I.", "--warren_opt=depfile_for=out/x", "good.proto", "bad.proto"});
   EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.err, HasSubstr("bad.proto:2:15: error: B contains itself"));
-  EXPECT_THAT(run.err, HasSubstr("bad.proto:3:15: error: C contains itself"));
+  EXPECT_THAT(run.err, HasSubstr("bad.proto:2:24: error: B contains itself"));
+  EXPECT_THAT(run.err, HasSubstr("bad.proto:3:24: error: C contains itself"));
   EXPECT_THAT(FilesBelow(workspace.Path("out")), IsEmpty());
 }
 

@@ -18,7 +18,7 @@ void Put(std::ostream& out, const Values&... values) {
 void Describe(std::ostream& out, const TypeInfo& type);
 
 void Describe(std::ostream& out, const EnumInfo& info) {
-  Put(out, info.full_name, info.name, info.flags, info.doc.english, info.doc.japanese);
+  Put(out, info.full_name, info.name, info.flags, info.open, info.doc.english, info.doc.japanese);
   for (const EnumValueInfo& value : info.values) {
     Put(out, value.name, value.number, value.doc.english, value.doc.japanese);
   }
@@ -27,7 +27,7 @@ void Describe(std::ostream& out, const EnumInfo& info) {
 void Describe(std::ostream& out, const FieldInfo& f) {
   Put(out, "\n", f.name, f.number, static_cast<int>(f.kind), static_cast<int>(f.shape), +f.bits,
       f.oneof, f.max_count, f.max_size, f.fixed_length, f.has_min, f.has_max, f.min, f.max,
-      f.transient, f.state, f.model, f.doc.english, f.doc.japanese);
+      f.transient, f.state, f.model, f.recursive, f.doc.english, f.doc.japanese);
   for (const std::string_view name : f.renamed_from) Put(out, name);
   if (f.enumeration != nullptr) Describe(out, *f.enumeration);
   if (f.message != nullptr) Put(out, f.message->full_name);

@@ -63,6 +63,9 @@ class Filler {
       const FieldDescriptor* field = descriptor.FindFieldByNumber(static_cast<int>(info.number));
       ASSERT_NE(field, nullptr);
       const std::string path = prefix + std::string(field->name());
+      // Trees branch faster than they end, so they are cut off.
+      if (info.recursive && Below(kDeepestTree) < turns_) continue;
+      turns_ += info.recursive ? 1 : 0;
       if (const pb::OneofDescriptor* oneof = field->real_containing_oneof()) {
         const auto choice = choices.try_emplace(oneof, Below(oneof->field_count() + 1)).first;
         if (choice->second == static_cast<std::uint64_t>(field->index_in_oneof())) {
@@ -73,6 +76,7 @@ class Filler {
       } else if (field->is_required() || !field->has_presence() || Below(3) != 0) {
         FillOne(message, field, info, path);
       }
+      turns_ -= info.recursive ? 1 : 0;
     }
   }
 
@@ -142,6 +146,8 @@ class Filler {
       case FieldDescriptor::CPPTYPE_DOUBLE:
         return RandomReal<double>();
       case FieldDescriptor::CPPTYPE_ENUM:
+        if (info.enumeration->open && Below(3) == 0)
+          return std::int64_t{static_cast<std::int32_t>(random_())};
         return std::int64_t{field.enum_type()
                                 ->value(static_cast<int>(Below(field.enum_type()->value_count())))
                                 ->number()};
@@ -182,7 +188,11 @@ class Filler {
     return text;
   }
 
+  static constexpr std::uint64_t kDeepestTree = 5;
+
   std::mt19937_64 random_;
+  /// How many recursive fields enclose the message that is being filled.
+  std::uint64_t turns_ = 0;
 };
 
 /// The bytes that libprotobuf itself writes for what it reads from `bytes`.

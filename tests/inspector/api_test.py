@@ -71,6 +71,15 @@ class Edits(CargoTest):
         self.assertEqual((cargo["pair"], cargo["crate"]["item"]), ([1, 2], "tea"))
         self.assertEqual({"spare", "passenger", "hand"} & set(cargo), set())
 
+    def test_a_message_nests_in_itself_up_to_the_limit(self) -> None:
+        self.edit(["route", "detour", "cost"], 4)
+        self.assertEqual(self.cargo()["route"], {"cost": 0, "detour": {"cost": 4}})
+        self.edit(["route", *["detour"] * 100, "cost"], 1)
+        for depth in (101, 50_000):
+            self.assertEqual(self.game.refusal("set", entity=self.crate, component="Cargo",
+                                               path=["route", *["detour"] * depth], value={}),
+                             "W0309")
+
     def test_a_refused_edit_changes_nothing(self) -> None:
         before = self.game.ask("hash")
         cases: list[tuple[str, list[Any], Any]] = [

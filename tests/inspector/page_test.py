@@ -101,6 +101,13 @@ class Page(GameTest):
         self.assertEqual((cargo["most"], cargo["counts"], cargo["crate"]["maker"]),
                          (str(2**64 - 1), [2], self.hero))
 
+    def test_a_message_that_contains_itself_grows_a_level_at_a_time(self) -> None:
+        self.browser.open(f"{self.game.address}#entity={self.crate}")
+        self.browser.click("[data-field=route] button", "Set")
+        self.browser.click("[data-field=detour] button", "Set")
+        wait_for(lambda: self.game.instance(self.crate, "Cargo")["value"]["route"]
+                 == {"cost": 0, "detour": {"cost": 0}}, "a detour")
+
     def test_spawning_adding_and_copying_in_japanese(self) -> None:
         browser = self.browser
         browser.open(self.game.address + "#lang=ja")

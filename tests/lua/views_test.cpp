@@ -39,6 +39,41 @@ TEST_F(LuaViews, MessagesInAListMoveAsTablesDo) {
   }
 }
 
+class LuaTrees : public Stage {
+ public:
+  /// Runs statements on an entity whose `Plan` is `p`.
+  std::string DoWith(const Plan& plan, const std::string& statements) {
+    last = Make("function Start() local p = self.Plan; " + statements + " end");
+    world.Add(last, plan);
+    world.Update(0);
+    return Heard();
+  }
+};
+
+TEST_F(LuaTrees, AreReadAndWrittenAndEndInNil) {
+  EXPECT_EQ(DoWith({.which_after = Plan_next_tag}, R"(
+    print(p.fallback)
+    p.fallback = {cost = 1, steps = {{fallback = {cost = 2}}}, named = {a = {cost = 3}}}
+    p.fallback.steps[1].fallback.cost = 4
+    p.next.cost = 5
+    p.fallback = p.fallback.steps[1]
+    print(Copy(p).fallback.fallback.cost, p.fallback.fallback.fallback))"),
+            "");
+  EXPECT_THAT(Printed(), ElementsAre("nil", "4\tnil"));
+  EXPECT_EQ(world.Get<Plan>(last)->after.next->cost, 5);
+  EXPECT_EQ(Plan().after.next->cost, 0);
+}
+
+TEST_F(LuaTrees, KeepToTheLimits) {
+  for (const char* loop : {"t.fallback = t", "t.steps = {t}", "t.named = {a = t}"}) {
+    EXPECT_THAT(DoWith({}, std::string("local t = {}; ") + loop + "; p.next = t"),
+                HasSubstr("Plan.next nests more than 100 deep"));
+  }
+  EXPECT_THAT(DoWith({}, "for i = 1, 101 do p.fallback = {}; p = p.fallback end"),
+              HasSubstr("nests more than 100 deep"));
+  EXPECT_THAT(DoWith({}, "p.named = {a = {}, b = {}}"), HasSubstr("holds at most 1"));
+}
+
 TEST_F(LuaViews, FieldsMapEntriesListsAndChoicesSwap) {
   EXPECT_EQ(Do(R"(
     local b = self.Bag

@@ -294,6 +294,24 @@ TEST_F(Replication, AnEventGoesOnlyToClientsThatSeeItsEntityAndAreMeant) {
   EXPECT_THAT(Said(), ElementsAre("2 note 1 at e", "3 note 1 at e", "3 note 2 at e"));
 }
 
+TEST_F(Replication, ATreeArrivesUnlessItIsNestedPastTheLimit) {
+  const Entity entity = host.Make(root, "e");
+  world.Add(entity, Orders{.steps = {{.otherwise = Orders{.target = entity}}}});
+  Step();
+  const auto seen = [&] { return *player.world.Get<Orders>(Replica(entity)); };
+  EXPECT_EQ(seen().steps.at(0).otherwise->target, Replica(entity));
+
+  Orders* last = world.Modify<Orders>(entity);
+  for (std::uint32_t i = 0; i <= kMaxNesting; ++i) last = &last->otherwise.Mutable();
+  Step();
+  EXPECT_THAT(host.Reported(), ElementsAre("W0755"));
+  EXPECT_FALSE(seen().otherwise);
+
+  world.Modify<Orders>(entity)->otherwise = Orders{.target = entity};
+  Step();
+  EXPECT_EQ(seen().otherwise->target, Replica(entity));
+}
+
 TEST_F(Replication, AnEventOfNoModuleIsReported) {
   TypeInfo foreign = TypeOf<Note>();
   foreign.id = 1;

@@ -30,7 +30,7 @@ warren_test(save_test
 # These make each version of a game from text, which takes the generator's libraries.
 if(TARGET warren_schema_tools)
   target_sources(save_test PRIVATE
-    game_build.cpp matching_test.cpp passage_test.cpp retyping_test.cpp)
+    game_build.cpp matching_test.cpp passage_test.cpp retyping_test.cpp trees_test.cpp)
   target_link_libraries(save_test PRIVATE warren::authoring warren_schema_tools)
 endif()
 target_compile_definitions(save_test PRIVATE

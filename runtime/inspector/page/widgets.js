@@ -264,7 +264,9 @@ function collectionWidget(spot, field) {
  * @returns {Widget}
  */
 function optionalWidget(spot, field, owner) {
-  const widget = elementWidget(spot, field);
+  // It is made once there is a value, since a message may contain itself.
+  /** @type {Widget | undefined} */
+  let widget;
   const set = button('Set', 'Give it a value', async () => {
     const rivals = owner.fields.filter(each => field.oneof && each.oneof === field.oneof);
     const holder = {...spot, path: spot.path.slice(0, -1)};
@@ -273,14 +275,18 @@ function optionalWidget(spot, field, owner) {
   }, 'quiet');
   const absent = make('span', 'inline', make('span', 'dim', 'unset'), set,
     make('span', 'hint', field.oneof ? `one of ${field.oneof}` : ''));
-  const present = make('div', 'item', widget.element,
-    button('Unset', '', () => writer(spot)(null), 'quiet'));
+  const present = make('div', 'item', button('Unset', '', () => writer(spot)(null), 'quiet'));
   return {
     element: make('div', '', absent, present),
     update(value) {
       present.hidden = value === undefined;
       absent.hidden = value !== undefined;
-      if (value !== undefined) widget.update(value);
+      if (value === undefined) return;
+      if (!widget) {
+        widget = elementWidget(spot, field);
+        present.prepend(widget.element);
+      }
+      widget.update(value);
     },
   };
 }

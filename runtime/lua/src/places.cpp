@@ -136,7 +136,8 @@ std::size_t SizeOf(ConstView message) {
   if (message.type->layout.lifetime == nullptr) return size;
   for (const FieldInfo& field : message.type->fields) {
     if (field.layout.container != nullptr) {
-      size += detail::CountValues(message, field) * field.layout.stride;
+      size += detail::CountValues(message, field) *
+              (field.recursive ? field.message->layout.size : field.layout.stride);
     }
     if (field.kind != FieldKind::kMessage && !field.layout.heap_text) continue;
     detail::ForEachValue(message, field, [&](const void* value) {

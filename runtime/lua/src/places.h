@@ -63,6 +63,11 @@ ConstView OwnerOf(ConstView message, const FieldInfo& field);
 /// Whether a field is anything but an unset optional field or an inactive member of a oneof.
 bool IsPresent(ConstView owner, const FieldInfo& field);
 
+/// Whether a script sees nil where the field is not present, and not its default.
+inline bool IsNilWhenAbsent(const FieldInfo& field) {
+  return field.shape == FieldShape::kOneof || field.recursive;
+}
+
 /// The Lua value at `index` as a subscript of the list or map at `place`, or an error.
 Subscript SubscriptAt(lua_State* lua, int index, const Place& place);
 /// The address of a list's element or a map's entry, or null.

@@ -160,7 +160,7 @@ ConstView StepInto(lua_State* lua, ConstView outer, const Place& place) {
   }
   const ConstView owner = OwnerOf(outer, field);
   if (IsContainer(field)) return owner;
-  if (field.shape == FieldShape::kOneof && !IsPresent(owner, field)) return {};
+  if (IsNilWhenAbsent(field) && !IsPresent(owner, field)) return {};
   return {*field.message, detail::ValueAddress(owner, field)};
 }
 

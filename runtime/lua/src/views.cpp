@@ -1,5 +1,7 @@
 #include "views.h"
 
+#include <utility>
+
 #include <optional>
 #include <vector>
 
@@ -42,9 +44,10 @@ ConstView Follow(lua_State* lua, ConstView component, const Place& place, bool w
   const ConstView inner = StepInto(lua, outer, place);
   if (inner.data == nullptr) {
     RaiseAt(lua, place,
-            place.element ? "is no longer there" : "is no longer the choice of its oneof");
+            place.field->shape != FieldShape::kOneof ? "is no longer there"
+                                                     : "is no longer the choice of its oneof");
   }
-  if (written && place.field->shape == FieldShape::kOptional) {
+  if (written && place.field->shape == FieldShape::kOptional && !place.field->recursive) {
     char* bytes = static_cast<char*>(Writable(OwnerOf(outer, *place.field)).data);
     *reinterpret_cast<bool*>(bytes + place.field->layout.state_offset) = true;
   }
@@ -67,6 +70,16 @@ ConstView Locate(lua_State* lua, const ViewData& view) {
   return Follow(lua, component, node.place, /*written=*/false);
 }
 
+/// `Follow` for a place that is known to be there. C++ may have chosen a member of a oneof and left
+/// its `Box` empty, and the defaults that it then reads as must not be written to.
+View FollowToWrite(lua_State* lua, ConstView component, const Place& place) {
+  if (place.outer == nullptr) return Writable(component);
+  const View outer = FollowToWrite(lua, component, *place.outer);
+  if (place.field->recursive)
+    detail::MutableAddress(Writable(OwnerOf(outer, *place.field)), *place.field);
+  return Writable(StepInto(lua, outer, place));
+}
+
 /// Lets `write` change what the view stands for, and records the change if it returns.
 void Change(lua_State* lua, const ViewData& view, detail::FunctionRef<void(Writer&, View)> write) {
   Script& script = Script::Of(lua);
@@ -80,7 +93,10 @@ void Change(lua_State* lua, const ViewData& view, detail::FunctionRef<void(Write
             "was replaced after this view of it was taken, so the view is read-only; take another");
   }
   Writer writer(lua);
-  write(writer, Writable(Locate(lua, view)));
+  Locate(lua, view);
+  const ConstView unchanged =
+      std::as_const(script.GetWorld()).Get(node.entity, *node.place.type, node.instance);
+  write(writer, FollowToWrite(lua, unchanged, node.place));
   const View component = script.GetWorld().Modify(node.entity, *node.place.type, node.instance);
   Follow(lua, component, node.place, /*written=*/true);
   if (writer.Bytes() != 0) script.NoteGrowth(lua, writer.Bytes());
@@ -106,7 +122,7 @@ void ReplaceUnderViews(lua_State* lua, ConstView old, int value,
 
 void PushMember(lua_State* lua, ConstView message, const FieldInfo& field) {
   const ConstView owner = OwnerOf(message, field);
-  if (field.shape == FieldShape::kOneof && !IsPresent(owner, field)) {
+  if (IsNilWhenAbsent(field) && !IsPresent(owner, field)) {
     lua_pushnil(lua);
   } else if (field.kind == FieldKind::kMessage || IsContainer(field)) {
     PushInner(lua, message, This(lua).node->place.Field(field), 0);

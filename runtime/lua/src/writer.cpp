@@ -6,6 +6,7 @@
 #include "machine.h"
 #include "ordering.h"
 #include "views.h"
+#include "warren/detail/nesting.h"
 #include "warren/value_patch.h"
 
 namespace warren::lua {
@@ -80,6 +81,21 @@ std::size_t CountKeys(lua_State* lua, int table) {
   return count;
 }
 
+detail::Nesting NestingAt(const Place& place) {
+  if (place.outer == nullptr) return {};
+  const detail::Nesting outer = NestingAt(*place.outer);
+  if (!place.element) return outer.Into(*place.field);
+  return IsMap(*place.field) ? outer.Into(ValueFieldOf(*place.field)) : outer;
+}
+
+/// Raises for a message that is too deep, as one in a table that holds itself comes to be.
+void CheckNesting(lua_State* lua, const Place& place) {
+  if (place.outer == nullptr || !place.field->recursive || !NestingAt(place).TooDeep()) return;
+  const Place* first = &place;
+  while (first->outer->outer != nullptr) first = first->outer;
+  RaiseAt(lua, *first, detail::Nesting::Fault());
+}
+
 /// Raises when another member of the field's oneof has been written from the same table.
 void CheckOneof(lua_State* lua, int table, const TypeInfo& owner, const Place& place) {
   for (const FieldInfo& other : owner.fields) {
@@ -110,6 +126,7 @@ int Writer::PushTable(const Place& place, int value) {
 }
 
 Value Writer::Build(ConstView start, const Place& place, int value) {
+  CheckNesting(lua_, place);
   const int table = PushTable(place, value);
   Charge(lua_, kCostOfWrite + start.type->layout.size / kBytesPerInstruction);
   Value built(start);
@@ -141,6 +158,7 @@ void Writer::Write(View owner, const FieldInfo& field, const Place& place, int v
   if (field.kind != FieldKind::kMessage) return WriteScalar(owner, field.name, field, place, value);
   const void* defaults = detail::ValueAddress(DefaultsOf(*owner.type), field);
   const Value built = Build({*field.message, defaults}, place, value);
+  if (field.recursive) Count(field.message->layout.size);
   if (field.shape != FieldShape::kSingle) {
     ValuePatch make_present;
     make_present.Edit(field, {});
@@ -264,6 +282,9 @@ void Writer::WriteMapEntry(View owner, const Place& place, int key, int value) {
   Write(entry, ValueFieldOf(field), place, value);
   if (container != nullptr) Count(field.layout.stride);
   if (container != nullptr && container->put != nullptr) {
+    if (field.max_count != 0 && FindElement(lua_, owner, field, place.subscript) == nullptr) {
+      CheckRoom(owner, place);
+    }
     return container->put(static_cast<char*>(owner.data) + field.layout.offset, entry.Data());
   }
   const void* old = FindElement(lua_, owner, field, place.subscript);

@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "warren/detail/nesting.h"
 #include "warren/detail/text.h"
 
 namespace warren::detail {
@@ -50,6 +51,7 @@ Verdict CheckWidth(const FieldInfo& field, std::uint64_t number) {
 
 Verdict CheckEnum(const FieldInfo& field, std::uint64_t number) {
   const EnumInfo& type = *field.enumeration;
+  if (type.open) return {};
   auto unknown_bits = static_cast<std::uint32_t>(number);
   for (const EnumValueInfo& value : type.values) {
     if (value.number == static_cast<std::int32_t>(number)) return {};
@@ -174,6 +176,8 @@ Verdict CheckValue(const FieldInfo& field, const Raw& value, bool check_range) {
   if (check_range && (field.has_min || field.has_max)) return CheckRange(field, value.number);
   return {};
 }
+
+Refusal NestedTooDeep() { return {"W0309", Nesting::Fault()}; }
 
 Refusal TooManyElements(const FieldInfo& field) {
   return {"W0303", "holds at most " + std::to_string(field.max_count) +

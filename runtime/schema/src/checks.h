@@ -22,6 +22,7 @@ struct Refusal {
 /// Checks width, size, UTF-8 and enum membership, and `min` and `max` with `check_range`.
 std::optional<Refusal> CheckValue(const FieldInfo& field, const Raw& value, bool check_range);
 
+Refusal NestedTooDeep();
 Refusal TooManyElements(const FieldInfo& field);
 
 /// Converts `scalar` to the field's kind. The text of `raw` points into `scalar`.

@@ -54,6 +54,11 @@ bool SameField(const TypeInfo& type, const FieldInfo& field, const void* a, cons
     if (IsActiveMember(field, a) != IsActiveMember(field, b)) return false;
     if (!IsActiveMember(field, a)) return true;
   }
+  if (field.recursive) {
+    if (field.shape == FieldShape::kOptional) return SameList(field, a, b, options);
+    return SameValue(field, ValueAddress({type, a}, field), ValueAddress({type, b}, field),
+                     options);
+  }
   if (!SameValue(field, Offset(a, layout.offset), Offset(b, layout.offset), options)) return false;
   // Equal values with equal flags are equally present, which spares comparing with the default.
   return field.shape != FieldShape::kOptional ||

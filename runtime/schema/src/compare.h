@@ -18,6 +18,7 @@ bool SameField(const TypeInfo& type, const FieldInfo& field, const void* a, cons
 inline bool IsPresent(ConstView message, const FieldInfo& field,
                       const EncodeOptions& options = {}) {
   if (field.shape == FieldShape::kOneof) return IsActiveMember(field, message.data);
+  if (field.recursive) return ListSize(field, message.data) != 0;
   const FieldLayout& layout = field.layout;
   return field.shape != FieldShape::kOptional ||
          Load<std::uint8_t>(Offset(message.data, layout.state_offset)) != 0 ||

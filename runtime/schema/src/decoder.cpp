@@ -22,7 +22,8 @@ bool Decoder::ReadMessage(std::string_view bytes, View message, const Path& path
     if (!reader.Read(record)) return Malformed(path);
     bool read = true;
     if (const FieldInfo* field = FindField(*message.type, record.number)) {
-      const Path inner = {&path, field->name};
+      const Path inner = path.Into(*field);
+      if (field->recursive && !CanEnter(*field, inner)) return false;
       if (!IsRepeated(*field)) {
         read = ReadSingular(record, *field, message, inner);
       } else {
@@ -46,6 +47,7 @@ bool Decoder::ReadMessage(std::string_view bytes, View message, const Path& path
 bool Decoder::ReadSingular(const Record& record, const FieldInfo& field, View message,
                            const Path& path) {
   if (record.type != WireTypeOf(field.kind)) return WrongWireType(path);
+  if (field.recursive) return ReadBoxed(record.value, field, message, path);
   if (field.shape == FieldShape::kOneof && !IsActiveMember(field, message.data)) {
     ForgetProgress(field, message.data);
   }
@@ -54,6 +56,22 @@ bool Decoder::ReadSingular(const Record& record, const FieldInfo& field, View me
   return input_ == Input::kPatch && field.kind == FieldKind::kMessage
              ? ReadWhole(record.value, field, value, path)
              : ReadValue(record.value, field, value, path);
+}
+
+bool Decoder::ReadBoxed(const Raw& wire, const FieldInfo& field, View message, const Path& path) {
+  const bool resumed = IsPresent(message, field);
+  void* value = MarkPresent(message, field);
+  if (input_ == Input::kPatch) return ReadWhole(wire, field, value, path);
+  const std::size_t enclosing = std::exchange(outer_progress_, progress_.size());
+  // A new value may have the address of one that is gone.
+  if (const auto left = boxed_progress_.extract(value); left && resumed) {
+    progress_.insert(progress_.end(), left.mapped().begin(), left.mapped().end());
+  }
+  const bool read = ReadValue(wire, field, value, path);
+  const auto own = progress_.begin() + static_cast<std::ptrdiff_t>(outer_progress_);
+  if (own != progress_.end()) boxed_progress_[value].assign(own, progress_.end());
+  progress_.resize(std::exchange(outer_progress_, enclosing));
+  return read;
 }
 
 bool Decoder::ForEachElement(const Record& record, const FieldInfo& field, const Path& path,
@@ -151,6 +169,16 @@ bool Decoder::Report(const Path& path, const Refusal& refusal) {
                {},
                tolerated ? Severity::kWarning : Severity::kError});
   return tolerated;
+}
+
+bool Decoder::CanEnter(const FieldInfo& field, const Path& path) {
+  // A damaged save may give a default to a field whose type it has yet to describe.
+  if (field.message->layout.defaults == nullptr) return Malformed(path);
+  if (!path.nesting.TooDeep()) return true;
+  // The whole path would be a hundred names long.
+  const Path* first = &path;
+  while (first->parent->parent != nullptr) first = first->parent;
+  return Report(*first, NestedTooDeep());
 }
 
 bool Decoder::Malformed(const Path& path) {

@@ -1,19 +1,21 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory_resource>
 #include <string_view>
 #include <vector>
 
 #include "checks.h"
 #include "warren/codec.h"
+#include "warren/detail/nesting.h"
 #include "wire.h"
 
 namespace warren::detail {
 
 /// Merges the bytes of a message or a patch into a value, in place. It stops at the first error,
 /// which leaves the value valid but half-written. It recurses only along the fields of the type,
-/// so the input cannot choose the depth.
+/// and no deeper than `Nesting` allows.
 class Decoder {
  public:
   enum class Input : std::uint8_t { kMessage, kPatch };
@@ -28,6 +30,9 @@ class Decoder {
   struct Path {
     const Path* parent;
     std::string_view name;
+    Nesting nesting = {};
+
+    Path Into(const FieldInfo& field) const { return {this, field.name, nesting.Into(field)}; }
   };
 
   /// How many elements the input has given one list or array.
@@ -39,6 +44,7 @@ class Decoder {
 
   bool ReadMessage(std::string_view bytes, View message, const Path& path);
   bool ReadSingular(const Record& record, const FieldInfo& field, View message, const Path& path);
+  bool ReadBoxed(const Raw& wire, const FieldInfo& field, View message, const Path& path);
   bool ReadElement(const Raw& wire, const FieldInfo& field, View message, const Path& path);
   /// Reads a value that is not reached again: an element, or a map's entry.
   bool ReadWhole(const Raw& wire, const FieldInfo& field, void* value, const Path& path);
@@ -55,6 +61,7 @@ class Decoder {
 
   /// Each returns whether reading can go on.
   bool Report(const Path& path, const Refusal& refusal);
+  bool CanEnter(const FieldInfo& field, const Path& path);
   bool Malformed(const Path& path);
   bool WrongWireType(const Path& path);
 
@@ -66,6 +73,8 @@ class Decoder {
   std::pmr::vector<Progress> progress_{&memory_};
   /// How much of `progress_` belongs to the values around the innermost `ReadWhole`.
   std::size_t outer_progress_ = 0;
+  /// The progress within each boxed value that has been left, which the input may come back to.
+  std::map<const void*, std::vector<Progress>> boxed_progress_;
 };
 
 }  // namespace warren::detail

@@ -55,12 +55,12 @@ constexpr ContainerOps kEntryMapOps = {
 };
 
 // Calls `use` with a null pointer to the class that holds the field. False when the field is a
-// single number or message.
+// single number or an inline message.
 template <class Use>
 bool WithHolder(const FieldInfo& field, const Use& use) {
   if (field.shape == FieldShape::kMap) {
     use(static_cast<EntryMap*>(nullptr));
-  } else if (!IsRepeated(field)) {
+  } else if (!IsRepeated(field) && !field.recursive) {
     if (!IsText(field.kind)) return false;
     use(static_cast<std::string*>(nullptr));
   } else if (field.kind == FieldKind::kMessage) {
@@ -111,6 +111,8 @@ constexpr LifetimeOps kDynamicLifetime = {&ConstructFrom<const void>, &Construct
                                           &DestroyFields};
 
 std::uint32_t StrideOf(const FieldInfo& field) {
+  // Its type may have no size yet.
+  if (field.recursive) return sizeof(Value);
   if (field.kind == FieldKind::kMessage) return field.message->layout.size;
   if (IsText(field.kind)) return sizeof(std::string);
   if (field.kind == FieldKind::kBool) return sizeof(bool);
@@ -120,7 +122,7 @@ std::uint32_t StrideOf(const FieldInfo& field) {
 }
 
 const ContainerOps* ContainerOf(const FieldInfo& field) {
-  if (!IsRepeated(field)) return nullptr;
+  if (!IsRepeated(field) && !field.recursive) return nullptr;
   if (field.shape == FieldShape::kMap) return &kEntryMapOps;
   if (field.kind == FieldKind::kMessage) return &kMessageListOps;
   return IsText(field.kind) ? &kVectorOps<TextList> : &kVectorOps<NumberList>;

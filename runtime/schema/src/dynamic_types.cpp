@@ -49,9 +49,9 @@ struct DynamicTypes::Storage {
   Storage() = default;
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
-  // Destroying a type's defaults reads the tables of earlier types.
+  // Destroying a type's defaults reads the tables of other types.
   ~Storage() {
-    while (!types.empty()) types.pop_back();
+    for (DynamicType& type : types) type.own_defaults.reset();
   }
 
   std::deque<std::string> texts;
@@ -88,22 +88,24 @@ const EnumInfo& DynamicTypes::AddEnum(const EnumInfo& description,
   return info;
 }
 
+TypeInfo* DynamicTypes::Declare() { return &storage_->types.emplace_back(); }
+
 Result<TypeInfo*> DynamicTypes::AddType(const TypeInfo& description, std::vector<FieldInfo> fields,
                                         std::span<const ValuePatch> defaults,
-                                        const DecodeOptions& options) {
+                                        const DecodeOptions& options, TypeInfo* declared) {
   TypeLayout layout;
   if (!LayOut(fields, layout)) {
     return Error("W0323", description.full_name,
                  " would take more than 256 MiB; make its fields smaller");
   }
   layout.defaults = &DynamicDefaults;
-  DynamicType& type = storage_->types.emplace_back(DynamicType{description, std::move(fields), {}});
+  auto& type = static_cast<DynamicType&>(declared != nullptr ? *declared : *Declare());
+  type = {description, std::move(fields), {}};
   if (type.id == 0) type.id = TypeIdOf(type.full_name);
   type.fields = type.own_fields;
   type.layout = layout;
   Status status = SetDefaults(type, defaults, options);
   if (status) return {&type};
-  storage_->types.pop_back();
   return status;
 }
 

@@ -43,14 +43,14 @@ class Encoder {
       if (from == nullptr || was_present) WriteClear(field, to, defaults);
       return;
     }
-    const void* value = Offset(to.data, field.layout.offset);
-    const void* old = was_present ? Offset(from, field.layout.offset) : nullptr;
-    const void* inner_defaults = Offset(defaults, field.layout.offset);
+    const void* value = ValueAddress(to, field);
+    const void* old = was_present ? ValueAddress({*to.type, from}, field) : nullptr;
+    const void* inner_defaults = ValueAddress({*to.type, defaults}, field);
     if (old == nullptr) {
       // Choosing a oneof's member resets it.
       const bool reset = field.shape == FieldShape::kOneof && !IsActiveMember(field, defaults);
       WriteValue(field, value,
-                 reset ? Offset(Defaults(*to.type), field.layout.offset) : inner_defaults);
+                 reset ? ValueAddress({*to.type, Defaults(*to.type)}, field) : inner_defaults);
     } else if (field.kind != FieldKind::kMessage) {
       if (!SameValue(field, old, value, comparison_)) WriteValue(field, value);
     } else {

@@ -7,6 +7,7 @@
 #include "lifetime.h"
 #include "maps.h"
 #include "warren/detail/fields.h"
+#include "warren/detail/nesting.h"
 #include "warren/detail/text.h"
 
 namespace warren {
@@ -92,9 +93,11 @@ class PathResolver {
   std::optional<Refusal> Enter(const TypeInfo& owner, const FieldInfo& field) {
     steps_.push_back({&field});
     leaf_ = &field;
+    nesting_ = nesting_.Into(field);
+    if (writing_ && nesting_.TooDeep()) return NestedTooDeep();
     if (!IsRepeated(field)) {
       const bool inactive = field.shape == FieldShape::kOneof && !IsActiveMember(field, value_);
-      value_ = Offset(inactive ? Defaults(owner) : value_, field.layout.offset);
+      value_ = ValueAddress({owner, inactive ? Defaults(owner) : value_}, field);
       return {};
     }
     // A key may hold any character, so it ends at the first bracket that can end it.
@@ -139,6 +142,7 @@ class PathResolver {
       return full;
     }
     leaf_ = &MappedField(field);
+    nesting_ = nesting_.Into(*leaf_);
     value_ = Offset(value_, leaf_->layout.offset);
     return {};
   }
@@ -158,6 +162,7 @@ class PathResolver {
   const void* value_;
   const FieldInfo* leaf_ = nullptr;
   std::vector<Step> steps_;
+  Nesting nesting_;
 };
 
 void* FindOrAddEntry(const FieldInfo& map, void* message, const Raw& key) {

@@ -2,11 +2,39 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "compare.h"
 #include "maps.h"
+#include "warren/detail/nesting.h"
 
 namespace warren::detail {
+namespace {
+
+bool SearchFields(const TypeInfo& type, FieldTest wanted, FieldTest enters,
+                  std::set<const TypeInfo*>& seen) {
+  return std::any_of(type.fields.begin(), type.fields.end(), [&](const FieldInfo& field) {
+    if (wanted(field)) return true;
+    if (field.kind != FieldKind::kMessage || (enters && !enters(field))) return false;
+    return (!field.recursive || seen.insert(field.message).second) &&
+           SearchFields(*field.message, wanted, enters, seen);
+  });
+}
+
+bool GoesTooDeep(ConstView message, Nesting nesting) {
+  bool too_deep = nesting.TooDeep();
+  // What holds a recursive field owns memory.
+  if (message.type->layout.lifetime == nullptr) return too_deep;
+  for (const FieldInfo& field : message.type->fields) {
+    if (too_deep || field.kind != FieldKind::kMessage) continue;
+    ForEachValue(message, field, [&](const void* value) {
+      too_deep = too_deep || GoesTooDeep({*field.message, value}, nesting.Into(field));
+    });
+  }
+  return too_deep;
+}
+
+}  // namespace
 
 const FieldInfo* FindField(const TypeInfo& type, std::uint32_t number) {
   // Most schemas number their fields 1, 2, 3 and so on.
@@ -38,8 +66,22 @@ void ForEachValue(ConstView message, const FieldInfo& field, FunctionRef<void(co
 }
 
 const void* ValueAddress(ConstView message, const FieldInfo& field) {
-  return Offset(message.data, field.layout.offset);
+  if (!IsBoxed(field)) return Offset(message.data, field.layout.offset);
+  return ListSize(field, message.data) != 0 ? ListAt(field, message.data, 0)
+                                            : Defaults(*field.message);
 }
+
+void* MutableAddress(View message, const FieldInfo& field) {
+  if (IsBoxed(field)) ResizeList(field, message.data, 1);
+  return const_cast<void*>(ValueAddress(message, field));
+}
+
+bool HasField(const TypeInfo& type, FieldTest wanted, FieldTest enters) {
+  std::set<const TypeInfo*> seen;
+  return SearchFields(type, wanted, enters, seen);
+}
+
+bool NestsTooDeep(ConstView message) { return GoesTooDeep(message, {}); }
 
 Scalar ReadScalar(const FieldInfo& field, const void* value) {
   const Raw raw = LoadRaw(field, value);
@@ -60,10 +102,7 @@ Scalar ReadScalar(const FieldInfo& field, const void* value) {
 }
 
 bool HasReferences(const TypeInfo& type) {
-  return std::any_of(type.fields.begin(), type.fields.end(), [](const FieldInfo& field) {
-    return field.kind == FieldKind::kEntity ||
-           (field.kind == FieldKind::kMessage && HasReferences(*field.message));
-  });
+  return HasField(type, [](const FieldInfo& field) { return field.kind == FieldKind::kEntity; });
 }
 
 void RemapReferences(View message, ReferenceMap map) {
@@ -73,6 +112,7 @@ void RemapReferences(View message, ReferenceMap map) {
         Store(const_cast<void*>(value), Translate(Load<std::uint64_t>(value), map));
       });
     } else if (field.kind == FieldKind::kMessage) {
+      if (IsBoxed(field) && ListSize(field, message.data) == 0) continue;
       ForEachValue(message, field, [&](const void* value) {
         RemapReferences({*field.message, const_cast<void*>(value)}, map);
       });

@@ -8,9 +8,11 @@ namespace {
 
 /// Whether the field is `state`, or is one value of which a part is.
 bool IsState(const FieldInfo& field) {
-  if (field.state) return true;
-  return field.kind == FieldKind::kMessage && field.message->indivisible &&
-         std::any_of(field.message->fields.begin(), field.message->fields.end(), IsState);
+  const auto is_state = [](const FieldInfo& part) { return part.state; };
+  const auto is_one_value = [](const FieldInfo& part) {
+    return part.kind == FieldKind::kMessage && part.message->indivisible;
+  };
+  return field.state || (is_one_value(field) && HasField(*field.message, is_state, is_one_value));
 }
 
 class Follower {
@@ -31,7 +33,7 @@ class Follower {
       const auto inner = [&](ConstView outer) {
         return ConstView(*field.message, ValueAddress(outer, field));
       };
-      const View live = {*field.message, Offset(live_.data, field.layout.offset)};
+      const View live = {*field.message, MutableAddress(live_, field)};
       return FollowEdit(live, inner(before_), inner(after_), keep_state_);
     }
     if (field.shape == FieldShape::kOneof) return FollowOneof(field.oneof);

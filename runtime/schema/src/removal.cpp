@@ -68,13 +68,14 @@ bool Decoder::ReadRemoval(std::string_view bytes, View message, const Path& path
     if (!reader.Read(record)) return Malformed(path);
     const FieldInfo* field = FindField(*message.type, record.number);
     if (field == nullptr || field->shape == FieldShape::kArray) continue;
-    const Path inner = {&path, field->name};
+    const Path inner = path.Into(*field);
+    if (field->recursive && !CanEnter(*field, inner)) return false;
     if (IsRepeated(*field)) {
       const auto read = [&](const Raw& wire) { return collect(*field, wire, inner); };
       if (!ForEachElement(record, *field, inner, read)) return false;
     } else if (field->kind == FieldKind::kMessage && IsPresent(message, *field)) {
       if (record.type != PB_WT_STRING) return WrongWireType(inner);
-      const View nested(*field->message, Offset(message.data, field->layout.offset));
+      const View nested(*field->message, MutableAddress(message, *field));
       if (!ReadRemoval(record.value.text, nested, inner)) return false;
     }
   }

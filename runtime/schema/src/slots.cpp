@@ -12,7 +12,12 @@ namespace {
 // Where the contents of a `Bytes<N>` start.
 constexpr std::size_t kBytesHeader = sizeof(std::uint32_t);
 
+bool HasFlag(const FieldInfo& field) {
+  return field.shape == FieldShape::kOptional && !field.recursive;
+}
+
 void ResetValue(View message, const FieldInfo& field) {
+  if (field.recursive) return ResizeList(field, message.data, 0);
   const std::uint32_t offset = field.layout.offset;
   CopyValue(field, Offset(message.data, offset), Offset(Defaults(*message.type), offset));
 }
@@ -64,7 +69,7 @@ void CopyField(const FieldInfo& field, void* to, const void* from) {
     ForEachEntry(field, from, [&](const void* entry) {
       layout.container->put(Offset(to, layout.offset), entry);
     });
-  } else if (IsRepeated(field)) {
+  } else if (IsRepeated(field) || field.recursive) {
     const std::size_t size = ListSize(field, from);
     ResizeList(field, to, size);
     for (std::size_t i = 0; i < size; ++i) {
@@ -72,9 +77,10 @@ void CopyField(const FieldInfo& field, void* to, const void* from) {
     }
   } else {
     CopyValue(field, Offset(to, layout.offset), Offset(from, layout.offset));
-    if (field.shape == FieldShape::kSingle) return;
+  }
+  if (HasFlag(field) || field.shape == FieldShape::kOneof) {
     std::memcpy(Offset(to, layout.state_offset), Offset(from, layout.state_offset),
-                field.shape == FieldShape::kOptional ? sizeof(bool) : sizeof(std::uint32_t));
+                HasFlag(field) ? sizeof(bool) : sizeof(std::uint32_t));
   }
 }
 
@@ -111,7 +117,7 @@ void ResizeList(const FieldInfo& field, void* message, std::size_t size) {
 
 void* MarkPresent(View message, const FieldInfo& field) {
   void* state = Offset(message.data, field.layout.state_offset);
-  if (field.shape == FieldShape::kOptional) {
+  if (HasFlag(field)) {
     Store(state, true);
   } else if (field.shape == FieldShape::kOneof && !IsActiveMember(field, message.data)) {
     const FieldInfo* old = FindField(*message.type, Load<std::uint32_t>(state));
@@ -121,12 +127,13 @@ void* MarkPresent(View message, const FieldInfo& field) {
     ResetValue(message, field);
     Store(state, field.number);
   }
-  return Offset(message.data, field.layout.offset);
+  return field.recursive ? MutableAddress(message, field)
+                         : Offset(message.data, field.layout.offset);
 }
 
 void MarkAbsent(const FieldInfo& field, void* message) {
   void* state = Offset(message, field.layout.state_offset);
-  if (field.shape == FieldShape::kOptional) Store(state, false);
+  if (HasFlag(field)) Store(state, false);
   if (field.shape == FieldShape::kOneof) Store(state, std::uint32_t{0});
 }
 

@@ -30,6 +30,9 @@ constexpr bool IsRepeated(const FieldInfo& field) {
          field.shape == FieldShape::kMap;
 }
 
+/// Whether the field is a `Box`, which the functions for lists take as a list of at most one.
+constexpr bool IsBoxed(const FieldInfo& field) { return field.recursive && !IsRepeated(field); }
+
 /// The width of an integer or enum field.
 constexpr unsigned IntegerBits(const FieldInfo& field) {
   if (field.bits != 0) return field.bits;
@@ -131,7 +134,8 @@ inline bool IsActiveMember(const FieldInfo& field, const void* message) {
 /// Switching a oneof resets the old member and the new one.
 void* MarkPresent(View message, const FieldInfo& field);
 
-/// Marks an optional field or a whole oneof absent, leaving the value as it is.
+/// Marks an optional field or a whole oneof absent, leaving the value as it is. An optional `Box`
+/// has no mark.
 void MarkAbsent(const FieldInfo& field, void* message);
 
 /// Empties a list or map, unsets an optional field or a oneof member, and resets anything else.

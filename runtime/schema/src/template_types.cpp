@@ -7,6 +7,7 @@
 #include "save/type_table.h"
 #include "warren/detail/errors.h"
 #include "warren/detail/fields.h"
+#include "warren/detail/nesting.h"
 #include "warren/template.h"
 
 namespace warren {
@@ -25,19 +26,22 @@ void ForEachPatch(const Template& compiled, FunctionRef<void(TypeId, const Value
 }
 
 void FindRetyped(const TypeInfo& recorded, const TypeInfo& type, std::string_view patch,
-                 bool removal, Status& status) {
+                 bool removal, Status& status, Nesting nesting = {}) {
+  // Applying the patch refuses it.
+  if (nesting.TooDeep()) return;
   ForEachRecord(patch, [&](const Record& record) {
     const FieldInfo* was = FindField(recorded, record.number);
     const FieldInfo* field = FindField(type, record.number);
     if (record.number == kRemoveNumber && !removal)
-      FindRetyped(recorded, type, record.value.text, true, status);
+      FindRetyped(recorded, type, record.value.text, true, status, nesting);
     if (was == nullptr || field == nullptr) return true;
     if (!save::ReadsAlike(*was, *field)) {
       status.Add(Error("W0335", type.full_name, ".", field->name,
                        " has changed since it was compiled as ", save::TypeText(*was),
                        "; compile the template again"));
     } else if (field->kind == FieldKind::kMessage) {
-      FindRetyped(*was->message, *field->message, record.value.text, removal, status);
+      FindRetyped(*was->message, *field->message, record.value.text, removal, status,
+                  nesting.Into(*field));
     }
     return static_cast<bool>(status);
   });
@@ -49,7 +53,8 @@ Status CheckRecordedTypes(const Template& compiled, const Schema& schema) {
   if (compiled.recorded_types.empty()) return {};
   save::StoredTypes types;
   if (!ForEachRecord(compiled.recorded_types,
-                     [&](const Record& record) { return types.Take(record); })) {
+                     [&](const Record& record) { return types.Take(record); }) ||
+      !types.IsComplete()) {
     return Error("W0334",
                  "the compiled template does not hold well-formed types; compile it again");
   }

@@ -21,6 +21,16 @@ void Free(const TypeInfo& type, void* data) {
 // An event may be the base of another, whose fields can live in its tail padding.
 bool MayShareItsPadding(const TypeInfo& type) { return type.kind == TypeKind::kEvent; }
 
+// `from` is no part of `to`.
+void Overwrite(View to, ConstView from) {
+  if (MayShareItsPadding(*to.type)) {
+    for (const FieldInfo& field : to.type->fields) detail::CopyField(field, to.data, from.data);
+  } else {
+    detail::Destroy(*to.type, to.data);
+    detail::CopyConstruct(*to.type, to.data, from.data);
+  }
+}
+
 }  // namespace
 
 namespace detail {
@@ -39,12 +49,8 @@ void Destroy(const TypeInfo& type, void* value) {
 
 void Assign(View to, ConstView from) {
   if (to.data == from.data) return;
-  if (MayShareItsPadding(*to.type)) {
-    for (const FieldInfo& field : to.type->fields) CopyField(field, to.data, from.data);
-  } else {
-    Destroy(*to.type, to.data);
-    CopyConstruct(*to.type, to.data, from.data);
-  }
+  if (to.type->layout.lifetime == nullptr) return Overwrite(to, from);
+  Draft(from).MoveTo(to.data);
 }
 
 Draft::Draft(ConstView original) {
@@ -63,7 +69,7 @@ Draft::~Draft() {
 void Draft::MoveTo(void* target) const {
   const TypeInfo& type = *value_.type;
   if (type.layout.lifetime == nullptr || MayShareItsPadding(type)) {
-    Assign({type, target}, value_);
+    Overwrite({type, target}, value_);
   } else {
     type.layout.lifetime->destroy(type, target);
     type.layout.lifetime->move_construct(type, target, value_.data);

@@ -60,9 +60,7 @@ bool Bones::HasModelField(const TypeInfo& type) {
   if (const auto known = has_model_field_.find(&type); known != has_model_field_.end()) {
     return known->second;
   }
-  const bool has = std::any_of(type.fields.begin(), type.fields.end(), [&](const FieldInfo& field) {
-    return field.model || (field.kind == FieldKind::kMessage && HasModelField(*field.message));
-  });
+  const bool has = detail::HasField(type, [](const FieldInfo& field) { return field.model; });
   has_model_field_[&type] = has;
   return has;
 }

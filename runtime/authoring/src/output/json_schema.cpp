@@ -183,7 +183,7 @@ class SchemaWriter {
           .Add(Matching(Cat("^", one, R"((\|)", one, ")*$")))
           .Add(OfType({"array"}).Set("items", Ref(type.full_name)));
     } else {
-      choices.Add(OneOf(std::move(numbers)));
+      choices.Add(type.open ? OfType({"integer"}) : OneOf(std::move(numbers)));
     }
     return Json::Object().Set("anyOf", std::move(choices));
   }

@@ -87,7 +87,8 @@ void ValuePrinter::AddFields(ConstView message, const std::string& prefix, Json&
     }
     const std::string name = Cat(prefix, field.name);
     const bool may_be_left_out =
-        field.shape == FieldShape::kOneof || (exact && field.shape == FieldShape::kOptional);
+        field.shape == FieldShape::kOneof ||
+        ((exact || field.recursive) && field.shape == FieldShape::kOptional);
     if (may_be_left_out && detail::CountValues(message, field) == 0) continue;
     if (only != nullptr && !only->contains(name)) continue;
     if (IsSingular(field) && field.kind == FieldKind::kMessage && !IsTemplateRef(*field.message)) {

@@ -198,6 +198,10 @@ std::optional<std::int64_t> ScalarReader::CheckEnumNumber(const Number& number) 
     known_bits |= static_cast<std::uint32_t>(value.number);
     all.push_back(value.name);
   }
+  if (type.open && number.whole && !number.mask && number.real >= INT32_MIN &&
+      number.real <= INT32_MAX) {
+    return static_cast<std::int32_t>(number.real);
+  }
   if (type.flags && number.whole &&
       (number.negative ? number.mask : (number.magnitude & ~std::uint64_t{known_bits}) == 0)) {
     return static_cast<std::int32_t>(number.Bits() & known_bits);

@@ -7,6 +7,7 @@
 #include "values/value_json.h"
 #include "warren/detail/fields.h"
 #include "warren/detail/inspection.h"
+#include "warren/detail/nesting.h"
 #include "warren/detail/text.h"
 #include "warren/value_patch.h"
 
@@ -102,6 +103,17 @@ Diagnostic NotErasable() {
 }
 
 }  // namespace
+
+Status Editor::EditWithinLimit(View message, std::span<const Json> path, const Json* value) const {
+  // Each step of the path takes room on the stack.
+  constexpr std::size_t kMostSteps = 1000;
+  const Diagnostic too_deep = Error("W0309", message.type->name, " ", detail::Nesting::Fault());
+  if (path.size() > kMostSteps) return too_deep;
+  const bool was_too_deep = detail::NestsTooDeep(message);
+  Status status = Edit(message, path, value);
+  if (status && !was_too_deep && detail::NestsTooDeep(message)) return too_deep;
+  return status;
+}
 
 Status Editor::Edit(View message, std::span<const Json> path, const Json* value) const {
   if (path.empty()) return value != nullptr ? WriteMessage(message, *value) : NotErasable();

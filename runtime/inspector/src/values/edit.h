@@ -21,15 +21,16 @@ class Editor {
 
   /// An object writes only the fields that it has, and null resets a field.
   Status Set(View message, std::span<const Json> path, const Json& value) const {
-    return Edit(message, path, &value);
+    return EditWithinLimit(message, path, &value);
   }
   /// Removes the list element or map entry at `path`.
   Status Erase(View message, std::span<const Json> path) const {
-    return Edit(message, path, nullptr);
+    return EditWithinLimit(message, path, nullptr);
   }
 
  private:
   /// A null `value` erases.
+  Status EditWithinLimit(View message, std::span<const Json> path, const Json* value) const;
   Status Edit(View message, std::span<const Json> path, const Json* value) const;
   Status EditElement(View owner, const FieldInfo& field, std::span<const Json> path,
                      const Json* value) const;

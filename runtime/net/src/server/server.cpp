@@ -5,6 +5,7 @@
 #include "server/client_view.h"
 #include "server/ownership.h"
 #include "session.h"
+#include "warren/detail/nesting.h"
 #include "warren/network_server.h"
 
 namespace warren {
@@ -280,6 +281,10 @@ class Server {
       const std::optional<TypeIndex> type = types_.IndexOf(event.value.Type());
       if (!type || event.value.Type().kind != TypeKind::kEvent) {
         session_.ReportUnsendable(event.value.Type(), "none of the world's modules declares it");
+        continue;
+      }
+      if (detail::NestsTooDeep(event.value)) {
+        session_.ReportUnsendable(event.value.Type(), "it " + detail::Nesting::Fault());
         continue;
       }
       const bool broadcast = event.targets == detail::kEveryone;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "codes.h"
+#include "warren/detail/nesting.h"
 #include "warren/detail/world_edit.h"
 #include "warren/value_patch.h"
 
@@ -179,7 +181,15 @@ void Shadow::Read(Slot slot, TypeIndex type) {
   for (; world_.Get(record.entity, info, count).data != nullptr; ++count) {
     ConstView now = world_.Get(record.entity, info, count);
     std::optional<Value> translated;
-    if (types_.HasReferences(type)) now = translated.emplace(WithIds(now, slot, type));
+    if (detail::NestsTooDeep(now)) {
+      // Every client would refuse it and leave, so they keep what they have.
+      world_.Report(Error(Code::kUnsendable, "a change to ", info.full_name, " was not sent: it ",
+                          detail::Nesting::Fault()));
+      now = count < values.size() ? ConstView(values[count])
+                                  : ConstView(info, info.layout.defaults(info));
+    } else if (types_.HasReferences(type)) {
+      now = translated.emplace(WithIds(now, slot, type));
+    }
     if (count == values.size()) {
       if (!record.fresh) change.values.push_back(PatchFromDefaults(now));
       values.emplace_back(now);

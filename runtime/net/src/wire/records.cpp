@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "warren/detail/nesting.h"
 #include "warren/events.h"
 #include "warren/value_patch.h"
 
@@ -14,12 +15,13 @@ namespace {
 constexpr std::uint32_t kRemoveNumber = 19002;
 
 /// `Diff` never removes list elements, and removals take quadratic time.
-Fault RefuseRemovals(std::string_view patch, const TypeInfo& type) {
+Fault RefuseRemovals(std::string_view patch, const TypeInfo& type, detail::Nesting nesting = {}) {
+  if (nesting.TooDeep()) return Malformed("a value " + detail::Nesting::Fault());
   return ForEachRecord(patch, [&](std::uint32_t number, std::string_view bytes) -> Fault {
     if (number == kRemoveNumber) return Malformed("a value removes list elements");
     const FieldInfo* field = detail::FindField(type, number);
     if (field == nullptr || field->kind != FieldKind::kMessage) return {};
-    return RefuseRemovals(bytes, *field->message);
+    return RefuseRemovals(bytes, *field->message, nesting.Into(*field));
   });
 }
 

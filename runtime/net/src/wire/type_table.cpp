@@ -1,6 +1,7 @@
 #include "wire/type_table.h"
 
 #include <bit>
+#include <map>
 #include <string>
 
 #include "warren/value_patch.h"
@@ -17,13 +18,20 @@ static_assert(static_cast<int>(FieldKind::kEntity) == 17 && static_cast<int>(Fie
               "the numbers of kinds and shapes are part of the protocol");
 
 /// Names and comments are left out, since the wire does not depend on them.
-void DescribeFields(std::string& text, const TypeInfo& type) {
+/// `met` numbers the types of the recursive fields so far, each of which is described once.
+void DescribeFields(std::string& text, const TypeInfo& type,
+                    std::map<const TypeInfo*, std::size_t>& met) {
   text += '{' + Diff({}, {type, type.layout.defaults(type)}).bytes;
   for (const FieldInfo& field : type.fields) {
     Describe(text, field.number, field.kind, field.shape, field.bits, field.max_count,
              field.max_size, field.fixed_length, field.has_min, field.has_max,
              std::bit_cast<std::uint64_t>(field.min), std::bit_cast<std::uint64_t>(field.max));
-    if (field.kind == FieldKind::kMessage) DescribeFields(text, *field.message);
+    if (field.recursive) {
+      const auto [entry, is_new] = met.emplace(field.message, met.size());
+      Describe(text, entry->second);
+      if (!is_new) continue;
+    }
+    if (field.kind == FieldKind::kMessage) DescribeFields(text, *field.message, met);
     if (field.kind != FieldKind::kEnum) continue;
     Describe(text, field.enumeration->flags);
     for (const EnumValueInfo& value : field.enumeration->values) Describe(text, value.number);
@@ -34,7 +42,8 @@ void DescribeFields(std::string& text, const TypeInfo& type) {
 std::uint64_t ShapeOf(const TypeInfo& type) {
   std::string text;
   Describe(text, type.replicate, type.multi, type.from_client);
-  DescribeFields(text, type);
+  std::map<const TypeInfo*, std::size_t> met;
+  DescribeFields(text, type, met);
   return TypeIdOf(text);
 }
 

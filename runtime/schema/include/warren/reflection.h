@@ -38,6 +38,8 @@ struct EnumInfo {
   std::span<const EnumValueInfo> values = {};
   /// Whether any combination of the values' bits is valid.
   bool flags = false;
+  /// Whether a number that it does not declare is valid too, as in proto3.
+  bool open = false;
   Documentation doc = {};
 };
 
@@ -83,6 +85,9 @@ enum class FieldShape : std::uint8_t {
 /// reserves it, so no schema can use it.
 inline constexpr std::uint32_t kBaseFieldNumber = 19000;
 
+/// How many `recursive` fields a value may nest, one inside another.
+inline constexpr std::uint32_t kMaxNesting = 100;
+
 struct FieldInfo {
   /// As spelled in the schema.
   std::string_view name = {};
@@ -110,6 +115,9 @@ struct FieldInfo {
   bool transient = false;
   bool state = false;
   bool model = false;
+  /// Whether it is a list, a map, an optional field or a oneof member whose type leads back to the
+  /// field's own message. Every cycle among types has such a field.
+  bool recursive = false;
   std::span<const std::string_view> renamed_from = {};
   Documentation doc = {};
   detail::FieldLayout layout = {};

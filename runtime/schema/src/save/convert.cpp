@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 #include <optional>
+#include <set>
+#include <utility>
 
 #include "warren/detail/fields.h"
 #include "warren/detail/text.h"
@@ -216,12 +218,15 @@ class Converter {
                                          const StoredField& stored) {
     const auto messages = MessagesOf(stored, IsRepeated(was));
     if (std::optional<Refusal> refusal = CheckCount(was, field, messages.size())) return refusal;
+    if (nesting_.Into(field).TooDeep()) return NestedTooDeep();
+    const Nesting outer = std::exchange(nesting_, nesting_.Into(field));
     const TypeInfo& type = *field.message;
     for (const std::vector<std::string_view>& pieces : messages) {
       const std::size_t start = out.Begin(field.number);
       ConvertMessage(*was.message, type, pieces, !AreNamesakes(type, *was.message));
       out.End(start);
     }
+    nesting_ = outer;
     return {};
   }
 
@@ -244,6 +249,7 @@ class Converter {
 
   std::vector<Misfit>& misfits_;
   std::string path_;
+  Nesting nesting_;
 };
 
 }  // namespace
@@ -274,15 +280,23 @@ bool ReadsAlike(const FieldInfo& was, const FieldInfo& field) {
 
 Fit Fits::Of(const TypeInfo& stored, const TypeInfo& type) {
   if (const auto found = known_.find({&stored, &type}); found != known_.end()) return found->second;
-  Fit fit = {.lacks_fields = stored.fields.empty()};
-  for (const FieldInfo& was : stored.fields) {
-    fit.lacks_fields |= IsUnknown(type, was.number);
-    const FieldInfo* field = FindField(type, was.number);
-    if (field == nullptr) continue;
-    fit.as_is &= AreNamesakes(*field, was) && was.oneof == field->oneof && ReadsAlike(was, *field);
-    if (was.kind != FieldKind::kMessage || field->kind != FieldKind::kMessage) continue;
-    const Fit inner = Of(*was.message, *field->message);
-    fit = {fit.as_is && inner.as_is, fit.lacks_fields || inner.lacks_fields};
+  Fit fit;
+  std::set<std::pair<const TypeInfo*, const TypeInfo*>> seen = {{&stored, &type}};
+  for (std::vector waiting(seen.begin(), seen.end()); !waiting.empty();) {
+    const auto [before, now] = waiting.back();
+    waiting.pop_back();
+    fit.lacks_fields |= before->fields.empty();
+    for (const FieldInfo& was : before->fields) {
+      fit.lacks_fields |= IsUnknown(*now, was.number);
+      const FieldInfo* field = FindField(*now, was.number);
+      if (field == nullptr) continue;
+      fit.as_is &=
+          AreNamesakes(*field, was) && was.oneof == field->oneof && ReadsAlike(was, *field);
+      if (was.kind == FieldKind::kMessage && field->kind == FieldKind::kMessage &&
+          seen.emplace(was.message, field->message).second) {
+        waiting.emplace_back(was.message, field->message);
+      }
+    }
   }
   return known_[{&stored, &type}] = fit;
 }

@@ -34,7 +34,7 @@ struct SaveField {
 };
 /// Of a `SavedType` and a `SavedEnum`.
 struct TypeField {
-  enum : std::uint8_t { kName = 1, kMembers, kFlags, kRenamedFrom };
+  enum : std::uint8_t { kName = 1, kMembers, kFlags, kRenamedFrom, kOpen };
 };
 /// Of a `SavedField`; the first two are also a `SavedEnum.Value`'s.
 struct MemberField {

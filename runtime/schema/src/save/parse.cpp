@@ -137,7 +137,8 @@ class SaveParser {
     }
     const List& parents = image_.parents;
     if (!ResolveParents(image_.parents) || std::count(parents.begin(), parents.end(), 0) != 2 ||
-        !ResolveOrigins() || !TablesAreSound() || !ColumnsAreSound(stored_.columns, image_)) {
+        !stored_.types.IsComplete() || !ResolveOrigins() || !TablesAreSound() ||
+        !ColumnsAreSound(stored_.columns, image_)) {
       return false;
     }
     for (std::size_t i = 0; i < image_.templates.size(); ++i) {

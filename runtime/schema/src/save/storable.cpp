@@ -6,6 +6,7 @@
 #include "slots.h"
 #include "warren/detail/errors.h"
 #include "warren/detail/fields.h"
+#include "warren/detail/nesting.h"
 
 namespace warren::detail::save {
 namespace {
@@ -17,26 +18,31 @@ bool HasInlineCount(const FieldInfo& field) {
 
 bool CanOverflow(const FieldInfo& field) {
   if (field.transient) return false;
-  if (HasInlineCount(field)) return true;
+  if (HasInlineCount(field) || field.recursive) return true;
   if (IsText(field.kind)) return !field.layout.heap_text && !field.fixed_length;
   return field.kind == FieldKind::kMessage &&
          std::any_of(field.message->fields.begin(), field.message->fields.end(), CanOverflow);
 }
 
 /// These go on from the field's name, and are empty when there is no fault.
-std::string FaultOfField(ConstView message, const FieldInfo& field);
+std::string FaultOfField(ConstView message, const FieldInfo& field, Nesting nesting);
 
-std::string FaultOfMessage(ConstView message) {
+std::string FaultOfMessage(ConstView message, Nesting nesting = {}) {
+  if (nesting.TooDeep()) return " " + Nesting::Fault();
   for (const FieldInfo& field : message.type->fields) {
     if (!CanOverflow(field)) continue;
-    const std::string fault = FaultOfField(message, field);
-    if (!fault.empty()) return Cat(field.name.empty() ? "" : ".", field.name, fault);
+    const std::string fault = FaultOfField(message, field, nesting.Into(field));
+    if (fault.empty()) continue;
+    // The whole path would be a hundred names long.
+    const bool too_deep = fault.ends_with(Nesting::Fault());
+    return Cat(field.name.empty() ? "" : ".", field.name,
+               too_deep ? " " + Nesting::Fault() : fault);
   }
   return {};
 }
 
-std::string FaultOfValue(const FieldInfo& field, const void* value) {
-  if (field.kind == FieldKind::kMessage) return FaultOfMessage({*field.message, value});
+std::string FaultOfValue(const FieldInfo& field, const void* value, Nesting nesting) {
+  if (field.kind == FieldKind::kMessage) return FaultOfMessage({*field.message, value}, nesting);
   if (!IsText(field.kind) || field.layout.heap_text || field.fixed_length) return {};
   if (field.kind == FieldKind::kBytes) {
     const auto size = Load<std::uint32_t>(value);
@@ -51,7 +57,11 @@ std::string FaultOfValue(const FieldInfo& field, const void* value) {
              text.substr(0, kShown), "'");
 }
 
-std::string FaultOfField(ConstView message, const FieldInfo& field) {
+std::string FaultOfField(ConstView message, const FieldInfo& field, Nesting nesting) {
+  if (field.recursive && field.max_count != 0 && CountValues(message, field) > field.max_count) {
+    return Cat(" has ", CountValues(message, field), " elements, but 'max_count' is ",
+               field.max_count);
+  }
   if (HasInlineCount(field)) {
     const auto count = Load<std::uint32_t>(Offset(message.data, field.layout.state_offset));
     if (count > field.max_count)
@@ -60,7 +70,7 @@ std::string FaultOfField(ConstView message, const FieldInfo& field) {
   }
   std::string fault;
   ForEachValue(message, field, [&](const void* value) {
-    if (fault.empty()) fault = FaultOfValue(field, value);
+    if (fault.empty()) fault = FaultOfValue(field, value, nesting);
   });
   return fault;
 }

@@ -63,7 +63,8 @@ bool IsUnknown(const TypeInfo& type, std::uint32_t number) {
 }
 
 bool HoldsUnknown(const TypeInfo& stored, const TypeInfo& type, std::string_view patch,
-                  UnknownField note) {
+                  UnknownField note, Nesting nesting) {
+  if (nesting.TooDeep()) return false;
   bool holds = false;
   ForEachRecord(patch, [&](const Record& record) {
     const std::uint32_t number = SubjectOf(record);
@@ -73,7 +74,9 @@ bool HoldsUnknown(const TypeInfo& stored, const TypeInfo& type, std::string_view
       if (note) note(type, stored, number);
     }
     const TypeInfo* inner = field != nullptr ? StoredTypeOf(stored, *field) : nullptr;
-    if (inner != nullptr) holds |= HoldsUnknown(*inner, *field->message, record.value.text, note);
+    if (inner != nullptr) {
+      holds |= HoldsUnknown(*inner, *field->message, record.value.text, note, nesting.Into(*field));
+    }
     return true;
   });
   return holds;

@@ -8,6 +8,7 @@
 
 #include "records.h"
 #include "warren/detail/function_ref.h"
+#include "warren/detail/nesting.h"
 
 // The fields of a saved value, as bytes.
 namespace warren::detail::save {
@@ -42,6 +43,6 @@ using UnknownField = FunctionRef<void(const TypeInfo&, const TypeInfo&, std::uin
 
 /// Whether the patch has a field, at any depth, that is unknown to `type`.
 bool HoldsUnknown(const TypeInfo& stored, const TypeInfo& type, std::string_view patch,
-                  UnknownField note = {});
+                  UnknownField note = {}, Nesting nesting = {});
 
 }  // namespace warren::detail::save

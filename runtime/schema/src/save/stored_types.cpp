@@ -14,18 +14,18 @@ constexpr std::uint32_t kDeepestNesting = 1000;
 constexpr std::size_t kMostBytesOfDefaults = std::size_t{1} << 26U;
 constexpr std::uint32_t kLargestFieldNumber = (1U << 29U) - 1;
 
-bool IsEntryType(const TypeInfo& type) {
-  const std::span<const FieldInfo> halves = type.fields;
+bool IsEntryType(std::span<const FieldInfo> halves) {
   return halves.size() == 2 && halves[0].number == 1 && halves[1].number == 2 &&
-         halves[0].kind != FieldKind::kMessage && !IsRepeated(halves[0]) && !IsRepeated(halves[1]);
+         halves[0].kind != FieldKind::kMessage && !IsRepeated(halves[0]) &&
+         !IsRepeated(halves[1]) && !halves[1].recursive;
 }
 
 bool IsSound(const FieldInfo& field) {
   const bool integer = IsSigned(field.kind) || IsUnsigned(field.kind);
   return field.number != 0 && field.shape != FieldShape::kArray &&
          (field.bits == 0 || (integer && field.bits >= 8 && std::has_single_bit(field.bits))) &&
-         (field.shape != FieldShape::kMap ||
-          (field.message != nullptr && IsEntryType(*field.message)));
+         (field.shape != FieldShape::kMap || field.recursive ||
+          (field.message != nullptr && IsEntryType(field.message->fields)));
 }
 
 }  // namespace
@@ -97,8 +97,14 @@ bool StoredTypes::TakeField(const Record& message, FieldInfo& field, ValuePatch&
   if (field.kind == FieldKind::kEnum) {
     if (type >= enums_.size()) return false;
     field.enumeration = enums_[type];
+  } else if (field.kind == FieldKind::kMessage && type >= types_.size()) {
+    if (field.shape == FieldShape::kSingle) return false;
+    Awaited& awaited = awaited_[type];
+    if (awaited.type == nullptr) awaited.type = owner_->Declare();
+    awaited.is_entry |= field.shape == FieldShape::kMap;
+    field.message = awaited.type;
+    field.recursive = true;
   } else if (field.kind == FieldKind::kMessage) {
-    if (type >= types_.size()) return false;
     field.message = types_[type];
     depth_ = std::max(depth_, depths_[type] + 1);
     bytes_ += field.message->layout.size;
@@ -118,6 +124,7 @@ bool StoredTypes::TakeEnum(const Record& message) {
   const bool read = TakeMessage(message, [&](const Record& record) {
     if (record.number == TypeField::kName) return TakeName(record, type.full_name);
     if (record.number == TypeField::kFlags) return TakeUpTo(record, type.flags, true);
+    if (record.number == TypeField::kOpen) return TakeUpTo(record, type.open, true);
     if (record.number != TypeField::kMembers) return true;
     values.emplace_back();
     return TakeMessage(record, take_value);
@@ -129,8 +136,11 @@ bool StoredTypes::TakeEnum(const Record& message) {
 bool StoredTypes::Add(const TypeInfo& description, std::vector<FieldInfo> fields,
                       std::span<const ValuePatch> defaults) {
   if (depth_ > kDeepestNesting || bytes_ > kMostBytesOfDefaults) return false;
+  const auto awaited = awaited_.extract(types_.size());
+  if (awaited && awaited.mapped().is_entry && !IsEntryType(fields)) return false;
   const Result<TypeInfo*> type =
-      owner_->AddType(description, std::move(fields), defaults, {.lenient = true});
+      owner_->AddType(description, std::move(fields), defaults, {.lenient = true},
+                      awaited ? awaited.mapped().type : nullptr);
   if (!type) return false;
   types_.push_back(*type);
   depths_.push_back(std::exchange(depth_, 0));

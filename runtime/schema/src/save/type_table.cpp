@@ -1,7 +1,10 @@
 #include "save/type_table.h"
 
+#include <algorithm>
+
 #include "save/format.h"
 #include "save/stored_fields.h"
+#include "warren/detail/cycles.h"
 #include "warren/detail/fields.h"
 #include "warren/value_patch.h"
 
@@ -28,23 +31,89 @@ std::uint32_t TypeTable::IndexOf(const TypeInfo& type, const TypeInfo* kept) {
   if (const auto found = by_types_.find({&type, kept}); found != by_types_.end()) {
     return found->second;
   }
-  WireWriter description;
-  description.TextField(TypeField::kName, type.full_name);
-  for (const std::string_view name : type.renamed_from)
-    description.TextField(TypeField::kRenamedFrom, name);
-  for (const FieldInfo& field : type.fields) {
+  std::vector<Subject> subjects = {{&type, kept}};
+  std::map<Subject, std::size_t> places = {{subjects[0], 0}};
+  Graph graph;
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    graph.emplace_back();
+    for (const Member& member : MembersOf(subjects[i])) {
+      if (member.inner.first == nullptr || by_types_.contains(member.inner)) continue;
+      const auto [place, is_new] = places.emplace(member.inner, subjects.size());
+      if (is_new) subjects.push_back(member.inner);
+      graph[i].push_back(place->second);
+    }
+  }
+  for (const std::vector<std::size_t>& cycle : GroupCycles(graph)) {
+    std::vector<Subject> group;
+    group.reserve(cycle.size());
+    for (const std::size_t place : cycle) group.push_back(subjects[place]);
+    AddGroup(InOrder(std::move(group)));
+  }
+  return by_types_.at(subjects[0]);
+}
+
+std::vector<TypeTable::Member> TypeTable::MembersOf(Subject subject) const {
+  const auto [type, kept] = subject;
+  std::vector<Member> members;
+  for (const FieldInfo& field : type->fields) {
     if (field.transient && !with_transient_) continue;
-    WriteField(description, type, field, kept != nullptr ? StoredTypeOf(*kept, field) : nullptr);
+    members.push_back(
+        {type, &field, {field.message, kept != nullptr ? StoredTypeOf(*kept, field) : nullptr}});
   }
   for (const FieldInfo& field : kept != nullptr ? kept->fields : std::span<const FieldInfo>()) {
-    if (IsUnknown(type, field.number)) WriteField(description, *kept, field, nullptr);
+    if (IsUnknown(*type, field.number)) members.push_back({kept, &field, {field.message, nullptr}});
   }
-  const auto [entry, is_new] = by_description_.emplace(description.Written(), count_);
+  return members;
+}
+
+std::vector<TypeTable::Subject> TypeTable::InOrder(std::vector<Subject> group) const {
+  if (group.size() == 1) return group;
+  std::stable_sort(group.begin(), group.end(),
+                   [](Subject a, Subject b) { return a.first->full_name < b.first->full_name; });
+  std::map<Subject, std::size_t> places;
+  for (const Subject& subject : group) places.emplace(subject, places.size());
+  Graph always_holds(group.size());
+  for (std::size_t i = 0; i < group.size(); ++i) {
+    for (const Member& member : MembersOf(group[i])) {
+      if (member.field->shape == FieldShape::kSingle && places.contains(member.inner)) {
+        always_holds[i].push_back(places[member.inner]);
+      }
+    }
+  }
+  std::vector<Subject> ordered;
+  for (const std::vector<std::size_t>& alone : GroupCycles(always_holds)) {
+    ordered.push_back(group[alone.front()]);
+  }
+  return ordered;
+}
+
+void TypeTable::AddGroup(std::span<const Subject> subjects) {
+  // No type has an index this high, so equal groups are described alike wherever they would go.
+  constexpr std::uint32_t kAnywhere = 1U << 31U;
+  const auto [entry, is_new] = by_description_.emplace(Describe(subjects, kAnywhere), count_);
   if (is_new) {
-    out_.TextField(SaveField::kTypes, entry->first);
-    by_name_.emplace(type.full_name, count_++);
+    for (const std::string& type : Describe(subjects, count_))
+      out_.TextField(SaveField::kTypes, type);
+    for (const Subject& subject : subjects) by_name_.emplace(subject.first->full_name, count_++);
   }
-  return by_types_[{&type, kept}] = entry->second;
+  std::uint32_t index = entry->second;
+  for (const Subject& subject : subjects) by_types_[subject] = index++;
+}
+
+std::vector<std::string> TypeTable::Describe(std::span<const Subject> subjects,
+                                             std::uint32_t first_index) {
+  Group group;
+  for (const Subject& subject : subjects) group[subject] = first_index++;
+  std::vector<std::string> descriptions;
+  for (const Subject& subject : subjects) {
+    WireWriter out;
+    out.TextField(TypeField::kName, subject.first->full_name);
+    for (const std::string_view name : subject.first->renamed_from)
+      out.TextField(TypeField::kRenamedFrom, name);
+    for (const Member& member : MembersOf(subject)) WriteField(out, member, group);
+    descriptions.emplace_back(out.Written());
+  }
+  return descriptions;
 }
 
 std::uint32_t TypeTable::IndexOfName(std::string_view name) {
@@ -56,8 +125,9 @@ std::uint32_t TypeTable::IndexOfName(std::string_view name) {
   return entry->second;
 }
 
-void TypeTable::WriteField(WireWriter& out, const TypeInfo& owner, const FieldInfo& field,
-                           const TypeInfo* kept) {
+void TypeTable::WriteField(WireWriter& out, const Member& member, const Group& group) {
+  const FieldInfo& field = *member.field;
+  const bool in_group = group.contains(member.inner);
   const FieldShape shape = field.shape == FieldShape::kArray ? FieldShape::kList : field.shape;
   const std::size_t start = out.Begin(TypeField::kMembers);
   WriteUnlessZero(out, MemberField::kNumber, field.number);
@@ -66,12 +136,12 @@ void TypeTable::WriteField(WireWriter& out, const TypeInfo& owner, const FieldIn
   WriteUnlessZero(out, MemberField::kShape, static_cast<std::uint32_t>(shape));
   WriteUnlessZero(out, MemberField::kBits, field.bits);
   if (field.kind == FieldKind::kMessage) {
-    WriteUnlessZero(out, MemberField::kType, IndexOf(*field.message, kept));
+    WriteUnlessZero(out, MemberField::kType, (in_group ? group : by_types_).at(member.inner));
   } else if (field.kind == FieldKind::kEnum) {
     WriteUnlessZero(out, MemberField::kType, IndexOfEnum(*field.enumeration));
   }
   WriteUnlessEmpty(out, MemberField::kOneof, field.oneof);
-  WriteDefault(out, owner, field);
+  if (!in_group) WriteDefault(out, *member.owner, field);
   for (const std::string_view name : field.renamed_from)
     out.TextField(MemberField::kRenamedFrom, name);
   out.End(start);
@@ -88,6 +158,7 @@ std::uint32_t TypeTable::IndexOfEnum(const EnumInfo& type) {
     description.End(start);
   }
   WriteUnlessZero(description, TypeField::kFlags, type.flags ? 1 : 0);
+  WriteUnlessZero(description, TypeField::kOpen, type.open ? 1 : 0);
   const auto [entry, is_new] = enums_.emplace(description.Written(), enums_.size());
   if (is_new) out_.TextField(SaveField::kEnums, entry->first);
   return entry->second;

@@ -19,6 +19,18 @@ inline constexpr ContainerOps kVectorOps = {
     nullptr,
 };
 
+template <class Box>
+inline constexpr ContainerOps kBoxOps = {
+    [](const void* box) -> std::size_t { return *static_cast<const Box*>(box) ? 1 : 0; },
+    [](const FieldInfo&, void* box, std::size_t size) {
+      if (size == 0) return static_cast<Box*>(box)->Reset();
+      static_cast<Box*>(box)->Mutable();
+    },
+    [](void* box, std::size_t) -> void* { return &static_cast<Box*>(box)->Mutable(); },
+    nullptr,
+    nullptr,
+};
+
 /// The C++ type that the entry table of a `std::map` field describes.
 template <class Map>
 using MapEntry = std::pair<typename Map::key_type, typename Map::mapped_type>;

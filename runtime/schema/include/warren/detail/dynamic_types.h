@@ -27,13 +27,17 @@ class DynamicTypes {
 
   const EnumInfo& AddEnum(const EnumInfo& description, std::vector<EnumValueInfo> values);
 
-  /// Adds a type whose fields' types were added before. `defaults` has one patch per field, which
+  /// A type that `recursive` fields may name before it is added. No value of it can be made yet.
+  TypeInfo* Declare();
+
+  /// Adds a type, or completes the `declared` one. The types of its fields were added before,
+  /// unless a field is `recursive`. `defaults` has one patch per field, which
   /// turns the field's zero into its default; it leaves the field itself absent. The caller may
   /// fill in `needs` afterwards, since those can form a cycle. Fails on a default that does not
   /// fit.
   Result<TypeInfo*> AddType(const TypeInfo& description, std::vector<FieldInfo> fields,
-                            std::span<const ValuePatch> defaults,
-                            const DecodeOptions& options = {});
+                            std::span<const ValuePatch> defaults, const DecodeOptions& options = {},
+                            TypeInfo* declared = nullptr);
 
   const FileInfo& AddFile(std::string_view name, std::vector<const TypeInfo*> types,
                           std::vector<const EnumInfo*> enums);

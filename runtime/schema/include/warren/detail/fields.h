@@ -18,13 +18,26 @@ std::size_t CountValues(ConstView message, const FieldInfo& field);
 /// Visits the address of each value that the field holds. A map's entries come in key order.
 void ForEachValue(ConstView message, const FieldInfo& field, FunctionRef<void(const void*)> visit);
 
-/// The address of a field that is not a list, an array or a map, present or not.
+/// The address of a field that is not a list, an array or a map, present or not. An empty
+/// `Box` gives the defaults of its type, which are shared.
 const void* ValueAddress(ConstView message, const FieldInfo& field);
+
+/// The same for writing, which fills an empty `Box`.
+void* MutableAddress(View message, const FieldInfo& field);
+
+using FieldTest = FunctionRef<bool(const FieldInfo&)>;
+
+/// Whether the type has a field, at any depth, that is `wanted`. With `enters`, it looks inside
+/// only the message fields that pass.
+bool HasField(const TypeInfo& type, FieldTest wanted, FieldTest enters = {});
+
+/// Whether the message is nested past `kMaxNesting`, so that `Decode` would refuse its bytes.
+bool NestsTooDeep(ConstView message);
 
 /// Reads one value, which is not a message, at an address given by the functions above.
 Scalar ReadScalar(const FieldInfo& field, const void* value);
 
-/// Overwrites `to` with `from`, which is of the same type.
+/// Overwrites `to` with `from`, which is of the same type and may be a part of it.
 void Assign(View to, ConstView from);
 
 /// Translates an entity reference. Null stays null without a call.

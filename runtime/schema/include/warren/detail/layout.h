@@ -12,7 +12,7 @@ namespace warren::detail {
 
 struct ComponentOps;
 
-/// Reaches the elements of a list or map that lives on the heap.
+/// Reaches the elements of a list or map that lives on the heap. A `Box` is a list of at most one.
 struct ContainerOps {
   std::size_t (*size)(const void* container);
   /// New elements hold their defaults. A `std::map` can only be resized to 0.
@@ -36,7 +36,7 @@ struct FieldLayout {
   /// Whether a string or bytes value is a `std::string`. Otherwise it is `char[max_size]`,
   /// `Bytes<max_size>` or, with `fixed_length`, `std::uint8_t[max_size]`.
   bool heap_text = false;
-  /// Null for single values and inline arrays.
+  /// Null for inline values and arrays.
   const ContainerOps* container = nullptr;
 };
 
