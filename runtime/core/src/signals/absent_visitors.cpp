@@ -15,7 +15,8 @@ void AddAbsentVisitors(WorldState& world, WorldImage& image) {
                             .entities = {absent.visit.trigger}});
   };
   for (const Visit& visit : signals->ended) {
-    if (image.number_of(visit.trigger) != 0) add({visit});
+    // A whole world has them on its root.
+    if (!image.whole && image.number_of(visit.trigger) != 0) add({visit});
   }
   for (const Entity visitor : signals->visitors) {
     const auto* state = world.api.Get<TriggerState>(visitor);
