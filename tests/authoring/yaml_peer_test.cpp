@@ -237,11 +237,11 @@ class YamlPeer : public testing::Test {
   void ExpectAgreement(const std::string& text) {
     const Peer peer(text);
     if (!peer.valid || !peer.comparable) return;
-    ++compared;
+    ++compared_;
     EXPECT_EQ(Ours(text), peer.tree) << "<<<" << text << ">>>";
   }
 
-  int compared = 0;
+  int compared_ = 0;
 
  private:
   int AddScalar(yaml_document_t& document, std::string text) {
@@ -278,12 +278,12 @@ class YamlPeer : public testing::Test {
 
 TEST_F(YamlPeer, WhatItWritesIsReadAlike) {
   for (int i = 0; i < Rounds(); ++i) ExpectAgreement(Emitted());
-  EXPECT_GT(compared, Rounds() / 2);
+  EXPECT_GT(compared_, Rounds() / 2);
 }
 
 TEST_F(YamlPeer, WhatPeopleTypeIsReadAlike) {
   for (int i = 0; i < Rounds(); ++i) ExpectAgreement(Typed());
-  EXPECT_GT(compared, Rounds() / 2);
+  EXPECT_GT(compared_, Rounds() / 2);
 }
 
 TEST_F(YamlPeer, JsonIsReadAlikeHoweverItIsSpaced) {

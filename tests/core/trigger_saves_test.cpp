@@ -220,6 +220,17 @@ TEST_F(TriggerSavesTest, AVisitEndsForASystemThatIsRenamedOrThatAnOldSaveDoesNot
   EXPECT_EQ(Count(plate), 0);
 }
 
+TEST_F(TriggerSavesTest, AVisitorThatIsNotPersistedExitsWhenTheWorldIsLoaded) {
+  const Entity spark = Make(root, Health{7}, Persistence{.persisted = false});
+  const Entity fire = Make(root, Cell{}, Persistence{.persisted = false});
+  Inside({{plate, hero}, {plate, spark}, {fire, hero}});
+  plate = FirstChild(FirstChild(Loaded(*SaveToMemory(world))));
+  EXPECT_THAT(Said(), ElementsAre("nobody weighs 7"));
+  EXPECT_EQ(Count(plate), 1);
+  Inside({});
+  EXPECT_EQ(Count(plate), 0);
+}
+
 TEST_F(TriggerSavesTest, AReportFinishesWhenAHandlerThrows) {
   const Entity ghost = Make(root, Health{-1});
   EXPECT_THROW(Inside({{plate, ghost}, {plate, hero}}), std::runtime_error);
