@@ -41,14 +41,7 @@ std::vector<std::string_view> OwnModelFolders(const ModuleInfo& module) {
 
 TemplateOptions OptionsOf(const ModuleInfo& module, std::span<const ModulePaths> overrides) {
   const detail::TemplateSources& built = module.sources;
-  TemplateOptions options = detail::OptionsOfBuild(built);
-  const auto name_folders = [&](const ModuleInfo& owner) {
-    for (const std::string_view folder : owner.sources.template_folders) {
-      options.module_names[std::string(folder)] = owner.name;
-    }
-  };
-  name_folders(module);
-  for (const ModuleInfo* dependency : module.dependencies) name_folders(*dependency);
+  TemplateOptions options = detail::OptionsOfBuild(module);
   for (const ModulePaths& given : overrides) {
     for (const std::string& folder : given.template_folders)
       options.module_names[folder] = given.module;

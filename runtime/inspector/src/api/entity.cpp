@@ -72,7 +72,7 @@ Json VerdictsJson(const World& world, Entity entity) {
 std::vector<TemplateOptions> SourcesOf(const World& world) {
   std::vector<TemplateOptions> all;
   for (const detail::ModuleInfo* module : detail::ModulesOf(world)) {
-    all.insert(all.begin(), detail::OptionsOfBuild(module->sources));
+    all.insert(all.begin(), detail::OptionsOfBuild(*module));
   }
   return all;
 }

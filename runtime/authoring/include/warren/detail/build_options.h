@@ -11,10 +11,11 @@ namespace warren::detail {
 bool SetLimit(std::string_view setting, TemplateLimits& limits);
 std::string LimitNames();
 
-/// What a module's templates were compiled with. `Sources` is core's `TemplateSources`, which this
+/// What a module's templates were compiled with. `Module` is core's `ModuleInfo`, which this
 /// library cannot name.
-template <class Sources>
-TemplateOptions OptionsOfBuild(const Sources& built) {
+template <class Module>
+TemplateOptions OptionsOfBuild(const Module& module) {
+  const auto& built = module.sources;
   TemplateOptions options = {
       .template_folders = {built.template_folders.begin(), built.template_folders.end()},
       .dependency_folders = {built.dependency_folders.begin(), built.dependency_folders.end()},
@@ -26,6 +27,13 @@ TemplateOptions OptionsOfBuild(const Sources& built) {
     options.importers[std::string(importer.substr(0, equals))] = importer.substr(equals + 1);
   }
   for (const std::string_view setting : built.limits) SetLimit(setting, options.limits);
+  const auto name_folders = [&](const Module& owner) {
+    for (const std::string_view folder : owner.sources.template_folders) {
+      options.module_names[std::string(folder)] = owner.name;
+    }
+  };
+  name_folders(module);
+  for (const Module* dependency : module.dependencies) name_folders(*dependency);
   return options;
 }
 
