@@ -46,5 +46,17 @@ TEST(LowMemoryTest, ALoadEitherFitsOrLeavesTheGameRunning) {
   }
 }
 
+TEST(LowMemoryTest, AWorldWhoseEntitiesHaveTakenAllMemoryCanEnd) {
+  std::optional<World> world(std::in_place, WorldOptions{.modules = {modules::kit()}});
+  const Entity level = world->Create(world->Root());
+  for (int i = 0; i < 5000; ++i)
+    world->Add(world->Create(level), Label{std::string(100, 'x'), {i}});
+  const std::size_t before = LiveAllocationCount();
+  LimitMemory(1024);
+  world.reset();
+  LimitMemory({});
+  EXPECT_LT(LiveAllocationCount(), before);
+}
+
 }  // namespace
 }  // namespace kit

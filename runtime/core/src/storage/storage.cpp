@@ -1,6 +1,7 @@
 #include "storage/storage.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "warren/detail/change_log.h"
 
@@ -22,7 +23,11 @@ Storage::Storage(const Schema& schema, WorldIndex& index)
 }
 
 void Storage::Clear() {
-  while (entities.HasChildren(kRootIndex)) Destroy(entities.LinksOf(kRootIndex).first_child);
+  // One at a time, so that what each frees makes room for the bookkeeping of the next.
+  for (EntityIndex entity = entities.FirstLeaf(kRootIndex); entity != kRootIndex;) {
+    const EntityIndex leaf = std::exchange(entity, entities.NextChildrenFirst(entity, kRootIndex));
+    Destroy(std::span(&leaf, 1));
+  }
   std::vector<ComponentStore*> stores;
   ForEachComponent(kRootIndex,
                    [&](ComponentStore& store, void* /*cell*/) { stores.push_back(&store); });

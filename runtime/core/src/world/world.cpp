@@ -20,7 +20,12 @@ World::~World() {
   // Whatever the observers captured may be gone already.
   state_->lifecycle.SilenceObservers();
   state_->activity = Activity::kCallback;
-  state_->lifecycle.Dismiss(state_->storage.ListSubtree(detail::kRootIndex));
+  // It makes no list of the entities, since memory may have run out.
+  const detail::Entities& entities = state_->storage.entities;
+  for (detail::EntityIndex entity = entities.FirstLeaf(detail::kRootIndex); entity != 0;
+       entity = entities.NextChildrenFirst(entity, detail::kRootIndex)) {
+    state_->lifecycle.Dismiss(std::span(&entity, 1));
+  }
   // The destructor of a RuntimeData may still use the world, so it goes while that is whole.
   state_->storage.Clear();
   state_->exceptions.ReportAll();
