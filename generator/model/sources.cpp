@@ -37,6 +37,17 @@ bool ReadIfPresent(const std::string& path, Source& source) {
   return true;
 }
 
+/// Nanopb ends a line at a lone carriage return too, which protoc does not.
+bool ReadOptionsIfPresent(const std::string& path, Source& source) {
+  if (!ReadIfPresent(path, source)) return false;
+  std::string text = std::move(source.text);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
+  SetText(source, std::move(text));
+  return true;
+}
+
 std::uint32_t CharactersBefore(std::string_view line, int protobuf_column) {
   std::uint32_t characters = 0;
   int column = 0;
@@ -95,7 +106,7 @@ const Source& Sources::OpenOptionsOf(const Source& schema) {
   if (!is_new || schema.origin != Source::Origin::kDisk) return entry->second;
   constexpr std::string_view kExtension = ".options";
   const std::string stem(WithoutProtoExtension(schema.path));
-  if (ReadIfPresent(Cat(stem, kExtension), entry->second)) return entry->second;
+  if (ReadOptionsIfPresent(Cat(stem, kExtension), entry->second)) return entry->second;
 
   // The extension may be in another case.
   const std::string folder = stem.substr(0, stem.rfind('/') + 1);
@@ -108,7 +119,7 @@ const Source& Sources::OpenOptionsOf(const Source& schema) {
       options_paths_[path.substr(0, path.size() - kExtension.size())] = path;
     }
   }
-  if (options_paths_.contains(stem)) ReadIfPresent(options_paths_[stem], entry->second);
+  if (options_paths_.contains(stem)) ReadOptionsIfPresent(options_paths_[stem], entry->second);
   return entry->second;
 }
 

@@ -37,6 +37,16 @@ radio.proto include:["a" ".h", 'b\x2eh'] decoder:"say \" # this"
               HasSubstr("#include \"a.h\"\n#include \"b.h\""));
 }
 
+TEST(OptionsFile, TakesEveryKindOfLineEnd) {
+  const Workspace workspace;
+  workspace.Write("a.proto", "syntax = 'proto3'; message A { int32 x = 1; int32 y = 2; }");
+  workspace.Write("a.options", "# Widths\rA.x int_size:8\r\nA.y int_size:16\r");
+  const auto loaded = generator::LoadSchemaFolders({workspace.Path(".")});
+  ASSERT_EQ(loaded.ToString(), "");
+  const auto fields = loaded->schema.Find(TypeIdOf("A"))->fields;
+  EXPECT_TRUE(fields[0].bits == 8 && fields[1].bits == 16);
+}
+
 TEST(Editions, GenerateOrAreNamedByTheOnlyError) {
   const Workspace workspace;
   workspace.Write("a.proto", "syntax = 'proto3'; import 'hp.proto'; message A { Hp hp = 1; }");

@@ -8,6 +8,7 @@
 #include "sample/tree_defaults.warren.h"
 #include "warren/codec.h"
 #include "warren/detail/fields.h"
+#include "warren/template.h"
 #include "warren/value_patch.h"
 
 namespace warren::test {
@@ -159,6 +160,26 @@ TEST(RecursiveMessage, NestsToTheLimitAndNoFurther) {
               HasSubstr("[W0309]"));
 }
 
+TEST(RecursiveMessage, ADamagedDescriptionOfItsTypesIsRefusedOrHarmless) {
+  using sample::trees::Behaviour;
+  const FileInfo* const files[] = {&sample::trees::warren_file_sample_trees};
+  const Schema schema = *Schema::Create(files);
+  const Behaviour tree = {.choice = {.options = {Behaviour()}}, .guards = {}};
+  Template compiled;
+  compiled.patch.nodes = {{.events = {{TypeOf<Behaviour>().id, Diff({}, tree)}}}};
+  RecordTypes(compiled, schema);
+  EXPECT_EQ(detail::CheckRecordedTypes(compiled, schema).ToString(), "");
+  int refused = 0;
+  for (char& byte : compiled.recorded_types) {
+    const char intact = byte;
+    // Shapes and the indices of types are small numbers.
+    for (byte = 0; byte < 6; ++byte)
+      refused += detail::CheckRecordedTypes(compiled, schema) ? 0 : 1;
+    byte = intact;
+  }
+  EXPECT_GT(refused, 0);
+}
+
 TEST(RecursiveMessage, TheCommandTakesItInTemplatesAndDescribesIt) {
   const Workspace project;
   project.Write("proto/g.proto", R"(syntax = "proto3"; package g.Components;
@@ -170,7 +191,8 @@ TEST(RecursiveMessage, TheCommandTakesItInTemplatesAndDescribesIt) {
 )");
   EXPECT_THAT(project.Warren({"show", "templates/A.yml"}).out, HasSubstr("text: Farewell"));
   EXPECT_THAT(project.Warren({"json-schema"}).out, HasSubstr("/g.Components.Dialogue\""));
-  EXPECT_EQ(project.Warren({"lock"}).status, 0);
+  EXPECT_EQ(project.Warren({"lock", "-o", "g.lock"}).status, 0);
+  EXPECT_EQ(project.Warren({"compat", "g.lock"}).status, 0);
 
   std::string deep = "Dialogue: ";
   for (std::uint32_t i = 0; i <= kMaxNesting; ++i) deep += "{otherwise: ";
