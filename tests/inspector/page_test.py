@@ -105,8 +105,8 @@ class Page(GameTest):
         self.browser.open(f"{self.game.address}#entity={self.crate}")
         self.browser.click("[data-field=route] button", "Set")
         self.browser.click("[data-field=detour] button", "Set")
-        wait_for(lambda: self.game.instance(self.crate, "Cargo")["value"]["route"]
-                 == {"cost": 0, "detour": {"cost": 0}}, "a detour")
+        wait_for(lambda: bool(self.game.instance(self.crate, "Cargo")["value"]["route"]
+                              == {"cost": 0, "detour": {"cost": 0}}), "a detour")
 
     def test_spawning_adding_and_copying_in_japanese(self) -> None:
         browser = self.browser
