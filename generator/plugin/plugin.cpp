@@ -82,7 +82,7 @@ std::vector<OutputFile> EmitSources(const Model& model) {
 }  // namespace
 
 Result<std::vector<OutputFile>> RunPlugin(std::string_view parameter,
-                                          detail::FunctionRef<void(Model&, Report&)> read) {
+                                          FunctionRef<void(Model&, Report&)> read) {
   Report report;
   const Parameters parameters = ParseParameters(parameter, report);
   // Protoc read even Warren's own schemas from the disk.

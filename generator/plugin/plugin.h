@@ -6,7 +6,7 @@
 
 #include "generator/model/model.h"
 #include "generator/model/report.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 namespace warren::generator {
 
@@ -18,6 +18,6 @@ struct OutputFile {
 /// All that protoc-gen-warren does but talk to protoc. `read` puts the request's files in a model.
 /// Any error means no output at all.
 Result<std::vector<OutputFile>> RunPlugin(std::string_view parameter,
-                                          detail::FunctionRef<void(Model&, Report&)> read);
+                                          FunctionRef<void(Model&, Report&)> read);
 
 }  // namespace warren::generator

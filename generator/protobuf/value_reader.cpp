@@ -136,7 +136,7 @@ Option OptionOf(const pb::Message& group, const FieldDescriptor* field, int inde
 }  // namespace
 
 void ReadOptionGroup(const pb::Message& group, std::vector<Option>& options,
-                     detail::FunctionRef<Place(const FieldDescriptor&, int)> locate) {
+                     FunctionRef<Place(const FieldDescriptor&, int)> locate) {
   for (const FieldDescriptor* field : SetFields(group)) {
     for (int i = 0; i < CountOf(group, field); ++i) {
       Option& option = options.emplace_back(OptionOf(group, field, i));

@@ -6,7 +6,7 @@
 
 #include "generator/model/model.h"
 #include "generator/model/report.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 namespace google::protobuf {
 class DescriptorPool;
@@ -19,16 +19,15 @@ namespace warren::generator {
 
 /// Adds the options that are set in one group, such as a `NanoPBOptions`. `locate` is given an
 /// option's field and the index of its value.
-void ReadOptionGroup(
-    const google::protobuf::Message& group, std::vector<Option>& options,
-    detail::FunctionRef<Place(const google::protobuf::FieldDescriptor&, int)> locate);
+void ReadOptionGroup(const google::protobuf::Message& group, std::vector<Option>& options,
+                     FunctionRef<Place(const google::protobuf::FieldDescriptor&, int)> locate);
 
 /// Reads the values that schemas hold: options, and defaults.
 class ValueReader {
  public:
   using Fields = std::unordered_map<const google::protobuf::FieldDescriptor*, const Field*>;
   /// Finds an option from its path within a descriptor's options.
-  using Locator = detail::FunctionRef<Place(const std::vector<int>&)>;
+  using Locator = FunctionRef<Place(const std::vector<int>&)>;
 
   explicit ValueReader(const google::protobuf::DescriptorPool& pool);
   ~ValueReader();

@@ -10,7 +10,7 @@
 #include "entities/flat_tree.h"
 #include "entities/library.h"
 #include "warren/authoring.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 namespace warren::authoring {
 
@@ -18,7 +18,7 @@ namespace warren::authoring {
 class Compiler {
  public:
   /// Hears each template that compiles, while its tree is still whole.
-  using Listener = detail::FunctionRef<void(const Template&, FlatTree&)>;
+  using Listener = FunctionRef<void(const Template&, FlatTree&)>;
 
   Compiler(const Schema& schema, const TemplateOptions& options);
 

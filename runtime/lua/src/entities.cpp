@@ -206,7 +206,7 @@ const EntityData* EntityAt(lua_State* lua, int index) {
   return static_cast<const EntityData*>(UserdataAt(lua, index, &kMetatableKey));
 }
 
-void ForEachEntityMet(lua_State* lua, detail::FunctionRef<void(EntityData&)> visit) {
+void ForEachEntityMet(lua_State* lua, FunctionRef<void(EntityData&)> visit) {
   lua_rawgetp(lua, LUA_REGISTRYINDEX, &kKnownKey);
   for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
     visit(*static_cast<EntityData*>(lua_touserdata(lua, -1)));

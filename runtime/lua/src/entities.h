@@ -3,8 +3,8 @@
 #include <lua.hpp>
 #include <span>
 
-#include "warren/detail/function_ref.h"
 #include "warren/entity.h"
+#include "warren/function_ref.h"
 
 namespace warren {
 class World;
@@ -30,7 +30,7 @@ const EntityData* EntityAt(lua_State* lua, int index);
 Entity CheckEntity(lua_State* lua, int index);
 
 /// Visits, in no order, the living entities that the script has met, and some of the dead.
-void ForEachEntityMet(lua_State* lua, detail::FunctionRef<void(EntityData&)> visit);
+void ForEachEntityMet(lua_State* lua, FunctionRef<void(EntityData&)> visit);
 /// Pushes a list of the entities, dead ones too, and counts them as met before any other.
 void PushEntitiesMet(lua_State* lua, std::span<const Entity> entities);
 

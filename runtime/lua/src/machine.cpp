@@ -90,7 +90,7 @@ void Machine::MakeThread() {
   stopped_.reset();
 }
 
-std::optional<Fault> Machine::Call(detail::FunctionRef<void(lua_State*)> body) {
+std::optional<Fault> Machine::Call(FunctionRef<void(lua_State*)> body) {
   const PlainLocale locale;
   // An error leaves a resumed thread's stack as it was, so even a passed limit has a line.
   if (thread_ == nullptr) MakeThread();
@@ -109,7 +109,7 @@ std::optional<Fault> Machine::Call(detail::FunctionRef<void(lua_State*)> body) {
   return {};
 }
 
-std::optional<Fault> Machine::Inspect(detail::FunctionRef<void(lua_State*)> body) {
+std::optional<Fault> Machine::Inspect(FunctionRef<void(lua_State*)> body) {
   const auto call = std::exchange(body_, {});
   const std::uint64_t budget = std::exchange(budget_, UINT64_MAX);
   const std::size_t refused = std::exchange(refused_, 0);

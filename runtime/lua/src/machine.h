@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 namespace warren {
 struct ScriptOptions;
@@ -49,10 +49,10 @@ class Machine {
 
   /// Runs `body`, which may raise Lua errors, with a full budget. After a fault the machine can
   /// only be inspected or destroyed.
-  std::optional<Fault> Call(detail::FunctionRef<void(lua_State*)> body);
+  std::optional<Fault> Call(FunctionRef<void(lua_State*)> body);
   /// Runs `body`, which must run none of the script's code, with no limits. It may be called
   /// during a call.
-  std::optional<Fault> Inspect(detail::FunctionRef<void(lua_State*)> body);
+  std::optional<Fault> Inspect(FunctionRef<void(lua_State*)> body);
 
   /// Counts work that is done outside the interpreter. Raises once any limit has been passed.
   void Charge(lua_State* lua, std::uint64_t instructions) {
@@ -87,7 +87,7 @@ class Machine {
   [[noreturn]] void Stop(lua_State* lua);
 
   const ScriptOptions& options_;
-  detail::FunctionRef<void(lua_State*)> body_;
+  FunctionRef<void(lua_State*)> body_;
   std::uint64_t budget_ = 0;
   std::size_t used_ = 0;
   /// The size of a block that was refused, until Lua collects its garbage and gets it after all.

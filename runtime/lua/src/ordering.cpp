@@ -55,7 +55,7 @@ bool HasOrder(lua_State* lua, int key) {
   return type != LUA_TFUNCTION && type != LUA_TTHREAD;
 }
 
-lua_Integer PushOrderedKeys(lua_State* lua, int table, detail::FunctionRef<bool()> wanted) {
+lua_Integer PushOrderedKeys(lua_State* lua, int table, FunctionRef<bool()> wanted) {
   constexpr std::uint64_t kCostOfKey = 20;
   table = lua_absindex(lua, table);
   std::vector<std::pair<Rank, lua_Integer>> ranks;

@@ -2,7 +2,7 @@
 
 #include <lua.hpp>
 
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 // Lua's own order of keys depends on addresses and the clock. This one is the same in every run:
 // numbers, strings and booleans by value, then entities as they were met and tables as they were
@@ -13,7 +13,7 @@ bool HasOrder(lua_State* lua, int key);
 
 /// Pushes a list of the table's keys, and returns its length. `wanted` is asked about each, with
 /// the key and its value at the top.
-lua_Integer PushOrderedKeys(lua_State* lua, int table, detail::FunctionRef<bool()> wanted = {});
+lua_Integer PushOrderedKeys(lua_State* lua, int table, FunctionRef<bool()> wanted = {});
 
 /// Replaces the list of keys and the table at the top by a function that steps through the entries.
 void MakeIterator(lua_State* lua);

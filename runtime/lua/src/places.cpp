@@ -42,7 +42,7 @@ ConstView BaseOf(ConstView event) {
   return {*event.type->base, detail::ValueAddress(event, event.type->fields.front())};
 }
 
-void ForEachField(ConstView message, detail::FunctionRef<void(ConstView, const FieldInfo&)> visit) {
+void ForEachField(ConstView message, FunctionRef<void(ConstView, const FieldInfo&)> visit) {
   for (const FieldInfo& field : message.type->fields) {
     if (field.number == kBaseFieldNumber) {
       ForEachField(BaseOf(message), visit);

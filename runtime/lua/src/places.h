@@ -55,7 +55,7 @@ inline ConstView DefaultsOf(const TypeInfo& type) { return {type, type.layout.de
 ConstView BaseOf(ConstView event);
 
 /// Visits each field of the message and of its bases, with the part that declares it.
-void ForEachField(ConstView message, detail::FunctionRef<void(ConstView, const FieldInfo&)> visit);
+void ForEachField(ConstView message, FunctionRef<void(ConstView, const FieldInfo&)> visit);
 /// The field that the Lua string at `index` names in a message of `type` at `place`, or an error.
 const FieldInfo& FieldNamed(lua_State* lua, int index, const TypeInfo& type, const Place& place);
 /// The message, or the base of it that declares the field.

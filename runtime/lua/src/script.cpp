@@ -43,7 +43,7 @@ void CheckEntryPoints(lua_State* lua) {
 
 }  // namespace
 
-std::optional<Fault> Script::Run(detail::FunctionRef<void(lua_State*)> body) {
+std::optional<Fault> Script::Run(FunctionRef<void(lua_State*)> body) {
   try {
     std::optional<Fault> fault = Call(body);
     earlier.Forget();

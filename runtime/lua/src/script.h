@@ -52,7 +52,7 @@ class Script : public Machine {
   std::map<const lua_State*, std::uint64_t> resumes;
 
  private:
-  std::optional<Fault> Run(detail::FunctionRef<void(lua_State*)> body);
+  std::optional<Fault> Run(FunctionRef<void(lua_State*)> body);
 
   World& world_;
   Entity self_;

@@ -181,7 +181,7 @@ void Slot::Report(const Code& code, const Fault& fault, std::string_view outcome
 }
 
 void UseSlot(RuntimeData<ScriptComponent>& data, Entity entity, Host* on_root,
-             detail::FunctionRef<void(Slot&)> call) {
+             FunctionRef<void(Slot&)> call) {
   try {
     Slot& slot = data.GetSlot();
     if (!slot.IsBound()) {

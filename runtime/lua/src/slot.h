@@ -66,6 +66,6 @@ class Slot {
 /// Calls the entity's slot, bound. If memory runs out, the host reports it and nothing is thrown,
 /// since the world would need memory to hold an exception for each script. `on_root` may be null.
 void UseSlot(RuntimeData<ScriptComponent>& data, Entity entity, Host* on_root,
-             detail::FunctionRef<void(Slot&)> call);
+             FunctionRef<void(Slot&)> call);
 
 }  // namespace warren::lua

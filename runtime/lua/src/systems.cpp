@@ -74,8 +74,7 @@ class RunScripts : public System {
   }
 
  private:
-  static void Use(const Inputs& inputs, Outputs& outputs,
-                  detail::FunctionRef<void(lua::Slot&)> call) {
+  static void Use(const Inputs& inputs, Outputs& outputs, FunctionRef<void(lua::Slot&)> call) {
     lua::Host* host =
         inputs.host.Exists() ? inputs.host.Force().GetRuntimeData().host.get() : nullptr;
     lua::UseSlot(outputs.script.GetRuntimeData(), *inputs.self, host, call);

@@ -81,7 +81,7 @@ View FollowToWrite(lua_State* lua, ConstView component, const Place& place) {
 }
 
 /// Lets `write` change what the view stands for, and records the change if it returns.
-void Change(lua_State* lua, const ViewData& view, detail::FunctionRef<void(Writer&, View)> write) {
+void Change(lua_State* lua, const ViewData& view, FunctionRef<void(Writer&, View)> write) {
   Script& script = Script::Of(lua);
   const ViewNode& node = *view.node;
   if (node.entity != script.Self()) {
@@ -104,8 +104,7 @@ void Change(lua_State* lua, const ViewData& view, detail::FunctionRef<void(Write
 
 /// Lets `write` replace `old`, which the node at the top stands for, by the value at `value`. The
 /// node's views then show the old one, so that `a[1], a[2] = a[2], a[1]` swaps.
-void ReplaceUnderViews(lua_State* lua, ConstView old, int value,
-                       detail::FunctionRef<void()> write) {
+void ReplaceUnderViews(lua_State* lua, ConstView old, int value, FunctionRef<void()> write) {
   const int node = lua_gettop(lua);
   const ViewData* source = ViewAt(lua, value);
   const bool same = source != nullptr && source->node == &NodeAt(lua, node) &&
@@ -170,7 +169,7 @@ int Assign(lua_State* lua) {
   constexpr int kValue = 3;
   const ViewNode& node = *This(lua).node;
   Change(lua, This(lua), [&](Writer& writer, View message) {
-    const auto replace = [&](const Place& place, bool viewable, detail::FunctionRef<void()> write) {
+    const auto replace = [&](const Place& place, bool viewable, FunctionRef<void()> write) {
       if (!viewable || !PushSharedNode(lua, PushNodeOf(lua, 1), place, kKey)) return write();
       ReplaceUnderViews(lua, StepInto(lua, message, place), kValue, write);
     };

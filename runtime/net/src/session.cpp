@@ -32,7 +32,7 @@ Session::~Session() {
   if (world_.Has<NetworkSession>(world_.Root())) world_.Remove<NetworkSession>(world_.Root());
 }
 
-void Session::Run(std::string_view call, detail::FunctionRef<void()> work) {
+void Session::Run(std::string_view call, FunctionRef<void()> work) {
   if (running_ || !detail::WorldEdit::IsPossible(world_)) return world_.Report(NotNow(call));
   // The game's callbacks may throw.
   const std::unique_ptr<bool, void (*)(bool*)> reset(&running_, [](bool* flag) { *flag = false; });

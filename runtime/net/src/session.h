@@ -32,7 +32,7 @@ class Session {
   ~Session();
 
   /// Calls `work`, or reports why that cannot be done now.
-  void Run(std::string_view call, detail::FunctionRef<void()> work);
+  void Run(std::string_view call, FunctionRef<void()> work);
   /// Writes the root's `NetworkSession`, adding it again if a load has removed it.
   void Publish(ClientId self, ClientId sender);
   /// The network events since the last call.

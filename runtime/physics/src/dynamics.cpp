@@ -108,13 +108,13 @@ Dynamics::~Dynamics() {
 }
 
 void Dynamics::ForEachNear(const btVector3& low, const btVector3& high,
-                           detail::FunctionRef<void(Body&)> visit) {
+                           FunctionRef<void(Body&)> visit) {
   struct Visitor final : btBroadphaseAabbCallback {
     bool process(const btBroadphaseProxy* proxy) override {
       visit(Body::Of(proxy));
       return true;
     }
-    detail::FunctionRef<void(Body&)> visit;
+    FunctionRef<void(Body&)> visit;
   } visitor;
   visitor.visit = visit;
   broadphase.aabbTest(low, high, visitor);

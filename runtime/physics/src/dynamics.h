@@ -41,8 +41,7 @@ class Dynamics final : private DynamicsParts, public btDiscreteDynamicsWorld {
 
   void Step(float seconds);
   /// Calls `visit` with each body whose bounds meet the box.
-  void ForEachNear(const btVector3& low, const btVector3& high,
-                   detail::FunctionRef<void(Body&)> visit);
+  void ForEachNear(const btVector3& low, const btVector3& high, FunctionRef<void(Body&)> visit);
 
  private:
   /// A body that must not move for the whole of a step.

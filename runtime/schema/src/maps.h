@@ -1,7 +1,7 @@
 #pragma once
 
 #include "slots.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 // Map fields, whether they are inline arrays of entries or containers on the heap.
 namespace warren::detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "warren/detail/envelope.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 #include "wire.h"
 
 namespace warren::detail {

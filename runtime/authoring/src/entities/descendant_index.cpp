@@ -111,7 +111,7 @@ DraftPtr& DescendantIndex::OwnAncestors(Id id) {
   return pointer(id);
 }
 
-void DescendantIndex::Edit(Id id, detail::FunctionRef<bool(DraftPtr&)> edit) {
+void DescendantIndex::Edit(Id id, FunctionRef<bool(DraftPtr&)> edit) {
   DraftPtr& draft = OwnAncestors(id);
   const std::string_view name = draft->name;
   const std::size_t size = draft->size;

@@ -10,7 +10,7 @@
 
 #include "entities/draft.h"
 #include "entities/entity_spec.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 namespace warren::authoring {
 
@@ -27,7 +27,7 @@ class DescendantIndex {
 
   /// Lets `edit` change or replace the descendant, which may still be shared. It returns whether it
   /// changed anything further down.
-  void Edit(Id id, detail::FunctionRef<bool(DraftPtr&)> edit);
+  void Edit(Id id, FunctionRef<bool(DraftPtr&)> edit);
 
   /// Where a selector that finds nothing goes astray, for a suggestion.
   struct Miss {

@@ -30,8 +30,8 @@ bool SameValue(const FieldInfo& field, const void* a, const void* b) {
          std::bit_cast<std::uint64_t>(std::get<double>(second));
 }
 
-using DifferenceVisitor = detail::FunctionRef<void(const std::string& path, const FieldInfo& field,
-                                                   ConstView before, ConstView after)>;
+using DifferenceVisitor = FunctionRef<void(const std::string& path, const FieldInfo& field,
+                                           ConstView before, ConstView after)>;
 
 /// Visits each differing field with the two messages that hold it.
 void ForEachDifference(ConstView before, ConstView after, const std::string& prefix,

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "values/piece.h"
-#include "warren/detail/function_ref.h"
 #include "warren/detail/json.h"
+#include "warren/function_ref.h"
 
 namespace warren::authoring {
 
@@ -16,11 +16,11 @@ struct ValuePrinter {
   Json Element(const FieldInfo& field, const void* value) const;
 
   /// Spells a reference that is not null.
-  detail::FunctionRef<std::string(Entity)> path = {};
+  FunctionRef<std::string(Entity)> path = {};
   /// When set, a field that is not among these is left out.
   const Origins* only = nullptr;
   /// When set, it is called for each scalar, list and map, and may comment on it.
-  detail::FunctionRef<void(const std::string& path, Json& value)> annotate = {};
+  FunctionRef<void(const std::string& path, Json& value)> annotate = {};
   /// Leaves out an unset optional field, and prints an empty map as `[]`, which empties one.
   bool exact = false;
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "values/value_context.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 namespace warren::authoring {
 
@@ -14,7 +14,7 @@ namespace warren::authoring {
 /// value is reported and left out.
 class ValueReader {
  public:
-  using Resolver = detail::FunctionRef<Entity(const YamlNode& path)>;
+  using Resolver = FunctionRef<Entity(const YamlNode& path)>;
 
   explicit ValueReader(ValueContext& context) : context_(context) {}
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "warren/detail/binder.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 #include "warren/lookups.h"
 #include "warren/value.h"
 
@@ -140,7 +140,7 @@ class CachedQuery {
  public:
   /// Visits the entities that match. `visit` may use `World::Modify` and send events; to change the
   /// world's structure, loop over `Entities()`.
-  void ForEach(detail::FunctionRef<void(const QueryRow&)> visit) const;
+  void ForEach(FunctionRef<void(const QueryRow&)> visit) const;
   std::vector<Entity> Entities() const;
   std::size_t Count() const;
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 #include "warren/terms.h"
 
 namespace warren {

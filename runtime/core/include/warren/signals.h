@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 #include "warren/math_types.h"
 #include "warren/result.h"
 #include "warren/signals.warren.h"
@@ -67,6 +67,6 @@ Status ReportContacts(World& world, std::span<const Contact> contacts);
 /// exclusive system.
 Status AnswerRaycasts(
     World& world,
-    detail::FunctionRef<void(const AsyncRaycastRequest& ray, std::vector<RaycastHit>& hits)> cast);
+    FunctionRef<void(const AsyncRaycastRequest& ray, std::vector<RaycastHit>& hits)> cast);
 
 }  // namespace warren

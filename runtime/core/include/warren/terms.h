@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "warren/detail/binder.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 #include "warren/lookups.h"
 
 // The members of a system's `Inputs` and `Outputs` that reach one component. They, and whatever

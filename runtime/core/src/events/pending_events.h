@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "warren/detail/function_ref.h"
 #include "warren/detail/world_image.h"
+#include "warren/function_ref.h"
 
 namespace warren::detail {
 

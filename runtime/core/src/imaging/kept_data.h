@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "storage/component_store.h"
-#include "warren/detail/function_ref.h"
 #include "warren/detail/world_image.h"
+#include "warren/function_ref.h"
 
 namespace warren::detail {
 

@@ -53,7 +53,7 @@ QueryFilter& QueryFilter::Where(std::function<bool(const QueryRow&)> predicate) 
 
 CachedQuery::CachedQuery(std::shared_ptr<detail::QueryState> state) : state_(std::move(state)) {}
 
-void CachedQuery::ForEach(detail::FunctionRef<void(const QueryRow&)> visit) const {
+void CachedQuery::ForEach(FunctionRef<void(const QueryRow&)> visit) const {
   // The copy keeps the query alive should `visit` drop the last other one.
   if (const std::shared_ptr<detail::QueryState> state = state_) state->ForEach(visit);
 }

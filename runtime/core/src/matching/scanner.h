@@ -6,7 +6,7 @@
 
 #include "matching/matcher.h"
 #include "warren/detail/binder.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 namespace warren::detail {
 

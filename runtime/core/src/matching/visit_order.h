@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "matching/matcher.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 namespace warren::detail {
 

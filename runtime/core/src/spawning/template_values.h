@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "spawning/prefab.h"
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 #include "world/lifecycle.h"
 
 // Gives a template's values, whose references are node numbers, to the entities of one spawn.

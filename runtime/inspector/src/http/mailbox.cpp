@@ -4,7 +4,7 @@
 
 namespace warren::inspector {
 
-bool Mailbox::Call(detail::FunctionRef<void()> work, std::chrono::milliseconds patience) {
+bool Mailbox::Call(FunctionRef<void()> work, std::chrono::milliseconds patience) {
   Job job = {work};
   std::unique_lock lock(mutex_);
   jobs_.push_back(&job);

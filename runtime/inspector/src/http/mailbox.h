@@ -6,7 +6,7 @@
 #include <deque>
 #include <mutex>
 
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 namespace warren::inspector {
 
@@ -15,7 +15,7 @@ class Mailbox {
  public:
   /// Waits until the game's thread has run `work`. False when it has not started within `patience`,
   /// or the mailbox is closed: then it never runs.
-  bool Call(detail::FunctionRef<void()> work, std::chrono::milliseconds patience);
+  bool Call(FunctionRef<void()> work, std::chrono::milliseconds patience);
 
   /// Runs the work that is waiting, after waiting at most `wait` for there to be some.
   void Serve(std::chrono::milliseconds wait);
@@ -26,7 +26,7 @@ class Mailbox {
   struct Job {
     enum class Stage : std::uint8_t { kWaiting, kRunning, kDone };
 
-    detail::FunctionRef<void()> work;
+    FunctionRef<void()> work;
     Stage stage = Stage::kWaiting;
   };
 

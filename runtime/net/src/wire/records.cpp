@@ -51,7 +51,7 @@ void SayGoodbye(Transport& transport, Transport::Peer peer, const Departure& dep
 }
 
 Fault ForEachRecord(std::string_view bytes,
-                    detail::FunctionRef<Fault(std::uint32_t, std::string_view)> visit) {
+                    FunctionRef<Fault(std::uint32_t, std::string_view)> visit) {
   pb_istream_t stream =
       pb_istream_from_buffer(reinterpret_cast<const pb_byte_t*>(bytes.data()), bytes.size());
   while (stream.bytes_left != 0) {

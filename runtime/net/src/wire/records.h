@@ -40,7 +40,7 @@ void SayGoodbye(Transport& transport, Transport::Peer peer, const Departure& dep
 
 /// Visits each length-delimited field of a message, up to the first fault.
 Fault ForEachRecord(std::string_view bytes,
-                    detail::FunctionRef<Fault(std::uint32_t, std::string_view)> visit);
+                    FunctionRef<Fault(std::uint32_t, std::string_view)> visit);
 
 /// In the values that these take and give, an entity reference's bits are a `NetworkId`.
 inline Entity AsReference(NetworkId id) { return Entity::FromBits(id); }

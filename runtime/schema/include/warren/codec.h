@@ -4,8 +4,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include "warren/detail/function_ref.h"
 #include "warren/entity.h"
+#include "warren/function_ref.h"
 #include "warren/result.h"
 #include "warren/value.h"
 
@@ -13,7 +13,7 @@ namespace warren {
 
 /// Borrows a callable from `Entity` to `Entity`. A temporary is refused, since options that have a
 /// name would outlive it.
-class ReferenceTranslator : public detail::FunctionRef<Entity(Entity)> {
+class ReferenceTranslator : public FunctionRef<Entity(Entity)> {
  public:
   ReferenceTranslator() = default;
   ReferenceTranslator(FunctionRef borrowed) : FunctionRef(borrowed) {}

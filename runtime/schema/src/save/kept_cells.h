@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "save/type_table.h"
-#include "warren/detail/function_ref.h"
 #include "warren/detail/world_image.h"
+#include "warren/function_ref.h"
 
 namespace warren::detail::save {
 

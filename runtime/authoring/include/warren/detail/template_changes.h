@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "warren/detail/function_ref.h"
 #include "warren/entity.h"
+#include "warren/function_ref.h"
 #include "warren/schema.h"
 #include "warren/value.h"
 

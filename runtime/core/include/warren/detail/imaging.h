@@ -1,7 +1,7 @@
 #pragma once
 
-#include "warren/detail/function_ref.h"
 #include "warren/detail/world_image.h"
+#include "warren/function_ref.h"
 #include "warren/world.h"
 
 // Takes a world apart and puts it together again, for saves.

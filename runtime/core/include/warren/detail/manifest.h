@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "warren/detail/function_ref.h"
 #include "warren/detail/term_spec.h"
+#include "warren/function_ref.h"
 #include "warren/module.h"
 #include "warren/patch.h"
 #include "warren/result.h"

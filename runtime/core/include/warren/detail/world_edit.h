@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 #include "warren/world.h"
 
 namespace warren::detail {

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "warren/detail/function_ref.h"
 #include "warren/field_access.h"
+#include "warren/function_ref.h"
 
 // Unchecked primitives for code that walks reflection tables.
 namespace warren::detail {

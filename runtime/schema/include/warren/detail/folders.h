@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "warren/detail/function_ref.h"
+#include "warren/function_ref.h"
 
 namespace warren::detail {
 

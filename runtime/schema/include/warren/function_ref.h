@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-namespace warren::detail {
+namespace warren {
 
 template <class Signature>
 class FunctionRef;
@@ -28,4 +28,4 @@ class FunctionRef<R(Args...)> {
   R (*call_)(const void*, Args...) = nullptr;
 };
 
-}  // namespace warren::detail
+}  // namespace warren
