@@ -30,6 +30,8 @@ warren_test(authoring_without_gltf_test
   SOURCES without_gltf_test.cpp ${authoring_source}/models/gltf_absent.cpp
   LIBRARIES authoring_workshop)
 target_include_directories(authoring_without_gltf_test PRIVATE ${authoring_source})
+# A linker may take the library's object too, for an inline function that it shares with others.
+target_link_options(authoring_without_gltf_test PRIVATE LINKER:--allow-multiple-definition)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libyaml REQUIRED IMPORTED_TARGET yaml-0.1)

@@ -63,7 +63,7 @@ Point PointOf(const Content& content, std::span<const std::uint32_t> axes) {
 
 /// How points have moved along each axis, and how far most stray from that.
 struct Drift {
-  Drift(const Plot& plot, std::vector<Point> moves) {
+  Drift(const Plot& plot, const std::vector<Point>& moves) {
     for (std::size_t axis = 0; axis < kAxisCount; ++axis) {
       std::vector<double> along;
       for (const Point& move : moves) along.push_back(move[axis]);
