@@ -40,6 +40,24 @@ TEST_F(SchemaTest, TypesAreSortedAndARepeatedFileCountsOnce) {
   EXPECT_EQ(std::vector(schema.Types().begin(), schema.Types().end()), (std::vector{&a, &b}));
 }
 
+TEST_F(SchemaTest, NeedsAreListedBreadthFirstEachOnceAndWithoutTheTypeItself) {
+  TypeInfo& tank = Add("game.Tank");
+  TypeInfo& gun = Add("game.Gun");
+  TypeInfo& hull = Add("game.Hull");
+  TypeInfo& ammo = Add("game.Ammo");
+  using Types = std::vector<const TypeInfo*>;
+  tank.needs = types_.Keep(Types{&gun, &hull});
+  gun.needs = types_.Keep(Types{&ammo, &tank, &hull});
+  const Schema schema = *Index();
+  const auto needs = [&](const TypeInfo& type) {
+    return Types(schema.NeedsOf(type).begin(), schema.NeedsOf(type).end());
+  };
+  EXPECT_EQ(needs(tank), (Types{&gun, &hull, &ammo}));
+  EXPECT_EQ(needs(gun), (Types{&ammo, &tank, &hull}));
+  EXPECT_EQ(needs(ammo), Types());
+  EXPECT_TRUE(Schema().NeedsOf(tank).empty());
+}
+
 TEST_F(SchemaTest, TheFirstRuleThatMatchesDecides) {
   Add("game.GunComponent", {"old.CannonComponent", "old.Shield"});
   Add("game.ShieldComponent");

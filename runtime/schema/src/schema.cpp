@@ -64,6 +64,17 @@ bool CanNameEntities(const TypeInfo& type) {
   });
 }
 
+std::vector<const TypeInfo*> ReachNeeds(const TypeInfo& type) {
+  std::vector<const TypeInfo*> found = {&type};
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    for (const TypeInfo* needed : found[i]->needs) {
+      if (std::find(found.begin(), found.end(), needed) == found.end()) found.push_back(needed);
+    }
+  }
+  found.erase(found.begin());
+  return found;
+}
+
 }  // namespace
 
 struct Schema::Index {
@@ -71,6 +82,7 @@ struct Schema::Index {
   std::vector<const EnumInfo*> enums;
   std::unordered_map<TypeId, const TypeInfo*> by_id;
   std::unordered_multimap<std::string_view, const TypeInfo*> by_name;
+  std::unordered_map<const TypeInfo*, std::vector<const TypeInfo*>> needs;
 };
 
 Schema::Schema() : index_(std::make_shared<Index>()) {}
@@ -100,6 +112,7 @@ Result<Schema> Schema::Create(std::span<const FileInfo* const> files) {
     for (const std::string_view name : Spellings(type->full_name)) {
       index->by_name.emplace(name, type);
     }
+    if (!type->needs.empty()) index->needs.emplace(type, ReachNeeds(*type));
   }
   for (const TypeInfo* type : index->types) {
     for (const std::string_view old_name : type->renamed_from) {
@@ -126,6 +139,13 @@ Result<Schema> Schema::Create(std::span<const FileInfo* const> files) {
 const TypeInfo* Schema::Find(TypeId id) const {
   const auto found = index_->by_id.find(id);
   return found == index_->by_id.end() ? nullptr : found->second;
+}
+
+std::span<const TypeInfo* const> Schema::NeedsOf(const TypeInfo& type) const {
+  if (type.needs.empty()) return {};
+  const auto found = index_->needs.find(&type);
+  if (found == index_->needs.end()) return {};
+  return found->second;
 }
 
 std::vector<const TypeInfo*> Schema::Candidates(std::string_view name, TypeKind kind) const {

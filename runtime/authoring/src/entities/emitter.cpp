@@ -116,19 +116,15 @@ class Emitter {
   }
 
   void AddNeeded(const Draft& draft, NodePatch& node) {
-    std::vector<const TypeInfo*> held;
-    for (const Draft::Component& each : draft.components) {
-      if (each.revision != nullptr && !each.type->needs.empty()) held.push_back(each.type);
-    }
-    for (std::size_t i = 0; i < held.size(); ++i) {
-      for (const TypeInfo* needed : held[i]->needs) {
+    for (const Draft::Component& held : draft.components) {
+      if (held.revision == nullptr) continue;
+      for (const TypeInfo* needed : context_.schema.NeedsOf(*held.type)) {
         if (Find(node, *needed) != nullptr) continue;
         Add(node, *needed).values = {DefaultsOf(*needed)};
-        held.push_back(needed);
         for (const Draft::Component& each : draft.components) {
           if (each.type != needed) continue;
           context_.reporter.Warning(code::kStillNeeded, *each.removal,
-                                    Cat(held[i]->name, " needs ", needed->name,
+                                    Cat(held.type->name, " needs ", needed->name,
                                         ", which is added again with its defaults; remove both"));
         }
       }

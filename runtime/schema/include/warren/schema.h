@@ -35,6 +35,10 @@ class Schema {
   /// The only candidate, or an error that lists the candidates or suggests a near name.
   Result<const TypeInfo*> Resolve(std::string_view name, TypeKind kind) const;
 
+  /// Every component that `type.needs` reaches, breadth first, each once and without `type` itself.
+  /// Empty for a type that is not in this schema.
+  std::span<const TypeInfo* const> NeedsOf(const TypeInfo& type) const;
+
   /// The component that names entities: what `Identifier` resolves to, if that has a string field
   /// called `name`. Otherwise null.
   const TypeInfo* Identifier() const { return identifier_; }
