@@ -6,7 +6,7 @@
 #include "generator/emit/printer.h"
 #include "generator/model/cpp_names.h"
 #include "warren/detail/field_kinds.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::generator {
 namespace {
@@ -64,7 +64,7 @@ std::string RealLiteral(FieldKind kind, double value) {
                std::isnan(value) ? ">::quiet_NaN()" : ">::infinity()");
   }
   if (kind == FieldKind::kDouble) return DoubleLiteral(value);
-  return WithPoint(detail::FormatNumber(static_cast<float>(value))) + "f";
+  return WithPoint(FormatNumber(static_cast<float>(value))) + "f";
 }
 
 std::string TextLiteral(const Field& field, const std::string& text) {
@@ -205,6 +205,6 @@ bool StartsAsZero(const Field& field) {
   return field.initial.empty() && (field.message == nullptr || !field.message->HasShadow());
 }
 
-std::string DoubleLiteral(double value) { return WithPoint(detail::FormatNumber(value)); }
+std::string DoubleLiteral(double value) { return WithPoint(FormatNumber(value)); }
 
 }  // namespace warren::generator

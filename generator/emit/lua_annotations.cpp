@@ -5,7 +5,7 @@
 #include <map>
 
 #include "generator/model/strings.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::generator {
 namespace {
@@ -128,13 +128,13 @@ std::string TypeOfValue(const FieldInfo& field) {
 
 std::string TypeOfField(const FieldInfo& field) {
   const bool map = field.shape == FieldShape::kMap;
-  const FieldInfo& values = map ? *detail::FindField(*field.message, 2) : field;
+  const FieldInfo& values = map ? *FindField(*field.message, 2) : field;
   std::string type = TypeOfValue(values);
   if (field.shape == FieldShape::kSingle || field.shape == FieldShape::kOptional) return type;
   if (values.kind == FieldKind::kEntity) type = Cat("(", type, "|false)");
   if (field.shape == FieldShape::kOneof) return type;
   if (!map) return type + "[]";
-  return Cat("table<", TypeOfValue(*detail::FindField(*field.message, 1)), ", ", type, ">");
+  return Cat("table<", TypeOfValue(*FindField(*field.message, 1)), ", ", type, ">");
 }
 
 using TypeSet = std::map<std::string_view, const TypeInfo*>;
@@ -144,7 +144,7 @@ void Reach(const TypeInfo& type, TypeSet& types) {
   if (!types.emplace(type.full_name, &type).second) return;
   for (const FieldInfo& field : type.fields) {
     const bool map = field.shape == FieldShape::kMap;
-    const FieldInfo& values = map ? *detail::FindField(*field.message, 2) : field;
+    const FieldInfo& values = map ? *FindField(*field.message, 2) : field;
     if (values.kind == FieldKind::kMessage) Reach(*values.message, types);
   }
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::generator {
 namespace {
@@ -103,7 +103,7 @@ void Printer::WriteUnbroken(std::size_t indent, std::string_view line) {
 }
 
 std::string Quote(std::string_view bytes) {
-  const bool is_text = detail::IsValidUtf8(bytes);
+  const bool is_text = IsValidUtf8(bytes);
   std::string literal = "\"";
   for (const char c : bytes) {
     const auto byte = static_cast<unsigned char>(c);

@@ -1,7 +1,7 @@
 #include "generator/emit/schema_text.h"
 
 #include "generator/emit/printer.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::generator {
 namespace {
@@ -36,8 +36,8 @@ std::string ValueText(const Field& field, const Constant& value) {
   if (const auto* truth = std::get_if<bool>(&scalar)) return *truth ? "true" : "false";
   if (const auto* natural = std::get_if<std::uint64_t>(&scalar)) return Cat(*natural);
   if (const auto* real = std::get_if<double>(&scalar)) {
-    return field.info.kind == FieldKind::kFloat ? detail::FormatNumber(static_cast<float>(*real))
-                                                : detail::FormatNumber(*real);
+    return field.info.kind == FieldKind::kFloat ? FormatNumber(static_cast<float>(*real))
+                                                : FormatNumber(*real);
   }
   const std::int64_t integer = std::get<std::int64_t>(scalar);
   if (field.enumeration == nullptr) return Cat(integer);
@@ -90,8 +90,8 @@ std::vector<std::string> OptionsText(const Field& field) {
   options.Flag("fixed_length", info.fixed_length);
   options.Value("int_size", Cat("IS_", info.bits),
                 info.bits != 0 && !KindName(info.kind).ends_with(Cat(info.bits)));
-  options.Value("min", detail::FormatNumber(info.min), info.has_min);
-  options.Value("max", detail::FormatNumber(info.max), info.has_max);
+  options.Value("min", FormatNumber(info.min), info.has_min);
+  options.Value("max", FormatNumber(info.max), info.has_max);
   options.Flag("transient", info.transient);
   options.Flag("state", info.state);
   options.Flag("model", info.model);

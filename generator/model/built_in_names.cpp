@@ -53,7 +53,7 @@ std::string SuggestBuiltIn(std::string_view name,
       candidates.push_back(each.name);
     }
   }
-  const std::string nearest = detail::DidYouMean(Split(name, ".").back(), candidates);
+  const std::string nearest = DidYouMean(Split(name, ".").back(), candidates);
   if (nearest.empty()) return {};
   for (const BuiltInName& each : kNames) {
     if (nearest.find(Cat("'", each.name, "'")) == std::string::npos) continue;

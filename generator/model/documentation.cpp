@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "generator/model/strings.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::generator {
 namespace {
@@ -14,7 +14,7 @@ std::string Tidy(std::string_view text, bool is_comment) {
     // What `///`, `/** */` and ruled lines leave at the start.
     if (is_comment) line.remove_prefix(std::min(line.find_first_not_of("/*!<"), line.size()));
     std::string& tidy = lines.emplace_back(Trim(line));
-    const bool valid = detail::IsValidUtf8(tidy);
+    const bool valid = IsValidUtf8(tidy);
     for (char& c : tidy) {
       const auto byte = static_cast<unsigned char>(c);
       if (byte < 0x20) c = ' ';

@@ -4,7 +4,7 @@
 
 #include "generator/model/built_in_names.h"
 #include "generator/model/strings.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::generator {
 namespace {
@@ -49,7 +49,7 @@ const T* Find(const std::vector<const T*>& visible, std::string_view scope, cons
   }
   if (matches.size() == 1) return found;
   if (matches.empty()) {
-    std::string suggestion = detail::DidYouMean(name, names);
+    std::string suggestion = DidYouMean(name, names);
     if (suggestion.empty()) suggestion = SuggestBuiltIn(name, {noun});
     report.Error("W0112", option.place,
                  Cat("there is no ", noun, " '", name, "' in this file or its imports",

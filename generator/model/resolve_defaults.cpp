@@ -4,7 +4,7 @@
 
 #include "generator/model/resolve.h"
 #include "generator/model/strings.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::generator {
 namespace {
@@ -67,7 +67,7 @@ std::tuple<std::int64_t, std::uint64_t, std::string> KeyOf(const Constant& entry
 
 std::string TextFault(const FieldInfo& info, const std::string& text) {
   const bool is_string = info.kind == FieldKind::kString;
-  if (is_string && !detail::IsValidUtf8(text)) return "is not UTF-8; make the field 'bytes'";
+  if (is_string && !IsValidUtf8(text)) return "is not UTF-8; make the field 'bytes'";
   if (info.max_size == 0) return {};
   if (is_string && text.find('\0') != std::string::npos) {
     return "has a zero byte; make the field 'bytes'";

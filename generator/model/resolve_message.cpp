@@ -4,7 +4,7 @@
 #include "generator/model/find_type.h"
 #include "generator/model/resolve.h"
 #include "generator/model/strings.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::generator {
 namespace {
@@ -17,8 +17,8 @@ std::string_view Noun(TypeKind kind) {
 TypeKind KindFromPackage(std::string_view package) {
   TypeKind kind = TypeKind::kStruct;
   for (const std::string_view segment : Split(package, ".")) {
-    if (detail::EqualIgnoringCase(segment, "Components")) kind = TypeKind::kComponent;
-    if (detail::EqualIgnoringCase(segment, "Events")) kind = TypeKind::kEvent;
+    if (EqualIgnoringCase(segment, "Components")) kind = TypeKind::kComponent;
+    if (EqualIgnoringCase(segment, "Events")) kind = TypeKind::kEvent;
   }
   return kind;
 }

@@ -4,12 +4,11 @@
 #include <string_view>
 #include <vector>
 
-#include "warren/detail/text.h"
 #include "warren/detail/words.h"
+#include "warren/text.h"
 
 namespace warren::generator {
 
-using detail::Cat;
 using detail::IsWordCharacter;
 using detail::Split;
 using detail::Trim;

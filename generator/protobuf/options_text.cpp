@@ -12,7 +12,7 @@
 #include "generator/model/strings.h"
 #include "generator/protobuf/text_error.h"
 #include "generator/protobuf/value_reader.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::generator {
 namespace {
@@ -59,7 +59,7 @@ void ReportTextError(const FirstTextError& error, const std::string& text, Place
     word = parts[3];
     std::vector<std::string_view> names;
     for (const NanopbOption& option : NanopbOptions()) names.push_back(option.name);
-    message = Cat("there is no option '", word, "'", detail::DidYouMean(word, names));
+    message = Cat("there is no option '", word, "'", DidYouMean(word, names));
   } else if (parts.size() == 5 && parts[0].starts_with("Unknown enumeration value")) {
     word = parts[1];
     if (parts[3] == "int_size") message += "; write 8, 16, 32 or 64";

@@ -8,7 +8,7 @@
 #include "authoring/probe.h"
 #include "authoring/workshop.h"
 #include "warren/detail/show_template.h"
-#include "warren/detail/template_inputs.h"
+#include "warren/template_inputs.h"
 
 namespace warren::test {
 namespace {
@@ -192,12 +192,12 @@ TEST(TemplateModels, AnImporterDependsOnTheFilesThatItNamesAndTheScriptsBesideTh
   const std::string cd = "cd \"" + shop.Path("@my tools") + "\" && ";
   for (const char* line : {"./rig.py --settings=rig.ini", "./rig.py <rig.ini 2> rig.log",
                            "no-such-shell -c \"./rig.py 'rig.ini'\"", "./r\\ig.py \"rig\".ini"}) {
-    EXPECT_THAT(detail::FilesOfImporter(cd + line), testing::IsSupersetOf(read)) << line;
-    EXPECT_THAT(detail::FilesOfImporter(cd + line),
+    EXPECT_THAT(FilesOfImporter(cd + line), testing::IsSupersetOf(read)) << line;
+    EXPECT_THAT(FilesOfImporter(cd + line),
                 Not(Contains(testing::ContainsRegex("rig.log|other.ini"))))
         << line;
   }
-  EXPECT_THAT(detail::FilesOfImporter("cp"), testing::ElementsAre(testing::EndsWith("/cp")));
+  EXPECT_THAT(FilesOfImporter("cp"), testing::ElementsAre(testing::EndsWith("/cp")));
 }
 
 TEST(TemplateModels, TheFoxHasItsJoints) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "warren/detail/fields.h"
-#include "warren/detail/text.h"
+#include "warren/fields.h"
+#include "warren/text.h"
 
 namespace warren::test {
 namespace {
@@ -42,7 +42,7 @@ struct Speller {
   std::string operator()(std::uint64_t value) const { return std::to_string(value); }
   std::string operator()(double value) const {
     const auto single = static_cast<float>(value);
-    return single == value ? detail::FormatNumber(single) : detail::FormatNumber(value);
+    return single == value ? FormatNumber(single) : FormatNumber(value);
   }
   std::string operator()(Entity value) const {
     return value ? "#" + std::to_string(value.Bits() - 1) : "null";
@@ -66,7 +66,7 @@ std::string Read(const TypeInfo& type, const ValuePatch& patch, const std::strin
   const auto field = std::find_if(type.fields.begin(), type.fields.end(),
                                   [&](const FieldInfo& each) { return each.name == path; });
   if (field != type.fields.end() && field->shape == FieldShape::kMap) {
-    return detail::CountValues(value, *field) == 0 ? "[]" : "a map with entries";
+    return CountValues(value, *field) == 0 ? "[]" : "a map with entries";
   }
   std::string items;
   for (int i = 0;; ++i) {

@@ -305,7 +305,7 @@ TEST_F(YamlPeer, AFileThatIsCutShortIsReadAlikeOrRefusedByBoth) {
   for (int i = 0; i < Rounds(); ++i) {
     std::string text = Typed();
     text = text.substr(0, 1 + Below(text.size())) + Pick({"", "\n", "\n\n# c\n", "\n...\n"});
-    if (!detail::IsValidUtf8(text)) continue;
+    if (!IsValidUtf8(text)) continue;
     ExpectAgreement(text);
     if (Peer(text).valid) continue;
     ++refused;

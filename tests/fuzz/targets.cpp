@@ -2,8 +2,8 @@
 
 #include "authoring/workshop.h"
 #include "fuzz/require.h"
-#include "warren/detail/envelope.h"
 #include "warren/detail/show_template.h"
+#include "warren/envelope.h"
 
 namespace warren::test {
 namespace {
@@ -77,7 +77,7 @@ bool FuzzTemplate(std::string_view input) {
 
 bool FuzzVent(std::string_view input) {
   const bool whole = LoadVent(input);
-  return LoadVent(detail::SealEnvelope({"VENT", 1, "compiled template"}, input)) || whole;
+  return LoadVent(SealEnvelope({"VENT", 1, "compiled template"}, input)) || whole;
 }
 
 }  // namespace warren::test

@@ -14,7 +14,6 @@ namespace warren::test {
 namespace {
 
 namespace fs = std::filesystem;
-using generator::Cat;
 
 fs::path CorpusFolder() {
   const char* shared = std::getenv("WARREN_SHARED_DIR");

@@ -57,9 +57,9 @@ TEST(SchemaFaults, EveryBuiltInTypeIsSuggestedWithItsImport) {
   std::vector<std::string> advice;
   const auto use = [&](const generator::File& file, const auto& type) {
     if (generator::ScopeOf(type.info.full_name) != "warren") return;
-    fields += detail::Cat(type.info.name, " f", advice.size(), " = ", advice.size() + 1, ";\n");
-    advice.push_back(detail::Cat("\"", type.info.name, "\" is not defined; did you mean '",
-                                 type.info.full_name, "'? It needs import \"", file.name, "\""));
+    fields += Cat(type.info.name, " f", advice.size(), " = ", advice.size() + 1, ";\n");
+    advice.push_back(Cat("\"", type.info.name, "\" is not defined; did you mean '",
+                         type.info.full_name, "'? It needs import \"", file.name, "\""));
   };
   for (const generator::File& file : loaded->model.files) {
     if (file.name == "warren/options.proto") continue;
@@ -173,8 +173,7 @@ TEST(SchemaFaults, AProjectsCopiesOfTheOptionFilesAreNone) {
 
 TEST(SchemaFaults, ALongChainOfMessagesIsNone) {
   std::string schema = "syntax = 'proto3';\n";
-  for (int i = 0; i < 3000; ++i)
-    schema += generator::Cat("message M", i, " { M", i + 1, " m = 1; }\n");
+  for (int i = 0; i < 3000; ++i) schema += Cat("message M", i, " { M", i + 1, " m = 1; }\n");
   const Workspace workspace;
   workspace.Write("a.proto", schema + "message M3000 {}");
   EXPECT_EQ(workspace.Protoc({"-I.", "a.proto"}).status, 0);

@@ -104,7 +104,7 @@ TEST(MacroNames, EveryOneOfTheStandardHeadersAndWarrensIsEscaped) {
   const Workspace workspace;
   std::string source = "#include <warren/system.h>\n";
   for (const std::string_view header : generator::Split(kStandardHeaders, " ")) {
-    if (!header.empty()) source += detail::Cat("#include <", header, ">\n");
+    if (!header.empty()) source += Cat("#include <", header, ">\n");
   }
   workspace.Write("all.cpp", source);
   const Outcome listed = workspace.Compile({"-dM", "-E", "all.cpp"});
@@ -116,7 +116,7 @@ TEST(MacroNames, EveryOneOfTheStandardHeadersAndWarrensIsEscaped) {
     const std::string_view name = words[1];
     const bool harmless = name.find('(') != name.npos || (words.size() == 3 && words[2] == name);
     if (!harmless && name[0] != '_' && generator::EscapeName(name) == name) {
-      missing += detail::Cat(name, " ");
+      missing += Cat(name, " ");
     }
   }
   EXPECT_EQ(missing, "") << "add these to generator/model/macro_names.inc";

@@ -7,7 +7,8 @@
 #include "generator/workspace.h"
 #include "sample/tree_defaults.warren.h"
 #include "warren/codec.h"
-#include "warren/detail/fields.h"
+#include "warren/detail/live_values.h"
+#include "warren/fields.h"
 #include "warren/template.h"
 #include "warren/value_patch.h"
 
@@ -54,7 +55,7 @@ TEST(RecursiveMessage, IsAValueWithDeepCopies) {
 
 TEST(RecursiveMessage, TakesThePlaceOfAMessageThatItIsPartOf) {
   Dialogue tree = {.replies = {{.text = "reply", .otherwise = ChainOf(2)}}};
-  detail::Assign(tree, tree.replies[0]);
+  Assign(tree, tree.replies[0]);
   EXPECT_EQ(tree.text, "reply");
   tree.otherwise = tree.otherwise->otherwise;
   EXPECT_TRUE(Equal(*tree.otherwise, ChainOf(1)));
@@ -126,10 +127,10 @@ TEST(RecursiveMessage, FollowsAnEditWherePlayHasNotChangedIt) {
 }
 
 TEST(RecursiveMessage, ItsReferencesAreFoundAtAnyDepth) {
-  EXPECT_TRUE(detail::HasReferences(TypeOf<Dialogue>()));
-  EXPECT_FALSE(detail::HasReferences(TypeOf<sample::trees::Behaviour>()));
+  EXPECT_TRUE(HasReferences(TypeOf<Dialogue>()));
+  EXPECT_FALSE(HasReferences(TypeOf<sample::trees::Behaviour>()));
   Dialogue tree = {.otherwise = Dialogue{.replies = {{.speaker = Entity::FromBits(1)}}}};
-  detail::RemapReferences(tree, [](Entity) { return Entity::FromBits(2); });
+  RemapReferences(tree, [](Entity) { return Entity::FromBits(2); });
   EXPECT_EQ(tree.otherwise->replies[0].speaker.Bits(), 2U);
 }
 
@@ -143,8 +144,8 @@ TEST(RecursiveMessage, NestsToTheLimitAndNoFurther) {
   Dialogue read;
   EXPECT_TRUE(Decode(NestedBytes('\x1A', kMaxNesting), read));
   EXPECT_TRUE(Equal(read, ChainOf(kMaxNesting)));
-  EXPECT_FALSE(detail::NestsTooDeep(read));
-  EXPECT_TRUE(detail::NestsTooDeep(ChainOf(kMaxNesting + 1)));
+  EXPECT_FALSE(NestsTooDeep(read));
+  EXPECT_TRUE(NestsTooDeep(ChainOf(kMaxNesting + 1)));
   for (const std::size_t depth : {kMaxNesting + 1, 100'000U}) {
     EXPECT_THAT(Decode(NestedBytes('\x1A', depth), read).ToString(),
                 HasSubstr("Dialogue.otherwise nests more than 100 deep"));

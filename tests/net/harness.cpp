@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "warren/detail/fields.h"
+#include "warren/detail/live_values.h"
+#include "warren/fields.h"
 
 namespace arena {
 namespace {

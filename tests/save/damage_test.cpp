@@ -9,7 +9,7 @@
 #include "generator/workspace.h"
 #include "saga2.module.h"
 #include "save/fuzz_target.h"
-#include "warren/detail/envelope.h"
+#include "warren/envelope.h"
 #include "warren/save.h"
 
 namespace kit {
@@ -47,7 +47,7 @@ class DamageTest : public WorldTest {
 
   const std::string good =
       *detail::ReadFile(WARREN_SOURCE_DIR "/tests/save/data/version2-delta.save", 1 << 20);
-  const std::string payload{detail::OpenEnvelope({"WSAV", 2, "save"}, good, "")->payload};
+  const std::string payload{OpenEnvelope({"WSAV", 2, "save"}, good, "")->payload};
   test::Workspace folder;
 };
 
@@ -65,8 +65,8 @@ TEST_F(DamageTest, ASaveThatIsCutOrFlippedAtAnyByteIsRefused) {
 }
 
 TEST_F(DamageTest, OtherRefusalsSayWhy) {
-  EXPECT_THAT(Refusal(detail::SealEnvelope({"WSAV", 3, "save"}, payload)), ElementsAre("W0332"));
-  EXPECT_THAT(Refusal(detail::SealEnvelope({"WSAV", 1, "save"}, "")), ElementsAre("W0501"));
+  EXPECT_THAT(Refusal(SealEnvelope({"WSAV", 3, "save"}, payload)), ElementsAre("W0332"));
+  EXPECT_THAT(Refusal(SealEnvelope({"WSAV", 1, "save"}, "")), ElementsAre("W0501"));
   EXPECT_THAT(Refusal(good, {.max_bytes = 100}), ElementsAre("W0503"));
   const Status missing = Load(world, folder.Path("none.save"));
   EXPECT_THAT(missing.ToString(), HasSubstr("none.save: error: cannot read"));

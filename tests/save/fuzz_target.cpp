@@ -2,14 +2,14 @@
 
 #include "fuzz/require.h"
 #include "saga2.module.h"
-#include "warren/detail/envelope.h"
+#include "warren/envelope.h"
 #include "warren/save.h"
 
 namespace warren::test {
 
 bool FuzzSave(std::string_view input) {
   constexpr std::size_t kMaxBytes = 1 << 22;
-  const std::string bytes = detail::SealEnvelope({"WSAV", 2, "save"}, input);
+  const std::string bytes = SealEnvelope({"WSAV", 2, "save"}, input);
   World world({.modules = {modules::saga2()}, .on_diagnostic = [](const Diagnostic& /*fault*/) {}});
   const Entity hero = *world.SpawnEntityFromTemplate("Hero", world.Root());
   const std::uint64_t before = world.Hash();

@@ -1,7 +1,7 @@
 #include "save/game_build.h"
 
 #include "warren/authoring.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::test {
 
@@ -45,11 +45,11 @@ std::string GameBuild::Get(Entity entity, const std::string& path, std::size_t i
     if constexpr (std::is_same_v<T, Entity>) {
       return held ? Get(held, "Identifier.name") : "null";
     } else if constexpr (std::is_same_v<T, double>) {
-      return detail::FormatNumber(held);
+      return FormatNumber(held);
     } else if constexpr (std::is_same_v<T, bool>) {
       return held ? "true" : "false";
     } else {
-      return detail::Cat(held);
+      return Cat(held);
     }
   };
   return std::visit(spell, *value);

@@ -1,7 +1,7 @@
 // Saves of messages that contain themselves.
 
 #include "save/game_build.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::test {
 namespace {
@@ -81,7 +81,7 @@ TEST_P(SavedTree, AtTheLimitLoadsAndPastItIsNotSaved) {
   game.Spawn();
   const auto nest = [&](std::uint32_t depth) {
     View last = game.world->Modify(game.Find("hero"), game.Type("Talk"));
-    for (; depth > 0; --depth) last.data = detail::MutableAddress(last, last.type->fields[1]);
+    for (; depth > 0; --depth) last.data = MutableAddress(last, last.type->fields[1]);
   };
   nest(kMaxNesting);
   EXPECT_EQ(game.Load(Save(game)), "");

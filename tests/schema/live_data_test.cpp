@@ -4,7 +4,8 @@
 
 #include "sample.warren.h"
 #include "sample_types.h"
-#include "warren/detail/fields.h"
+#include "warren/detail/live_values.h"
+#include "warren/fields.h"
 
 namespace warren::test {
 namespace {
@@ -101,7 +102,7 @@ TEST(LiveData, OverwritingABaseEventSparesTheDerivedFields) {
 
   burn.force = 5;
   ValuePatch reset;
-  reset.Clear(*detail::FindField(TypeOf<sample::Burn>(), kBaseFieldNumber));
+  reset.Clear(*FindField(TypeOf<sample::Burn>(), kBaseFieldNumber));
   ASSERT_TRUE(Apply(reset, burn));
   EXPECT_EQ(burn.force, 1);
   EXPECT_TRUE(burn.lasting);
@@ -115,13 +116,13 @@ TEST(LiveData, ReferencesAreRemappedAtAnyDepth) {
   const auto shift = [](Entity entity) { return Entity::FromBits(entity.Bits() + 10); };
   const std::uint64_t mapped_hash = detail::HashValue(value, 0, shift);
 
-  detail::RemapReferences(value, shift);
+  RemapReferences(value, shift);
   EXPECT_EQ(value.friends, (std::vector{Entity::FromBits(11), Entity()}));
   EXPECT_EQ(value.pile[0].owner.Bits(), 12U);
   EXPECT_EQ(value.slots[0].value.owner.Bits(), 13U);
   EXPECT_EQ(HashOf(value), mapped_hash);
-  EXPECT_TRUE(detail::HasReferences(TypeOf<sample::Everything>()));
-  EXPECT_FALSE(detail::HasReferences(TypeOf<sample::Burn>()));
+  EXPECT_TRUE(HasReferences(TypeOf<sample::Everything>()));
+  EXPECT_FALSE(HasReferences(TypeOf<sample::Burn>()));
 }
 
 TEST(LiveData, TheHashSeesEveryChangeButATransientOne) {

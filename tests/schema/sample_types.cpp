@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "sample.warren.h"
-#include "warren/detail/fields.h"
 #include "warren/detail/files.h"
+#include "warren/fields.h"
 
 namespace warren::test {
 namespace {
@@ -34,13 +34,13 @@ ValuePatch DefaultPatch(ConstView defaults, const FieldInfo& field) {
     if (field.kind == FieldKind::kMessage) {
       patch.Edit(field, Diff({}, {*field.message, value}));
     } else {
-      patch.Set(field, detail::ReadScalar(field, value));
+      patch.Set(field, ReadScalar(field, value));
     }
   };
   if (field.shape == FieldShape::kOptional || field.shape == FieldShape::kOneof) {
-    write(detail::ValueAddress(defaults, field));
+    write(ValueAddress(defaults, field));
   } else {
-    detail::ForEachValue(defaults, field, write);
+    ForEachValue(defaults, field, write);
   }
   return patch;
 }
@@ -142,7 +142,7 @@ std::string ProtocDecode(const std::string& bytes, const std::string& type,
 Scalar At(ConstView message, std::string_view path) { return *GetField(message, path); }
 
 std::size_t Count(ConstView message, std::string_view field) {
-  return detail::CountValues(message, Field(*message.type, field));
+  return CountValues(message, Field(*message.type, field));
 }
 
 std::string Codes(const Status& status) {

@@ -1,8 +1,8 @@
 #include "warren/template.h"
 
 #include "sample_types.h"
-#include "warren/detail/envelope.h"
 #include "warren/detail/files.h"
+#include "warren/envelope.h"
 
 namespace warren::test {
 namespace {
@@ -32,7 +32,7 @@ const char* const kTankText =
     R"(nodes { target: PARENT components { type: 3 remove: true } } type_names: "game.Gun")";
 
 std::string Seal(const std::string& payload, std::uint32_t version = 1) {
-  return detail::SealEnvelope({"VENT", version, ""}, payload);
+  return SealEnvelope({"VENT", version, ""}, payload);
 }
 
 std::string Payload(const std::string& text) {

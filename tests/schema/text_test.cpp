@@ -1,4 +1,4 @@
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 #include <clocale>
 #include <cstdlib>
@@ -6,36 +6,37 @@
 #include "sample.warren.h"
 #include "sample_types.h"
 #include "warren/detail/words.h"
+#include "warren/envelope.h"
 
 namespace warren::test {
 namespace {
 
 TEST(Utf8, RefusesOverlongFormsSurrogatesAndCutSequences) {
   for (const char* text : {"", "plain", "é", "\xEF\xBF\xBF", "\xF4\x8F\xBF\xBF"}) {
-    EXPECT_TRUE(detail::IsValidUtf8(text)) << text;
+    EXPECT_TRUE(IsValidUtf8(text)) << text;
   }
   for (const char* text : {"\x80", "\xC0\x80", "\xC3", "\xC3x", "\xE0\x9F\xBF", "\xED\xA0\x80",
                            "\xF0\x8F\xBF\xBF", "\xF4\x90\x80\x80", "\xFF"}) {
-    EXPECT_FALSE(detail::IsValidUtf8(text)) << testing::PrintToString(text);
+    EXPECT_FALSE(IsValidUtf8(text)) << testing::PrintToString(text);
   }
 }
 
 TEST(Suggestions, NameTheNearestCandidateOrNone) {
   const std::string_view names[] = {"speed", "spread", "y", "fRateOfFire"};
-  EXPECT_EQ(detail::DidYouMean("fRateOfFlre", names), "; did you mean 'fRateOfFire'?");
-  EXPECT_EQ(detail::DidYouMean("SPEDE", names), "; did you mean 'speed'?");
-  EXPECT_EQ(detail::DidYouMean("armour", names), "");
-  EXPECT_EQ(detail::DidYouMean("q", names), "");
+  EXPECT_EQ(DidYouMean("fRateOfFlre", names), "; did you mean 'fRateOfFire'?");
+  EXPECT_EQ(DidYouMean("SPEDE", names), "; did you mean 'speed'?");
+  EXPECT_EQ(DidYouMean("armour", names), "");
+  EXPECT_EQ(DidYouMean("q", names), "");
 }
 
 TEST(Suggestions, FindAPathByItsLastSegment) {
   const std::string_view names[] = {"Monsters", "monsters/Monster", "monsters/Rat", "kept/Rat",
                                     "Axe"};
-  EXPECT_EQ(detail::DidYouMean("Monster", names), "; did you mean 'monsters/Monster'?");
-  EXPECT_EQ(detail::DidYouMean("foes/Monstre", names), "; did you mean 'monsters/Monster'?");
-  EXPECT_EQ(detail::DidYouMean("monstrs/Rat", names), "; did you mean 'monsters/Rat'?");
-  EXPECT_EQ(detail::DidYouMean("weapons/Axe", names), "; did you mean 'Axe'?");
-  EXPECT_EQ(detail::DidYouMean("weapons/", names), "");
+  EXPECT_EQ(DidYouMean("Monster", names), "; did you mean 'monsters/Monster'?");
+  EXPECT_EQ(DidYouMean("foes/Monstre", names), "; did you mean 'monsters/Monster'?");
+  EXPECT_EQ(DidYouMean("monstrs/Rat", names), "; did you mean 'monsters/Rat'?");
+  EXPECT_EQ(DidYouMean("weapons/Axe", names), "; did you mean 'Axe'?");
+  EXPECT_EQ(DidYouMean("weapons/", names), "");
 }
 
 TEST(Words, AreSplitWithTheEmptyOnesAndTrimmed) {
@@ -47,21 +48,21 @@ TEST(Words, AreSplitWithTheEmptyOnesAndTrimmed) {
 }
 
 TEST(Letters, CompareWithoutCase) {
-  EXPECT_TRUE(detail::EqualIgnoringCase("Tank", "tANK"));
-  EXPECT_FALSE(detail::EqualIgnoringCase("Tank", "Tanks"));
-  EXPECT_FALSE(detail::EqualIgnoringCase("[", "{"));
+  EXPECT_TRUE(EqualIgnoringCase("Tank", "tANK"));
+  EXPECT_FALSE(EqualIgnoringCase("Tank", "Tanks"));
+  EXPECT_FALSE(EqualIgnoringCase("[", "{"));
 }
 
 TEST(Crc32, GivesTheStandardCheckValue) {
-  EXPECT_EQ(detail::Crc32(""), 0U);
-  EXPECT_EQ(detail::Crc32("123456789"), 0xCBF43926U);
+  EXPECT_EQ(Crc32(""), 0U);
+  EXPECT_EQ(Crc32("123456789"), 0xCBF43926U);
 }
 
 TEST(Numbers, AreTheSameUnderADecimalCommaLocale) {
   sample::Everything value;
   value.many = {1234.5};
   const auto observe = [&] {
-    return detail::FormatNumber(0.1F) + ' ' + detail::FormatNumber(1234.5) + ' ' +
+    return FormatNumber(0.1F) + ' ' + FormatNumber(1234.5) + ' ' +
            SetField(value, "ratio", 0.25).ToString() + Encode(value);
   };
   const std::string expected = observe();

@@ -1,5 +1,6 @@
 #include "sample_types.h"
-#include "warren/detail/fields.h"
+#include "warren/detail/live_values.h"
+#include "warren/fields.h"
 
 namespace warren::test {
 namespace {

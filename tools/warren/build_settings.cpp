@@ -4,11 +4,11 @@
 #include <optional>
 
 #include "tools/warren/module_flags.h"
-#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
 #include "warren/detail/folders.h"
-#include "warren/detail/template_inputs.h"
 #include "warren/detail/words.h"
+#include "warren/errors.h"
+#include "warren/template_inputs.h"
 
 #ifndef _WIN32
 #include <sys/stat.h>
@@ -137,9 +137,8 @@ Result<std::vector<BuiltModule>> ReadModules(const BuildIndex& index, const fs::
     Result<Arguments> settings =
         ParseArguments(form, std::vector<std::string_view>(lines.begin(), lines.end()));
     if (!settings) {
-      return detail::At({path.string()},
-                        detail::Error("W0909", "these settings are damaged, or are those of ",
-                                      "another version of Warren; run CMake again"));
+      return At({path.string()}, Error("W0909", "these settings are damaged, or are those of ",
+                                       "another version of Warren; run CMake again"));
     }
     ShortenPaths(*settings, index.source, here);
     modules.push_back({name, std::move(*settings)});
@@ -174,7 +173,7 @@ bool IsUnknownTo(const std::vector<BuiltModule>& modules, const Flag& flag,
 /// A mod, or a project that is not yet built, may lie within one that is.
 bool IsInAnotherProject(const std::vector<BuiltModule>& modules) {
   constexpr std::string_view kSchemas[] = {".proto"};
-  return IsUnknownTo(modules, kTemplatesFlag, "templates", detail::kTemplateExtensions) ||
+  return IsUnknownTo(modules, kTemplatesFlag, "templates", kTemplateExtensions) ||
          IsUnknownTo(modules, kImportRootFlag, "proto", kSchemas);
 }
 
@@ -182,9 +181,9 @@ Status WarnIfStale(const BuildIndex& index, const std::vector<BuiltModule>& modu
   for (const BuiltModule& module : modules) {
     const std::string file = module.settings.Get(kDeclaredInFlag);
     if (std::error_code error; fs::last_write_time(file, error) <= index.configured) continue;
-    return detail::AsWarning(detail::At(
-        {file}, detail::Error("W0910", "this has changed since the build wrote its settings down, ",
-                              "so they may be out of date; build again")));
+    return AsWarning(
+        At({file}, Error("W0910", "this has changed since the build wrote its settings down, ",
+                         "so they may be out of date; build again")));
   }
   return {};
 }
@@ -194,7 +193,7 @@ Status KeepOnly(const std::string& name, std::vector<BuiltModule>& modules) {
   for (const BuiltModule& module : modules) names += (names.empty() ? "" : ", ") + module.name;
   std::erase_if(modules, [&](const BuiltModule& module) { return module.name != name; });
   if (!modules.empty()) return {};
-  return detail::Error("W0903", "the build has no module '", name, "'; it has ", names);
+  return Error("W0903", "the build has no module '", name, "'; it has ", names);
 }
 
 }  // namespace
@@ -214,17 +213,17 @@ Result<Build> FindBuild(const Arguments& arguments) {
   const bool demanded = named || arguments.Has(kTargetFlag);
   if (arguments.Has(kProtoFlag) || arguments.Has(kTemplatesFlag)) {
     if (!demanded) return Build();
-    return detail::Error("W0903", "--proto and --templates stand in for a build's settings, so ",
-                         "they cannot go with --build or --target");
+    return Error("W0903", "--proto and --templates stand in for a build's settings, so ",
+                 "they cannot go with --build or --target");
   }
   const fs::path here = WithoutLinks(".");
   const std::optional<BuildIndex> index =
       named ? ReadIndex(arguments.Get(kBuildFlag)) : SearchForBuild(here);
   if (!index) {
     if (!demanded) return Build();
-    return detail::Error("W0909", "CMake has configured no module of Warren's ",
-                         named ? "in " + arguments.Get(kBuildFlag) : "for this folder",
-                         "; run it, and give its build folder with --build");
+    return Error("W0909", "CMake has configured no module of Warren's ",
+                 named ? "in " + arguments.Get(kBuildFlag) : "for this folder",
+                 "; run it, and give its build folder with --build");
   }
   Result<std::vector<BuiltModule>> read = ReadModules(*index, here);
   if (!read) return Status(read);

@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
+#include "warren/errors.h"
 
 #ifdef _WIN32
 #include <io.h>
@@ -38,7 +38,7 @@ Exit Print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
     return Exit::kFine;
   }
-  return Report(detail::Error("W0905", "cannot write to standard output; check where it leads"));
+  return Report(Error("W0905", "cannot write to standard output; check where it leads"));
 }
 
 Exit Output(const Arguments& arguments, std::string_view text) {

@@ -7,7 +7,6 @@
 namespace warren::command {
 namespace {
 
-using generator::Cat;
 using Rows = std::vector<std::pair<std::string, std::string>>;
 
 std::string Table(const Rows& rows) {

@@ -5,12 +5,10 @@
 #include "tools/warren/console.h"
 #include "tools/warren/help.h"
 #include "tools/warren/verb.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::command {
 namespace {
-
-using generator::Cat;
 
 bool AsksForHelp(std::string_view word) { return word == "--help" || word == "-h"; }
 
@@ -26,8 +24,7 @@ Exit UnknownVerb(std::string_view name) {
     if (!verb.hidden) names.push_back(known);
   }
   return WrongUse(
-      Diagnostic{"W0901", Cat("there is no verb '", name, "'", detail::DidYouMean(name, names))},
-      "warren");
+      Diagnostic{"W0901", Cat("there is no verb '", name, "'", DidYouMean(name, names))}, "warren");
 }
 
 Exit Run(std::vector<std::string_view> words) {

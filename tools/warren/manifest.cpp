@@ -8,17 +8,16 @@
 #include <map>
 
 #include "generator/protobuf/text_error.h"
-#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
 #include "warren/detail/folders.h"
 #include "warren/detail/words.h"
+#include "warren/errors.h"
 #include "warren/formats/manifest.pb.h"
 
 namespace warren::command {
 namespace {
 
 namespace fs = std::filesystem;
-using detail::Cat;
 using detail::ManifestSystem;
 using formats::SystemManifest;
 
@@ -29,9 +28,8 @@ static_assert(static_cast<int>(detail::Source::kRoot) == SystemManifest::FROM_RO
               static_cast<int>(ManifestSystem::Scope::kWorld) == SystemManifest::WORLD);
 
 Diagnostic NotAManifest(std::string_view why, SourceLocation location) {
-  return detail::At(
-      std::move(location),
-      detail::Error("W0821", "this is not a system manifest: ", why, "; build it again"));
+  return At(std::move(location),
+            Error("W0821", "this is not a system manifest: ", why, "; build it again"));
 }
 
 Result<ManifestSystem> ReadSystem(const SystemManifest::System& record, const std::string& path) {
@@ -101,11 +99,10 @@ Result<std::string> FindManifest(const std::string& folder,
   if (newest.size() == 1) return newest.begin()->second.string();
   std::string found;
   for (const auto& [module, path] : newest) found += Cat(found.empty() ? "" : ", ", path.string());
-  if (!newest.empty())
-    return detail::Error("W0820", "choose a system manifest with --manifest: ", found);
-  return detail::Error("W0820", "there is no system manifest below ", folder,
-                       "/; call warren_add_manifest in "
-                       "CMake and build, or give --manifest");
+  if (!newest.empty()) return Error("W0820", "choose a system manifest with --manifest: ", found);
+  return Error("W0820", "there is no system manifest below ", folder,
+               "/; call warren_add_manifest in "
+               "CMake and build, or give --manifest");
 }
 
 }  // namespace warren::command

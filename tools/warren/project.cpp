@@ -9,7 +9,7 @@
 #include "tools/warren/build_settings.h"
 #include "tools/warren/installation.h"
 #include "tools/warren/module_flags.h"
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 namespace warren::command {
 namespace {
@@ -60,8 +60,8 @@ Status CheckSchemaNames(const Build& build) {
       const fs::path path = fs::path(*root) / name;
       const auto& [first, owner] = owners.try_emplace(name, path, module.name).first->second;
       if (IsSameFile(first, path)) continue;
-      return detail::Error("W0904", "the modules ", owner, " and ", module.name,
-                           " each have a schema '", name, "'; choose one with --target");
+      return Error("W0904", "the modules ", owner, " and ", module.name, " each have a schema '",
+                   name, "'; choose one with --target");
     }
   }
   return {};
@@ -136,7 +136,7 @@ Result<Arguments> ForOnlyModuleWithSchemas(const Arguments& given) {
   std::erase_if(build.modules,
                 [](const BuiltModule& each) { return !each.settings.Has(kOwnSchemaFlag); });
   if (build.modules.size() != 1) {
-    return detail::Error("W0904", "this needs one module that has PROTOS; choose it with --target");
+    return Error("W0904", "this needs one module that has PROTOS; choose it with --target");
   }
   Arguments settings = build.modules.front().settings;
   settings.values[kSchemaFlag.name] = settings.All(kOwnSchemaFlag);

@@ -4,7 +4,7 @@
 
 #include "tools/warren/console.h"
 #include "tools/warren/project.h"
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 namespace warren::command {
 
@@ -28,7 +28,7 @@ std::vector<std::string> SchemaFolders(const Arguments& arguments) {
 
 bool RequireSchemaFolder(const Arguments& arguments) {
   if (arguments.Has(kBuildFlag) || !SchemaFolders(arguments).empty()) return true;
-  Report(detail::Error("W0904", "there is no proto/ here; name the schemas' folder with --proto"));
+  Report(Error("W0904", "there is no proto/ here; name the schemas' folder with --proto"));
   return false;
 }
 

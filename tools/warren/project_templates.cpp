@@ -8,8 +8,8 @@
 #include "tools/warren/installation.h"
 #include "tools/warren/project.h"
 #include "tools/warren/project_schema.h"
-#include "warren/detail/build_options.h"
-#include "warren/detail/errors.h"
+#include "warren/build_options.h"
+#include "warren/errors.h"
 
 namespace warren::command {
 namespace {
@@ -22,7 +22,7 @@ constexpr Flag kAllowUnknown = {
 };
 
 Diagnostic WrongValue(const Flag& flag, const std::string& wanted, const std::string& given) {
-  return detail::Error("W0903", flag.name, " takes ", wanted, ", not '", given, "'");
+  return Error("W0903", flag.name, " takes ", wanted, ", not '", given, "'");
 }
 
 /// Only CMakeLists.txt knows whether the game uses such a file, so it is never read unasked.
@@ -35,15 +35,15 @@ Status WarnOfUnreadDefaults(const Arguments& arguments) {
     const std::string name = entry->path().filename().string();
     for (const std::string_view usual : {"defaults.yml", "defaults.yaml", "defaults.json"}) {
       std::error_code ignored;
-      if (detail::EqualIgnoringCase(name, usual) && entry->is_regular_file(ignored)) {
+      if (EqualIgnoringCase(name, usual) && entry->is_regular_file(ignored)) {
         found.insert(name);
       }
     }
   }
   if (found.empty()) return {};
   const std::string& name = *found.begin();
-  return detail::AsWarning(detail::Error("W0908", name, " is not read; if the game uses it, give ",
-                                         kDefaultsFlag.name, " ", name));
+  return AsWarning(Error("W0908", name, " is not read; if the game uses it, give ",
+                         kDefaultsFlag.name, " ", name));
 }
 
 Status ReadSettings(const Arguments& arguments, TemplateOptions& options) {
@@ -55,9 +55,8 @@ Status ReadSettings(const Arguments& arguments, TemplateOptions& options) {
     const std::size_t start = importer.starts_with('.') ? 1 : 0;
     const std::string extension = importer.substr(start, equals - start);
     // The last for an extension wins, however it is spelt.
-    std::erase_if(options.importers, [&](const auto& earlier) {
-      return detail::EqualIgnoringCase(earlier.first, extension);
-    });
+    std::erase_if(options.importers,
+                  [&](const auto& earlier) { return EqualIgnoringCase(earlier.first, extension); });
     options.importers[extension] = importer.substr(equals + 1);
   }
   for (const std::string& module : arguments.All(kModuleFlag)) {
@@ -67,8 +66,8 @@ Status ReadSettings(const Arguments& arguments, TemplateOptions& options) {
     options.module_names[module.substr(equals + 1)] = module.substr(0, equals);
   }
   for (const std::string& setting : arguments.All(kLimitFlag)) {
-    if (detail::SetLimit(setting, options.limits)) continue;
-    return WrongValue(kLimitFlag, "NAME=N, where NAME is one of " + detail::LimitNames(), setting);
+    if (SetLimit(setting, options.limits)) continue;
+    return WrongValue(kLimitFlag, "NAME=N, where NAME is one of " + LimitNames(), setting);
   }
   return {};
 }

@@ -3,10 +3,10 @@
 #include <charconv>
 #include <memory>
 
-#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
 #include "warren/detail/folders.h"
 #include "warren/detail/words.h"
+#include "warren/errors.h"
 
 #if WARREN_HAS_LUA
 #include <lua.hpp>
@@ -43,7 +43,7 @@ Status CheckSyntax(const std::string& path, std::string_view text) {
   if (location.line != 0 && location.line <= lines.size()) {
     location.text = detail::Split(lines[location.line - 1], "\r").front();
   }
-  return detail::At(std::move(location), detail::Error("W0702", fault));
+  return At(std::move(location), Error("W0702", fault));
 }
 
 }  // namespace
@@ -69,8 +69,8 @@ Result<std::map<std::string, ScriptFile>> ReadScripts(const std::vector<std::str
       if (script) entry->second = std::move(*script);
     }
     if (listings[i].failure.empty()) continue;
-    faults.Add(detail::At({folders[i]}, detail::Error("W0701", "cannot list this script folder: ",
-                                                      listings[i].failure)));
+    faults.Add(
+        At({folders[i]}, Error("W0701", "cannot list this script folder: ", listings[i].failure)));
   }
   if (!faults) return faults;
   return scripts;

@@ -3,13 +3,11 @@
 #include <algorithm>
 
 #include "generator/model/strings.h"
-#include "warren/detail/errors.h"
-#include "warren/detail/text.h"
+#include "warren/errors.h"
+#include "warren/text.h"
 
 namespace warren::command {
 namespace {
-
-using generator::Cat;
 
 std::map<std::string_view, Verb>& Registry() {
   static std::map<std::string_view, Verb> verbs;
@@ -22,26 +20,24 @@ Result<const Flag*> FindFlag(const Verb& verb, std::string_view name) {
     if (flag.name == name || flag.short_name == name) return &flag;
     names.push_back(flag.name);
   }
-  return detail::Error("W0902", "'", verb.name, "' has no option '", name, "'",
-                       detail::DidYouMean(name, names));
+  return Error("W0902", "'", verb.name, "' has no option '", name, "'", DidYouMean(name, names));
 }
 
 Status Store(const Flag& flag, std::string_view value, Arguments& arguments) {
   if (flag.value.empty() != value.empty()) {
-    return detail::Error("W0903", flag.value.empty()
-                                      ? Cat(flag.name, " takes no value")
-                                      : Cat(flag.name, " needs a value: ", flag.value));
+    return Error("W0903", flag.value.empty() ? Cat(flag.name, " takes no value")
+                                             : Cat(flag.name, " needs a value: ", flag.value));
   }
   if (value == "-") {
-    return detail::Error("W0903", flag.name, " does not take '-'; write ./- for that path");
+    return Error("W0903", flag.name, " does not take '-'; write ./- for that path");
   }
   if (!flag.choices.empty() && std::count(flag.choices.begin(), flag.choices.end(), value) == 0) {
     const std::vector<std::string> choices(flag.choices.begin(), flag.choices.end());
-    return detail::Error("W0903", flag.name, " takes ", generator::Join(choices, " or "), ", not '",
-                         value, "'");
+    return Error("W0903", flag.name, " takes ", generator::Join(choices, " or "), ", not '", value,
+                 "'");
   }
   if (arguments.Has(flag) && !flag.repeatable) {
-    return detail::Error("W0903", flag.name, " can be given only once");
+    return Error("W0903", flag.name, " can be given only once");
   }
   arguments.values[flag.name].emplace_back(value);
   return {};
@@ -49,15 +45,15 @@ Status Store(const Flag& flag, std::string_view value, Arguments& arguments) {
 
 Status CheckComplete(const Verb& verb, const Arguments& arguments) {
   if (arguments.operands.size() > verb.max_operands) {
-    return detail::Error("W0904", "'", verb.name, "' did not expect '",
-                         arguments.operands[verb.max_operands], "'");
+    return Error("W0904", "'", verb.name, "' did not expect '",
+                 arguments.operands[verb.max_operands], "'");
   }
   if (arguments.operands.size() < verb.min_operands) {
-    return detail::Error("W0904", "'", verb.name, "' needs ", verb.operands);
+    return Error("W0904", "'", verb.name, "' needs ", verb.operands);
   }
   for (const Flag& flag : verb.flags) {
     if (flag.required && !arguments.Has(flag)) {
-      return detail::Error("W0904", "'", verb.name, "' needs ", flag.name, " ", flag.value);
+      return Error("W0904", "'", verb.name, "' needs ", flag.name, " ", flag.value);
     }
   }
   return {};

@@ -1,9 +1,9 @@
 #include <charconv>
 #include <utility>
 
-#include "warren/detail/build_options.h"
+#include "warren/build_options.h"
 
-namespace warren::detail {
+namespace warren {
 namespace {
 
 constexpr std::pair<std::string_view, std::size_t TemplateLimits::*> kNamedLimits[] = {
@@ -35,4 +35,4 @@ std::string LimitNames() {
   return names;
 }
 
-}  // namespace warren::detail
+}  // namespace warren

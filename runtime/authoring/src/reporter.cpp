@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::authoring {
 namespace {
@@ -63,7 +63,7 @@ void Reporter::Add(Severity severity, std::string_view code, const Place& place,
 std::string Reporter::Suggest(std::string_view name, std::span<const std::string_view> candidates) {
   if (!CanSuggest() || name.size() > kLongestSuggestedName) return {};
   suggestion_work_ += candidates.size();
-  return detail::DidYouMean(name, candidates);
+  return DidYouMean(name, candidates);
 }
 
 Status Reporter::Finish() {

@@ -4,13 +4,12 @@
 #include <string_view>
 #include <vector>
 
-#include "warren/detail/text.h"
 #include "warren/detail/words.h"
+#include "warren/text.h"
 
 // Text helpers that never consult the locale.
 namespace warren::authoring {
 
-using detail::Cat;
 using detail::IsWordCharacter;
 using detail::Split;
 using detail::Trim;

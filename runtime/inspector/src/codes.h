@@ -2,11 +2,9 @@
 
 #include <string_view>
 
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 namespace warren::inspector {
-
-using detail::Error;
 
 /// docs/errors/inspector.md explains each.
 struct Code {

@@ -32,7 +32,6 @@ Result<Json> Answer(Session& session, Mailbox& mailbox, std::string_view name, b
 }  // namespace inspector
 
 using inspector::Code;
-using inspector::Error;
 
 struct Inspector::State {
   State(World& world, bool paused) : session{world, paused} {}
@@ -40,10 +39,9 @@ struct Inspector::State {
 
   inspector::Session session;
   inspector::Mailbox mailbox;
-  inspector::Server server{
-      [this](std::string_view name, bool posted, const detail::Json& arguments) {
-        return inspector::Answer(session, mailbox, name, posted, arguments);
-      }};
+  inspector::Server server{[this](std::string_view name, bool posted, const Json& arguments) {
+    return inspector::Answer(session, mailbox, name, posted, arguments);
+  }};
 };
 
 Result<Inspector> Inspector::Start(World& world, const InspectorOptions& options) {

@@ -54,12 +54,12 @@ void ForgetDead(lua_State* lua) {
 const TypeInfo* PushMember(lua_State* lua, int name) {
   lua_rawgetp(lua, LUA_REGISTRYINDEX, &kMembersKey);
   lua_pushvalue(lua, name);
-  if (lua_rawget(lua, -2) != LUA_TNIL) return static_cast<const TypeInfo*>(lua_touserdata(lua, -1));
+  if (lua_rawget(lua, -2) != LUA_TNIL) return AddressAt<TypeInfo>(lua, -1);
   const Result<const TypeInfo*> type = ResolveType(lua, name, TypeKind::kComponent);
   if (!type) Raise(lua, type.Diagnostics().front().message);
   if (!(*type)->lua_generate) RaiseAt(lua, {.type = *type}, "needs the option lua_generate");
   lua_pushvalue(lua, name);
-  lua_pushlightuserdata(lua, const_cast<TypeInfo*>(*type));
+  PushAddress(lua, *type);
   lua_rawset(lua, -4);
   return *type;
 }
@@ -88,7 +88,7 @@ int Index(lua_State* lua) {
   return 1;
 }
 
-int Assign(lua_State* lua) {
+int AssignInEntity(lua_State* lua) {
   const Entity entity = CheckEntity(lua, 1);
   const TypeInfo& type = ComponentNamed(lua, 2);
   if (lua_isnil(lua, 3) || !WorldOf(lua).IsEnabled(entity, type)) {
@@ -161,7 +161,7 @@ int Time(lua_State* lua) {
 
 void OpenEntities(lua_State* lua) {
   static constexpr luaL_Reg kMetamethods[] = {
-      {"__index", Index}, {"__newindex", Assign}, {"__tostring", Describe}, {}};
+      {"__index", Index}, {"__newindex", AssignInEntity}, {"__tostring", Describe}, {}};
   static constexpr luaL_Reg kMethods[] = {{"Children", Children},
                                           {"Exists", Exists},
                                           {"Find", Find},

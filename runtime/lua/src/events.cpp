@@ -17,9 +17,9 @@ void CheckSendable(lua_State* lua, const TypeInfo& type) {
   if (!type.lua_send) RaiseAt(lua, {.type = &type}, "needs the option lua_send");
 }
 
-/// `Events.Name(fields)`, whose upvalue is the type.
+/// `Events.Name(fields)`, whose upvalue is an empty message of the type.
 int MakeEvent(lua_State* lua) {
-  const auto& type = *static_cast<const TypeInfo*>(lua_touserdata(lua, lua_upvalueindex(1)));
+  const TypeInfo& type = *TypeOfTable(lua, lua_upvalueindex(1));
   if (lua_isnoneornil(lua, 1)) {
     PushMessage(lua, DefaultsOf(type));
   } else {
@@ -33,7 +33,9 @@ int IndexEvents(lua_State* lua) {
   const Result<const TypeInfo*> type = ResolveType(lua, 2, TypeKind::kEvent);
   if (!type) Raise(lua, type.Diagnostics().front().message);
   CheckSendable(lua, **type);
-  lua_pushlightuserdata(lua, const_cast<TypeInfo*>(*type));
+  const UncountedTables uncounted(lua);
+  lua_newtable(lua);
+  MakeMessageTable(lua, **type);
   lua_pushcclosure(lua, MakeEvent, 1);
   lua_pushvalue(lua, 2);
   lua_pushvalue(lua, -2);

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
 #include "warren/detail/folders.h"
+#include "warren/errors.h"
 
 namespace warren::lua {
 namespace {
@@ -18,7 +18,7 @@ using Found = std::optional<Result<ScriptText>>;
 
 template <class... Parts>
 Diagnostic Unavailable(const std::string& path, const Parts&... why) {
-  return detail::At({path}, detail::Error("W0701", why...));
+  return At({path}, Error("W0701", why...));
 }
 
 /// A filename can come from a save or a mod, so it must not lead to just any file. Nor may a file
@@ -116,7 +116,7 @@ Diagnostic NoSuchScript(const std::string& filename, const ScriptOptions& option
       if (script.name != filename) names.push_back(script.name);
     }
   }
-  const std::string hint = detail::DidYouMean(filename, names);
+  const std::string hint = DidYouMean(filename, names);
   const std::string folder = options.folder.empty() ? "" : "'" + options.folder + "' or ";
   return Unavailable(filename, "there is no such script",
                      hint.empty() ? "; put it below " + folder + "a module's SCRIPTS" : hint);

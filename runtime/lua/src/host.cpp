@@ -4,7 +4,7 @@
 #include <new>
 #include <utility>
 
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 #include "warren/world.h"
 
 namespace warren::lua {
@@ -33,8 +33,7 @@ Diagnostic Code::Describe(const Fault& fault, std::string_view outcome) const {
     }
     location.text = rest.substr(0, rest.find_first_of("\r\n"));
   }
-  return detail::At(std::move(location),
-                    detail::Error(fault.code, fault.message, " (", outcome, ")"));
+  return At(std::move(location), Error(fault.code, fault.message, " (", outcome, ")"));
 }
 
 Host::Host(World& world) : world_(world) { world_.SetService(this); }
@@ -101,10 +100,9 @@ void Host::NoteShortage() {
 void Host::TellOfShortage() {
   if (shortage_ != Shortage::kUntold) return;
   try {
-    world_.Report(
-        detail::Error("W0708",
-                      "the program is out of memory, so scripts miss calls or do not "
-                      "finish them; they keep their variables, and go on when there is room"));
+    world_.Report(Error("W0708",
+                        "the program is out of memory, so scripts miss calls or do not "
+                        "finish them; they keep their variables, and go on when there is room"));
     shortage_ = Shortage::kTold;
   } catch (const std::bad_alloc&) {
     shortage_ = Shortage::kUntold;

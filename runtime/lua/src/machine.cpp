@@ -68,6 +68,18 @@ Fault DescribeError(lua_State* lua) {
   return fault;
 }
 
+/// What the allocator keeps after each table, in the same block.
+struct TableTrailer {
+  /// It is no part of the table, whose address Lua gives out only as a constant.
+  mutable lua_Integer serial;
+};
+
+const TableTrailer& TrailerOf(lua_State* lua, int index, std::size_t table_size) {
+  // A table's address is that of its block, which is of one size and never moves.
+  const void* end = static_cast<const char*>(lua_topointer(lua, index)) + table_size;
+  return *std::launder(static_cast<const TableTrailer*>(end));
+}
+
 }  // namespace
 
 Machine::Machine(const ScriptOptions& options) : options_(options) {
@@ -193,7 +205,7 @@ void* Machine::Allocate(void* self, void* block, std::size_t old_size, std::size
   if (new_size > old_size && !machine.MayGrow(new_size - old_size, new_size, object)) {
     return nullptr;
   }
-  void* moved = std::realloc(block, new_size + (table ? sizeof machine.tables_ : 0));
+  void* moved = std::realloc(block, new_size + (table ? sizeof(TableTrailer) : 0));
   if (moved == nullptr) {
     machine.failed_ = machine.failed_ == 0 ? new_size : SIZE_MAX;
     return nullptr;
@@ -202,23 +214,17 @@ void* Machine::Allocate(void* self, void* block, std::size_t old_size, std::size
   machine.used_ += new_size - old_size;
   if (table) {
     machine.table_size_ = new_size;
-    ++machine.tables_;
-    std::memcpy(static_cast<char*>(moved) + new_size, &machine.tables_, sizeof machine.tables_);
+    new (static_cast<char*>(moved) + new_size) TableTrailer{++machine.tables_};
   }
   return moved;
 }
 
 lua_Integer Machine::SerialOfTable(lua_State* lua, int index) const {
-  // A table's address is that of its block, which is of one size and never moves.
-  lua_Integer serial = 0;
-  std::memcpy(&serial, static_cast<const char*>(lua_topointer(lua, index)) + table_size_,
-              sizeof serial);
-  return serial;
+  return TrailerOf(lua, index, table_size_).serial;
 }
 
 void Machine::SetSerialOfTable(lua_State* lua, int index, lua_Integer serial) const {
-  void* table = const_cast<void*>(lua_topointer(lua, index));
-  std::memcpy(static_cast<char*>(table) + table_size_, &serial, sizeof serial);
+  TrailerOf(lua, index, table_size_).serial = serial;
 }
 
 Fault Machine::TooLarge(lua_State* lua, std::string_view what) const {

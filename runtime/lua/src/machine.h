@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <lua.hpp>
@@ -129,6 +130,18 @@ inline void Charge(lua_State* lua, std::uint64_t instructions) {
 /// Raises a Lua error at the line that the script is running.
 [[noreturn]] void Raise(lua_State* lua, std::string_view message);
 [[noreturn]] void RaiseAtLine(lua_State* lua, int line, std::string_view message);
+
+/// Keeps the address of a constant, for tables that no script can read. A light userdata would
+/// hand it back writable.
+template <class T>
+void PushAddress(lua_State* lua, const T* constant) {
+  lua_pushinteger(lua, static_cast<lua_Integer>(std::bit_cast<std::intptr_t>(constant)));
+}
+/// What `PushAddress` pushed. Null for nil and for a function.
+template <class T>
+const T* AddressAt(lua_State* lua, int index) {
+  return std::bit_cast<const T*>(static_cast<std::intptr_t>(lua_tointeger(lua, index)));
+}
 
 inline void PushText(lua_State* lua, std::string_view text) {
   lua_pushlstring(lua, text.data(), text.size());

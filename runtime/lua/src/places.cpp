@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "machine.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::lua {
 namespace {
@@ -24,11 +24,17 @@ std::string Spell(const Place& place) {
   }
 }
 
-bool Matches(const Scalar& key, Subscript subscript) {
+bool HasKey(const FieldInfo& map, const void* entry, Subscript subscript) {
+  const FieldInfo& key_field = KeyFieldOf(map);
+  const Scalar key = ReadScalar(key_field, ValueAddress({*map.message, entry}, key_field));
   if (const auto* text = std::get_if<std::string>(&key)) return *text == subscript.text;
   if (const auto* flag = std::get_if<bool>(&key)) return *flag == (subscript.number != 0);
   if (const auto* number = std::get_if<std::int64_t>(&key)) return *number == subscript.number;
   return std::get<std::uint64_t>(key) == static_cast<std::uint64_t>(subscript.number);
+}
+
+bool IsWithin(Subscript index, std::size_t count) {
+  return index.number >= 1 && static_cast<std::uint64_t>(index.number) <= count;
 }
 
 }  // namespace
@@ -39,7 +45,7 @@ void RaiseAt(lua_State* lua, const Place& place, std::string_view problem) {
 
 ConstView BaseOf(ConstView event) {
   if (event.type->base == nullptr) return {};
-  return {*event.type->base, detail::ValueAddress(event, event.type->fields.front())};
+  return {*event.type->base, ValueAddress(event, event.type->fields.front())};
 }
 
 void ForEachField(ConstView message, FunctionRef<void(ConstView, const FieldInfo&)> visit) {
@@ -67,26 +73,32 @@ const FieldInfo& FieldNamed(lua_State* lua, int index, const TypeInfo& type, con
   ForEachField(DefaultsOf(type), [&](ConstView /*owner*/, const FieldInfo& field) {
     names.push_back(field.name);
     for (const std::string_view old : field.renamed_from) {
-      if (old == name) hint = detail::Cat("; it was renamed to '", field.name, "'");
+      if (old == name) hint = Cat("; it was renamed to '", field.name, "'");
     }
   });
   constexpr std::size_t kLongestName = 200;
   const std::string shown(name.substr(0, kLongestName));
-  if (hint.empty()) hint = detail::DidYouMean(shown, names);
+  if (hint.empty()) hint = DidYouMean(shown, names);
   RaiseAt(lua, place, "has no field '" + shown + "'" + hint);
 }
 
 ConstView OwnerOf(ConstView message, const FieldInfo& field) {
-  while (message.type->base != nullptr &&
-         detail::FindField(*message.type, field.number) != &field) {
+  while (message.type->base != nullptr && FindField(*message.type, field.number) != &field) {
     message = BaseOf(message);
+  }
+  return message;
+}
+
+View MutableOwnerOf(View message, const FieldInfo& field) {
+  while (message.type->base != nullptr && FindField(*message.type, field.number) != &field) {
+    message = {*message.type->base, MutableAddress(message, message.type->fields.front())};
   }
   return message;
 }
 
 bool IsPresent(ConstView owner, const FieldInfo& field) {
   const bool may_lack = field.shape == FieldShape::kOptional || field.shape == FieldShape::kOneof;
-  return !may_lack || detail::CountValues(owner, field) != 0;
+  return !may_lack || CountValues(owner, field) != 0;
 }
 
 Subscript SubscriptAt(lua_State* lua, int index, const Place& place) {
@@ -107,28 +119,32 @@ Subscript SubscriptAt(lua_State* lua, int index, const Place& place) {
 }
 
 const void* FindElement(lua_State* lua, ConstView owner, const FieldInfo& field, Subscript key) {
-  const std::size_t count = detail::CountValues(owner, field);
-  if (IsMap(field)) {
-    Charge(lua, count);
-    const FieldInfo& key_field = KeyFieldOf(field);
-    const void* found = nullptr;
-    detail::ForEachValue(owner, field, [&](const void* entry) {
-      if (found != nullptr) return;
-      const void* address = detail::ValueAddress({*field.message, entry}, key_field);
-      if (Matches(detail::ReadScalar(key_field, address), key)) found = entry;
-    });
-    return found;
-  }
-  if (key.number < 1 || static_cast<std::uint64_t>(key.number) > count) return nullptr;
-  const auto index = static_cast<std::size_t>(key.number - 1);
-  void* list = const_cast<void*>(detail::ValueAddress(owner, field));
-  if (field.layout.container != nullptr) return field.layout.container->at(list, index);
-  return static_cast<const char*>(list) + index * field.layout.stride;
+  const std::size_t count = CountValues(owner, field);
+  if (!IsMap(field))
+    return IsWithin(key, count) ? ElementAddress(owner, field, key.number - 1) : nullptr;
+  Charge(lua, count);
+  const void* found = nullptr;
+  ForEachValue(owner, field, [&](const void* entry) {
+    if (found == nullptr && HasKey(field, entry, key)) found = entry;
+  });
+  return found;
+}
+
+void* FindMutableElement(lua_State* lua, View owner, const FieldInfo& field, Subscript key) {
+  const std::size_t count = CountValues(owner, field);
+  if (!IsMap(field))
+    return IsWithin(key, count) ? MutableElement(owner, field, key.number - 1) : nullptr;
+  Charge(lua, count);
+  void* found = nullptr;
+  ForEachMutableValue(owner, field, [&](void* entry) {
+    if (found == nullptr && HasKey(field, entry, key)) found = entry;
+  });
+  return found;
 }
 
 const void* ValueIn(const FieldInfo& field, const void* element) {
   if (!IsMap(field)) return element;
-  return detail::ValueAddress({*field.message, element}, ValueFieldOf(field));
+  return ValueAddress({*field.message, element}, ValueFieldOf(field));
 }
 
 std::size_t SizeOf(ConstView message) {
@@ -136,11 +152,11 @@ std::size_t SizeOf(ConstView message) {
   if (message.type->layout.lifetime == nullptr) return size;
   for (const FieldInfo& field : message.type->fields) {
     if (field.layout.container != nullptr) {
-      size += detail::CountValues(message, field) *
+      size += CountValues(message, field) *
               (field.recursive ? field.message->layout.size : field.layout.stride);
     }
     if (field.kind != FieldKind::kMessage && !field.layout.heap_text) continue;
-    detail::ForEachValue(message, field, [&](const void* value) {
+    ForEachValue(message, field, [&](const void* value) {
       size += field.layout.heap_text ? static_cast<const std::string*>(value)->size()
                                      : SizeOf({*field.message, value}) - field.message->layout.size;
     });

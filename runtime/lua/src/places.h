@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 // Finds values inside messages by the names and keys that a script gives.
 namespace warren::lua {
@@ -38,18 +38,15 @@ inline bool IsMap(const FieldInfo& field) { return field.shape == FieldShape::kM
 inline bool IsContainer(const FieldInfo& field) {
   return field.shape == FieldShape::kList || field.shape == FieldShape::kArray || IsMap(field);
 }
-inline const FieldInfo& KeyFieldOf(const FieldInfo& map) {
-  return *detail::FindField(*map.message, 1);
-}
+inline const FieldInfo& KeyFieldOf(const FieldInfo& map) { return *FindField(*map.message, 1); }
 inline FieldKind KindOfSubscript(const FieldInfo& field) {
   return IsMap(field) ? KeyFieldOf(field).kind : FieldKind::kInt64;
 }
 /// The field that describes one value of a list or map.
 inline const FieldInfo& ValueFieldOf(const FieldInfo& field) {
-  return IsMap(field) ? *detail::FindField(*field.message, 2) : field;
+  return IsMap(field) ? *FindField(*field.message, 2) : field;
 }
 
-inline View Writable(ConstView message) { return {*message.type, const_cast<void*>(message.data)}; }
 inline ConstView DefaultsOf(const TypeInfo& type) { return {type, type.layout.defaults(type)}; }
 /// The part of a derived event that is its base.
 ConstView BaseOf(ConstView event);
@@ -60,6 +57,7 @@ void ForEachField(ConstView message, FunctionRef<void(ConstView, const FieldInfo
 const FieldInfo& FieldNamed(lua_State* lua, int index, const TypeInfo& type, const Place& place);
 /// The message, or the base of it that declares the field.
 ConstView OwnerOf(ConstView message, const FieldInfo& field);
+View MutableOwnerOf(View message, const FieldInfo& field);
 /// Whether a field is anything but an unset optional field or an inactive member of a oneof.
 bool IsPresent(ConstView owner, const FieldInfo& field);
 
@@ -72,6 +70,7 @@ inline bool IsNilWhenAbsent(const FieldInfo& field) {
 Subscript SubscriptAt(lua_State* lua, int index, const Place& place);
 /// The address of a list's element or a map's entry, or null.
 const void* FindElement(lua_State* lua, ConstView owner, const FieldInfo& field, Subscript key);
+void* FindMutableElement(lua_State* lua, View owner, const FieldInfo& field, Subscript key);
 /// The address of the value in that element or entry.
 const void* ValueIn(const FieldInfo& field, const void* element);
 

@@ -71,7 +71,7 @@ void PushMetatableOf(lua_State* lua, const TypeInfo& type) {
   lua_pop(lua, 1);
   const UncountedTables uncounted(lua);
   PushSealedMetatable(lua, std::string(type.full_name).c_str(), kFunctions);
-  lua_pushlightuserdata(lua, const_cast<TypeInfo*>(&type));
+  PushAddress(lua, &type);
   lua_rawsetp(lua, -2, &kTypeKey);
   lua_pushvalue(lua, -1);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &type);
@@ -114,7 +114,7 @@ std::string_view EnumOfTable(lua_State* lua, int index) {
 
 void PushValue(lua_State* lua, const FieldInfo& field, const void* value) {
   if (field.kind == FieldKind::kMessage) return PushMessage(lua, {*field.message, value});
-  const Scalar scalar = detail::ReadScalar(field, value);
+  const Scalar scalar = ReadScalar(field, value);
   if (const auto* real = std::get_if<double>(&scalar)) {
     lua_pushnumber(lua, *real);
   } else if (field.kind == FieldKind::kEnum) {
@@ -136,16 +136,16 @@ void PushValue(lua_State* lua, const FieldInfo& field, const void* value) {
 
 void PushField(lua_State* lua, ConstView owner, const FieldInfo& field) {
   if (!IsContainer(field)) {
-    const void* value = detail::ValueAddress(owner, field);
+    const void* value = ValueAddress(owner, field);
     if (field.kind != FieldKind::kEntity || field.shape == FieldShape::kOneof) {
       return PushValue(lua, field, value);
     }
-    PushEntity(lua, std::get<Entity>(detail::ReadScalar(field, value)));
+    PushEntity(lua, std::get<Entity>(ReadScalar(field, value)));
     return;
   }
   lua_newtable(lua);
   lua_Integer count = 0;
-  detail::ForEachValue(owner, field, [&](const void* element) {
+  ForEachValue(owner, field, [&](const void* element) {
     Charge(lua, 2);
     if (IsMap(field)) {
       PushField(lua, {*field.message, element}, KeyFieldOf(field));
@@ -177,7 +177,7 @@ void MakeMessageTable(lua_State* lua, const TypeInfo& type) {
 const TypeInfo* TypeOfTable(lua_State* lua, int index) {
   if (!lua_istable(lua, index) || lua_getmetatable(lua, index) == 0) return nullptr;
   lua_rawgetp(lua, -1, &kTypeKey);
-  const auto* type = static_cast<const TypeInfo*>(lua_touserdata(lua, -1));
+  const auto* type = AddressAt<TypeInfo>(lua, -1);
   lua_pop(lua, 2);
   return type;
 }

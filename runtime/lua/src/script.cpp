@@ -11,9 +11,9 @@
 #include "reader.h"
 #include "sandbox.h"
 #include "views.h"
-#include "warren/detail/text.h"
 #include "warren/lua.h"
 #include "warren/schema.h"
+#include "warren/text.h"
 
 namespace warren::lua {
 namespace {
@@ -33,9 +33,8 @@ void CheckEntryPoints(lua_State* lua) {
     if (PushGlobal(lua, meant) == LUA_TNIL && PushGlobal(lua, written) == LUA_TFUNCTION) {
       lua_Debug function = {};
       lua_getinfo(lua, ">S", &function);
-      RaiseAtLine(
-          lua, function.linedefined,
-          detail::Cat("Warren never calls ", written, "; name it ", meant, ", or make it local"));
+      RaiseAtLine(lua, function.linedefined,
+                  Cat("Warren never calls ", written, "; name it ", meant, ", or make it local"));
     }
     lua_settop(lua, top);
   }

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "warren/detail/entity_name.h"
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 namespace warren::lua {
 
@@ -159,9 +159,9 @@ Status Slot::WarningsOfLoss(const Variables& variables, const Shortfall& shortfa
   Status warnings;
   const auto warn = [&](const char* what, const std::string& names, const char* why) {
     if (names.empty()) return;
-    warnings.Add(detail::AsWarning(
-        detail::At({source_ != nullptr && source_->latest ? source_->latest->path : filename_},
-                   detail::Error("W0706", Whose(), what, names, "; ", why))));
+    warnings.Add(
+        AsWarning(At({source_ != nullptr && source_->latest ? source_->latest->path : filename_},
+                     Error("W0706", Whose(), what, names, "; ", why))));
   };
   warn("cannot keep ", NameLosses(variables, losses_untold_, shortfall.gone),
        "a function or a coroutine is kept only if the top level makes it, and never as a key");

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::lua {
 namespace {
@@ -46,7 +46,7 @@ struct Holder {
 std::string SpellKey(const Variables& variables, Atom key) {
   constexpr std::size_t kLongestKey = 40;
   if (key.kind == kString) return '.' + variables.texts[key.bits].substr(0, kLongestKey);
-  if (key.kind == kInteger) return detail::Cat("[", key.bits, "]");
+  if (key.kind == kInteger) return Cat("[", key.bits, "]");
   return key.kind == kMetatable ? ".<metatable>" : "[...]";
 }
 
@@ -104,7 +104,7 @@ std::string NameLosses(const Variables& variables, bool lost, const std::vector<
       names += (count > 1 ? ", '" : "'") + SpellPath(variables, holders, {i, &entry}) + "'";
     }
   }
-  return count > kMostNames ? detail::Cat(names, " and ", count - kMostNames, " more") : names;
+  return count > kMostNames ? Cat(names, " and ", count - kMostNames, " more") : names;
 }
 
 std::vector<bool> FindMovedOn(const Variables& variables) {

@@ -29,7 +29,7 @@ void PushWeakTable(lua_State* lua) {
 /// Pushes what the outer node knows an inner one by.
 void PushNodeKey(lua_State* lua, const Place& place, int key) {
   if (place.element) return lua_pushvalue(lua, key);
-  lua_pushlightuserdata(lua, const_cast<FieldInfo*>(place.field));
+  PushAddress(lua, place.field);
 }
 
 Ticket TicketOf(lua_State* lua, ViewNode& node) {
@@ -161,7 +161,7 @@ ConstView StepInto(lua_State* lua, ConstView outer, const Place& place) {
   const ConstView owner = OwnerOf(outer, field);
   if (IsContainer(field)) return owner;
   if (IsNilWhenAbsent(field) && !IsPresent(owner, field)) return {};
-  return {*field.message, detail::ValueAddress(owner, field)};
+  return {*field.message, ValueAddress(owner, field)};
 }
 
 ConstView EarlierValueOf(lua_State* lua, const ViewData& view) {

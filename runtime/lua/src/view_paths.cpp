@@ -15,8 +15,7 @@ const TypeInfo* MessageTypeAt(const Place& place) {
 std::int64_t NumberOfField(const Place& place) {
   std::int64_t bases = 0;
   for (const TypeInfo* type = MessageTypeAt(*place.outer);
-       !place.element && detail::FindField(*type, place.field->number) != place.field;
-       type = type->base) {
+       !place.element && FindField(*type, place.field->number) != place.field; type = type->base) {
     ++bases;
   }
   return bases << 32 | place.field->number;
@@ -43,7 +42,7 @@ bool TakeStep(lua_State* lua, const ViewPath::Step& step) {
     const TypeInfo* type = MessageTypeAt(place);
     for (std::int64_t i = step.field >> 32; i > 0 && type != nullptr; --i) type = type->base;
     if (type == nullptr) return false;
-    const FieldInfo* field = detail::FindField(*type, static_cast<std::uint32_t>(step.field));
+    const FieldInfo* field = FindField(*type, static_cast<std::uint32_t>(step.field));
     if (field == nullptr || (field->kind != FieldKind::kMessage && !IsContainer(*field))) {
       return false;
     }

@@ -36,20 +36,15 @@ void PushInner(lua_State* lua, ConstView outer, const Place& place, int key) {
   lua_remove(lua, node);
 }
 
-/// The message at the place, or the one that holds the list or map there. With `written`, marks the
-/// optional fields on the way present.
-ConstView Follow(lua_State* lua, ConstView component, const Place& place, bool written) {
+/// The message at the place, or the one that holds the list or map there.
+ConstView Follow(lua_State* lua, ConstView component, const Place& place) {
   if (place.outer == nullptr) return component;
-  const ConstView outer = Follow(lua, component, *place.outer, written);
+  const ConstView outer = Follow(lua, component, *place.outer);
   const ConstView inner = StepInto(lua, outer, place);
   if (inner.data == nullptr) {
     RaiseAt(lua, place,
             place.field->shape != FieldShape::kOneof ? "is no longer there"
                                                      : "is no longer the choice of its oneof");
-  }
-  if (written && place.field->shape == FieldShape::kOptional && !place.field->recursive) {
-    char* bytes = static_cast<char*>(Writable(OwnerOf(outer, *place.field)).data);
-    *reinterpret_cast<bool*>(bytes + place.field->layout.state_offset) = true;
   }
   return inner;
 }
@@ -67,20 +62,28 @@ ConstView Locate(lua_State* lua, const ViewData& view) {
   if (component.data == nullptr || !world.IsEnabled(node.entity, type)) {
     RaiseAt(lua, {.type = &type}, "is no longer on its entity, or is disabled");
   }
-  return Follow(lua, component, node.place, /*written=*/false);
+  return Follow(lua, component, node.place);
 }
 
 /// `Follow` for a place that is known to be there. C++ may have chosen a member of a oneof and left
-/// its `Box` empty, and the defaults that it then reads as must not be written to.
-View FollowToWrite(lua_State* lua, ConstView component, const Place& place) {
-  if (place.outer == nullptr) return Writable(component);
-  const View outer = FollowToWrite(lua, component, *place.outer);
-  if (place.field->recursive)
-    detail::MutableAddress(Writable(OwnerOf(outer, *place.field)), *place.field);
-  return Writable(StepInto(lua, outer, place));
+/// its `Box` empty, and the defaults that it then reads as must not be written to. With `written`,
+/// marks the optional fields on the way present.
+View FollowToWrite(lua_State* lua, View component, const Place& place, bool written) {
+  if (place.outer == nullptr) return component;
+  const View outer = FollowToWrite(lua, component, *place.outer, written);
+  const FieldInfo& field = *place.field;
+  if (place.element) {
+    const View element = {*field.message, FindMutableElement(lua, outer, field, place.subscript)};
+    if (!IsMap(field)) return element;
+    return {*ValueFieldOf(field).message, MutableAddress(element, ValueFieldOf(field))};
+  }
+  const View owner = MutableOwnerOf(outer, field);
+  if (IsContainer(field)) return owner;
+  if (written && field.shape == FieldShape::kOptional) MarkPresent(owner, field);
+  return {*field.message, MutableAddress(owner, field)};
 }
 
-/// Lets `write` change what the view stands for, and records the change if it returns.
+/// Lets `write` change what the view stands for.
 void Change(lua_State* lua, const ViewData& view, FunctionRef<void(Writer&, View)> write) {
   Script& script = Script::Of(lua);
   const ViewNode& node = *view.node;
@@ -94,11 +97,9 @@ void Change(lua_State* lua, const ViewData& view, FunctionRef<void(Writer&, View
   }
   Writer writer(lua);
   Locate(lua, view);
-  const ConstView unchanged =
-      std::as_const(script.GetWorld()).Get(node.entity, *node.place.type, node.instance);
-  write(writer, FollowToWrite(lua, unchanged, node.place));
   const View component = script.GetWorld().Modify(node.entity, *node.place.type, node.instance);
-  Follow(lua, component, node.place, /*written=*/true);
+  write(writer, FollowToWrite(lua, component, node.place, /*written=*/false));
+  FollowToWrite(lua, component, node.place, /*written=*/true);
   if (writer.Bytes() != 0) script.NoteGrowth(lua, writer.Bytes());
 }
 
@@ -164,7 +165,7 @@ const FieldInfo& FieldReplacedBy(ConstView owner, const FieldInfo& field, bool c
   return field;
 }
 
-int Assign(lua_State* lua) {
+int AssignInView(lua_State* lua) {
   constexpr int kKey = 2;
   constexpr int kValue = 3;
   const ViewNode& node = *This(lua).node;
@@ -179,7 +180,7 @@ int Assign(lua_State* lua) {
                      [&] { writer.WriteElement(message, node.place, kKey, kValue); });
     }
     const FieldInfo& field = FieldNamed(lua, kKey, *message.type, node.place);
-    const View owner = Writable(OwnerOf(message, field));
+    const View owner = MutableOwnerOf(message, field);
     const FieldInfo& old = FieldReplacedBy(owner, field, lua_isnil(lua, kValue));
     replace(node.place.Field(old), old.kind == FieldKind::kMessage || IsContainer(old),
             [&] { writer.WriteField(owner, node.place.Field(field), kValue); });
@@ -208,7 +209,7 @@ int AreEqual(lua_State* lua) {
 int Length(lua_State* lua) {
   const ViewData& view = This(lua);
   if (!view.node->IsContainer()) RaiseAt(lua, view.node->place, "is not a list or a map");
-  const std::size_t count = detail::CountValues(Locate(lua, view), *view.node->place.field);
+  const std::size_t count = CountValues(Locate(lua, view), *view.node->place.field);
   lua_pushinteger(lua, static_cast<lua_Integer>(count));
   return 1;
 }
@@ -232,7 +233,7 @@ int Entries(lua_State* lua) {
   };
   if (view.node->IsContainer()) {
     const FieldInfo& field = *view.node->place.field;
-    detail::ForEachValue(message, field, [&](const void* element) {
+    ForEachValue(message, field, [&](const void* element) {
       if (IsMap(field)) {
         PushField(lua, {*field.message, element}, KeyFieldOf(field));
       } else {
@@ -286,7 +287,7 @@ int Has(lua_State* lua) {
 
 void OpenViews(lua_State* lua) {
   static constexpr luaL_Reg kFunctions[] = {{"__index", Index},
-                                            {"__newindex", Assign},
+                                            {"__newindex", AssignInView},
                                             {"__len", Length},
                                             {"__pairs", Entries},
                                             {"__tostring", Describe},
@@ -323,7 +324,7 @@ void AssignComponent(lua_State* lua, Entity entity, const TypeInfo& component, i
   const ViewNode& node = NodeAt(lua, -1);
   Change(lua, {&node, {}}, [&](Writer& writer, View message) {
     ReplaceUnderViews(lua, message, value, [&] {
-      detail::Assign(message, writer.Build(DefaultsOf(component), node.place, value));
+      Assign(message, writer.Build(DefaultsOf(component), node.place, value));
     });
   });
 }
@@ -340,7 +341,7 @@ void MoveMessages(lua_State* lua, int list, lua_Integer first, std::span<const i
   const FieldInfo& field = *view.node->place.field;
   Change(lua, view, [&](Writer& /*writer*/, View owner) {
     const auto element = [&](lua_Integer position) {
-      return ConstView(*field.message, FindElement(lua, owner, field, {position}));
+      return View(*field.message, FindMutableElement(lua, owner, field, {position}));
     };
     std::vector<Value> moving;
     moving.reserve(sources.size());
@@ -354,7 +355,7 @@ void MoveMessages(lua_State* lua, int list, lua_Integer first, std::span<const i
     NoteMoved(lua, PushNodeOf(lua, list), first, sources);
     lua_pop(lua, 1);
     lua_Integer position = first;
-    for (const Value& message : moving) detail::Assign(Writable(element(position++)), message);
+    for (const Value& message : moving) Assign(element(position++), message);
   });
 }
 

@@ -1,12 +1,10 @@
 #include "writer.h"
 
-#include <cstring>
-
 #include "entities.h"
 #include "machine.h"
 #include "ordering.h"
 #include "views.h"
-#include "warren/detail/nesting.h"
+#include "warren/nesting.h"
 #include "warren/value_patch.h"
 
 namespace warren::lua {
@@ -55,15 +53,6 @@ void Clear(lua_State* lua, View owner, const FieldInfo& field) {
   ApplyEdit(lua, owner, patch);
 }
 
-void Resize(View owner, const FieldInfo& field, std::size_t size) {
-  char* bytes = static_cast<char*>(owner.data);
-  if (field.layout.container != nullptr) {
-    return field.layout.container->resize(field, bytes + field.layout.offset, size);
-  }
-  const auto count = static_cast<std::uint32_t>(size);
-  std::memcpy(bytes + field.layout.state_offset, &count, sizeof count);
-}
-
 /// Raises for the table's first key that is not a field.
 void CheckKeys(lua_State* lua, int table, const TypeInfo& type, const Place& place) {
   const lua_Integer count = PushOrderedKeys(lua, table);
@@ -81,9 +70,9 @@ std::size_t CountKeys(lua_State* lua, int table) {
   return count;
 }
 
-detail::Nesting NestingAt(const Place& place) {
+Nesting NestingAt(const Place& place) {
   if (place.outer == nullptr) return {};
-  const detail::Nesting outer = NestingAt(*place.outer);
+  const Nesting outer = NestingAt(*place.outer);
   if (!place.element) return outer.Into(*place.field);
   return IsMap(*place.field) ? outer.Into(ValueFieldOf(*place.field)) : outer;
 }
@@ -93,7 +82,7 @@ void CheckNesting(lua_State* lua, const Place& place) {
   if (place.outer == nullptr || !place.field->recursive || !NestingAt(place).TooDeep()) return;
   const Place* first = &place;
   while (first->outer->outer != nullptr) first = first->outer;
-  RaiseAt(lua, *first, detail::Nesting::Fault());
+  RaiseAt(lua, *first, Nesting::Fault());
 }
 
 /// Raises when another member of the field's oneof has been written from the same table.
@@ -137,7 +126,7 @@ Value Writer::Build(ConstView start, const Place& place, int value) {
       ++used;
       const Place inner = place.Field(field);
       if (field.shape == FieldShape::kOneof) CheckOneof(lua_, table, *owner.type, inner);
-      Write(Writable(owner), field, inner, table + 1);
+      Write(MutableOwnerOf(built, field), field, inner, table + 1);
     }
     lua_settop(lua_, table);
   });
@@ -156,7 +145,7 @@ void Writer::WriteField(View owner, const Place& place, int value) {
 void Writer::Write(View owner, const FieldInfo& field, const Place& place, int value) {
   if (IsContainer(field)) return WriteContainer(owner, place, value);
   if (field.kind != FieldKind::kMessage) return WriteScalar(owner, field.name, field, place, value);
-  const void* defaults = detail::ValueAddress(DefaultsOf(*owner.type), field);
+  const void* defaults = ValueAddress(DefaultsOf(*owner.type), field);
   const Value built = Build({*field.message, defaults}, place, value);
   if (field.recursive) Count(field.message->layout.size);
   if (field.shape != FieldShape::kSingle) {
@@ -164,7 +153,7 @@ void Writer::Write(View owner, const FieldInfo& field, const Place& place, int v
     make_present.Edit(field, {});
     ApplyEdit(lua_, owner, make_present);
   }
-  detail::Assign(Writable({*field.message, detail::ValueAddress(owner, field)}), built);
+  Assign({*field.message, MutableAddress(owner, field)}, built);
 }
 
 void Writer::WriteScalar(View owner, std::string_view path, const FieldInfo& field,
@@ -203,7 +192,7 @@ void Writer::WriteContainer(View owner, const Place& place, int value) {
     WriteElement(draft, place, key, key + 1);
     lua_settop(lua_, key - 1);
   }
-  detail::Assign(owner, draft);
+  Assign(owner, draft);
   lua_settop(lua_, table - 1);
 }
 
@@ -215,31 +204,15 @@ void Writer::WriteElement(View owner, const Place& place, int key, int value) {
 
 void Writer::CheckRoom(ConstView owner, const Place& place) const {
   const FieldInfo& field = *place.field;
-  if (field.max_count == 0 || detail::CountValues(owner, field) < field.max_count) return;
+  if (field.max_count == 0 || CountValues(owner, field) < field.max_count) return;
   RaiseAt(lua_, *place.outer,
           "holds at most " + std::to_string(field.max_count) +
               " elements; remove some, or raise max_count");
 }
 
-void* Writer::Append(View owner, const Place& place) {
-  const FieldInfo& field = *place.field;
-  char* bytes = static_cast<char*>(owner.data);
-  if (const detail::ContainerOps* container = field.layout.container) {
-    const std::size_t size = container->size(bytes + field.layout.offset);
-    Resize(owner, field, size + 1);
-    return container->at(bytes + field.layout.offset, size);
-  }
-  // An inline map may hold a key twice, so this can be more than the count of its values.
-  std::uint32_t size = 0;
-  std::memcpy(&size, bytes + field.layout.state_offset, sizeof size);
-  if (size >= field.max_count) RaiseAt(lua_, *place.outer, "is full");
-  Resize(owner, field, size + 1);
-  return bytes + field.layout.offset + std::size_t{size} * field.layout.stride;
-}
-
 void Writer::WriteListElement(View owner, const Place& place, int value) {
   const FieldInfo& field = *place.field;
-  const std::size_t size = detail::CountValues(owner, field);
+  const std::size_t size = CountValues(owner, field);
   const std::uint64_t index = static_cast<std::uint64_t>(place.subscript.number) - 1;
   if (index > size) {
     RaiseAt(lua_, place, "does not exist: the list has " + std::to_string(size) + " elements");
@@ -247,7 +220,7 @@ void Writer::WriteListElement(View owner, const Place& place, int value) {
   if (lua_isnil(lua_, value)) {
     if (field.shape == FieldShape::kArray) RaiseAt(lua_, *place.outer, "has a fixed length");
     if (index + 1 < size) RaiseAt(lua_, place, "is not the last element; use table.remove");
-    return Resize(owner, field, index);
+    return SetCount(owner, field, index);
   }
   if (index == size) {
     CheckRoom(owner, place);
@@ -258,14 +231,12 @@ void Writer::WriteListElement(View owner, const Place& place, int value) {
     return WriteScalar(owner, path, field, place, value);
   }
   const Value built = Build(DefaultsOf(*field.message), place, value);
-  const void* element =
-      index == size ? Append(owner, place) : FindElement(lua_, owner, field, place.subscript);
-  detail::Assign(Writable({*field.message, element}), built);
+  if (index == size) SetCount(owner, field, size + 1);
+  Assign({*field.message, MutableElement(owner, field, index)}, built);
 }
 
 void Writer::WriteMapEntry(View owner, const Place& place, int key, int value) {
   const FieldInfo& field = *place.field;
-  const detail::ContainerOps* container = field.layout.container;
   if (lua_isnil(lua_, value)) {
     const void* old = FindElement(lua_, owner, field, place.subscript);
     if (old == nullptr) return;
@@ -280,16 +251,13 @@ void Writer::WriteMapEntry(View owner, const Place& place, int key, int value) {
   Value entry(*field.message);
   Write(entry, KeyFieldOf(field), place, key);
   Write(entry, ValueFieldOf(field), place, value);
-  if (container != nullptr) Count(field.layout.stride);
-  if (container != nullptr && container->put != nullptr) {
-    if (field.max_count != 0 && FindElement(lua_, owner, field, place.subscript) == nullptr) {
-      CheckRoom(owner, place);
-    }
-    return container->put(static_cast<char*>(owner.data) + field.layout.offset, entry.Data());
-  }
-  const void* old = FindElement(lua_, owner, field, place.subscript);
-  if (old == nullptr) CheckRoom(owner, place);
-  detail::Assign(Writable({*field.message, old != nullptr ? old : Append(owner, place)}), entry);
+  if (field.layout.container != nullptr) Count(field.layout.stride);
+  // A map with a capacity is searched for the key.
+  if (field.max_count != 0) Charge(lua_, CountValues(owner, field));
+  if (SetEntry(owner, field, entry)) return;
+  CheckRoom(owner, place);
+  // An inline map may hold a key twice, and so have no room although it has few values.
+  RaiseAt(lua_, *place.outer, "is full");
 }
 
 }  // namespace warren::lua

@@ -30,7 +30,6 @@ class Writer {
   void WriteListElement(View owner, const Place& place, int value);
   void WriteMapEntry(View owner, const Place& place, int key, int value);
   /// Adds room for one more element, which the caller fills, and returns its address.
-  void* Append(View owner, const Place& place);
   void CheckRoom(ConstView owner, const Place& place) const;
   /// Pushes the table at `value`, or a copy of the view there.
   int PushTable(const Place& place, int value);

@@ -2,12 +2,9 @@
 
 #include <string_view>
 
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 namespace warren::net {
-
-using detail::AsWarning;
-using detail::Error;
 
 /// docs/errors/net.md explains each.
 struct Code {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "warren/detail/entity_name.h"
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 namespace warren::physics {
 namespace {
@@ -22,8 +22,7 @@ void Faults::Report(std::string_view code, Entity entity, std::string_view compo
                     std::string_view problem) {
   const Found::value_type fault = {entity.Bits(), code};
   if (!now_.insert(fault).second || before_.contains(fault)) return;
-  world_.Report(
-      detail::Error(code, "the ", component, " of ", Describe(world_, entity), " ", problem));
+  world_.Report(Error(code, "the ", component, " of ", Describe(world_, entity), " ", problem));
 }
 
 }  // namespace warren::physics

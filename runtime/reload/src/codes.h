@@ -2,13 +2,9 @@
 
 #include <string_view>
 
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 namespace warren::reload {
-
-using detail::AsWarning;
-using detail::At;
-using detail::Error;
 
 /// docs/errors/reload.md explains each.
 struct Code {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "warren/detail/envelope.h"
-#include "warren/detail/text.h"
+#include "warren/envelope.h"
+#include "warren/text.h"
 
 // The file of a `RELOADABLE` module's systems: a shared library, then a label that the loader
 // ignores, then the label's size in ten digits. With the label, a file is judged before any of its
@@ -17,7 +17,7 @@
 // There, "\t<owner>\t<type>" starts a type, and each "<subject>\t<value>" is a fact about it.
 namespace warren::reload {
 
-inline constexpr detail::StoredFormat kLibraryLabel = {"WSYS", 1, "library of systems"};
+inline constexpr StoredFormat kLibraryLabel = {"WSYS", 1, "library of systems"};
 inline constexpr std::size_t kLabelSizeDigits = 10;
 inline constexpr std::size_t kMaxLibraryBytes = std::size_t{4} << 30U;
 
@@ -30,9 +30,9 @@ inline std::string_view TakeUpTo(char separator, std::string_view& text) {
 
 inline std::string LabelLibrary(std::string library, std::string_view module,
                                 std::string_view layouts) {
-  std::string lines = std::to_string(detail::Crc32(library));
+  std::string lines = std::to_string(Crc32(library));
   lines.append("\n").append(module).append("\n").append(layouts);
-  const std::string label = detail::SealEnvelope(kLibraryLabel, lines);
+  const std::string label = SealEnvelope(kLibraryLabel, lines);
   const std::string size = std::to_string(label.size());
   library.append(label).append(kLabelSizeDigits - size.size(), '0').append(size);
   return library;
@@ -45,11 +45,10 @@ inline std::string_view OpenLabel(std::string_view file) {
   std::size_t size = 0;
   std::from_chars(file.data() + end, file.data() + file.size(), size);
   if (size > end) return {};
-  const auto label = detail::OpenEnvelope(kLibraryLabel, file.substr(end - size, size), {});
+  const auto label = OpenEnvelope(kLibraryLabel, file.substr(end - size, size), {});
   if (!label) return {};
   std::string_view lines = label->payload;
-  const bool whole =
-      TakeUpTo('\n', lines) == std::to_string(detail::Crc32(file.substr(0, end - size)));
+  const bool whole = TakeUpTo('\n', lines) == std::to_string(Crc32(file.substr(0, end - size)));
   return whole ? lines : std::string_view();
 }
 

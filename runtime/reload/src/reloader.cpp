@@ -7,14 +7,13 @@
 #include "system_library.h"
 #include "template_reloader.h"
 #include "warren/detail/inspection.h"
-#include "warren/detail/text.h"
 #include "warren/reload.h"
+#include "warren/text.h"
 #include "warren/world.h"
 
 namespace warren {
 namespace {
 
-using detail::Error;
 using detail::ModuleInfo;
 using reload::Code;
 
@@ -42,7 +41,7 @@ ReloadOptions Prepare(ReloadOptions options, std::span<const ModuleInfo* const> 
     if (found == names.end()) {
       faults.Add(Error(Code::kBadOptions, "ReloadOptions::paths names '", paths.module,
                        "', which is not one of this world's modules",
-                       detail::DidYouMean(paths.module, names)));
+                       DidYouMean(paths.module, names)));
     } else if (!paths.library.empty() && modules[found - names.begin()]->library.empty()) {
       faults.Add(Error(Code::kBadOptions, "ReloadOptions::paths gives a library for ", paths.module,
                        "; add RELOADABLE to its warren_add_module"));

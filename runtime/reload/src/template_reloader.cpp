@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "codes.h"
-#include "warren/detail/build_options.h"
-#include "warren/detail/template_inputs.h"
+#include "warren/build_options.h"
+#include "warren/template_inputs.h"
 #include "warren/world.h"
 
 namespace warren::reload {
@@ -41,7 +41,7 @@ std::vector<std::string_view> OwnModelFolders(const ModuleInfo& module) {
 
 TemplateOptions OptionsOf(const ModuleInfo& module, std::span<const ModulePaths> overrides) {
   const detail::TemplateSources& built = module.sources;
-  TemplateOptions options = detail::OptionsOfBuild(module);
+  TemplateOptions options = OptionsOfBuild(module);
   for (const ModulePaths& given : overrides) {
     for (const std::string& folder : given.template_folders)
       options.module_names[folder] = given.module;
@@ -89,7 +89,7 @@ Schema SchemaOf(const ModuleInfo& module, const ModuleInfo& core) {
 void Watch(const TemplateOptions& options, WatchList& list) {
   for (const Paths* folders : {&options.template_folders, &options.dependency_folders}) {
     for (const std::string& folder : *folders) {
-      for (const std::string_view extension : detail::kTemplateExtensions) {
+      for (const std::string_view extension : kTemplateExtensions) {
         list.folders[folder].emplace(extension);
       }
     }
@@ -142,7 +142,7 @@ void TemplateReloader::WatchImporters() {
   for (const Source& source : sources_) {
     if (!source.options) continue;
     for (const auto& [extension, command] : source.options->importers) {
-      files.merge(detail::FilesOfImporter(command));
+      files.merge(FilesOfImporter(command));
     }
   }
   if (files == importer_files_) return;

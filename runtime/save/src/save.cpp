@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
 #include "warren/detail/imaging.h"
 #include "warren/detail/inspection.h"
 #include "warren/detail/save_file.h"
+#include "warren/errors.h"
 
 namespace warren {
 namespace {
@@ -28,7 +28,7 @@ Result<Entity> LoadBytes(World& world, std::optional<std::string_view> bytes,
                          const std::string& file, const LoadOptions& options) {
   std::optional<Result<detail::WorldImage>> read;
   if (!detail::FitsInMemory([&] { read = ReadImage(world, bytes, file, options); })) {
-    return detail::At({file}, detail::OutOfMemory());
+    return At({file}, detail::OutOfMemory());
   }
   Result<detail::WorldImage>& image = *read;
   if (!image) return Status(image);

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "warren/components.warren.h"
-#include "warren/detail/errors.h"
 #include "warren/detail/world_edit.h"
+#include "warren/errors.h"
 #include "warren/scene.h"
 
 namespace warren {
@@ -100,9 +100,9 @@ Status SetParentInPlace(World& world, Entity entity, Entity parent) {
   const std::optional<Matrix4x4> into_new_space = Inverse(new_space);
   if (!placed.empty() && !into_new_space) {
     return detail::ReportUnlessRead<Status>(
-        world, detail::Error(kFlatParent,
-                             "SetParentInPlace was given a parent that is scaled to nothing, under "
-                             "which no transform keeps the entity in place; use SetParent"));
+        world, Error(kFlatParent,
+                     "SetParentInPlace was given a parent that is scaled to nothing, under "
+                     "which no transform keeps the entity in place; use SetParent"));
   }
   Status status = world.SetParent(entity, parent);
   if (!status) return detail::ReportUnlessRead(world, status);

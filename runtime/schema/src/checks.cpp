@@ -5,8 +5,8 @@
 #include <limits>
 #include <vector>
 
-#include "warren/detail/nesting.h"
-#include "warren/detail/text.h"
+#include "warren/nesting.h"
+#include "warren/text.h"
 
 namespace warren::detail {
 namespace {

@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "maps.h"
-#include "warren/detail/fields.h"
+#include "warren/detail/live_values.h"
+#include "warren/fields.h"
 
 namespace warren {
 namespace detail {

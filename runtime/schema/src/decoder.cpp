@@ -5,7 +5,7 @@
 #include "compare.h"
 #include "lifetime.h"
 #include "maps.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "warren/value_patch.h"
 
 namespace warren {

@@ -8,7 +8,7 @@
 
 #include "checks.h"
 #include "warren/codec.h"
-#include "warren/detail/nesting.h"
+#include "warren/nesting.h"
 #include "wire.h"
 
 namespace warren::detail {

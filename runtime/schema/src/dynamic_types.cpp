@@ -7,7 +7,7 @@
 #include "decoder.h"
 #include "dynamic_layout.h"
 #include "lifetime.h"
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 namespace warren::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "compare.h"
 #include "warren/codec.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "warren/value_patch.h"
 #include "wire.h"
 

@@ -1,11 +1,17 @@
-#include "warren/detail/envelope.h"
+#include "warren/envelope.h"
+
+#include <zlib.h>
 
 #include "sealing.h"
-#include "warren/detail/errors.h"
-#include "warren/detail/text.h"
+#include "warren/errors.h"
+#include "warren/text.h"
 
-namespace warren::detail {
+namespace warren {
 namespace {
+
+using detail::Record;
+using detail::WireReader;
+using detail::WireWriter;
 
 enum EnvelopeField : std::uint32_t { kMagic = 1, kVersion, kPayload, kChecksum };
 
@@ -32,7 +38,7 @@ std::string SealEnvelope(const StoredFormat& format, std::string_view payload) {
   return Seal(format, [&](WireWriter& out) { out.TextField(kPayload, payload); });
 }
 
-std::string SealInPlace(const StoredFormat& format, FunctionRef<void(WireWriter&)> write) {
+std::string detail::SealInPlace(const StoredFormat& format, FunctionRef<void(WireWriter&)> write) {
   return Seal(format, [&](WireWriter& out) {
     const std::size_t start = out.BeginLong(kPayload);
     write(out);
@@ -73,4 +79,9 @@ Result<Envelope> OpenEnvelope(const StoredFormat& format, std::string_view bytes
   return Envelope{version, payload};
 }
 
-}  // namespace warren::detail
+std::uint32_t Crc32(std::string_view bytes) {
+  return static_cast<std::uint32_t>(
+      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+}  // namespace warren

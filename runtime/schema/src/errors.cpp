@@ -1,8 +1,8 @@
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 #include <utility>
 
-namespace warren::detail {
+namespace warren {
 
 Diagnostic At(SourceLocation location, Diagnostic diagnostic) {
   diagnostic.location = std::move(location);
@@ -14,4 +14,4 @@ Diagnostic AsWarning(Diagnostic diagnostic) {
   return diagnostic;
 }
 
-}  // namespace warren::detail
+}  // namespace warren

@@ -6,9 +6,9 @@
 #include "checks.h"
 #include "lifetime.h"
 #include "maps.h"
-#include "warren/detail/fields.h"
-#include "warren/detail/nesting.h"
-#include "warren/detail/text.h"
+#include "warren/fields.h"
+#include "warren/nesting.h"
+#include "warren/text.h"
 
 namespace warren {
 namespace detail {
@@ -212,7 +212,7 @@ Result<Scalar> GetField(ConstView message, std::string_view path) {
   if (message.data == nullptr) return NoMessage(path);
   detail::PathResolver resolver(message, path, /*writing=*/false);
   if (const auto refusal = resolver.Resolve()) return resolver.Error(*refusal);
-  return detail::ReadScalar(resolver.Leaf(), resolver.Address());
+  return ReadScalar(resolver.Leaf(), resolver.Address());
 }
 
 Status SetField(View message, std::string_view path, const Scalar& value) {

@@ -1,4 +1,4 @@
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,9 +6,9 @@
 
 #include "compare.h"
 #include "maps.h"
-#include "warren/detail/nesting.h"
+#include "warren/nesting.h"
 
-namespace warren::detail {
+namespace warren {
 namespace {
 
 bool SearchFields(const TypeInfo& type, FieldTest wanted, FieldTest enters,
@@ -47,33 +47,57 @@ const FieldInfo* FindField(const TypeInfo& type, std::uint32_t number) {
 }
 
 std::size_t CountValues(ConstView message, const FieldInfo& field) {
-  if (!IsRepeated(field)) return IsPresent(message, field) ? 1 : 0;
-  if (field.shape != FieldShape::kMap || IsHeapMap(field)) return ListSize(field, message.data);
+  if (!detail::IsRepeated(field)) return detail::IsPresent(message, field) ? 1 : 0;
+  if (field.shape != FieldShape::kMap || detail::IsHeapMap(field))
+    return detail::ListSize(field, message.data);
   std::size_t distinct = 0;
-  ForEachEntry(field, message.data, [&](const void* /*entry*/) { ++distinct; });
+  detail::ForEachEntry(field, message.data, [&](const void* /*entry*/) { ++distinct; });
   return distinct;
 }
 
 void ForEachValue(ConstView message, const FieldInfo& field, FunctionRef<void(const void*)> visit) {
   if (field.shape == FieldShape::kMap) {
-    ForEachEntry(field, message.data, visit);
-  } else if (IsRepeated(field)) {
-    const std::size_t size = ListSize(field, message.data);
-    for (std::size_t i = 0; i < size; ++i) visit(ListAt(field, message.data, i));
-  } else if (IsPresent(message, field)) {
+    detail::ForEachEntry(field, message.data, visit);
+  } else if (detail::IsRepeated(field)) {
+    const std::size_t size = detail::ListSize(field, message.data);
+    for (std::size_t i = 0; i < size; ++i) visit(detail::ListAt(field, message.data, i));
+  } else if (detail::IsPresent(message, field)) {
     visit(ValueAddress(message, field));
   }
 }
 
+void ForEachMutableValue(View message, const FieldInfo& field, FunctionRef<void(void*)> visit) {
+  // The defaults that an empty `Box` reads as are shared.
+  if (detail::IsBoxed(field) && detail::IsPresent(message, field))
+    detail::ResizeList(field, message.data, 1);
+  ForEachValue(message, field, [&](const void* value) { visit(const_cast<void*>(value)); });
+}
+
 const void* ValueAddress(ConstView message, const FieldInfo& field) {
-  if (!IsBoxed(field)) return Offset(message.data, field.layout.offset);
-  return ListSize(field, message.data) != 0 ? ListAt(field, message.data, 0)
-                                            : Defaults(*field.message);
+  if (!detail::IsBoxed(field)) return detail::Offset(message.data, field.layout.offset);
+  return detail::ListSize(field, message.data) != 0 ? detail::ListAt(field, message.data, 0)
+                                                    : detail::Defaults(*field.message);
 }
 
 void* MutableAddress(View message, const FieldInfo& field) {
-  if (IsBoxed(field)) ResizeList(field, message.data, 1);
+  if (detail::IsBoxed(field)) detail::ResizeList(field, message.data, 1);
   return const_cast<void*>(ValueAddress(message, field));
+}
+
+const void* ElementAddress(ConstView message, const FieldInfo& field, std::size_t index) {
+  return detail::ListAt(field, message.data, index);
+}
+
+void* MutableElement(View message, const FieldInfo& field, std::size_t index) {
+  return detail::ListAt(field, message.data, index);
+}
+
+void SetCount(View message, const FieldInfo& field, std::size_t count) {
+  detail::ResizeList(field, message.data, count);
+}
+
+bool SetEntry(View message, const FieldInfo& field, ConstView entry) {
+  return detail::PutEntry(field, message.data, entry.data);
 }
 
 bool HasField(const TypeInfo& type, FieldTest wanted, FieldTest enters) {
@@ -84,9 +108,9 @@ bool HasField(const TypeInfo& type, FieldTest wanted, FieldTest enters) {
 bool NestsTooDeep(ConstView message) { return GoesTooDeep(message, {}); }
 
 Scalar ReadScalar(const FieldInfo& field, const void* value) {
-  const Raw raw = LoadRaw(field, value);
-  if (IsText(field.kind)) return std::string(raw.text);
-  if (IsSigned(field.kind)) return static_cast<std::int64_t>(raw.number);
+  const detail::Raw raw = detail::LoadRaw(field, value);
+  if (detail::IsText(field.kind)) return std::string(raw.text);
+  if (detail::IsSigned(field.kind)) return static_cast<std::int64_t>(raw.number);
   switch (field.kind) {
     case FieldKind::kBool:
       return raw.number != 0;
@@ -108,16 +132,16 @@ bool HasReferences(const TypeInfo& type) {
 void RemapReferences(View message, ReferenceMap map) {
   for (const FieldInfo& field : message.type->fields) {
     if (field.kind == FieldKind::kEntity) {
-      ForEachValue(message, field, [&](const void* value) {
-        Store(const_cast<void*>(value), Translate(Load<std::uint64_t>(value), map));
+      ForEachMutableValue(message, field, [&](void* value) {
+        detail::Store(value, detail::Translate(detail::Load<std::uint64_t>(value), map));
       });
     } else if (field.kind == FieldKind::kMessage) {
-      if (IsBoxed(field) && ListSize(field, message.data) == 0) continue;
-      ForEachValue(message, field, [&](const void* value) {
-        RemapReferences({*field.message, const_cast<void*>(value)}, map);
+      if (detail::IsBoxed(field) && detail::ListSize(field, message.data) == 0) continue;
+      ForEachMutableValue(message, field, [&](void* value) {
+        RemapReferences({*field.message, value}, map);
       });
     }
   }
 }
 
-}  // namespace warren::detail
+}  // namespace warren

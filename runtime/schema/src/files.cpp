@@ -10,7 +10,7 @@
 #include <system_error>
 #include <tuple>
 
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 namespace warren::detail {
 namespace {

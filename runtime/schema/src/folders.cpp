@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <set>
 
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 namespace warren::detail {
 namespace {

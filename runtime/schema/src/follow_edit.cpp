@@ -1,7 +1,8 @@
 #include <algorithm>
 
 #include "compare.h"
-#include "warren/detail/fields.h"
+#include "warren/detail/live_values.h"
+#include "warren/fields.h"
 
 namespace warren::detail {
 namespace {

@@ -1,6 +1,7 @@
 #include "compare.h"
 #include "slots.h"
-#include "warren/detail/fields.h"
+#include "warren/detail/live_values.h"
+#include "warren/fields.h"
 
 namespace warren::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::detail {
 

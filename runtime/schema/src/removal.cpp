@@ -7,7 +7,7 @@
 #include "decoder.h"
 #include "lifetime.h"
 #include "maps.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::detail {
 namespace {

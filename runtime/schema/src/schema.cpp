@@ -5,8 +5,8 @@
 #include <string>
 #include <unordered_map>
 
-#include "warren/detail/errors.h"
-#include "warren/detail/text.h"
+#include "warren/errors.h"
+#include "warren/text.h"
 
 namespace warren {
 namespace {
@@ -46,10 +46,10 @@ void SortDistinct(std::vector<const Info*>& infos) {
 
 Diagnostic Clash(std::string_view first, std::string_view second, const std::string& how) {
   if (first == second) {
-    return detail::Error("W0320", "two types are called ", first,
-                         "; rename one, or generate its file in one module only");
+    return Error("W0320", "two types are called ", first,
+                 "; rename one, or generate its file in one module only");
   }
-  return detail::Error("W0320", first, " and ", second, " ", how);
+  return Error("W0320", first, " and ", second, " ", how);
 }
 
 const char* Noun(TypeKind kind) {
@@ -177,15 +177,14 @@ Result<const TypeInfo*> Schema::Resolve(std::string_view name, TypeKind kind) co
       if (type != candidates[0]) message += ", ";
       message += type->full_name;
     }
-    return detail::Error("W0322", message);
+    return Error("W0322", message);
   }
   std::vector<std::string_view> names;
   for (const TypeInfo* type : index_->types) {
     if (type->kind != kind) continue;
     for (const std::string_view spelling : Spellings(type->full_name)) names.push_back(spelling);
   }
-  return detail::Error("W0321", "there is no ", Noun(kind), " called ", quoted,
-                       detail::DidYouMean(name, names));
+  return Error("W0321", "there is no ", Noun(kind), " called ", quoted, DidYouMean(name, names));
 }
 
 }  // namespace warren

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "warren/detail/envelope.h"
+#include "warren/envelope.h"
 #include "warren/function_ref.h"
 #include "wire.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "maps.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::detail {
 namespace {
@@ -115,22 +115,6 @@ void ResizeList(const FieldInfo& field, void* message, std::size_t size) {
   Store(Offset(message, layout.state_offset), static_cast<std::uint32_t>(size));
 }
 
-void* MarkPresent(View message, const FieldInfo& field) {
-  void* state = Offset(message.data, field.layout.state_offset);
-  if (HasFlag(field)) {
-    Store(state, true);
-  } else if (field.shape == FieldShape::kOneof && !IsActiveMember(field, message.data)) {
-    const FieldInfo* old = FindField(*message.type, Load<std::uint32_t>(state));
-    if (old != nullptr && old->shape == FieldShape::kOneof && old->oneof == field.oneof) {
-      ResetValue(message, *old);
-    }
-    ResetValue(message, field);
-    Store(state, field.number);
-  }
-  return field.recursive ? MutableAddress(message, field)
-                         : Offset(message.data, field.layout.offset);
-}
-
 void MarkAbsent(const FieldInfo& field, void* message) {
   void* state = Offset(message, field.layout.state_offset);
   if (HasFlag(field)) Store(state, false);
@@ -149,3 +133,23 @@ void ClearField(View message, const FieldInfo& field) {
 }
 
 }  // namespace warren::detail
+
+namespace warren {
+
+void* MarkPresent(View message, const FieldInfo& field) {
+  void* state = detail::Offset(message.data, field.layout.state_offset);
+  if (detail::HasFlag(field)) {
+    detail::Store(state, true);
+  } else if (field.shape == FieldShape::kOneof && !detail::IsActiveMember(field, message.data)) {
+    const FieldInfo* old = FindField(*message.type, detail::Load<std::uint32_t>(state));
+    if (old != nullptr && old->shape == FieldShape::kOneof && old->oneof == field.oneof) {
+      detail::ResetValue(message, *old);
+    }
+    detail::ResetValue(message, field);
+    detail::Store(state, field.number);
+  }
+  return field.recursive ? MutableAddress(message, field)
+                         : detail::Offset(message.data, field.layout.offset);
+}
+
+}  // namespace warren

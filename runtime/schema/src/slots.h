@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "warren/detail/field_kinds.h"
+#include "warren/fields.h"
 #include "warren/value.h"
 
 // The memory behind a field. Readers trust no count or terminator that C++ code may have written;
@@ -129,10 +130,6 @@ void ResizeList(const FieldInfo& field, void* message, std::size_t size);
 inline bool IsActiveMember(const FieldInfo& field, const void* message) {
   return Load<std::uint32_t>(Offset(message, field.layout.state_offset)) == field.number;
 }
-
-/// Makes an optional field or a oneof member present, and returns the address of its value.
-/// Switching a oneof resets the old member and the new one.
-void* MarkPresent(View message, const FieldInfo& field);
 
 /// Marks an optional field or a whole oneof absent, leaving the value as it is. An optional `Box`
 /// has no mark.

@@ -3,8 +3,8 @@
 #include "warren/template.h"
 
 #include "records.h"
-#include "warren/detail/envelope.h"
-#include "warren/detail/errors.h"
+#include "warren/envelope.h"
+#include "warren/errors.h"
 
 namespace warren {
 namespace {
@@ -13,7 +13,7 @@ using detail::ForEachRecord;
 using detail::Record;
 using detail::WireWriter;
 
-constexpr detail::StoredFormat kVent = {"VENT", 1, "compiled template"};
+constexpr StoredFormat kVent = {"VENT", 1, "compiled template"};
 
 enum TemplateField : std::uint32_t { kName = 1, kAliases, kNodes, kTypeNames, kRecordedTypes };
 enum NodeField : std::uint32_t {
@@ -145,12 +145,12 @@ std::string EncodeTemplate(const Template& compiled) {
   }
   for (const std::string& name : compiled.type_names) out.TextField(kTypeNames, name);
   WriteUnlessEmpty(out, kRecordedTypes, compiled.recorded_types);
-  return detail::SealEnvelope(kVent, out.Written());
+  return SealEnvelope(kVent, out.Written());
 }
 
 Result<Template> DecodeTemplate(std::string_view bytes, std::string_view file,
                                 std::size_t max_entities) {
-  const Result<detail::Envelope> envelope = detail::OpenEnvelope(kVent, bytes, file);
+  const Result<Envelope> envelope = OpenEnvelope(kVent, bytes, file);
   if (!envelope) return Status(envelope);
 
   std::size_t count = 0;
@@ -159,19 +159,17 @@ Result<Template> DecodeTemplate(std::string_view bytes, std::string_view file,
     return true;
   });
   if (count > max_entities) {
-    return detail::At(
-        {std::string(file)},
-        detail::Error("W0333", "the template has ", count, " entities, more than the limit of ",
-                      max_entities, "; split it or raise the limit"));
+    return At({std::string(file)},
+              Error("W0333", "the template has ", count, " entities, more than the limit of ",
+                    max_entities, "; split it or raise the limit"));
   }
   Template compiled;
   compiled.patch.nodes.reserve(count);
   const auto take = [&](const Record& record) { return TakeField(record, compiled); };
   if (!whole || !ForEachRecord(envelope->payload, take) || !IsDepthFirst(compiled.patch.nodes)) {
-    return detail::At(
+    return At(
         {std::string(file)},
-        detail::Error("W0334",
-                      "the compiled template does not hold a well-formed tree; compile it again"));
+        Error("W0334", "the compiled template does not hold a well-formed tree; compile it again"));
   }
   return compiled;
 }

@@ -5,9 +5,9 @@
 #include "save/convert.h"
 #include "save/stored_types.h"
 #include "save/type_table.h"
-#include "warren/detail/errors.h"
-#include "warren/detail/fields.h"
-#include "warren/detail/nesting.h"
+#include "warren/errors.h"
+#include "warren/fields.h"
+#include "warren/nesting.h"
 #include "warren/template.h"
 
 namespace warren {

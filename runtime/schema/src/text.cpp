@@ -1,7 +1,6 @@
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 #include <utf8.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -10,7 +9,7 @@
 #include <tuple>
 #include <vector>
 
-namespace warren::detail {
+namespace warren {
 namespace {
 
 char Lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
@@ -85,9 +84,4 @@ std::string DidYouMean(std::string_view name, std::span<const std::string_view> 
 std::string FormatNumber(double value) { return Shortest(value); }
 std::string FormatNumber(float value) { return Shortest(value); }
 
-std::uint32_t Crc32(std::string_view bytes) {
-  return static_cast<std::uint32_t>(
-      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
-
-}  // namespace warren::detail
+}  // namespace warren

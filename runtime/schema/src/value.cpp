@@ -5,7 +5,7 @@
 
 #include "lifetime.h"
 #include "slots.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren {
 namespace {
@@ -47,12 +47,6 @@ void Destroy(const TypeInfo& type, void* value) {
   if (type.layout.lifetime != nullptr) type.layout.lifetime->destroy(type, value);
 }
 
-void Assign(View to, ConstView from) {
-  if (to.data == from.data) return;
-  if (to.type->layout.lifetime == nullptr) return Overwrite(to, from);
-  Draft(from).MoveTo(to.data);
-}
-
 Draft::Draft(ConstView original) {
   const TypeInfo& type = *original.type;
   const bool small =
@@ -77,6 +71,12 @@ void Draft::MoveTo(void* target) const {
 }
 
 }  // namespace detail
+
+void Assign(View to, ConstView from) {
+  if (to.data == from.data) return;
+  if (to.type->layout.lifetime == nullptr) return Overwrite(to, from);
+  detail::Draft(from).MoveTo(to.data);
+}
 
 Value::Value(const TypeInfo& type) : Value(ConstView(type, detail::Defaults(type))) {}
 

@@ -12,7 +12,6 @@
 namespace warren::command {
 namespace {
 
-using generator::Cat;
 using generator::Message;
 
 constexpr std::string_view kProbe = "WarrenLayoutProbe";

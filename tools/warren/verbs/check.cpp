@@ -10,8 +10,8 @@
 #include "tools/warren/project_schema.h"
 #include "tools/warren/project_templates.h"
 #include "tools/warren/scripts.h"
-#include "warren/detail/errors.h"
 #include "warren/detail/folders.h"
+#include "warren/errors.h"
 
 namespace warren::command {
 namespace {
@@ -73,9 +73,9 @@ class Checker {
     if (ReportNew(options) != Exit::kFine) return Exit::kWrongUse;
     if (arguments.operands.empty() && !arguments.Has(kBuildFlag) && !arguments.Has(kScriptsFlag) &&
         options->template_folders.empty() && SchemaFolders(arguments).empty()) {
-      Report(detail::Error("W0904", "there is no proto/ or templates/ here, so nothing to check; ",
-                           "give the project's build folder with --build, or name the folders ",
-                           "with --proto and --templates"));
+      Report(Error("W0904", "there is no proto/ or templates/ here, so nothing to check; ",
+                   "give the project's build folder with --build, or name the folders ",
+                   "with --proto and --templates"));
       return Exit::kWrongUse;
     }
     const Result<generator::LoadedSchema> loaded = LoadSchemas(arguments);
@@ -92,9 +92,8 @@ class Checker {
       } else if (!IsSchemaFile(operand)) {
         templates.push_back(operand);
       } else if (!schema_files.contains(std::filesystem::canonical(operand, error))) {
-        Report(
-            detail::Error("W0904", operand, " is not among the project's schemas; check the ",
-                          "name, list it under PROTOS, or give its import root with --proto DIR"));
+        Report(Error("W0904", operand, " is not among the project's schemas; check the ",
+                     "name, list it under PROTOS, or give its import root with --proto DIR"));
         return Exit::kWrongUse;
       }
     }

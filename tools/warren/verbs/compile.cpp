@@ -2,8 +2,8 @@
 
 #include "tools/warren/console.h"
 #include "tools/warren/project_templates.h"
-#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
+#include "warren/errors.h"
 
 namespace warren::command {
 namespace {
@@ -18,7 +18,7 @@ constexpr Flag kVentFlag = {
 
 Exit Compile(const Arguments& arguments, const Schema& schema, const TemplateOptions& options) {
   if (std::error_code error; std::filesystem::is_directory(arguments.operands.front(), error)) {
-    Report(detail::Error("W0904", "'compile' needs one template file, not a folder"));
+    Report(Error("W0904", "'compile' needs one template file, not a folder"));
     return Exit::kWrongUse;
   }
   const Compilation compilation = CompileTemplates(schema, options, arguments.operands);
@@ -26,8 +26,7 @@ Exit Compile(const Arguments& arguments, const Schema& schema, const TemplateOpt
   const std::string output = arguments.Get(kVentFlag);
   for (const std::string& input : compilation.files_read) {
     if (std::error_code error; std::filesystem::equivalent(input, output, error)) {
-      Report(
-          detail::Error("W0903", "-o would overwrite the source ", input, "; name a .vent file"));
+      Report(Error("W0903", "-o would overwrite the source ", input, "; name a .vent file"));
       return Exit::kWrongUse;
     }
   }

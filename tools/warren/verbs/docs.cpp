@@ -15,7 +15,6 @@ constexpr Flag kFolder = {
 };
 
 Exit Docs(const Arguments& arguments) {
-  using generator::Cat;
   using generator::Language;
   const auto loaded = LoadProjectSchema(arguments);
   if (!loaded) return Exit::kFaults;

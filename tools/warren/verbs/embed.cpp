@@ -17,8 +17,6 @@
 namespace warren::command {
 namespace {
 
-using generator::Cat;
-
 /// Writes an initialiser of a `std::string_view`.
 void EmitBytes(generator::Printer& out, std::string_view bytes) {
   constexpr std::size_t kBytesPerLine = 24;

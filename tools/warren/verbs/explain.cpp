@@ -4,12 +4,10 @@
 #include "tools/warren/manifest.h"
 #include "tools/warren/module_flags.h"
 #include "tools/warren/project_templates.h"
-#include "warren/detail/errors.h"
+#include "warren/errors.h"
 
 namespace warren::command {
 namespace {
-
-using detail::Cat;
 
 constexpr Flag kManifest = {
     .name = "--manifest",
@@ -44,8 +42,8 @@ Status CheckNames(const std::vector<std::string>& names,
   for (const std::string& name : names) {
     const auto has_name = [&](const auto& system) { return IsCalled(system.name, name); };
     if (std::any_of(systems.begin(), systems.end(), has_name)) continue;
-    faults.Add(detail::Error("W0903", "the manifest has no system '", name, "'",
-                             detail::DidYouMean(ShortName(name), known)));
+    faults.Add(Error("W0903", "the manifest has no system '", name, "'",
+                     DidYouMean(ShortName(name), known)));
   }
   return faults;
 }
@@ -57,7 +55,7 @@ Result<Template> CompileOne(const Schema& schema, const TemplateOptions& options
   if (compilation.templates.size() == 1) {
     return {std::move(compilation.templates.front()), compilation.status};
   }
-  return detail::At({file}, detail::Error("W0822", "this is not one template; name a file"));
+  return At({file}, Error("W0822", "this is not one template; name a file"));
 }
 
 /// Each node's path. An unnamed node, or a later one of a name, goes by its place among such.
@@ -109,9 +107,9 @@ Exit Explain(const Arguments& arguments, const Schema& schema, const TemplateOpt
   const std::vector<NodePatch>& nodes = spawned->patch.nodes;
   if (std::any_of(nodes.begin(), nodes.end(),
                   [](const NodePatch& node) { return node.target != NodeTarget::kNew; })) {
-    return Report(detail::At(
+    return Report(At(
         {file},
-        detail::Error(
+        Error(
             "W0822",
             "what runs after a ~Merge depends on the entity that it changes; use World::Explain")));
   }

@@ -5,8 +5,8 @@
 
 #include "tools/warren/console.h"
 #include "tools/warren/verb.h"
-#include "warren/detail/errors.h"
 #include "warren/detail/folders.h"
+#include "warren/errors.h"
 
 namespace warren::command {
 namespace {
@@ -40,8 +40,8 @@ Exit PrintInstallRules(const Arguments& arguments) {
   std::map<std::filesystem::path, std::string> sources;
   for (std::size_t i = 0; i < folders.size(); ++i) {
     if (!listings[i].failure.empty()) {
-      return Report(detail::At(
-          {folders[i]}, detail::Error("W0340", "cannot list this folder: ", listings[i].failure)));
+      return Report(
+          At({folders[i]}, Error("W0340", "cannot list this folder: ", listings[i].failure)));
     }
     for (const auto& [prefix, alias] : listings[i].aliases) {
       if (!arguments.Has(kAliasesFlag)) break;
@@ -59,10 +59,10 @@ Exit PrintInstallRules(const Arguments& arguments) {
   }
   std::string rules;
   for (const auto& [name, source] : sources) {
-    rules += detail::Cat("file(INSTALL DESTINATION \"${destination}/",
-                         EscapeForCMake(name.parent_path().generic_string()), "\" RENAME \"",
-                         EscapeForCMake(name.filename().string()), "\" FILES \"",
-                         EscapeForCMake(source), "\")\n");
+    rules += Cat("file(INSTALL DESTINATION \"${destination}/",
+                 EscapeForCMake(name.parent_path().generic_string()), "\" RENAME \"",
+                 EscapeForCMake(name.filename().string()), "\" FILES \"", EscapeForCMake(source),
+                 "\")\n");
   }
   return Print(rules);
 }

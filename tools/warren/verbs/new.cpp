@@ -4,8 +4,8 @@
 #include "tools/warren/installation.h"
 #include "tools/warren/starter.h"
 #include "tools/warren/verb.h"
-#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
+#include "warren/errors.h"
 
 namespace warren::command {
 namespace {
@@ -23,8 +23,7 @@ std::string ShellWord(const std::string& word) {
 /// A fresh clone counts as empty.
 Status CheckEmpty(const fs::path& folder) {
   const auto refuse = [&](const auto&... why) {
-    return detail::At({folder.string()},
-                      detail::Error("W0907", why..., "; name a new or empty folder"));
+    return At({folder.string()}, Error("W0907", why..., "; name a new or empty folder"));
   };
   std::error_code error;
   const auto is_missing = [&](const fs::path& path) {
@@ -66,16 +65,16 @@ Status WriteStarter(const fs::path& folder) {
 Exit NewProject(const Arguments& arguments) {
   const std::string& folder = arguments.operands[0];
   if (folder.empty()) {
-    Report(detail::Error("W0904", "'new' needs DIR, which cannot be empty"));
+    Report(Error("W0904", "'new' needs DIR, which cannot be empty"));
     return Exit::kWrongUse;
   }
   if (Report(CheckEmpty(folder)) != Exit::kFine || Report(WriteStarter(folder)) != Exit::kFine) {
     return Exit::kFaults;
   }
-  return Print(detail::Cat("Wrote a project. To build and run it:\n\n  cd ", ShellWord(folder),
-                           "\n  cmake -B build -DCMAKE_PREFIX_PATH=",
-                           ShellWord(FindInstallPrefix().value_or("WHERE_WARREN_IS_INSTALLED")),
-                           "\n  cmake --build build\n  build/game\n"));
+  return Print(Cat("Wrote a project. To build and run it:\n\n  cd ", ShellWord(folder),
+                   "\n  cmake -B build -DCMAKE_PREFIX_PATH=",
+                   ShellWord(FindInstallPrefix().value_or("WHERE_WARREN_IS_INSTALLED")),
+                   "\n  cmake --build build\n  build/game\n"));
 }
 
 const Registration kNew({

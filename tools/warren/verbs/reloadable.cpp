@@ -7,8 +7,8 @@
 #include "tools/warren/console.h"
 #include "tools/warren/layouts/layout_probe.h"
 #include "tools/warren/verb.h"
-#include "warren/detail/errors.h"
 #include "warren/detail/files.h"
+#include "warren/errors.h"
 
 namespace warren::command {
 namespace {
@@ -57,12 +57,11 @@ Exit ReadProbe(const Arguments& arguments) {
   if (!object) return Report(object);
   const std::optional<std::string> layouts = DescribeLayouts(loaded->model, *object);
   if (!layouts) {
-    return Report(detail::At(
-        {probe},
-        detail::Error("W0560",
-                      "RELOADABLE cannot read the layouts of the module's types from this "
-                      "file, which should be 64-bit ELF with plain DWARF 4; build with g++ "
-                      "or clang, or leave RELOADABLE out")));
+    return Report(
+        At({probe}, Error("W0560",
+                          "RELOADABLE cannot read the layouts of the module's types from this "
+                          "file, which should be 64-bit ELF with plain DWARF 4; build with g++ "
+                          "or clang, or leave RELOADABLE out")));
   }
   const std::string& stem = arguments.operands[2];
   Status status = detail::ReplaceFile(stem + ".txt", *layouts);

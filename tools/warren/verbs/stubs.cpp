@@ -26,12 +26,11 @@ constexpr Flag kHeaders = {
 /// What is said of a file that is about to be written, with what the build needs for a new one.
 std::string Announce(const std::string& path, const std::string& headers) {
   std::error_code error;
-  if (std::filesystem::exists(path, error)) return generator::Cat("Added stubs to ", path, "\n");
-  return generator::Cat("Wrote ", path, "; ",
-                        path.ends_with(".hooks.cpp")
-                            ? "add it to the module's SOURCES in CMakeLists.txt"
-                            : "the module's include path must have " + headers,
-                        "\n");
+  if (std::filesystem::exists(path, error)) return Cat("Added stubs to ", path, "\n");
+  return Cat("Wrote ", path, "; ",
+             path.ends_with(".hooks.cpp") ? "add it to the module's SOURCES in CMakeLists.txt"
+                                          : "the module's include path must have " + headers,
+             "\n");
 }
 
 Exit Stubs(const Arguments& given) {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "models/model_path.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::authoring {
 namespace {
@@ -18,12 +18,12 @@ using Setting = std::pair<std::string, Scalar>;
 void CollectModels(ConstView message, std::vector<std::string>& names) {
   for (const FieldInfo& field : message.type->fields) {
     if (field.kind == FieldKind::kMessage) {
-      detail::ForEachValue(message, field, [&](const void* value) {
+      ForEachValue(message, field, [&](const void* value) {
         CollectModels({*field.message, value}, names);
       });
     } else if (field.model && field.kind == FieldKind::kString) {
-      detail::ForEachValue(message, field, [&](const void* value) {
-        names.push_back(std::get<std::string>(detail::ReadScalar(field, value)));
+      ForEachValue(message, field, [&](const void* value) {
+        names.push_back(std::get<std::string>(ReadScalar(field, value)));
       });
     }
   }
@@ -60,7 +60,7 @@ bool Bones::HasModelField(const TypeInfo& type) {
   if (const auto known = has_model_field_.find(&type); known != has_model_field_.end()) {
     return known->second;
   }
-  const bool has = detail::HasField(type, [](const FieldInfo& field) { return field.model; });
+  const bool has = HasField(type, [](const FieldInfo& field) { return field.model; });
   has_model_field_[&type] = has;
   return has;
 }

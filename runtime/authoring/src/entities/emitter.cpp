@@ -4,7 +4,7 @@
 #include <set>
 
 #include "values/value_reader.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::authoring {
 namespace {
@@ -141,9 +141,9 @@ class Emitter {
   // Only the references that survive inheritance have to lead anywhere.
   ValuePatch WithReferences(const TypeInfo& type, const ValuePatch& patch,
                             const Revision* revision) {
-    if (patch.bytes.empty() || !detail::HasReferences(type)) return patch;
+    if (patch.bytes.empty() || !HasReferences(type)) return patch;
     Value value = ValueOf(type, patch);
-    detail::RemapReferences(value, [&](Entity placeholder) {
+    RemapReferences(value, [&](Entity placeholder) {
       return Resolve(context_.paths.Get(placeholder), revision);
     });
     return Diff({}, value);

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "entities/keywords.h"
-#include "warren/detail/template_inputs.h"
-#include "warren/detail/text.h"
+#include "warren/template_inputs.h"
+#include "warren/text.h"
 
 namespace warren::authoring {
 namespace {
@@ -18,7 +18,7 @@ constexpr std::size_t kMostCandidates = 12;
 
 bool IsTemplateFile(std::string_view name) {
   return std::any_of(
-      std::begin(detail::kTemplateExtensions), std::end(detail::kTemplateExtensions),
+      std::begin(kTemplateExtensions), std::end(kTemplateExtensions),
       [&](std::string_view extension) { return detail::HasExtension(name, extension); });
 }
 
@@ -66,7 +66,7 @@ const YamlNode* FindAlias(const Document& document) {
   for (const Pair& pair : document.Root()->OneOrMany().front().Pairs()) {
     if (pair.value.Text().empty()) continue;
     if (pair.key.Text() == keyword::kName) return &pair.value;
-    if (detail::EqualIgnoringCase(pair.key.Text(), keyword::kName)) other_case = &pair.value;
+    if (EqualIgnoringCase(pair.key.Text(), keyword::kName)) other_case = &pair.value;
   }
   return other_case;
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "warren/detail/fields.h"
 #include "warren/detail/folders.h"
+#include "warren/fields.h"
 
 namespace warren::authoring {
 
@@ -34,8 +34,8 @@ void ScriptNames::Check(const Revision& script) {
   const Value value = history_.Evaluate(script);
   for (const FieldInfo& field : script.Type().fields) {
     if (field.name != "filename") continue;
-    const auto name = std::get<std::string>(
-        detail::ReadScalar(field, detail::ValueAddress(ConstView(value), field)));
+    const auto name =
+        std::get<std::string>(ReadScalar(field, ValueAddress(ConstView(value), field)));
     if (name.empty() || std::binary_search(names_.begin(), names_.end(), name)) return;
     std::string hint;
     if (reporter_.CanSuggest()) {

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "entities/keywords.h"
-#include "warren/detail/template_inputs.h"
+#include "warren/template_inputs.h"
 
 namespace warren::authoring {
 namespace {
@@ -31,7 +31,7 @@ std::string_view FirstKey(std::string_view text) {
 }
 
 bool IsKeyOfEntity(std::string_view key, const Schema& schema) {
-  const auto is_key = [&](std::string_view word) { return detail::EqualIgnoringCase(word, key); };
+  const auto is_key = [&](std::string_view word) { return EqualIgnoringCase(word, key); };
   return std::any_of(keyword::kAll.begin(), keyword::kAll.end(), is_key) ||
          !schema.Candidates(key, TypeKind::kComponent).empty();
 }
@@ -45,11 +45,11 @@ void WarnIfLikeTemplate(const std::string& path, const Schema& schema, Reporter&
   std::ifstream stream(path, std::ios::binary);
   head.resize(static_cast<std::size_t>(stream.read(head.data(), kHeadBytes).gcount()));
   if (!IsKeyOfEntity(FirstKey(SourceFile(path, head).Text()), schema)) return;
-  reporter.FileWarning(code::kSkipped, path,
-                       Cat("this looks like a template, but is skipped; end its name with ",
-                           QuoteChoices({std::begin(detail::kTemplateExtensions),
-                                         std::end(detail::kTemplateExtensions)}),
-                           ", or move it out of the folder"));
+  reporter.FileWarning(
+      code::kSkipped, path,
+      Cat("this looks like a template, but is skipped; end its name with ",
+          QuoteChoices({std::begin(kTemplateExtensions), std::end(kTemplateExtensions)}),
+          ", or move it out of the folder"));
 }
 
 }  // namespace warren::authoring

@@ -6,7 +6,7 @@
 #include "values/amendment.h"
 #include "values/scalar_reader.h"
 #include "values/value_reader.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::authoring {
 namespace {
@@ -73,7 +73,7 @@ class SpecReader {
   // A component's exact name beats a keyword that differs in letter case.
   std::string_view Keyword(const YamlNode& key) {
     for (const std::string_view word : keyword::kAll) {
-      if (!detail::EqualIgnoringCase(key.Text(), word)) continue;
+      if (!EqualIgnoringCase(key.Text(), word)) continue;
       if (key.Text() != word &&
           !context_.schema.Candidates(key.Text(), TypeKind::kComponent).empty()) {
         return {};
@@ -172,7 +172,7 @@ class SpecReader {
     }
     const YamlNode* first = nullptr;
     for (const Pair& pair : value.Pairs()) {
-      if (!detail::EqualIgnoringCase(pair.key.Text(), keyword::kMergeTarget)) {
+      if (!EqualIgnoringCase(pair.key.Text(), keyword::kMergeTarget)) {
         // Never merely unknown: skipping a misspelt target would patch the wrong entity.
         reporter_.Error(code::kMisplacedKey, pair.key,
                         Cat("only 'entityWithID' belongs under '~Merge', not ",

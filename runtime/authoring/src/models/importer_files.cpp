@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "text.h"
-#include "warren/detail/template_inputs.h"
+#include "warren/template_inputs.h"
 
 namespace warren::authoring {
 namespace {
@@ -85,7 +85,7 @@ void AddNamedFiles(std::string_view line, fs::path folder, std::set<std::string>
 }  // namespace
 }  // namespace warren::authoring
 
-namespace warren::detail {
+namespace warren {
 
 std::set<std::string> FilesOfImporter(std::string_view command) {
   std::set<std::string> files;
@@ -93,4 +93,4 @@ std::set<std::string> FilesOfImporter(std::string_view command) {
   return files;
 }
 
-}  // namespace warren::detail
+}  // namespace warren

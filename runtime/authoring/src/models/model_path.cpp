@@ -7,7 +7,7 @@
 #include "models/gltf.h"
 #include "text.h"
 #include "warren/detail/files.h"
-#include "warren/detail/template_inputs.h"
+#include "warren/template_inputs.h"
 
 namespace warren::authoring {
 namespace {
@@ -71,7 +71,7 @@ Skeleton LoadSkeleton(const std::string& name, const TemplateOptions& options,
     if (std::error_code error; !fs::exists(path, error)) continue;
     files_read.insert(path.generic_string());
     if (importer == nullptr) return ReadGltfSkeleton(path.string());
-    files_read.merge(detail::FilesOfImporter(*importer));
+    files_read.merge(FilesOfImporter(*importer));
     return Import(*importer, path);
   }
   return {.fault =

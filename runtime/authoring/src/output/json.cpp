@@ -1,4 +1,4 @@
-#include "warren/detail/json.h"
+#include "warren/json.h"
 
 #include <yaml-cpp/binary.h>
 
@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "text.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
-namespace warren::detail {
+namespace warren {
 namespace {
 
 constexpr std::size_t kMostMembersOnALine = 4;
@@ -182,4 +182,4 @@ void Json::WriteYamlLines(std::size_t indent, std::string& out) const {
   }
 }
 
-}  // namespace warren::detail
+}  // namespace warren

@@ -6,7 +6,7 @@
 #include "entities/keywords.h"
 #include "output/value_printer.h"
 #include "values/scalar_reader.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 // A validator sees the types that YAML guesses, so each value also allows those that a correct
 // spelling can be mistaken for: a number as a string, or a string as a number.
@@ -197,9 +197,8 @@ class SchemaWriter {
       Json value = Described(Field(info), Doc(info.doc));
       if (field.depth == 0 && info.kind != FieldKind::kMessage && info.kind != FieldKind::kEntity &&
           (info.shape == FieldShape::kSingle || info.shape == FieldShape::kOptional)) {
-        value =
-            Combined("allOf", {value})
-                .Set("default", ValuePrinter().Element(info, detail::ValueAddress(defaults, info)));
+        value = Combined("allOf", {value})
+                    .Set("default", ValuePrinter().Element(info, ValueAddress(defaults, info)));
       }
       for (const std::string_view old : info.renamed_from) {
         properties.Set(old, Described(Field(info), Cat("An earlier name of ", info.name, ".")));
@@ -231,7 +230,7 @@ class SchemaWriter {
   static Json Field(const FieldInfo& field) {
     if (field.shape == FieldShape::kMap) {
       Json map = OfType({"object", "array", "null"})
-                     .Set("additionalProperties", Element(*detail::FindField(*field.message, 2)))
+                     .Set("additionalProperties", Element(*FindField(*field.message, 2)))
                      .Set("maxItems", 0);
       if (field.max_count != 0) map.Set("maxProperties", field.max_count);
       return map;

@@ -5,13 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "warren/detail/json.h"
 #include "warren/detail/world_image.h"
+#include "warren/json.h"
 #include "warren/schema.h"
 
 namespace warren::authoring {
-
-using detail::Json;
 
 /// A world time without its noise: the shortest decimal within about a millionth of it, and 5 ms.
 /// Lifetimes and delays end a millionth early, and frame times are floats.

@@ -7,7 +7,7 @@
 #include "output/save_matching.h"
 #include "output/save_reading.h"
 #include "text.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "warren/detail/template_changes.h"
+#include "warren/template_changes.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,24 +7,21 @@
 #include "output/value_printer.h"
 #include "text.h"
 #include "values/names.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::authoring {
 namespace {
 
-using detail::CountValues;
-using detail::ValueAddress;
-
 std::vector<const void*> ValuesOf(ConstView message, const FieldInfo& field) {
   std::vector<const void*> values;
-  detail::ForEachValue(message, field, [&](const void* value) { values.push_back(value); });
+  ForEachValue(message, field, [&](const void* value) { values.push_back(value); });
   return values;
 }
 
 bool SameValue(const FieldInfo& field, const void* a, const void* b) {
   if (field.kind == FieldKind::kMessage) return Equal({*field.message, a}, {*field.message, b});
-  const Scalar first = detail::ReadScalar(field, a);
-  const Scalar second = detail::ReadScalar(field, b);
+  const Scalar first = ReadScalar(field, a);
+  const Scalar second = ReadScalar(field, b);
   if (!std::holds_alternative<double>(first)) return first == second;
   return std::bit_cast<std::uint64_t>(std::get<double>(first)) ==
          std::bit_cast<std::uint64_t>(std::get<double>(second));
@@ -63,10 +60,9 @@ bool NeedsFreshStart(const FieldInfo& field, ConstView before, ConstView after) 
 
 class ChangeWriter {
  public:
-  ChangeWriter(const Schema& schema, detail::ReferenceSpeller spell)
-      : schema_(schema), spell_(spell) {}
+  ChangeWriter(const Schema& schema, ReferenceSpeller spell) : schema_(schema), spell_(spell) {}
 
-  void Add(const detail::ComponentChange& change) {
+  void Add(const ComponentChange& change) {
     name_ = ShownName(schema_, *change.type);
     if (!change.enabled) Note({}, "is disabled, which a template cannot say");
     if (change.after.empty()) {
@@ -111,7 +107,7 @@ class ChangeWriter {
       if (field.kind == FieldKind::kMessage) {
         patch.Edit(field, Diff({}, {*field.message, value}));
       } else {
-        patch.Set(field, detail::ReadScalar(field, value));
+        patch.Set(field, ReadScalar(field, value));
       }
     }
     bool named = true;
@@ -174,7 +170,7 @@ class ChangeWriter {
   }
 
   const Schema& schema_;
-  detail::ReferenceSpeller spell_;
+  ReferenceSpeller spell_;
   /// Of the current component.
   std::string_view name_;
   std::string notes_;
@@ -185,7 +181,7 @@ class ChangeWriter {
 }  // namespace
 }  // namespace warren::authoring
 
-namespace warren::detail {
+namespace warren {
 
 std::vector<std::string> ChangedFields(ConstView before, ConstView after) {
   std::vector<std::string> paths;
@@ -203,4 +199,4 @@ std::string ChangesAsTemplate(const Schema& schema, const EntityChanges& changes
   return writer.Finish(changes.base, changes.path);
 }
 
-}  // namespace warren::detail
+}  // namespace warren

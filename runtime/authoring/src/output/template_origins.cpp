@@ -1,10 +1,10 @@
-#include "warren/detail/template_origins.h"
+#include "warren/template_origins.h"
 
 #include <map>
 
 #include "compiler.h"
 
-namespace warren::detail {
+namespace warren {
 namespace {
 
 SourceLocation LocationOf(const authoring::Place& place) {
@@ -51,4 +51,4 @@ Result<std::vector<ValueOrigin>> TraceTemplate(const Schema& schema,
   return traced;
 }
 
-}  // namespace warren::detail
+}  // namespace warren

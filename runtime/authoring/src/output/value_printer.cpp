@@ -1,7 +1,7 @@
 #include "output/value_printer.h"
 
 #include "values/history.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::authoring {
 namespace {
@@ -36,9 +36,9 @@ Json ValuePrinter::Element(const FieldInfo& field, const void* value) const {
     if (!IsTemplateRef(*field.message))
       return ValuePrinter{.path = path, .exact = exact}.Message(message);
     const FieldInfo& name = field.message->fields.front();
-    return Element(name, detail::ValueAddress(message, name));
+    return Element(name, ValueAddress(message, name));
   }
-  const Scalar scalar = detail::ReadScalar(field, value);
+  const Scalar scalar = ReadScalar(field, value);
   switch (field.kind) {
     case FieldKind::kEntity:
       return std::get<Entity>(scalar) ? Json(path(std::get<Entity>(scalar))) : Json();
@@ -61,39 +61,38 @@ Json ValuePrinter::Element(const FieldInfo& field, const void* value) const {
 
 Json ValuePrinter::Field(ConstView message, const FieldInfo& field) const {
   if (field.shape == FieldShape::kMap) {
-    const FieldInfo& key = *detail::FindField(*field.message, 1);
-    const FieldInfo& value = *detail::FindField(*field.message, 2);
+    const FieldInfo& key = *FindField(*field.message, 1);
+    const FieldInfo& value = *FindField(*field.message, 2);
     Json entries = Json::Object();
-    detail::ForEachValue(message, field, [&](const void* address) {
+    ForEachValue(message, field, [&](const void* address) {
       const ConstView entry = {*field.message, address};
-      entries.Set(KeyText(detail::ReadScalar(key, detail::ValueAddress(entry, key))),
-                  Element(value, detail::ValueAddress(entry, value)));
+      entries.Set(KeyText(ReadScalar(key, ValueAddress(entry, key))),
+                  Element(value, ValueAddress(entry, value)));
     });
     return exact && entries.IsEmpty() ? Json::Array() : entries;
   }
   if (field.shape != FieldShape::kList && field.shape != FieldShape::kArray) {
-    return Element(field, detail::ValueAddress(message, field));
+    return Element(field, ValueAddress(message, field));
   }
   Json items = Json::Array();
-  detail::ForEachValue(message, field, [&](const void* item) { items.Add(Element(field, item)); });
+  ForEachValue(message, field, [&](const void* item) { items.Add(Element(field, item)); });
   return items;
 }
 
 void ValuePrinter::AddFields(ConstView message, const std::string& prefix, Json& out) const {
   for (const FieldInfo& field : message.type->fields) {
     if (field.number == kBaseFieldNumber) {
-      AddFields({*field.message, detail::ValueAddress(message, field)}, prefix, out);
+      AddFields({*field.message, ValueAddress(message, field)}, prefix, out);
       continue;
     }
     const std::string name = Cat(prefix, field.name);
     const bool may_be_left_out =
         field.shape == FieldShape::kOneof ||
         ((exact || field.recursive) && field.shape == FieldShape::kOptional);
-    if (may_be_left_out && detail::CountValues(message, field) == 0) continue;
+    if (may_be_left_out && CountValues(message, field) == 0) continue;
     if (only != nullptr && !only->contains(name)) continue;
     if (IsSingular(field) && field.kind == FieldKind::kMessage && !IsTemplateRef(*field.message)) {
-      out.Set(field.name,
-              Message({*field.message, detail::ValueAddress(message, field)}, name + "."));
+      out.Set(field.name, Message({*field.message, ValueAddress(message, field)}, name + "."));
       continue;
     }
     Json value = Field(message, field);

@@ -3,12 +3,10 @@
 #include <string>
 
 #include "values/piece.h"
-#include "warren/detail/json.h"
 #include "warren/function_ref.h"
+#include "warren/json.h"
 
 namespace warren::authoring {
-
-using detail::Json;
 
 /// Describes a message with `.proto` field names, its defaults filled in and enums by name.
 struct ValuePrinter {

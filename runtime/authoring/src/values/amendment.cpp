@@ -4,7 +4,7 @@
 #include <array>
 
 #include "values/scalar_reader.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::authoring {
 namespace {
@@ -14,13 +14,13 @@ constexpr std::array<std::string_view, 2> kAmendmentKeys = {"append", "remove"};
 // Its place in kAmendmentKeys, or their number.
 std::size_t FindAmendmentKey(std::string_view key) {
   std::size_t i = 0;
-  while (i < kAmendmentKeys.size() && !detail::EqualIgnoringCase(key, kAmendmentKeys[i])) ++i;
+  while (i < kAmendmentKeys.size() && !EqualIgnoringCase(key, kAmendmentKeys[i])) ++i;
   return i;
 }
 
 bool NamesField(const TypeInfo& type, std::string_view key) {
   return std::any_of(type.fields.begin(), type.fields.end(), [&](const FieldInfo& field) {
-    return detail::EqualIgnoringCase(field.name, key) ||
+    return EqualIgnoringCase(field.name, key) ||
            std::count(field.renamed_from.begin(), field.renamed_from.end(), key) != 0;
   });
 }
@@ -32,7 +32,7 @@ bool IsAmendment(const YamlNode& node, const TypeInfo* message) {
     const std::string_view key = pair.key.Text();
     if (message != nullptr && NamesField(*message, key)) return false;
     return FindAmendmentKey(key) < kAmendmentKeys.size() ||
-           (pair.value.IsList() && !detail::DidYouMean(key, kAmendmentKeys).empty());
+           (pair.value.IsList() && !DidYouMean(key, kAmendmentKeys).empty());
   });
 }
 

@@ -5,7 +5,7 @@
 #include "values/amendment.h"
 #include "values/scalar_reader.h"
 #include "values/value_reader.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::authoring {
 namespace {
@@ -51,7 +51,7 @@ bool ValueReader::CheckTotal(const Slot& slot, const ValuePatch& edit) {
   context_.reporter.Error(
       code::kCapacity, slot.key,
       Cat(Quote(slot.field.name), " holds at most ", slot.field.max_count,
-          " values, and these do not fit beside the ", detail::CountValues(trial, slot.field),
+          " values, and these do not fit beside the ", CountValues(trial, slot.field),
           " that it inherits; remove some, or raise max_count in the schema"));
   return false;
 }
@@ -67,7 +67,7 @@ void ValueReader::WarnOfIdleRemovals(const Slot& slot, std::span<const YamlNode>
     edit.Remove(element);
     Value trial(inherited);
     if (Apply(edit, trial) &&
-        detail::CountValues(trial, slot.field) == detail::CountValues(inherited, slot.field)) {
+        CountValues(trial, slot.field) == CountValues(inherited, slot.field)) {
       context_.reporter.Warning(code::kNoMatch, item,
                                 Cat(Quote(slot.field.name),
                                     " inherits no such value to remove; check it with "
@@ -123,12 +123,12 @@ void ValueReader::ReadArray(const Slot& slot, const YamlNode& node, ValuePatch& 
                               Cat(Quote(field.name), " holds ", size, " values, but has ", count,
                                   "; the rest take their defaults"));
     std::size_t index = 0;
-    detail::ForEachValue(context_.defaults.Of(slot.owner).value, field, [&](const void* value) {
+    ForEachValue(context_.defaults.Of(slot.owner).value, field, [&](const void* value) {
       if (index++ < count) return;
       if (field.kind == FieldKind::kMessage) {
         elements.Edit(field, Diff({}, {*field.message, value}));
       } else {
-        elements.Set(field, detail::ReadScalar(field, value));
+        elements.Set(field, ReadScalar(field, value));
       }
     });
   }
@@ -158,17 +158,17 @@ void ValueReader::ReadMap(const Slot& slot, const YamlNode& node, ValuePatch& ou
 
 ValuePatch ValueReader::ReadEntries(const Slot& slot, std::span<const Pair> pairs) {
   const TypeInfo& entry_type = *slot.field.message;
-  const FieldInfo& key_field = *detail::FindField(entry_type, 1);
-  const FieldInfo& value_field = *detail::FindField(entry_type, 2);
+  const FieldInfo& key_field = *FindField(entry_type, 1);
+  const FieldInfo& value_field = *FindField(entry_type, 2);
 
   // A patch replaces a whole entry, so merging field by field starts from the inherited message.
   std::map<std::string, const void*> inherited;
   if (value_field.kind == FieldKind::kMessage && slot.current == nullptr) contextual_ = true;
   if (value_field.kind == FieldKind::kMessage && slot.current != nullptr) {
-    detail::ForEachValue({slot.owner, slot.current}, slot.field, [&](const void* entry) {
-      const void* key = detail::ValueAddress({entry_type, entry}, key_field);
-      inherited[KeyBytes(key_field, detail::ReadScalar(key_field, key))] =
-          detail::ValueAddress({entry_type, entry}, value_field);
+    ForEachValue({slot.owner, slot.current}, slot.field, [&](const void* entry) {
+      const void* key = ValueAddress({entry_type, entry}, key_field);
+      inherited[KeyBytes(key_field, ReadScalar(key_field, key))] =
+          ValueAddress({entry_type, entry}, value_field);
     });
   }
 

@@ -2,7 +2,7 @@
 
 #include "values/scalar_reader.h"
 #include "values/value_reader.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::authoring {
 
@@ -49,7 +49,7 @@ const Defaults::Message& Defaults::Of(const TypeInfo& type) {
     if (nested.bytes.empty()) continue;
     ValuePatch patch;
     if (field.shape == FieldShape::kArray) patch.Clear(field);
-    for (std::size_t i = detail::CountValues(message.value, field); i > 0; --i) {
+    for (std::size_t i = CountValues(message.value, field); i > 0; --i) {
       patch.Edit(field, nested);
     }
     add(patch);

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "warren/detail/text.h"
+#include "warren/envelope.h"
+#include "warren/text.h"
 
 namespace warren::authoring {
 namespace {
@@ -177,7 +178,7 @@ class Evaluator {
       return Fail("crc32 takes plain text, without '\\' or '#{'");
     }
     rest_.remove_prefix(end + 1);
-    return Take(")") != '\0' ? Number::Whole(false, detail::Crc32(text)) : Unexpected();
+    return Take(")") != '\0' ? Number::Whole(false, Crc32(text)) : Unexpected();
   }
 
   const YamlNode& scalar_;

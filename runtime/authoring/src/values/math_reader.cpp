@@ -38,7 +38,7 @@ Quaternion Then(const Quaternion& first, const Quaternion& second) {
 
 const YamlNode* FindKey(const YamlNode& map, std::string_view key, Names& names) {
   for (const Pair& pair : map.Pairs()) {
-    if (!detail::EqualIgnoringCase(pair.key.Text(), key)) continue;
+    if (!EqualIgnoringCase(pair.key.Text(), key)) continue;
     names.WarnOfCase(pair.key.Text(), key, pair.key);
     return &pair.value;
   }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <tuple>
 
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::authoring {
 namespace {
@@ -239,7 +239,7 @@ std::optional<WritableField> Names::Field(const TypeInfo& type, const YamlNode& 
     if (std::count(info.renamed_from.begin(), info.renamed_from.end(), text) != 0) {
       renamed.push_back(field);
     }
-    if (detail::EqualIgnoringCase(info.name, text)) other_case.push_back(field);
+    if (EqualIgnoringCase(info.name, text)) other_case.push_back(field);
     all.push_back(info.name);
   }
   if (!renamed.empty()) return renamed.front();
@@ -260,7 +260,7 @@ const EnumValueInfo* Names::EnumValue(const EnumInfo& type, std::string_view nam
   std::vector<const EnumValueInfo*> other_case;
   for (const EnumValueInfo& value : type.values) {
     if (value.name == name) return &value;
-    if (detail::EqualIgnoringCase(value.name, name)) other_case.push_back(&value);
+    if (EqualIgnoringCase(value.name, name)) other_case.push_back(&value);
     all.push_back(value.name);
   }
   if (other_case.size() == 1) {

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "text.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::authoring {
 namespace {
@@ -100,7 +100,7 @@ Number Number::Real(double value) {
 }
 
 std::string Number::ToString() const {
-  return whole ? Cat(negative ? "-" : "", magnitude) : detail::FormatNumber(real);
+  return whole ? Cat(negative ? "-" : "", magnitude) : FormatNumber(real);
 }
 
 std::optional<Number> ParseNumber(std::string_view text) {

@@ -8,7 +8,7 @@
 
 #include "values/expression.h"
 #include "warren/detail/field_kinds.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::authoring {
 namespace {
@@ -112,9 +112,9 @@ bool ScalarReader::CheckBounds(double value, double min, double max) {
   const bool above_min = !field_.has_min || value >= min;
   const bool below_max = !field_.has_max || value <= max;
   if (above_min && below_max) return true;
-  Fail(code::kOutOfRange, Cat(above_min ? "must be at most " : "must be at least ",
-                              detail::FormatNumber(above_min ? field_.max : field_.min),
-                              ", but is ", Describe(node_)));
+  Fail(code::kOutOfRange,
+       Cat(above_min ? "must be at most " : "must be at least ",
+           FormatNumber(above_min ? field_.max : field_.min), ", but is ", Describe(node_)));
   return false;
 }
 
@@ -239,7 +239,7 @@ std::optional<Scalar> ScalarReader::ReadText() {
 
 std::optional<Scalar> ScalarReader::CheckSize(std::string text) {
   const bool is_string = field_.kind == FieldKind::kString;
-  if (is_string && (!detail::IsValidUtf8(text) || text.find('\0') != std::string::npos)) {
+  if (is_string && (!IsValidUtf8(text) || text.find('\0') != std::string::npos)) {
     return Fail(code::kBadValue, "needs UTF-8 text without a zero byte; check its escapes");
   }
   const std::size_t capacity = field_.max_size - (is_string ? 1 : 0);

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "values/scalar_reader.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::authoring {
 
@@ -102,8 +102,7 @@ void ValueReader::ReadInherited(const TypeInfo& type, WritableField field, const
     const FieldInfo& base = type.fields.front();
     ValuePatch nested;
     ReadInherited(*base.message, {field.info, field.depth - 1}, key, value,
-                  current != nullptr ? detail::ValueAddress({type, current}, base) : nullptr,
-                  nested);
+                  current != nullptr ? ValueAddress({type, current}, base) : nullptr, nested);
     out.Edit(base, nested);
     return;
   }
@@ -134,8 +133,8 @@ void ValueReader::ReadNested(const Slot& slot, const YamlNode& node, ValuePatch&
   if (slot.current == nullptr) {
     const bool may_be_absent = slot.field.shape != FieldShape::kSingle;
     contextual_ = contextual_ || (may_be_absent && !context_.defaults.Of(type).patch.bytes.empty());
-  } else if (detail::CountValues({slot.owner, slot.current}, slot.field) != 0) {
-    current = detail::ValueAddress({slot.owner, slot.current}, slot.field);
+  } else if (CountValues({slot.owner, slot.current}, slot.field) != 0) {
+    current = ValueAddress({slot.owner, slot.current}, slot.field);
   } else {
     const Defaults::Message& defaults = context_.defaults.Of(type);
     nested = defaults.patch;

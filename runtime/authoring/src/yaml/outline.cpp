@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "entities/keywords.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::authoring {
 
@@ -89,7 +89,7 @@ void Outline::Close() {
 void Outline::AddKey(std::string_view name, bool of_entity) {
   values_ += 2;
   anchor_ = {};
-  const bool children = of_entity && detail::EqualIgnoringCase(name, keyword::kChildren);
+  const bool children = of_entity && EqualIgnoringCase(name, keyword::kChildren);
   role_ = children ? Role::kEntities : Role::kOther;
 }
 

@@ -8,7 +8,7 @@
 
 #include "text.h"
 #include "warren/detail/folders.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::authoring {
 namespace {
@@ -110,7 +110,7 @@ SourceLocation SourceFile::Locate(std::size_t offset, std::size_t length) const 
       .length =
           static_cast<std::uint32_t>(CharactersBefore(std::min(offset + length, end)) - before)};
   const std::string_view text = Text().substr(start, end - start);
-  if (text.size() <= kLongestQuotedLine && detail::IsValidUtf8(text) &&
+  if (text.size() <= kLongestQuotedLine && IsValidUtf8(text) &&
       std::none_of(text.begin(), text.end(), IsControl)) {
     location.text = text;
   }

@@ -6,7 +6,7 @@
 
 #include "signals/contacts.h"
 #include "systems/system_call.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "world/world_state.h"
 
 namespace warren::detail {

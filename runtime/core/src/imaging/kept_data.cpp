@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "warren/detail/fields.h"
+#include "warren/detail/live_values.h"
+#include "warren/fields.h"
 #include "world/world_state.h"
 
 namespace warren::detail {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "imaging/headroom.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "world/world_state.h"
 
 namespace warren::detail {

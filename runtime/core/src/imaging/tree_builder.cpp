@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "spawning/template_values.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "world/structure.h"
 #include "world/world_state.h"
 

@@ -4,7 +4,7 @@
 
 #include "spawning/patch_check.h"
 #include "spawning/template_values.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "world/structure.h"
 #include "world/world_state.h"
 

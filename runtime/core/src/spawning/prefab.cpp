@@ -6,8 +6,8 @@
 #include "spawning/patch_check.h"
 #include "spawning/spawn_plan.h"
 #include "spawning/template_values.h"
-#include "warren/detail/fields.h"
 #include "warren/detail/name_path.h"
+#include "warren/fields.h"
 #include "world/names.h"
 #include "world/world_state.h"
 

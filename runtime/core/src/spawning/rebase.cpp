@@ -8,7 +8,7 @@
 
 #include "spawning/template_values.h"
 #include "warren/detail/alignment.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "world/world_state.h"
 
 namespace warren::detail {

@@ -7,7 +7,8 @@
 #include "spawning/template_values.h"
 #include "warren/components.warren.h"
 #include "warren/detail/alignment.h"
-#include "warren/detail/fields.h"
+#include "warren/detail/live_values.h"
+#include "warren/fields.h"
 #include "world/structure.h"
 #include "world/world_state.h"
 

@@ -1,6 +1,6 @@
 #include "spawning/template_values.h"
 
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "world/structure.h"
 
 namespace warren::detail {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "systems/registration.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 #include "world/errors.h"
 
 namespace warren::detail {

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "warren/detail/errors.h"
 #include "warren/entity.h"
+#include "warren/errors.h"
 #include "warren/reflection.h"
 
 namespace warren::detail {

@@ -5,7 +5,7 @@
 #include "matching/scanner.h"
 #include "systems/explain.h"
 #include "systems/stopwatch.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "world/world_state.h"
 
 namespace warren::detail {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "warren/detail/change_log.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "world/world_state.h"
 
 namespace warren {

@@ -1,7 +1,7 @@
 #include "world/names.h"
 
 #include "warren/detail/entity_name.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "world/world_state.h"
 
 namespace warren::detail {

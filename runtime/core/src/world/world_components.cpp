@@ -11,7 +11,6 @@ namespace {
 
 using detail::Code;
 using detail::ComponentStore;
-using detail::Error;
 using detail::IndexOf;
 using detail::WorldState;
 
@@ -191,7 +190,7 @@ ConstView World::Get(Entity entity, const TypeInfo& type, std::size_t instance) 
 
 View World::Modify(Entity entity, const TypeInfo& type, std::size_t instance) {
   if (!Exists(entity)) {
-    state_->Report(detail::AsWarning(detail::StaleHandle("Modify", entity)), nullptr);
+    state_->Report(AsWarning(detail::StaleHandle("Modify", entity)), nullptr);
     return {};
   }
   ComponentStore* store = WritableStore(*state_, type);

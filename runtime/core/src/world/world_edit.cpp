@@ -1,7 +1,7 @@
 #include "warren/detail/world_edit.h"
 
 #include "spawning/template_values.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "world/structure.h"
 #include "world/world_state.h"
 

@@ -47,9 +47,9 @@ Status World::SetParent(Entity entity, Entity parent) {
   }
   if (IndexOf(entity) == kRootIndex) return state_->Fail(detail::RootIsFixed("SetParent"));
   if (state_->storage.IsInSubtree(IndexOf(parent), IndexOf(entity))) {
-    return state_->Fail(detail::Error(detail::Code::kCycle, "SetParent would put an entity under ",
-                                      entity == parent ? "itself" : "its own descendant",
-                                      "; choose a parent outside its subtree"));
+    return state_->Fail(Error(detail::Code::kCycle, "SetParent would put an entity under ",
+                              entity == parent ? "itself" : "its own descendant",
+                              "; choose a parent outside its subtree"));
   }
   state_->storage.SetParent(IndexOf(entity), IndexOf(parent));
   return {};

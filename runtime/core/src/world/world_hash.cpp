@@ -4,7 +4,8 @@
 
 #include "events/pending_events.h"
 #include "imaging/runtime_state.h"
-#include "warren/detail/fields.h"
+#include "warren/detail/live_values.h"
+#include "warren/fields.h"
 #include "world/world_state.h"
 
 namespace warren {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "codes.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::inspector {
 namespace {
@@ -50,7 +50,7 @@ Status CheckNames(const Signature& signature, const Json& arguments) {
     const std::string& name = argument.Key();
     if (std::find(names.begin(), names.end(), name) == names.end()) {
       return Error(Code::kMalformed, "'", signature.name, "' has no argument '", name, "'",
-                   detail::DidYouMean(name, names));
+                   DidYouMean(name, names));
     }
     if (arguments.Find(name) != &argument) {
       return Error(Code::kMalformed, "'", name, "' is given twice");

@@ -6,9 +6,9 @@
 #include "api/calls.h"
 #include "api/instance.h"
 #include "values/value_json.h"
-#include "warren/detail/build_options.h"
-#include "warren/detail/fields.h"
-#include "warren/detail/template_origins.h"
+#include "warren/build_options.h"
+#include "warren/fields.h"
+#include "warren/template_origins.h"
 
 namespace warren::inspector {
 namespace {
@@ -24,14 +24,14 @@ Json AncestorsJson(const World& world, Entity entity) {
   return ancestors;
 }
 
-Json ComponentJson(const detail::ComponentChange& change) {
+Json ComponentJson(const ComponentChange& change) {
   Json instances = Json::Array();
   for (std::size_t i = 0; i < change.after.size(); ++i) {
     Json instance = Json::Object().Set("value", MessageJson(change.after[i]));
     Json changed = Json::Array();
     if (i < change.before.size()) {
       instance.Set("template", MessageJson(change.before[i]));
-      for (const std::string& path : detail::ChangedFields(change.before[i], change.after[i])) {
+      for (const std::string& path : ChangedFields(change.before[i], change.after[i])) {
         changed.Add(path);
       }
     }
@@ -43,16 +43,16 @@ Json ComponentJson(const detail::ComponentChange& change) {
       .Set("instances", std::move(instances));
 }
 
-Json ReferencesJson(const World& world, std::vector<detail::ComponentChange>& changes) {
+Json ReferencesJson(const World& world, std::vector<ComponentChange>& changes) {
   Json references = Json::Object();
   std::unordered_set<Entity> seen;
   const auto note = [&](Entity target) {
     if (seen.insert(target).second) references.Set(EntityId(target).Text(), Summary(world, target));
     return target;
   };
-  for (detail::ComponentChange& change : changes) {
-    for (Value& value : change.before) detail::RemapReferences(value, note);
-    for (Value& value : change.after) detail::RemapReferences(value, note);
+  for (ComponentChange& change : changes) {
+    for (Value& value : change.before) RemapReferences(value, note);
+    for (Value& value : change.after) RemapReferences(value, note);
   }
   return references;
 }
@@ -72,12 +72,12 @@ Json VerdictsJson(const World& world, Entity entity) {
 std::vector<TemplateOptions> SourcesOf(const World& world) {
   std::vector<TemplateOptions> all;
   for (const detail::ModuleInfo* module : detail::ModulesOf(world)) {
-    all.insert(all.begin(), detail::OptionsOfBuild(*module));
+    all.insert(all.begin(), OptionsOfBuild(*module));
   }
   return all;
 }
 
-Json OriginJson(const detail::ValueOrigin& origin) {
+Json OriginJson(const ValueOrigin& origin) {
   Json places = Json::Array();
   for (const SourceLocation& place : origin.places) {
     places.Add(Json::Object().Set("file", place.file).Set("line", place.line));
@@ -96,10 +96,10 @@ Result<Json> GetEntity(Request& request) {
   const Entity entity = request.GetEntity();
   if (!request.Faults()) return request.Faults();
   const Instance instance(world, entity);
-  std::vector<detail::ComponentChange> changes = instance.Components();
+  std::vector<ComponentChange> changes = instance.Components();
   Json components = Json::Array();
   Json removed = Json::Array();
-  for (const detail::ComponentChange& change : changes) {
+  for (const ComponentChange& change : changes) {
     if (change.after.empty()) {
       removed.Add(change.type->full_name);
     } else {
@@ -128,9 +128,9 @@ Result<Json> GetOrigins(Request& request) {
   request.finish = [origin, schema = request.world.GetSchema(),
                     sources = SourcesOf(request.world)]() -> Result<Json> {
     Json origins = Json::Array();
-    const auto traced = detail::TraceTemplate(schema, sources, origin.name, origin.node);
+    const auto traced = TraceTemplate(schema, sources, origin.name, origin.node);
     if (!traced) return Status(traced);
-    for (const detail::ValueOrigin& each : *traced) origins.Add(OriginJson(each));
+    for (const ValueOrigin& each : *traced) origins.Add(OriginJson(each));
     return Json::Object().Set("origins", std::move(origins));
   };
   return Json();

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "warren/detail/fields.h"
 #include "warren/detail/inspection.h"
+#include "warren/fields.h"
 
 namespace warren::inspector {
 
@@ -69,18 +69,17 @@ Entity Instance::EntityOf(std::uint32_t node) const {
   return at;
 }
 
-std::vector<detail::ComponentChange> Instance::Components() const {
-  std::map<std::string_view, detail::ComponentChange> by_name;
+std::vector<ComponentChange> Instance::Components() const {
+  std::map<std::string_view, ComponentChange> by_name;
   std::vector<Entity> referenced;
   for (const TypeInfo* type : world_.Components(entity_)) {
     if (type == &TypeOf<EntityID>() || type == &TypeOf<EventManagerHandle>()) continue;
-    detail::ComponentChange& change = by_name[type->full_name];
+    ComponentChange& change = by_name[type->full_name];
     change = {.type = type, .enabled = world_.IsEnabled(entity_, *type)};
     for (std::size_t i = 0; world_.Get(entity_, *type, i).data != nullptr; ++i) {
-      detail::RemapReferences(
-          change.after.emplace_back(world_.Get(entity_, *type, i)), [&](Entity target) {
-            return world_.Exists(target) ? referenced.emplace_back(target) : Entity();
-          });
+      RemapReferences(change.after.emplace_back(world_.Get(entity_, *type, i)), [&](Entity target) {
+        return world_.Exists(target) ? referenced.emplace_back(target) : Entity();
+      });
     }
   }
   const auto live = [&](Entity reference) {
@@ -93,11 +92,11 @@ std::vector<detail::ComponentChange> Instance::Components() const {
     return moved != referenced.end() ? *moved : Entity();
   };
   for (const ConstView value : detail::TemplateValues(world_, origin_)) {
-    detail::ComponentChange& change = by_name[value.type->full_name];
+    ComponentChange& change = by_name[value.type->full_name];
     change.type = value.type;
-    detail::RemapReferences(change.before.emplace_back(value), live);
+    RemapReferences(change.before.emplace_back(value), live);
   }
-  std::vector<detail::ComponentChange> changes;
+  std::vector<ComponentChange> changes;
   changes.reserve(by_name.size());
   for (auto& [name, change] : by_name) changes.push_back(std::move(change));
   return changes;
@@ -134,14 +133,14 @@ std::optional<std::string> Instance::OverridePath() const {
 }
 
 std::string Instance::ChangesAsTemplate() const {
-  detail::EntityChanges changes = {.components = Components()};
+  EntityChanges changes = {.components = Components()};
   const std::optional<std::string> path = OverridePath();
   if (path) {
     changes.base = origin_.name;
     changes.path = *path;
   } else {
     std::erase_if(changes.components, [](const auto& change) { return change.after.empty(); });
-    for (detail::ComponentChange& change : changes.components) change.before.clear();
+    for (ComponentChange& change : changes.components) change.before.clear();
   }
   const auto spell = [&](Entity target) -> std::optional<std::string> {
     if (target == entity_) return ".";
@@ -149,7 +148,7 @@ std::string Instance::ChangesAsTemplate() const {
     if (!path || origin.name != origin_.name || origin.node >= nodes_.size()) return {};
     return EntityOf(origin.node) == target ? PathBetween(origin_.node, origin.node) : std::nullopt;
   };
-  return detail::ChangesAsTemplate(world_.GetSchema(), changes, spell);
+  return warren::ChangesAsTemplate(world_.GetSchema(), changes, spell);
 }
 
 }  // namespace warren::inspector

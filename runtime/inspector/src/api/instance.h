@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "warren/detail/template_changes.h"
+#include "warren/template_changes.h"
 #include "warren/world.h"
 
 namespace warren::inspector {
@@ -21,7 +21,7 @@ class Instance {
 
   /// Each type that the entity or its template has, by full name. References are live handles on
   /// both sides, and null where their entity is gone.
-  std::vector<detail::ComponentChange> Components() const;
+  std::vector<ComponentChange> Components() const;
 
   /// A template that would give the entity its present values.
   std::string ChangesAsTemplate() const;

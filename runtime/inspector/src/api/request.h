@@ -7,12 +7,10 @@
 #include <string_view>
 
 #include "timeline.h"
-#include "warren/detail/json.h"
+#include "warren/json.h"
 #include "warren/world.h"
 
 namespace warren::inspector {
-
-using detail::Json;
 
 /// What the inspector keeps between requests. Only the game's thread touches it.
 struct Session {

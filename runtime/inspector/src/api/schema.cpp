@@ -4,7 +4,7 @@
 
 #include "api/calls.h"
 #include "values/value_json.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::inspector {
 namespace {
@@ -50,8 +50,8 @@ Json FieldJson(const FieldInfo& field) {
   json.Set("kind", KindName(field.kind))
       .Set("shape", kShapes[static_cast<std::size_t>(field.shape)]);
   if (field.shape == FieldShape::kMap) {
-    json.Set("key", FieldJson(*detail::FindField(*field.message, 1)));
-    json.Set("value", FieldJson(*detail::FindField(*field.message, 2)));
+    json.Set("key", FieldJson(*FindField(*field.message, 1)));
+    json.Set("value", FieldJson(*FindField(*field.message, 2)));
   } else if (field.kind == FieldKind::kMessage) {
     json.Set("type", field.message->full_name);
   } else if (field.kind == FieldKind::kEnum) {

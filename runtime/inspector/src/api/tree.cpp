@@ -8,8 +8,8 @@
 #include "codes.h"
 #include "values/value_json.h"
 #include "warren/detail/entity_name.h"
-#include "warren/detail/text.h"
 #include "warren/schema.h"
+#include "warren/text.h"
 
 namespace warren::inspector {
 namespace {

@@ -80,8 +80,12 @@ BoundedServer::BoundedServer(std::size_t max_head_bytes, std::size_t max_rest_by
 
 bool BoundedServer::process_and_close_socket(socket_t socket) {
   BoundedStream stream(socket, max_head_bytes_);
-  const std::function<void(httplib::Request&)> after_head = [&](httplib::Request& /*request*/) {
+  const std::function<void(httplib::Request&)> after_head = [&](httplib::Request& request) {
     stream.EndHead(max_rest_bytes_);
+    // The library has no switch for ranges, or for compression, which takes far longer than
+    // loopback does.
+    request.headers.erase("Accept-Encoding");
+    request.ranges.clear();
   };
   bool closed = false;
   // Later versions of the library also take the addresses of both ends.

@@ -113,11 +113,6 @@ Server::Server(Handler handler)
       http_(std::make_unique<BoundedServer>(kMaxHead, kMaxFramedBody, LongHeadRefusal())) {
   Configure(*http_);
   http_->set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& out) {
-    // The library has no switch for ranges, or for compression, which takes far longer than
-    // loopback does. The request is its own variable, and not a constant.
-    auto& adjusted = const_cast<httplib::Request&>(request);
-    adjusted.headers.erase("Accept-Encoding");
-    adjusted.ranges.clear();
     return Route(request, out) ? httplib::Server::HandlerResponse::Handled
                                : httplib::Server::HandlerResponse::Unhandled;
   });

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <thread>
 
-#include "warren/detail/json.h"
+#include "warren/json.h"
 #include "warren/result.h"
 
 namespace httplib {
@@ -18,8 +18,6 @@ class Server;
 }  // namespace httplib
 
 namespace warren::inspector {
-
-using detail::Json;
 
 /// Serves the page and the API on loopback, to those who know the token.
 class Server {

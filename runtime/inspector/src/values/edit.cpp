@@ -5,10 +5,10 @@
 
 #include "codes.h"
 #include "values/value_json.h"
-#include "warren/detail/fields.h"
 #include "warren/detail/inspection.h"
-#include "warren/detail/nesting.h"
-#include "warren/detail/text.h"
+#include "warren/fields.h"
+#include "warren/nesting.h"
+#include "warren/text.h"
 #include "warren/value_patch.h"
 
 namespace warren::inspector {
@@ -25,9 +25,7 @@ struct Slot {
   const FieldInfo* field;
 };
 
-View Inside(const FieldInfo& field, const void* value) {
-  return {*field.message, const_cast<void*>(value)};
-}
+View Inside(const FieldInfo& field, void* value) { return {*field.message, value}; }
 
 Result<Slot> FindSlot(View message, std::string_view name) {
   std::vector<std::string_view> names;
@@ -39,10 +37,10 @@ Result<Slot> FindSlot(View message, std::string_view name) {
     }
     if (owner.type->base == nullptr) break;
     const FieldInfo& base = owner.type->fields.front();
-    owner = Inside(base, detail::ValueAddress(owner, base));
+    owner = Inside(base, MutableAddress(owner, base));
   }
   return Error(Code::kBadEdit, message.type->name, " has no field '", name, "'",
-               detail::DidYouMean(name, names));
+               DidYouMean(name, names));
 }
 
 bool IsCollection(const FieldInfo& field) {
@@ -50,9 +48,9 @@ bool IsCollection(const FieldInfo& field) {
          field.shape == FieldShape::kMap;
 }
 
-std::vector<const void*> Elements(ConstView owner, const FieldInfo& field) {
-  std::vector<const void*> elements;
-  detail::ForEachValue(owner, field, [&](const void* element) { elements.push_back(element); });
+std::vector<void*> Elements(View owner, const FieldInfo& field) {
+  std::vector<void*> elements;
+  ForEachMutableValue(owner, field, [&](void* element) { elements.push_back(element); });
   return elements;
 }
 
@@ -61,7 +59,7 @@ View Enter(View owner, const FieldInfo& field) {
   ValuePatch patch;
   patch.Edit(field, {});
   Apply(patch, owner);
-  return Inside(field, detail::ValueAddress(owner, field));
+  return Inside(field, MutableAddress(owner, field));
 }
 
 Status Clear(View owner, const FieldInfo& field) {
@@ -79,12 +77,12 @@ Status Append(View owner, const FieldInfo& field, ConstView element) {
 Status Remove(View owner, const FieldInfo& field, const void* unwanted) {
   ValuePatch patch;
   patch.Clear(field);
-  detail::ForEachValue(owner, field, [&](const void* element) {
+  ForEachValue(owner, field, [&](const void* element) {
     if (element == unwanted) return;
     if (field.kind == FieldKind::kMessage) {
       patch.Edit(field, Diff({}, {*field.message, element}));
     } else {
-      patch.Set(field, detail::ReadScalar(field, element));
+      patch.Set(field, ReadScalar(field, element));
     }
   });
   return Apply(patch, owner, kAsItWas);
@@ -107,11 +105,11 @@ Diagnostic NotErasable() {
 Status Editor::EditWithinLimit(View message, std::span<const Json> path, const Json* value) const {
   // Each step of the path takes room on the stack.
   constexpr std::size_t kMostSteps = 1000;
-  const Diagnostic too_deep = Error("W0309", message.type->name, " ", detail::Nesting::Fault());
+  const Diagnostic too_deep = Error("W0309", message.type->name, " ", Nesting::Fault());
   if (path.size() > kMostSteps) return too_deep;
-  const bool was_too_deep = detail::NestsTooDeep(message);
+  const bool was_too_deep = NestsTooDeep(message);
   Status status = Edit(message, path, value);
-  if (status && !was_too_deep && detail::NestsTooDeep(message)) return too_deep;
+  if (status && !was_too_deep && NestsTooDeep(message)) return too_deep;
   return status;
 }
 
@@ -131,7 +129,7 @@ Status Editor::Edit(View message, std::span<const Json> path, const Json* value)
 
 Status Editor::EditElement(View owner, const FieldInfo& field, std::span<const Json> path,
                            const Json* value) const {
-  const std::vector<const void*> elements = Elements(owner, field);
+  const std::vector<void*> elements = Elements(owner, field);
   const std::string& digits = path.front().Text();
   std::size_t index = SIZE_MAX;
   const char* end = digits.data() + digits.size();
@@ -157,22 +155,22 @@ Status Editor::EditElement(View owner, const FieldInfo& field, std::span<const J
 
 Status Editor::EditEntry(View owner, const FieldInfo& field, std::span<const Json> path,
                          const Json* value) const {
-  const FieldInfo& key_field = *detail::FindField(*field.message, 1);
+  const FieldInfo& key_field = *FindField(*field.message, 1);
   const auto key_of = [&](ConstView entry) {
-    return detail::ReadScalar(key_field, detail::ValueAddress(entry, key_field));
+    return ReadScalar(key_field, ValueAddress(entry, key_field));
   };
   // A key that is there may be one that the schema would refuse.
   Value fresh(*field.message);
   const Status valid_key = WriteField(fresh, key_field, path.front());
   Result<Scalar> key = valid_key ? key_of(fresh) : ParseScalar(key_field, path.front());
   if (!key) return key;
-  const std::vector<const void*> entries = Elements(owner, field);
+  const std::vector<void*> entries = Elements(owner, field);
   const auto found = std::find_if(entries.begin(), entries.end(), [&](const void* entry) {
     return key_of({*field.message, entry}) == *key;
   });
 
   std::vector<Json> inner(path.begin(), path.end());
-  inner.front() = detail::FindField(*field.message, 2)->name;
+  inner.front() = FindField(*field.message, 2)->name;
   if (found != entries.end()) {
     return value == nullptr && path.size() == 1 ? Remove(owner, field, *found)
                                                 : Edit(Inside(field, *found), inner, value);

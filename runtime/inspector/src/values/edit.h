@@ -2,12 +2,10 @@
 
 #include <span>
 
-#include "warren/detail/json.h"
+#include "warren/json.h"
 #include "warren/world.h"
 
 namespace warren::inspector {
-
-using detail::Json;
 
 /// Writes JSON into messages. It checks what it writes and nothing else, so a value that the game
 /// has put out of range does not stop an edit to its neighbour. A failed call may have written

@@ -7,12 +7,10 @@
 #include <iterator>
 
 #include "codes.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::inspector {
 namespace {
-
-using detail::Json;
 
 constexpr std::size_t kMaxNesting = 64;
 
@@ -93,7 +91,7 @@ class Parser {
         rest_.remove_prefix(1);
       }
     }
-    return detail::IsValidUtf8(text);
+    return IsValidUtf8(text);
   }
 
   bool ReadEscape(std::string& text) {

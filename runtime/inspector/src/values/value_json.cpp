@@ -3,9 +3,9 @@
 #include <charconv>
 
 #include "codes.h"
-#include "warren/detail/fields.h"
-#include "warren/detail/text.h"
 #include "warren/detail/world_index.h"
+#include "warren/fields.h"
+#include "warren/text.h"
 
 namespace warren::inspector {
 namespace {
@@ -60,15 +60,14 @@ std::optional<Scalar> ParseReal(FieldKind kind, std::string_view text) {
 
 Json ElementJson(const FieldInfo& field, const void* value) {
   if (field.kind == FieldKind::kMessage) return MessageJson({*field.message, value});
-  const Scalar scalar = detail::ReadScalar(field, value);
+  const Scalar scalar = ReadScalar(field, value);
   if (const auto* flag = std::get_if<bool>(&scalar)) return *flag;
   if (const auto* entity = std::get_if<Entity>(&scalar)) return EntityId(*entity);
   if (const auto* real = std::get_if<double>(&scalar)) {
     return field.kind == FieldKind::kFloat ? Json(static_cast<float>(*real)) : Json(*real);
   }
   if (const auto* text = std::get_if<std::string>(&scalar)) {
-    return field.kind == FieldKind::kString && detail::IsValidUtf8(*text) ? Json(*text)
-                                                                          : HexJson(*text);
+    return field.kind == FieldKind::kString && IsValidUtf8(*text) ? Json(*text) : HexJson(*text);
   }
   const auto* integer = std::get_if<std::int64_t>(&scalar);
   const Json number = integer != nullptr ? Json(*integer) : Json(std::get<std::uint64_t>(scalar));
@@ -79,15 +78,14 @@ Json ElementJson(const FieldInfo& field, const void* value) {
 void AddFields(ConstView message, Json& out) {
   for (const FieldInfo& field : message.type->fields) {
     if (field.number == kBaseFieldNumber) {
-      AddFields({*field.message, detail::ValueAddress(message, field)}, out);
+      AddFields({*field.message, ValueAddress(message, field)}, out);
     } else if (field.shape == FieldShape::kList || field.shape == FieldShape::kArray ||
                field.shape == FieldShape::kMap) {
       Json items = Json::Array();
-      detail::ForEachValue(message, field,
-                           [&](const void* item) { items.Add(ElementJson(field, item)); });
+      ForEachValue(message, field, [&](const void* item) { items.Add(ElementJson(field, item)); });
       out.Set(field.name, std::move(items));
-    } else if (detail::CountValues(message, field) != 0) {
-      out.Set(field.name, ElementJson(field, detail::ValueAddress(message, field)));
+    } else if (CountValues(message, field) != 0) {
+      out.Set(field.name, ElementJson(field, ValueAddress(message, field)));
     }
   }
 }

@@ -4,13 +4,11 @@
 #include <string>
 #include <string_view>
 
-#include "warren/detail/json.h"
 #include "warren/field_access.h"
+#include "warren/json.h"
 
 // How entities and the values of fields are spelled in the API.
 namespace warren::inspector {
-
-using detail::Json;
 
 /// Such as "12", or "12v3" once its slot has been used again. Null for a null handle.
 Json EntityId(Entity entity);

@@ -125,8 +125,7 @@ class Client {
       if (world_.Exists(event.entity)) refuse("its entity is not one of the server's");
       return;
     }
-    detail::RemapReferences(event.value,
-                            [&](Entity entity) { return AsReference(mirror_->IdOf(entity)); });
+    RemapReferences(event.value, [&](Entity entity) { return AsReference(mirror_->IdOf(entity)); });
     const wire::Event record = EventRecord(target, event.targets, *index, event.value);
     Value arrived(type);
     if (const Fault fault = ApplyReceived(record.value, arrived, {.check_range = true})) {

@@ -121,7 +121,7 @@ void Mirror::Store(PartKey key, Part part) {
 void Mirror::IndexReferences(NetworkId id, Part& part, bool add) {
   if (!types_.HasReferences(part.type)) return;
   for (Value& value : part.values) {
-    detail::RemapReferences(value, [&](Entity target) {
+    RemapReferences(value, [&](Entity target) {
       const std::pair<NetworkId, PartKey> reference = {target.Bits(), {id, part.type}};
       if (add) references_.insert(reference);
       if (!add) references_.erase(reference);
@@ -200,7 +200,7 @@ void Mirror::Write(detail::WorldEdit& edit, PartKey key) {
   std::vector<Value> translated;
   if (types_.HasReferences(part->type)) translated = part->values;
   for (Value& value : translated) {
-    detail::RemapReferences(value, [&](Entity target) { return EntityOf(target.Bits()); });
+    RemapReferences(value, [&](Entity target) { return EntityOf(target.Bits()); });
   }
   const bool added = world_.Get(replica.entity, type).data == nullptr;
   edit.Set(replica.entity, type, translated.empty() ? part->values : translated, !part->disabled);
@@ -220,7 +220,7 @@ void Mirror::Deliver(StagedFrame::Event& event) {
   const bool broadcast = event.targets == detail::kEveryone;
   const Entity target = broadcast ? world_.Root() : EntityOf(event.entity);
   if (!target) return;
-  detail::RemapReferences(event.value, [&](Entity entity) { return EntityOf(entity.Bits()); });
+  RemapReferences(event.value, [&](Entity entity) { return EntityOf(entity.Bits()); });
   world_.SendNow(target, std::move(event.value),
                  broadcast ? ON_ENTITY | ON_CHILDREN : event.targets);
 }

@@ -5,7 +5,7 @@
 #include "server/client_view.h"
 #include "server/ownership.h"
 #include "session.h"
-#include "warren/detail/nesting.h"
+#include "warren/nesting.h"
 #include "warren/network_server.h"
 
 namespace warren {
@@ -217,7 +217,7 @@ class Server {
       const Slot slot = shadow_.SlotOf(reference.Bits());
       return from.view.Sees(slot) ? shadow_.EntityAt(slot) : Entity();
     };
-    detail::RemapReferences(value, seen);
+    RemapReferences(value, seen);
 
     // An honest client can be a moment late to learn that an entity is gone, or is another's.
     const Entity target = seen(AsReference(event.entity));
@@ -283,15 +283,15 @@ class Server {
         session_.ReportUnsendable(event.value.Type(), "none of the world's modules declares it");
         continue;
       }
-      if (detail::NestsTooDeep(event.value)) {
-        session_.ReportUnsendable(event.value.Type(), "it " + detail::Nesting::Fault());
+      if (NestsTooDeep(event.value)) {
+        session_.ReportUnsendable(event.value.Type(), "it " + Nesting::Fault());
         continue;
       }
       const bool broadcast = event.targets == detail::kEveryone;
       const Slot target = broadcast ? kRootSlot : shadow_.SlotOf(event.entity);
       if (target == kNoSlot) continue;  // No client has it.
-      detail::RemapReferences(event.value,
-                              [&](Entity entity) { return AsReference(shadow_.IdOf(entity)); });
+      RemapReferences(event.value,
+                      [&](Entity entity) { return AsReference(shadow_.IdOf(entity)); });
       AppendRecord(
           encoded.emplace_back(OutgoingEvent{target, event.client, {}}).record, kEvents,
           EventRecord(broadcast ? 0 : shadow_.IdAt(target), event.targets, *type, event.value));

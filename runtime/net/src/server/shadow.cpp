@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "codes.h"
-#include "warren/detail/nesting.h"
 #include "warren/detail/world_edit.h"
+#include "warren/nesting.h"
 #include "warren/value_patch.h"
 
 namespace warren::net {
@@ -155,7 +155,7 @@ void Shadow::ReadFresh() {
 
 Value Shadow::WithIds(ConstView value, Slot slot, TypeIndex type) {
   Value copy(value);
-  detail::RemapReferences(copy, [&](Entity target) {
+  RemapReferences(copy, [&](Entity target) {
     const std::pair component(records_[slot].entity, type);
     if (log_.IsPromised(target) && (waiting_.empty() || waiting_.back() != component)) {
       waiting_.push_back(component);
@@ -181,10 +181,10 @@ void Shadow::Read(Slot slot, TypeIndex type) {
   for (; world_.Get(record.entity, info, count).data != nullptr; ++count) {
     ConstView now = world_.Get(record.entity, info, count);
     std::optional<Value> translated;
-    if (detail::NestsTooDeep(now)) {
+    if (NestsTooDeep(now)) {
       // Every client would refuse it and leave, so they keep what they have.
       world_.Report(Error(Code::kUnsendable, "a change to ", info.full_name, " was not sent: it ",
-                          detail::Nesting::Fault()));
+                          Nesting::Fault()));
       now = count < values.size() ? ConstView(values[count])
                                   : ConstView(info, info.layout.defaults(info));
     } else if (types_.HasReferences(type)) {
@@ -195,7 +195,7 @@ void Shadow::Read(Slot slot, TypeIndex type) {
       values.emplace_back(now);
       differs = true;
     } else if (!change.values.emplace_back(Diff(values[count], now).bytes).empty()) {
-      detail::Assign(values[count], now);
+      Assign(values[count], now);
       differs = true;
     }
   }

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "warren/detail/inspection.h"
-#include "warren/detail/text.h"
+#include "warren/text.h"
 
 namespace warren::net {
 
@@ -38,8 +38,8 @@ const NodeKeys::Table* NodeKeys::TableOf(const std::string& name) {
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const NodePatch& node = nodes[i];
     const std::string parent = is_top(node) ? "" : std::to_string(table.keys[node.parent]);
-    const std::string path = detail::Cat(parent, "/", node.name, "/");
-    table.keys.push_back(i == 0 && !is_list ? 0 : TypeIdOf(detail::Cat(path, namesakes[path]++)));
+    const std::string path = Cat(parent, "/", node.name, "/");
+    table.keys.push_back(i == 0 && !is_list ? 0 : TypeIdOf(Cat(path, namesakes[path]++)));
     table.nodes.emplace(table.keys.back(), i);
   }
   return &table;

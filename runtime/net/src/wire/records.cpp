@@ -5,8 +5,8 @@
 
 #include <array>
 
-#include "warren/detail/nesting.h"
 #include "warren/events.h"
+#include "warren/nesting.h"
 #include "warren/value_patch.h"
 
 namespace warren::net {
@@ -15,11 +15,11 @@ namespace {
 constexpr std::uint32_t kRemoveNumber = 19002;
 
 /// `Diff` never removes list elements, and removals take quadratic time.
-Fault RefuseRemovals(std::string_view patch, const TypeInfo& type, detail::Nesting nesting = {}) {
-  if (nesting.TooDeep()) return Malformed("a value " + detail::Nesting::Fault());
+Fault RefuseRemovals(std::string_view patch, const TypeInfo& type, Nesting nesting = {}) {
+  if (nesting.TooDeep()) return Malformed("a value " + Nesting::Fault());
   return ForEachRecord(patch, [&](std::uint32_t number, std::string_view bytes) -> Fault {
     if (number == kRemoveNumber) return Malformed("a value removes list elements");
-    const FieldInfo* field = detail::FindField(type, number);
+    const FieldInfo* field = FindField(type, number);
     if (field == nullptr || field->kind != FieldKind::kMessage) return {};
     return RefuseRemovals(bytes, *field->message, nesting.Into(*field));
   });

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "warren/codec.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "warren/formats/net.warren.h"
 #include "warren/network_id.h"
 #include "warren/transport.h"

@@ -82,7 +82,7 @@ std::optional<TypeTable> TypeTable::Adopt(const Schema& schema, std::span<const 
 void TypeTable::Add(const TypeInfo* type) {
   if (type != nullptr) indices_.emplace(type->id, Size());
   types_.push_back(type);
-  references_.push_back(type != nullptr && detail::HasReferences(*type));
+  references_.push_back(type != nullptr && warren::HasReferences(*type));
   shapes_.push_back(type != nullptr ? ShapeOf(*type) : 0);
 }
 

@@ -5,6 +5,7 @@
 
 #include "compare.h"
 #include "warren/detail/alignment.h"
+#include "warren/detail/live_values.h"
 
 namespace warren::detail {
 namespace {

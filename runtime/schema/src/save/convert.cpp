@@ -7,8 +7,8 @@
 #include <set>
 #include <utility>
 
-#include "warren/detail/fields.h"
-#include "warren/detail/text.h"
+#include "warren/fields.h"
+#include "warren/text.h"
 
 namespace warren::detail::save {
 namespace {

@@ -9,9 +9,9 @@
 #include "save/origin_index.h"
 #include "save/parse.h"
 #include "save/value_reader.h"
-#include "warren/detail/errors.h"
-#include "warren/detail/fields.h"
 #include "warren/detail/save_file.h"
+#include "warren/errors.h"
+#include "warren/fields.h"
 
 namespace warren::detail {
 namespace save {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "records.h"
-#include "warren/detail/envelope.h"
 #include "warren/detail/world_image.h"
+#include "warren/envelope.h"
 
 // The field numbers and lists of warren/formats/save.proto.
 namespace warren::detail::save {

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "slots.h"
-#include "warren/detail/errors.h"
-#include "warren/detail/fields.h"
-#include "warren/detail/nesting.h"
+#include "warren/errors.h"
+#include "warren/fields.h"
+#include "warren/nesting.h"
 
 namespace warren::detail::save {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 namespace warren::detail::save {
 namespace {

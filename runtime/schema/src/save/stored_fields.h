@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "records.h"
-#include "warren/detail/nesting.h"
 #include "warren/function_ref.h"
+#include "warren/nesting.h"
 
 // The fields of a saved value, as bytes.
 namespace warren::detail::save {

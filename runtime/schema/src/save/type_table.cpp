@@ -5,7 +5,7 @@
 #include "save/format.h"
 #include "save/stored_fields.h"
 #include "warren/detail/cycles.h"
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 #include "warren/value_patch.h"
 
 namespace warren::detail::save {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "save/format.h"
-#include "warren/detail/errors.h"
-#include "warren/detail/fields.h"
+#include "warren/errors.h"
+#include "warren/fields.h"
 
 namespace warren {
 namespace detail::save {

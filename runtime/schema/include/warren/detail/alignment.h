@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "warren/detail/fields.h"
+#include "warren/fields.h"
 
 // Says which items of a list became which of its next version, when they have no names.
 namespace warren::detail {

@@ -5,7 +5,7 @@
 
 #include "warren/reflection.h"
 
-namespace warren::detail {
+namespace warren {
 
 /// How far into a value a walk has come. A walk that input leads must stop where it is `TooDeep`.
 class Nesting {
@@ -34,4 +34,4 @@ class Nesting {
   std::uint32_t messages_ = 0;
 };
 
-}  // namespace warren::detail
+}  // namespace warren

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace warren::detail {
+namespace warren {
 
 /// A JSON value, which can also be printed as YAML. An object keeps its keys in the order in which
 /// they were set, and a number keeps its digits, so that none is rounded.
@@ -79,4 +79,4 @@ class Json {
   std::vector<Json> items_;
 };
 
-}  // namespace warren::detail
+}  // namespace warren

@@ -5,7 +5,7 @@
 #include <string_view>
 
 // What compiled templates depend on, for those who must know when to compile them again.
-namespace warren::detail {
+namespace warren {
 
 inline constexpr std::string_view kTemplateExtensions[] = {".yml", ".yaml", ".json", ".prefab"};
 
@@ -13,4 +13,4 @@ inline constexpr std::string_view kTemplateExtensions[] = {".yml", ".yaml", ".js
 /// With a script come those of its language in its folder, which it may import.
 std::set<std::string> FilesOfImporter(std::string_view command);
 
-}  // namespace warren::detail
+}  // namespace warren

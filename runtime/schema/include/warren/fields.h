@@ -6,8 +6,9 @@
 #include "warren/field_access.h"
 #include "warren/function_ref.h"
 
-// Unchecked primitives for code that walks reflection tables.
-namespace warren::detail {
+// For code that walks reflection tables. Nothing is checked: a field must be one of the message's
+// own type. An address lasts until its list, map or `Box` changes.
+namespace warren {
 
 /// The type's own field of that number, or null.
 const FieldInfo* FindField(const TypeInfo& type, std::uint32_t number);
@@ -17,6 +18,8 @@ std::size_t CountValues(ConstView message, const FieldInfo& field);
 
 /// Visits the address of each value that the field holds. A map's entries come in key order.
 void ForEachValue(ConstView message, const FieldInfo& field, FunctionRef<void(const void*)> visit);
+/// The same for writing. A map's keys must stay as they are.
+void ForEachMutableValue(View message, const FieldInfo& field, FunctionRef<void(void*)> visit);
 
 /// The address of a field that is not a list, an array or a map, present or not. An empty
 /// `Box` gives the defaults of its type, which are shared.
@@ -24,6 +27,20 @@ const void* ValueAddress(ConstView message, const FieldInfo& field);
 
 /// The same for writing, which fills an empty `Box`.
 void* MutableAddress(View message, const FieldInfo& field);
+
+/// Makes an optional field or a oneof member present, and returns the address of its value.
+/// Switching a oneof resets the old member and the new one.
+void* MarkPresent(View message, const FieldInfo& field);
+
+/// The address of an element of a list or an array. `index` is below `CountValues`.
+const void* ElementAddress(ConstView message, const FieldInfo& field, std::size_t index);
+void* MutableElement(View message, const FieldInfo& field, std::size_t index);
+
+/// Cuts a list short, or lengthens it with defaults. `count` is within its `max_count`.
+void SetCount(View message, const FieldInfo& field, std::size_t count);
+
+/// Copies an entry into a map, replacing that of its key. False, with no change, when it is full.
+bool SetEntry(View message, const FieldInfo& field, ConstView entry);
 
 using FieldTest = FunctionRef<bool(const FieldInfo&)>;
 
@@ -49,16 +66,4 @@ bool HasReferences(const TypeInfo& type);
 /// Replaces every entity reference, at any depth.
 void RemapReferences(View message, ReferenceMap map);
 
-/// Carries an edit of a template to a value that was made from it: each field in which `live` still
-/// equals `before` takes its value from `after`. A list or an `indivisible` message counts as one
-/// field. With `keep_state`, `state` fields stay. Returns whether anything changed.
-bool FollowEdit(View live, ConstView before, ConstView after, bool keep_state);
-
-/// Whether the two differ in nothing but `transient` fields.
-bool EqualWhenStored(ConstView a, ConstView b);
-
-/// Folds the message into `seed`, leaving out `transient` fields. Messages that are `Equal` after
-/// `map` give the same result on every platform.
-std::uint64_t HashValue(ConstView message, std::uint64_t seed, ReferenceMap map);
-
-}  // namespace warren::detail
+}  // namespace warren

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
-namespace warren::detail {
+namespace warren {
 
 bool IsValidUtf8(std::string_view text);
 
@@ -37,7 +36,4 @@ std::string Cat(const Parts&... parts) {
   return text;
 }
 
-/// The CRC-32 of zlib.
-std::uint32_t Crc32(std::string_view bytes);
-
-}  // namespace warren::detail
+}  // namespace warren

@@ -5,14 +5,14 @@
 
 #include "warren/authoring.h"
 
-namespace warren::detail {
+namespace warren {
 
 /// Applies `NAME=N`. False when it is not of that form, with one of `LimitNames`.
 bool SetLimit(std::string_view setting, TemplateLimits& limits);
 std::string LimitNames();
 
-/// What a module's templates were compiled with. `Module` is core's `ModuleInfo`, which this
-/// library cannot name.
+/// What a module's templates were compiled with. `Module` is core's description of a module, which
+/// this library cannot name.
 template <class Module>
 TemplateOptions OptionsOfBuild(const Module& module) {
   const auto& built = module.sources;
@@ -37,4 +37,4 @@ TemplateOptions OptionsOfBuild(const Module& module) {
   return options;
 }
 
-}  // namespace warren::detail
+}  // namespace warren

@@ -2,11 +2,11 @@
 
 #include <string_view>
 
-#include "warren/detail/text.h"
 #include "warren/diagnostic.h"
+#include "warren/text.h"
 
-// How every module makes a diagnostic.
-namespace warren::detail {
+// How a module makes a diagnostic.
+namespace warren {
 
 /// The message is the parts, as `Cat` joins them.
 template <class... Parts>
@@ -14,7 +14,9 @@ template <class... Parts>
   return {.code = std::string(code), .message = Cat(parts...)};
 }
 
+/// The same diagnostic, at that place.
 Diagnostic At(SourceLocation location, Diagnostic diagnostic);
+/// The same diagnostic, which no longer fails a `Status`.
 Diagnostic AsWarning(Diagnostic diagnostic);
 
-}  // namespace warren::detail
+}  // namespace warren

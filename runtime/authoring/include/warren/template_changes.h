@@ -9,7 +9,7 @@
 #include "warren/schema.h"
 #include "warren/value.h"
 
-namespace warren::detail {
+namespace warren {
 
 /// The paths, such as `position.x`, at which two messages of one type differ. A list or a map is
 /// one value, and so is a message that only one of them has.
@@ -39,4 +39,4 @@ using ReferenceSpeller = FunctionRef<std::optional<std::string>(Entity)>;
 std::string ChangesAsTemplate(const Schema& schema, const EntityChanges& changes,
                               ReferenceSpeller spell);
 
-}  // namespace warren::detail
+}  // namespace warren

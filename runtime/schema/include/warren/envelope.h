@@ -8,7 +8,7 @@
 
 // The wrapping of every stored format: magic number, version, length, payload and checksum.
 // `TemplateFile` in warren/formats/template.proto shows it as a message.
-namespace warren::detail {
+namespace warren {
 
 struct StoredFormat {
   /// Exactly four bytes.
@@ -31,4 +31,7 @@ std::string SealEnvelope(const StoredFormat& format, std::string_view payload);
 Result<Envelope> OpenEnvelope(const StoredFormat& format, std::string_view bytes,
                               std::string_view file);
 
-}  // namespace warren::detail
+/// The CRC-32 of zlib.
+std::uint32_t Crc32(std::string_view bytes);
+
+}  // namespace warren

@@ -7,7 +7,7 @@
 
 #include "warren/authoring.h"
 
-namespace warren::detail {
+namespace warren {
 
 /// Where a template wrote one value.
 struct ValueOrigin {
@@ -25,4 +25,4 @@ Result<std::vector<ValueOrigin>> TraceTemplate(const Schema& schema,
                                                std::span<const TemplateOptions> modules,
                                                const std::string& name, std::size_t node);
 
-}  // namespace warren::detail
+}  // namespace warren
