@@ -69,4 +69,4 @@ _warren_define_module(warren_core core
     ${PROJECT_SOURCE_DIR}/proto/warren/entity.proto
     ${PROJECT_SOURCE_DIR}/proto/warren/math.proto
     ${PROJECT_SOURCE_DIR}/proto/warren/signals.proto
-  DEPENDS warren::schema)
+  DEPENDS warren::schema warren::save_format)

@@ -25,23 +25,12 @@ warren_library(schema
   src/maps.cpp
   src/removal.cpp
   src/result.cpp
-  src/save/bulk_codec.cpp
-  src/save/column_writer.cpp
-  src/save/convert.cpp
-  src/save/decode.cpp
-  src/save/encode.cpp
-  src/save/format.cpp
-  src/save/graft.cpp
-  src/save/kept_cells.cpp
-  src/save/origin_index.cpp
-  src/save/parse.cpp
-  src/save/storable.cpp
-  src/save/stored_fields.cpp
-  src/save/stored_types.cpp
-  src/save/type_table.cpp
-  src/save/value_reader.cpp
   src/schema.cpp
   src/slots.cpp
+  src/stored_types/convert.cpp
+  src/stored_types/stored_fields.cpp
+  src/stored_types/stored_types.cpp
+  src/stored_types/type_table.cpp
   src/template.cpp
   src/template_types.cpp
   src/text.cpp

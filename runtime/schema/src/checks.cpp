@@ -1,4 +1,4 @@
-#include "checks.h"
+#include "warren/detail/codec/checks.h"
 
 #include <bit>
 #include <cmath>

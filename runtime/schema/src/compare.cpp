@@ -1,9 +1,9 @@
-#include "compare.h"
+#include "warren/detail/codec/compare.h"
 
 #include <algorithm>
 #include <vector>
 
-#include "maps.h"
+#include "warren/detail/codec/maps.h"
 #include "warren/detail/live_values.h"
 #include "warren/fields.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "compare.h"
-#include "lifetime.h"
-#include "maps.h"
+#include "warren/detail/codec/compare.h"
+#include "warren/detail/codec/lifetime.h"
+#include "warren/detail/codec/maps.h"
 #include "warren/fields.h"
 #include "warren/value_patch.h"
 

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "checks.h"
 #include "warren/codec.h"
+#include "warren/detail/codec/checks.h"
+#include "warren/detail/codec/wire.h"
 #include "warren/nesting.h"
-#include "wire.h"
 
 namespace warren::detail {
 

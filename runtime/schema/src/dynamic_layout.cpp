@@ -6,8 +6,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "lifetime.h"
-#include "maps.h"
+#include "warren/detail/codec/lifetime.h"
+#include "warren/detail/codec/maps.h"
 #include "warren/detail/container_ops.h"
 
 namespace warren::detail {

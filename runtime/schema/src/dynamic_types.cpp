@@ -6,7 +6,7 @@
 
 #include "decoder.h"
 #include "dynamic_layout.h"
-#include "lifetime.h"
+#include "warren/detail/codec/lifetime.h"
 #include "warren/errors.h"
 
 namespace warren::detail {

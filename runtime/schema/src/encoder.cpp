@@ -1,8 +1,8 @@
-#include "compare.h"
 #include "warren/codec.h"
+#include "warren/detail/codec/compare.h"
+#include "warren/detail/codec/wire.h"
 #include "warren/fields.h"
 #include "warren/value_patch.h"
-#include "wire.h"
 
 namespace warren {
 namespace detail {

@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "sealing.h"
+#include "warren/detail/codec/sealing.h"
 #include "warren/errors.h"
 #include "warren/text.h"
 

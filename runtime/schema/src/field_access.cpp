@@ -3,9 +3,9 @@
 #include <charconv>
 #include <vector>
 
-#include "checks.h"
-#include "lifetime.h"
-#include "maps.h"
+#include "warren/detail/codec/checks.h"
+#include "warren/detail/codec/lifetime.h"
+#include "warren/detail/codec/maps.h"
 #include "warren/fields.h"
 #include "warren/nesting.h"
 #include "warren/text.h"

@@ -4,8 +4,8 @@
 #include <bit>
 #include <set>
 
-#include "compare.h"
-#include "maps.h"
+#include "warren/detail/codec/compare.h"
+#include "warren/detail/codec/maps.h"
 #include "warren/nesting.h"
 
 namespace warren {

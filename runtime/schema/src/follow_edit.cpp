@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "compare.h"
+#include "warren/detail/codec/compare.h"
 #include "warren/detail/live_values.h"
 #include "warren/fields.h"
 

@@ -1,5 +1,5 @@
-#include "compare.h"
-#include "slots.h"
+#include "warren/detail/codec/compare.h"
+#include "warren/detail/codec/slots.h"
 #include "warren/detail/live_values.h"
 #include "warren/fields.h"
 

@@ -1,4 +1,4 @@
-#include "maps.h"
+#include "warren/detail/codec/maps.h"
 
 #include <algorithm>
 #include <vector>

@@ -3,10 +3,10 @@
 #include <map>
 #include <unordered_set>
 
-#include "compare.h"
 #include "decoder.h"
-#include "lifetime.h"
-#include "maps.h"
+#include "warren/detail/codec/compare.h"
+#include "warren/detail/codec/lifetime.h"
+#include "warren/detail/codec/maps.h"
 #include "warren/fields.h"
 
 namespace warren::detail {

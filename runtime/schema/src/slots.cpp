@@ -1,9 +1,9 @@
-#include "slots.h"
+#include "warren/detail/codec/slots.h"
 
 #include <algorithm>
 #include <string>
 
-#include "maps.h"
+#include "warren/detail/codec/maps.h"
 #include "warren/fields.h"
 
 namespace warren::detail {

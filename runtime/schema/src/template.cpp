@@ -2,7 +2,7 @@
 
 #include "warren/template.h"
 
-#include "records.h"
+#include "warren/detail/codec/records.h"
 #include "warren/envelope.h"
 #include "warren/errors.h"
 

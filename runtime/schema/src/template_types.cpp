@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "save/convert.h"
-#include "save/stored_types.h"
-#include "save/type_table.h"
+#include "warren/detail/stored_types/convert.h"
+#include "warren/detail/stored_types/stored_types.h"
+#include "warren/detail/stored_types/type_table.h"
 #include "warren/errors.h"
 #include "warren/fields.h"
 #include "warren/nesting.h"

@@ -3,8 +3,8 @@
 #include <new>
 #include <utility>
 
-#include "lifetime.h"
-#include "slots.h"
+#include "warren/detail/codec/lifetime.h"
+#include "warren/detail/codec/slots.h"
 #include "warren/fields.h"
 
 namespace warren {

@@ -1,7 +1,7 @@
 #include "warren/value_patch.h"
 
-#include "checks.h"
-#include "wire.h"
+#include "warren/detail/codec/checks.h"
+#include "warren/detail/codec/wire.h"
 
 namespace warren {
 namespace {

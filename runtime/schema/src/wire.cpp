@@ -1,4 +1,4 @@
-#include "wire.h"
+#include "warren/detail/codec/wire.h"
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <limits>
 
-#include "compare.h"
 #include "warren/detail/alignment.h"
+#include "warren/detail/codec/compare.h"
 #include "warren/detail/live_values.h"
 
 namespace warren::detail {

@@ -1,0 +1,275 @@
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "column_writer.h"
+#include "graft.h"
+#include "storable.h"
+#include "warren/detail/codec/sealing.h"
+#include "warren/detail/save_file.h"
+
+namespace warren::detail {
+namespace save {
+namespace {
+
+constexpr auto kAsNode = [](Entity node) { return NodeNumber(node); };
+
+class SaveWriter {
+ public:
+  SaveWriter(const WorldImage& image, WireWriter& out) : image_(image), out_(out) {}
+
+  void Write() {
+    if (!image_.delta) ReserveSnapshot();
+    WriteUnlessZero(out_, SaveField::kWhole, image_.whole ? 1 : 0);
+    WriteUnlessZero(out_, SaveField::kDelta, image_.delta ? 1 : 0);
+    WriteDouble(out_, SaveField::kTime, image_.time);
+    WriteUnlessZero(out_, SaveField::kGameVersion, image_.game_version);
+    WriteParents(SaveField::kParents, image_);
+    GatherKept();
+    for (std::size_t i = 0; i < image_.templates.size(); ++i)
+      WriteTemplate(image_.templates[i], kept_[i + 1]);
+    WriteOrigins();
+    for (const ImageTable& table : image_.tables) WriteTable(table);
+    WriteColumns();
+    WriteKept(SaveField::kColumns, kept_[0], image_.number_of);
+    for (const ImageEvent& event : image_.events) WriteEvent(event);
+    out_.Put(types_.Written());
+  }
+
+ private:
+  /// Growing would copy the whole save, and touch twice as much memory.
+  void ReserveSnapshot() {
+    constexpr std::size_t kPerEntity = 24;
+    constexpr std::size_t kPerCell = 4;
+    std::size_t size = image_.Count() * kPerEntity;
+    for (const ImageColumn& column : image_.columns) {
+      size += column.cells.size() * (BulkCodec(*column.type).TypicalSize() + kPerCell);
+    }
+    out_.Room(size);
+  }
+
+  void GatherKept() {
+    kept_.emplace_back(image_, image_.number_of, types_);
+    for (const Removal& removal : image_.removals) {
+      kept_[0].AddRemoval(image_.number_of(removal.entity), removal.type, types_);
+    }
+    for (const ImageTemplate& source : image_.templates)
+      kept_.emplace_back(source, kAsNode, types_);
+  }
+
+  template <class Fill>
+  void WriteColumn(std::uint32_t number, std::uint32_t type, bool multi, Numbering number_of,
+                   const Fill& fill) {
+    const std::size_t start = out_.BeginLong(number);
+    ColumnWriter writer(out_, type, multi, number_of);
+    fill(writer);
+    writer.Finish();
+    out_.EndLong(start);
+  }
+
+  void WriteNeeds(const ImageColumn& column) {
+    list_.clear();
+    for (const TypeInfo* needed : column.needs) list_.push_back(types_.IndexOf(*needed));
+    WriteList(out_, ColumnField::kNeeds, list_, Listing::kPlain);
+  }
+
+  void WriteNeeds(const OpaqueComponent& component) {
+    if (component.needs == nullptr) return;
+    list_.clear();
+    for (const std::string& needed : *component.needs) list_.push_back(types_.IndexOfName(needed));
+    WriteList(out_, ColumnField::kNeeds, list_, Listing::kPlain);
+  }
+
+  void WriteWhole(std::uint32_t number, const ImageColumn& column, const KeptCells& kept,
+                  Numbering number_of) {
+    const KeptRuns* runs = kept.Of(column.type->full_name);
+    const BulkCodec codec(*column.type);
+    WriteColumn(number, types_.IndexOf(*column.type), column.type->multi, number_of,
+                [&](ColumnWriter& writer) {
+                  WriteNeeds(column);
+                  if (runs == nullptr) return writer.AddWhole(codec, column.cells);
+                  ForEachRun(column.cells, [&](std::span<const ImageCell> cells) {
+                    if (!runs->contains(cells[0].entity)) writer.AddWhole(codec, cells);
+                  });
+                });
+  }
+
+  void WriteParents(std::uint32_t number, const ImageTree& tree) {
+    list_.clear();
+    for (std::uint32_t entity = 1; entity <= tree.Count(); ++entity) {
+      list_.push_back(entity - tree.parents[entity]);
+    }
+    WriteList(out_, number, list_, Listing::kPlain);
+  }
+
+  void WriteTemplate(const ImageTemplate& source, const KeptCells& kept) {
+    const std::size_t start = out_.Begin(SaveField::kTemplates);
+    out_.TextField(TemplateField::kName, source.name);
+    WriteParents(TemplateField::kParents, source);
+    for (std::size_t node = 1; node <= source.Count(); ++node) {
+      out_.TextField(TemplateField::kNames, source.names[node]);
+    }
+    for (const auto& [node, name] : source.renamed_from) {
+      const std::size_t rename = out_.Begin(TemplateField::kRenamedFrom);
+      WriteUnlessZero(out_, RenameField::kNode, node);
+      out_.TextField(RenameField::kName, name);
+      out_.End(rename);
+    }
+    WriteList(out_, TemplateField::kBygone, source.bygone, Listing::kPlain);
+    for (const ImageColumn& column : source.columns) {
+      WriteWhole(TemplateField::kColumns, column, kept, kAsNode);
+    }
+    WriteKept(TemplateField::kColumns, kept, kAsNode);
+    out_.End(start);
+  }
+
+  void WriteOrigins() {
+    if (image_.templates.empty()) return;
+    list_.clear();
+    for (std::uint32_t entity = 1; entity <= image_.Count(); ++entity) {
+      list_.push_back(origins_.IdOf(entity));
+    }
+    WriteList(out_, SaveField::kNodes, list_, Listing::kSteps);
+    for (std::size_t i = 0; i < list_.size(); ++i) list_[i] = image_.origins[i + 1].spawn;
+    WriteList(out_, SaveField::kSpawns, list_, Listing::kSteps);
+    list_.clear();
+    for (const auto& [source, node, spawn] : image_.buried) {
+      list_.insert(list_.end(), {origins_.IdOf(source - 1, node), spawn});
+    }
+    WriteList(out_, SaveField::kBuried, list_, Listing::kPlain);
+  }
+
+  void WriteTable(const ImageTable& table) {
+    const std::size_t start = out_.Begin(SaveField::kTables);
+    WriteUnlessZero(out_, TableField::kDepth, table.depth);
+    WriteList(out_, TableField::kEntities, table.entities, Listing::kSteps);
+    WriteList(out_, TableField::kHoles, table.holes, Listing::kPlain);
+    out_.End(start);
+  }
+
+  void WriteColumns() {
+    if (!image_.delta) {
+      for (const ImageColumn& column : image_.columns) {
+        WriteWhole(SaveField::kColumns, column, kept_[0], image_.number_of);
+      }
+      return;
+    }
+    // A type that every entity has lost needs a column too, to say so.
+    std::map<std::string_view, ImageColumn> emptied;
+    std::map<std::string_view, const ImageColumn*> columns;
+    for (const ImageTemplate& source : image_.templates) {
+      for (const ImageColumn& column : source.columns) {
+        const std::string_view name = column.type->full_name;
+        columns[name] = &(emptied[name] = {column.type});
+      }
+    }
+    for (const ImageColumn& column : image_.columns) columns[column.type->full_name] = &column;
+    for (const auto& entry : columns) {
+      const ImageColumn& column = *entry.second;
+      WriteColumn(SaveField::kColumns, types_.IndexOf(*column.type), column.type->multi,
+                  image_.number_of, [&](ColumnWriter& writer) {
+                    WriteNeeds(column);
+                    writer.AddDifferences(image_, origins_, column, kept_);
+                  });
+    }
+  }
+
+  /// Whether a delta can leave an entity's run out, since its node has the same.
+  bool IsInherited(std::string_view name, std::uint32_t entity, const KeptRun& run) {
+    const ImageOrigin& origin = image_.origins[entity];
+    const KeptRun* of_node =
+        image_.delta && origin.source != 0 ? kept_[origin.source].Of(name, origin.node) : nullptr;
+    const auto same_target = [&](Entity target, Entity node) {
+      return image_.number_of(target) == origins_.SpawnedWith(entity, NodeNumber(node));
+    };
+    const auto same = [&](const OpaqueComponent& own, const OpaqueComponent& inherited) {
+      return !own.disabled && own.expiry == kNever && own.value.patch == inherited.value.patch &&
+             std::ranges::equal(own.value.references, inherited.value.references, same_target);
+    };
+    return of_node != nullptr && of_node->type == run.type &&
+           std::ranges::equal(run.cells, of_node->cells, same);
+  }
+
+  void WriteKept(std::uint32_t number, const KeptCells& kept, Numbering number_of) {
+    for (const auto& [name, runs] : kept.ByName()) {
+      std::map<std::uint32_t, std::vector<const KeptRuns::value_type*>> by_type;
+      for (const auto& entry : runs) by_type[entry.second.type].push_back(&entry);
+      for (const auto& [type, entries] : by_type)
+        WriteKept(number, name, entries, &kept == kept_.data(), number_of);
+    }
+  }
+
+  void WriteKept(std::uint32_t number, std::string_view name,
+                 std::span<const KeptRuns::value_type* const> entries, bool of_entities,
+                 Numbering number_of) {
+    const OpaqueComponent none;
+    const OpaqueComponent* sample = &none;
+    for (const auto* entry : entries) {
+      if (!entry->second.cells.empty() && !sample->multi) sample = entry->second.cells.data();
+    }
+    WriteColumn(number, entries[0]->second.type, sample->multi, number_of,
+                [&](ColumnWriter& writer) {
+                  WriteUnlessZero(out_, ColumnField::kWhole, 1);
+                  WriteNeeds(*sample);
+                  for (const auto* entry : entries) {
+                    const auto& [entity, run] = *entry;
+                    if (!of_entities || !IsInherited(name, entity, run))
+                      writer.AddKept(entity, run);
+                  }
+                });
+  }
+
+  /// Lists its references.
+  void WriteEventValue(const ImageEvent& event) {
+    if (event.opaque.type == nullptr) {
+      const ReferenceLister lister = {image_.number_of, list_};
+      WriteUnlessZero(out_, EventField::kType, types_.IndexOf(event.value->Type()));
+      return WriteUnlessEmpty(out_, EventField::kValue,
+                              Diff({}, *event.value, {lister, true}).bytes);
+    }
+    const TypeInfo& kept = *event.opaque.type;
+    const OpaqueValue value =
+        event.value ? Graft(std::array{ConstView(*event.value)}, {&event.opaque, 1})[0]
+                    : event.opaque;
+    WriteUnlessZero(
+        out_, EventField::kType,
+        event.value ? types_.IndexOf(event.value->Type(), &kept) : types_.IndexOf(kept));
+    WriteUnlessEmpty(out_, EventField::kValue, value.patch);
+    for (const Entity target : value.references) list_.push_back(image_.number_of(target));
+  }
+
+  void WriteEvent(const ImageEvent& event) {
+    const std::size_t start = out_.Begin(SaveField::kEvents);
+    list_.clear();
+    WriteEventValue(event);
+    WriteList(out_, EventField::kReferences, list_, Listing::kPlain);
+    WriteUnlessZero(out_, EventField::kStage, static_cast<std::uint32_t>(event.stage));
+    WriteUnlessZero(out_, EventField::kTargets, event.targets);
+    list_.clear();
+    for (const Entity entity : event.entities) {
+      if (const std::uint32_t number = image_.number_of(entity)) list_.push_back(number);
+    }
+    WriteList(out_, EventField::kEntities, list_, Listing::kPlain);
+    if (event.time != 0) WriteDouble(out_, EventField::kTime, event.time);
+    if (event.lifetime != 0) WriteDouble(out_, EventField::kLifetime, event.lifetime);
+    out_.End(start);
+  }
+
+  const WorldImage& image_;
+  WireWriter& out_;
+  OriginIndex origins_{image_};
+  TypeTable types_;
+  /// The entities', and then each template's.
+  std::vector<KeptCells> kept_;
+  std::vector<std::uint32_t> list_;
+};
+
+}  // namespace
+}  // namespace save
+
+Result<std::string> EncodeSave(const WorldImage& image) {
+  if (Status storable = save::CheckStorable(image); !storable) return storable;
+  return SealInPlace(save::kFormat, [&](WireWriter& out) { save::SaveWriter(image, out).Write(); });
+}
+
+}  // namespace warren::detail
