@@ -5,6 +5,7 @@ include(tools/cmake/WarrenAddModule.cmake)
 include(tools/cmake/WarrenTargetHelpers.cmake)
 
 add_subdirectory(runtime/schema)
+add_subdirectory(runtime/platform)
 add_subdirectory(runtime/save/format)
 add_subdirectory(runtime/authoring)
 add_subdirectory(generator)

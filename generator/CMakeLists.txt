@@ -54,7 +54,9 @@ add_library(warren_generator STATIC
   protobuf/value_reader.cpp)
 warren_own_target(warren_generator)
 target_include_directories(warren_generator PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(warren_generator PUBLIC warren::schema PRIVATE protobuf::libprotobuf)
+target_link_libraries(warren_generator
+  PUBLIC warren::platform warren::schema
+  PRIVATE protobuf::libprotobuf)
 
 add_executable(protoc-gen-warren protobuf/plugin_main.cpp)
 add_executable(warren::protoc-gen-warren ALIAS protoc-gen-warren)

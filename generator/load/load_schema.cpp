@@ -7,7 +7,8 @@
 #include "generator/model/resolve.h"
 #include "generator/model/strings.h"
 #include "generator/protobuf/parse_schemas.h"
-#include "warren/detail/folders.h"
+#include "warren/platform/folders.h"
+#include "warren/platform/paths.h"
 
 namespace warren::generator {
 namespace {
@@ -23,14 +24,9 @@ bool IsOptionsFile(const fs::path& name) {
 /// The name that each file is loaded by, from its path without links.
 using Names = std::map<fs::path, std::string>;
 
-fs::path RealPath(const std::string& path) {
-  std::error_code error;
-  return fs::weakly_canonical(path, error);
-}
-
 /// Parses the built-in schemas and those listed. A file that is not yet in `names` is added.
 Model ParseFolders(const std::vector<std::string>& folders,
-                   const std::vector<detail::FolderListing>& listings, Names& names,
+                   const std::vector<platform::FolderListing>& listings, Names& names,
                    Report& report) {
   Model model{Sources(folders)};
   std::vector<std::string> wanted;
@@ -44,10 +40,10 @@ Model ParseFolders(const std::vector<std::string>& folders,
     }
     for (const auto& [listed_name, path] : listings[i].files) {
       if (IsOptionsFile(listed_name)) continue;
-      const std::string& name = names.emplace(RealPath(path), listed_name).first->second;
+      const std::string& name =
+          names.emplace(platform::ResolvedPath(path), listed_name).first->second;
       const Source& source = model.sources.Open(name);
-      std::error_code error;
-      if (source.origin == Source::Origin::kDisk && !fs::equivalent(source.path, path, error)) {
+      if (source.origin == Source::Origin::kDisk && !platform::IsSameFile(source.path, path)) {
         report.Error(
             "W0103", {&source},
             Cat(path, " is also imported as \"", name, "\"; rename one, or move it into a folder"));
@@ -73,7 +69,7 @@ Result<LoadedSchema> Load(Model model, Report& report) {
 
 Result<LoadedSchema> LoadSchemaFolders(const std::vector<std::string>& folders) {
   constexpr std::string_view kExtensions[] = {".proto"};
-  const auto listings = detail::ListFolders(folders, kExtensions);
+  const auto listings = platform::ListFolders(folders, kExtensions);
   Names listed;
   Report report;
   Model model = ParseFolders(folders, listings, listed, report);
@@ -81,7 +77,7 @@ Result<LoadedSchema> LoadSchemaFolders(const std::vector<std::string>& folders) 
   Names imported = listed;
   for (const auto& [name, source] : model.sources.Schemas()) {
     if (source.origin != Source::Origin::kDisk) continue;
-    const auto found = listed.find(RealPath(source.path));
+    const auto found = listed.find(platform::ResolvedPath(source.path));
     if (found != listed.end() && found->second != name) imported[found->first] = name;
   }
   if (imported == listed) return Load(std::move(model), report);

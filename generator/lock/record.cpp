@@ -3,13 +3,13 @@
 #include <google/protobuf/text_format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <tuple>
 
 #include "generator/lock/lock.h"
 #include "generator/model/strings.h"
 #include "generator/protobuf/text_error.h"
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
+#include "warren/platform/paths.h"
 
 namespace warren::generator {
 namespace {
@@ -93,7 +93,7 @@ void MarkUntyped(Lock& lock) {
 }  // namespace
 
 Result<Lock> ReadLock(const std::string& path) {
-  const Result<std::string> text = detail::ReadFile(path, kMaxLockSize);
+  const Result<std::string> text = platform::ReadFile(path, kMaxLockSize);
   if (!text) return Status(text);
   Lock lock;
   FirstTextError error;
@@ -160,8 +160,7 @@ std::map<std::string_view, const Message*> MessagesByName(const Model& model) {
 }
 
 Result<std::string> UpdateLock(const Model& model, const std::string& path) {
-  std::error_code error;
-  const bool has_content = std::filesystem::file_size(path, error) != 0 && !error;
+  const bool has_content = platform::FileSize(path).value_or(0) != 0;
   const Result<Lock> before = has_content ? ReadLock(path) : Lock();
   if (!before) return Status(before);
   std::string text;

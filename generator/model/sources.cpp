@@ -4,8 +4,9 @@
 #include <filesystem>
 
 #include "generator/model/strings.h"
-#include "warren/detail/files.h"
-#include "warren/detail/folders.h"
+#include "warren/platform/files.h"
+#include "warren/platform/folders.h"
+#include "warren/platform/paths.h"
 
 namespace warren::generator {
 namespace {
@@ -21,11 +22,10 @@ void SetText(Source& source, std::string text) {
 }
 
 bool ReadIfPresent(const std::string& path, Source& source) {
-  std::error_code error;
-  if (!std::filesystem::exists(path, error)) return false;
+  if (!platform::Exists(path)) return false;
   source.origin = Source::Origin::kDisk;
   source.path = path;
-  Result<std::string> text = detail::ReadFile(path, kMaxSourceSize);
+  Result<std::string> text = platform::ReadFile(path, kMaxSourceSize);
   if (!text) {
     source.failure.Add(text);
   } else if (text->find('\0') != std::string::npos) {
@@ -111,11 +111,9 @@ const Source& Sources::OpenOptionsOf(const Source& schema) {
   // The extension may be in another case.
   const std::string folder = stem.substr(0, stem.rfind('/') + 1);
   if (searched_.insert(folder).second) {
-    std::error_code error;
-    for (std::filesystem::directory_iterator each(folder + ".", error), end; !error && each != end;
-         each.increment(error)) {
-      const std::string path = folder + each->path().filename().string();
-      if (!detail::HasExtension(path, kExtension)) continue;
+    for (const platform::Path& entry_path : platform::EntriesOf(folder + ".").paths) {
+      const std::string path = folder + entry_path.filename().string();
+      if (!platform::HasExtension(path, kExtension)) continue;
       options_paths_[path.substr(0, path.size() - kExtension.size())] = path;
     }
   }
@@ -136,7 +134,7 @@ std::vector<std::string> Sources::PathsRead() const {
 
 std::string_view WithoutProtoExtension(std::string_view name) {
   constexpr std::string_view kExtension = ".proto";
-  if (detail::HasExtension(name, kExtension)) name.remove_suffix(kExtension.size());
+  if (platform::HasExtension(name, kExtension)) name.remove_suffix(kExtension.size());
   return name;
 }
 

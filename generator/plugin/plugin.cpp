@@ -4,7 +4,7 @@
 #include "generator/emit/hooks.h"
 #include "generator/model/resolve.h"
 #include "generator/plugin/protoc_roots.h"
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
 
 namespace warren::generator {
 namespace {
@@ -98,7 +98,8 @@ Result<std::vector<OutputFile>> RunPlugin(std::string_view parameter,
   ResolveModel(model, report);
   const std::string& target = parameters.depfile_for;
   if (!report.Failed() && !target.empty()) {
-    report.Add(detail::ReplaceFile(target + ".d", EmitDepfile(target, model.sources.PathsRead())));
+    report.Add(
+        platform::ReplaceFile(target + ".d", EmitDepfile(target, model.sources.PathsRead())));
   }
   const std::string& index = parameters.index;
   const Status status = WithoutOthersWarnings(report.Finish(), model, !index.empty());

@@ -3,13 +3,13 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream.h>
 
-#include <cstdio>
 #include <memory>
 
 #include "generator/model/resolve.h"
 #include "generator/plugin/plugin.h"
 #include "generator/protobuf/parse_schemas.h"
 #include "generator/protobuf/read_descriptors.h"
+#include "warren/platform/terminal.h"
 
 namespace warren::generator {
 namespace {
@@ -42,7 +42,7 @@ class Generator : public pb::compiler::CodeGenerator {
                    std::string* error) const override {
     const Result<std::vector<OutputFile>> outputs = RunPlugin(
         parameter, [&](Model& model, Report& report) { ReadDescriptors(files, model, report); });
-    std::fputs(outputs.ToString().c_str(), stderr);
+    platform::WriteErrors(outputs.ToString());
     if (!outputs) {
       *error = "nothing was generated";
       return false;
@@ -72,7 +72,7 @@ int Parse(std::span<char*> words) {
   ParseSchemas(names, model, report);
   if (!report.Failed()) return 0;
   ResolveModel(model, report);
-  std::fputs(report.Finish().ToString().c_str(), stderr);
+  platform::WriteErrors(report.Finish().ToString());
   return 1;
 }
 

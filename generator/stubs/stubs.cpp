@@ -8,8 +8,9 @@
 #include "generator/model/cpp_names.h"
 #include "generator/model/report.h"
 #include "generator/stubs/definitions.h"
-#include "warren/detail/files.h"
-#include "warren/detail/folders.h"
+#include "warren/platform/files.h"
+#include "warren/platform/folders.h"
+#include "warren/platform/paths.h"
 
 namespace warren::generator {
 namespace {
@@ -34,12 +35,12 @@ std::size_t EndOfCode(std::string_view code) {
 class Planner {
  public:
   void Scan(const std::string& folder) {
-    std::error_code error;
-    if (!fs::exists(folder, error)) return;
-    const detail::FolderListing listing = detail::ListFolders({&folder, 1}, kCppExtensions).front();
+    if (!platform::Exists(folder)) return;
+    const platform::FolderListing listing =
+        platform::ListFolders({&folder, 1}, kCppExtensions).front();
     for (const auto& [name, path] : listing.files) {
       // A generated header declares every hook, and defines none.
-      if (!name.ends_with(".warren.h") && fs::is_regular_file(path, error)) {
+      if (!name.ends_with(".warren.h") && platform::IsRegularFile(path)) {
         definitions_.Scan(Read(path));
       }
     }
@@ -85,8 +86,7 @@ class Planner {
     }
     const std::string added = out.Finish();
     const fs::path path = fs::path(folder) / relative;
-    std::error_code error;
-    if (added.empty() && fs::exists(path, error)) return;
+    if (added.empty() && platform::Exists(path)) return;
     std::string& code = Open(path);
     if (code.empty()) code = "#pragma once\n\n";
     Insert(code, EndOfCode(code), file, added);
@@ -99,15 +99,14 @@ class Planner {
 
  private:
   std::string Read(const std::string& path) {
-    Result<std::string> text = detail::ReadFile(path, kMaxCodeSize);
+    Result<std::string> text = platform::ReadFile(path, kMaxCodeSize);
     report_.Add(text);
     return text ? std::move(*text) : std::string();
   }
 
   std::string& Open(const fs::path& path) {
     const auto [entry, is_new] = files_.try_emplace(path.lexically_normal().generic_string());
-    std::error_code error;
-    if (is_new && fs::exists(path, error)) {
+    if (is_new && platform::Exists(path)) {
       entry->second = Read(entry->first);
     }
     return entry->second;

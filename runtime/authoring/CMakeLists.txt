@@ -43,7 +43,9 @@ warren_library(authoring
   src/yaml/source_file.cpp
   src/yaml/tree_builder.cpp)
 target_include_directories(warren_authoring PRIVATE src)
-target_link_libraries(warren_authoring PUBLIC warren::schema PRIVATE warren::save_format)
+target_link_libraries(warren_authoring
+  PUBLIC warren::schema
+  PRIVATE warren::platform warren::save_format)
 warren_use_utfcpp(authoring)
 
 warren_needs(authoring yaml-cpp)

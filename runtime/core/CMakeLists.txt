@@ -61,7 +61,7 @@ add_subdirectory(src/imaging)
 add_subdirectory(src/spawning)
 target_include_directories(warren_core PRIVATE src)
 find_package(Threads REQUIRED)
-target_link_libraries(warren_core PRIVATE Threads::Threads)
+target_link_libraries(warren_core PRIVATE warren::platform Threads::Threads)
 _warren_define_module(warren_core core
   PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
   PROTOS

@@ -30,7 +30,7 @@ warren_library(lua
   src/views.cpp
   src/writer.cpp)
 warren_needs(lua pkg-config:lua5.4-c++)
-target_link_libraries(warren_lua PRIVATE PkgConfig::warren_lua5.4-c++)
+target_link_libraries(warren_lua PRIVATE warren::platform PkgConfig::warren_lua5.4-c++)
 # Lua's errors are exceptions, also in a project that turns them off. None leaves the module.
 target_compile_options(warren_lua PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fexceptions>)
 _warren_define_module(warren_lua lua

@@ -6,9 +6,8 @@ endif()
 warren_library(reload
   src/file_watcher.cpp
   src/layouts.cpp
-  src/notifier.cpp
   src/reloader.cpp
   src/system_library.cpp
   src/template_reloader.cpp)
 warren_needs(reload warren::authoring)
-target_link_libraries(warren_reload PUBLIC warren::core PRIVATE warren::authoring ${CMAKE_DL_LIBS})
+target_link_libraries(warren_reload PUBLIC warren::core PRIVATE warren::authoring warren::platform)

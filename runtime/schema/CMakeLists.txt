@@ -18,8 +18,6 @@ warren_library(schema
   src/errors.cpp
   src/field_access.cpp
   src/fields.cpp
-  src/files.cpp
-  src/folders.cpp
   src/follow_edit.cpp
   src/hash.cpp
   src/maps.cpp

@@ -16,7 +16,7 @@ add_custom_target(lone_headers)
 foreach(name IN LISTS libraries)
   get_property(source_dir TARGET warren_${name} PROPERTY SOURCE_DIR)
   file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${source_dir}/include"
-       "${source_dir}/include/warren/*.h")
+       "${source_dir}/include/warren/*.h" "${source_dir}/include/warren/platform/*.h")
   if(NOT headers)
     continue()
   endif()

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
 
 namespace warren::test {
 
@@ -15,7 +15,7 @@ inline void Replay(const std::string& folder, bool (*target)(std::string_view),
   for (const auto& entry :
        std::filesystem::directory_iterator(WARREN_SOURCE_DIR "/tests/fuzz/corpus/" + folder)) {
     const std::string name = entry.path().filename().string();
-    const std::string bytes = *detail::ReadFile(entry.path().string(), 1 << 20);
+    const std::string bytes = *platform::ReadFile(entry.path().string(), 1 << 20);
     EXPECT_EQ(target(bytes), name.starts_with("good-")) << name;
     for (std::size_t size = 1; size < bytes.size(); size += cut_step) target(bytes.substr(0, size));
     ++inputs;

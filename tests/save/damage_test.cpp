@@ -46,7 +46,7 @@ class DamageTest : public WorldTest {
   }
 
   const std::string good =
-      *detail::ReadFile(WARREN_SOURCE_DIR "/tests/save/data/version2-delta.save", 1 << 20);
+      *platform::ReadFile(WARREN_SOURCE_DIR "/tests/save/data/version2-delta.save", 1 << 20);
   const std::string payload{OpenEnvelope({"WSAV", 2, "save"}, good, "")->payload};
   test::Workspace folder;
 };

@@ -2,10 +2,10 @@ warren_add_module(schema_samples PROTO_PATH proto PROTOS proto/sample.proto)
 warren_own_target(schema_samples)
 
 warren_test(schema_test
-  SOURCES codec_test.cpp diagnostic_test.cpp field_access_test.cpp files_test.cpp
+  SOURCES codec_test.cpp diagnostic_test.cpp field_access_test.cpp
           live_data_test.cpp sample_types.cpp schema_test.cpp template_test.cpp text_test.cpp
           value_patch_test.cpp
-  LIBRARIES schema_samples)
+  LIBRARIES schema_samples warren::platform)
 target_compile_definitions(schema_test PRIVATE
   WARREN_PROTOC="${WARREN_PROTOC}"
   WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

@@ -7,22 +7,22 @@
 #include <sstream>
 
 #include "sample.warren.h"
-#include "warren/detail/files.h"
 #include "warren/fields.h"
+#include "warren/platform/files.h"
 
 namespace warren::test {
 namespace {
 
 std::string RunProtoc(const std::string& arguments, const std::string& input) {
   const std::string stem = testing::TempDir() + "warren-protoc-" + std::to_string(getpid());
-  EXPECT_TRUE(detail::ReplaceFile(stem + ".in", input));
+  EXPECT_TRUE(platform::ReplaceFile(stem + ".in", input));
   // protoc warns of missing required fields, which most inputs here leave out on purpose.
   const std::string command = "'" WARREN_PROTOC "' -I'" WARREN_SOURCE_DIR
                               "/proto' -I'" WARREN_SOURCE_DIR "/tests/schema/proto' " +
                               arguments + " <'" + stem + ".in' >'" + stem + ".out' 2>'" + stem +
                               ".err'";
-  EXPECT_EQ(std::system(command.c_str()), 0) << *detail::ReadFile(stem + ".err", SIZE_MAX);
-  std::string output = *detail::ReadFile(stem + ".out", SIZE_MAX);
+  EXPECT_EQ(std::system(command.c_str()), 0) << *platform::ReadFile(stem + ".err", SIZE_MAX);
+  std::string output = *platform::ReadFile(stem + ".out", SIZE_MAX);
   for (const char* extension : {".in", ".out", ".err"}) std::remove((stem + extension).c_str());
   return output;
 }

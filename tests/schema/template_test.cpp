@@ -1,8 +1,8 @@
 #include "warren/template.h"
 
 #include "sample_types.h"
-#include "warren/detail/files.h"
 #include "warren/envelope.h"
+#include "warren/platform/files.h"
 
 namespace warren::test {
 namespace {
@@ -52,7 +52,7 @@ TEST(VentFile, WarrenReadsWhatProtocWritesAndSkipsLaterAdditions) {
 // The fixture was made with protoc and zlib. It must never be regenerated.
 TEST(VentFile, Version1StaysReadable) {
   const std::string bytes =
-      *detail::ReadFile(WARREN_SOURCE_DIR "/tests/schema/data/version1.vent", 1000);
+      *platform::ReadFile(WARREN_SOURCE_DIR "/tests/schema/data/version1.vent", 1000);
   EXPECT_EQ(*DecodeTemplate(bytes, "version1.vent"), Tank());
 }
 

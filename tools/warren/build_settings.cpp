@@ -4,16 +4,12 @@
 #include <optional>
 
 #include "tools/warren/module_flags.h"
-#include "warren/detail/files.h"
-#include "warren/detail/folders.h"
 #include "warren/detail/words.h"
 #include "warren/errors.h"
+#include "warren/platform/files.h"
+#include "warren/platform/folders.h"
+#include "warren/platform/paths.h"
 #include "warren/template_inputs.h"
-
-#ifndef _WIN32
-#include <sys/stat.h>
-#include <unistd.h>
-#endif
 
 namespace warren::command {
 namespace {
@@ -36,21 +32,11 @@ struct BuildIndex {
   fs::file_time_type configured;
 };
 
-fs::path WithoutLinks(const fs::path& path) {
-  std::error_code error;
-  return fs::weakly_canonical(fs::absolute(path, error), error);
-}
-
-bool IsThere(const fs::path& path) {
-  std::error_code error;
-  return fs::exists(path, error);
-}
-
 fs::path IndexPath(const fs::path& build) { return build / kSettingsFolder / "modules.txt"; }
 
 /// Empty if the file cannot be read. A setting whose condition is false leaves a blank line.
 std::vector<std::string> ReadLines(const fs::path& path) {
-  const Result<std::string> text = detail::ReadFile(path.string(), kMaxSettingsBytes);
+  const Result<std::string> text = platform::ReadFile(path.string(), kMaxSettingsBytes);
   std::vector<std::string> lines;
   if (!text) return lines;
   for (std::string_view line : detail::Split(*text, "\n")) {
@@ -63,34 +49,24 @@ std::vector<std::string> ReadLines(const fs::path& path) {
 /// A build that was copied or moved describes other sources, so it has none.
 std::optional<BuildIndex> ReadIndex(const fs::path& build) {
   const std::vector<std::string> lines = ReadLines(IndexPath(build));
-  if (lines.size() < 4 || lines[0] != kIndexHeading || lines[1] != WithoutLinks(build)) return {};
-  std::error_code error;
-  return BuildIndex{build,
-                    lines[2],
-                    {lines.begin() + 3, lines.end()},
-                    fs::last_write_time(IndexPath(build), error)};
+  if (lines.size() < 4 || lines[0] != kIndexHeading || lines[1] != platform::ResolvedPath(build))
+    return {};
+  return BuildIndex{
+      build, lines[2], {lines.begin() + 3, lines.end()}, platform::ModifiedTime(IndexPath(build))};
 }
 
 /// Settings name importers to run, and a search passes through folders that anyone can write to.
-bool IsOurs([[maybe_unused]] const fs::path& build) {
-#ifdef _WIN32
-  return true;
-#else
-  struct stat status = {};
-  return lstat((build / kSettingsFolder).c_str(), &status) == 0 &&
-         (status.st_uid == geteuid() || status.st_uid == 0);
-#endif
+bool IsOurs(const fs::path& build) {
+  return platform::HasTrustedOwner((build / kSettingsFolder).string());
 }
 
 void AddBuildsBelow(const fs::path& folder, int depth, std::vector<fs::path>& builds) {
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (std::error_code ignored; !entry->is_directory(ignored)) continue;
-    if (IsThere(IndexPath(entry->path()))) {
-      builds.push_back(entry->path());
+  for (const fs::path& entry : platform::EntriesOf(folder).paths) {
+    if (!platform::IsFolder(entry)) continue;
+    if (platform::Exists(IndexPath(entry))) {
+      builds.push_back(entry);
     } else if (depth > 1) {
-      AddBuildsBelow(entry->path(), depth - 1, builds);
+      AddBuildsBelow(entry, depth - 1, builds);
     }
   }
 }
@@ -98,7 +74,7 @@ void AddBuildsBelow(const fs::path& folder, int depth, std::vector<fs::path>& bu
 std::optional<BuildIndex> SearchForBuild(const fs::path& here) {
   for (fs::path folder = here;; folder = folder.parent_path()) {
     std::vector<fs::path> builds = {folder};
-    if (IsThere(folder / "CMakeLists.txt")) {
+    if (platform::Exists(folder / "CMakeLists.txt")) {
       AddBuildsBelow(folder, kDeepestBuild, builds);
       AddBuildsBelow(folder.parent_path(), 1, builds);
     }
@@ -120,7 +96,8 @@ void ShortenPaths(Arguments& settings, const fs::path& source, const fs::path& h
       const std::size_t start = flag == kModuleFlag.name ? value.find('=') + 1 : 0;
       const fs::path below = fs::path(value.substr(start)).lexically_relative(source);
       if (below.empty() || *below.begin() == "..") continue;
-      const fs::path path = below == "." ? WithoutLinks(source) : WithoutLinks(source) / below;
+      const fs::path path =
+          below == "." ? platform::ResolvedPath(source) : platform::ResolvedPath(source) / below;
       value = value.substr(0, start) + path.lexically_proximate(here).generic_string();
     }
   }
@@ -154,7 +131,7 @@ fs::path ProjectAt(const fs::path& here, const BuildIndex& index,
   for (const BuiltModule& module : modules) {
     const fs::path folder = module.settings.Get(kProjectFlag);
     if (IsWithin(here, folder) && IsWithin(folder, project)) project = folder;
-    if (module.settings.Get(kModuleFolderFlag) == "." && IsThere("proto")) return here;
+    if (module.settings.Get(kModuleFolderFlag) == "." && platform::Exists("proto")) return here;
   }
   return project;
 }
@@ -167,7 +144,7 @@ bool IsUnknownTo(const std::vector<BuiltModule>& modules, const Flag& flag,
       if (IsWithin(used, folder) || IsWithin(folder, used)) return false;
     }
   }
-  return !detail::ListFolders({&folder, 1}, extensions).front().files.empty();
+  return !platform::ListFolders({&folder, 1}, extensions).front().files.empty();
 }
 
 /// A mod, or a project that is not yet built, may lie within one that is.
@@ -180,7 +157,7 @@ bool IsInAnotherProject(const std::vector<BuiltModule>& modules) {
 Status WarnIfStale(const BuildIndex& index, const std::vector<BuiltModule>& modules) {
   for (const BuiltModule& module : modules) {
     const std::string file = module.settings.Get(kDeclaredInFlag);
-    if (std::error_code error; fs::last_write_time(file, error) <= index.configured) continue;
+    if (platform::ModifiedTime(file) <= index.configured) continue;
     return AsWarning(
         At({file}, Error("W0910", "this has changed since the build wrote its settings down, ",
                          "so they may be out of date; build again")));
@@ -203,9 +180,8 @@ bool IsWithin(const fs::path& path, const fs::path& folder) {
     const fs::path below = inner.lexically_normal().lexically_relative(outer.lexically_normal());
     return !below.empty() && *below.begin() != "..";
   };
-  std::error_code error;
-  return holds(fs::absolute(folder, error), fs::absolute(path, error)) ||
-         holds(WithoutLinks(folder), WithoutLinks(path));
+  return holds(platform::AbsolutePath(folder), platform::AbsolutePath(path)) ||
+         holds(platform::ResolvedPath(folder), platform::ResolvedPath(path));
 }
 
 Result<Build> FindBuild(const Arguments& arguments) {
@@ -216,7 +192,7 @@ Result<Build> FindBuild(const Arguments& arguments) {
     return Error("W0903", "--proto and --templates stand in for a build's settings, so ",
                  "they cannot go with --build or --target");
   }
-  const fs::path here = WithoutLinks(".");
+  const fs::path here = platform::ResolvedPath(".");
   const std::optional<BuildIndex> index =
       named ? ReadIndex(arguments.Get(kBuildFlag)) : SearchForBuild(here);
   if (!index) {
@@ -231,12 +207,12 @@ Result<Build> FindBuild(const Arguments& arguments) {
   const fs::path project = ProjectAt(here, *index, build.modules);
   if (arguments.Has(kTargetFlag)) {
     if (Status kept = KeepOnly(arguments.Get(kTargetFlag), build.modules); !kept) return kept;
-  } else if (WithoutLinks(project) != WithoutLinks(index->source)) {
+  } else if (platform::ResolvedPath(project) != platform::ResolvedPath(index->source)) {
     std::erase_if(build.modules, [&](const BuiltModule& module) {
       return !IsWithin(module.settings.Get(kModuleFolderFlag), project);
     });
   }
-  if (!demanded && here != WithoutLinks(project) && IsInAnotherProject(build.modules))
+  if (!demanded && here != platform::ResolvedPath(project) && IsInAnotherProject(build.modules))
     return Build();
   const Status stale = WarnIfStale(*index, build.modules);
   return {std::move(build), stale};

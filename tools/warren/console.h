@@ -14,9 +14,6 @@ inline constexpr Flag kOutputFlag = {
     .short_name = "-o",
 };
 
-/// Whether standard error is a terminal.
-bool ErrorsGoToTerminal();
-
 /// Prints the diagnostics to standard error, in colour on a terminal. `kFaults` if any is an error.
 Exit Report(const Status& status);
 

@@ -2,14 +2,16 @@
 
 #include <filesystem>
 
+#include "warren/platform/paths.h"
+#include "warren/platform/process.h"
+
 namespace warren::command {
 namespace {
 
 std::optional<std::string> FolderNearProgram(const char* relative) {
-  std::error_code error;
-  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", error);
+  const std::filesystem::path program = platform::ProgramPath();
   std::filesystem::path folder = (program.parent_path() / relative).lexically_normal();
-  if (error || !std::filesystem::is_directory(folder, error)) return std::nullopt;
+  if (program.empty() || !platform::IsFolder(folder)) return std::nullopt;
   return (folder.has_filename() ? folder : folder.parent_path()).string();
 }
 

@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <cstdio>
 
 #include "generator/model/strings.h"
 #include "tools/warren/console.h"
 #include "tools/warren/help.h"
 #include "tools/warren/verb.h"
+#include "warren/platform/terminal.h"
 #include "warren/text.h"
 
 namespace warren::command {
@@ -14,7 +14,7 @@ bool AsksForHelp(std::string_view word) { return word == "--help" || word == "-h
 
 Exit WrongUse(const Status& status, std::string_view help_command) {
   Report(status);
-  std::fputs(Cat("Try '", help_command, " --help'.\n").c_str(), stderr);
+  platform::WriteErrors(Cat("Try '", help_command, " --help'.\n"));
   return Exit::kWrongUse;
 }
 
@@ -29,7 +29,7 @@ Exit UnknownVerb(std::string_view name) {
 
 Exit Run(std::vector<std::string_view> words) {
   if (words.empty()) {
-    std::fputs(CommandHelp().c_str(), stderr);
+    platform::WriteErrors(CommandHelp());
     return Exit::kWrongUse;
   }
   if (words[0] == "--version") return Print("warren " WARREN_VERSION "\n");

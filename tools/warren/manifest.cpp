@@ -8,11 +8,12 @@
 #include <map>
 
 #include "generator/protobuf/text_error.h"
-#include "warren/detail/files.h"
-#include "warren/detail/folders.h"
 #include "warren/detail/words.h"
 #include "warren/errors.h"
 #include "warren/formats/manifest.pb.h"
+#include "warren/platform/files.h"
+#include "warren/platform/folders.h"
+#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
@@ -51,7 +52,7 @@ Result<ManifestSystem> ReadSystem(const SystemManifest::System& record, const st
 }  // namespace
 
 Result<std::vector<ManifestSystem>> ReadManifest(const std::string& path) {
-  const Result<std::string> text = detail::ReadFile(path, kMaxManifestBytes);
+  const Result<std::string> text = platform::ReadFile(path, kMaxManifestBytes);
   if (!text) return Status(text);
   SystemManifest manifest;
   generator::FirstTextError error;
@@ -83,8 +84,8 @@ Result<std::string> FindManifest(const std::string& folder,
                                  const std::vector<std::string>& modules) {
   std::map<std::string, fs::path> newest;
   constexpr std::string_view kExtensions[] = {".systems"};
-  const auto listings = detail::ListFolders({&folder, 1}, kExtensions);
-  for (const detail::FolderListing::File& file : listings.front().files) {
+  const auto listings = platform::ListFolders({&folder, 1}, kExtensions);
+  for (const platform::FolderListing::File& file : listings.front().files) {
     const fs::path path = file.path;
     const auto wrote_it = [&](std::string name) {
       // As CMake makes an identifier of it.
@@ -92,9 +93,8 @@ Result<std::string> FindManifest(const std::string& folder,
       return path.stem() == name || path.stem() == "_" + name;
     };
     if (!modules.empty() && std::none_of(modules.begin(), modules.end(), wrote_it)) continue;
-    std::error_code ignored;
     fs::path& best = newest.try_emplace(path.stem().string(), path).first->second;
-    if (fs::last_write_time(path, ignored) > fs::last_write_time(best, ignored)) best = path;
+    if (platform::ModifiedTime(path) > platform::ModifiedTime(best)) best = path;
   }
   if (newest.size() == 1) return newest.begin()->second.string();
   std::string found;

@@ -10,6 +10,7 @@
 #include "tools/warren/installation.h"
 #include "tools/warren/module_flags.h"
 #include "warren/errors.h"
+#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
@@ -17,8 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool IsSameFile(const fs::path& a, const fs::path& b) {
-  std::error_code error;
-  return a == b || fs::equivalent(a, b, error);
+  return a == b || platform::IsSameFile(a, b);
 }
 
 void AddOnce(Arguments& to, const Flag& flag, const std::vector<std::string>& values) {
@@ -53,8 +53,7 @@ Status CheckSchemaNames(const Build& build) {
     const std::vector<std::string> roots = module.settings.All(kImportRootFlag);
     for (const std::string& name : module.settings.All(kSchemaFlag)) {
       const auto root = std::find_if(roots.begin(), roots.end(), [&](const std::string& each) {
-        std::error_code error;
-        return fs::exists(fs::path(each) / name, error);
+        return platform::Exists(fs::path(each) / name);
       });
       if (root == roots.end()) continue;
       const fs::path path = fs::path(*root) / name;

@@ -1,10 +1,9 @@
 #include "tools/warren/project_schema.h"
 
-#include <filesystem>
-
 #include "tools/warren/console.h"
 #include "tools/warren/project.h"
 #include "warren/errors.h"
+#include "warren/platform/paths.h"
 
 namespace warren::command {
 
@@ -21,8 +20,7 @@ Exit InProject(const Arguments& given, Exit (*run)(const Arguments&)) {
 std::vector<std::string> SchemaFolders(const Arguments& arguments) {
   if (arguments.Has(kBuildFlag)) return {};
   std::vector<std::string> folders = arguments.All(kProtoFlag);
-  std::error_code error;
-  if (folders.empty() && std::filesystem::is_directory("proto", error)) folders = {"proto"};
+  if (folders.empty() && platform::IsFolder("proto")) folders = {"proto"};
   return folders;
 }
 

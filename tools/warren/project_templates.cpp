@@ -1,6 +1,5 @@
 #include "tools/warren/project_templates.h"
 
-#include <filesystem>
 #include <optional>
 #include <set>
 
@@ -10,11 +9,10 @@
 #include "tools/warren/project_schema.h"
 #include "warren/build_options.h"
 #include "warren/errors.h"
+#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr Flag kAllowUnknown = {
     .name = "--allow-unknown",
@@ -29,13 +27,10 @@ Diagnostic WrongValue(const Flag& flag, const std::string& wanted, const std::st
 Status WarnOfUnreadDefaults(const Arguments& arguments) {
   if (arguments.Has(kDefaultsFlag) || arguments.Has(kTemplatesFlag)) return {};
   std::set<std::string> found;
-  std::error_code error;
-  for (fs::directory_iterator entry(".", error), end; !error && entry != end;
-       entry.increment(error)) {
-    const std::string name = entry->path().filename().string();
+  for (const platform::Path& entry : platform::EntriesOf(".").paths) {
+    const std::string name = entry.filename().string();
     for (const std::string_view usual : {"defaults.yml", "defaults.yaml", "defaults.json"}) {
-      std::error_code ignored;
-      if (EqualIgnoringCase(name, usual) && entry->is_regular_file(ignored)) {
+      if (EqualIgnoringCase(name, usual) && platform::IsRegularFile(entry)) {
         found.insert(name);
       }
     }
@@ -97,8 +92,7 @@ Result<TemplateOptions> ReadTemplateFlags(const Arguments& arguments) {
   Result<TemplateOptions> read = ReadCompilerFlags(arguments);
   if (!read || arguments.Has(kBuildFlag)) return read;
   TemplateOptions options = std::move(*read);
-  std::error_code error;
-  if (options.template_folders.empty() && fs::is_directory("templates", error)) {
+  if (options.template_folders.empty() && platform::IsFolder("templates")) {
     options.template_folders = {"templates"};
   }
   if (const auto stock = FindStockTemplates()) options.dependency_folders.push_back(*stock);

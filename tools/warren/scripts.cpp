@@ -3,10 +3,10 @@
 #include <charconv>
 #include <memory>
 
-#include "warren/detail/files.h"
-#include "warren/detail/folders.h"
 #include "warren/detail/words.h"
 #include "warren/errors.h"
+#include "warren/platform/files.h"
+#include "warren/platform/folders.h"
 
 #if WARREN_HAS_LUA
 #include <lua.hpp>
@@ -49,7 +49,7 @@ Status CheckSyntax(const std::string& path, std::string_view text) {
 }  // namespace
 
 Result<ScriptFile> ReadScript(const std::string& path) {
-  Result<std::string> text = detail::ReadFile(path, SIZE_MAX);
+  Result<std::string> text = platform::ReadFile(path, SIZE_MAX);
   if (!text) return Status(text);
   if (Status syntax = CheckSyntax(path, *text); !syntax) return syntax;
   return ScriptFile{path, std::move(*text)};
@@ -57,7 +57,7 @@ Result<ScriptFile> ReadScript(const std::string& path) {
 
 Result<std::map<std::string, ScriptFile>> ReadScripts(const std::vector<std::string>& folders) {
   constexpr std::string_view kExtensions[] = {".lua"};
-  const auto listings = detail::ListFolders(folders, kExtensions);
+  const auto listings = platform::ListFolders(folders, kExtensions);
   Status faults;
   std::map<std::string, ScriptFile> scripts;
   for (std::size_t i = 0; i < folders.size(); ++i) {

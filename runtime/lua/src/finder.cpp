@@ -5,9 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "warren/detail/files.h"
-#include "warren/detail/folders.h"
 #include "warren/errors.h"
+#include "warren/platform/files.h"
+#include "warren/platform/folders.h"
+#include "warren/platform/paths.h"
 
 namespace warren::lua {
 namespace {
@@ -29,16 +30,11 @@ bool IsPlainPath(const std::string& filename) {
          path.find_first_of(":\\") == std::string::npos;
 }
 
-bool IsOnDisk(std::string_view path) {
-  std::error_code error;
-  return std::filesystem::exists(path, error);
-}
-
 Found FindBelow(std::string_view folder, const std::string& filename,
                 const ScriptOptions& options) {
   std::string path = std::string(folder) + '/' + filename;
-  if (!IsOnDisk(path)) return {};
-  Result<std::string> text = detail::ReadFile(path, options.max_memory_bytes);
+  if (!platform::Exists(path)) return {};
+  Result<std::string> text = platform::ReadFile(path, options.max_memory_bytes);
   if (!text) return Unavailable(path, text.Diagnostics().front().message);
   return ScriptText{std::move(path), std::move(*text)};
 }
@@ -46,7 +42,7 @@ Found FindBelow(std::string_view folder, const std::string& filename,
 bool IsBehindLink(std::string_view folder, const std::string& filename) {
   std::filesystem::path path = folder;
   for (const std::filesystem::path& part : std::filesystem::path(filename).parent_path()) {
-    if (std::error_code error; std::filesystem::is_symlink(path /= part, error)) return true;
+    if (platform::IsLink(path /= part)) return true;
   }
   return false;
 }
@@ -60,9 +56,9 @@ bool IsListed(const ModuleInfo& module, const std::string& filename) {
   if (has(module.scripts)) return true;
   const std::vector<std::string> folders(module.script_folders.begin(),
                                          module.script_folders.end());
-  const auto listings = detail::ListFolders(folders, {});
+  const auto listings = platform::ListFolders(folders, {});
   return std::any_of(listings.begin(), listings.end(),
-                     [&](const detail::FolderListing& listing) { return has(listing.files); });
+                     [&](const platform::FolderListing& listing) { return has(listing.files); });
 }
 
 Found FindInModule(const ModuleInfo& module, const std::string& filename,
@@ -70,8 +66,8 @@ Found FindInModule(const ModuleInfo& module, const std::string& filename,
   const std::span<const std::string_view> folders = module.script_folders;
   // Never a mixture: while an editor replaces a file, the build's older copy must not show.
   if (options.watch_seconds > 0 && !folders.empty() &&
-      std::all_of(folders.begin(), folders.end(), IsOnDisk)) {
-    if (!detail::HasExtension(filename, ".lua")) return {};
+      std::all_of(folders.begin(), folders.end(), platform::Exists)) {
+    if (!platform::HasExtension(filename, ".lua")) return {};
     for (const std::string_view folder : folders) {
       if (IsBehindLink(folder, filename) && !IsListed(module, filename)) continue;
       if (Found found = FindBelow(folder, filename, options)) return found;

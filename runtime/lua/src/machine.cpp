@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <clocale>
 #include <cstdlib>
-#include <cstring>
 #include <new>
 #include <utility>
 
 #include "warren/lua.h"
+#include "warren/platform/locale.h"
 
 namespace warren::lua {
 namespace {
@@ -20,21 +19,6 @@ constexpr char kWeakKey = 0;
 
 /// Lua catches any C++ exception, and gives it a negative status. Only `std::bad_alloc` gets to it.
 bool IsBadAlloc(int status) { return status < 0; }
-
-/// While it lives, the game's locale does not change how Lua compares text or spells numbers.
-class PlainLocale {
- public:
-  PlainLocale() {
-    static const locale_t kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
-    outer_ = uselocale(kPlain);
-  }
-  PlainLocale(const PlainLocale&) = delete;
-  PlainLocale& operator=(const PlainLocale&) = delete;
-  ~PlainLocale() { uselocale(outer_); }
-
- private:
-  locale_t outer_;
-};
 
 /// The line of the innermost function that is written in Lua, or 0.
 int CurrentLine(lua_State* lua) {
@@ -103,7 +87,8 @@ void Machine::MakeThread() {
 }
 
 std::optional<Fault> Machine::Call(FunctionRef<void(lua_State*)> body) {
-  const PlainLocale locale;
+  // The game's locale must not change how Lua compares text or spells numbers.
+  const platform::PlainLocale locale;
   // An error leaves a resumed thread's stack as it was, so even a passed limit has a line.
   if (thread_ == nullptr) MakeThread();
   lua_State* thread = std::exchange(thread_, nullptr);

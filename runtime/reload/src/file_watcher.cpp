@@ -1,12 +1,12 @@
 #include "file_watcher.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <utility>
 
-#include "warren/detail/folders.h"
+#include "warren/platform/file_stamp.h"
+#include "warren/platform/folders.h"
+#include "warren/platform/paths.h"
 
 namespace warren::reload {
 namespace {
@@ -17,30 +17,15 @@ constexpr std::size_t kSweptPerPoll = 8;
 /// How many times longer than usual to wait for a save that looks unfinished.
 constexpr int kPatience = 20;
 
-std::int64_t Nanoseconds(const timespec& time) {
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
-
 /// The template compiler passes over these, which editors and file managers leave.
-bool IsHidden(const fs::path& path) { return path.filename().native().starts_with('.'); }
+bool IsHidden(const fs::path& path) { return path.filename().string().starts_with('.'); }
 
 bool HasAnyExtension(const std::string& path, const std::set<std::string>& extensions) {
   return std::any_of(extensions.begin(), extensions.end(),
-                     [&](const std::string& each) { return detail::HasExtension(path, each); });
+                     [&](const std::string& each) { return platform::HasExtension(path, each); });
 }
 
 }  // namespace
-
-FileStamp FileStamp::Of(const std::string& path) {
-  struct stat info = {};
-  if (stat(path.c_str(), &info) != 0) return {};
-#if defined(__APPLE__)
-  return {info.st_ino, info.st_size, Nanoseconds(info.st_mtimespec),
-          Nanoseconds(info.st_ctimespec)};
-#else
-  return {info.st_ino, info.st_size, Nanoseconds(info.st_mtim), Nanoseconds(info.st_ctim)};
-#endif
-}
 
 FileWatcher::FileWatcher(WatchList list, double settle_seconds)
     : list_(std::move(list)),
@@ -55,16 +40,14 @@ bool FileWatcher::Counts(const std::string& path, bool is_folder) const {
   return !IsHidden(path) &&
          std::any_of(list_.folders.begin(), list_.folders.end(), [&](const auto& folder) {
            // A link to a folder is announced as a file.
-           std::error_code error;
            return path.starts_with(folder.first) &&
-                  (is_folder || HasAnyExtension(path, folder.second) ||
-                   fs::is_symlink(path, error));
+                  (is_folder || HasAnyExtension(path, folder.second) || platform::IsLink(path));
          });
 }
 
 bool FileWatcher::Listen() {
   bool heard = false;
-  for (const Notifier::Event& event : notifier_.Take()) {
+  for (const platform::Notifier::Event& event : notifier_.Take()) {
     if (!Counts(event.path, event.is_folder)) continue;
     heard = true;
     if (event.unfinished) {
@@ -79,7 +62,7 @@ bool FileWatcher::Listen() {
 bool FileWatcher::Sweep() {
   for (std::size_t left = std::min(kSweptPerPoll, sweep_.size()); left != 0; --left) {
     const auto& [path, stamp] = sweep_[next_++ % sweep_.size()];
-    if (FileStamp::Of(path) != stamp) return Scan();
+    if (platform::FileStamp::Of(path) != stamp) return Scan();
   }
   return false;
 }
@@ -90,16 +73,17 @@ bool FileWatcher::Scan() {
   // A folder is watched before it is listed, so that no new file falls between the two.
   const auto enter = [&](const std::string& folder) {
     notifier_.Watch(folder);
-    sweep_.emplace_back(folder, FileStamp::Of(folder));
+    sweep_.emplace_back(folder, platform::FileStamp::Of(folder));
   };
   for (const std::string& path : list_.files) {
     notifier_.Watch(fs::path(path).parent_path().string());
-    files[path] = FileStamp::Of(path);
+    files[path] = platform::FileStamp::Of(path);
   }
   for (const auto& [folder, extensions] : list_.folders) {
     const std::vector<std::string_view> wanted(extensions.begin(), extensions.end());
-    const auto listings = detail::ListFolders({&folder, 1}, wanted, enter);
-    for (const auto& [name, path] : listings.front().files) files[path] = FileStamp::Of(path);
+    const auto listings = platform::ListFolders({&folder, 1}, wanted, enter);
+    for (const auto& [name, path] : listings.front().files)
+      files[path] = platform::FileStamp::Of(path);
     for (const std::string& link : listings.front().broken_links) files[link] = {};
   }
   sweep_.insert(sweep_.end(), files.begin(), files.end());

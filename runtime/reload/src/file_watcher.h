@@ -1,29 +1,15 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "notifier.h"
+#include "warren/platform/file_stamp.h"
+#include "warren/platform/notifier.h"
 
 namespace warren::reload {
-
-/// What tells one version of a file from another. It is all zeros for a missing file.
-struct FileStamp {
-  static FileStamp Of(const std::string& path);
-
-  bool Exists() const { return inode != 0; }
-  friend bool operator==(const FileStamp&, const FileStamp&) = default;
-
-  std::uint64_t inode = 0;
-  std::int64_t size = 0;
-  /// In nanoseconds.
-  std::int64_t modified = 0;
-  std::int64_t changed = 0;
-};
 
 struct WatchList {
   std::set<std::string> files = {};
@@ -52,7 +38,7 @@ class FileWatcher {
 
  private:
   using Clock = std::chrono::steady_clock;
-  using Stamps = std::map<std::string, FileStamp>;
+  using Stamps = std::map<std::string, platform::FileStamp>;
 
   bool Counts(const std::string& path, bool is_folder) const;
   /// Whether the operating system has announced a change.
@@ -66,12 +52,12 @@ class FileWatcher {
 
   WatchList list_;
   Clock::duration settle_;
-  Notifier notifier_;
+  platform::Notifier notifier_;
   /// The files at the last scan, and at the last true poll.
   Stamps seen_;
   Stamps accepted_;
   /// The files and the folders at the last scan.
-  std::vector<std::pair<std::string, FileStamp>> sweep_;
+  std::vector<std::pair<std::string, platform::FileStamp>> sweep_;
   std::size_t next_ = 0;
   std::set<std::string> unfinished_;
   bool pending_ = false;

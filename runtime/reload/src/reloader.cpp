@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 #include <list>
 #include <utility>
 
@@ -7,6 +6,7 @@
 #include "system_library.h"
 #include "template_reloader.h"
 #include "warren/detail/inspection.h"
+#include "warren/platform/paths.h"
 #include "warren/reload.h"
 #include "warren/text.h"
 #include "warren/world.h"
@@ -22,8 +22,7 @@ constexpr double kMaxSettleSeconds = 86400;
 /// The game may change its current folder later.
 void MakeAbsolute(std::string& path) {
   if (path.empty()) return;
-  std::error_code error;
-  path = std::filesystem::absolute(path, error).lexically_normal().string();
+  path = platform::AbsolutePath(path).lexically_normal().string();
   if (path.size() > 1 && path.ends_with('/')) path.pop_back();
 }
 

@@ -5,6 +5,7 @@
 
 #include "codes.h"
 #include "warren/build_options.h"
+#include "warren/platform/file_stamp.h"
 #include "warren/template_inputs.h"
 #include "warren/world.h"
 
@@ -121,7 +122,9 @@ TemplateReloader::TemplateReloader(const World& world, const ReloadOptions& opti
       if (auto decoded = DecodeTemplate(bytes, module->name)) built.push_back(std::move(*decoded));
     }
     if (folders.empty() || IsInstalled(*module, own, modules)) continue;
-    const auto exists = [](const std::string& path) { return FileStamp::Of(path).Exists(); };
+    const auto exists = [](const std::string& path) {
+      return platform::FileStamp::Of(path).Exists();
+    };
     if (std::none_of(folders.begin(), folders.end(), exists)) {
       warnings.Add(AsWarning(At(
           {folders.front()},

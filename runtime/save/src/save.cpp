@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "warren/detail/files.h"
 #include "warren/detail/imaging.h"
 #include "warren/detail/inspection.h"
 #include "warren/detail/save_file.h"
 #include "warren/errors.h"
+#include "warren/platform/files.h"
 
 namespace warren {
 namespace {
@@ -18,7 +18,7 @@ Result<detail::WorldImage> ReadImage(const World& world, std::optional<std::stri
     return detail::DecodeSave(save, file, world.GetSchema(), options.max_bytes, options.migrate);
   };
   if (bytes) return decode(*bytes);
-  const Result<std::string> read = detail::ReadFile(file, options.max_bytes);
+  const Result<std::string> read = platform::ReadFile(file, options.max_bytes);
   if (!read) return Status(read);
   return decode(*read);
 }
@@ -66,7 +66,7 @@ Result<std::string> SaveToMemory(const World& world, const SaveOptions& options)
 Status Save(const World& world, const std::string& path, const SaveOptions& options) {
   const Result<std::string> bytes = SaveToMemory(world, options);
   Status status = bytes;
-  if (bytes) status.Add(detail::ReplaceFile(path, *bytes, /*durable=*/true));
+  if (bytes) status.Add(platform::ReplaceFile(path, *bytes, /*durable=*/true));
   return detail::ReportUnlessRead(world, status);
 }
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
 #include <filesystem>
 #include <optional>
 #include <set>
@@ -10,8 +9,10 @@
 #include "tools/warren/project_schema.h"
 #include "tools/warren/project_templates.h"
 #include "tools/warren/scripts.h"
-#include "warren/detail/folders.h"
 #include "warren/errors.h"
+#include "warren/platform/folders.h"
+#include "warren/platform/paths.h"
+#include "warren/platform/terminal.h"
 
 namespace warren::command {
 namespace {
@@ -23,12 +24,12 @@ class ProgressLine {
     if (Clock::now() < next_) return;
     next_ = Clock::now() + std::chrono::milliseconds(100);
     const std::string line = "Checking " + std::to_string(done) + " of " + std::to_string(total);
-    std::fputs(("\r" + line).c_str(), stderr);
+    platform::WriteErrors("\r" + line);
     width_ = line.size();
   }
 
   void Erase() const {
-    if (width_ > 0) std::fputs(("\r" + std::string(width_, ' ') + "\r").c_str(), stderr);
+    if (width_ > 0) platform::WriteErrors("\r" + std::string(width_, ' ') + "\r");
   }
 
  private:
@@ -46,21 +47,20 @@ constexpr std::string_view kSchemaExtensions[] = {".proto", ".options"};
 
 bool IsSchemaFile(const std::string& path) {
   return std::any_of(std::begin(kSchemaExtensions), std::end(kSchemaExtensions),
-                     [&](std::string_view each) { return detail::HasExtension(path, each); });
+                     [&](std::string_view each) { return platform::HasExtension(path, each); });
 }
 
 /// The paths, without links, of the schemas' files.
 std::set<std::filesystem::path> SchemaFiles(const Arguments& arguments,
                                             const generator::LoadedSchema& loaded) {
   std::vector<std::string> files = loaded.model.sources.PathsRead();
-  for (const auto& listing : detail::ListFolders(SchemaFolders(arguments), kSchemaExtensions)) {
+  for (const auto& listing : platform::ListFolders(SchemaFolders(arguments), kSchemaExtensions)) {
     for (const auto& file : listing.files) files.push_back(file.path);
   }
   std::set<std::filesystem::path> paths;
   for (const std::string& file : files) {
-    std::error_code error;
-    const std::filesystem::path real = std::filesystem::canonical(file, error);
-    if (!error) paths.insert(real);
+    const std::filesystem::path real = platform::RealPath(file);
+    if (!real.empty()) paths.insert(real);
   }
   return paths;
 }
@@ -85,13 +85,12 @@ class Checker {
     std::vector<std::string> templates;
     Status faults;
     for (const std::string& operand : arguments.operands) {
-      std::error_code error;
-      if (detail::HasExtension(operand, ".lua")) {
+      if (platform::HasExtension(operand, ".lua")) {
         faults.Add(ReadScript(operand));
         ++scripts_;
       } else if (!IsSchemaFile(operand)) {
         templates.push_back(operand);
-      } else if (!schema_files.contains(std::filesystem::canonical(operand, error))) {
+      } else if (!schema_files.contains(platform::RealPath(operand))) {
         Report(Error("W0904", operand, " is not among the project's schemas; check the ",
                      "name, list it under PROTOS, or give its import root with --proto DIR"));
         return Exit::kWrongUse;
@@ -120,7 +119,8 @@ class Checker {
                         const std::vector<std::string>& paths) {
     ProgressLine line;
     std::size_t checked = 0;
-    options.progress = [&, visible = ErrorsGoToTerminal()](std::size_t done, std::size_t total) {
+    options.progress = [&, visible = platform::ErrorsGoToTerminal()](std::size_t done,
+                                                                     std::size_t total) {
       checked = total;
       if (visible) line.Show(done, total);
     };

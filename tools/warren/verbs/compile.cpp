@@ -1,9 +1,9 @@
-#include <filesystem>
 
 #include "tools/warren/console.h"
 #include "tools/warren/project_templates.h"
-#include "warren/detail/files.h"
 #include "warren/errors.h"
+#include "warren/platform/files.h"
+#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
@@ -17,7 +17,7 @@ constexpr Flag kVentFlag = {
 };
 
 Exit Compile(const Arguments& arguments, const Schema& schema, const TemplateOptions& options) {
-  if (std::error_code error; std::filesystem::is_directory(arguments.operands.front(), error)) {
+  if (platform::IsFolder(arguments.operands.front())) {
     Report(Error("W0904", "'compile' needs one template file, not a folder"));
     return Exit::kWrongUse;
   }
@@ -25,14 +25,14 @@ Exit Compile(const Arguments& arguments, const Schema& schema, const TemplateOpt
   if (Report(compilation.status) != Exit::kFine) return Exit::kFaults;
   const std::string output = arguments.Get(kVentFlag);
   for (const std::string& input : compilation.files_read) {
-    if (std::error_code error; std::filesystem::equivalent(input, output, error)) {
+    if (platform::IsSameFile(input, output)) {
       Report(Error("W0903", "-o would overwrite the source ", input, "; name a .vent file"));
       return Exit::kWrongUse;
     }
   }
   Template compiled = compilation.templates.front();
   RecordTypes(compiled, schema);
-  return Report(detail::ReplaceFile(output, EncodeTemplate(compiled)));
+  return Report(platform::ReplaceFile(output, EncodeTemplate(compiled)));
 }
 
 const Registration kCompile({

@@ -2,7 +2,7 @@
 #include "generator/model/strings.h"
 #include "tools/warren/console.h"
 #include "tools/warren/project_schema.h"
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
 
 namespace warren::command {
 namespace {
@@ -23,7 +23,7 @@ Exit Docs(const Arguments& arguments) {
       loaded->model,
       arguments.Get(kLanguageFlag) == "ja" ? Language::kJapanese : Language::kEnglish);
   for (const auto& [name, text] : pages) {
-    const Status written = detail::ReplaceFile(Cat(folder, "/", name), text);
+    const Status written = platform::ReplaceFile(Cat(folder, "/", name), text);
     if (!written) return Report(written);
   }
   return Print(Cat("Wrote ", pages.size(), " pages; start at ", folder, "/README.md\n"));

@@ -2,8 +2,8 @@
 #include "generator/emit/lua_annotations.h"
 #include "tools/warren/console.h"
 #include "tools/warren/project_schema.h"
-#include "warren/detail/files.h"
 #include "warren/detail/json_schema.h"
+#include "warren/platform/files.h"
 
 namespace warren::command {
 namespace {
@@ -18,10 +18,10 @@ Exit WriteEditorFiles(const Arguments& arguments) {
   std::vector<std::string> inputs = loaded->model.sources.PathsRead();
   // Ninja takes a depfile that lists nothing for a missing one, and would run this for ever.
   inputs.push_back(folder + "/settings.txt");
-  Status written = detail::ReplaceFile(json + ".d", generator::EmitDepfile(json, inputs));
-  written.Add(detail::ReplaceFile(json, detail::TemplateJsonSchema(loaded->schema, false)));
-  written.Add(detail::ReplaceFile(folder + "/warren.meta.lua",
-                                  generator::EmitLuaAnnotations(loaded->schema)));
+  Status written = platform::ReplaceFile(json + ".d", generator::EmitDepfile(json, inputs));
+  written.Add(platform::ReplaceFile(json, detail::TemplateJsonSchema(loaded->schema, false)));
+  written.Add(platform::ReplaceFile(folder + "/warren.meta.lua",
+                                    generator::EmitLuaAnnotations(loaded->schema)));
   return Report(written);
 }
 

@@ -12,7 +12,8 @@
 #include "tools/warren/scripts.h"
 #include "tools/warren/verb.h"
 #include "warren/authoring.h"
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
+#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
@@ -37,10 +38,9 @@ void AddFoldersOfLinks(const std::vector<std::string>& roots, std::vector<std::s
       for (std::filesystem::path path = input;
            path.string().size() >= root.size() && path.has_relative_path();
            path = path.parent_path()) {
-        std::error_code error;
         // Every build changes a build folder, which would leave work to do for ever.
-        if (is_symlink(path, error) && !exists(path.parent_path() / "CMakeFiles", error)) {
-          folders.insert(absolute(path, error).parent_path().generic_string());
+        if (platform::IsLink(path) && !platform::Exists(path.parent_path() / "CMakeFiles")) {
+          folders.insert(platform::AbsolutePath(path).parent_path().generic_string());
         }
       }
     }
@@ -66,8 +66,9 @@ Exit WriteTable(const Arguments& arguments, std::string_view type, const Items& 
   }
   out.Line("extern constinit const std::span<const ", type, "> ", symbol, " = ",
            items.empty() ? "{}" : Cat(symbol, "_array"), ";");
-  const Status depfile = detail::ReplaceFile(output + ".d", generator::EmitDepfile(output, inputs));
-  return Report(depfile ? detail::ReplaceFile(output, out.Finish()) : depfile);
+  const Status depfile =
+      platform::ReplaceFile(output + ".d", generator::EmitDepfile(output, inputs));
+  return Report(depfile ? platform::ReplaceFile(output, out.Finish()) : depfile);
 }
 
 Exit EmbedTemplates(const Arguments& arguments) {

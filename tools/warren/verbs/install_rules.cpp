@@ -5,8 +5,9 @@
 
 #include "tools/warren/console.h"
 #include "tools/warren/verb.h"
-#include "warren/detail/folders.h"
 #include "warren/errors.h"
+#include "warren/platform/folders.h"
+#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
@@ -36,7 +37,7 @@ Exit PrintInstallRules(const Arguments& arguments) {
   const std::vector<std::string>& folders = arguments.operands;
   const std::vector<std::string> given = arguments.All(kExtensionFlag);
   const std::vector<std::string_view> extensions(given.begin(), given.end());
-  auto listings = detail::ListFolders(folders, extensions);
+  auto listings = platform::ListFolders(folders, extensions);
   std::map<std::filesystem::path, std::string> sources;
   for (std::size_t i = 0; i < folders.size(); ++i) {
     if (!listings[i].failure.empty()) {
@@ -45,16 +46,15 @@ Exit PrintInstallRules(const Arguments& arguments) {
     }
     for (const auto& [prefix, alias] : listings[i].aliases) {
       if (!arguments.Has(kAliasesFlag)) break;
-      const auto again = detail::ListFolders({&alias, 1}, extensions);
+      const auto again = platform::ListFolders({&alias, 1}, extensions);
       for (const auto& [name, path] : again.front().files) {
         listings[i].files.push_back({prefix + name, path});
       }
     }
     // CMake would copy a link as a link, which leads nowhere once it is installed.
     for (const auto& [name, path] : listings[i].files) {
-      std::error_code error;
-      const std::filesystem::path real = std::filesystem::canonical(path, error);
-      if (!error) sources.emplace(name, real.generic_string());
+      const std::filesystem::path real = platform::RealPath(path);
+      if (!real.empty()) sources.emplace(name, real.generic_string());
     }
   }
   std::string rules;

@@ -4,8 +4,9 @@
 #include "tools/warren/installation.h"
 #include "tools/warren/starter.h"
 #include "tools/warren/verb.h"
-#include "warren/detail/files.h"
 #include "warren/errors.h"
+#include "warren/platform/files.h"
+#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
@@ -25,22 +26,18 @@ Status CheckEmpty(const fs::path& folder) {
   const auto refuse = [&](const auto&... why) {
     return At({folder.string()}, Error("W0907", why..., "; name a new or empty folder"));
   };
-  std::error_code error;
-  const auto is_missing = [&](const fs::path& path) {
-    return fs::symlink_status(path, error).type() == fs::file_type::not_found;
-  };
   // Once `missing` had been made, `missing/..` would lead to a folder that was never checked.
   fs::path walked;
   for (const fs::path& part : folder) {
-    if (part == ".." && is_missing(walked / part)) {
+    if (part == ".." && platform::IsVacant(walked / part)) {
       return refuse("there is no folder '", walked.string(), "'");
     }
     walked /= part;
   }
-  if (is_missing(folder)) return {};
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    const std::string name = entry->path().filename().string();
+  if (platform::IsVacant(folder)) return {};
+  const auto [entries, error] = platform::EntriesOf(folder);
+  for (const fs::path& entry : entries) {
+    const std::string name = entry.filename().string();
     if (name != ".git") return refuse("the folder already holds '", name, "'");
   }
   return error ? refuse("a project cannot be written here: ", error.message()) : Status();
@@ -48,15 +45,14 @@ Status CheckEmpty(const fs::path& folder) {
 
 /// Writes every file, or none.
 Status WriteStarter(const fs::path& folder) {
-  std::error_code error;
-  const bool existed = fs::exists(folder, error);
+  const bool existed = platform::Exists(folder);
   for (const StarterFile& file : StarterFiles()) {
-    Status written = detail::ReplaceFile((folder / file.path).string(), file.text);
+    Status written = platform::ReplaceFile((folder / file.path).string(), file.text);
     if (written) continue;
     for (const StarterFile& undone : StarterFiles()) {
-      fs::remove_all(folder / *fs::path(undone.path).begin(), error);
+      platform::RemoveAll(folder / *fs::path(undone.path).begin());
     }
-    if (!existed) fs::remove(folder, error);
+    if (!existed) platform::Remove(folder);
     return written;
   }
   return {};

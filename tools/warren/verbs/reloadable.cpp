@@ -7,8 +7,8 @@
 #include "tools/warren/console.h"
 #include "tools/warren/layouts/layout_probe.h"
 #include "tools/warren/verb.h"
-#include "warren/detail/files.h"
 #include "warren/errors.h"
+#include "warren/platform/files.h"
 
 namespace warren::command {
 namespace {
@@ -30,9 +30,9 @@ Exit WriteProbe(const Arguments& arguments) {
   const auto loaded = LoadProbedSchemas(arguments);
   if (!loaded) return Report(loaded);
   const std::string& output = arguments.operands[0];
-  Status status = detail::ReplaceFile(
+  Status status = platform::ReplaceFile(
       output + ".d", generator::EmitDepfile(output, loaded->model.sources.PathsRead()));
-  if (status) status = detail::ReplaceFile(output, EmitLayoutProbe(loaded->model));
+  if (status) status = platform::ReplaceFile(output, EmitLayoutProbe(loaded->model));
   return Report(status);
 }
 
@@ -53,7 +53,7 @@ Exit ReadProbe(const Arguments& arguments) {
   const auto loaded = LoadProbedSchemas(arguments);
   if (!loaded) return Report(loaded);
   const std::string& probe = arguments.operands[0];
-  const Result<std::string> object = detail::ReadFile(probe, reload::kMaxLibraryBytes);
+  const Result<std::string> object = platform::ReadFile(probe, reload::kMaxLibraryBytes);
   if (!object) return Report(object);
   const std::optional<std::string> layouts = DescribeLayouts(loaded->model, *object);
   if (!layouts) {
@@ -64,17 +64,17 @@ Exit ReadProbe(const Arguments& arguments) {
                           "or clang, or leave RELOADABLE out")));
   }
   const std::string& stem = arguments.operands[2];
-  Status status = detail::ReplaceFile(stem + ".txt", *layouts);
-  status.Add(detail::ReplaceFile(stem + ".cpp", EmitLayouts(*layouts, arguments.operands[1])));
+  Status status = platform::ReplaceFile(stem + ".txt", *layouts);
+  status.Add(platform::ReplaceFile(stem + ".cpp", EmitLayouts(*layouts, arguments.operands[1])));
   return Report(status);
 }
 
 Exit Label(const Arguments& arguments) {
-  Result<std::string> library = detail::ReadFile(arguments.operands[0], reload::kMaxLibraryBytes);
+  Result<std::string> library = platform::ReadFile(arguments.operands[0], reload::kMaxLibraryBytes);
   if (!library) return Report(library);
-  const auto layouts = detail::ReadFile(arguments.operands[2], reload::kMaxLibraryBytes);
+  const auto layouts = platform::ReadFile(arguments.operands[2], reload::kMaxLibraryBytes);
   if (!layouts) return Report(layouts);
-  return Report(detail::ReplaceFile(
+  return Report(platform::ReplaceFile(
       arguments.operands[3],
       reload::LabelLibrary(std::move(*library), arguments.operands[1], *layouts)));
 }

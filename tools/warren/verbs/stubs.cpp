@@ -6,7 +6,8 @@
 #include "tools/warren/console.h"
 #include "tools/warren/project.h"
 #include "tools/warren/project_schema.h"
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
+#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
@@ -25,8 +26,7 @@ constexpr Flag kHeaders = {
 
 /// What is said of a file that is about to be written, with what the build needs for a new one.
 std::string Announce(const std::string& path, const std::string& headers) {
-  std::error_code error;
-  if (std::filesystem::exists(path, error)) return Cat("Added stubs to ", path, "\n");
+  if (platform::Exists(path)) return Cat("Added stubs to ", path, "\n");
   return Cat("Wrote ", path, "; ",
              path.ends_with(".hooks.cpp") ? "add it to the module's SOURCES in CMakeLists.txt"
                                           : "the module's include path must have " + headers,
@@ -52,7 +52,7 @@ Exit Stubs(const Arguments& given) {
   if (files->empty()) return Print("Nothing is missing.\n");
   for (const auto& [path, text] : *files) {
     const std::string line = Announce(path, headers);
-    if (Report(detail::ReplaceFile(path, text, /*durable=*/true)) != Exit::kFine ||
+    if (Report(platform::ReplaceFile(path, text, /*durable=*/true)) != Exit::kFine ||
         Print(line) != Exit::kFine) {
       return Exit::kFaults;
     }

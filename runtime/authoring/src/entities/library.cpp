@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "entities/keywords.h"
+#include "warren/platform/paths.h"
 #include "warren/template_inputs.h"
 #include "warren/text.h"
 
@@ -19,11 +20,11 @@ constexpr std::size_t kMostCandidates = 12;
 bool IsTemplateFile(std::string_view name) {
   return std::any_of(
       std::begin(kTemplateExtensions), std::end(kTemplateExtensions),
-      [&](std::string_view extension) { return detail::HasExtension(name, extension); });
+      [&](std::string_view extension) { return platform::HasExtension(name, extension); });
 }
 
 std::string_view WithoutExtension(std::string_view name) {
-  const bool known = IsTemplateFile(name) || detail::HasExtension(name, ".vent");
+  const bool known = IsTemplateFile(name) || platform::HasExtension(name, ".vent");
   return known ? name.substr(0, name.rfind('.')) : name;
 }
 
@@ -44,20 +45,18 @@ std::string ModuleKey(std::string_view name) {
 
 // A template folder answers to its own name and to its module's.
 std::set<std::string> KeysOfFolder(const std::string& folder, const TemplateOptions& options) {
-  std::error_code error;
-  const fs::path path = (fs::absolute(folder, error) / "").lexically_normal().parent_path();
+  const fs::path path = (platform::AbsolutePath(folder) / "").lexically_normal().parent_path();
   std::set<std::string> keys = {ModuleKey(path.filename().string())};
   for (const auto& [named, module] : options.module_names) {
-    if (fs::equivalent(named, folder, error)) keys.insert(ModuleKey(module));
+    if (platform::IsSameFile(named, folder)) keys.insert(ModuleKey(module));
   }
   return keys;
 }
 
 // A link to a file is a template of its own, so only the folder is resolved.
 std::string Identity(const fs::path& path) {
-  std::error_code error;
-  const fs::path absolute = fs::absolute(path, error);
-  return (fs::weakly_canonical(absolute.parent_path(), error) / absolute.filename()).string();
+  const fs::path absolute = platform::AbsolutePath(path);
+  return (platform::ResolvedPath(absolute.parent_path()) / absolute.filename()).string();
 }
 
 const YamlNode* FindAlias(const Document& document) {
@@ -94,14 +93,14 @@ Library::Library(const TemplateOptions& options, Reporter& reporter,
   const std::size_t own = folders.size();
   folders.insert(folders.end(), options.dependency_folders.begin(),
                  options.dependency_folders.end());
-  const auto listings = detail::ListFolders(folders, {});
+  const auto listings = platform::ListFolders(folders, {});
   for (std::size_t i = 0; i < folders.size(); ++i) {
     Add(folders[i], listings[i], i < own ? 0 : 1 + i - own);
   }
 }
 
 std::vector<TemplateFile*> Library::Add(const std::string& folder,
-                                        const detail::FolderListing& listing, std::size_t tier) {
+                                        const platform::FolderListing& listing, std::size_t tier) {
   if (!listing.failure.empty()) {
     reporter_.FileError(code::kUnreadable, folder,
                         "cannot list this template folder: " + listing.failure);
@@ -143,9 +142,8 @@ void Library::AddShortNames(TemplateFile& file, const std::set<std::string>& fol
 }
 
 std::vector<TemplateFile*> Library::Under(const std::string& path) {
-  std::error_code error;
-  if (!fs::is_directory(path, error)) return {&At(path)};
-  return Add(path, detail::ListFolders({&path, 1}, {}).front(), 0);
+  if (!platform::IsFolder(path)) return {&At(path)};
+  return Add(path, platform::ListFolders({&path, 1}, {}).front(), 0);
 }
 
 std::vector<TemplateFile*> Library::Own() {

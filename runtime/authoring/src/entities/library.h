@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "entities/template_file.h"
-#include "warren/detail/folders.h"
+#include "warren/platform/folders.h"
 
 namespace warren::authoring {
 
@@ -58,7 +58,7 @@ class Library {
     Index short_names;
   };
 
-  std::vector<TemplateFile*> Add(const std::string& folder, const detail::FolderListing& listing,
+  std::vector<TemplateFile*> Add(const std::string& folder, const platform::FolderListing& listing,
                                  std::size_t tier);
   const Index& Aliases(Tier& tier);
   void AddShortNames(TemplateFile& file, const std::set<std::string>& folder_keys);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "warren/detail/folders.h"
 #include "warren/fields.h"
+#include "warren/platform/folders.h"
 
 namespace warren::authoring {
 
@@ -11,7 +11,7 @@ ScriptNames::ScriptNames(const std::vector<std::string>& folders, History& histo
                          Reporter& reporter)
     : wanted_(!folders.empty()), history_(history), reporter_(reporter) {
   constexpr std::string_view kExtensions[] = {".lua"};
-  for (const detail::FolderListing& listing : detail::ListFolders(folders, kExtensions)) {
+  for (const platform::FolderListing& listing : platform::ListFolders(folders, kExtensions)) {
     for (const auto& file : listing.files) names_.push_back(file.name);
   }
   std::sort(names_.begin(), names_.end());

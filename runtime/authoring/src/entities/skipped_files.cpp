@@ -1,10 +1,9 @@
 #include "entities/skipped_files.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 
 #include "entities/keywords.h"
+#include "warren/platform/files.h"
 #include "warren/template_inputs.h"
 
 namespace warren::authoring {
@@ -39,11 +38,7 @@ bool IsKeyOfEntity(std::string_view key, const Schema& schema) {
 }  // namespace
 
 void WarnIfLikeTemplate(const std::string& path, const Schema& schema, Reporter& reporter) {
-  std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error)) return;
-  std::string head(kHeadBytes, '\0');
-  std::ifstream stream(path, std::ios::binary);
-  head.resize(static_cast<std::size_t>(stream.read(head.data(), kHeadBytes).gcount()));
+  const std::string head = platform::ReadFileStart(path, kHeadBytes);
   if (!IsKeyOfEntity(FirstKey(SourceFile(path, head).Text()), schema)) return;
   reporter.FileWarning(
       code::kSkipped, path,

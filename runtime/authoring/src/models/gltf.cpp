@@ -8,7 +8,7 @@
 
 #include "models/pose.h"
 #include "text.h"
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
 
 // A skeleton is all in the JSON's nodes, skins and scenes, so no buffer or mesh is looked at.
 namespace warren::authoring {
@@ -288,7 +288,7 @@ Skeleton ParseSkeleton(std::string_view bytes) {
 }  // namespace
 
 Skeleton ReadGltfSkeleton(const std::string& path) {
-  const Result<std::string> bytes = detail::ReadFile(path, kMaxModelSize);
+  const Result<std::string> bytes = platform::ReadFile(path, kMaxModelSize);
   Skeleton skeleton =
       bytes ? ParseSkeleton(*bytes) : Skeleton{.fault = bytes.Diagnostics().front().message};
   if (!skeleton.fault.empty()) skeleton.fault += "; export it again";

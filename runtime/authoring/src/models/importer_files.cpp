@@ -1,9 +1,10 @@
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <utility>
 
 #include "text.h"
+#include "warren/platform/paths.h"
+#include "warren/platform/process.h"
 #include "warren/template_inputs.h"
 
 namespace warren::authoring {
@@ -38,21 +39,17 @@ std::vector<std::vector<std::string>> SimpleCommands(std::string_view line) {
 /// Adds the file, if it is one, and for a script those of its language beside it, which it may
 /// import.
 bool AddWithSiblings(const fs::path& given, std::set<std::string>& files) {
-  std::error_code error;
-  if (!fs::is_regular_file(given, error)) return false;
-  files.insert(fs::absolute(given, error).generic_string());
-  const fs::path real = fs::canonical(given, error);
+  if (!platform::IsRegularFile(given)) return false;
+  files.insert(platform::AbsolutePath(given).generic_string());
+  const fs::path real = platform::RealPath(given);
   // The siblings of any other file might be built from the templates.
   constexpr std::string_view kScripts[] = {".bash", ".cmake", ".js", ".lua", ".mjs",
                                            ".pl",   ".py",    ".rb", ".sh"};
   if (std::count(std::begin(kScripts), std::end(kScripts), real.extension().string()) == 0)
     return true;
-  for (fs::directory_iterator each(real.parent_path(), error), end; !error && each != end;
-       each.increment(error)) {
-    const fs::path& path = each->path();
-    std::error_code ignored;
+  for (const fs::path& path : platform::EntriesOf(real.parent_path()).paths) {
     if (path.extension() == real.extension() && !path.filename().string().starts_with('.') &&
-        each->is_regular_file(ignored)) {
+        platform::IsRegularFile(path)) {
       files.insert(path.generic_string());
     }
   }
@@ -60,8 +57,7 @@ bool AddWithSiblings(const fs::path& given, std::set<std::string>& files) {
 }
 
 void AddProgram(const std::string& name, std::set<std::string>& files) {
-  const char* search_path = std::getenv("PATH");
-  for (const std::string_view place : Split(search_path != nullptr ? search_path : "", ":")) {
+  for (const std::string& place : platform::ProgramFolders()) {
     if (AddWithSiblings(fs::path(place) / name, files)) return;
   }
 }

@@ -1,12 +1,13 @@
 #include "models/model_path.h"
 
-#include <cstdlib>
 #include <filesystem>
-#include <random>
+#include <optional>
 
 #include "models/gltf.h"
 #include "text.h"
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
+#include "warren/platform/paths.h"
+#include "warren/platform/process.h"
 #include "warren/template_inputs.h"
 
 namespace warren::authoring {
@@ -16,37 +17,27 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxImporterOutput = std::size_t{16} << 20U;
 
-std::string ShellQuote(const fs::path& path) {
-  std::string quoted = "'";
-  for (const char c : path.string()) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + "'";
-}
-
 Skeleton Import(const std::string& command, const fs::path& model) {
-  std::error_code error;
-  std::random_device random;
-  const fs::path folder =
-      fs::temp_directory_path(error) / Cat("warren-import-", random(), "-", random());
-  if (error || !fs::create_directory(folder, error)) {
-    return {.fault = "there is no temporary folder for its importer: " + error.message()};
-  }
-  const fs::path converted = folder / "model.glb";
-  const fs::path log = folder / "log";
-  // Nobody sees a question that it asks, so it must not wait for an answer.
-  const std::string line = Cat("( ", command, " ", ShellQuote(fs::absolute(model, error)), " ",
-                               ShellQuote(converted), " ) </dev/null >", ShellQuote(log), " 2>&1");
+  const fs::path temporary = platform::TemporaryFolder();
+  const std::optional<std::string> folder =
+      temporary.empty() ? std::nullopt
+                        : platform::CreateUniqueFolder((temporary / "warren-import-").string());
+  if (!folder) return {.fault = "there is no temporary folder for its importer"};
+  const std::string converted = *folder + "/model.glb";
+  const std::string log = *folder + "/log";
+  const std::string arguments[] = {platform::AbsolutePath(model).string(), converted};
   Skeleton skeleton;
-  // The command is the project's own setting. A template supplies only the quoted path.
-  if (std::system(line.c_str()) == 0 && fs::exists(converted, error)) {  // NOLINT(cert-env33-c)
-    skeleton = ReadGltfSkeleton(converted.string());
+  // The command is the project's own setting. A template supplies only an argument.
+  if (platform::RunCommand(command, arguments, log) && platform::Exists(converted)) {
+    skeleton = ReadGltfSkeleton(converted);
   } else {
     skeleton.fault = Cat("the importer ", Quote(command), " did not convert it");
-    const Result<std::string> output = detail::ReadFile(log.string(), kMaxImporterOutput);
+    const Result<std::string> output = platform::ReadFile(log, kMaxImporterOutput);
     if (output && !Trim(*output).empty()) {
       skeleton.fault += ", and said " + Quote(Split(Trim(*output), "\n").back());
     }
   }
-  fs::remove_all(folder, error);
+  platform::RemoveAll(*folder);
   return skeleton;
 }
 
@@ -68,7 +59,7 @@ Skeleton LoadSkeleton(const std::string& name, const TemplateOptions& options,
   }
   for (const std::string& folder : options.model_folders) {
     const fs::path path = folder / relative;
-    if (std::error_code error; !fs::exists(path, error)) continue;
+    if (!platform::Exists(path)) continue;
     files_read.insert(path.generic_string());
     if (importer == nullptr) return ReadGltfSkeleton(path.string());
     files_read.merge(FilesOfImporter(*importer));

@@ -9,8 +9,8 @@
 #include "output/value_printer.h"
 #include "text.h"
 #include "values/names.h"
-#include "warren/detail/files.h"
 #include "warren/detail/save_file.h"
+#include "warren/platform/files.h"
 
 namespace warren::authoring {
 namespace {
@@ -36,7 +36,7 @@ double RoundedTime(double time) {
 }
 
 Result<SaveReading> SaveReading::Open(const Schema& schema, const std::string& file) {
-  const Result<std::string> bytes = detail::ReadFile(file, kMaxBytes);
+  const Result<std::string> bytes = platform::ReadFile(file, kMaxBytes);
   if (!bytes) return Status(bytes);
   Result<detail::WorldImage> image = detail::DecodeSave(*bytes, file, schema, kMaxBytes);
   if (!image) return Status(image);

@@ -1,10 +1,10 @@
 #include "yaml/document.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <limits>
 
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
+#include "warren/platform/paths.h"
 #include "yaml/tree_builder.h"
 
 namespace warren::authoring {
@@ -26,14 +26,13 @@ Document::Document(const std::string& path, const TemplateLimits& limits, Report
   // yaml-cpp counts offsets in an int, and UTF-16 can grow by half when converted.
   const std::size_t max_size =
       std::min<std::size_t>(limits.max_file_bytes, std::numeric_limits<int>::max() / 2);
-  std::error_code error;
-  if (const auto size = std::filesystem::file_size(path, error); !error && size > max_size) {
+  if (const auto size = platform::FileSize(path).value_or(0); size > max_size) {
     reporter.FileError(code::kLimit, path,
                        Cat("the file has ", size, " bytes and the limit is ", max_size,
                            "; split it, or raise max_file_bytes"));
     return;
   }
-  if (const Result<std::string> bytes = detail::ReadFile(path, max_size)) {
+  if (const Result<std::string> bytes = platform::ReadFile(path, max_size)) {
     file_.emplace(path, *bytes);
   } else {
     reporter.FileError(code::kUnreadable, path, bytes.Diagnostics().front().message);

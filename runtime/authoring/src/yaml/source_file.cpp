@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "text.h"
-#include "warren/detail/folders.h"
+#include "warren/platform/folders.h"
 #include "warren/text.h"
 
 namespace warren::authoring {
@@ -67,7 +67,7 @@ std::size_t CountCharacters(std::string_view text) {
 SourceFile::SourceFile(std::string path, std::string_view bytes)
     : path_(std::move(path)),
       text_(Normalise(bytes)),
-      json_(detail::HasExtension(path_, ".json") || detail::HasExtension(path_, ".prefab")) {
+      json_(platform::HasExtension(path_, ".json") || platform::HasExtension(path_, ".prefab")) {
   line_starts_.push_back(0);
   for (std::size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1)) {
     line_starts_.push_back(static_cast<std::uint32_t>(at + 1));

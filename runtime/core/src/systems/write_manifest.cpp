@@ -1,8 +1,8 @@
 #include <array>
 
 #include "systems/explain.h"
-#include "warren/detail/files.h"
 #include "warren/detail/manifest.h"
+#include "warren/platform/files.h"
 #include "world/world_state.h"
 
 namespace warren::detail {
@@ -49,7 +49,8 @@ std::string ManifestText(const SystemSet& systems) {
 int WriteManifestMain(Module module, int argc, char** argv) {
   const World world({.modules = {module}});
   if (argc != 2 || !world.StartupStatus()) return 1;
-  const Status written = ReplaceFile(argv[1], ManifestText(WorldState::Of(world).systems));
+  const Status written =
+      platform::ReplaceFile(argv[1], ManifestText(WorldState::Of(world).systems));
   world.Report(written);
   return written ? 0 : 1;
 }

@@ -7,7 +7,7 @@
 #include "spawning/merge.h"
 #include "spawning/rebase.h"
 #include "spawning/spawn.h"
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
 #include "world/world_state.h"
 
 namespace warren {
@@ -110,7 +110,7 @@ TemplateOrigin World::OriginOf(Entity entity) const {
 }
 
 Status World::LoadTemplate(const std::string& path) {
-  const Result<std::string> bytes = detail::ReadFile(path, kMaxVentBytes);
+  const Result<std::string> bytes = platform::ReadFile(path, kMaxVentBytes);
   if (!bytes) return state_->Fail(bytes);
   Result<Template> compiled =
       DecodeTemplate(*bytes, path, state_->options.limits.max_template_entities);

@@ -1,4 +1,4 @@
-#include "warren/detail/folders.h"
+#include "warren/platform/folders.h"
 
 #include <algorithm>
 #include <deque>
@@ -7,7 +7,7 @@
 
 #include "warren/errors.h"
 
-namespace warren::detail {
+namespace warren::platform {
 namespace {
 
 namespace fs = std::filesystem;
@@ -118,4 +118,4 @@ std::vector<FolderListing> ListFolders(std::span<const std::string> folders,
   return FolderWalker(extensions, entering).Walk(folders);
 }
 
-}  // namespace warren::detail
+}  // namespace warren::platform

@@ -7,7 +7,7 @@
 
 #include "warren/function_ref.h"
 
-namespace warren::detail {
+namespace warren::platform {
 
 /// Whether `path` ends in `extension`, such as ".yml", in any letter case.
 bool HasExtension(std::string_view path, std::string_view extension);
@@ -40,4 +40,4 @@ std::vector<FolderListing> ListFolders(std::span<const std::string> folders,
                                        std::span<const std::string_view> extensions,
                                        FunctionRef<void(const std::string&)> entering = {});
 
-}  // namespace warren::detail
+}  // namespace warren::platform

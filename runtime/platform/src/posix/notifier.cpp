@@ -1,4 +1,4 @@
-#include "notifier.h"
+#include "warren/platform/notifier.h"
 
 #include <unistd.h>
 
@@ -6,7 +6,7 @@
 #include <sys/inotify.h>
 #endif
 
-namespace warren::reload {
+namespace warren::platform {
 
 Notifier::~Notifier() {
   if (descriptor_ >= 0) close(descriptor_);
@@ -47,4 +47,4 @@ std::vector<Notifier::Event> Notifier::Take() { return {}; }
 
 #endif
 
-}  // namespace warren::reload
+}  // namespace warren::platform

@@ -1,20 +1,29 @@
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
 
+#include <gmock/gmock.h>
 #include <sys/stat.h>
 
 #include <cstdlib>
 #include <filesystem>
 
-#include "sample_types.h"
-#include "warren/detail/folders.h"
+#include "warren/platform/folders.h"
 
 namespace warren::test {
 namespace {
 
 namespace fs = std::filesystem;
 
-using detail::ReadFile;
-using detail::ReplaceFile;
+using platform::ReadFile;
+using platform::ReplaceFile;
+
+std::string Codes(const Status& status) {
+  std::string codes;
+  for (const Diagnostic& diagnostic : status.Diagnostics()) {
+    codes += (codes.empty() ? "" : " ") + diagnostic.code;
+    if (diagnostic.severity == Severity::kWarning) codes += '?';
+  }
+  return codes;
+}
 
 class Files : public testing::Test {
  protected:
@@ -34,7 +43,7 @@ class Files : public testing::Test {
     for (std::string& folder : folders) folder = Path(folder);
     constexpr std::string_view kWanted[] = {".yml"};
     std::string names;
-    for (const detail::FolderListing& listing : detail::ListFolders(folders, kWanted)) {
+    for (const platform::FolderListing& listing : platform::ListFolders(folders, kWanted)) {
       for (const auto& file : listing.files) names += file.name + ' ';
       names += listing.failure + '|';
     }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace warren::reload {
+namespace warren::platform {
 
 /// Hears from the operating system what happens in folders. Where that has no such service, has run
 /// out of watches or cannot see a change, as on a network drive, it hears nothing.
@@ -33,4 +33,4 @@ class Notifier {
   std::map<int, std::string> folders_;
 };
 
-}  // namespace warren::reload
+}  // namespace warren::platform

@@ -1,4 +1,4 @@
-#include "warren/detail/files.h"
+#include "warren/platform/files.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -6,13 +6,16 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <system_error>
 #include <tuple>
 
 #include "warren/errors.h"
+#include "warren/platform/paths.h"
 
-namespace warren::detail {
+namespace warren::platform {
 namespace {
 
 namespace fs = std::filesystem;
@@ -106,6 +109,15 @@ Result<std::string> ReadFile(const std::string& path, std::size_t max_size) {
   return bytes;
 }
 
+std::string ReadFileStart(const std::string& path, std::size_t size) {
+  if (!IsRegularFile(path)) return {};
+  std::string bytes(size, '\0');
+  std::ifstream stream(path, std::ios::binary);
+  stream.read(bytes.data(), static_cast<std::streamsize>(size));
+  bytes.resize(static_cast<std::size_t>(stream.gcount()));
+  return bytes;
+}
+
 Status ReplaceFile(const std::string& path, std::string_view bytes, bool durable) {
   struct stat old = {};
   const bool exists = stat(path.c_str(), &old) == 0;
@@ -149,4 +161,22 @@ Status ReplaceFile(const std::string& path, std::string_view bytes, bool durable
   return {};
 }
 
-}  // namespace warren::detail
+std::optional<std::string> CreateUniqueFile(const std::string& stem) {
+  std::string path = stem + "XXXXXX";
+  const Descriptor file(mkstemp(path.data()));
+  if (file.Number() < 0) return std::nullopt;
+  return path;
+}
+
+std::optional<std::string> CreateUniqueFolder(const std::string& stem) {
+  std::string path = stem + "XXXXXX";
+  if (mkdtemp(path.data()) == nullptr) return std::nullopt;
+  return path;
+}
+
+bool HasTrustedOwner(const std::string& path) {
+  struct stat info = {};
+  return lstat(path.c_str(), &info) == 0 && (info.st_uid == geteuid() || info.st_uid == 0);
+}
+
+}  // namespace warren::platform

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+namespace warren::platform {
+
+struct LoadedSymbol {
+  /// Null on failure.
+  void* address = nullptr;
+  /// Why, as a clause, if the system says.
+  std::string failure = {};
+};
+
+/// Loads the shared library at `path` for the rest of the process's life, and finds a symbol that
+/// it exports. A path that has been loaded before gives the same code, whatever the file now holds.
+LoadedSymbol LoadSymbol(const std::string& path, const char* name);
+
+}  // namespace warren::platform

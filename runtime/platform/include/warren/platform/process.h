@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace warren::platform {
+
+/// Empty when it is not set.
+std::string EnvironmentVariable(const char* name);
+
+/// The folders in which a shell looks for a program, in order.
+std::vector<std::string> ProgramFolders();
+
+/// The file that this process was started from. Empty where the system does not say.
+std::string ProgramPath();
+
+/// The command line of the process that started this one. Empty likewise.
+std::vector<std::string> ParentArguments();
+
+/// Runs `command` in the system's shell, followed by the arguments, which reach it as they are. It
+/// has no input, and all that it prints goes to the file `log`. Waits, and says if it succeeded.
+bool RunCommand(const std::string& command, std::span<const std::string> arguments,
+                const std::string& log);
+
+}  // namespace warren::platform

@@ -1,0 +1,14 @@
+#include "warren/platform/locale.h"
+
+#include <clocale>
+
+namespace warren::platform {
+
+PlainLocale::PlainLocale() {
+  static const locale_t kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
+  outer_ = uselocale(kPlain);
+}
+
+PlainLocale::~PlainLocale() { uselocale(static_cast<locale_t>(outer_)); }
+
+}  // namespace warren::platform

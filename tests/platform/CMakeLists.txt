@@ -1,0 +1,1 @@
+warren_test(platform_test SOURCES files_test.cpp process_test.cpp LIBRARIES warren::platform)
