@@ -2,6 +2,11 @@ warren_find_with_pkg_config(inspector cpp-httplib)
 if(NOT TARGET PkgConfig::warren_cpp-httplib)
   return()
 endif()
+find_package(nlohmann_json 3.9 CONFIG QUIET)
+if(NOT nlohmann_json_FOUND)
+  message(STATUS "Warren: nlohmann_json was not found, so warren::inspector is left out")
+  return()
+endif()
 
 set(page_files api.js chart.js dialogs.js dom.js entity.js icon.svg index.html main.js scalars.js
                style.css systems.js tree.js widgets.js)
@@ -33,7 +38,8 @@ warren_library(inspector
   src/values/json_parser.cpp
   src/values/value_json.cpp)
 target_include_directories(warren_inspector PRIVATE src)
-warren_use_utfcpp(inspector)
+# It is only headers, so an installed Warren does not need it.
+target_link_libraries(warren_inspector PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 warren_needs(inspector pkg-config:cpp-httplib warren::authoring)
 find_package(Threads REQUIRED)
 target_link_libraries(warren_inspector

@@ -97,11 +97,16 @@ class Guards(GameTest):
         odd = [b'{"a":%b,%b' % (value, self.edit[1:]) for value in (
             b"01", b"1.", b"-", b"NaN", b"[1,]", b"tru", b'"\xff"', b'"\\ud800"', b'"\\udc00"',
             b'"\\u-123"', b'"\\x"', b'"\n"', b"[" * 100_000)]
-        for body in (*cut, *odd, b"[]", self.edit + b"x", b"{}"):
+        for body in (*cut, *odd, b"[]", self.edit + b"x", self.edit + b"\0x",
+                     b"\xef\xbb\xbf" + self.edit, b"{}"):
             with self.subTest(body[:40]):
                 self.assert_refused(400, "W0807", self.set_path, body)
         for body in odd:
             self.assertIn(b"is not JSON", self.game.request("POST", self.set_path, body)[1])
+
+    def test_malformed_json_is_located(self) -> None:
+        for body, byte in ((b'{"a": ?}', 7), (b"[" * 100, 65), (b'{"a"', 4)):
+            self.assertIn(b"near byte %d" % byte, self.game.request("POST", self.set_path, body)[1])
 
     def test_only_the_calls_and_the_page_are_served(self) -> None:
         own = self.game.url.path
