@@ -9,6 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include "warren/entity.h"
+#include "warren/function_ref.h"
+#include "warren/value.h"
+
 namespace warren {
 
 /// A JSON value, which can also be printed as YAML. An object keeps its keys in the order in which
@@ -78,5 +82,11 @@ class Json {
   std::string comment_;
   std::vector<Json> items_;
 };
+
+/// The message as an object of its present fields, in a form that JavaScript reads without loss. An
+/// enum is its number, and a 64-bit integer a string of its digits. A map is an array of entries.
+/// Bytes, and a string that is not UTF-8, are `{"hex": "…"}`. `spell` names each reference that is
+/// not null.
+Json ToJson(ConstView message, FunctionRef<std::string(Entity)> spell);
 
 }  // namespace warren

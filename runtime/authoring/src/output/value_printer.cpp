@@ -28,13 +28,26 @@ std::string KeyText(const Scalar& key) {
   return std::to_string(std::get<std::uint64_t>(key));
 }
 
+Json HexJson(std::string_view bytes) {
+  std::string digits;
+  for (const char c : bytes) {
+    const auto byte = static_cast<unsigned char>(c);
+    (digits += "0123456789abcdef"[byte / 16]) += "0123456789abcdef"[byte % 16];
+  }
+  return Json::Object().Set("hex", digits);
+}
+
 }  // namespace
+
+bool ValuePrinter::HasMembers(const FieldInfo& field) const {
+  return field.kind == FieldKind::kMessage && (literal || !IsTemplateRef(*field.message));
+}
 
 Json ValuePrinter::Element(const FieldInfo& field, const void* value) const {
   if (field.kind == FieldKind::kMessage) {
     const ConstView message = {*field.message, value};
-    if (!IsTemplateRef(*field.message))
-      return ValuePrinter{.path = path, .exact = exact}.Message(message);
+    if (HasMembers(field))
+      return ValuePrinter{.path = path, .exact = exact, .literal = literal}.Message(message);
     const FieldInfo& name = field.message->fields.front();
     return Element(name, ValueAddress(message, name));
   }
@@ -43,6 +56,7 @@ Json ValuePrinter::Element(const FieldInfo& field, const void* value) const {
     case FieldKind::kEntity:
       return std::get<Entity>(scalar) ? Json(path(std::get<Entity>(scalar))) : Json();
     case FieldKind::kEnum:
+      if (literal) return std::get<std::int64_t>(scalar);
       return EnumJson(*field.enumeration, std::get<std::int64_t>(scalar));
     case FieldKind::kBool:
       return std::get<bool>(scalar);
@@ -51,16 +65,19 @@ Json ValuePrinter::Element(const FieldInfo& field, const void* value) const {
     case FieldKind::kDouble:
       return std::get<double>(scalar);
     case FieldKind::kString:
-      return std::get<std::string>(scalar);
-    case FieldKind::kBytes:
-      return Json::Bytes(std::get<std::string>(scalar));
+    case FieldKind::kBytes: {
+      const auto& text = std::get<std::string>(scalar);
+      if (field.kind == FieldKind::kBytes) return literal ? HexJson(text) : Json::Bytes(text);
+      return literal && !IsValidUtf8(text) ? HexJson(text) : Json(text);
+    }
     default:
-      return Json::Number(KeyText(scalar));
+      // JavaScript would round a 64-bit number.
+      return literal && field.bits > 32 ? Json(KeyText(scalar)) : Json::Number(KeyText(scalar));
   }
 }
 
 Json ValuePrinter::Field(ConstView message, const FieldInfo& field) const {
-  if (field.shape == FieldShape::kMap) {
+  if (field.shape == FieldShape::kMap && !literal) {
     const FieldInfo& key = *FindField(*field.message, 1);
     const FieldInfo& value = *FindField(*field.message, 2);
     Json entries = Json::Object();
@@ -71,9 +88,7 @@ Json ValuePrinter::Field(ConstView message, const FieldInfo& field) const {
     });
     return exact && entries.IsEmpty() ? Json::Array() : entries;
   }
-  if (field.shape != FieldShape::kList && field.shape != FieldShape::kArray) {
-    return Element(field, ValueAddress(message, field));
-  }
+  if (IsSingular(field)) return Element(field, ValueAddress(message, field));
   Json items = Json::Array();
   ForEachValue(message, field, [&](const void* item) { items.Add(Element(field, item)); });
   return items;
@@ -88,10 +103,10 @@ void ValuePrinter::AddFields(ConstView message, const std::string& prefix, Json&
     const std::string name = Cat(prefix, field.name);
     const bool may_be_left_out =
         field.shape == FieldShape::kOneof ||
-        ((exact || field.recursive) && field.shape == FieldShape::kOptional);
+        ((exact || literal || field.recursive) && field.shape == FieldShape::kOptional);
     if (may_be_left_out && CountValues(message, field) == 0) continue;
     if (only != nullptr && !only->contains(name)) continue;
-    if (IsSingular(field) && field.kind == FieldKind::kMessage && !IsTemplateRef(*field.message)) {
+    if (IsSingular(field) && HasMembers(field)) {
       out.Set(field.name, Message({*field.message, ValueAddress(message, field)}, name + "."));
       continue;
     }
@@ -116,3 +131,11 @@ Json ValuePrinter::Message(ConstView message, const std::string& prefix) const {
 }
 
 }  // namespace warren::authoring
+
+namespace warren {
+
+Json ToJson(ConstView message, FunctionRef<std::string(Entity)> spell) {
+  return authoring::ValuePrinter{.path = spell, .literal = true}.Message(message);
+}
+
+}  // namespace warren

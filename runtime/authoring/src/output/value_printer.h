@@ -21,8 +21,12 @@ struct ValuePrinter {
   FunctionRef<void(const std::string& path, Json& value)> annotate = {};
   /// Leaves out an unset optional field, and prints an empty map as `[]`, which empties one.
   bool exact = false;
+  /// Prints for a program, as `ToJson` says, where a template has friendlier spellings.
+  bool literal = false;
 
  private:
+  /// Whether a value of the field is printed as an object of its own fields.
+  bool HasMembers(const FieldInfo& field) const;
   void AddFields(ConstView message, const std::string& prefix, Json& out) const;
   Json Field(ConstView message, const FieldInfo& field) const;
 };

@@ -4,8 +4,6 @@
 
 #include "codes.h"
 #include "warren/detail/world_index.h"
-#include "warren/fields.h"
-#include "warren/text.h"
 
 namespace warren::inspector {
 namespace {
@@ -17,15 +15,6 @@ bool ParseWhole(std::string_view text, Number& number, Base... base) {
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, number, base...);
   return error == std::errc() && stop == end;
-}
-
-Json HexJson(std::string_view bytes) {
-  std::string digits;
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    (digits += "0123456789abcdef"[byte / 16]) += "0123456789abcdef"[byte % 16];
-  }
-  return Json::Object().Set("hex", digits);
 }
 
 std::optional<Scalar> ParseText(const Json& json) {
@@ -58,38 +47,6 @@ std::optional<Scalar> ParseReal(FieldKind kind, std::string_view text) {
   return {};
 }
 
-Json ElementJson(const FieldInfo& field, const void* value) {
-  if (field.kind == FieldKind::kMessage) return MessageJson({*field.message, value});
-  const Scalar scalar = ReadScalar(field, value);
-  if (const auto* flag = std::get_if<bool>(&scalar)) return *flag;
-  if (const auto* entity = std::get_if<Entity>(&scalar)) return EntityId(*entity);
-  if (const auto* real = std::get_if<double>(&scalar)) {
-    return field.kind == FieldKind::kFloat ? Json(static_cast<float>(*real)) : Json(*real);
-  }
-  if (const auto* text = std::get_if<std::string>(&scalar)) {
-    return field.kind == FieldKind::kString && IsValidUtf8(*text) ? Json(*text) : HexJson(*text);
-  }
-  const auto* integer = std::get_if<std::int64_t>(&scalar);
-  const Json number = integer != nullptr ? Json(*integer) : Json(std::get<std::uint64_t>(scalar));
-  // JavaScript would round a 64-bit number.
-  return field.bits > 32 ? number.Text() : number;
-}
-
-void AddFields(ConstView message, Json& out) {
-  for (const FieldInfo& field : message.type->fields) {
-    if (field.number == kBaseFieldNumber) {
-      AddFields({*field.message, ValueAddress(message, field)}, out);
-    } else if (field.shape == FieldShape::kList || field.shape == FieldShape::kArray ||
-               field.shape == FieldShape::kMap) {
-      Json items = Json::Array();
-      ForEachValue(message, field, [&](const void* item) { items.Add(ElementJson(field, item)); });
-      out.Set(field.name, std::move(items));
-    } else if (CountValues(message, field) != 0) {
-      out.Set(field.name, ElementJson(field, ValueAddress(message, field)));
-    }
-  }
-}
-
 Result<Scalar> OrRefuse(std::optional<Scalar> scalar, const FieldInfo& field,
                         std::string_view wanted, const Json& json) {
   constexpr std::size_t kMostQuoted = 80;
@@ -117,9 +74,7 @@ std::optional<Entity> ParseEntityId(std::string_view id) {
 }
 
 Json MessageJson(ConstView message) {
-  Json fields = Json::Object();
-  AddFields(message, fields);
-  return fields;
+  return ToJson(message, [](Entity entity) { return EntityId(entity).Text(); });
 }
 
 Result<Scalar> ParseScalar(const FieldInfo& field, const Json& json) {
