@@ -12,7 +12,6 @@ warren_library(core
   src/matching/query_state.cpp
   src/matching/scanner.cpp
   src/matching/visit_order.cpp
-  src/math.cpp
   src/signals/absent_visitors.cpp
   src/signals/contacts.cpp
   src/signals/raycasts.cpp

@@ -21,6 +21,7 @@ warren_library(schema
   src/follow_edit.cpp
   src/hash.cpp
   src/maps.cpp
+  src/math.cpp
   src/removal.cpp
   src/result.cpp
   src/schema.cpp

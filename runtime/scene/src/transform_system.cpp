@@ -26,9 +26,9 @@ class UpdateWorldMatrix : public System {
                                   : kIdentity;
     Matrix4x4& world = outputs.world.Modify().matrix;
     if (inputs.scale.Exists()) {
-      detail::Compose(inputs.scale.Force()->scale, local.rotation, local.position, parent, world);
+      world = Compose(inputs.scale.Force()->scale, local.rotation, local.position, parent);
     } else {
-      detail::Compose({1, 1, 1}, local.rotation, local.position, parent, world);
+      world = Compose({1, 1, 1}, local.rotation, local.position, parent);
     }
   }
 };

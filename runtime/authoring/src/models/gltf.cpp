@@ -95,10 +95,10 @@ bool ReadPose(const json& node, const std::optional<Matrix>& above, Joint& joint
   const json& given = MemberOf(node, "matrix");
   if (!CopyNumbers(given, matrix)) return false;
   if (above) matrix = Combine(matrix, *above);
-  if (above || !given.is_null()) SetPose(matrix, joint);
-  return std::all_of(matrix.begin(), matrix.end(), [](double value) {
+  const bool fits = std::all_of(matrix.begin(), matrix.end(), [](double value) {
     return std::abs(value) < std::numeric_limits<float>::max() / 2;
   });
+  return fits && ((!above && given.is_null()) || SetPose(matrix, joint));
 }
 
 class SkeletonBuilder {

@@ -1,6 +1,9 @@
 #include "models/pose.h"
 
+#include <algorithm>
 #include <cmath>
+
+#include "warren/math.h"
 
 namespace warren::authoring {
 
@@ -32,35 +35,16 @@ Matrix Combine(const Matrix& inner, const Matrix& outer) {
   return product;
 }
 
-void SetPose(const Matrix& matrix, Joint& joint) {
-  const Matrix& m = matrix;
-  const double determinant = m[0] * (m[5] * m[10] - m[6] * m[9]) -
-                             m[1] * (m[4] * m[10] - m[6] * m[8]) +
-                             m[2] * (m[4] * m[9] - m[5] * m[8]);
-  std::array<std::array<double, 3>, 3> a = {};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    joint.position[axis] = m[12 + axis];
-    double scale = std::hypot(m[4 * axis], m[4 * axis + 1], m[4 * axis + 2]);
-    if (axis == 0 && determinant < 0) scale = -scale;
-    joint.scale[axis] = scale;
-    a[axis][axis] = 1;
-    for (std::size_t i = 0; i < 3 && scale != 0; ++i) a[axis][i] = m[4 * axis + i] / scale;
-  }
-  // Each row is the quaternion times four times one of its own components. The row whose component
-  // is largest loses the least precision.
-  const std::array<std::array<double, 4>, 4> rows = {{
-      {1 + a[0][0] - a[1][1] - a[2][2], a[0][1] + a[1][0], a[0][2] + a[2][0], a[1][2] - a[2][1]},
-      {a[0][1] + a[1][0], 1 - a[0][0] + a[1][1] - a[2][2], a[1][2] + a[2][1], a[2][0] - a[0][2]},
-      {a[0][2] + a[2][0], a[1][2] + a[2][1], 1 - a[0][0] - a[1][1] + a[2][2], a[0][1] - a[1][0]},
-      {a[1][2] - a[2][1], a[2][0] - a[0][2], a[0][1] - a[1][0], 1 + a[0][0] + a[1][1] + a[2][2]},
-  }};
-  std::size_t best = 3;
-  for (std::size_t i = 0; i < 3; ++i) {
-    if (rows[i][i] > rows[best][best]) best = i;
-  }
-  const auto [x, y, z, w] = rows[best];
-  const double length = std::copysign(std::sqrt(x * x + y * y + z * z + w * w), w);
-  joint.rotation = {x / length, y / length, z / length, w / length};
+bool SetPose(const Matrix& matrix, Joint& joint) {
+  Matrix4x4 rounded;
+  std::copy(matrix.begin(), matrix.end(), rounded.m);
+  const auto [scale, turn, position] = Decompose(rounded);
+  joint.position = {position.x, position.y, position.z};
+  joint.scale = {scale.x, scale.y, scale.z};
+  // Of the two quaternions of a rotation, this is the one that exporters write.
+  const double sign = std::copysign(1.0, turn.w);
+  joint.rotation = {sign * turn.x, sign * turn.y, sign * turn.z, sign * turn.w};
+  return std::isfinite(Length(scale));
 }
 
 }  // namespace warren::authoring

@@ -15,7 +15,8 @@ Matrix PoseToMatrix(const Joint& joint);
 /// `inner`, then `outer`.
 Matrix Combine(const Matrix& inner, const Matrix& outer);
 
-/// Sets the joint's position, rotation and scale. Shear is lost.
-void SetPose(const Matrix& matrix, Joint& joint);
+/// Sets the joint's position, rotation and scale. Shear is lost. Each number must fit a float.
+/// False when the scale is too large to work out.
+bool SetPose(const Matrix& matrix, Joint& joint);
 
 }  // namespace warren::authoring
