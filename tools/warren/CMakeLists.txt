@@ -8,7 +8,6 @@ add_executable(warren
   console.cpp
   help.cpp
   installation.cpp
-  layouts/debug_info.cpp
   layouts/layout_probe.cpp
   main.cpp
   manifest.cpp
@@ -41,6 +40,19 @@ set_target_properties(warren PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 set_source_files_properties(main.cpp
   PROPERTIES COMPILE_DEFINITIONS "WARREN_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(warren PRIVATE warren_schema_tools warren::authoring)
+
+# Debian 12's libdwarf has neither a CMake package nor a pkg-config file.
+find_path(WARREN_DWARF_HEADERS libdwarf.h PATH_SUFFIXES libdwarf libdwarf-0 libdwarf-2)
+find_library(WARREN_DWARF_LIBRARY dwarf)
+mark_as_advanced(WARREN_DWARF_HEADERS WARREN_DWARF_LIBRARY)
+if(WARREN_DWARF_HEADERS AND WARREN_DWARF_LIBRARY)
+  target_sources(warren PRIVATE layouts/debug_info.cpp)
+  target_include_directories(warren SYSTEM PRIVATE ${WARREN_DWARF_HEADERS})
+  target_link_libraries(warren PRIVATE ${WARREN_DWARF_LIBRARY})
+else()
+  message(STATUS "Warren: libdwarf was not found, so no module can be RELOADABLE")
+  target_sources(warren PRIVATE layouts/debug_info_absent.cpp)
+endif()
 
 # Scripts are checked by the Lua that runs them, which runtime/lua finds.
 set(lua PkgConfig::warren_lua5.4-c++)

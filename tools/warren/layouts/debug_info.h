@@ -1,14 +1,12 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
-// Reads the debug information of a layout probe. The build chooses the probe's flags, so this knows
-// one form only: a single DWARF 4 unit in a 64-bit little-endian ELF object file.
+// Reads the debug information of a layout probe: DWARF, in an ELF, PE or Mach-O file.
 namespace warren::command {
 
 /// The kinds of entry that describe types, with DWARF's numbers.
@@ -60,17 +58,17 @@ struct DebugEntry {
   }
 
   Tag tag = {};
-  std::string_view name = {};
+  std::string name = {};
   /// A reference to another entry is that entry's offset.
   std::map<Attribute, std::uint64_t> numbers = {};
   const DebugEntry* parent = nullptr;
   std::vector<const DebugEntry*> children = {};
 };
 
-/// By offset. The names point into the object file's bytes.
+/// By offset.
 using DebugInfo = std::map<std::uint64_t, DebugEntry>;
 
-/// Nothing when `object` is not of that form.
-std::optional<DebugInfo> ReadDebugInfo(std::string_view object);
+/// Nothing when the file has none that can be read, or Warren was built without libdwarf.
+std::optional<DebugInfo> ReadDebugInfo(const std::string& path);
 
 }  // namespace warren::command

@@ -213,7 +213,8 @@ std::string EmitLayoutProbe(const generator::Model& model) {
   return out.Finish();
 }
 
-std::optional<std::string> DescribeLayouts(const generator::Model& model, std::string_view object) {
+std::optional<std::string> DescribeLayouts(const generator::Model& model,
+                                           const std::string& object) {
   const std::optional<DebugInfo> entries = ReadDebugInfo(object);
   if (!entries) return std::nullopt;
   std::vector<const DebugEntry*> members;

@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "generator/model/model.h"
 
@@ -15,7 +14,8 @@ std::string EmitLayoutProbe(const generator::Model& model);
 
 /// The layouts in the compiled probe, as `library_format.h` of the reload module spells them: of
 /// each component, event and `RuntimeData`, and of all that those hold or point to. Nothing when
-/// the object file has no debug information that can be read.
-std::optional<std::string> DescribeLayouts(const generator::Model& model, std::string_view object);
+/// the file `object` has no debug information that can be read.
+std::optional<std::string> DescribeLayouts(const generator::Model& model,
+                                           const std::string& object);
 
 }  // namespace warren::command

@@ -53,15 +53,15 @@ Exit ReadProbe(const Arguments& arguments) {
   const auto loaded = LoadProbedSchemas(arguments);
   if (!loaded) return Report(loaded);
   const std::string& probe = arguments.operands[0];
-  const Result<std::string> object = platform::ReadFile(probe, reload::kMaxLibraryBytes);
-  if (!object) return Report(object);
-  const std::optional<std::string> layouts = DescribeLayouts(loaded->model, *object);
+  const std::optional<std::string> layouts = DescribeLayouts(loaded->model, probe);
   if (!layouts) {
-    return Report(
-        At({probe}, Error("W0560",
-                          "RELOADABLE cannot read the layouts of the module's types from this "
-                          "file, which should be 64-bit ELF with plain DWARF 4; build with g++ "
-                          "or clang, or leave RELOADABLE out")));
+    return Report(At(
+        {probe},
+        Error(
+            "W0560",
+            "RELOADABLE cannot read the layouts of the module's types from this "
+            "file, which should hold plain DWARF; build with g++ or clang, and with a Warren that "
+            "was built with libdwarf, or leave RELOADABLE out")));
   }
   const std::string& stem = arguments.operands[2];
   Status status = platform::ReplaceFile(stem + ".txt", *layouts);
