@@ -1,64 +1,79 @@
 warren_library(core
-  src/events/arena.cpp
-  src/events/commands.cpp
-  src/events/dispatcher.cpp
-  src/events/event_queue.cpp
-  src/events/outbox.cpp
-  src/events/pending_events.cpp
-  src/events/timed_events.cpp
+  signals/absent_visitors.cpp
+  signals/contacts.cpp
+  signals/physics_signals.cpp
+  signals/raycasts.cpp
+  signals/visits.cpp
+  src/base/context.cpp
+  src/base/errors.cpp
+  src/base/exceptions.cpp
+  src/base/extensions.cpp
+  src/base/provided_types.cpp
+  src/frame/scheduler.cpp
+  src/frame/sync.cpp
+  src/lifecycle/editor.cpp
+  src/lifecycle/hooks.cpp
+  src/lifecycle/lifetimes.cpp
   src/matching/cached_query.cpp
+  src/matching/change_filter.cpp
   src/matching/input_access.cpp
   src/matching/matcher.cpp
+  src/matching/names.cpp
   src/matching/query_state.cpp
   src/matching/scanner.cpp
   src/matching/visit_order.cpp
-  src/signals/absent_visitors.cpp
-  src/signals/contacts.cpp
-  src/signals/raycasts.cpp
-  src/signals/signal_sender.cpp
-  src/signals/visits.cpp
-  src/storage/ancestor_cache.cpp
-  src/storage/component_registry.cpp
-  src/storage/component_type.cpp
-  src/storage/entities.cpp
-  src/storage/sparse_set.cpp
-  src/storage/storage.cpp
-  src/storage/tables.cpp
+  src/queues/arena.cpp
+  src/queues/destruction.cpp
+  src/queues/event_queue.cpp
+  src/queues/outbox.cpp
+  src/queues/pending_events.cpp
+  src/queues/queues.cpp
+  src/queues/timed_events.cpp
+  src/spawning/bygones.cpp
+  src/spawning/entity_patch.cpp
+  src/spawning/lineage.cpp
+  src/spawning/merge.cpp
+  src/spawning/node_contents.cpp
+  src/spawning/node_match.cpp
+  src/spawning/patch_check.cpp
+  src/spawning/patch_targets.cpp
+  src/spawning/prefab.cpp
+  src/spawning/rebase.cpp
+  src/spawning/rebase_components.cpp
+  src/spawning/rebase_tree.cpp
+  src/spawning/spawn.cpp
+  src/spawning/spawn_plan.cpp
+  src/spawning/template_library.cpp
+  src/spawning/template_values.cpp
   src/systems/ambiguities.cpp
+  src/systems/dispatcher.cpp
   src/systems/explain.cpp
-  src/systems/explain_offline.cpp
   src/systems/parallel_runner.cpp
   src/systems/registration.cpp
-  src/systems/scheduler.cpp
+  src/systems/signal_sender.cpp
   src/systems/system_call.cpp
   src/systems/system_instance.cpp
   src/systems/system_order.cpp
   src/systems/system_set.cpp
-  src/systems/write_manifest.cpp
-  src/world/change_log.cpp
-  src/world/destruction.cpp
-  src/world/errors.cpp
-  src/world/exceptions.cpp
-  src/world/inspection.cpp
-  src/world/lifecycle.cpp
-  src/world/lifetimes.cpp
-  src/world/modules.cpp
-  src/world/names.cpp
-  src/world/new_matrices.cpp
-  src/world/structure.cpp
-  src/world/sync.cpp
+  src/world/checkpoint.cpp
+  src/world/commands.cpp
+  src/world/explain_offline.cpp
+  src/world/follower.cpp
+  src/world/introspection.cpp
+  src/world/runtime_state.cpp
+  src/world/value_hash.cpp
   src/world/world.cpp
   src/world/world_components.cpp
   src/world/world_edit.cpp
   src/world/world_entities.cpp
+  src/world/world_extensions.cpp
   src/world/world_hash.cpp
   src/world/world_state.cpp
   src/world/world_templates.cpp
   src/world/world_update.cpp
-)
-add_subdirectory(src/imaging)
-add_subdirectory(src/spawning)
-target_include_directories(warren_core PRIVATE src)
+  src/world/write_manifest.cpp)
+# Only core and save see the inside of the store.
+target_include_directories(warren_core PRIVATE src ../store/internal)
 find_package(Threads REQUIRED)
 target_link_libraries(warren_core PRIVATE warren::platform Threads::Threads)
 _warren_define_module(warren_core core
@@ -68,4 +83,4 @@ _warren_define_module(warren_core core
     ${PROJECT_SOURCE_DIR}/proto/warren/entity.proto
     ${PROJECT_SOURCE_DIR}/proto/warren/math.proto
     ${PROJECT_SOURCE_DIR}/proto/warren/signals.proto
-  DEPENDS warren::schema warren::save_format)
+  DEPENDS warren::store)

@@ -1,2 +1,13 @@
-warren_library(save src/save.cpp)
+warren_library(save
+  src/capture.cpp
+  src/capture_events.cpp
+  src/capture_templates.cpp
+  src/headroom.cpp
+  src/image_rows.cpp
+  src/kept_data.cpp
+  src/restore.cpp
+  src/save.cpp
+  src/template_link.cpp)
+# A save is of all that a world holds, so this is the one library that is built on core's parts.
+target_include_directories(warren_save PRIVATE ../core/src ../store/internal)
 target_link_libraries(warren_save PUBLIC warren::core warren::save_format PRIVATE warren::platform)

@@ -62,6 +62,7 @@ add_custom_target(generated DEPENDS base.warren/components.warren.h
     return project.Run({"sh", "-c", "cd \"$1\" && \"$0\" " + words, WARREN_COMMAND, folder});
   }
 
+ public:
   Workspace project;
 };
 

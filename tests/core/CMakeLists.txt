@@ -27,12 +27,18 @@ test_module(events_suite SOURCES events_test.cpp pending_events_test.cpp DEPENDS
 test_module(hooks_suite SOURCES exceptions_test.cpp hooks_test.cpp DEPENDS kit)
 target_link_libraries(events_suite PRIVATE warren::save)
 target_link_libraries(hooks_suite PRIVATE warren::save)
-list(APPEND suites events_suite hooks_suite)
+test_module(journal_suite SOURCES changed_test.cpp follower_test.cpp find_test.cpp DEPENDS kit)
+test_module(extension_suite SOURCES checkpoint_test.cpp extension_test.cpp DEPENDS kit)
+target_link_libraries(extension_suite PRIVATE warren::save)
+list(APPEND suites events_suite extension_suite hooks_suite journal_suite)
 
 test_module(property_suite DEPENDS kit
-  SOURCES model/mutator.cpp model/naive_events.cpp model/naive_world.cpp model/property_test.cpp
-          model/witness_systems.cpp)
+  SOURCES model/detour.cpp model/followed_copy.cpp model/mutator.cpp model/naive_events.cpp
+          model/naive_world.cpp model/property_test.cpp model/witness_systems.cpp)
 target_link_libraries(property_suite PRIVATE warren::save)
+# For the store's own check of its invariants.
+target_include_directories(property_suite PRIVATE ${PROJECT_SOURCE_DIR}/runtime/core/src
+                           ${PROJECT_SOURCE_DIR}/runtime/store/internal)
 
 test_module(base_templates TEMPLATES entities/base DEPENDS kit)
 test_module(rival_templates TEMPLATES entities/rival DEPENDS base_templates)
@@ -55,7 +61,8 @@ test_module(signals_suite SOURCES usagi/signals_test.cpp trigger_saves_test.cpp 
 target_link_libraries(signals_suite PRIVATE warren::save)
 target_link_libraries(core_test PRIVATE signals_suite)
 
-test_module(allocation_suite SOURCES allocation_test.cpp low_memory_test.cpp DEPENDS kit warren::scene)
+test_module(allocation_suite SOURCES allocation_test.cpp low_memory_test.cpp memory_test.cpp
+            DEPENDS kit warren::scene)
 target_link_libraries(allocation_suite PRIVATE warren::save)
 warren_test(core_allocation_test SOURCES allocation_counter.cpp LIBRARIES allocation_suite)
 
@@ -67,3 +74,10 @@ if(TARGET warren::parallel AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   target_link_libraries(core_determinism_test PRIVATE warren::parallel)
   target_compile_definitions(core_determinism_test PRIVATE WARREN_HAS_PARALLEL)
 endif()
+
+add_executable(core_benchmark EXCLUDE_FROM_ALL ../benchmark/core/main.cpp)
+warren_own_target(core_benchmark)
+set_target_properties(core_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+timed_module(core_timed PROTO_PATH ../benchmark/core PROTOS ../benchmark/core/timed.proto
+             SOURCES ../benchmark/core/systems.cpp)
+target_link_libraries(core_benchmark PRIVATE core_timed warren::save warren::scene)

@@ -55,6 +55,7 @@ void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alig
 
 std::size_t kit::AllocationCount() { return allocations; }
 std::size_t kit::LiveAllocationCount() { return allocations - deletions; }
+std::size_t kit::LiveBytes() { return live_bytes; }
 void kit::LimitMemory(std::optional<std::size_t> more_bytes) {
   most_bytes = more_bytes ? live_bytes + *more_bytes : SIZE_MAX;
 }

@@ -9,6 +9,7 @@ namespace kit {
 std::size_t AllocationCount();
 /// How many of those have yet to be deleted.
 std::size_t LiveAllocationCount();
+std::size_t LiveBytes();
 /// Makes `new` fail once so much more is in use than now.
 void LimitMemory(std::optional<std::size_t> more_bytes);
 

@@ -107,7 +107,8 @@ TEST(MacroNames, EveryOneOfTheStandardHeadersAndWarrensIsEscaped) {
     if (!header.empty()) source += Cat("#include <", header, ">\n");
   }
   workspace.Write("all.cpp", source);
-  const Outcome listed = workspace.Compile({"-dM", "-E", "all.cpp"});
+  const Outcome listed = workspace.Compile(
+      {"-dM", "-E", "-I" WARREN_BUILD_DIR "/runtime/core/core.warren", "all.cpp"});
   ASSERT_THAT(listed.out, HasSubstr("#define EXIT_SUCCESS ")) << listed.err;
   std::string missing;
   for (const std::string_view line : generator::Split(listed.out, "\n")) {

@@ -34,6 +34,7 @@ std::vector<std::string> CompileCommand(const char* compiler, std::vector<std::s
   words.insert(words.begin(), {compiler, "-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow",
                                "-Werror", "-fno-exceptions", "-fno-rtti", "-Iout",
                                "-I" + SourcePath("runtime/schema/include").string(),
+                               "-I" + SourcePath("runtime/store/include").string(),
                                "-I" + SourcePath("runtime/core/include").string()});
   return words;
 }

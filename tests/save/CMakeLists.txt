@@ -23,7 +23,8 @@ endif()
 extract_examples(${CMAKE_CURRENT_BINARY_DIR}/manual saves)
 test_module(save_suite SOURCES save_test.cpp DEPENDS base_templates)
 target_link_libraries(save_suite PRIVATE warren::save warren::scene warren_test_workspace)
-target_include_directories(save_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
+target_include_directories(save_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual
+                           ${PROJECT_SOURCE_DIR}/runtime/save/src)
 warren_test(save_test
   SOURCES damage_test.cpp evolution_test.cpp large_level_test.cpp resume_test.cpp
   LIBRARIES ecology save_fuzz_target save_suite warren::platform warren::scene

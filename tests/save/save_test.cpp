@@ -2,8 +2,8 @@
 
 #include "core/kit.h"
 #include "generator/workspace.h"
+#include "imaging.h"
 #include "save_suite.module.h"
-#include "warren/detail/imaging.h"
 #include "warren/detail/save_file.h"
 #include "warren/scene.h"
 

@@ -46,7 +46,7 @@ struct Inspector::State {
 
 Result<Inspector> Inspector::Start(World& world, const InspectorOptions& options) {
   auto state = std::make_unique<State>(world, options.paused);
-  if (!detail::AttachProfiler(world, state->session.timeline)) {
+  if (!AttachProfiler(world, state->session.timeline)) {
     return Error(Code::kSecondInspector, "this world has an inspector already; use that one");
   }
   if (Status listening = state->server.Listen(options.port); !listening) return listening;
@@ -62,7 +62,7 @@ const std::string& Inspector::Address() const { return state_->server.Address();
 
 bool Inspector::Poll() {
   inspector::Session& session = state_->session;
-  if (!detail::IsBetweenFrames(session.world)) {
+  if (!IsBetweenFrames(session.world)) {
     session.world.Report(Error(Code::kInsideFrame,
                                "Inspector::Poll was called inside the world's own work, and does "
                                "nothing; call it from the game's loop"));

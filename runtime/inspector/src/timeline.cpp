@@ -20,7 +20,7 @@ void Timeline::EndFrame() {
   recording_.frames.pop_front();
 }
 
-void Timeline::Record(const detail::TimedSpan& span) {
+void Timeline::Record(const TimedSpan& span) {
   if (!open_ || current_.spans.size() == kMaxSpansPerFrame) return;
   auto name = name_numbers_.find(span.system);
   if (name == name_numbers_.end()) {

@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "warren/detail/inspection.h"
+#include "warren/introspection.h"
 
 namespace warren::inspector {
 
@@ -37,7 +37,7 @@ struct Recording {
 };
 
 /// Keeps a recording of bounded size.
-class Timeline : public detail::Profiler {
+class Timeline : public Profiler {
  public:
   static constexpr std::size_t kFrames = 240;
   static constexpr std::size_t kMaxSpansPerFrame = 8192;
@@ -45,12 +45,12 @@ class Timeline : public detail::Profiler {
   /// Work is recorded only between these two.
   void BeginFrame(std::uint64_t number);
   void EndFrame();
-  void Record(const detail::TimedSpan& span) override;
+  void Record(const TimedSpan& span) override;
 
   const Recording& Recorded() const { return recording_; }
 
  private:
-  detail::TimedSpan::Clock::time_point origin_ = detail::TimedSpan::Clock::now();
+  TimedSpan::Clock::time_point origin_ = TimedSpan::Clock::now();
   Recording recording_;
   Recording::Frame current_;
   bool open_ = false;

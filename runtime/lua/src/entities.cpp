@@ -6,7 +6,7 @@
 #include "places.h"
 #include "script.h"
 #include "views.h"
-#include "warren/detail/entity_name.h"
+#include "warren/introspection.h"
 #include "warren/schema.h"
 
 namespace warren::lua {
@@ -100,7 +100,7 @@ int AssignInEntity(lua_State* lua) {
 }
 
 int Describe(lua_State* lua) {
-  const std::string name = detail::NameOf(WorldOf(lua), CheckEntity(lua, 1));
+  const std::string name = NameOf(WorldOf(lua), CheckEntity(lua, 1));
   PushText(lua, name.empty() ? "entity" : "entity: " + name);
   return 1;
 }

@@ -1,5 +1,7 @@
 #include "host.h"
 
+#include "world_access.h"
+
 #include <algorithm>
 #include <new>
 #include <utility>
@@ -42,9 +44,7 @@ Host::~Host() { world_.SetService<Host>(nullptr); }
 
 std::shared_ptr<Host> Host::Share(const World& world, const ComponentLoadHandles& handles) {
   if (auto* host = handles.Get<Host>()) return host->shared_from_this();
-  // Scripts write components of any type, which no Outputs could list. They do so from a serial
-  // system, and never change the world's structure.
-  return std::make_shared<Host>(const_cast<World&>(world));
+  return std::make_shared<Host>(FindExtension<WorldAccess>(world)->world);
 }
 
 Status Host::Configure(ScriptOptions options) {

@@ -3,8 +3,8 @@
 #include <new>
 #include <utility>
 
-#include "warren/detail/entity_name.h"
 #include "warren/errors.h"
+#include "warren/introspection.h"
 
 namespace warren::lua {
 
@@ -120,14 +120,16 @@ void Slot::Stop() {
   script_.reset();
 }
 
-void Slot::Store(ScriptComponent& component, detail::StoreFor purpose, Status& warnings) {
-  const bool saving = purpose == detail::StoreFor::kSave;
+void Slot::Store(ScriptComponent& component, StoreFor purpose, Status& warnings) {
+  const bool saving = purpose != StoreFor::kHash;
   if (const std::optional<Fault> fault = Capture(component, saving)) {
     return warnings.Add(code_->Describe(*fault, Whose() + "cannot be saved"));
   }
   if (!saving) return;
   component.history = std::exchange(history_, {});
-  if (!losses_untold_ || !AreSound(component.variables, component.history)) return;
+  if (purpose != StoreFor::kSave || !losses_untold_ ||
+      !AreSound(component.variables, component.history))
+    return;
   warnings.Add(WarningsOfLoss(component.variables, {}));
 }
 
@@ -151,7 +153,7 @@ void Slot::SwitchOffAfter(std::optional<Fault> fault) {
 }
 
 std::string Slot::Whose() const {
-  const std::string name = detail::NameOf(host_->GetWorld(), entity_);
+  const std::string name = NameOf(host_->GetWorld(), entity_);
   return name.empty() ? "the script " : "the script of '" + name + "' ";
 }
 
@@ -206,7 +208,7 @@ lua::Slot& RuntimeData<ScriptComponent>::GetSlot() {
   return *slot;
 }
 
-void RuntimeData<ScriptComponent>::WarrenStore(ScriptComponent& component, detail::StoreFor purpose,
+void RuntimeData<ScriptComponent>::WarrenStore(ScriptComponent& component, StoreFor purpose,
                                                Status& warnings) {
   GetSlot().Store(component, purpose, warnings);
 }

@@ -22,7 +22,7 @@ class Slot {
   void Receive(const ScriptComponent& component, EventManager& events, ConstView event);
 
   /// Brings the component's `variables` up to date, and for a save its `history`.
-  void Store(ScriptComponent& component, detail::StoreFor purpose, Status& warnings);
+  void Store(ScriptComponent& component, StoreFor purpose, Status& warnings);
 
  private:
   /// Whether there is a script to call.

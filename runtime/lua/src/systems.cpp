@@ -83,8 +83,7 @@ class RunScripts : public System {
 
 Status ConfigureScripts(World& world, ScriptOptions options) {
   const Result<lua::Host*> host = KeepHostOnRoot(world);
-  return detail::ReportUnlessRead(world,
-                                  host ? (*host)->Configure(std::move(options)) : Status(host));
+  return ReportUnlessRead(world, host ? (*host)->Configure(std::move(options)) : Status(host));
 }
 
 }  // namespace warren

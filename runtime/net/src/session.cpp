@@ -2,7 +2,7 @@
 
 #include "codes.h"
 #include "warren/components.warren.h"
-#include "warren/detail/world_edit.h"
+#include "warren/introspection.h"
 
 namespace warren::net {
 namespace {
@@ -16,8 +16,8 @@ Diagnostic NotNow(std::string_view call) {
 }  // namespace
 
 Status Session::Check(const World& world, std::string_view call, double timeout_seconds) {
-  if (!detail::WorldEdit::IsPossible(world)) return NotNow(call);
-  if (detail::HasNetwork(world)) {
+  if (!MayChangeStructure(world)) return NotNow(call);
+  if (HasNetwork(world)) {
     return Error(Code::kAlreadyNetworked,
                  "the world is already a server or a client; destroy that one first");
   }
@@ -28,12 +28,12 @@ Status Session::Check(const World& world, std::string_view call, double timeout_
 Session::Session(World& world) : world_(world) { world.SetService(&outbox_); }
 
 Session::~Session() {
-  world_.SetService<detail::NetworkOutbox>(nullptr);
+  world_.SetService<NetworkOutbox>(nullptr);
   if (world_.Has<NetworkSession>(world_.Root())) world_.Remove<NetworkSession>(world_.Root());
 }
 
 void Session::Run(std::string_view call, FunctionRef<void()> work) {
-  if (running_ || !detail::WorldEdit::IsPossible(world_)) return world_.Report(NotNow(call));
+  if (running_ || !MayChangeStructure(world_)) return world_.Report(NotNow(call));
   // The game's callbacks may throw.
   const std::unique_ptr<bool, void (*)(bool*)> reset(&running_, [](bool* flag) { *flag = false; });
   running_ = true;

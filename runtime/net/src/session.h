@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "warren/detail/network_outbox.h"
 #include "warren/network_id.h"
+#include "warren/network_outbox.h"
 #include "warren/world.h"
 
 namespace warren::net {
@@ -36,12 +36,12 @@ class Session {
   /// Writes the root's `NetworkSession`, adding it again if a load has removed it.
   void Publish(ClientId self, ClientId sender);
   /// The network events since the last call.
-  std::vector<detail::NetworkEvent> TakeEvents() { return std::exchange(outbox_.events, {}); }
+  std::vector<NetworkEvent> TakeEvents() { return std::exchange(outbox_.events, {}); }
   void ReportUnsendable(const TypeInfo& event, std::string_view why) const;
 
  private:
   World& world_;
-  detail::NetworkOutbox outbox_;
+  NetworkOutbox outbox_;
   bool running_ = false;
 };
 

@@ -2,15 +2,15 @@
 
 #include <string>
 
-#include "warren/detail/entity_name.h"
 #include "warren/errors.h"
+#include "warren/introspection.h"
 
 namespace warren::physics {
 namespace {
 
 std::string Describe(const World& world, Entity entity) {
   if (entity == world.Root()) return "the root";
-  const std::string name = detail::NameOf(world, entity);
+  const std::string name = NameOf(world, entity);
   const std::string text = name.empty() ? "an unnamed entity" : "'" + name + "'";
   const std::string origin = world.OriginOf(entity).name;
   return origin.empty() ? text : text + " from the template " + origin;

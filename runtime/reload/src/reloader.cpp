@@ -5,7 +5,7 @@
 #include "codes.h"
 #include "system_library.h"
 #include "template_reloader.h"
-#include "warren/detail/inspection.h"
+#include "warren/introspection.h"
 #include "warren/platform/paths.h"
 #include "warren/reload.h"
 #include "warren/text.h"
@@ -86,7 +86,7 @@ Reloader::~Reloader() = default;
 
 ReloadReport Reloader::Poll() {
   World& world = state_->world;
-  if (!detail::IsBetweenFrames(world)) {
+  if (!IsBetweenFrames(world)) {
     const Status misuse = Error(Code::kNotBetweenFrames,
                                 "Reloader::Poll was called inside an update, a hook or an "
                                 "observer, and does nothing there; call it between frames");

@@ -3,7 +3,7 @@
 #include "codes.h"
 #include "layouts.h"
 #include "library_format.h"
-#include "warren/detail/system_swap.h"
+#include "warren/introspection.h"
 #include "warren/platform/file_stamp.h"
 #include "warren/platform/files.h"
 #include "warren/platform/library.h"
@@ -97,7 +97,7 @@ void SystemLibrary::Poll(World& world, ReloadReport& report) {
   const Result<const detail::SystemList*> systems = Load(*file);
   if (!systems) return report.status.Add(systems);
 
-  const Status swapped = detail::SwapSystems(world, module_, **systems);
+  const Status swapped = SwapSystems(world, module_, **systems);
   report.status.Add(swapped);
   if (!swapped) {
     return report.status.Add(Refusal(Code::kSystemsAtFault,

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "warren/detail/imaging.h"
-#include "warren/detail/inspection.h"
+#include "imaging.h"
 #include "warren/detail/save_file.h"
 #include "warren/errors.h"
+#include "warren/introspection.h"
 #include "warren/platform/files.h"
 
 namespace warren {
@@ -34,7 +34,7 @@ Result<Entity> LoadBytes(World& world, std::optional<std::string_view> bytes,
   if (!image) return Status(image);
   Result<Entity> top = detail::RestoreImage(world, *image, options.parent);
   // Inside an update the world has reported the failure, and only the original knows that.
-  if (!top && !detail::IsBetweenFrames(world)) return top;
+  if (!top && !IsBetweenFrames(world)) return top;
   Status status = image;
   for (Diagnostic diagnostic : top.Diagnostics()) {
     diagnostic.location.file = file;
@@ -60,22 +60,22 @@ Result<std::string> SaveToMemory(const World& world, const SaveOptions& options)
   std::optional<Result<std::string>> bytes;
   if (!detail::FitsInMemory([&] { bytes = WriteBytes(world, options); }))
     bytes = detail::OutOfMemory();
-  return detail::ReportUnlessRead(world, std::move(*bytes));
+  return ReportUnlessRead(world, std::move(*bytes));
 }
 
 Status Save(const World& world, const std::string& path, const SaveOptions& options) {
   const Result<std::string> bytes = SaveToMemory(world, options);
   Status status = bytes;
   if (bytes) status.Add(platform::ReplaceFile(path, *bytes, /*durable=*/true));
-  return detail::ReportUnlessRead(world, status);
+  return ReportUnlessRead(world, status);
 }
 
 Result<Entity> LoadFromMemory(World& world, std::string_view bytes, const LoadOptions& options) {
-  return detail::ReportUnlessRead(world, LoadBytes(world, bytes, {}, options));
+  return ReportUnlessRead(world, LoadBytes(world, bytes, {}, options));
 }
 
 Result<Entity> Load(World& world, const std::string& path, const LoadOptions& options) {
-  return detail::ReportUnlessRead(world, LoadBytes(world, std::nullopt, path, options));
+  return ReportUnlessRead(world, LoadBytes(world, std::nullopt, path, options));
 }
 
 }  // namespace warren

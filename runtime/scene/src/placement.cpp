@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "warren/components.warren.h"
-#include "warren/detail/world_edit.h"
 #include "warren/errors.h"
 #include "warren/scene.h"
+#include "warren/world_edit.h"
 
 namespace warren {
 namespace {
@@ -63,7 +63,7 @@ Decomposition DecomposeNear(const Matrix4x4& matrix, const Quaternionf& rotation
 }
 
 /// `change` takes the old parent's space to the new one's.
-void Place(World& world, detail::WorldEdit& edit, Entity entity, const Matrix4x4& change) {
+void Place(World& world, WorldEdit& edit, Entity entity, const Matrix4x4& change) {
   auto& transform = *world.Modify<TransformComponent>(entity);
   // The entity's own scale is left out, so that its signs and zeros stay on their axes.
   const Decomposition local = DecomposeNear(
@@ -72,9 +72,7 @@ void Place(World& world, detail::WorldEdit& edit, Entity entity, const Matrix4x4
   transform.rotation = local.rotation;
   constexpr float kRounding = 1e-5F;
   if (Length(local.scale - kUnscaled) <= kRounding) return;
-  const ScaleComponent scale = {Scaled(ScaleOf(world, entity), local.scale)};
-  const Value value(ConstView(TypeOf<ScaleComponent>(), &scale));
-  edit.Set(entity, value.Type(), {&value, 1}, true);
+  edit.Set(entity, ScaleComponent{Scaled(ScaleOf(world, entity), local.scale)});
 }
 
 }  // namespace
@@ -99,18 +97,17 @@ Status SetParentInPlace(World& world, Entity entity, Entity parent) {
       old_space == new_space ? std::vector<Entity>() : Outermost(world, entity);
   const std::optional<Matrix4x4> into_new_space = Inverse(new_space);
   if (!placed.empty() && !into_new_space) {
-    return detail::ReportUnlessRead<Status>(
+    return ReportUnlessRead<Status>(
         world, Error(kFlatParent,
                      "SetParentInPlace was given a parent that is scaled to nothing, under "
                      "which no transform keeps the entity in place; use SetParent"));
   }
   Status status = world.SetParent(entity, parent);
-  if (!status) return detail::ReportUnlessRead(world, status);
+  if (!status) return ReportUnlessRead(world, status);
   // As one edit, so that an observer which throws leaves nothing out of place.
-  detail::WorldEdit edit(world, LoadReason::kAdd);
-  for (const Entity moved : placed) Place(world, edit, moved, old_space * *into_new_space);
-  edit.Finish();
-  return status;
+  return WorldEdit::Apply(world, {}, [&](WorldEdit& edit) {
+    for (const Entity moved : placed) Place(world, edit, moved, old_space * *into_new_space);
+  });
 }
 
 void SetParentInPlace(Commands& commands, Entity entity, Entity parent) {

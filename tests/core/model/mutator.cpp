@@ -1,5 +1,7 @@
 #include "core/model/mutator.h"
 
+#include "core/model/detour.h"
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -217,6 +219,7 @@ void Mutator::ChangeNow(std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     std::vector<Entity> doomed;
     Change(world_, doomed);
+    ExpectValid(world_);
     if (doomed.empty()) continue;
     model_.Destroy(doomed.front());
     Bury(doomed.front());

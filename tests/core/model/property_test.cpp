@@ -8,11 +8,14 @@
 #include <unordered_set>
 
 #include "core/kit.h"
+#include "core/model/detour.h"
+#include "core/model/followed_copy.h"
 #include "core/model/mutator.h"
 #include "core/model/naive_events.h"
 #include "core/thread_executor.h"
 #include "kit.module.h"
 #include "property_suite.module.h"
+#include "warren/checkpoint.h"
 #include "warren/save.h"
 
 namespace kit::model {
@@ -37,6 +40,7 @@ class Trial {
         model_(world_.Root()),
         mutator_(world_, model_, seed, size),
         events_(model_),
+        detours_(seed),
         in_order_(executor == nullptr) {
     Journal().clear();
     CurrentWitness() = &witness_;
@@ -56,7 +60,8 @@ class Trial {
 
   void AddCrowd() { mutator_.AddCrowd(); }
 
-  /// Returns the hash after each frame. Without `loads`, the same edits reach the world live.
+  /// Returns the hash after each frame. Without `loads`, the same edits reach the world live, and
+  /// nothing is restored.
   std::vector<std::uint64_t> Run(std::size_t operations, bool loads = true) {
     std::vector<std::uint64_t> hashes;
     for (std::size_t done = 0; done < operations && !testing::Test::HasFailure();
@@ -69,7 +74,10 @@ class Trial {
       if (before_events) Interrupt(loads, /*may_remove=*/true);
       Send(5);
       if (!before_events) Interrupt(loads, /*may_remove=*/false);
+      ExpectValid(world_);
+      if (loads && detours_() % 2 == 0) StrayAndRestore();
       Frame(static_cast<float>(mutator_.Below(2)));
+      if (loads && detours_() % 4 == 0) StrayAndRestore();
       hashes.push_back(world_.Hash());
     }
     CheckHash();
@@ -157,6 +165,27 @@ class Trial {
     mutator_.Rename(renaming);
   }
 
+  /// The model hears nothing of what happens between the capture and the restore.
+  void StrayAndRestore() {
+    HearHooks(true);
+    const std::uint64_t hash = world_.Hash();
+    ASSERT_TRUE(world_.Capture(checkpoint_));
+    Witness blind;
+    ExpectTestimonies(blind);
+    blind.issue_commands = [](Commands& /*commands*/) {};
+    blind.run_exclusively = [](World& /*world*/) {};
+    CurrentWitness() = &blind;
+    for (std::size_t round = detours_() % 3 / 2; round < 2; ++round) {
+      Stray(world_, detours_);
+      if (detours_() % 2 == 0) copy_.CatchUpAndCompare();
+      ASSERT_TRUE(world_.Restore(checkpoint_));
+      ExpectValid(world_);
+      ASSERT_EQ(world_.Hash(), hash);
+    }
+    CurrentWitness() = &witness_;
+    HearHooks(true);
+  }
+
   void ChooseRetirements() {
     witness_.retire.clear();
     witness_.looked_up = mutator_.AnyEntity();
@@ -195,6 +224,8 @@ class Trial {
     events_.Expire(world_.Time());
     CheckState();
     CheckHooksAndObservers();
+    copy_.CatchUpAndCompare();
+    ExpectValid(world_);
   }
 
   void CheckLookups(bool late) {
@@ -258,6 +289,16 @@ class Trial {
     for (const Entity entity : model_.All()) {
       if (!Sees(entity, {kHealth}) || !Sees(entity, {kBurning, From::kSelfOrParents})) continue;
       ASSERT_EQ(mirror_[entity], Found(entity, {kHealth}));
+    }
+    for (const From from :
+         {From::kParents, From::kSelfOrParents, From::kParentWith, From::kUnder, From::kRoot}) {
+      std::unordered_map<Entity, int>& mirror = inherited_[from];
+      for (const auto& [entity, points] : std::exchange(witness_.inherited[from], {}))
+        mirror[entity] = points;
+      for (const Entity entity : model_.All()) {
+        const int found = Found(entity, {kHealth, from, kActor});
+        ASSERT_TRUE(found == kNothing || mirror[entity] == found) << static_cast<int>(from);
+      }
     }
   }
 
@@ -370,10 +411,14 @@ class Trial {
   NaiveWorld model_;
   Mutator mutator_;
   NaiveEvents events_;
+  std::mt19937 detours_;
+  Checkpoint checkpoint_;
+  FollowedCopy copy_{world_};
   bool in_order_;
   std::vector<CachedQuery> queries_;
   std::unordered_map<Entity, int> index_;
   std::unordered_map<Entity, int> mirror_;
+  std::map<From, std::unordered_map<Entity, int>> inherited_;
   std::multiset<int> loaded_;
 };
 
@@ -384,7 +429,7 @@ TEST(PropertyTest, SmallWorldsAgreeWithTheModel) {
   }
 }
 
-TEST(PropertyTest, SavingAndLoadingChangesNoFuture) {
+TEST(PropertyTest, SavingLoadingAndRestoringChangeNoFuture) {
   const std::vector<std::uint64_t> unbroken = Trial(8, 60, nullptr).Run(2400, /*loads=*/false);
   EXPECT_EQ(Trial(8, 60, nullptr).Run(2400), unbroken);
 }

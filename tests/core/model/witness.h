@@ -89,6 +89,7 @@ struct Witness {
   std::vector<Sighting> buffs;
   std::vector<Sighting> queried;
   std::vector<Sighting> mirrored;
+  std::map<From, std::vector<Sighting>> inherited;
   int lookup_result = kNothing;
 };
 

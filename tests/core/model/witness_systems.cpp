@@ -224,6 +224,25 @@ struct MirrorChanges : System {
   }
 };
 
+#define MIRROR_INHERITED(Name, Lookup, from)                                               \
+  struct Name : System {                                                                   \
+    struct Inputs {                                                                        \
+      Required<EntityID> self;                                                             \
+      Changed<Health, Lookup> health;                                                      \
+    };                                                                                     \
+    struct Outputs {};                                                                     \
+    DECLARE_SYSTEM(SYSTEM_TRANSFORM)                                                       \
+    static void Run(const Inputs& inputs, Outputs& /*outputs*/, float /*dt*/) {            \
+      const std::lock_guard lock(CurrentWitness()->mutex);                                 \
+      CurrentWitness()->inherited[from].emplace_back(*inputs.self, inputs.health->points); \
+    }                                                                                      \
+  };
+MIRROR_INHERITED(MirrorParents, FromParents, From::kParents)
+MIRROR_INHERITED(MirrorSelfOrParents, FromSelfOrParents, From::kSelfOrParents)
+MIRROR_INHERITED(MirrorParentWith, FromParentWith<Actor>, From::kParentWith)
+MIRROR_INHERITED(MirrorUnder, FromUnderCompInc<Actor>, From::kUnder)
+MIRROR_INHERITED(MirrorRoot, FromRoot, From::kRoot)
+
 struct Absorb : System {
   struct Inputs {
     Required<Shield> shield;

@@ -4,12 +4,46 @@
 #include <new>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "warren/detail/binder.h"
 #include "warren/world.h"
 
 namespace warren {
+
+namespace detail {
+
+/// A deferred action, without its type.
+struct CommandOps {
+  std::size_t size;
+  std::size_t alignment;
+  /// Runs the action, unless the world is null, and destroys it.
+  void (*finish)(void* action, World* world);
+  /// Null when a checkpoint cannot hold the action.
+  void (*copy)(void* to, const void* from);
+};
+
+template <class Action, bool kCopies>
+constexpr CommandOps MakeCommandOps() {
+  const auto finish = [](void* stored, World* world) {
+    Action& action = *static_cast<Action*>(stored);
+    if (world != nullptr) action(*world);
+    action.~Action();
+  };
+  CommandOps ops = {sizeof(Action), alignof(Action), finish, nullptr};
+  if constexpr (kCopies) {
+    ops.copy = [](void* to, const void* from) {
+      new (to) Action(*static_cast<const Action*>(from));
+    };
+  }
+  return ops;
+}
+
+template <class Action, bool kCopies>
+inline constexpr CommandOps kCommandOps = MakeCommandOps<Action, kCopies>();
+
+}  // namespace detail
 
 /// The world's structural calls, deferred to the next sync point, where they are applied in the
 /// order of system, entity and call. Destroys come after the sync point's events. Faults go to the
@@ -36,7 +70,7 @@ class Commands {
 
   template <class T>
   void Add(Entity entity, T value = {}, float lifetime = kForever) {
-    Defer([entity, lifetime, added = std::move(value)](World& world) mutable {
+    Queue<true>([entity, lifetime, added = std::move(value)](World& world) mutable {
       world.Add<T>(entity, std::move(added), lifetime);
     });
   }
@@ -60,20 +94,23 @@ class Commands {
   /// Calls `action(World&)` in its turn. It must own whatever it captures.
   template <class Action>
   void Defer(Action action) {
-    void* memory = Allocate(sizeof(Action), alignof(Action), [](void* stored, World* world) {
-      Action& deferred = *static_cast<Action*>(stored);
-      if (world != nullptr) deferred(*world);
-      deferred.~Action();
-    });
-    new (memory) Action(std::move(action));
+    // A closure may claim to be copyable and fail to compile when it is copied.
+    Queue<std::is_trivially_copyable_v<Action> && std::is_copy_constructible_v<Action>>(
+        std::move(action));
   }
 
  private:
+  friend class EventManager;
   friend struct detail::Outbox;
   explicit Commands(detail::Outbox* outbox) : outbox_(outbox) {}
 
-  /// `finish` runs the action, unless the world is null, and destroys it.
-  void* Allocate(std::size_t size, std::size_t alignment, void (*finish)(void*, World*));
+  /// The handle `reserved` goes stale unless the action gives it an entity.
+  template <bool kCopies, class Action>
+  Entity Queue(Action action, Entity reserved = {}) {
+    new (Allocate(detail::kCommandOps<Action, kCopies>, reserved)) Action(std::move(action));
+    return reserved;
+  }
+  void* Allocate(const detail::CommandOps& ops, Entity reserved);
 
   detail::Outbox& Box() const { return *static_cast<detail::Outbox*>(outbox_); }
 

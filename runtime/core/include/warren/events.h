@@ -18,6 +18,9 @@ enum EventTarget : std::uint32_t {
   ON_CHILDREN = 4,
 };
 
+/// In place of those, the targets of an event for every entity.
+inline constexpr std::uint32_t kEveryone = 1U << 31U;
+
 /// What a handler that takes `E&` returns.
 enum class EventResult : std::uint8_t {
   Continue,
@@ -54,8 +57,6 @@ View EventView(E& event) {
   return {EventInfo<E>(), &event};
 }
 inline View EventView(Value& event) { return event; }
-
-inline constexpr std::uint32_t kEveryone = 1U << 31U;
 
 /// Queued events of one type and one set of targets. Each entry is an `Entity`, then the event.
 struct EventSegment {
@@ -97,7 +98,7 @@ class EventManager {
   /// Queues `event` to every entity.
   template <class E>
   void RegisterEvent(const E& event, EventTiming timing = {}) {
-    Queue(Entity(), event, detail::kEveryone, timing);
+    Queue(Entity(), event, kEveryone, timing);
   }
 
   /// As the two above, and also sends the event from a server to its clients, or from a client to
@@ -112,7 +113,7 @@ class EventManager {
   template <class E>
   void RegisterNetworkEvent(const E& event, NetworkRouting routing = {}) {
     if (routing.locally) RegisterEvent(event);
-    QueueRemote(Entity(), event, detail::kEveryone, routing.client);
+    QueueRemote(Entity(), event, kEveryone, routing.client);
   }
 
  private:

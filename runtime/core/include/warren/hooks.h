@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "warren/detail/stored.h"
@@ -10,11 +11,12 @@ namespace warren {
 
 class Commands;
 class EventManager;
+class Status;
 class World;
 
 namespace detail {
 
-class WorldState;
+class Context;
 
 /// What the world tells a hook.
 struct HookCall {
@@ -24,6 +26,9 @@ struct HookCall {
   Commands* commands;
   EventManager* events;
 };
+
+/// Aborts with a message when the caller sees a `RuntimeData` that the type's table does not.
+void CheckRuntimeData(const TypeInfo& type, std::size_t stored_size);
 
 /// One address per C++ type, which needs no RTTI.
 template <class Service>
@@ -55,8 +60,26 @@ class Component {
   const detail::HookCall& call_;
 };
 
-/// Why a hook runs. `OnDeactivate` is given `kRemove`.
-enum class LoadReason : std::uint8_t { kSpawn, kAdd, kMerge, kReload, kLoad, kReplicate, kRemove };
+/// Why a hook runs. `OnDeactivate` is given `kRemove`, unless a checkpoint is being restored.
+enum class LoadReason : std::uint8_t {
+  kSpawn,
+  kAdd,
+  kMerge,
+  kReload,
+  kLoad,
+  kReplicate,
+  kRemove,
+  kRestore
+};
+
+/// A `RuntimeData<T>` whose state must last may have the members
+///
+///     void WarrenStore(T& component, StoreFor purpose, Status& warnings);
+///     void WarrenRestore(const T& component);
+///
+/// The first writes that state into the component before the world reads it. The second is called
+/// after a checkpoint has been restored, on those that lived through it.
+enum class StoreFor : std::uint8_t { kHash, kSave, kCheckpoint };
 
 /// The services that the game registered with `World::SetService`.
 class ComponentLoadHandles {
@@ -70,13 +93,13 @@ class ComponentLoadHandles {
   LoadReason Reason() const { return reason_; }
 
  private:
-  friend class detail::WorldState;
-  ComponentLoadHandles(const detail::WorldState& world, LoadReason reason)
+  friend class detail::Context;
+  ComponentLoadHandles(const detail::Context& world, LoadReason reason)
       : world_(&world), reason_(reason) {}
 
   void* Find(const void* key) const;
 
-  const detail::WorldState* world_;
+  const detail::Context* world_;
   LoadReason reason_;
 };
 

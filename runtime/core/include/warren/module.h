@@ -12,6 +12,7 @@ class World;
 
 namespace detail {
 
+struct ExtensionEntry;
 struct SystemEntry;
 
 /// Runs a function before `main`. Each is declared with `[[gnu::init_priority(101)]]`, so that it
@@ -20,10 +21,11 @@ struct AtStartup {
   explicit AtStartup(void (*run)()) { run(); }
 };
 
-/// The systems of one module. `DECLARE_SYSTEM` links them in before `main`, and nothing changes
-/// the list afterwards. A module's sources find theirs as `WARREN_MODULE_SYSTEMS`.
+/// The systems and extensions of one module. `DECLARE_SYSTEM` links them in before `main`, and
+/// nothing changes the list afterwards. A module's sources find theirs as `WARREN_MODULE_SYSTEMS`.
 struct SystemList {
   const SystemEntry* first = nullptr;
+  const ExtensionEntry* extensions = nullptr;
 };
 
 /// What a module's templates were compiled from, as absolute paths on the machine that built it.

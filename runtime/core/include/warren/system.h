@@ -54,6 +54,7 @@ class System {
   static constexpr std::uint32_t kWarrenCollisionMask = 0;
   static constexpr bool kWarrenTriggerable = false;
   static constexpr bool kWarrenRaycaster = false;
+  static constexpr detail::SignalList<> WarrenSignals() { return {}; }
   template <class Inputs>
   static void RaycastAsync(const Inputs& /*inputs*/, const AsyncRaycastRequest& /*request*/) {
     static_assert(!std::is_same_v<Inputs, Inputs>,
@@ -99,6 +100,10 @@ extern SystemList WARREN_MODULE_SYSTEMS;
 
 /// Runs the system alone, on the thread that calls `Update`, for code that touches outside state.
 #define WARREN_SERIAL_SYSTEM static constexpr bool kWarrenSerial = true;
+
+/// Names the system's functions that handle a module's own signals. See `RaiseSignal`.
+#define WARREN_SIGNALS(...) \
+  static constexpr auto WarrenSignals() { return ::warren::detail::SignalList<__VA_ARGS__>(); }
 
 /// Gives the system `OnCollision`, for other entities whose group shares a bit with `mask`.
 #define WARREN_COLLIDABLE(mask)                   \

@@ -93,17 +93,18 @@ class Optional {
   Required<T, From> term_;
 };
 
-/// A required input that skips entities whose `T` is untouched since this function of the system
-/// last ran. It may let unchanged entities through, but never holds back a changed one. With
-/// several, a change to any of them counts. In an event handler it is the same as `Required`.
-template <class T>
-class Changed : public Required<T> {
+/// A required input that skips the entities for which nothing has changed since this function of
+/// the system last ran. With several, a change to any of them counts. In an event handler it is the
+/// same as `Required`.
+template <class T, class From = FromSelf>
+class Changed : public Required<T, From> {
  public:
   static constexpr detail::TermSpec kSpec =
-      detail::ComponentTerm<T, FromSelf>(detail::Role::kRequired, true);
+      detail::ComponentTerm<T, From>(detail::Role::kRequired, true);
 
   template <detail::Binder B>
-  constexpr Changed(const B& binder) : Required<T>(binder.template Bind<Changed>(), binder.marks) {}
+  constexpr Changed(const B& binder)
+      : Required<T, From>(binder.template Bind<Changed>(), binder.marks) {}
 };
 
 namespace detail {

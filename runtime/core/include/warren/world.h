@@ -10,7 +10,6 @@
 
 #include "warren/cached_query.h"
 #include "warren/children.h"
-#include "warren/detail/unread_failures.h"
 #include "warren/detail/world_index.h"
 #include "warren/events.h"
 #include "warren/hooks.h"
@@ -19,11 +18,17 @@
 #include "warren/result.h"
 #include "warren/system_report.h"
 #include "warren/template.h"
+#include "warren/unread_failures.h"
 #include "warren/world_options.h"
 
 namespace warren {
 
+class Checkpoint;
 class Schema;
+
+namespace detail {
+class WorldState;
+}
 
 /// The lifetime of a component that stays until it is removed.
 inline constexpr float kForever = std::numeric_limits<float>::infinity();
@@ -33,6 +38,8 @@ struct TemplateOrigin {
   std::string name = {};
   /// The entity's place in the template's `Patch::nodes`.
   std::size_t node = 0;
+  /// Shared by the entities that were spawned together.
+  std::uint32_t spawn = 0;
 };
 
 /// One tree of entities, with its systems, events and templates. Worlds share nothing mutable; use
@@ -152,14 +159,11 @@ class World {
   /// The component's `RuntimeData`, or null.
   template <class T>
   RuntimeData<T>* GetRuntimeData(Entity entity, std::size_t instance = 0) {
-    detail::CheckRuntimeData(TypeOf<T>(), detail::StoredSize<T>());
-    const void* value = instance == 0 ? Get<T>(entity) : Get(entity, TypeOf<T>(), instance).data;
-    if (value == nullptr) return nullptr;
-    return &detail::RuntimeDataOf(static_cast<T*>(const_cast<void*>(value)));
+    return FindRuntimeData<T>(entity, instance);
   }
   template <class T>
   const RuntimeData<T>* GetRuntimeData(Entity entity, std::size_t instance = 0) const {
-    return const_cast<World*>(this)->GetRuntimeData<T>(entity, instance);
+    return FindRuntimeData<T>(entity, instance);
   }
 
   // The same calls for a type that is chosen at run time, from `GetSchema()`. A view of a component
@@ -215,7 +219,7 @@ class World {
   template <class E>
   Result<Delivery<E>> SendNow(Entity entity, E event, std::uint32_t targets = ON_ENTITY) {
     const Result<bool> cancelled = Deliver(entity, detail::EventView(event), targets);
-    if (!cancelled) return detail::ReportUnlessRead<Status>(*this, cancelled);
+    if (!cancelled) return ReportUnlessRead<Status>(*this, cancelled);
     return Delivery<E>{std::move(event), *cancelled};
   }
 
@@ -230,6 +234,8 @@ class World {
   /// Systems are named with or without their namespaces. One that is enabled during an update first
   /// runs in the next phase.
   Status SetSystemEnabled(std::string_view name, bool enabled);
+  /// False too when the world has no such system.
+  bool IsSystemEnabled(std::string_view name) const;
   /// Disables `name`, and enables `replacement` in its category and its place in the order.
   Status ReplaceSystem(std::string_view name, std::string_view replacement);
   /// Every system, in order, with why it does or does not run on `entity`.
@@ -259,6 +265,10 @@ class World {
   /// A digest of the tree, every component, lifetimes, waiting events and the time. It leaves out
   /// `transient` data and `RuntimeData`, and does not depend on handle values or padding.
   std::uint64_t Hash() const;
+  /// Copies the world into a checkpoint, and makes it again as a checkpoint has it. Both work
+  /// between frames only. See <warren/checkpoint.h>.
+  Status Capture(Checkpoint& checkpoint) const;
+  Status Restore(const Checkpoint& checkpoint);
 
  private:
   friend class detail::WorldState;
@@ -271,7 +281,7 @@ class World {
 
   /// Null when the world has no such component.
   template <class T>
-  detail::ComponentStore* StoreOf() const {
+  const detail::ComponentStore* StoreOf() const {
     return index_.Slot(detail::Reflect<T>::kId).store;
   }
 
@@ -286,10 +296,21 @@ class World {
     }
   }
 
+  template <class T>
+  RuntimeData<T>* FindRuntimeData(Entity entity, std::size_t instance) const {
+    detail::CheckRuntimeData(TypeOf<T>(), detail::StoredSize<T>());
+    void* cell = Cell<T>(entity);
+    if (cell == nullptr) return nullptr;
+    const bool multi = detail::HasTrait<T>(detail::kMultiTrait);
+    if (instance >= (multi ? static_cast<const detail::MultiList*>(cell)->size : 1)) return nullptr;
+    auto* first = reinterpret_cast<std::byte*>(detail::ValueInCell<T>(cell));
+    return &detail::RuntimeDataOf(reinterpret_cast<T*>(first + instance * detail::StoredSize<T>()));
+  }
+
   void* SparseCell(Entity entity, const detail::ComponentStore* store) const;
   /// These handle the common case, and do nothing in any other.
-  void* TryInsertSparse(Entity entity, detail::ComponentStore* store);
-  bool TryEraseSparse(Entity entity, detail::ComponentStore* store);
+  void* TryInsertSparse(Entity entity, const detail::ComponentStore* store);
+  bool TryEraseSparse(Entity entity, const detail::ComponentStore* store);
   /// Moves from `value`.
   Status AddMoved(Entity entity, const TypeInfo& type, void* value, float lifetime);
   const void* ReadTemplate(std::string_view name, std::string_view path,

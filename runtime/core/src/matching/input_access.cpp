@@ -1,6 +1,7 @@
-// What the Lookup and Query inputs call.
+// What the Lookup and Query inputs call, and a range of children.
 
 #include "matching/scanner.h"
+#include "warren/children.h"
 #include "warren/query.h"
 
 namespace warren::detail {
@@ -18,6 +19,11 @@ void LookUpChildren(const void* store, Entity parent, FunctionRef<void(Entity, v
        child = entities.LinksOf(child).next) {
     if (void* cell = component.FindVisible(child)) visit(entities.HandleOf(child), cell);
   }
+}
+
+Entity NextSibling(const Entities& entities, Entity child) {
+  if (!entities.Exists(child)) return {};
+  return entities.HandleOf(entities.LinksOf(IndexOf(child)).next);
 }
 
 void ScanQuery(const void* matcher, FunctionRef<void(const Batch&)> visit) {

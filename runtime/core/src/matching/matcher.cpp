@@ -8,10 +8,6 @@ namespace {
 
 using Kind = Binding::Kind;
 
-bool LooksAtSelf(Source source) {
-  return source == Source::kSelf || source == Source::kSelfOrParents || source == Source::kUnder;
-}
-
 }  // namespace
 
 Matcher::Matcher(Storage& storage, std::vector<Term> terms,
@@ -20,26 +16,48 @@ Matcher::Matcher(Storage& storage, std::vector<Term> terms,
   for (Term& term : terms_) {
     const Source source = term.spec.source;
     if (source == Source::kSelf || source == Source::kRoot) continue;
-    term.cache = &storage.tables.Cache(source == Source::kSelfOrParents ? Source::kParents : source,
+    term.cache = &storage.AcquireCache(source == Source::kSelfOrParents ? Source::kParents : source,
                                        *term.store, term.marker);
-
-    storage.InvalidateLinks();
   }
-  for (std::size_t id = 1; id < storage.tables.Count(); ++id) {
-    Table& table = storage.tables[id];
-    const std::size_t link_columns = table.link_columns.size();
-    Consider(table);
-    storage.link_version += table.link_columns.size() - link_columns;
+  // In visiting order, so that each new match goes last.
+  std::vector<const Table*> tables;
+  storage.GetTables().ForEach([&](const Table& table) { tables.push_back(&table); });
+  std::sort(tables.begin(), tables.end(),
+            [](const Table* a, const Table* b) { return VisitedBefore(*a, *b); });
+  for (const Table* table : tables) OnNewTable(*table);
+  storage.Listen(*this);
+}
+
+Matcher::~Matcher() {
+  storage_.StopListening(*this);
+  for (const Match* match : matches_) ReleaseLinks(*match);
+  for (const Term& term : terms_) {
+    if (term.cache != nullptr) storage_.ReleaseCache(*term.cache);
   }
 }
 
+void Matcher::ReleaseLinks(const Match& match) {
+  for (const Binding& binding : match.bindings) {
+    if (binding.links != nullptr) storage_.ReleaseLinks(*binding.links);
+  }
+}
+
+void Matcher::OnDroppedTables(std::span<const Table* const> tables) {
+  std::vector<std::unique_ptr<Match>> dropped;
+  for (const Table* table : tables) {
+    if (MatchOf(table->id) == nullptr) continue;
+    ReleaseLinks(*dropped.emplace_back(std::move(by_table_[table->id])));
+  }
+  std::erase_if(matches_, [&](const Match* match) { return MatchOf(match->table->id) == nullptr; });
+}
+
 Binding Matcher::Bind(const Term& term, const Table& table) {
-  if (!term.IsComponent()) return {.address = static_cast<std::byte*>(term.service)};
+  if (!term.IsComponent()) return {.address = static_cast<std::byte*>(term.Service())};
   const Source source = term.spec.source;
   if (source == Source::kRoot) return {Kind::kRoot};
-  if (LooksAtSelf(source)) {
+  if (term.LooksAtSelf()) {
     if (term.store->sparse) return {Kind::kEachRow};
-    if (Column* column = term.store->EnabledColumnIn(table.id)) {
+    if (const Column* column = term.store->EnabledColumnIn(table.id)) {
       return {.kind = Kind::kColumn, .column = column};
     }
     if (source == Source::kSelf) return {};
@@ -49,7 +67,7 @@ Binding Matcher::Bind(const Term& term, const Table& table) {
   return {table.depth == 0 ? Kind::kFixed : Kind::kLinks};
 }
 
-void Matcher::Consider(Table& table) {
+void Matcher::OnNewTable(const Table& table) {
   if (table_filter_ && !table_filter_(table)) return;
   bool dormant = false;
   for (const Term& term : terms_) {
@@ -69,7 +87,8 @@ void Matcher::Consider(Table& table) {
     binding.stride = binding.column != nullptr ? binding.column->stride : 0;
     if (binding.kind == Kind::kFixed || binding.kind == Kind::kColumn) continue;
     match->settled = false;
-    if (term.cache != nullptr && !dormant) binding.links = &term.cache->AddColumn(table);
+    if (term.cache != nullptr && !dormant)
+      binding.links = &storage_.AcquireLinks(*term.cache, table);
   }
   const auto place =
       std::partition_point(matches_.begin(), matches_.end(),
@@ -81,19 +100,19 @@ void Matcher::Consider(Table& table) {
 
 bool Matcher::AnyHidden() const {
   return std::any_of(terms_.begin(), terms_.end(), [](const Term& term) {
-    return term.IsComponent() && (!term.store->hidden.Empty() ||
-                                  (term.marker != nullptr && !term.marker->hidden.Empty()));
+    return term.IsComponent() &&
+           (term.store->AnyHidden() || (term.marker != nullptr && term.marker->AnyHidden()));
   });
 }
 
 void* Matcher::Find(const Term& term, const LinkColumn* links, EntityIndex entity) {
-  if (!term.IsComponent()) return term.service;
+  if (!term.IsComponent()) return term.Service();
   const Source source = term.spec.source;
   if (source == Source::kRoot) {
     return entity == kRootIndex ? term.store->FindVisible(entity)
                                 : term.store->FindEnabled(kRootIndex);
   }
-  if (LooksAtSelf(source)) {
+  if (term.LooksAtSelf()) {
     void* own = term.store->FindVisible(entity);
     if (own != nullptr || source == Source::kSelf) return own;
     if (source == Source::kUnder && term.marker->FindVisible(entity) != nullptr) return nullptr;

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "storage/storage.h"
+#include "store/storage.h"
 #include "warren/detail/term_spec.h"
 
 namespace warren::detail {
@@ -16,18 +16,26 @@ struct Term {
     return spec.role == Role::kRequired || spec.role == Role::kOptional ||
            spec.role == Role::kExcluded;
   }
+  /// `service` as a batch holds it. Nothing writes through that.
+  void* Service() const { return const_cast<void*>(service); }
   /// Whether an entity passes this term when the lookup finds `cell`.
   bool Accepts(const void* cell) const {
     return cell != nullptr ? spec.role != Role::kExcluded : spec.role != Role::kRequired;
   }
 
+  /// Whether the lookup starts at the entity itself.
+  bool LooksAtSelf() const {
+    return spec.source == Source::kSelf || spec.source == Source::kSelfOrParents ||
+           spec.source == Source::kUnder;
+  }
+
   TermSpec spec;
-  ComponentStore* store = nullptr;
-  ComponentStore* marker = nullptr;
+  const ComponentStore* store = nullptr;
+  const ComponentStore* marker = nullptr;
   /// For a lookup among ancestors.
-  AncestorCache* cache = nullptr;
+  const AncestorCache* cache = nullptr;
   /// What a term that is not a component binds to.
-  void* service = nullptr;
+  const void* service = nullptr;
 };
 
 /// Where one term finds its component for the rows of one table.
@@ -47,15 +55,15 @@ struct Binding {
 
   Kind kind = Kind::kFixed;
   std::byte* address = nullptr;
-  Column* column = nullptr;
-  LinkColumn* links = nullptr;
+  const Column* column = nullptr;
+  const LinkColumn* links = nullptr;
   std::byte* const* base = nullptr;
   std::size_t stride = 0;
 };
 
 /// A table whose rows may match.
 struct Match {
-  Table* table = nullptr;
+  const Table* table = nullptr;
   std::vector<Binding> bindings = {};
   /// Whether every binding is `kFixed` or `kColumn`, and all rows match.
   bool settled = true;
@@ -65,22 +73,22 @@ struct Match {
 };
 
 /// Finds the tables that a list of terms may match. Systems, handlers and queries all use it.
-class Matcher {
+class Matcher final : TableListener {
  public:
   Matcher(Storage& storage, std::vector<Term> terms,
           std::function<bool(const Table&)> table_filter = {});
-
-  /// Must be called with every table that is created after the matcher.
-  void Consider(Table& table);
+  Matcher(const Matcher&) = delete;
+  Matcher& operator=(const Matcher&) = delete;
+  ~Matcher();
 
   Storage& GetStorage() const { return storage_; }
   std::span<const Term> Terms() const { return terms_; }
   bool HasMatches() const { return !matches_.empty(); }
-  /// Visits the matches whose tables have rows, in visiting order. Tables are never freed, so it
-  /// goes by whichever list is shorter: a world's history then costs its frames nothing.
+  /// Visits the matches whose tables have rows, in visiting order. It goes by whichever list
+  /// is shorter, so that empty tables cost a frame nothing.
   template <class Visit>
   void ForEachMatch(const Visit& visit) const {
-    const std::span<Table* const> occupied = storage_.tables.Occupied();
+    const std::span<const Table* const> occupied = storage_.GetTables().Occupied();
     const bool own_list = matches_.size() <= occupied.size();
     for (std::size_t i = 0; i < (own_list ? matches_.size() : occupied.size()); ++i) {
       const Match* match = own_list ? matches_[i] : MatchOf(occupied[i]->id);
@@ -105,6 +113,9 @@ class Matcher {
   }
 
  private:
+  void OnNewTable(const Table& table) override;
+  void OnDroppedTables(std::span<const Table* const> tables) override;
+  void ReleaseLinks(const Match& match);
   static Binding Bind(const Term& term, const Table& table);
   bool BindUnsettledRow(const Match& match, std::size_t row, bool any_hidden,
                         void** addresses) const;

@@ -4,24 +4,36 @@
 #include <utility>
 
 #include "matching/scanner.h"
-#include "world/world_state.h"
 
 namespace warren::detail {
 namespace {
 
 /// Null, after adding to `faults`, when the name does not mean one component.
-ComponentStore* ResolveName(WorldState& world, std::string_view name, Status& faults) {
+const ComponentStore* ResolveName(const Queries& world, std::string_view name, Status& faults) {
   const TypeInfo& id = TypeOf<EntityID>();
-  if (name == id.full_name || name == id.name) return &world.storage.components[kEntityIdComponent];
-  const Result<const TypeInfo*> type = world.schema.Resolve(name, TypeKind::kComponent);
-  if (type) return world.storage.components.Find((*type)->id);
+  if (name == id.full_name || name == id.name)
+    return &world.storage.Components()[kEntityIdComponent];
+  const Result<const TypeInfo*> type = world.context.schema.Resolve(name, TypeKind::kComponent);
+  if (type) return world.storage.Find((*type)->id);
   faults.Add(type);
   return nullptr;
 }
 
 }  // namespace
 
-Result<std::shared_ptr<QueryState>> QueryState::Create(WorldState& world,
+Queries::Place Queries::Add(std::vector<Term> terms,
+                            std::function<bool(const Table&)> table_filter) {
+  FreeDropped();
+  return matchers_.emplace(matchers_.end(), storage, std::move(terms), std::move(table_filter));
+}
+
+void Queries::Drop(Place place) {
+  const std::lock_guard lock(mutex_);
+  dropped_.splice(dropped_.end(), matchers_, place);
+  if (context.IsFree()) FreeDropped();
+}
+
+Result<std::shared_ptr<QueryState>> QueryState::Create(const std::shared_ptr<Queries>& world,
                                                        const QueryFilter& filter) {
   if (filter.terms_.size() > kMaxTerms) {
     return Error(Code::kTooManyTerms, "a query has ", filter.terms_.size(), " terms; the limit is ",
@@ -31,9 +43,9 @@ Result<std::shared_ptr<QueryState>> QueryState::Create(WorldState& world,
   std::vector<Term> terms;
   for (const QueryFilter::Term& wanted : filter.terms_) {
     const Source source = wanted.lookup.source_;
-    Term term = {{.role = wanted.role, .source = source}, ResolveName(world, wanted.name, faults)};
+    Term term = {{.role = wanted.role, .source = source}, ResolveName(*world, wanted.name, faults)};
     if (source == Source::kParentWith || source == Source::kUnder) {
-      term.marker = ResolveName(world, wanted.lookup.marker_, faults);
+      term.marker = ResolveName(*world, wanted.lookup.marker_, faults);
     }
     if (!faults) continue;
     term.spec.type = &term.store->type.Info();
@@ -44,50 +56,53 @@ Result<std::shared_ptr<QueryState>> QueryState::Create(WorldState& world,
   return std::make_shared<QueryState>(world, filter, std::move(terms));
 }
 
-QueryState::QueryState(WorldState& world, QueryFilter filter, std::vector<Term> terms)
-    : world_(&world), filter_(std::move(filter)) {
+QueryState::QueryState(const std::shared_ptr<Queries>& world, QueryFilter filter,
+                       std::vector<Term> terms)
+    : world_(world), filter_(std::move(filter)) {
   for (std::size_t i = 0; i < terms.size(); ++i) {
     if (terms[i].spec.role != Role::kExcluded) values_.push_back(i);
   }
-  matcher_ = std::make_unique<Matcher>(world.storage, terms, [this, terms](const Table& table) {
-    return AcceptsTable(table, terms);
-  });
-  world.queries.push_back(this);
+  // The matcher may outlive the query a little, and the predicates must not.
+  QueryFilter shape = filter_;
+  shape.predicates_.clear();
+  matcher_ = world->Add(
+      terms, [shape, terms](const Table& table) { return AcceptsTable(shape, table, terms); });
 }
 
 QueryState::~QueryState() {
-  if (world_ != nullptr) std::erase(world_->queries, this);
+  if (const std::shared_ptr<Queries> world = world_.lock()) world->Drop(matcher_);
 }
 
-void QueryState::Orphan() { world_ = nullptr; }
-
-bool QueryState::IsListedByOnly(const ComponentStore& store, std::span<const Term> terms) const {
+bool QueryState::IsListedByOnly(const QueryFilter& filter, const ComponentStore& store,
+                                std::span<const Term> terms) {
   for (std::size_t i = 0; i < terms.size(); ++i) {
-    if (filter_.terms_[i].only && terms[i].store == &store) return true;
+    if (filter.terms_[i].only && terms[i].store == &store) return true;
   }
   return store.id < kFirstSchemaComponent;
 }
 
-bool QueryState::AcceptsTable(const Table& table, const std::vector<Term>& terms) const {
-  for (std::size_t group = 1; group <= filter_.any_groups_; ++group) {
+bool QueryState::AcceptsTable(const QueryFilter& filter, const Table& table,
+                              std::span<const Term> terms) {
+  for (std::size_t group = 1; group <= filter.any_groups_; ++group) {
     bool possible = false;
     for (std::size_t i = 0; i < terms.size(); ++i) {
-      if (filter_.terms_[i].any_group != group) continue;
+      if (filter.terms_[i].any_group != group) continue;
       const ComponentStore& store = *terms[i].store;
       possible = possible || store.sparse || store.EnabledColumnIn(table.id) != nullptr;
     }
     if (!possible) return false;
   }
-  return !filter_.only_ ||
+  return !filter.only_ ||
          std::all_of(table.columns.begin(), table.columns.end(), [&](const Column& column) {
-           return !column.enabled || IsListedByOnly(*column.store, terms);
+           return !column.enabled || IsListedByOnly(filter, *column.store, terms);
          });
 }
 
 bool QueryState::HasOtherSparse(EntityIndex entity) const {
-  const auto stores = world_->storage.components.Sparse();
+  const auto stores = matcher_->GetStorage().Components().Sparse();
   return std::any_of(stores.begin(), stores.end(), [&](const ComponentStore* store) {
-    return store->FindVisible(entity) != nullptr && !IsListedByOnly(*store, matcher_->Terms());
+    return store->FindVisible(entity) != nullptr &&
+           !IsListedByOnly(filter_, *store, matcher_->Terms());
   });
 }
 
@@ -105,14 +120,15 @@ bool QueryState::AcceptsRow(const QueryRow& row) const {
 }
 
 void QueryState::ForEach(FunctionRef<void(const QueryRow&)> visit) {
-  if (world_ == nullptr) return;
-  if (world_->activity == Activity::kSystem) {
-    world_->Fail(
+  const std::shared_ptr<Queries> world = world_.lock();
+  if (!world) return;
+  if (world->context.CurrentActivity() == Activity::kSystem) {
+    world->context.Fail(
         Error(Code::kNotNow, "a cached query was used inside a system; use a Query input"));
     return;
   }
-  const ActivityScope scope(*world_, Activity::kCallback);
-  world_->storage.RepairLinks();
+  const ActivityScope scope(world->context, Activity::kCallback);
+  world->storage.RepairLinks();
   const bool filtered = filter_.any_groups_ != 0 || filter_.only_ || !filter_.predicates_.empty();
   std::vector<MatchRange> scratch;
   Batch batch;

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <list>
 #include <memory>
+#include <mutex>
 #include <vector>
 
+#include "base/context.h"
 #include "matching/matcher.h"
 #include "matching/visit_order.h"
 #include "warren/cached_query.h"
@@ -10,21 +13,40 @@
 
 namespace warren::detail {
 
-class WorldState;
+/// The matchers of a world's cached queries, which may outlive it or be dropped at any time.
+class Queries {
+ public:
+  using Place = std::list<Matcher>::iterator;
+
+  Queries(Context& world, Storage& store) : context(world), storage(store) {}
+
+  Place Add(std::vector<Term> terms, std::function<bool(const Table&)> table_filter);
+  /// Frees it now if that is safe, and otherwise at the next `FreeDropped`. Safe on any thread.
+  void Drop(Place place);
+  void FreeDropped() {
+    if (!dropped_.empty()) dropped_.clear();
+  }
+
+  Context& context;
+  Storage& storage;
+
+ private:
+  std::mutex mutex_;
+  std::list<Matcher> matchers_;
+  std::list<Matcher> dropped_;
+};
 
 /// What the copies of a `CachedQuery` share.
 class QueryState {
  public:
-  static Result<std::shared_ptr<QueryState>> Create(WorldState& world, const QueryFilter& filter);
+  static Result<std::shared_ptr<QueryState>> Create(const std::shared_ptr<Queries>& world,
+                                                    const QueryFilter& filter);
 
-  QueryState(WorldState& world, QueryFilter filter, std::vector<Term> terms);
+  QueryState(const std::shared_ptr<Queries>& world, QueryFilter filter, std::vector<Term> terms);
   QueryState(const QueryState&) = delete;
   QueryState& operator=(const QueryState&) = delete;
   ~QueryState();
 
-  void Consider(Table& table) { matcher_->Consider(table); }
-  /// Called when the world is destroyed first.
-  void Orphan();
   void ForEach(FunctionRef<void(const QueryRow&)> visit);
 
   /// The terms that rows carry, by position.
@@ -35,15 +57,17 @@ class QueryState {
   }
 
  private:
-  bool AcceptsTable(const Table& table, const std::vector<Term>& terms) const;
+  static bool AcceptsTable(const QueryFilter& filter, const Table& table,
+                           std::span<const Term> terms);
   bool AcceptsRow(const QueryRow& row) const;
   bool HasOtherSparse(EntityIndex entity) const;
-  bool IsListedByOnly(const ComponentStore& store, std::span<const Term> terms) const;
+  static bool IsListedByOnly(const QueryFilter& filter, const ComponentStore& store,
+                             std::span<const Term> terms);
   void* CellAt(std::size_t term, const Batch& batch, std::size_t row) const;
 
-  WorldState* world_;
+  std::weak_ptr<Queries> world_;
   QueryFilter filter_;
-  std::unique_ptr<Matcher> matcher_;
+  Queries::Place matcher_;
   std::vector<std::size_t> values_;
 };
 

@@ -13,11 +13,8 @@ std::byte* Bytes(void* address) { return static_cast<std::byte*>(address); }
 }  // namespace
 
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only the plans in use are written.
-Scanner::Scanner(const Matcher& matcher, const Match& match, bool single_rows)
-    : matcher_(matcher),
-      match_(match),
-      single_rows_(single_rows),
-      any_hidden_(matcher.AnyHidden()) {
+Scanner::Scanner(const Matcher& matcher, const Match& match)
+    : matcher_(matcher), match_(match), any_hidden_(matcher.AnyHidden()) {
   empty_ = match.dormant && !any_hidden_;
   if (any_hidden_ || empty_) return;
   const std::span<const Term> terms = matcher.Terms();
@@ -55,8 +52,10 @@ Scanner::Plan Scanner::PlanTerm(const Term& term, const Binding& binding) const 
     case Kind::kLinks:
       break;
   }
-  LinkColumn& column = *binding.links;
-  if (column.anchored == 0) return {Mode::kDirect, Bytes(column.links.data()), sizeof(void*)};
+  const LinkColumn& column = *binding.links;
+  // A batch's pointers are not const, but nothing writes through this one.
+  if (column.anchored == 0)
+    return {Mode::kDirect, Bytes(const_cast<void**>(column.links.data())), sizeof(void*)};
   void* first = column.links.front();
   if (IsAnchor(first) &&
       static_cast<std::size_t>(column.per_anchor[AnchorOf(first)]) == match_.table->LiveCount()) {
@@ -66,7 +65,7 @@ Scanner::Plan Scanner::PlanTerm(const Term& term, const Binding& binding) const 
 }
 
 void Scanner::Scan(std::size_t begin, std::size_t end, Batch& batch, Visit visit) const {
-  if (single_rows_ || any_hidden_) return ScanRows(begin, end, batch, visit);
+  if (any_hidden_) return ScanRows(begin, end, batch, visit);
   if (has_computed_ || (has_uniform_ && has_direct_) || !match_.table->holes.empty()) {
     return ScanChunks(begin, end, batch, visit);
   }

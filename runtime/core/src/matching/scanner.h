@@ -17,8 +17,7 @@ class Scanner {
   /// Called with a batch and its first row.
   using Visit = FunctionRef<void(const Batch&, std::size_t)>;
 
-  /// With `single_rows`, every batch has one row.
-  Scanner(const Matcher& matcher, const Match& match, bool single_rows = false);
+  Scanner(const Matcher& matcher, const Match& match);
 
   /// Whether it is already known that no row matches.
   bool Empty() const { return empty_; }
@@ -54,7 +53,6 @@ class Scanner {
   const Matcher& matcher_;
   const Match& match_;
   std::array<Plan, kMaxTerms> plans_;
-  bool single_rows_;
   bool any_hidden_;
   bool empty_ = false;
   bool has_uniform_ = false;

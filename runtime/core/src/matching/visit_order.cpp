@@ -26,7 +26,7 @@ void CollectHolders(const Matcher& matcher, const SparseSet& set, std::vector<Ma
   ranges.clear();
   if (set.Count() == 0) return;
   set.ForEachOwner([&](EntityIndex owner) {
-    const Location location = matcher.GetStorage().entities.LocationOf(owner);
+    const Location location = matcher.GetStorage().GetEntities().LocationOf(owner);
     if (const Match* match = matcher.MatchOf(location.Table())) {
       ranges.push_back({match, location.Row(), location.Row() + std::size_t{1}});
     }
@@ -55,7 +55,7 @@ void ForEachRange(const Matcher& matcher, bool parents_first, std::vector<MatchR
     matcher.ForEachMatch([&](const Match& match) { offer({&match, 0, match.table->size}); });
   }
   if (!deep_rows_wait) return;
-  for (const RowRange& rows : matcher.GetStorage().tables.DeepOrder()) {
+  for (const RowRange& rows : matcher.GetStorage().GetTables().DeepOrder()) {
     if (const Match* match = matcher.MatchOf(rows.table->id)) visit({match, rows.begin, rows.end});
   }
 }

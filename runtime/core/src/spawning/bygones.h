@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "spawning/lineage.h"
-#include "storage/entities.h"
+#include "store/entities.h"
 
 namespace warren::detail {
 
@@ -34,6 +34,10 @@ class Bygones {
   void Bury(const Origin& origin) { buried_.emplace(origin.spawn, origin.key); }
   bool IsBuried(const Origin& origin) const { return buried_.contains({origin.spawn, origin.key}); }
   std::vector<std::uint32_t> BuriedIn(std::uint32_t spawn) const;
+  /// Spawns and keys.
+  using Graves = std::set<std::pair<std::uint32_t, std::uint32_t>>;
+  const Graves& AllGraves() const { return buried_; }
+  void BuryAll(const Graves& graves) { buried_.insert(graves.begin(), graves.end()); }
   /// Forgets the spawns that have gone, when there may be many.
   void Sweep(const Entities& entities);
 
@@ -54,8 +58,7 @@ class Bygones {
   std::map<std::string, std::set<std::uint32_t>> by_template_;
   /// So that loading a save again adds nothing.
   std::map<Identity, std::uint32_t> keys_;
-  /// Spawns and keys.
-  std::set<std::pair<std::uint32_t, std::uint32_t>> buried_;
+  Graves buried_;
   std::size_t buried_after_sweep_ = 0;
 };
 

@@ -14,7 +14,9 @@ void Lineage::Adopt(const std::shared_ptr<Prefab>& prefab, const Succession& suc
     std::uint32_t& key = prefab->nodes[i].key;
     if (key == 0) key = NewKey();
     meanings_[key] = {prefab.get(), i};
+    history_ = MixHashes(history_, key);
   }
+  history_ = MixHashes(history_, TypeIdOf(prefab->source.name));
 }
 
 std::shared_ptr<Prefab> Lineage::Current(const std::string& name) const {

@@ -8,8 +8,14 @@
 
 #include "spawning/node_match.h"
 #include "spawning/prefab.h"
+#include "warren/detail/alignment.h"
+#include "warren/world_edit.h"
 
 namespace warren::detail {
+
+/// Set in the `spawn` of the entities that a module keeps. See `EditOptions::keeps`.
+inline constexpr std::uint32_t kKeptSpawn = 1U << 31U;
+inline bool IsKept(const Origin& origin) { return (origin.spawn & kKeptSpawn) != 0; }
 
 /// Gives each entity of each template a *key*, which outlives edits to the template.
 class Lineage {
@@ -42,14 +48,21 @@ class Lineage {
 
   /// The first of `count` numbers for `Origin::spawn`.
   std::uint32_t NextSpawn(std::uint32_t count = 1) {
-    if (count > Origin::kReplicaBit - spawns_) spawns_ = 0;
+    if (count > kKeptSpawn - spawns_) spawns_ = 0;
     return (spawns_ += count) - count;
   }
+  std::uint32_t SpawnCount() const { return spawns_; }
+  /// Equal in two worlds whose keys mean the same.
+  std::uint64_t Fingerprint() const { return MixHashes(history_, meanings_.size()); }
+
+  /// What the last edit that numbered a kept spawn was given.
+  EditOptions keeper;
 
  private:
   std::vector<Meaning> meanings_ = {{}};
   std::map<std::string, std::shared_ptr<Prefab>> current_;
   std::uint32_t spawns_ = 0;
+  std::uint64_t history_ = 0;
 };
 
 }  // namespace warren::detail

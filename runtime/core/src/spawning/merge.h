@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "lifecycle/editor.h"
 #include "spawning/patch_targets.h"
 #include "warren/template.h"
-#include "world/lifecycle.h"
 
 namespace warren::detail {
 
@@ -22,8 +22,12 @@ class StagedPatch {
     kBeingSpawned,
   };
 
-  StagedPatch(WorldState& world, const Patch& patch, Entity entity, Target target)
-      : world_(world), patch_(patch), entity_(entity), target_(target), targets_(world, patch) {}
+  StagedPatch(Editor& editor, Names& names, const Patch& patch, Entity entity, Target target)
+      : editor_(editor),
+        patch_(patch),
+        entity_(entity),
+        target_(target),
+        targets_(editor, names, patch) {}
 
   /// Finds every target and computes every value, changing nothing.
   Status Stage(std::span<const std::string> type_names);
@@ -33,7 +37,7 @@ class StagedPatch {
 
  private:
   struct ComponentEdit {
-    ComponentStore* store;
+    const ComponentStore* store;
     /// Whether the entity's present component goes, to be replaced by `values` if there are any.
     bool drops_old = false;
     std::vector<Value> values = {};
@@ -51,7 +55,7 @@ class StagedPatch {
   void CommitRemovals();
   void CommitValues(EntityEdit& edit, std::vector<Arrival>& arrivals);
 
-  WorldState& world_;
+  Editor& editor_;
   const Patch& patch_;
   Entity entity_;
   Target target_;
@@ -62,6 +66,6 @@ class StagedPatch {
 };
 
 /// Applies a template to a living entity, with its hooks and events.
-Status Merge(WorldState& world, const Template& source, Entity entity);
+Status Merge(Editor& editor, Names& names, const Template& source, Entity entity);
 
 }  // namespace warren::detail

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
+#include "lifecycle/editor.h"
 #include "warren/field_access.h"
-#include "world/world_state.h"
 
 namespace warren::detail {
 namespace {
 
-Status CheckType(const WorldState& world, TypeId id, TypeKind kind,
+Status CheckType(const Editor& editor, TypeId id, TypeKind kind,
                  std::span<const std::string> type_names) {
-  const TypeInfo* type = world.schema.Find(id);
+  const TypeInfo* type = editor.context.schema.Find(id);
   if (type != nullptr && type->kind == kind) return {};
   const auto name = std::find_if(type_names.begin(), type_names.end(),
                                  [&](const std::string& known) { return TypeIdOf(known) == id; });
@@ -20,22 +20,22 @@ Status CheckType(const WorldState& world, TypeId id, TypeKind kind,
                "; give it the module that declares the type");
 }
 
-Status CheckNode(const WorldState& world, const NodePatch& node, std::size_t index,
+Status CheckNode(const Editor& editor, const NodePatch& node, std::size_t index,
                  std::span<const std::string> type_names) {
   if (node.parent != NodePatch::kTop && node.parent >= index) {
     return Error(Code::kMalformedPatch, "node ", index, " comes before its parent");
   }
   for (const ComponentPatch& component : node.components) {
-    Status known = CheckType(world, component.type, TypeKind::kComponent, type_names);
+    Status known = CheckType(editor, component.type, TypeKind::kComponent, type_names);
     if (!known) return known;
-    const TypeInfo& type = *world.schema.Find(component.type);
+    const TypeInfo& type = *editor.context.schema.Find(component.type);
     if (component.values.size() > 1 && !type.multi) {
       return Error(Code::kMalformedPatch, "node ", index, " has ", component.values.size(), " of ",
                    type.full_name, ", which is not multi");
     }
   }
   for (const EventPatch& event : node.events) {
-    Status known = CheckType(world, event.type, TypeKind::kEvent, type_names);
+    Status known = CheckType(editor, event.type, TypeKind::kEvent, type_names);
     if (!known) return known;
   }
   return {};
@@ -43,22 +43,22 @@ Status CheckNode(const WorldState& world, const NodePatch& node, std::size_t ind
 
 }  // namespace
 
-Status CheckPatch(const WorldState& world, const Patch& patch,
+Status CheckPatch(const Editor& editor, const Patch& patch,
                   std::span<const std::string> type_names) {
-  const std::size_t limit = world.options.limits.max_template_entities;
+  const std::size_t limit = editor.context.options.limits.max_template_entities;
   if (patch.nodes.size() > limit) {
     return Error(Code::kTooManyEntities, "it has ", patch.nodes.size(), " entities; the limit is ",
                  limit);
   }
   for (std::size_t i = 0; i < patch.nodes.size(); ++i) {
-    Status status = CheckNode(world, patch.nodes[i], i, type_names);
+    Status status = CheckNode(editor, patch.nodes[i], i, type_names);
     if (!status) return status;
   }
   return {};
 }
 
-ComponentStore& StoreOf(const WorldState& world, const ComponentPatch& component) {
-  return *world.storage.components.Find(world.schema.Find(component.type)->id);
+const ComponentStore& StoreOf(const Editor& editor, const ComponentPatch& component) {
+  return *editor.storage.Find(editor.context.schema.Find(component.type)->id);
 }
 
 Diagnostic DanglingNodeReference(const TypeInfo& type) {
@@ -72,11 +72,11 @@ Result<Value> MakeIdentifier(const TypeInfo& type, std::string_view name) {
   return identifier;
 }
 
-bool NeedsIdentifier(const WorldState& world, const NodePatch& node) {
-  const TypeInfo* identifier = world.schema.Identifier();
+bool NeedsIdentifier(const Editor& editor, const NodePatch& node) {
+  const TypeInfo* identifier = editor.context.schema.Identifier();
   return identifier != nullptr && !node.name.empty() &&
          std::none_of(node.components.begin(), node.components.end(), [&](const auto& component) {
-           return world.schema.Find(component.type) == identifier;
+           return editor.context.schema.Find(component.type) == identifier;
          });
 }
 

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
+#include "lifecycle/editor.h"
 #include "warren/detail/name_path.h"
-#include "world/names.h"
-#include "world/world_state.h"
 
 namespace warren::detail {
 namespace {
@@ -18,14 +17,15 @@ Diagnostic MissingTarget(std::string_view relation, std::string_view name) {
 
 PatchTargets::~PatchTargets() {
   for (const Binding& binding : bindings_) {
-    if (binding.new_under) world_.storage.entities.ReleaseIfUnused(binding.entity);
+    if (binding.new_under) editor_.storage.ReleaseIfUnused(binding.entity);
   }
 }
 
 Status PatchTargets::Find(Entity start) {
+  names_.Settle();
   // Nested searches multiply, so their sum is bounded.
   const std::size_t limit =
-      world_.options.limits.max_template_entities + world_.storage.EntityCount();
+      editor_.context.options.limits.max_template_entities + editor_.storage.EntityCount();
   for (std::uint32_t node = 0; node < patch_.nodes.size(); ++node) {
     const std::uint32_t parent = patch_.nodes[node].parent;
     starts_.push_back(bindings_.size());
@@ -39,7 +39,7 @@ Status PatchTargets::Find(Entity start) {
       }
     }
     if (!status) return status;
-    if (bindings_.size() > limit || !world_.HasRoomFor(new_parents_.size())) {
+    if (bindings_.size() > limit || !editor_.storage.HasRoomFor(new_parents_.size())) {
       return Error(Code::kTooManyEntities, "the patch reaches more than ", limit, " entities");
     }
     for (std::size_t i = starts_.back(); i < bindings_.size() && patch_.nodes[node].remove; ++i) {
@@ -66,9 +66,9 @@ Status PatchTargets::Expand(std::uint32_t node, std::size_t from, Entity entity)
       return {};
     case NodeTarget::kChild:
     case NodeTarget::kChildOrNew: {
-      const std::vector<Entity>& named = FamilyOf(entity).by_name[patch.name];
-      if (patch.ordinal < named.size() && !removed_.contains(named[patch.ordinal])) {
-        bind(named[patch.ordinal]);
+      const Entity named = Named(entity, patch.name, patch.ordinal);
+      if (named && !removed_.contains(named)) {
+        bind(named);
       } else if (patch.target == NodeTarget::kChildOrNew) {
         AddNew(node, from, entity);
       } else {
@@ -79,8 +79,7 @@ Status PatchTargets::Expand(std::uint32_t node, std::size_t from, Entity entity)
     case NodeTarget::kDescendants:
       break;
   }
-  const bool is_path =
-      patch.name.find('/') != std::string::npos && FamilyOf(entity).by_name[patch.name].empty();
+  const bool is_path = patch.name.find('/') != std::string::npos && !Named(entity, patch.name, 0);
   std::vector<Entity> found;
   if (is_path) found = FollowPath(entity, patch.name);
   if (found.empty()) found = FindDescendants(entity, patch.name);
@@ -91,45 +90,51 @@ Status PatchTargets::Expand(std::uint32_t node, std::size_t from, Entity entity)
 
 void PatchTargets::AddNew(std::uint32_t node, std::size_t from, Entity parent) {
   Entity child;
-  world_.storage.entities.Allocate(&child, 1);
+  editor_.storage.Allocate(&child, 1);
   new_parents_.emplace(child, parent);
-  unlisted_[parent].push_back(bindings_.size());
+  Family& family = families_[parent];
+  const std::string& name = patch_.nodes[node].name;
+  family.added.push_back(bindings_.size());
+  family.by_name[name].added.push_back(child);
+  family.longest_added = std::max(family.longest_added, name.size());
   bindings_.push_back({node, child, from, parent});
 }
 
-PatchTargets::Family& PatchTargets::FamilyOf(Entity entity) {
-  const auto [entry, added] = families_.try_emplace(entity);
-  Family& family = entry->second;
-  const auto list = [&](const std::string& name, Entity child) {
-    family.children.emplace_back(name, child);
-    family.by_name[name].push_back(child);
-    family.longest_name = std::max(family.longest_name, name.size());
-  };
-  if (added) {
-    for (const Entity child : world_.api.Children(entity))
-      list(NameOf(world_, IndexOf(child)), child);
+Entity PatchTargets::Named(Entity parent, std::string_view name, std::size_t ordinal) {
+  const Entities& entities = editor_.storage.GetEntities();
+  Namesakes& named = families_[parent].by_name[std::string(name)];
+  if (ordinal >= named.existing.size() && !named.complete && entities.Exists(parent)) {
+    const std::size_t wanted = 2 * ordinal + 1;
+    named.existing = names_.Find(IndexOf(parent), name, wanted);
+    named.complete = named.existing.size() < wanted;
   }
-  if (const auto waiting = unlisted_.extract(entity)) {
-    for (const std::size_t i : waiting.mapped()) {
-      list(patch_.nodes[bindings_[i].node].name, bindings_[i].entity);
-    }
-  }
-  return family;
+  if (ordinal < named.existing.size()) return entities.HandleOf(named.existing[ordinal]);
+  ordinal -= named.existing.size();
+  return ordinal < named.added.size() ? named.added[ordinal] : Entity();
 }
 
 Entity PatchTargets::ParentOf(Entity entity) const {
   const auto found = new_parents_.find(entity);
-  return found != new_parents_.end() ? found->second : world_.api.Parent(entity);
+  return found != new_parents_.end() ? found->second : editor_.context.api.Parent(entity);
 }
 
 std::vector<Entity> PatchTargets::FindDescendants(Entity top, std::string_view name) {
   std::vector<Entity> found;
   std::vector<Entity> parents = {top};
+  const auto visit = [&](Entity child, std::string_view child_name) {
+    if (removed_.contains(child)) return;
+    if (child_name == name) found.push_back(child);
+    parents.push_back(child);
+  };
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (std::size_t i = 0; i < parents.size(); ++i) {
-    for (const auto& [child_name, child] : FamilyOf(parents[i]).children) {
-      if (removed_.contains(child)) continue;
-      if (child_name == name) found.push_back(child);
-      parents.push_back(child);
+    const Entity parent = parents[i];
+    for (const Entity child : editor_.context.api.Children(parent))
+      visit(child, names_.Of(IndexOf(child)));
+    const auto family = families_.find(parent);
+    if (family == families_.end()) continue;
+    for (const std::size_t added : family->second.added) {
+      visit(bindings_[added].entity, patch_.nodes[bindings_[added].node].name);
     }
   }
   return found;
@@ -144,18 +149,21 @@ std::vector<Entity> PatchTargets::FollowPath(Entity top, std::string_view path) 
       found.push_back(parent);
       continue;
     }
-    Family& family = FamilyOf(parent);
-    const auto is_kept = [&](Entity child) { return !removed_.contains(child); };
-    const std::string_view name = FirstName(rest, family.longest_name, [&](std::string_view each) {
-      const std::vector<Entity>& named = family.by_name[std::string(each)];
-      return std::any_of(named.begin(), named.end(), is_kept);
-    });
+    const bool exists = editor_.storage.GetEntities().Exists(parent);
+    const std::size_t longest =
+        std::max(families_[parent].longest_added, exists ? names_.Longest(IndexOf(parent)) : 0);
+    const std::string_view name =
+        FirstName(rest, longest, [&, under = parent](std::string_view each) {
+          std::size_t ordinal = 0;
+          while (removed_.contains(Named(under, each, ordinal))) ++ordinal;
+          return static_cast<bool>(Named(under, each, ordinal));
+        });
     if (name == ".") {
       ways.emplace_back(parent, AfterName(rest, name));
       continue;
     }
-    for (const Entity child : family.by_name[std::string(name)]) {
-      if (is_kept(child)) ways.emplace_back(child, AfterName(rest, name));
+    for (std::size_t ordinal = 0; const Entity child = Named(parent, name, ordinal); ++ordinal) {
+      if (!removed_.contains(child)) ways.emplace_back(child, AfterName(rest, name));
     }
   }
   return found;

@@ -7,12 +7,13 @@
 #include <unordered_set>
 #include <vector>
 
+#include "matching/names.h"
 #include "warren/patch.h"
 #include "warren/result.h"
 
 namespace warren::detail {
 
-class WorldState;
+class Editor;
 
 /// Finds the entities that the nodes of a patch stand for, without changing the world. Later nodes
 /// see the entities that earlier ones add, and not those that they remove.
@@ -29,7 +30,8 @@ class PatchTargets {
   };
   static constexpr std::size_t kNone = SIZE_MAX;
 
-  PatchTargets(WorldState& world, const Patch& patch) : world_(world), patch_(patch) {}
+  PatchTargets(Editor& editor, Names& names, const Patch& patch)
+      : editor_(editor), names_(names), patch_(patch) {}
   PatchTargets(const PatchTargets&) = delete;
   PatchTargets& operator=(const PatchTargets&) = delete;
   /// Releases the reserved handles that were not given an entity.
@@ -42,28 +44,35 @@ class PatchTargets {
   Entity Resolve(std::size_t binding, std::uint32_t node) const;
 
  private:
-  /// An entity's children, as they will be.
+  struct Namesakes {
+    /// The first of those that exist, and whether that is all.
+    std::vector<EntityIndex> existing;
+    bool complete = false;
+    std::vector<Entity> added;
+  };
+  /// What has been needed of an entity's children.
   struct Family {
-    std::vector<std::pair<std::string, Entity>> children;
-    std::unordered_map<std::string, std::vector<Entity>> by_name;
-    std::size_t longest_name = 0;
+    /// The bindings that add one.
+    std::vector<std::size_t> added;
+    std::unordered_map<std::string, Namesakes> by_name;
+    std::size_t longest_added = 0;
   };
 
   Status Expand(std::uint32_t node, std::size_t from, Entity entity);
   void AddNew(std::uint32_t node, std::size_t from, Entity parent);
-  Family& FamilyOf(Entity entity);
+  /// One of the children of that name, counting those that are removed; or null.
+  Entity Named(Entity parent, std::string_view name, std::size_t ordinal);
   Entity ParentOf(Entity entity) const;
   std::vector<Entity> FindDescendants(Entity top, std::string_view name);
   std::vector<Entity> FollowPath(Entity top, std::string_view path);
 
-  WorldState& world_;
+  Editor& editor_;
+  Names& names_;
   const Patch& patch_;
   std::vector<Binding> bindings_;
   /// Where each node's bindings start.
   std::vector<std::size_t> starts_;
   std::unordered_map<Entity, Family> families_;
-  /// The bindings that add a child to each entity whose family has not been needed yet.
-  std::unordered_map<Entity, std::vector<std::size_t>> unlisted_;
   std::unordered_map<Entity, Entity> new_parents_;
   std::unordered_set<Entity> removed_;
 };

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "lifecycle/editor.h"
 #include "spawning/patch_check.h"
 #include "spawning/spawn_plan.h"
 #include "spawning/template_values.h"
 #include "warren/detail/name_path.h"
 #include "warren/fields.h"
-#include "world/names.h"
-#include "world/world_state.h"
 
 namespace warren::detail {
 namespace {
@@ -25,15 +24,15 @@ Status ApplyChecked(const ValuePatch& patch, Value& value, std::size_t node_coun
   return status;
 }
 
-void AddPart(Prefab::Node& node, ComponentStore& store, std::vector<Value> instances) {
+void AddPart(Prefab::Node& node, const ComponentStore& store, std::vector<Value> instances) {
   node.parts.push_back({&store, std::move(instances), HasReferences(store.type.Info())});
 }
 
-Status DecodeComponents(const WorldState& world, const NodePatch& patch, std::size_t node_count,
+Status DecodeComponents(const Editor& editor, const NodePatch& patch, std::size_t node_count,
                         Prefab::Node& node) {
   Status status;
   for (const ComponentPatch& component : patch.components) {
-    ComponentStore& store = StoreOf(world, component);
+    const ComponentStore& store = StoreOf(editor, component);
     if (node.PartOf(store) != nullptr) {
       return Error(Code::kMalformedPatch, "one node has ", store.type.Info().full_name, " twice");
     }
@@ -51,32 +50,30 @@ Status DecodeComponents(const WorldState& world, const NodePatch& patch, std::si
   return status;
 }
 
-Status DecodeNode(WorldState& world, const NodePatch& patch, std::size_t node_count,
+Status DecodeNode(Editor& editor, const NodePatch& patch, std::size_t node_count,
                   Prefab::Node& node) {
-  Status status = DecodeComponents(world, patch, node_count, node);
-  if (NeedsIdentifier(world, patch)) {
-    const TypeInfo& type = *world.schema.Identifier();
+  Status status = DecodeComponents(editor, patch, node_count, node);
+  if (NeedsIdentifier(editor, patch)) {
+    const TypeInfo& type = *editor.context.schema.Identifier();
     Result<Value> identifier = MakeIdentifier(type, patch.name);
     if (!identifier) return identifier;
-    AddPart(node, *world.storage.components.Find(type.id), {*identifier});
+    AddPart(node, *editor.storage.Find(type.id), {*identifier});
   }
-  for (std::size_t i = 0; i < node.parts.size(); ++i) {
-    for (ComponentStore* needed : node.parts[i].store->needs) {
-      if (node.PartOf(*needed) == nullptr) AddPart(node, *needed, {Value(needed->type.Info())});
+  for (std::size_t i = 0, count = node.parts.size(); i < count; ++i) {
+    for (const TypeInfo* type : editor.context.schema.NeedsOf(node.parts[i].store->type.Info())) {
+      const ComponentStore* needed = editor.storage.Find(type->id);
+      if (needed != nullptr && node.PartOf(*needed) == nullptr)
+        AddPart(node, *needed, {Value(*type)});
     }
   }
   for (const EventPatch& event : patch.events) {
-    status.Add(ApplyChecked(event.value, node.events.emplace_back(*world.schema.Find(event.type)),
+    status.Add(ApplyChecked(event.value,
+                            node.events.emplace_back(*editor.context.schema.Find(event.type)),
                             node_count));
   }
 
   std::sort(node.parts.begin(), node.parts.end(),
             [](const Prefab::Part& a, const Prefab::Part& b) { return a.store->id < b.store->id; });
-  std::vector<Shape::Entry> entries = {Shape::MakeEntry(kEntityIdComponent, true)};
-  for (const Prefab::Part& part : node.parts) {
-    if (!part.store->sparse) entries.push_back(Shape::MakeEntry(part.store->id, true));
-  }
-  node.shape = &world.storage.tables.ShapeOf(entries);
   return status;
 }
 
@@ -91,11 +88,11 @@ const Prefab::Part* Prefab::Node::PartOf(const ComponentStore& store) const {
 Prefab::Prefab(Template compiled) : source(std::move(compiled)) {}
 Prefab::~Prefab() = default;
 
-Result<std::unique_ptr<Prefab>> Prefab::Compile(WorldState& world, Template source) {
+Result<std::unique_ptr<Prefab>> Prefab::Compile(Editor& editor, Template source) {
   auto prefab = std::make_unique<Prefab>(std::move(source));
   const std::vector<NodePatch>& patches = prefab->source.patch.nodes;
-  Status status = CheckPatch(world, prefab->source.patch, prefab->source.type_names);
-  if (status) status = CheckRecordedTypes(prefab->source, world.schema);
+  Status status = CheckPatch(editor, prefab->source.patch, prefab->source.type_names);
+  if (status) status = CheckRecordedTypes(prefab->source, editor.context.schema);
   const bool spawnable = std::all_of(patches.begin(), patches.end(), [](const NodePatch& node) {
     return node.target == NodeTarget::kNew && !node.remove;
   });
@@ -109,11 +106,11 @@ Result<std::unique_ptr<Prefab>> Prefab::Compile(WorldState& world, Template sour
   if (status && spawnable) prefab->nodes.resize(patches.size());
   for (std::uint32_t i = 0; i < prefab->nodes.size() && status; ++i) {
     Node& node = prefab->nodes[i];
-    status = DecodeNode(world, patches[i], patches.size(), node);
+    status = DecodeNode(editor, patches[i], patches.size(), node);
     prefab->Link(i);
     prefab->has_events = prefab->has_events || !node.events.empty();
     for (const Part& part : node.parts) {
-      std::vector<ComponentStore*>& stores = prefab->stores;
+      std::vector<const ComponentStore*>& stores = prefab->stores;
       if (std::find(stores.begin(), stores.end(), part.store) == stores.end()) {
         stores.push_back(part.store);
       }

@@ -6,19 +6,19 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/component_store.h"
+#include "store/component_store.h"
 #include "warren/template.h"
 
 namespace warren::detail {
 
-class WorldState;
-struct SpawnPlan;
+class Editor;
+class SpawnPlan;
 
 /// A template, decoded once for one world so that spawning it only copies.
 struct Prefab {
   /// One component of one node. Its references to nodes are still node numbers.
   struct Part {
-    ComponentStore* store;
+    const ComponentStore* store;
     std::vector<Value> instances;
     bool has_references;
   };
@@ -30,7 +30,6 @@ struct Prefab {
     std::uint32_t key = 0;
     /// Whether only an earlier version of the template had the node.
     bool bygone = false;
-    Shape* shape = nullptr;
     /// In the order of their ids.
     std::vector<Part> parts = {};
     std::vector<Value> events = {};
@@ -38,7 +37,7 @@ struct Prefab {
     const Part* PartOf(const ComponentStore& store) const;
   };
 
-  static Result<std::unique_ptr<Prefab>> Compile(WorldState& world, Template source);
+  static Result<std::unique_ptr<Prefab>> Compile(Editor& editor, Template source);
 
   explicit Prefab(Template compiled);
   ~Prefab();
@@ -56,9 +55,9 @@ struct Prefab {
   std::vector<Node> nodes;
   std::vector<std::uint32_t> tops;
   /// Every component that a node has.
-  std::vector<ComponentStore*> stores;
+  std::vector<const ComponentStore*> stores;
   bool has_events = false;
-  /// By the depth of the top nodes, made when first needed.
+  /// By the depth of the parent's table, made when first needed.
   std::array<std::unique_ptr<SpawnPlan>, kDepthCap + 1> plans;
 };
 

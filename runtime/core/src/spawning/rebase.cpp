@@ -6,16 +6,17 @@
 #include <unordered_set>
 #include <utility>
 
+#include "lifecycle/editor.h"
 #include "spawning/template_values.h"
 #include "warren/detail/alignment.h"
 #include "warren/fields.h"
-#include "world/world_state.h"
 
 namespace warren::detail {
 
-Rebase::Rebase(WorldState& world, const Prefab& before, const Prefab& after, const NodeMatch& match,
-               Occasion occasion)
-    : world_(world),
+Rebase::Rebase(Editor& editor, const TemplateLibrary& templates, const Prefab& before,
+               const Prefab& after, const NodeMatch& match, Occasion occasion)
+    : editor_(editor),
+      templates_(templates),
       before_(before),
       after_(after),
       occasion_(occasion),
@@ -68,10 +69,11 @@ void Rebase::AddEdit(std::uint32_t number, const Prefab::Part* before, const Pre
 
 void Rebase::Apply(std::span<const Member> members, std::vector<Arrival>& arrivals, bool part,
                    const Spared* spared) {
-  Entities& entities = world_.storage.entities;
+  const Entities& entities = editor_.storage.GetEntities();
   const Origin origin = entities.OriginOf(members.front().entity);
-  replicas_ = origin.IsReplica();
+  kept_ = IsKept(origin);
   spared_ = spared;
+  const Editor::Unannounced scope(editor_, occasion_ == Occasion::kLoad);
   old_handles_.assign(new_numbers_.size(), {});
   handles_.assign(old_numbers_.size(), {});
   for (const auto& [entity, number] : members) {
@@ -79,7 +81,7 @@ void Rebase::Apply(std::span<const Member> members, std::vector<Arrival>& arriva
     if (new_numbers_[number] != 0) handles_[new_numbers_[number]] = old_handles_[number];
   }
   created_.assign(handles_.size(), false);
-  if (!replicas_) {
+  if (!kept_) {
     const EntityIndex top_parent = part ? 0 : entities.ParentOf(FirstTop());
     for (const std::uint32_t number : reordered_) {
       number != 0 ? Reorder(number) : ReorderTops(top_parent);
@@ -109,7 +111,7 @@ bool Rebase::IsSpared(EntityIndex entity, const TypeInfo* type) const {
          (type == nullptr || found->second == type);
 }
 
-Result<Spawns> FindSpawns(WorldState& world, std::span<Rebase> rebases) {
+Result<Spawns> FindSpawns(Editor& editor, std::span<Rebase> rebases) {
   // By key, a rebase and the node's number in its old version.
   std::unordered_map<std::uint32_t, std::pair<Rebase*, std::uint32_t>> nodes;
   for (Rebase& rebase : rebases) {
@@ -122,7 +124,7 @@ Result<Spawns> FindSpawns(WorldState& world, std::span<Rebase> rebases) {
 
   // In the order of the tree, so that nothing depends on handles.
   std::map<std::pair<const Rebase*, std::uint32_t>, std::size_t> index_of;
-  const Entities& entities = world.storage.entities;
+  const Entities& entities = editor.storage.GetEntities();
   std::size_t added = 0;
   for (EntityIndex entity = kRootIndex; entity != 0; entity = entities.Next(entity, kRootIndex)) {
     const Origin& origin = entities.OriginOf(entity);
@@ -132,11 +134,11 @@ Result<Spawns> FindSpawns(WorldState& world, std::span<Rebase> rebases) {
     const auto [entry, first] = index_of.emplace(std::pair(rebase, origin.spawn), spawns.size());
     if (first) {
       spawns.emplace_back().first = rebase;
-      added += origin.IsReplica() ? 0 : rebase->AddedCount();
+      added += IsKept(origin) ? 0 : rebase->AddedCount();
     }
     spawns[entry->second].second.push_back({entity, number});
   }
-  if (!world.HasRoomFor(added)) return world.RefuseMoreEntities();
+  if (!editor.storage.HasRoomFor(added)) return editor.context.RefuseMoreEntities();
   return spawns;
 }
 

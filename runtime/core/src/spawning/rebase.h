@@ -6,9 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "lifecycle/editor.h"
 #include "spawning/node_match.h"
 #include "spawning/prefab.h"
-#include "world/lifecycle.h"
+#include "spawning/template_library.h"
 
 namespace warren::detail {
 
@@ -32,8 +33,8 @@ class Rebase {
   using Spared = std::set<std::pair<EntityIndex, const TypeInfo*>>;
 
   /// Both have nodes, and outlive this. `after` has its keys by the time of `Apply`.
-  Rebase(WorldState& world, const Prefab& before, const Prefab& after, const NodeMatch& match,
-         Occasion occasion);
+  Rebase(Editor& editor, const TemplateLibrary& templates, const Prefab& before,
+         const Prefab& after, const NodeMatch& match, Occasion occasion);
 
   const Prefab& Before() const { return before_; }
   bool ChangesAnything() const {
@@ -63,7 +64,7 @@ class Rebase {
 
   void FindEdits(std::uint32_t old_number, std::uint32_t number);
   void AddEdit(std::uint32_t number, const Prefab::Part* before, const Prefab::Part* after);
-  /// A server alone says which replicated components a replica has, and when it ends.
+  /// Whether it is of a component that no module keeps in the current spawn.
   bool Reaches(const Edit& edit) const;
   /// For these, the node number 0 stands for whatever is above the top nodes.
   bool IsReordered(std::uint32_t number) const;
@@ -103,11 +104,11 @@ class Rebase {
   bool SortInstances(EntityIndex entity, const Edit& edit, std::span<Arrival> arrivals);
   /// For each of an old part's instances, where the entity has it, or `kUnpaired`.
   std::vector<std::size_t> Locate(void* cell, const Prefab::Part& part) const;
-  void RemoveFrom(EntityIndex entity, ComponentStore& store, std::span<const std::size_t> indices);
   void Populate(std::uint32_t number, std::vector<Arrival>& arrivals);
   void Update(EntityIndex entity, std::span<Edit> edits, std::vector<Arrival>& arrivals);
 
-  WorldState& world_;
+  Editor& editor_;
+  const TemplateLibrary& templates_;
   const Prefab& before_;
   const Prefab& after_;
   Occasion occasion_;
@@ -124,8 +125,8 @@ class Rebase {
   std::size_t added_ = 0;
   bool any_moved_ = false;
 
-  /// Whether the current spawn is of replicas.
-  bool replicas_ = false;
+  /// Whether a module keeps the current spawn.
+  bool kept_ = false;
   const Spared* spared_ = nullptr;
   /// The current spawn's entities, by old and by new node number.
   std::vector<Entity> old_handles_;
@@ -138,6 +139,6 @@ using Spawns = std::vector<std::pair<Rebase*, std::vector<Rebase::Member>>>;
 
 /// The world's spawns that the rebases change, whose old versions are the current templates. Fails
 /// when the world has no room for the entities that they add.
-Result<Spawns> FindSpawns(WorldState& world, std::span<Rebase> rebases);
+Result<Spawns> FindSpawns(Editor& editor, std::span<Rebase> rebases);
 
 }  // namespace warren::detail

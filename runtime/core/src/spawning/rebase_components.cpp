@@ -3,20 +3,20 @@
 #include <algorithm>
 #include <numeric>
 
+#include "lifecycle/editor.h"
 #include "spawning/rebase.h"
 #include "spawning/template_values.h"
 #include "warren/components.warren.h"
 #include "warren/detail/alignment.h"
 #include "warren/detail/live_values.h"
 #include "warren/fields.h"
-#include "world/structure.h"
-#include "world/world_state.h"
 
 namespace warren::detail {
 
 bool Rebase::Reaches(const Edit& edit) const {
   const TypeInfo& type = (edit.after != nullptr ? edit.after : edit.before)->store->type.Info();
-  return !replicas_ || (!type.replicate && &type != &TypeOf<Lifetime>());
+  const auto keeps = templates_.lineage.keeper.keeps;
+  return !kept_ || keeps == nullptr || !keeps(type);
 }
 
 Value Rebase::Bound(const Value& value, std::span<const Entity> handles) {
@@ -34,7 +34,7 @@ Value Rebase::BoundLike(const Value& value, View live) const {
     const Entity counterpart = next < held.size() ? held[next++] : Entity();
     if (!IsNodeReference(reference)) return reference;
     const Entity handle = old_handles_[reference.Bits()];
-    return handle || world_.storage.entities.Exists(counterpart) ? handle : counterpart;
+    return handle || editor_.storage.GetEntities().Exists(counterpart) ? handle : counterpart;
   });
   return bound;
 }
@@ -42,8 +42,7 @@ Value Rebase::BoundLike(const Value& value, View live) const {
 bool Rebase::IsUntouched(EntityIndex entity, ConstView live, ConstView spawned) const {
   // A matrix that is computed from a transform changes without any play.
   if (live.type == &TypeOf<MatrixComponent>()) {
-    const ComponentStore& transforms =
-        *world_.storage.components.Find(TypeOf<TransformComponent>().id);
+    const ComponentStore& transforms = *editor_.storage.Find(TypeOf<TransformComponent>().id);
     if (transforms.Find(entity) != nullptr) return true;
   }
   return EqualWhenStored(live, spawned) && !IsSpared(entity, live.type);
@@ -58,17 +57,6 @@ bool Rebase::IsUntouched(EntityIndex entity, const Prefab::Part& part) const {
     if (!IsUntouched(entity, live, Bound(part.instances[i], old_handles_))) return false;
   }
   return true;
-}
-
-void Rebase::RemoveFrom(EntityIndex entity, ComponentStore& store,
-                        std::span<const std::size_t> indices) {
-  if (occasion_ == Occasion::kReload) return RemoveInstances(world_, entity, store, indices);
-  void* cell = store.Find(entity);
-  if (indices.size() != store.type.InstanceCount(cell)) {
-    return store.type.EraseInstances(*static_cast<MultiList*>(cell), indices);
-  }
-  world_.lifetimes.Forget(store.entities.HandleOf(entity), store);
-  world_.storage.Detach(entity, store);
 }
 
 std::vector<std::size_t> Rebase::Locate(void* cell, const Prefab::Part& part) const {
@@ -86,8 +74,9 @@ std::vector<std::size_t> Rebase::Locate(void* cell, const Prefab::Part& part) co
 bool Rebase::IsStillNeeded(EntityIndex entity, const Edit& edit) const {
   const Prefab::Node& old_node = before_.nodes[old_numbers_[edit.number] - 1];
   bool needed = false;
-  world_.storage.ForEachComponent(entity, [&](const ComponentStore& other, void* /*cell*/) {
-    if (std::count(other.needs.begin(), other.needs.end(), edit.before->store) == 0) return;
+  editor_.storage.ForEachComponent(entity, [&](const ComponentStore& other, void* /*cell*/) {
+    const auto needs = editor_.context.schema.NeedsOf(other.type.Info());
+    if (std::count(needs.begin(), needs.end(), &edit.before->store->type.Info()) == 0) return;
     // If the template had that one too, it has dropped both.
     const Prefab::Part* part = old_node.PartOf(other);
     needed |= part == nullptr || (occasion_ == Occasion::kLoad && !IsUntouched(entity, *part));
@@ -99,7 +88,7 @@ bool Rebase::Follow(EntityIndex entity, Edit& edit) {
   edit.places.assign(edit.after != nullptr ? edit.after->instances.size() : 0, kUnpaired);
   void* cell = edit.before != nullptr ? edit.before->store->Find(entity) : nullptr;
   if (cell == nullptr || (edit.after == nullptr && IsStillNeeded(entity, edit))) return false;
-  ComponentStore& store = *edit.before->store;
+  const ComponentStore& store = *edit.before->store;
   const bool reload = occasion_ == Occasion::kReload;
   const std::vector<std::size_t> places = Locate(cell, *edit.before);
   bool written = false;
@@ -116,10 +105,10 @@ bool Rebase::Follow(EntityIndex entity, Edit& edit) {
       dropped.push_back(places[i]);
     }
   }
-  if (written && reload) world_.lifecycle.NoteWrite(entity, store);
+  if (written) editor_.NoteWrite(entity, store);
   if (dropped.empty()) return written;
   std::sort(dropped.begin(), dropped.end());
-  RemoveFrom(entity, store, dropped);
+  editor_.RemoveInstances(entity, store, dropped);
   for (std::size_t& place : edit.places) {
     if (place == kUnpaired) continue;
     place -= std::lower_bound(dropped.begin(), dropped.end(), place) - dropped.begin();
@@ -129,7 +118,7 @@ bool Rebase::Follow(EntityIndex entity, Edit& edit) {
 
 bool Rebase::Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arrivals) {
   if (edit.added.empty()) return false;
-  ComponentStore& store = *edit.after->store;
+  const ComponentStore& store = *edit.after->store;
   const void* cell = store.Find(entity);
   // What play has removed stays away, and what it has added stays as it is.
   const bool had_some = edit.added.size() < edit.places.size();
@@ -141,7 +130,7 @@ bool Rebase::Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arriva
   std::size_t count = cell != nullptr ? store.type.InstanceCount(cell) : 0;
   const auto handle_of = [&](std::size_t target) { return handles_[target]; };
   for (const std::size_t instance : edit.added) {
-    PlacePart(world_, entity, *edit.after, instance, handle_of, arrivals);
+    PlacePart(editor_, entity, *edit.after, instance, handle_of, arrivals);
     edit.places[instance] = count++;
   }
   return true;
@@ -152,7 +141,7 @@ bool Rebase::SortInstances(EntityIndex entity, const Edit& edit, std::span<Arriv
   std::vector<std::size_t> places = edit.places;
   std::erase(places, kUnpaired);
   if (std::is_sorted(places.begin(), places.end())) return false;
-  ComponentStore& store = *edit.after->store;
+  const ComponentStore& store = *edit.after->store;
   auto* list = static_cast<MultiList*>(store.Find(entity));
   // Instances that were ignored in this frame have been moved behind the new ones.
   if (list->visible != list->size) return false;
@@ -165,7 +154,7 @@ bool Rebase::SortInstances(EntityIndex entity, const Edit& edit, std::span<Arriv
   for (Arrival& arrival : arrivals) {
     if (arrival.store == &store) arrival.instance = destinations[arrival.instance];
   }
-  if (occasion_ == Occasion::kReload) world_.lifecycle.NoteWrite(entity, store);
+  editor_.NoteWrite(entity, store);
   return true;
 }
 
@@ -173,11 +162,11 @@ void Rebase::Populate(std::uint32_t number, std::vector<Arrival>& arrivals) {
   const Prefab::Node& node = after_.nodes[number - 1];
   const auto handle_of = [&](std::size_t target) { return handles_[target]; };
   for (const Prefab::Part& part : node.parts) {
-    PlacePart(world_, IndexOf(handles_[number]), part, handle_of, arrivals);
+    PlacePart(editor_, IndexOf(handles_[number]), part, handle_of, arrivals);
   }
   if (occasion_ != Occasion::kReload) return;
   for (const Value& event : node.events) {
-    world_.initializers.Push(handles_[number], Bound(event, handles_));
+    editor_.queues.initializers.Push(handles_[number], Bound(event, handles_));
   }
 }
 
@@ -185,7 +174,7 @@ void Rebase::Update(EntityIndex entity, std::span<Edit> edits, std::vector<Arriv
   bool changed = false;
   for (Edit& edit : edits) changed |= Reaches(edit) && Follow(entity, edit);
   const std::size_t earlier = arrivals.size();
-  world_.lifecycle.Collect(entity, true, arrivals);
+  editor_.hooks.Collect(entity, true, arrivals);
   for (Edit& edit : edits) {
     if (!Reaches(edit)) continue;
     changed |= Extend(entity, edit, arrivals);

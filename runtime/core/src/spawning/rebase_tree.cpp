@@ -4,8 +4,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include "lifecycle/editor.h"
 #include "spawning/rebase.h"
-#include "world/world_state.h"
 
 namespace warren::detail {
 
@@ -23,23 +23,24 @@ std::vector<EntityIndex> Rebase::StillUnder(std::uint32_t number, EntityIndex pa
   std::vector<EntityIndex> own;
   for (const std::uint32_t child : after_.ChildrenOf(number)) {
     const EntityIndex entity = IndexOf(handles_[child]);
-    if (entity != 0 && world_.storage.entities.ParentOf(entity) == parent) own.push_back(entity);
+    if (entity != 0 && editor_.storage.GetEntities().ParentOf(entity) == parent)
+      own.push_back(entity);
   }
   return own;
 }
 
 void Rebase::ReorderTops(EntityIndex parent) {
   // They close ranks instead of trading places, since their parent may hold any number of spawns.
-  Entities& entities = world_.storage.entities;
+  const Entities& entities = editor_.storage.GetEntities();
   const std::vector<EntityIndex> own = StillUnder(0, parent);
   for (std::size_t i = 1; i < own.size(); ++i) {
-    entities.Unlink(own[i]);
-    entities.Link(own[i], parent, entities.LinksOf(own[i - 1]).next);
+    const EntityIndex before = entities.LinksOf(own[i - 1]).next;
+    if (before != own[i]) editor_.storage.SetParent(own[i], parent, before);
   }
 }
 
 void Rebase::Reorder(std::uint32_t number) {
-  const Entities& entities = world_.storage.entities;
+  const Entities& entities = editor_.storage.GetEntities();
   const EntityIndex parent = IndexOf(handles_[number]);
   if (parent == 0) return;
   const std::vector<EntityIndex> own = StillUnder(number, parent);
@@ -51,7 +52,7 @@ void Rebase::Reorder(std::uint32_t number) {
        child = entities.LinksOf(child).next) {
     order.push_back(is_own.contains(child) ? *next++ : child);
   }
-  for (const EntityIndex child : order) world_.storage.SetParent(child, parent);
+  for (const EntityIndex child : order) editor_.storage.SetParent(child, parent);
 }
 
 EntityIndex Rebase::FirstTop() const {
@@ -65,7 +66,7 @@ EntityIndex Rebase::StartOfTops(EntityIndex parent) const {
   const std::vector<EntityIndex> own = StillUnder(0, parent);
   if (!own.empty()) return own.front();
   const EntityIndex first = FirstTop();
-  return first != 0 && world_.storage.entities.ParentOf(first) == parent ? first : 0;
+  return first != 0 && editor_.storage.GetEntities().ParentOf(first) == parent ? first : 0;
 }
 
 bool Rebase::HasMoved(std::uint32_t number) const {
@@ -75,7 +76,7 @@ bool Rebase::HasMoved(std::uint32_t number) const {
 }
 
 bool Rebase::CanFollowMove(std::uint32_t number, EntityIndex parent, EntityIndex top_parent) const {
-  const Entities& entities = world_.storage.entities;
+  const Entities& entities = editor_.storage.GetEntities();
   const EntityIndex entity = IndexOf(handles_[number]);
   const std::uint32_t old_parent = before_.nodes[old_numbers_[number] - 1].links.parent;
   if (entity == 0 || entities.ParentOf(entity) !=
@@ -90,11 +91,11 @@ bool Rebase::IsNew(std::uint32_t number, std::uint32_t spawn) const {
   if (old_numbers_[number] == 0) return true;
   const Prefab::Node& old_node = before_.nodes[old_numbers_[number] - 1];
   return old_node.bygone && !handles_[number] &&
-         !world_.templates.bygones.IsBuried({old_node.key, spawn});
+         !templates_.bygones.IsBuried({old_node.key, spawn});
 }
 
 void Rebase::CreateAndMove(std::uint32_t spawn, EntityIndex top_parent) {
-  Entities& entities = world_.storage.entities;
+  const Entities& entities = editor_.storage.GetEntities();
   // By node number, the last of its children so far that is still under it; 0 is for the top.
   std::vector<EntityIndex> last_child(handles_.size());
   for (std::uint32_t number = 1; number < handles_.size(); ++number) {
@@ -109,17 +110,13 @@ void Rebase::CreateAndMove(std::uint32_t spawn, EntityIndex top_parent) {
     };
     if (parent != 0 && IsNew(number, spawn)) {
       created_[number] = true;
-      const EntityIndex before = next_sibling();
-      entities.Allocate(&handles_[number], 1);
-      world_.storage.Create(handles_[number], parent, before);
-      entities.OriginOf(IndexOf(handles_[number])) = {node.key, spawn};
+      handles_[number] = editor_.CreateBefore(parent, next_sibling());
+      editor_.storage.SetOrigin(IndexOf(handles_[number]), {node.key, spawn});
     } else if (parent != 0 && handles_[number] && HasMoved(number) &&
                CanFollowMove(number, parent, top_parent)) {
       const EntityIndex before = next_sibling();
       const EntityIndex moved = IndexOf(handles_[number]);
-      world_.storage.SetParent(moved, parent);
-      entities.Unlink(moved);
-      entities.Link(moved, parent, before != moved ? before : 0);
+      editor_.storage.SetParent(moved, parent, before != moved ? before : 0);
     }
     const EntityIndex entity = IndexOf(handles_[number]);
     if (entity != 0 && entities.ParentOf(entity) == parent) previous = entity;
@@ -127,32 +124,32 @@ void Rebase::CreateAndMove(std::uint32_t spawn, EntityIndex top_parent) {
 }
 
 bool Rebase::IsUntouched(EntityIndex entity, const Prefab::Node& node) const {
-  const Entities& entities = world_.storage.entities;
+  const Entities& entities = editor_.storage.GetEntities();
   const bool moved = node.links.parent != 0 &&
                      entities.ParentOf(entity) != IndexOf(old_handles_[node.links.parent]);
   std::size_t count = 0;
-  world_.storage.ForEachComponent(entity, [&](const ComponentStore&, void*) { ++count; });
+  editor_.storage.ForEachComponent(entity, [&](const ComponentStore&, void*) { ++count; });
   return !moved && !entities.HasChildren(entity) && count == node.parts.size() &&
          std::all_of(node.parts.begin(), node.parts.end(),
                      [&](const Prefab::Part& part) { return IsUntouched(entity, part); });
 }
 
 void Rebase::RemoveDropped() {
-  Storage& storage = world_.storage;
+  Storage& storage = editor_.storage;
   for (const std::uint32_t number : dropped_) {
     const EntityIndex entity = IndexOf(old_handles_[number]);
     if (entity == 0 || entity == kRootIndex) continue;
     if (occasion_ == Occasion::kLoad) {
       if (!IsSpared(entity, nullptr) && IsUntouched(entity, before_.nodes[number - 1])) {
-        storage.Destroy(entity);
+        editor_.Destroy(entity);
       }
       continue;
     }
     // What play has put under it is not the template's to take away.
-    while (const EntityIndex child = storage.entities.LinksOf(entity).first_child) {
-      storage.SetParent(child, storage.entities.ParentOf(entity));
+    while (const EntityIndex child = storage.GetEntities().LinksOf(entity).first_child) {
+      storage.SetParent(child, storage.GetEntities().ParentOf(entity));
     }
-    world_.destruction.DestroyNow(entity);
+    editor_.Destroy(entity);
   }
 }
 

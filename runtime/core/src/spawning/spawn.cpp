@@ -2,41 +2,42 @@
 
 #include <algorithm>
 
+#include "lifecycle/editor.h"
 #include "spawning/merge.h"
 #include "spawning/patch_check.h"
 #include "spawning/spawn_plan.h"
 #include "spawning/template_values.h"
-#include "world/structure.h"
-#include "world/world_state.h"
 
 namespace warren::detail {
 namespace {
 
 SpawnPlan& PlanFor(Storage& storage, Prefab& prefab, EntityIndex parent) {
-  const std::uint32_t depth = std::min(storage.tables.Of(parent).depth + 1, kDepthCap);
+  const std::uint32_t depth = storage.GetTables().Of(parent).depth;
   std::unique_ptr<SpawnPlan>& plan = prefab.plans[depth];
-  if (!plan || plan->link_version != storage.link_version) {
+  if (!plan || !plan->IsCurrent(storage)) {
     plan = std::make_unique<SpawnPlan>(storage, prefab, depth);
   }
   return *plan;
 }
 
-void RunHooks(WorldState& world, const Prefab& prefab, std::span<const Entity> handles) {
-  std::vector<Arrival>& arrivals = world.lifecycle.NewArrivals();
+void RunHooks(Editor& editor, const Prefab& prefab, std::span<const Entity> handles) {
+  std::vector<Arrival>& arrivals = editor.hooks.NewArrivals();
   for (const std::uint32_t node : prefab.tops) {
     const EntityIndex top = IndexOf(handles[node + 1]);
-    for (EntityIndex entity = top; entity != 0; entity = world.storage.entities.Next(entity, top)) {
-      world.lifecycle.Collect(entity, false, arrivals);
+    for (EntityIndex entity = top; entity != 0;
+         entity = editor.storage.GetEntities().Next(entity, top)) {
+      editor.hooks.Collect(entity, false, arrivals);
     }
   }
-  world.lifecycle.Welcome(arrivals, LoadReason::kSpawn);
+  editor.hooks.Welcome(arrivals, LoadReason::kSpawn);
 }
 
-void QueueEvents(WorldState& world, const Prefab& prefab, std::span<const Entity> handles) {
+void QueueEvents(Editor& editor, const Prefab& prefab, std::span<const Entity> handles) {
   for (std::size_t number = 1; number < handles.size(); ++number) {
-    if (!world.storage.entities.Exists(handles[number])) continue;  // The parameters removed it.
+    if (!editor.storage.GetEntities().Exists(handles[number]))
+      continue;  // The parameters removed it.
     for (const Value& event : prefab.nodes[number - 1].events) {
-      BindReferences(world.initializers.Push(handles[number], event), handles);
+      BindReferences(editor.queues.initializers.Push(handles[number], event), handles);
     }
   }
 }
@@ -51,45 +52,46 @@ Status NotSpawnable(const Template& source) {
 
 }  // namespace
 
-Result<Entity> Spawn(WorldState& world, Prefab& prefab, Entity parent, const Patch& parameters,
-                     Entity reserved) {
-  if (!world.CanChange(parent)) return world.Refuse("SpawnEntityFromTemplate", parent);
-  if (prefab.nodes.empty()) return world.Fail(NotSpawnable(prefab.source));
-  if (!world.HasRoomFor(prefab.nodes.size())) return world.RefuseMoreEntities();
+Result<Entity> Spawner::Spawn(Prefab& prefab, Entity parent, const Patch& parameters,
+                              Entity reserved) {
+  if (!editor_.context.CanChange(parent))
+    return editor_.context.Refuse("SpawnEntityFromTemplate", parent);
+  if (prefab.nodes.empty()) return editor_.context.Fail(NotSpawnable(prefab.source));
+  if (!editor_.storage.HasRoomFor(prefab.nodes.size())) return editor_.context.RefuseMoreEntities();
 
-  Storage& storage = world.storage;
-  std::vector<Entity>& handles = world.templates.SpawnHandles();
+  Storage& storage = editor_.storage;
+  std::vector<Entity>& handles = handles_;
   handles.resize(prefab.nodes.size() + 1);
   handles[1] = reserved;
   const std::size_t first_new = reserved ? 2 : 1;
-  storage.entities.Allocate(handles.data() + first_new, handles.size() - first_new);
+  storage.Allocate(handles.data() + first_new, handles.size() - first_new);
   PlanFor(storage, prefab, IndexOf(parent))
-      .Build(storage, prefab, IndexOf(parent), handles, world.templates.lineage.NextSpawn());
-  world.new_matrices.NoteSpawn(prefab.stores, std::span(handles).subspan(1));
+      .Build(storage, prefab, IndexOf(parent), handles, templates_.lineage.NextSpawn());
 
   if (parameters.nodes.empty()) {
-    if (prefab.has_events) QueueEvents(world, prefab, handles);
+    if (prefab.has_events) QueueEvents(editor_, prefab, handles);
     if (std::any_of(prefab.stores.begin(), prefab.stores.end(),
-                    [](const ComponentStore* store) { return Lifecycle::IsHeard(*store); })) {
-      RunHooks(world, prefab, handles);
+                    [](const ComponentStore* store) { return store->IsFlagged(); })) {
+      RunHooks(editor_, prefab, handles);
     }
     return handles[1];
   }
 
-  StagedPatch staged(world, parameters, handles[1], StagedPatch::Target::kBeingSpawned);
+  StagedPatch staged(editor_, names_, parameters, handles[1], StagedPatch::Target::kBeingSpawned);
   const Status status = staged.Stage({});
   if (!status) {
-    for (const std::uint32_t top : prefab.tops) storage.Destroy(IndexOf(handles[top + 1]));
-    return world.Fail(InTemplate(prefab.source.name, status));
+    const Editor::Unannounced scope(editor_, true);
+    for (const std::uint32_t top : prefab.tops) editor_.Destroy(IndexOf(handles[top + 1]));
+    return editor_.context.Fail(InTemplate(prefab.source.name, status));
   }
   staged.Commit();
-  QueueEvents(world, prefab, handles);
+  QueueEvents(editor_, prefab, handles);
   staged.QueueEvents();
-  RunHooks(world, prefab, handles);
+  RunHooks(editor_, prefab, handles);
   return handles[1];
 }
 
-Status SpawnAsRoot(WorldState& world, const Prefab& prefab) {
+Status Spawner::SpawnAsRoot(const Prefab& prefab) {
   if (prefab.nodes.empty()) return NotSpawnable(prefab.source);
   const auto refuse = [&](const std::string& reason) {
     return InTemplate(prefab.source.name, Error(Code::kNotSpawnable, reason));
@@ -97,41 +99,45 @@ Status SpawnAsRoot(WorldState& world, const Prefab& prefab) {
   if (prefab.tops.size() > 1) {
     return refuse("the root's template has one entry; list the others as its Children");
   }
-  if (const std::string taken = world.api.OriginOf(world.api.Root()).name; !taken.empty()) {
+  if (const std::string taken = editor_.context.api.OriginOf(editor_.context.api.Root()).name;
+      !taken.empty()) {
     return refuse(Cat("the root already has the template '", taken, "'"));
   }
-  if (!world.HasRoomFor(prefab.nodes.size() - 1)) return world.RefuseMoreEntities();
+  if (!editor_.storage.HasRoomFor(prefab.nodes.size() - 1))
+    return editor_.context.RefuseMoreEntities();
 
   for (const Prefab::Part& part : prefab.nodes.front().parts) {
-    if (part.store->Find(kRootIndex) != nullptr) RemoveComponent(world, kRootIndex, *part.store);
+    if (part.store->Find(kRootIndex) != nullptr) editor_.Remove(kRootIndex, *part.store);
   }
-  Entities& entities = world.storage.entities;
+  const Entities& entities = editor_.storage.GetEntities();
   std::vector<Entity> handles(prefab.nodes.size() + 1);
   handles[1] = entities.HandleOf(kRootIndex);
-  entities.Allocate(handles.data() + 2, handles.size() - 2);
+  editor_.storage.Allocate(handles.data() + 2, handles.size() - 2);
   const auto handle_of = [&](std::size_t number) { return handles[number]; };
-  const std::uint32_t spawn = world.templates.lineage.NextSpawn();
+  const std::uint32_t spawn = templates_.lineage.NextSpawn();
   std::vector<Arrival> arrivals;
   for (std::size_t number = 1; number < handles.size(); ++number) {
     const Prefab::Node& node = prefab.nodes[number - 1];
     const EntityIndex entity = IndexOf(handles[number]);
-    if (number != 1) world.storage.Create(handles[number], IndexOf(handles[node.links.parent]));
-    entities.OriginOf(entity) = {node.key, spawn};
-    for (const Prefab::Part& part : node.parts) PlacePart(world, entity, part, handle_of, arrivals);
+    if (number != 1) editor_.CreateBefore(IndexOf(handles[node.links.parent]), 0, handles[number]);
+    editor_.storage.SetOrigin(entity, {node.key, spawn});
+    for (const Prefab::Part& part : node.parts)
+      PlacePart(editor_, entity, part, handle_of, arrivals);
   }
-  QueueEvents(world, prefab, handles);
-  world.lifecycle.Welcome(arrivals, LoadReason::kSpawn);
+  QueueEvents(editor_, prefab, handles);
+  editor_.hooks.Welcome(arrivals, LoadReason::kSpawn);
   return {};
 }
 
-Result<Entity> SpawnPatch(WorldState& world, const Patch& patch, Entity parent, Entity reserved) {
-  if (!world.CanChange(parent)) return world.Refuse("SpawnEntityFromTemplate", parent);
+Result<Entity> Spawner::SpawnPatch(const Patch& patch, Entity parent, Entity reserved) {
+  if (!editor_.context.CanChange(parent))
+    return editor_.context.Refuse("SpawnEntityFromTemplate", parent);
   if (patch.nodes.empty() || patch.nodes.front().target != NodeTarget::kNew) {
-    return Spawn(world, world.templates.Bare(), parent, patch, reserved);
+    return Spawn(templates_.Bare(), parent, patch, reserved);
   }
-  const Result<std::unique_ptr<Prefab>> prefab = Prefab::Compile(world, {.patch = patch});
-  if (!prefab) return world.Fail(prefab);
-  return Spawn(world, **prefab, parent, {}, reserved);
+  const Result<std::unique_ptr<Prefab>> prefab = Prefab::Compile(editor_, {.patch = patch});
+  if (!prefab) return editor_.context.Fail(prefab);
+  return Spawn(**prefab, parent, {}, reserved);
 }
 
 }  // namespace warren::detail

@@ -1,18 +1,33 @@
 #pragma once
 
-#include "spawning/prefab.h"
+#include <vector>
+
+#include "lifecycle/editor.h"
+#include "matching/names.h"
+#include "spawning/template_library.h"
 
 namespace warren::detail {
 
-/// Spawns a prefab under `parent`, with its hooks and events, and returns its first entity, whose
-/// handle is `reserved` unless that is null. Fails as by `WorldState::Fail`.
-Result<Entity> Spawn(WorldState& world, Prefab& prefab, Entity parent, const Patch& parameters,
-                     Entity reserved);
+/// Spawns templates, with their hooks and events.
+class Spawner {
+ public:
+  Spawner(Editor& editor, TemplateLibrary& templates, Names& names)
+      : editor_(editor), templates_(templates), names_(names) {}
 
-/// The same for a patch: a template's own, or one to apply to a new, empty entity.
-Result<Entity> SpawnPatch(WorldState& world, const Patch& patch, Entity parent, Entity reserved);
+  /// Returns the first entity, whose handle is `reserved` unless that is null. Fails as by
+  /// `Context::Fail`.
+  Result<Entity> Spawn(Prefab& prefab, Entity parent, const Patch& parameters, Entity reserved);
+  /// The same for a patch: a template's own, or one to apply to a new, empty entity.
+  Result<Entity> SpawnPatch(const Patch& patch, Entity parent, Entity reserved);
+  /// Makes the root the prefab's one top entity, and spawns the rest under it.
+  Status SpawnAsRoot(const Prefab& prefab);
 
-/// Makes the root the prefab's one top entity, and spawns the rest under it.
-Status SpawnAsRoot(WorldState& world, const Prefab& prefab);
+ private:
+  Editor& editor_;
+  TemplateLibrary& templates_;
+  Names& names_;
+  /// Kept between spawns, so that they allocate nothing.
+  std::vector<Entity> handles_;
+};
 
 }  // namespace warren::detail

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "world/world_state.h"
+#include "lifecycle/editor.h"
 
 namespace warren::detail {
 namespace {
@@ -31,15 +31,16 @@ std::vector<std::string> NamesOf(const Template& compiled) {
 }  // namespace
 
 void TemplateLibrary::Load(std::span<const ModuleInfo* const> modules, Status& faults) {
-  bare_ = *Prefab::Compile(world_, {.patch = {{NodePatch()}}});
+  bare_ = *Prefab::Compile(editor_, {.patch = {{NodePatch()}}});
   std::map<std::string, std::vector<Claim>> claims;
   for (const ModuleInfo* module : modules) {
     for (const std::string_view bytes : module->templates) {
-      Result<Template> decoded = DecodeTemplate(bytes, Cat("module ", module->name),
-                                                world_.options.limits.max_template_entities);
+      Result<Template> decoded =
+          DecodeTemplate(bytes, Cat("module ", module->name),
+                         editor_.context.options.limits.max_template_entities);
       faults.Add(decoded);
       if (!decoded) continue;
-      Result<std::unique_ptr<Prefab>> compiled = Prefab::Compile(world_, std::move(*decoded));
+      Result<std::unique_ptr<Prefab>> compiled = Prefab::Compile(editor_, std::move(*decoded));
       faults.Add(compiled);
       if (!compiled) continue;
       const std::shared_ptr<Prefab> prefab = std::move(*compiled);
@@ -65,7 +66,7 @@ void TemplateLibrary::Load(std::span<const ModuleInfo* const> modules, Status& f
 
 Result<std::unique_ptr<Prefab>> TemplateLibrary::Prepare(Template compiled) const {
   if (compiled.name.empty()) return Error(Code::kMalformedPatch, "a template needs a name");
-  return Prefab::Compile(world_, std::move(compiled));
+  return Prefab::Compile(editor_, std::move(compiled));
 }
 
 Lineage::Succession TemplateLibrary::SuccessionTo(const Prefab& prefab) const {
@@ -73,7 +74,7 @@ Lineage::Succession TemplateLibrary::SuccessionTo(const Prefab& prefab) const {
   if (old == nullptr) return {};
   const std::set<std::uint32_t> keys = bygones.KeysOf(*old);
   if (!keys.empty()) old = bygones.Recall(*old, keys);
-  return {old, MatchNodes(*old, prefab, world_.schema.Identifier())};
+  return {old, MatchNodes(*old, prefab, editor_.context.schema.Identifier())};
 }
 
 void TemplateLibrary::Add(const std::shared_ptr<Prefab>& prefab,
@@ -86,7 +87,7 @@ void TemplateLibrary::Add(const std::shared_ptr<Prefab>& prefab,
 void TemplateLibrary::Name(const std::string& name, std::shared_ptr<Prefab> prefab) {
   auto found = by_name_.find(name);
   if (found == by_name_.end()) {
-    TemplateSlot& slot = slots_.emplace_back(TemplateSlot{name});
+    TemplateSlot& slot = slots_.emplace_back(TemplateSlot{name, slots_.size()});
     found = by_name_.emplace(slot.name, &slot).first;
   }
   found->second->prefab = std::move(prefab);

@@ -17,13 +17,15 @@ namespace warren::detail {
 /// What a name means. It stays in place when the template is replaced.
 struct TemplateSlot {
   std::string name;
+  /// For `TemplateLibrary::At`.
+  std::size_t index = 0;
   std::shared_ptr<Prefab> prefab = {};
 };
 
 /// A world's templates, by name.
 class TemplateLibrary {
  public:
-  explicit TemplateLibrary(WorldState& world) : world_(world) {}
+  explicit TemplateLibrary(Editor& editor) : editor_(editor) {}
 
   /// Adds the templates of modules that are listed dependencies first. Those at fault are left out.
   void Load(std::span<const ModuleInfo* const> modules, Status& faults);
@@ -39,10 +41,9 @@ class TemplateLibrary {
   const TemplateSlot* TryFind(std::string_view name) const;
   Result<const TemplateSlot*> Find(std::string_view name) const;
 
+  const TemplateSlot& At(std::size_t index) const { return slots_[index]; }
   /// One entity with no components.
   Prefab& Bare() const { return *bare_; }
-  /// Kept between spawns, so that they allocate nothing.
-  std::vector<Entity>& SpawnHandles() { return spawn_handles_; }
 
   Lineage lineage;
   Bygones bygones{lineage};
@@ -50,11 +51,10 @@ class TemplateLibrary {
  private:
   void Name(const std::string& name, std::shared_ptr<Prefab> prefab);
 
-  WorldState& world_;
+  Editor& editor_;
   std::deque<TemplateSlot> slots_;
   std::unordered_map<std::string_view, TemplateSlot*> by_name_;
   std::unique_ptr<Prefab> bare_;
-  std::vector<Entity> spawn_handles_;
   std::size_t revision_ = 0;
 };
 

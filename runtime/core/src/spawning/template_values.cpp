@@ -1,7 +1,7 @@
 #include "spawning/template_values.h"
 
+#include "lifecycle/editor.h"
 #include "warren/fields.h"
-#include "world/structure.h"
 
 namespace warren::detail {
 namespace {
@@ -21,17 +21,17 @@ void BindReferences(View value, std::span<const Entity> handles) {
 
 void BindReferences(View value, NodeHandles handle_of) { BindNodes(value, handle_of); }
 
-void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,
-               std::size_t instance, NodeHandles handle_of, std::vector<Arrival>& arrivals) {
+void PlacePart(Editor& editor, EntityIndex entity, const Prefab::Part& part, std::size_t instance,
+               NodeHandles handle_of, std::vector<Arrival>& arrivals) {
   const View copy =
-      PlaceCopy(world, entity, *part.store, part.instances[instance].Data(), arrivals);
+      editor.PlaceCopy(entity, *part.store, part.instances[instance].Data(), arrivals);
   if (part.has_references) BindNodes(copy, handle_of);
 }
 
-void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,
-               NodeHandles handle_of, std::vector<Arrival>& arrivals) {
+void PlacePart(Editor& editor, EntityIndex entity, const Prefab::Part& part, NodeHandles handle_of,
+               std::vector<Arrival>& arrivals) {
   for (std::size_t i = 0; i < part.instances.size(); ++i) {
-    PlacePart(world, entity, part, i, handle_of, arrivals);
+    PlacePart(editor, entity, part, i, handle_of, arrivals);
   }
 }
 

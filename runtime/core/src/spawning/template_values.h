@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "lifecycle/editor.h"
 #include "spawning/prefab.h"
 #include "warren/function_ref.h"
-#include "world/lifecycle.h"
 
 // Gives a template's values, whose references are node numbers, to the entities of one spawn.
 namespace warren::detail {
@@ -22,9 +22,9 @@ void BindReferences(View value, std::span<const Entity> handles);
 void BindReferences(View value, NodeHandles handle_of);
 
 /// Gives an entity one of a part's instances, or all of them, as by `PlaceInstance`.
-void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,
-               std::size_t instance, NodeHandles handle_of, std::vector<Arrival>& arrivals);
-void PlacePart(WorldState& world, EntityIndex entity, const Prefab::Part& part,
+void PlacePart(Editor& editor, EntityIndex entity, const Prefab::Part& part, std::size_t instance,
                NodeHandles handle_of, std::vector<Arrival>& arrivals);
+void PlacePart(Editor& editor, EntityIndex entity, const Prefab::Part& part, NodeHandles handle_of,
+               std::vector<Arrival>& arrivals);
 
 }  // namespace warren::detail

@@ -43,12 +43,8 @@ bool Meet(const SystemInstance& a, const SystemInstance& b) {
   for (const Phase phase : {kRunPhase, kLatePhase, kGpuPhase}) {
     if (a.RunsIn(phase) && b.RunsIn(phase)) return true;
   }
-  for (std::size_t signal = 0; signal < kSignalCount; ++signal) {
-    // A raycast's answer goes to one system alone.
-    if (signal != kRaycastSignal && a.entry.signals[signal].kernel != nullptr &&
-        b.entry.signals[signal].kernel != nullptr) {
-      return true;
-    }
+  for (const BoundSignal& bound : a.signals) {
+    if (!bound.entry->addressed && b.HandlerOfSignal(bound.entry->signal) != nullptr) return true;
   }
   for (const auto& [x, y] : {std::pair(&a, &b), std::pair(&b, &a)}) {
     for (const auto* entry = x->entry.system_class->handlers; entry != nullptr;

@@ -1,6 +1,6 @@
 #include "systems/explain.h"
 
-#include "world/errors.h"
+#include "base/errors.h"
 
 namespace warren::detail {
 

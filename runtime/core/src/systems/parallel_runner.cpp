@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "systems/stopwatch.h"
-#include "world/world_state.h"
 
 namespace warren::detail {
 namespace {
@@ -14,6 +13,8 @@ namespace {
 /// Long waves get more pieces than threads, so that an uneven one still balances.
 constexpr double kLongPieceSeconds = 200e-6;
 constexpr std::size_t kMostPiecesPerThread = 8;
+/// Tables are cut at multiples of this, so that two threads seldom share a cache line.
+constexpr std::size_t kBlockRows = 256;
 
 }  // namespace
 
@@ -34,42 +35,44 @@ Stages PlanStages(std::span<SystemInstance* const> systems) {
 
 void ParallelRunner::Run(std::span<SystemInstance* const> systems, const Stages& stages,
                          const Frame& frame) {
-  const ActivityScope scope(world_, Activity::kSystem);
+  const ActivityScope scope(world_.context, Activity::kSystem);
   frame_ = frame;
-  const Tick first_tick = world_.storage.now;
-  world_.storage.now += systems.size();
-  for (const std::vector<std::size_t>& stage : stages) RunStage(systems, stage, first_tick);
+  for (const std::vector<std::size_t>& stage : stages) RunStage(systems, stage);
 
   std::sort(used_.begin(), used_.end(), [](const UsedOutbox& a, const UsedOutbox& b) {
     return std::tie(a.system, a.sequence) < std::tie(b.system, b.sequence);
   });
-  for (const UsedOutbox& used : used_) world_.outbox.Take(*outboxes_[used.sequence]);
+  for (const UsedOutbox& used : used_) world_.queues.outbox.Take(*outboxes_[used.sequence]);
   used_.clear();
-  world_.lifetimes.ScheduleRemovals(world_.outbox.retirements);
+  world_.lifetimes.ScheduleRemovals(world_.queues.outbox.retirements);
 }
 
 Outbox& ParallelRunner::NewOutbox(std::size_t system) {
   const std::size_t sequence = used_.size();
   if (sequence == outboxes_.size())
-    outboxes_.push_back(std::make_unique<Outbox>(world_, world_.pool));
+    outboxes_.push_back(std::make_unique<Outbox>(world_.context, world_.queues.pool,
+                                                 world_.queues.destruction, Outbox::Thread::kAny));
   used_.push_back({system, sequence});
   return *outboxes_[sequence];
 }
 
 void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
-                              std::span<const std::size_t> stage, Tick first_tick) {
+                              std::span<const std::size_t> stage) {
   const std::size_t first_outbox = used_.size();
   jobs_.clear();
   ranges_.clear();
   for (const std::size_t index : stage) {
     SystemInstance& system = *systems[index];
     if (system.IsIdle()) continue;
-    const SystemCall call(system, frame_, first_tick + index);
+    const SystemCall call(system, frame_);
     if (system.root_matcher) {
       const Stopwatch stopwatch(frame_.profiler, system.name, frame_.phase);
-      call.Begin(NewOutbox(index));
+      Outbox& outbox = NewOutbox(index);
+      call.BeginUpdate(outbox);
+      outbox.RecordWrites(world_.storage.GetJournal());
     }
     if (!call.VisitsEntities()) continue;
+    call.BeginRanges();
     const std::size_t first_range = ranges_.size();
     ForEachRange(*system.matcher, system.parents_first, system.scratch,
                  [&](const MatchRange& range) { ranges_.push_back(range); });
@@ -82,12 +85,12 @@ void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
     double expected = 0;
     for (Job& job : jobs_) expected += AddWave(job);
     if (pieces_.empty()) break;
-    if (pieces_.size() > 1 && expected >= world_.options.min_parallel_seconds) {
+    if (pieces_.size() > 1 && expected >= world_.context.options.min_parallel_seconds) {
       const auto task = [](void* context, std::size_t index) {
         static_cast<ParallelRunner*>(context)->RunTask(index);
       };
       std::fegetenv(&callers_mode_);
-      world_.options.executor->Run(pieces_.size(), task, this);
+      world_.context.options.executor->Run(pieces_.size(), task, this);
     } else {
       for (std::size_t i = 0; i < pieces_.size(); ++i) RunPiece(i);
     }
@@ -102,7 +105,9 @@ void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
   }
   for (std::size_t i = first_outbox; i < used_.size(); ++i) {
     world_.lifetimes.HideIgnored(outboxes_[i]->retirements);
+    outboxes_[i]->RecordWrites(world_.storage.GetJournal());
   }
+  for (const Job& job : jobs_) job.call.EndRanges();
 }
 
 double ParallelRunner::AddWave(Job& job) {
@@ -124,11 +129,11 @@ double ParallelRunner::AddWave(Job& job) {
   const std::span<const MatchRange> ranges =
       std::span(ranges_).subspan(first, job.next_range - first);
   if (system.indivisible || (by_depth && depth == kDepthCap) ||
-      expected < world_.options.min_parallel_seconds) {
+      expected < world_.context.options.min_parallel_seconds) {
     Cut(job, ranges, rows, 1);
     return expected;
   }
-  const std::size_t threads = world_.options.executor->Concurrency();
+  const std::size_t threads = world_.context.options.executor->Concurrency();
   const double long_pieces = expected / (kLongPieceSeconds * static_cast<double>(threads));
   const auto per_thread =
       static_cast<std::size_t>(std::clamp(long_pieces, 1.0, double{kMostPiecesPerThread}));
@@ -166,7 +171,7 @@ void ParallelRunner::Cut(Job& job, std::span<const MatchRange> ranges, std::size
       continue;
     }
     for (std::size_t begin = range.begin; begin < range.end;) {
-      // A block has one change tick, so it belongs to one piece.
+      // A block belongs to one piece.
       const bool same_block = slices_.size() > pieces_[first].first_slice &&
                               slices_.back().range.match == range.match &&
                               (slices_.back().range.end - 1) / kBlockRows == begin / kBlockRows;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "systems/system_call.h"
+#include "systems/system_context.h"
 
 namespace warren::detail {
 
@@ -21,11 +22,11 @@ Stages PlanStages(std::span<SystemInstance* const> systems);
 /// Runs systems on the world's executor, with the results that they have one after another.
 ///
 /// A stage runs as *waves*: one for most systems, and one per depth for a system that visits
-/// parents first. A wave is cut into *slices* at block boundaries, which are dealt to *pieces*: one
+/// parents first. A wave is cut into *slices*, which are dealt to *pieces*: one
 /// task each. The slices' outboxes are joined at the end, by system and then in visiting order.
 class ParallelRunner {
  public:
-  explicit ParallelRunner(WorldState& world) : world_(world) {}
+  explicit ParallelRunner(const SystemContext& world) : world_(world) {}
 
   void Run(std::span<SystemInstance* const> systems, const Stages& stages, const Frame& frame);
 
@@ -59,8 +60,7 @@ class ParallelRunner {
     std::size_t sequence;
   };
 
-  void RunStage(std::span<SystemInstance* const> systems, std::span<const std::size_t> stage,
-                Tick first_tick);
+  void RunStage(std::span<SystemInstance* const> systems, std::span<const std::size_t> stage);
   /// Cuts the job's next wave into pieces, and returns how long it is expected to take.
   double AddWave(Job& job);
   void Cut(Job& job, std::span<const MatchRange> ranges, std::size_t rows, std::size_t piece_count);
@@ -71,7 +71,7 @@ class ParallelRunner {
   void CountTime(const Piece& piece) const;
   Outbox& NewOutbox(std::size_t system);
 
-  WorldState& world_;
+  const SystemContext world_;
   Frame frame_;
   std::fenv_t callers_mode_ = {};
   std::vector<Job> jobs_;

@@ -3,8 +3,8 @@
 #include <array>
 #include <string_view>
 
-#include "warren/detail/inspection.h"
 #include "warren/detail/system_entry.h"
+#include "warren/introspection.h"
 
 namespace warren::detail {
 

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "events/outbox.h"
+#include "queues/outbox.h"
 #include "systems/system_instance.h"
 
-namespace warren::detail {
-
+namespace warren {
 class Profiler;
-class Scanner;
+}
+
+namespace warren::detail {
 
 /// What every system is given in one pass over them.
 struct Frame {
@@ -20,30 +21,31 @@ struct Frame {
 /// One system's turn in one phase. Its ranges may run on several threads, each with its own outbox.
 class SystemCall {
  public:
-  /// `tick` marks its writes, and is later than those of the systems before it.
-  SystemCall(SystemInstance& system, const Frame& frame, Tick tick);
+  SystemCall(SystemInstance& system, const Frame& frame)
+      : system_(&system), frame_(frame), filter_(system.filters[frame.phase].get()) {}
 
   SystemInstance& System() const { return *system_; }
   bool VisitsEntities() const { return system_->entry.phases[frame_.phase].uniform != nullptr; }
 
   /// Runs `BeginUpdate`, if this is its phase and the root matches.
-  void Begin(Outbox& outbox) const;
+  void BeginUpdate(Outbox& outbox) const;
+  /// The ranges run between these two, which are for the world's own thread. The writes of the
+  /// turn so far must be in the journal.
+  void BeginRanges() const {
+    if (filter_ != nullptr) filter_->Begin();
+  }
   void Run(const MatchRange& range, Outbox& outbox) const;
+  void EndRanges() const {
+    if (filter_ != nullptr) filter_->End();
+  }
 
  private:
   Batch StartBatch(const Matcher& matcher, Outbox& outbox) const;
-  /// Whether the rows, which are within one block, may have changed since the last turn.
-  bool HasChanged(const Match& match, std::size_t begin, std::size_t end) const;
 
   SystemInstance* system_;
   Frame frame_;
-  Tick tick_;
-  /// The tick of the last turn; 0 to visit every row.
-  Tick since_ = 0;
+  /// Null unless it has a `Changed` input.
+  ChangeFilter* filter_;
 };
-
-/// Records the writes of one kernel call, whose result was `written`.
-void RecordWrites(const Matcher& matcher, const Match& match, std::size_t row, std::size_t count,
-                  std::uint64_t written, Tick tick, Outbox& outbox);
 
 }  // namespace warren::detail

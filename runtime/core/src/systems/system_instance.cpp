@@ -4,7 +4,8 @@
 #include <iterator>
 #include <utility>
 
-#include "world/world_state.h"
+#include "base/errors.h"
+#include "queues/timed_events.h"
 
 namespace warren::detail {
 namespace {
@@ -21,7 +22,7 @@ bool Overlap(const std::vector<ComponentId>& a, const std::vector<ComponentId>& 
 /// Ties a system's term specs to a world.
 class TermResolver {
  public:
-  TermResolver(WorldState& world, SystemInstance& system) : world_(world), system_(system) {}
+  TermResolver(TermSources world, SystemInstance& system) : world_(world), system_(system) {}
 
   void Check(std::span<const TermSpec> specs, Status& faults) const {
     for (const TermSpec& spec : specs) {
@@ -57,15 +58,14 @@ class TermResolver {
   const std::vector<ComponentId>& ReadElsewhere() const { return read_elsewhere_; }
 
  private:
-  ComponentStore* Store(const TypeInfo* type) const {
-    return type != nullptr ? world_.storage.components.Find(type->id) : nullptr;
+  const ComponentStore* Store(const TypeInfo* type) const {
+    return type != nullptr ? world_.storage.Find(type->id) : nullptr;
   }
 
   void NoteAccess(const Term& term, bool elsewhere) {
     const ComponentId component = term.store->id;
     Insert(term.spec.output ? system_.writes : system_.reads, component);
     if (term.marker != nullptr) Insert(system_.reads, term.marker->id);
-    if (term.spec.changed) term.store->tracked = true;
     if (term.spec.role == Role::kExcluded) return;
     if (elsewhere) {
       Insert(read_elsewhere_, component);
@@ -74,7 +74,7 @@ class TermResolver {
     }
   }
 
-  WorldState& world_;
+  TermSources world_;
   SystemInstance& system_;
   std::vector<ComponentId> read_elsewhere_;
 };
@@ -83,9 +83,25 @@ bool HasFunction(const PhaseEntry& phase) {
   return phase.uniform != nullptr || phase.exclusive != nullptr;
 }
 
+void FilterChanges(SystemInstance& system) {
+  bool any_changed = false;
+  for (const Term& term : system.matcher->Terms()) {
+    if (!term.spec.changed) continue;
+    any_changed = true;
+    if (term.spec.source != Source::kSelf && Overlap(system.writes, {term.store->id})) {
+      // The rows that it is to visit then grow as it goes.
+      system.feeds_itself = system.indivisible = true;
+    }
+  }
+  for (const Phase phase : {kRunPhase, kLatePhase, kGpuPhase}) {
+    if (!any_changed || system.entry.phases[phase].uniform == nullptr) continue;
+    system.filters[phase] = std::make_unique<ChangeFilter>(*system.matcher);
+  }
+}
+
 }  // namespace
 
-Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(WorldState& world,
+Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(TermSources world,
                                                                const SystemEntry& entry,
                                                                std::string name) {
   // NOLINTNEXTLINE(modernize-make-unique): clang 14 cannot make an aggregate so.
@@ -109,20 +125,17 @@ Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(WorldState& world
     system->matcher = std::make_unique<Matcher>(world.storage, resolver.Resolve(specs, false));
     system->parents_first = Overlap(system->writes, system->inherited);
     system->indivisible = Overlap(system->writes, resolver.ReadElsewhere());
-    system->has_changed_inputs =
-        std::any_of(specs.begin(), specs.end(), [](const TermSpec& spec) { return spec.changed; });
-    for (const Term& term : system->matcher->Terms()) {
-      if (system->has_changed_inputs && term.IsComponent()) term.store->presence_watched = true;
-    }
+    FilterChanges(*system);
   }
   // Handlers run one at a time, so what these read does not make the system indivisible.
-  for (const Signal signal : {kCollisionSignal, kTriggerSignal}) {
-    if (entry.signals[signal].kernel == nullptr) continue;
-    auto other = std::make_unique<Matcher>(
-        world.storage, resolver.Resolve(entry.signals[signal].other_terms, true));
-    system->other_matchers[signal] = system->queries.emplace_back(std::move(other)).get();
+  for (const SignalEntry& signal : entry.signals) {
+    if (signal.kernel == nullptr) continue;
+    BoundSignal& bound = system->signals.emplace_back(BoundSignal{system.get(), &signal, nullptr});
+    if (!signal.has_other) continue;
+    auto other =
+        std::make_unique<Matcher>(world.storage, resolver.Resolve(signal.other_terms, true));
+    bound.other = system->queries.emplace_back(std::move(other)).get();
   }
-  if (entry.signals[kTriggerSignal].kernel != nullptr) world.dispatcher.WatchTriggers();
   if (entry.begin_update != nullptr) {
     system->root_matcher =
         std::make_unique<Matcher>(world.storage, resolver.Resolve(entry.root_terms, true),
@@ -152,10 +165,22 @@ const HandlerEntry* SystemInstance::HandlerOf(const TypeInfo* event) const {
   return handler;
 }
 
-void SystemInstance::Consider(Table& table) {
-  if (matcher) matcher->Consider(table);
-  if (root_matcher) root_matcher->Consider(table);
-  for (const auto& query : queries) query->Consider(table);
+const BoundSignal* SystemInstance::HandlerOfSignal(TypeId signal) const {
+  for (const BoundSignal& bound : signals) {
+    if (bound.entry->signal == signal) return &bound;
+  }
+  return nullptr;
+}
+
+std::uint64_t FollowedOutputs(const Matcher& matcher) {
+  std::uint64_t followed = 0;
+  const std::span<const Term> terms = matcher.Terms();
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (terms[i].spec.output && terms[i].store != nullptr && terms[i].store->IsStamped()) {
+      followed |= std::uint64_t{1} << i;
+    }
+  }
+  return followed;
 }
 
 SourceLocation SystemInstance::Where() const {

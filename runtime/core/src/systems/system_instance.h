@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "matching/change_filter.h"
 #include "matching/matcher.h"
 #include "matching/visit_order.h"
 #include "warren/detail/system_entry.h"
@@ -13,17 +14,32 @@
 
 namespace warren::detail {
 
-class WorldState;
+class LingeringEvents;
+struct SystemInstance;
+
+/// One system's handler of one signal.
+struct BoundSignal {
+  const SystemInstance* system;
+  const SignalEntry* entry;
+  /// The other entity's terms, which are among the system's `queries`; or null.
+  const Matcher* other;
+};
+
+/// What the terms of a world's systems are tied to.
+struct TermSources {
+  Storage& storage;
+  LingeringEvents& lingering;
+};
 
 /// One system in one world.
 struct SystemInstance {
   /// Fails when the system uses a type that the world lacks or lays out differently.
-  static Result<std::unique_ptr<SystemInstance>> Create(WorldState& world, const SystemEntry& entry,
+  static Result<std::unique_ptr<SystemInstance>> Create(TermSources world, const SystemEntry& entry,
                                                         std::string name);
 
   bool IsExclusive() const { return matcher == nullptr && !HasOnlyBeginUpdate(); }
   bool HasOnlyBeginUpdate() const;
-  /// Whether it has just been disabled, or no table that has ever existed can match it.
+  /// Whether it has just been disabled, or no table can match it.
   bool IsIdle() const {
     return !enabled || (!root_matcher && (!matcher || !matcher->HasMatches()));
   }
@@ -33,7 +49,8 @@ struct SystemInstance {
   Phase BeginPhase() const;
   /// A null `event` asks for the handler of `AnyEvent`.
   const HandlerEntry* HandlerOf(const TypeInfo* event) const;
-  void Consider(Table& table);
+  /// Null when it does not handle the signal.
+  const BoundSignal* HandlerOfSignal(TypeId signal) const;
   /// Where it is declared, for diagnostics.
   SourceLocation Where() const;
 
@@ -48,8 +65,9 @@ struct SystemInstance {
   /// The terms of `BeginUpdate`, or null.
   std::unique_ptr<Matcher> root_matcher = {};
   std::vector<std::unique_ptr<Matcher>> queries = {};
-  /// The terms of `ColliderInputs` and `TriggererInputs`, which are among `queries`; or null.
-  std::array<const Matcher*, kSignalCount> other_matchers = {};
+  std::vector<BoundSignal> signals = {};
+  /// For each function that visits entities, if it has a `Changed` input.
+  std::array<std::unique_ptr<ChangeFilter>, kPhaseCount> filters = {};
 
   /// Ascending. Exclusions and lookup markers count as reads.
   std::vector<ComponentId> reads = {};
@@ -60,17 +78,18 @@ struct SystemInstance {
   bool parents_first = false;
   /// Whether it writes a component that it reads on any other entity, so that it cannot be split.
   bool indivisible = false;
-  bool has_changed_inputs = false;
-  /// A bit for each output whose writes a `Changed` input or an observer needs to know of.
-  std::uint64_t watched_outputs = 0;
-  /// Whether an observer needs those writes row by row.
-  bool single_rows = false;
+  /// Whether it writes a component that it reads from ancestors with `Changed`.
+  bool feeds_itself = false;
+  /// `FollowedOutputs` of its matcher, as of `SystemSet::RefreshFollowed`.
+  std::uint64_t followed_outputs = 0;
 
-  std::array<Tick, kPhaseCount> last_run = {};
   /// Measured, to decide whether threads are worth their cost. Negative until then.
   std::array<double, kPhaseCount> seconds_per_row = {-1, -1, -1};
   std::vector<MatchRange> scratch = {};
 };
+
+/// A bit for each output whose writes the journal follows.
+std::uint64_t FollowedOutputs(const Matcher& matcher);
 
 /// The components that one system writes and the other reads or writes.
 std::vector<ComponentId> ConflictsBetween(const SystemInstance& a, const SystemInstance& b);

@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "base/errors.h"
 #include "systems/system_set.h"
-#include "world/errors.h"
 
 namespace warren::detail {
 namespace {

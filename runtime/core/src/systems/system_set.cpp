@@ -5,9 +5,9 @@
 #include <tuple>
 #include <utility>
 
+#include "base/errors.h"
 #include "systems/registration.h"
 #include "warren/text.h"
-#include "world/errors.h"
 
 namespace warren::detail {
 namespace {
@@ -63,8 +63,7 @@ Result<std::size_t> FindSystem(std::span<SystemInstance* const> systems, std::st
                "; give its namespace");
 }
 
-SystemSet::Instances SystemSet::Instantiate(WorldState& world, const Lists& lists,
-                                            Status& faults) const {
+SystemSet::Instances SystemSet::Instantiate(const Lists& lists, Status& faults) const {
   std::map<std::string, std::vector<const SystemEntry*>> by_name;
   for (const auto& [module, list] : lists) {
     const SystemEntry* entry = list != nullptr ? list->first : nullptr;
@@ -85,7 +84,7 @@ SystemSet::Instances SystemSet::Instantiate(WorldState& world, const Lists& list
           name, entry, entry.file == linked.first_file ? linked.second_file : linked.first_file));
     } else if (present.contains(&entry)) {
       instances.push_back(present[&entry]);
-    } else if (auto system = SystemInstance::Create(world, entry, name)) {
+    } else if (auto system = SystemInstance::Create(sources_, entry, name)) {
       instances.emplace_back(std::move(*system));
     } else {
       faults.Add(system);
@@ -94,27 +93,26 @@ SystemSet::Instances SystemSet::Instantiate(WorldState& world, const Lists& list
   return instances;
 }
 
-void SystemSet::Load(WorldState& world, std::span<const ModuleInfo* const> modules,
-                     Status& faults) {
+void SystemSet::Load(std::span<const ModuleInfo* const> modules, Status& faults) {
   for (const ModuleInfo* module : modules) {
     if (module->linked != nullptr && !*module->linked) faults.Add(NotLinked(*module));
     lists_.emplace_back(module, module->systems);
   }
   Status found;
-  systems_ = Instantiate(world, lists_, found);
+  systems_ = Instantiate(lists_, found);
   order_.emplace(PointersTo(systems_), found);
   faults_ = MessagesOf(found);
   faults.Add(found);
   Arrange();
 }
 
-Status SystemSet::Swap(WorldState& world, const ModuleInfo& module, const SystemList& list) {
+Status SystemSet::Swap(const ModuleInfo& module, const SystemList& list) {
   Lists lists = lists_;
   for (auto& [owner, systems] : lists) {
     if (owner == &module) systems = &list;
   }
   Status found;
-  Instances instances = Instantiate(world, lists, found);
+  Instances instances = Instantiate(lists, found);
   // The order goes by declared categories, which `Replace` has overwritten.
   std::vector<int> categories;
   for (const auto& system : systems_) {
@@ -127,12 +125,13 @@ Status SystemSet::Swap(WorldState& world, const ModuleInfo& module, const System
   }
   if (!fresh) {
     for (std::size_t i = 0; i < systems_.size(); ++i) systems_[i]->category = categories[i];
-    UpdateWatchedOutputs();
     return fresh;
   }
 
   for (const auto& system : std::exchange(systems_, std::move(instances))) {
     if (system.use_count() > 1) continue;
+    system->filters = {};
+    system->signals.clear();
     system->matcher.reset();
     system->root_matcher.reset();
     system->queries.clear();
@@ -156,8 +155,9 @@ void SystemSet::Arrange() {
   std::set<std::tuple<std::size_t, std::size_t, std::size_t>> places;
   for (std::size_t i = 0; i < systems_.size(); ++i) {
     const std::string& name = systems_[i]->name;
-    const auto other = stands_in_for_.find(name);
-    const bool stands_in = other != stands_in_for_.end() && declared_place.contains(other->second);
+    const auto other = choices_.stands_in_for.find(name);
+    const bool stands_in =
+        other != choices_.stands_in_for.end() && declared_place.contains(other->second);
     places.emplace(declared_place[stands_in ? other->second : name], last_place[name], i);
   }
   in_order_.clear();
@@ -165,21 +165,19 @@ void SystemSet::Arrange() {
   for (const auto& [place, last, index] : places) {
     SystemInstance& system = *in_order_.emplace_back(systems_[index].get());
     system.category = systems_[rules_of_.emplace_back(sequence[place])]->entry.category;
-    system.enabled = !disabled_.contains(system.name);
+    system.enabled = !choices_.disabled.contains(system.name);
   }
-  UpdateWatchedOutputs();
-}
-
-void SystemSet::Consider(Table& table) const {
-  for (const auto& system : systems_) system->Consider(table);
+  ++version_;
+  FindFollowed();
 }
 
 void SystemSet::Enable(SystemInstance& system, bool enabled) {
+  ++version_;
   system.enabled = enabled;
   if (enabled) {
-    disabled_.erase(system.name);
+    choices_.disabled.erase(system.name);
   } else {
-    disabled_.insert(system.name);
+    choices_.disabled.insert(system.name);
   }
 }
 
@@ -199,7 +197,7 @@ Status SystemSet::Replace(std::string_view name, std::string_view replacement) {
   const std::size_t rules = rules_of_[*old_place];
   Enable(*outgoing, false);
   Enable(*incoming, true);
-  stands_in_for_[incoming->name] = systems_[rules]->name;
+  choices_.stands_in_for[incoming->name] = systems_[rules]->name;
   incoming->category = outgoing->category;
 
   const auto from = static_cast<std::ptrdiff_t>(*new_place);
@@ -211,17 +209,41 @@ Status SystemSet::Replace(std::string_view name, std::string_view replacement) {
   return {};
 }
 
-void SystemSet::UpdateWatchedOutputs() const {
+void SystemSet::FindFollowed() {
+  stamp_version_ = sources_.storage.GetJournal().StampVersion();
   for (const auto& system : systems_) {
-    system->watched_outputs = 0;
-    system->single_rows = false;
-    if (!system->matcher) continue;
-    const std::span<const Term> terms = system->matcher->Terms();
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-      if (!terms[i].spec.output || terms[i].store == nullptr) continue;
-      const ComponentStore& store = *terms[i].store;
-      if (store.tracked || store.changes_observed) system->watched_outputs |= std::uint64_t{1} << i;
-      system->single_rows = system->single_rows || store.changes_observed;
+    system->followed_outputs = system->matcher ? FollowedOutputs(*system->matcher) : 0;
+  }
+}
+
+void SystemSet::Capture(Copy& copy) const {
+  if (copy.choices != choices_) copy.choices = choices_;
+  std::size_t count = 0;
+  for (const auto& system : systems_) {
+    if (system->filters == decltype(system->filters)()) continue;
+    if (count == copy.filtered.size()) copy.filtered.emplace_back();
+    Copy::Filtered& saved = copy.filtered[count++];
+    saved.entry = &system->entry;
+    for (std::size_t phase = 0; phase < kPhaseCount; ++phase) {
+      if (system->filters[phase]) system->filters[phase]->Capture(saved.backlogs[phase]);
+    }
+  }
+  copy.filtered.resize(count);
+}
+
+void SystemSet::Restore(const Copy& copy) {
+  if (choices_ != copy.choices) {
+    choices_ = copy.choices;
+    Arrange();
+  }
+  for (const auto& system : systems_) {
+    for (std::size_t phase = 0; phase < kPhaseCount; ++phase) {
+      if (!system->filters[phase]) continue;
+      const auto saved =
+          std::find_if(copy.filtered.begin(), copy.filtered.end(),
+                       [&](const Copy::Filtered& each) { return each.entry == &system->entry; });
+      system->filters[phase]->Restore(saved != copy.filtered.end() ? &saved->backlogs[phase]
+                                                                   : nullptr);
     }
   }
 }

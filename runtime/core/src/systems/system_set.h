@@ -23,20 +23,47 @@ Result<std::size_t> FindSystem(std::span<SystemInstance* const> systems, std::st
 /// A world's systems, in the order in which they run.
 class SystemSet {
  public:
+  /// What `SetEnabled` and `Replace` have done, by name, so that it outlasts a library that lacks
+  /// the system.
+  struct Choices {
+    friend bool operator==(const Choices&, const Choices&) = default;
+
+    std::set<std::string> disabled;
+    std::map<std::string, std::string> stands_in_for;
+  };
+  /// It holds no pointer into the world.
+  struct Copy {
+    struct Filtered {
+      /// The system's code, which is never unloaded.
+      const SystemEntry* entry = nullptr;
+      std::array<ChangeFilter::Backlog, kPhaseCount> backlogs;
+    };
+    Choices choices;
+    std::vector<Filtered> filtered;
+  };
+
+  explicit SystemSet(TermSources sources) : sources_(sources) {}
+
   /// Systems at fault are left out.
-  void Load(WorldState& world, std::span<const ModuleInfo* const> modules, Status& faults);
+  void Load(std::span<const ModuleInfo* const> modules, Status& faults);
   /// Gives a module other systems, which take over by name what `SetEnabled` and `Replace` did.
   /// Fails, changing nothing, on any fault that the present systems do not have too.
-  Status Swap(WorldState& world, const ModuleInfo& module, const SystemList& list);
+  Status Swap(const ModuleInfo& module, const SystemList& list);
 
   /// Disabled ones too.
   std::span<SystemInstance* const> InOrder() const { return in_order_; }
-  void Consider(Table& table) const;
+  /// Rises when systems are enabled, disabled, reordered or swapped.
+  std::size_t Version() const { return version_; }
 
   Status SetEnabled(std::string_view name, bool enabled);
   Status Replace(std::string_view name, std::string_view replacement);
-  /// Called when a component gains or loses its `on_change` observers.
-  void UpdateWatchedOutputs() const;
+  /// Called before systems or their handlers are.
+  void RefreshFollowed() {
+    if (stamp_version_ != sources_.storage.GetJournal().StampVersion()) FindFollowed();
+  }
+
+  void Capture(Copy& copy) const;
+  void Restore(const Copy& copy);
 
   std::vector<Ambiguity> Ambiguities(const ComponentRegistry& components) const;
 
@@ -45,11 +72,15 @@ class SystemSet {
   using Instances = std::vector<std::shared_ptr<SystemInstance>>;
 
   /// Sorted by name. Those that this set has already are shared with it.
-  Instances Instantiate(WorldState& world, const Lists& lists, Status& faults) const;
+  Instances Instantiate(const Lists& lists, Status& faults) const;
   /// Puts the systems in `order_`, with each replacement in the place that it was given.
   void Arrange();
   void Enable(SystemInstance& system, bool enabled);
+  void FindFollowed();
 
+  TermSources sources_;
+  std::size_t version_ = 0;
+  std::size_t stamp_version_ = 0;
   Lists lists_;
   /// Sorted by name.
   Instances systems_;
@@ -57,9 +88,7 @@ class SystemSet {
   Instances retired_;
   /// The messages of the faults that the systems have.
   std::set<std::string> faults_;
-  // The game's choices, by name, so that they outlast a library that lacks the system.
-  std::set<std::string> disabled_;
-  std::map<std::string, std::string> stands_in_for_;
+  Choices choices_;
   std::optional<SystemOrder> order_;
   std::vector<SystemInstance*> in_order_;
   /// For each place in the order, whose rules hold there: a replacement takes over those of the

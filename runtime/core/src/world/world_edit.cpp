@@ -1,101 +1,183 @@
-#include "warren/detail/world_edit.h"
+#include "warren/world_edit.h"
 
-#include "spawning/template_values.h"
+#include <set>
+
 #include "warren/fields.h"
-#include "world/structure.h"
 #include "world/world_state.h"
 
-namespace warren::detail {
+namespace warren {
+namespace detail {
 
-bool WorldEdit::IsPossible(const World& world) {
-  return WorldState::Of(world).activity == Activity::kFree;
-}
+class EditState {
+ public:
+  EditState(WorldState& edited, const EditOptions& given) : world(edited), options(given) {}
 
-std::uint32_t WorldEdit::SpawnOf(const World& world, Entity entity) {
-  return WorldState::Of(world).storage.entities.OriginOf(IndexOf(entity)).spawn;
-}
-
-WorldEdit::WorldEdit(World& world, LoadReason reason)
-    : world_(WorldState::Of(world)), reason_(reason), arrivals_(world_.lifecycle.NewArrivals()) {}
-
-Entity WorldEdit::Create(Entity parent, Entity before) {
-  if (!world_.HasRoomFor(1)) return world_.api.Create(parent);  // Which says so.
-  Entity entity;
-  world_.storage.entities.Allocate(&entity, 1);
-  world_.storage.Create(entity, IndexOf(parent), IndexOf(before));
-  return entity;
-}
-
-void WorldEdit::Move(Entity entity, Entity parent, Entity before) {
-  if (const Status moved = world_.api.SetParent(entity, parent); !moved) {
-    if (world_.IsBetweenFrames()) world_.Report(moved, nullptr);
-  } else if (before) {
-    world_.storage.entities.Unlink(IndexOf(entity));
-    world_.storage.entities.Link(IndexOf(entity), IndexOf(parent), IndexOf(before));
+  Status Check(std::string_view call, std::initializer_list<Entity> entities) const {
+    for (const Entity entity : entities) {
+      if (!world.storage.GetEntities().Exists(entity)) return StaleHandle(call, entity);
+    }
+    return {};
   }
-}
+  Status CheckPlace(std::string_view call, Entity parent, Entity before) const {
+    if (!before) return Check(call, {parent});
+    if (Status exist = Check(call, {parent, before}); !exist) return exist;
+    if (world.context.api.Parent(before) == parent) return {};
+    return Error(Code::kBadEdit, call, " was given a sibling that is not a child of the parent");
+  }
+  Status CheckValues(const TypeInfo& type, std::span<const Value> values) const {
+    if (Status known = world.context.CheckType(type, TypeKind::kComponent); !known) return known;
+    const bool fit = (type.multi || values.size() <= 1) &&
+                     std::all_of(values.begin(), values.end(),
+                                 [&](const Value& value) { return &value.Type() == &type; });
+    if (fit) return {};
+    return Error(Code::kBadEdit, "WorldEdit::Set takes values of ", type.full_name,
+                 type.multi ? " alone" : ", and at most one");
+  }
 
-void WorldEdit::Set(Entity entity, const TypeInfo& type, std::span<const Value> values,
+  void Set(Entity handle, const ComponentStore& store, std::span<const Value> values, bool enabled);
+  void Finish();
+
+  WorldState& world;
+  const EditOptions options;
+  /// The components that have been set, of those whose hooks would otherwise be out of step.
+  std::set<std::pair<EntityIndex, ComponentId>> heard;
+  std::vector<Entity> doomed;
+
+ private:
+  std::vector<Arrival> arrivals_;
+  std::vector<EntityComponent> needy_;
+};
+
+void EditState::Set(Entity handle, const ComponentStore& store, std::span<const Value> values,
                     bool enabled) {
-  ComponentStore& store = *world_.storage.components.Find(type.id);
-  const EntityIndex index = IndexOf(entity);
-  const void* cell = store.Find(index);
+  Editor& editor = world.editor;
+  const EntityIndex entity = IndexOf(handle);
+  const void* cell = store.Find(entity);
   std::size_t kept = cell != nullptr ? store.type.InstanceCount(cell) : 0;
-  if (kept > values.size() || (kept != 0 && world_.lifetimes.IsRetired({entity, &store}))) {
-    RemoveComponent(world_, index, store);
+  bool retired = false;
+  for (std::size_t i = 0; i < kept && editor.lifetimes.IsUsedFor(store); ++i) {
+    retired = retired || editor.lifetimes.ExpiryOf({handle, &store}, i) == kRetired;
+  }
+  if (kept > values.size() || retired) {
+    editor.Remove(entity, store);
     kept = 0;
   }
   if (kept != 0) {
-    if (!enabled) ToggleComponent(world_, index, store, false);
-    const std::size_t earlier = arrivals_.size();
+    if (!enabled) editor.Toggle(entity, store, false);
     for (std::size_t i = 0; i < kept; ++i) {
-      const View instance(type, store.type.Instance(store.Find(index), i));
+      const View instance(store.type.Info(), store.type.Instance(store.Find(entity), i));
       if (Equal(instance, values[i])) continue;
       Assign(instance, values[i]);
-      arrivals_.push_back({index, &store, i, true});
+      editor.NoteWrite(entity, store);
+      if (store.IsFlagged()) arrivals_.push_back({entity, &store, i, true});
     }
-    if (arrivals_.size() != earlier) world_.lifecycle.NoteWrite(index, store);
-    if (enabled) ToggleComponent(world_, index, store, true);
+    if (enabled) editor.Toggle(entity, store, true);
   }
-  for (const Value& value : values.subspan(kept)) {
-    PlaceCopy(world_, index, store, value.Data(), arrivals_);
+  for (const Value& value : values.subspan(kept))
+    editor.PlaceCopy(entity, store, value.Data(), arrivals_);
+  if (kept != 0 || values.empty()) return;
+  if (!store.type.Info().needs.empty()) needy_.push_back({handle, &store});
+  const Editor::Unannounced scope(editor, true);
+  editor.Toggle(entity, store, enabled);
+}
+
+void EditState::Finish() {
+  Editor& editor = world.editor;
+  const auto is_kept = [&](const TypeInfo& type) {
+    return options.keeps != nullptr && options.keeps(type);
+  };
+  for (const auto& [entity, store] : needy_) {
+    if (store->Find(IndexOf(entity)) != nullptr)
+      editor.PlaceNeeds(IndexOf(entity), *store, arrivals_, is_kept);
   }
-  // Observers have yet to hear of it, so there is nothing to take back.
-  if (kept == 0 && !values.empty() && !enabled) world_.storage.SetEnabled(index, store, false);
+  world.context.exceptions.Hold([&] { editor.hooks.Welcome(arrivals_, options.reason); });
+  for (const Entity entity : doomed) {
+    if (world.storage.GetEntities().Exists(entity)) editor.Destroy(IndexOf(entity));
+  }
+}
+
+}  // namespace detail
+
+using detail::IndexOf;
+
+Status WorldEdit::Apply(World& world, const EditOptions& options,
+                        FunctionRef<void(WorldEdit&)> edit) {
+  detail::EditState state(detail::WorldState::Of(world), options);
+  detail::Context& context = state.world.context;
+  if (!context.IsFree()) return context.Refuse("WorldEdit::Apply");
+  context.exceptions.Hold([&] {
+    const detail::ActivityScope scope(context, detail::Activity::kCallback);
+    WorldEdit batch(state);
+    edit(batch);
+  });
+  state.Finish();
+  context.exceptions.Rethrow();
+  return {};
+}
+
+Entity WorldEdit::Create(Entity parent, Entity before) {
+  detail::WorldState& world = state_.world;
+  if (Status valid = state_.CheckPlace("WorldEdit::Create", parent, before); !valid) {
+    world.context.Fail(std::move(valid));
+    return {};
+  }
+  if (world.storage.HasRoomFor(1))
+    return world.editor.CreateBefore(IndexOf(parent), IndexOf(before));
+  world.context.RefuseMoreEntities();
+  return {};
+}
+
+Status WorldEdit::Move(Entity entity, Entity parent, Entity before) {
+  constexpr std::string_view kCall = "WorldEdit::Move";
+  Status valid = state_.Check(kCall, {entity});
+  if (valid) valid = state_.CheckPlace(kCall, parent, before);
+  if (valid) valid = state_.world.editor.CheckMove(kCall, entity, parent);
+  if (!valid) return state_.world.context.Fail(valid);
+  if (before != entity)
+    state_.world.storage.SetParent(IndexOf(entity), IndexOf(parent), IndexOf(before));
+  return {};
+}
+
+Status WorldEdit::Destroy(Entity entity) {
+  Status valid = state_.Check("WorldEdit::Destroy", {entity});
+  if (valid && IndexOf(entity) == detail::kRootIndex)
+    valid = detail::RootIsFixed("WorldEdit::Destroy");
+  if (!valid) return state_.world.context.Fail(valid);
+  state_.doomed.push_back(entity);
+  return {};
+}
+
+Status WorldEdit::Set(Entity entity, const TypeInfo& type, std::span<const Value> values,
+                      bool enabled) {
+  Status valid = state_.Check("WorldEdit::Set", {entity});
+  if (valid) valid = state_.CheckValues(type, values);
+  if (!valid) return state_.world.context.Fail(valid);
+  const detail::ComponentStore& store = *state_.world.storage.Find(type.id);
+  if (store.IsFlagged() && !state_.heard.emplace(IndexOf(entity), store.id).second) {
+    return state_.world.context.Fail(Error(detail::Code::kBadEdit, "WorldEdit::Set was given ",
+                                           type.full_name,
+                                           " twice for one entity; set it once in each edit"));
+  }
+  state_.Set(entity, store, values, enabled);
+  return {};
 }
 
 std::uint32_t WorldEdit::NewSpawn() {
-  return world_.templates.lineage.NextSpawn() | Origin::kReplicaBit;
+  detail::Lineage& lineage = state_.world.templates.lineage;
+  if (state_.options.keeps == nullptr) return lineage.NextSpawn();
+  lineage.keeper = state_.options;
+  return lineage.NextSpawn() | detail::kKeptSpawn;
 }
 
-bool WorldEdit::SetOrigin(Entity entity, const TemplateOrigin& origin, std::uint32_t spawn) {
-  const TemplateSlot* slot = world_.templates.TryFind(origin.name);
-  if (slot == nullptr || origin.node >= slot->prefab->nodes.size()) return false;
-  world_.storage.entities.OriginOf(IndexOf(entity)) = {slot->prefab->nodes[origin.node].key, spawn};
+bool WorldEdit::SetOrigin(Entity entity, const TemplateOrigin& origin) {
+  const detail::TemplateSlot* slot = state_.world.templates.TryFind(origin.name);
+  if (slot == nullptr || origin.node >= slot->prefab->nodes.size() ||
+      !state_.world.storage.GetEntities().Exists(entity)) {
+    return false;
+  }
+  state_.world.storage.SetOrigin(IndexOf(entity),
+                                 {slot->prefab->nodes[origin.node].key, origin.spawn});
   return true;
 }
 
-void WorldEdit::AddFromOrigin(Entity entity, FunctionRef<bool(const TypeInfo&)> choose,
-                              FunctionRef<Entity(std::size_t)> entity_of_node) {
-  const auto [prefab, node] =
-      world_.templates.lineage.MeaningOf(world_.storage.entities.OriginOf(IndexOf(entity)).key);
-  if (prefab == nullptr) return;
-  const auto handle_of = [&](std::size_t number) { return entity_of_node(number - 1); };
-  for (const Prefab::Part& part : prefab->nodes[node].parts) {
-    const TypeInfo& type = part.store->type.Info();
-    if (!choose(type)) continue;
-    void* cell = part.store->Find(IndexOf(entity));
-    if (cell == nullptr) {
-      PlacePart(world_, IndexOf(entity), part, handle_of, arrivals_);
-    } else if (part.store->type.InstanceCount(cell) == 1 &&
-               Equal(View(type, part.store->type.Instance(cell, 0)), Value(type))) {
-      std::vector<Value> values = part.instances;
-      for (Value& value : values) BindReferences(value, handle_of);
-      Set(entity, type, values, world_.api.IsEnabled(entity, type));
-    }
-  }
-}
-
-void WorldEdit::Finish() { world_.lifecycle.Welcome(arrivals_, reason_); }
-
-}  // namespace warren::detail
+}  // namespace warren

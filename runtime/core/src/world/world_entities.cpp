@@ -1,8 +1,6 @@
 // The calls of World that concern the tree of entities.
 
 #include "warren/detail/name_path.h"
-#include "world/names.h"
-#include "world/structure.h"
 #include "world/world_state.h"
 
 namespace warren {
@@ -12,51 +10,47 @@ using detail::EntityIndex;
 using detail::IndexOf;
 using detail::kRootIndex;
 
-Entity World::Root() const { return state_->storage.entities.HandleOf(kRootIndex); }
+Entity World::Root() const { return state_->storage.GetEntities().HandleOf(kRootIndex); }
 
-Entity World::Create(Entity parent) { return detail::CreateEntity(*state_, parent, {}); }
+Entity World::Create(Entity parent) { return state_->editor.Create(parent, {}); }
 
-Entity World::Reset(Entity entity) { return detail::ResetEntity(*state_, entity, {}); }
+Entity World::Reset(Entity entity) { return state_->editor.Reset(entity, {}); }
 
 Status World::Destroy(Entity entity) {
-  if (!state_->CanChange(entity)) return state_->Refuse("Destroy", entity);
-  if (IndexOf(entity) == kRootIndex) return state_->Fail(detail::RootIsFixed("Destroy"));
-  state_->destruction.DestroyNow(IndexOf(entity));
-  state_->exceptions.Rethrow();
+  if (!state_->context.CanChange(entity)) return state_->context.Refuse("Destroy", entity);
+  if (IndexOf(entity) == kRootIndex) return state_->context.Fail(detail::RootIsFixed("Destroy"));
+  state_->editor.Destroy(IndexOf(entity));
+  state_->context.exceptions.Rethrow();
   return {};
 }
 
-bool World::Exists(Entity entity) const { return state_->storage.entities.Exists(entity); }
+bool World::Exists(Entity entity) const { return state_->storage.GetEntities().Exists(entity); }
 
 std::size_t World::EntityCount() const { return state_->storage.EntityCount(); }
 
 Entity World::Parent(Entity entity) const {
-  const Entities& entities = state_->storage.entities;
+  const Entities& entities = state_->storage.GetEntities();
   return Exists(entity) ? entities.HandleOf(entities.ParentOf(IndexOf(entity))) : Entity();
 }
 
 ChildRange World::Children(Entity entity) const {
-  const Entities& entities = state_->storage.entities;
+  const Entities& entities = state_->storage.GetEntities();
   const EntityIndex first = Exists(entity) ? entities.LinksOf(IndexOf(entity)).first_child : 0;
   return {entities, entities.HandleOf(first), entities.HandleOf(entities.LinksOf(first).previous)};
 }
 
 Status World::SetParent(Entity entity, Entity parent) {
   for (const Entity handle : {entity, parent}) {
-    if (!state_->CanChange(handle)) return state_->Refuse("SetParent", handle);
+    if (!state_->context.CanChange(handle)) return state_->context.Refuse("SetParent", handle);
   }
-  if (IndexOf(entity) == kRootIndex) return state_->Fail(detail::RootIsFixed("SetParent"));
-  if (state_->storage.IsInSubtree(IndexOf(parent), IndexOf(entity))) {
-    return state_->Fail(Error(detail::Code::kCycle, "SetParent would put an entity under ",
-                              entity == parent ? "itself" : "its own descendant",
-                              "; choose a parent outside its subtree"));
-  }
+  if (Status valid = state_->editor.CheckMove("SetParent", entity, parent); !valid)
+    return state_->context.Fail(valid);
   state_->storage.SetParent(IndexOf(entity), IndexOf(parent));
   return {};
 }
 
 Entity World::Find(Entity from, std::string_view path) const {
-  const Entities& entities = state_->storage.entities;
+  const Entities& entities = state_->storage.GetEntities();
   EntityIndex entity = Exists(from) ? IndexOf(from) : 0;
   while (entity != 0 && !path.empty()) {
     const std::string_view segment = path.substr(0, path.find('/'));
@@ -65,11 +59,10 @@ Entity World::Find(Entity from, std::string_view path) const {
       path = detail::AfterName(path, segment);
       continue;
     }
-    entity = detail::TakeChild(
-        path, entities.LinksOf(entity).first_child,
-        [&](EntityIndex child) { return entities.LinksOf(child).next; },
-        [&](EntityIndex child) { return detail::NameOf(*state_, child); });
-    if (segment.empty() && entity != 0 && detail::NameOf(*state_, entity).empty()) return {};
+    // Systems may be running on other threads.
+    entity = state_->names.Step(entity, path,
+                                state_->context.CurrentActivity() != detail::Activity::kSystem);
+    if (segment.empty() && entity != 0 && state_->names.Of(entity).empty()) return {};
   }
   return entities.HandleOf(entity);
 }

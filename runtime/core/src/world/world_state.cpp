@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include <cstdio>
 #include "warren/detail/core.module.h"
-
-#include "matching/query_state.h"
 
 namespace warren::detail {
 namespace {
@@ -38,84 +35,18 @@ std::vector<const ModuleInfo*> ChooseModules(std::span<const Module> given, Stat
 
 }  // namespace
 
-WorldState::WorldState(World& world, WorldIndex& index, WorldOptions world_options)
-    : api(world),
-      options(std::move(world_options)),
-      modules(ChooseModules(options.modules, startup)),
+WorldState::WorldState(World& world, WorldIndex& index, WorldOptions options)
+    : modules(ChooseModules(options.modules, startup)),
       schema(*SchemaOf(modules)),
-      storage(schema, index) {
-  systems.Load(*this, modules, startup);
-  storage.tables.on_new_table = [this](Table& table) {
-    Lifecycle::Classify(table);
-    systems.Consider(table);
-    for (QueryState* query : queries) query->Consider(table);
-  };
-  new_matrices.Watch();
+      storage(schema, {TypeOf<EntityID>(), TypeOf<EventManagerHandle>()}, index),
+      context(world, std::move(options), schema, storage.GetEntities()) {
+  systems.Load(modules, startup);
   templates.Load(modules, startup);
-  Report(startup, nullptr);
+  context.Report(startup, nullptr);
 }
 
-WorldState::~WorldState() {
-  for (QueryState* query : queries) query->Orphan();
-}
-
-void WorldState::Report(const Status& status, const std::string* sender) {
-  const std::lock_guard lock(report_mutex_);
-  for (Diagnostic diagnostic : status.Diagnostics()) {
-    if (sender != nullptr) diagnostic.message = Cat("in ", *sender, ": ", diagnostic.message);
-    if (options.on_diagnostic) {
-      options.on_diagnostic(diagnostic);
-    } else {
-      static_cast<void>(std::fprintf(stderr, "%s\n", diagnostic.ToString().c_str()));
-    }
-  }
-}
-
-Status WorldState::Fail(Status status) {
-  if (!IsBetweenFrames()) {
-    Report(status, outbox.sender);
-    status.reported_ = status.failed_;
-  }
-  Watch(status);
-  return status;
-}
-
-void WorldState::Watch(Status& status) {
-  if (!status.failed_ || status.reported_) return;
-  Status faults;
-  faults.Add(status);
-  status.read_.reset(new bool(false), [alive = std::weak_ptr(alive_), faults](const bool* read) {
-    const std::unique_ptr<const bool> owned(read);
-    if (const auto world = alive.lock(); world && !*read) (*world)->Report(faults, nullptr);
-  });
-}
-
-void WatchFailure(const World& world, Status& status) { WorldState::Of(world).Watch(status); }
-
-Status WorldState::Refuse(std::string_view call, Entity entity) {
-  if (activity == Activity::kFree) return Fail(StaleHandle(call, entity));
-  return Fail(Error(Code::kNotNow, "World::", call, " was called inside ",
-                    activity == Activity::kSystem
-                        ? "a system; use Commands, or an exclusive system"
-                        : "a hook, an observer or a query's ForEach; use GetCommands"));
-}
-
-Status WorldState::CheckType(const TypeInfo& type, TypeKind kind) const {
-  if (schema.Find(type.id) == &type && type.kind == kind) return {};
-  return Error(Code::kUnknownType, type.full_name, " is not one of this world's ",
-               kind == TypeKind::kEvent ? "events" : "components",
-               "; take the type from World::GetSchema");
-}
-
-Outbox& WorldState::RefuseOutbox(std::string_view call, std::string_view fix) {
-  Fail(Error(Code::kNotNow, "World::", call,
-             " was called inside a system, and drops what it is given; add ", fix));
-  const std::lock_guard lock(report_mutex_);
-  return refused_outboxes.emplace_back(*this, pool);
-}
-
-Status WorldState::RefuseMoreEntities() {
-  return Fail(Error(Code::kTooManyEntities, "a world holds at most ", kMaxEntities, " entities"));
+void WatchFailure(const World& world, Status& status) {
+  WorldState::Of(world).context.Watch(status);
 }
 
 }  // namespace warren::detail

@@ -2,9 +2,6 @@
 
 #include <cmath>
 
-#include "signals/raycasts.h"
-#include "world/override.h"
-#include "world/sync.h"
 #include "world/world_state.h"
 
 namespace warren {
@@ -15,49 +12,66 @@ namespace {
 constexpr double kLatestTime = 1e12;
 
 bool MayUpdate(WorldState& world, std::string_view call) {
-  if (world.IsBetweenFrames()) return true;
-  world.Fail(Error(Code::kNotNow, "World::", call, " was called from inside the world's own work"));
+  if (world.context.IsBetweenFrames()) return true;
+  world.context.Fail(
+      Error(Code::kNotNow, "World::", call, " was called from inside the world's own work"));
   return false;
+}
+
+/// Gives back the memory of what has gone. Nothing that a game can see depends on when it does.
+void Tidy(WorldState& world) {
+  constexpr std::size_t kUpdatesBetweenTrims = 4;
+  world.editor.lifetimes.Tidy();
+  world.queues.delayed.Tidy(world.storage.GetEntities());
+  world.queries->FreeDropped();
+  if (++world.updates % kUpdatesBetweenTrims != 0) return;
+  const ActivityScope destructors(world.context, Activity::kCallback);
+  world.names.Tidy();
+  world.queues.pool.Trim();
+  world.storage.Tidy();
 }
 
 void RunFrame(WorldState& world, float dt) {
   if (!MayUpdate(world, "Update")) return;
   if (!std::isfinite(dt) || dt < 0) {
-    return world.Report(Error(Code::kBadTime, "Update was given a dt of ", dt,
-                              ", and does nothing; give finite seconds that are not negative"),
-                        nullptr);
+    return world.context.Report(
+        Error(Code::kBadTime, "Update was given a dt of ", dt,
+              ", and does nothing; give finite seconds that are not negative"),
+        nullptr);
   }
   // Ordinary frames are always let through, or time would stop at the limit instead.
-  if (dt > 1 && world.time + dt > kLatestTime) {
-    return world.Report(Error(Code::kBadTime, "Update was given a dt of ", dt,
-                              ", and does nothing; world time would pass 1e12 seconds, where it "
-                              "is too coarse to count frames"),
-                        nullptr);
+  if (dt > 1 && world.context.time + dt > kLatestTime) {
+    return world.context.Report(
+        Error(Code::kBadTime, "Update was given a dt of ", dt,
+              ", and does nothing; world time would pass 1e12 seconds, where it "
+              "is too coarse to count frames"),
+        nullptr);
   }
-  const Override updating(world.updating, true);
-  world.time += dt;
-  Sync(world);
+  const UpdateScope updating(world.context);
+  world.context.time += dt;
+  world.sync.Run();
   world.scheduler.Run({kRunPhase, dt});
   world.scheduler.Run({kLatePhase, dt});
-  ExpireRaycasts(world);
+  world.extensions.Run(&Extension::AfterSystems);
+  world.sync.RunIfNeeded();
   // The hooks of what is removed may lead handlers to erase more. Past the limit, that waits.
-  for (std::size_t round = 0;
-       round <= world.options.limits.max_cascade_generations && world.lifetimes.AnyDue(); ++round) {
-    world.lifetimes.RemoveDue();
-    Sync(world);
+  for (std::size_t round = 0; round <= world.context.options.limits.max_cascade_generations &&
+                              world.editor.lifetimes.AnyDue(world.context.time);
+       ++round) {
+    world.editor.RemoveDue();
+    world.sync.Run();
   }
-  world.lifetimes.Tidy();
-  world.delayed.Tidy(world.storage.entities);
-  world.lingering.Expire(world.time);
-  world.exceptions.Rethrow();
+  world.queues.lingering.Expire(world.context.time);
+  Tidy(world);
+  world.context.exceptions.Rethrow();
 }
 
 void RunGpuFrame(WorldState& world, GPUHandles* handles) {
   if (!MayUpdate(world, "GPUUpdate")) return;
-  const Override updating(world.updating, true);
-  Sync(world);
+  const UpdateScope updating(world.context);
+  world.sync.Run();
   world.scheduler.Run({.phase = kGpuPhase, .gpu = handles});
-  world.exceptions.Rethrow();
+  world.context.exceptions.Rethrow();
 }
 
 }  // namespace

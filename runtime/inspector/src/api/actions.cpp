@@ -30,7 +30,7 @@ Result<Json> Edit(Request& request, const Json* value) {
   const Status status =
       value != nullptr ? editor.Set(edited, path, *value) : editor.Erase(edited, path);
   if (!status) return status;
-  detail::Overwrite(world, entity, instance, edited);
+  Overwrite(world, entity, instance, edited);
   return Done({});
 }
 

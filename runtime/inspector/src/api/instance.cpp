@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <map>
 
-#include "warren/detail/inspection.h"
 #include "warren/fields.h"
+#include "warren/introspection.h"
 
 namespace warren::inspector {
 
 Instance::Instance(const World& world, Entity entity)
     : world_(world), entity_(entity), origin_(world.OriginOf(entity)) {
-  const Template* source = detail::FindTemplate(world, origin_.name);
+  const Template* source = FindTemplate(world, origin_.name);
   if (source != nullptr && origin_.node < source->patch.nodes.size()) {
     nodes_ = source->patch.nodes;
   } else {
@@ -91,7 +91,7 @@ std::vector<ComponentChange> Instance::Components() const {
                                     [&](Entity target) { return Is(target, node); });
     return moved != referenced.end() ? *moved : Entity();
   };
-  for (const ConstView value : detail::TemplateValues(world_, origin_)) {
+  for (const ConstView value : TemplateValues(world_, origin_)) {
     ComponentChange& change = by_name[value.type->full_name];
     change.type = value.type;
     RemapReferences(change.before.emplace_back(value), live);

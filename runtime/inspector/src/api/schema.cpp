@@ -107,7 +107,7 @@ Result<Json> GetSchema(Request& request) {
   Json templates = Json::Array();
   for (const TypeInfo* type : schema.Types()) types.Set(type->full_name, TypeJson(*type));
   for (const EnumInfo* type : schema.Enums()) enums.Set(type->full_name, EnumJson(*type));
-  for (const std::string& name : detail::SpawnableTemplates(request.world)) templates.Add(name);
+  for (const std::string& name : SpawnableTemplates(request.world)) templates.Add(name);
   return Json::Object()
       .Set("types", std::move(types))
       .Set("enums", std::move(enums))

@@ -43,7 +43,7 @@ class Totals {
   std::vector<std::vector<std::int64_t>> totals_;
 };
 
-Json SystemJson(const detail::SystemDescription& system, const Totals& totals) {
+Json SystemJson(const SystemDescription& system, const Totals& totals) {
   return Json::Object()
       .Set("name", system.name)
       .Set("file", system.location.file)
@@ -58,13 +58,13 @@ Json SystemJson(const detail::SystemDescription& system, const Totals& totals) {
       .Set("nanoseconds", totals.Of(system.name));
 }
 
-Json SystemsJson(std::span<const detail::SystemDescription> descriptions,
-                 std::span<const Ambiguity> pairs, const Recording& recording) {
+Json SystemsJson(std::span<const SystemDescription> descriptions, std::span<const Ambiguity> pairs,
+                 const Recording& recording) {
   const Totals totals(recording);
   Json systems = Json::Array();
   Json ambiguities = Json::Array();
   Json frames = Json::Array();
-  for (const detail::SystemDescription& system : descriptions) {
+  for (const SystemDescription& system : descriptions) {
     systems.Add(SystemJson(system, totals));
   }
   for (const Ambiguity& pair : pairs) {
@@ -122,8 +122,7 @@ Json TraceJson(const Recording& recording) {
 }  // namespace
 
 Result<Json> GetSystems(Request& request) {
-  request.finish = [systems = detail::DescribeSystems(request.world),
-                    pairs = request.world.Ambiguities(),
+  request.finish = [systems = DescribeSystems(request.world), pairs = request.world.Ambiguities(),
                     recording = request.session.timeline->Recorded()] {
     return SystemsJson(systems, pairs, recording);
   };

@@ -7,7 +7,7 @@
 #include "api/calls.h"
 #include "codes.h"
 #include "values/value_json.h"
-#include "warren/detail/entity_name.h"
+#include "warren/introspection.h"
 #include "warren/schema.h"
 #include "warren/text.h"
 
@@ -19,7 +19,7 @@ constexpr std::size_t kMostRows = 1000;
 
 bool IsTop(const World& world, const TemplateOrigin& origin) {
   if (origin.node == 0) return true;
-  const Template* source = detail::FindTemplate(world, origin.name);
+  const Template* source = FindTemplate(world, origin.name);
   return source != nullptr && origin.node < source->patch.nodes.size() &&
          source->patch.nodes[origin.node].parent == NodePatch::kTop;
 }
@@ -65,7 +65,7 @@ class Search {
       if (std::none_of(choices.begin(), choices.end(), held)) return false;
     }
     if (words_.empty()) return true;
-    const std::string name = detail::NameOf(world_, entity);
+    const std::string name = NameOf(world_, entity);
     return std::all_of(words_.begin(), words_.end(), [&](std::string_view word) {
       return Contains(name, word) || Contains(TemplateOf(world_, entity), word);
     });
@@ -107,7 +107,7 @@ void Walk(const World& world, const Visit& visit) {
 }  // namespace
 
 Json Summary(const World& world, Entity entity) {
-  const std::string name = detail::NameOf(world, entity);
+  const std::string name = NameOf(world, entity);
   const std::string source = TemplateOf(world, entity);
   std::string_view label = !name.empty() ? name : source;
   if (label.empty() && entity == world.Root()) label = "root";

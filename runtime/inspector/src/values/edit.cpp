@@ -5,8 +5,8 @@
 
 #include "codes.h"
 #include "values/value_json.h"
-#include "warren/detail/inspection.h"
 #include "warren/fields.h"
+#include "warren/introspection.h"
 #include "warren/nesting.h"
 #include "warren/text.h"
 #include "warren/value_patch.h"
@@ -230,7 +230,7 @@ Status Editor::WriteScalar(View owner, const FieldInfo& field, std::string_view 
   }
   const auto* name = std::get_if<std::string>(&*scalar);
   if (name != nullptr && !name->empty() && owner.type->id == TypeIdOf("warren.TemplateRef") &&
-      detail::FindTemplate(world_, *name) == nullptr) {
+      FindTemplate(world_, *name) == nullptr) {
     return Error(Code::kBadEdit, "this world has no template '", *name, "'");
   }
   return SetField(owner, path, *scalar);

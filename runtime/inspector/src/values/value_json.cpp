@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "codes.h"
-#include "warren/detail/world_index.h"
+#include "warren/introspection.h"
 
 namespace warren::inspector {
 namespace {
@@ -59,8 +59,8 @@ Result<Scalar> OrRefuse(std::optional<Scalar> scalar, const FieldInfo& field,
 
 Json EntityId(Entity entity) {
   if (!entity) return {};
-  const std::uint64_t generation = detail::GenerationOf(entity);
-  const std::string slot = std::to_string(detail::IndexOf(entity));
+  const std::uint64_t generation = SlotOf(entity).generation;
+  const std::string slot = std::to_string(SlotOf(entity).index);
   return generation == 1 ? slot : slot + 'v' + std::to_string(generation);
 }
 

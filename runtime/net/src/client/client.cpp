@@ -107,21 +107,21 @@ class Client {
 
   void SendEvents() {
     if (!joined_ && !ended_) return;
-    for (detail::NetworkEvent& event : session_.TakeEvents()) {
+    for (NetworkEvent& event : session_.TakeEvents()) {
       if (!ended_) SendEvent(event);
     }
     transport_.Flush();
   }
 
   /// Refuses what the server would drop this client for.
-  void SendEvent(detail::NetworkEvent& event) {
+  void SendEvent(NetworkEvent& event) {
     const TypeInfo& type = event.value.Type();
     const auto refuse = [&](std::string_view why) { session_.ReportUnsendable(type, why); };
     const std::optional<TypeIndex> index = mirror_->Types().IndexOf(type);
     if (!type.from_client) return refuse("it needs the option from_client");
     if (!index) return refuse("the server does not have it");
     const NetworkId target = mirror_->IdOf(event.entity);
-    if (event.targets != detail::kEveryone && target == 0) {
+    if (event.targets != kEveryone && target == 0) {
       if (world_.Exists(event.entity)) refuse("its entity is not one of the server's");
       return;
     }

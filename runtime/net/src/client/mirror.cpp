@@ -4,6 +4,7 @@
 
 #include "codes.h"
 #include "warren/components.warren.h"
+#include "warren/introspection.h"
 
 namespace warren::net {
 namespace {
@@ -15,7 +16,9 @@ Replicas::Place PlaceOf(NetworkId id, const Replica& replica) {
 }
 
 /// The server alone says which replicated components an entity has, and when it ends.
-bool IsTheClients(const TypeInfo& type) { return !type.replicate && &type != &TypeOf<Lifetime>(); }
+bool IsTheServers(const TypeInfo& type) { return type.replicate || &type == &TypeOf<Lifetime>(); }
+
+constexpr EditOptions kReplication = {LoadReason::kReplicate, IsTheServers};
 
 }  // namespace
 
@@ -48,11 +51,11 @@ Entity Mirror::EntityOf(NetworkId id) const {
 
 void Mirror::FollowTemplates() {
   if (!node_keys_.Refresh()) return;
-  detail::WorldEdit edit(world_, LoadReason::kReplicate);
-  for (const NetworkId id : std::vector(without_origin_.begin(), without_origin_.end())) {
-    if (EntityOf(id) && SetOrigin(edit, id)) AddFromTemplate(edit, id);
-  }
-  edit.Finish();
+  WorldEdit::Apply(world_, kReplication, [&](WorldEdit& edit) {
+    for (const NetworkId id : std::vector(without_origin_.begin(), without_origin_.end())) {
+      if (EntityOf(id) && SetOrigin(edit, id)) AddFromTemplate(edit, id);
+    }
+  });
 }
 
 void Mirror::Apply(StagedFrame frame) {
@@ -69,7 +72,12 @@ void Mirror::Apply(StagedFrame frame) {
     replica.parent = placement.parent;
     replica.rank = placement.rank;
   }
-  detail::WorldEdit edit(world_, LoadReason::kReplicate);
+  WorldEdit::Apply(world_, kReplication, [&](WorldEdit& edit) { Follow(edit, frame); });
+  for (StagedFrame::Event& event : frame.events) Deliver(event);
+  Remove(frame.removals);
+}
+
+void Mirror::Follow(WorldEdit& edit, StagedFrame& frame) {
   for (const wire::Placement& placement : frame.placements) {
     const NetworkId id = placement.entity;
     const Entity moved = EntityOf(id);
@@ -99,10 +107,6 @@ void Mirror::Apply(StagedFrame frame) {
     AddFromTemplate(edit, id);
     for (const Part& part : replicas_.by_id.at(id).parts) Write(edit, {id, part.type});
   }
-  edit.Finish();
-
-  for (StagedFrame::Event& event : frame.events) Deliver(event);
-  Remove(frame.removals);
 }
 
 void Mirror::Store(PartKey key, Part part) {
@@ -130,7 +134,7 @@ void Mirror::IndexReferences(NetworkId id, Part& part, bool add) {
   }
 }
 
-void Mirror::Materialize(detail::WorldEdit& edit, NetworkId id) {
+void Mirror::Materialize(WorldEdit& edit, NetworkId id) {
   // An ancestor lacks an entity only if the client has destroyed it.
   std::vector<NetworkId> missing;
   for (; !EntityOf(id); id = replicas_.by_id.at(id).parent) missing.push_back(id);
@@ -145,7 +149,7 @@ void Mirror::Materialize(detail::WorldEdit& edit, NetworkId id) {
   }
 }
 
-void Mirror::JoinSpawn(detail::WorldEdit& edit, NetworkId id) {
+void Mirror::JoinSpawn(WorldEdit& edit, NetworkId id) {
   const Replica& replica = replicas_.by_id.at(id);
   Spawn& spawn = spawns_[replica.spawn];
   if (spawn.by_node.empty()) spawn.own_number = edit.NewSpawn();
@@ -161,11 +165,11 @@ void Mirror::JoinSpawn(detail::WorldEdit& edit, NetworkId id) {
   }
 }
 
-bool Mirror::SetOrigin(detail::WorldEdit& edit, NetworkId id) {
+bool Mirror::SetOrigin(WorldEdit& edit, NetworkId id) {
   const Replica& replica = replicas_.by_id.at(id);
   const auto node = node_keys_.NodeOf(replica.template_name, replica.template_node);
-  const bool set = node && edit.SetOrigin(replica.entity, {replica.template_name, *node},
-                                          spawns_[replica.spawn].own_number);
+  const bool set = node && edit.SetOrigin(replica.entity, {replica.template_name, *node,
+                                                           spawns_[replica.spawn].own_number});
   if (set) without_origin_.erase(id);
   return set;
 }
@@ -180,44 +184,52 @@ Entity Mirror::NextSibling(NetworkId id) const {
   return {};
 }
 
-void Mirror::AddFromTemplate(detail::WorldEdit& edit, NetworkId id) {
+void Mirror::AddFromTemplate(WorldEdit& edit, NetworkId id) {
   const Replica& replica = replicas_.by_id.at(id);
-  edit.AddFromOrigin(
-      replica.entity, [](const TypeInfo& type) { return IsTheClients(type); },
-      [&](std::size_t node) {
-        const auto& members = spawns_[replica.spawn].by_node;
-        const auto found = members.find(node_keys_.KeyOf(replica.template_name, node));
-        return found != members.end() ? EntityOf(found->second) : Entity();
-      });
+  const auto bind = [&](Entity reference) {
+    if (warren::SlotOf(reference).generation != 0) return reference;
+    const auto& members = spawns_[replica.spawn].by_node;
+    const auto found =
+        members.find(node_keys_.KeyOf(replica.template_name, warren::SlotOf(reference).index - 1));
+    return found != members.end() ? EntityOf(found->second) : Entity();
+  };
+  const std::vector<ConstView> instances = TemplateValues(world_, world_.OriginOf(replica.entity));
+  std::vector<Value> values;
+  for (std::size_t i = 0; i < instances.size(); ++i) {
+    const TypeInfo& type = *instances[i].type;
+    if (IsTheServers(type)) continue;
+    RemapReferences(values.emplace_back(instances[i]), bind);
+    if (i + 1 < instances.size() && instances[i + 1].type == &type) continue;
+    // One that is there is overwritten only while it holds its defaults, as after a `needs`.
+    const ConstView present = world_.Get(replica.entity, type);
+    if (present.data == nullptr) {
+      edit.Set(replica.entity, type, values);
+    } else if (world_.Get(replica.entity, type, 1).data == nullptr && Equal(present, Value(type))) {
+      edit.Set(replica.entity, type, values, world_.IsEnabled(replica.entity, type));
+    }
+    values.clear();
+  }
 }
 
-void Mirror::Write(detail::WorldEdit& edit, PartKey key) {
+void Mirror::Write(WorldEdit& edit, PartKey key) {
   const Replica& replica = replicas_.by_id.at(key.first);
   const TypeInfo& type = *types_.At(key.second);
   const Part* part = FindPart(replica.parts, key.second);
-  if (part == nullptr) return edit.Set(replica.entity, type, {}, true);
+  if (part == nullptr) {
+    edit.Set(replica.entity, type, {});
+    return;
+  }
 
   std::vector<Value> translated;
   if (types_.HasReferences(part->type)) translated = part->values;
   for (Value& value : translated) {
     RemapReferences(value, [&](Entity target) { return EntityOf(target.Bits()); });
   }
-  const bool added = world_.Get(replica.entity, type).data == nullptr;
   edit.Set(replica.entity, type, translated.empty() ? part->values : translated, !part->disabled);
-  if (added) AddNeeds(edit, replica.entity, type);
-}
-
-void Mirror::AddNeeds(detail::WorldEdit& edit, Entity entity, const TypeInfo& type) {
-  for (const TypeInfo* needed : type.needs) {
-    if (!IsTheClients(*needed) || world_.Get(entity, *needed).data != nullptr) continue;
-    const Value defaults(*needed);
-    edit.Set(entity, *needed, {&defaults, 1}, true);
-    AddNeeds(edit, entity, *needed);
-  }
 }
 
 void Mirror::Deliver(StagedFrame::Event& event) {
-  const bool broadcast = event.targets == detail::kEveryone;
+  const bool broadcast = event.targets == kEveryone;
   const Entity target = broadcast ? world_.Root() : EntityOf(event.entity);
   if (!target) return;
   RemapReferences(event.value, [&](Entity entity) { return EntityOf(entity.Bits()); });

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "client/staged_frame.h"
-#include "warren/detail/world_edit.h"
+#include "warren/world_edit.h"
 
 namespace warren::net {
 
@@ -41,15 +41,15 @@ class Mirror {
   void Store(PartKey key, Part part);
   void IndexReferences(NetworkId id, Part& part, bool add);
   /// Makes the world's entity for a replica that has none, and those of its ancestors.
-  void Materialize(detail::WorldEdit& edit, NetworkId id);
-  void JoinSpawn(detail::WorldEdit& edit, NetworkId id);
+  void Follow(WorldEdit& edit, StagedFrame& frame);
+  void Materialize(WorldEdit& edit, NetworkId id);
+  void JoinSpawn(WorldEdit& edit, NetworkId id);
   /// False when the world lacks the replica's template, or its entity there.
-  bool SetOrigin(detail::WorldEdit& edit, NetworkId id);
+  bool SetOrigin(WorldEdit& edit, NetworkId id);
   /// The sibling that a replica goes before, or null.
   Entity NextSibling(NetworkId id) const;
-  void AddFromTemplate(detail::WorldEdit& edit, NetworkId id);
-  void Write(detail::WorldEdit& edit, PartKey key);
-  void AddNeeds(detail::WorldEdit& edit, Entity entity, const TypeInfo& type);
+  void AddFromTemplate(WorldEdit& edit, NetworkId id);
+  void Write(WorldEdit& edit, PartKey key);
   void Deliver(StagedFrame::Event& event);
   void Remove(const std::set<NetworkId>& ids);
 

@@ -40,7 +40,7 @@ void Ownership::AddDescendants(ClientId client, Entity top, bool pass_other_owne
 std::vector<Entity> Ownership::Receivers(ClientId client, Entity target,
                                          std::uint32_t targets) const {
   std::vector<Entity> receivers;
-  if (targets == detail::kEveryone) {
+  if (targets == kEveryone) {
     for (const Entity top : owners_.Entities()) {
       if (OwnerBelow(top, 0) != client) continue;
       receivers.push_back(top);

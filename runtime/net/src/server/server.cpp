@@ -221,7 +221,7 @@ class Server {
 
     // An honest client can be a moment late to learn that an entity is gone, or is another's.
     const Entity target = seen(AsReference(event.entity));
-    if (*targets != detail::kEveryone && !MayAddress(from, target, *type)) return {};
+    if (*targets != kEveryone && !MayAddress(from, target, *type)) return {};
     session_.Publish(0, from.id);
     for (const Entity receiver : ownership_.Receivers(from.id, target, *targets)) {
       world_.SendNow(receiver, value);
@@ -277,7 +277,7 @@ class Server {
 
   std::vector<OutgoingEvent> EncodeEvents() {
     std::vector<OutgoingEvent> encoded;
-    for (detail::NetworkEvent& event : session_.TakeEvents()) {
+    for (NetworkEvent& event : session_.TakeEvents()) {
       const std::optional<TypeIndex> type = types_.IndexOf(event.value.Type());
       if (!type || event.value.Type().kind != TypeKind::kEvent) {
         session_.ReportUnsendable(event.value.Type(), "none of the world's modules declares it");
@@ -287,7 +287,7 @@ class Server {
         session_.ReportUnsendable(event.value.Type(), "it " + Nesting::Fault());
         continue;
       }
-      const bool broadcast = event.targets == detail::kEveryone;
+      const bool broadcast = event.targets == kEveryone;
       const Slot target = broadcast ? kRootSlot : shadow_.SlotOf(event.entity);
       if (target == kNoSlot) continue;  // No client has it.
       RemapReferences(event.value,

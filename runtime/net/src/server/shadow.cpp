@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "codes.h"
-#include "warren/detail/world_edit.h"
 #include "warren/nesting.h"
 #include "warren/value_patch.h"
 
@@ -24,7 +23,11 @@ wire::Change ChangeRecord(NetworkId entity, TypeIndex type, bool disabled) {
 }  // namespace
 
 Shadow::Shadow(World& world, const TypeTable& types)
-    : world_(world), types_(types), log_(world, types.Components()), node_keys_(world) {
+    : world_(world),
+      types_(types),
+      follower_(*Follower::Create(
+          world, {.components = {types.Components().begin(), types.Components().end()}})),
+      node_keys_(world) {
   AdoptSubtree(world.Root());
   BeginFrame();
   EndFrame();
@@ -47,18 +50,19 @@ NetworkId Shadow::IdOf(Entity entity) const {
 
 const Delta& Shadow::BeginFrame() {
   node_keys_.Refresh();
-  const detail::Changes& changes = log_.Take();
+  const Changes& changes = follower_.Take();
   for (const Entity entity : changes.destroyed) {
     const Slot slot = SlotOf(entity);
     if (slot == kNoSlot) continue;
     records_[slot].destroyed = true;
     delta_.destroyed.push_back(slot);
+    // A restore has given the handle to another entity.
+    if (world_.Exists(entity)) by_entity_.erase(entity);
   }
-  for (const Entity entity : changes.placed) {
-    if (!world_.Exists(entity)) continue;
-    const Slot slot = SlotOf(entity);
-    slot == kNoSlot ? AdoptSubtree(entity) : Unrank(slot);
+  for (const Entity entity : changes.created) {
+    if (SlotOf(entity) == kNoSlot) AdoptSubtree(entity);
   }
+  for (const Entity entity : changes.moved) Unrank(SlotOf(entity));
   for (const Slot slot : unranked_) {
     if (records_[slot].unranked) RankAround(slot);
   }
@@ -69,14 +73,15 @@ const Delta& Shadow::BeginFrame() {
     if (slot != kNoSlot && !records_[slot].fresh && !records_[slot].destroyed) Read(slot, type);
   };
   for (const auto& [entity, type] : std::exchange(waiting_, {})) reread(entity, type);
-  for (const auto& [entity, type] : changes.touched) reread(entity, *types_.IndexOf(*type));
+  for (const Changes::Component& change : changes.components)
+    reread(change.entity, *types_.IndexOf(*change.type));
   ReadFresh();
   return delta_;
 }
 
 void Shadow::EndFrame() {
   for (const Slot slot : delta_.destroyed) {
-    by_entity_.erase(records_[slot].entity);
+    if (SlotOf(records_[slot].entity) == slot) by_entity_.erase(records_[slot].entity);
     by_id_.erase(records_[slot].id);
     records_[slot] = {};
     free_.push_back(slot);
@@ -102,7 +107,7 @@ void Shadow::AdoptSubtree(Entity top) {
     by_id_.emplace(last_id_, slot);
     fresh_.push_back(slot);
     if (slot != kRootSlot) Unrank(slot);
-    // A child that is known was put here, so the log names it too.
+    // A child that is known was put here, so the journal names it too.
     for (const Entity child : world_.Children(members[i])) {
       if (!by_entity_.contains(child)) members.push_back(child);
     }
@@ -115,8 +120,9 @@ void Shadow::Unrank(Slot slot) {
 
 void Shadow::RankAround(Slot slot) {
   Entity next = records_[slot].entity;
-  Entity previous = log_.Previous(next);
-  for (; previous && records_[SlotOf(previous)].unranked; previous = log_.Previous(next)) {
+  Entity previous = PreviousSibling(world_, next);
+  for (; previous && records_[SlotOf(previous)].unranked;
+       previous = PreviousSibling(world_, next)) {
     next = previous;
   }
   std::uint64_t rank = previous ? records_[SlotOf(previous)].rank : 0;
@@ -125,7 +131,7 @@ void Shadow::RankAround(Slot slot) {
   // The run of siblings takes in ranked ones too, until there is room for all of it.
   std::vector<Slot> run;
   std::uint64_t step = kRankGap;
-  for (; next; next = log_.Next(next)) {
+  for (; next; next = NextSibling(world_, next)) {
     const Slot sibling = SlotOf(next);
     if (!records_[sibling].unranked && records_[sibling].rank > rank + run.size()) {
       step = std::min(step, (records_[sibling].rank - rank) / (run.size() + 1));
@@ -157,7 +163,7 @@ Value Shadow::WithIds(ConstView value, Slot slot, TypeIndex type) {
   Value copy(value);
   RemapReferences(copy, [&](Entity target) {
     const std::pair component(records_[slot].entity, type);
-    if (log_.IsPromised(target) && (waiting_.empty() || waiting_.back() != component)) {
+    if (IsPromised(target) && (waiting_.empty() || waiting_.back() != component)) {
       waiting_.push_back(component);
     }
     return AsReference(world_.Exists(target) ? IdOf(target) : 0);
@@ -222,7 +228,7 @@ const std::string& Shadow::Arrival(Slot slot) {
   if (slot != kRootSlot) {
     wire::Placement placement = PlacementAt(slot);
     TemplateOrigin origin = world_.OriginOf(EntityAt(slot));
-    if (!origin.name.empty()) placement.spawn = detail::WorldEdit::SpawnOf(world_, EntityAt(slot));
+    if (!origin.name.empty()) placement.spawn = origin.spawn;
     placement.template_node = node_keys_.KeyOf(origin.name, origin.node);
     placement.template_name = std::move(origin.name);
     AppendRecord(bytes, kPlacements, placement);

@@ -6,7 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "warren/detail/change_log.h"
+#include "warren/follower.h"
+#include "warren/introspection.h"
 #include "warren/world.h"
 #include "wire/node_keys.h"
 #include "wire/part.h"
@@ -45,7 +46,7 @@ class Shadow {
   Entity EntityAt(Slot slot) const { return records_[slot].entity; }
   Slot ParentAt(Slot slot) const { return records_[slot].parent; }
   bool IsDestroyed(Slot slot) const { return records_[slot].destroyed; }
-  bool IsPromised(Entity entity) const { return log_.IsPromised(entity); }
+  bool IsPromised(Entity entity) const { return warren::IsPromised(world_, entity); }
 
   /// The records that give a client the whole entity, that move it, and that take it away. Each is
   /// encoded once a frame, however many clients need it.
@@ -78,7 +79,7 @@ class Shadow {
 
   World& world_;
   const TypeTable& types_;
-  detail::ChangeLog log_;
+  Follower follower_;
   NodeKeys node_keys_;
   std::vector<Record> records_;
   std::vector<Slot> free_;

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "warren/detail/inspection.h"
+#include "warren/introspection.h"
 #include "warren/text.h"
 
 namespace warren::net {
 
 bool NodeKeys::Refresh() {
-  const std::size_t revision = detail::TemplateRevision(world_);
+  const std::size_t revision = TemplateRevision(world_);
   if (std::exchange(revision_, revision) == revision) return false;
   tables_.clear();
   return true;
@@ -28,7 +28,7 @@ std::optional<std::size_t> NodeKeys::NodeOf(const std::string& name, NodeKey key
 
 const NodeKeys::Table* NodeKeys::TableOf(const std::string& name) {
   if (const auto known = tables_.find(name); known != tables_.end()) return &known->second;
-  const Template* source = detail::FindTemplate(world_, name);
+  const Template* source = FindTemplate(world_, name);
   if (source == nullptr) return nullptr;
   const std::vector<NodePatch>& nodes = source->patch.nodes;
   Table& table = tables_[name];

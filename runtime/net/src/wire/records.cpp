@@ -86,13 +86,13 @@ wire::Event EventRecord(NetworkId entity, std::uint32_t targets, std::uint32_t t
   event.entity = entity;
   event.type = type;
   event.value = PatchFromDefaults(value);
-  event.targets = targets & ~detail::kEveryone;
+  event.targets = targets & ~kEveryone;
   return event;
 }
 
 std::optional<std::uint32_t> TargetsOf(const wire::Event& event) {
   if (event.targets > (event.entity == 0 ? 0 : ON_ENTITY | ON_PARENTS | ON_CHILDREN)) return {};
-  return event.entity == 0 ? detail::kEveryone : event.targets;
+  return event.entity == 0 ? kEveryone : event.targets;
 }
 
 }  // namespace warren::net

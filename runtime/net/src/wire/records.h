@@ -47,7 +47,7 @@ inline Entity AsReference(NetworkId id) { return Entity::FromBits(id); }
 std::string PatchFromDefaults(ConstView value);
 Fault ApplyReceived(std::string_view patch, View value, const DecodeOptions& options);
 
-/// `targets` is as in `detail::NetworkEvent`, and so is the result of `TargetsOf`.
+/// `targets` is as in `NetworkEvent`, and so is the result of `TargetsOf`.
 wire::Event EventRecord(NetworkId entity, std::uint32_t targets, std::uint32_t type,
                         ConstView value);
 /// Nothing when the record's are not valid.

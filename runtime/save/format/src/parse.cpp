@@ -195,7 +195,7 @@ class SaveParser {
         case EventField::kReferences:
           return TakeEntities(record, 0, image_.Count(), event.opaque.references);
         case EventField::kStage:
-          return TakeUpTo(record, event.stage, EventStage::kLingering);
+          return TakeUpTo(record, event.stage, EventStage::kNote);
         case EventField::kTargets:
           return TakeUpTo(record, event.targets, kAllTargets);
         case EventField::kEntities:

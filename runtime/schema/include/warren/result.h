@@ -11,7 +11,7 @@
 namespace warren {
 
 namespace detail {
-class WorldState;
+class Context;
 }
 
 /// The outcome of a call. It is true unless it holds an error; a success may still hold warnings.
@@ -37,7 +37,7 @@ class Status {
   std::string ToString() const;
 
  private:
-  friend class detail::WorldState;
+  friend class detail::Context;
 
   void NoteRead() const {
     if (read_) *read_ = true;

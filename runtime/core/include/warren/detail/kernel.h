@@ -12,6 +12,8 @@ namespace warren::detail {
 
 /// Records that a call erased or ignored an output.
 void NoteRetired(Outbox& outbox, std::size_t term, Entity entity, std::uint32_t marks);
+/// Records that calls in a row modified an output, from that of `first` on.
+void NoteWritten(Outbox& outbox, std::size_t term, Entity first, std::size_t count);
 /// Keeps the exception that is being handled, for the caller of the world.
 void NoteThrown(Outbox& outbox) noexcept;
 
@@ -42,15 +44,25 @@ struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O
   template <std::size_t kTerm>
   static constexpr std::size_t kAlias = Terms::FirstAlias(kTerm);
 
+  template <std::size_t kOutput>
+  static void EndRun(const Batch& batch, std::size_t end, std::size_t& run) {
+    if ((batch.followed >> (kFirstOutput + kOutput) & 1U) != 0 && run != 0) {
+      NoteWritten(*batch.outbox, kFirstOutput + kOutput, batch.entities[end - run], run);
+    }
+    run = 0;
+  }
+
   // A short loop that straddles two cache lines can take twice as long. Aligned, its place no
   // longer depends on what else is linked.
-  [[gnu::flatten, gnu::aligned(64)]] static std::uint64_t Run(const Batch& shared) {
+  [[gnu::flatten, gnu::aligned(64)]] static void Run(const Batch& shared) {
     // Local copies, which the system's writes cannot alias.
     const Batch batch = shared;
     [[maybe_unused]] void* const terms[] = {batch.terms[I]..., batch.terms[kFirstOutput + O]...,
                                             nullptr};
     const std::size_t count = kRows == Rows::kOne ? 1 : batch.count;
-    [[maybe_unused]] std::uint32_t seen[sizeof...(O) + 1] = {};
+    // How many rows in a row have just modified each output. For one that a system always or never
+    // modifies, the compiler leaves nothing of this in the loop.
+    [[maybe_unused]] std::size_t runs[sizeof...(O) + 1] = {};
     for (std::size_t row = 0; row < count; ++row) {
       if constexpr (kRows == Rows::kIndirect) {
         (PrefetchAncestor<Terms, I>(terms[I], row, count), ...);
@@ -73,13 +85,13 @@ struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O
 #else
       Call::Invoke(inputs, outputs, batch);
 #endif
-      ((seen[O] |= marks[O]), ...);
+      (((marks[O] & kModified) != 0 ? void(++runs[O]) : EndRun<O>(batch, row, runs[O])), ...);
       ((marks[O] > kModified
             ? NoteRetired(*batch.outbox, kFirstOutput + O, batch.entities[row], marks[O])
             : void()),
        ...);
     }
-    return (std::uint64_t{0} | ... | (std::uint64_t{seen[O] & kModified} << (kFirstOutput + O)));
+    (EndRun<O>(batch, count, runs[O]), ...);
   }
 };
 

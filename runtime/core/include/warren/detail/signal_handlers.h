@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -7,9 +8,10 @@
 
 #include "warren/detail/kernel.h"
 #include "warren/detail/system_entry.h"
+#include "warren/detail/type_key.h"
 #include "warren/signals.h"
 
-// The kernels of `OnCollision`, `OnTrigger` and `OnRaycastHit`, and what `RaycastAsync` needs.
+// The kernels of signals' handlers, and what `RaycastAsync` needs.
 namespace warren::detail {
 
 /// Whose call a raycaster's inputs belong to.
@@ -72,25 +74,51 @@ struct CallWithOther<kFunction, Other, Value, std::index_sequence<I...>> {
   }
 };
 
-template <auto kFunction>
-struct CallWithResult {
+template <auto kFunction, class Value>
+struct CallWithValue {
   template <class Inputs, class Outputs>
   static void Invoke(const Inputs& inputs, Outputs& outputs, const Batch& batch) {
     const auto& signal = *static_cast<const SignalArguments*>(batch.event);
-    kFunction(inputs, outputs, *static_cast<const RaycastResult*>(signal.value));
+    kFunction(inputs, outputs, *static_cast<const Value*>(signal.value));
+  }
+};
+
+template <class S, auto kFunction, class Function = decltype(kFunction)>
+struct SignalHandler {
+  static_assert(!std::is_same_v<S, S>,
+                "warren: a signal's handler is a public `static void Name(const Inputs&, Outputs&, "
+                "const Signal&)`, with the other entity's terms before the signal if it has one");
+  static constexpr SignalEntry Describe() { return {}; }
+};
+
+template <class S, auto kFunction, class Value>
+struct SignalHandler<S, kFunction,
+                     void (*)(const typename S::Inputs&, typename S::Outputs&, Value)> {
+  using Signal = std::remove_cvref_t<Value>;
+  static constexpr SignalEntry Describe() {
+    return {kKeyOf<Signal>, Loop<TermsOf<S>, CallWithValue<kFunction, Signal>, Rows::kOne>::Run};
   }
 };
 
 template <class S, auto kFunction, class Other, class Value>
-constexpr SignalEntry MakePairSignal(std::uint32_t mask) {
-  using OtherTerms = TermList<Other, NoOutputs>;
-  if constexpr (OtherTerms::kValid) {
-    return {Loop<TermsOf<S>, CallWithOther<kFunction, Other, Value>, Rows::kOne>::Run,
-            OtherTerms::kSpecs, mask};
-  } else {
-    return {};
+struct SignalHandler<
+    S, kFunction, void (*)(const typename S::Inputs&, typename S::Outputs&, const Other&, Value)> {
+  using Signal = std::remove_cvref_t<Value>;
+  static constexpr SignalEntry Describe() {
+    using OtherTerms = TermList<Other, NoOutputs>;
+    if constexpr (OtherTerms::kValid) {
+      return {kKeyOf<Signal>,
+              Loop<TermsOf<S>, CallWithOther<kFunction, Other, Signal>, Rows::kOne>::Run, true,
+              OtherTerms::kSpecs};
+    } else {
+      return {};
+    }
   }
-}
+};
+
+/// What `WARREN_SIGNALS` names.
+template <auto... kFunctions>
+struct SignalList {};
 
 template <class S>
 using CollisionHandler = void (*)(const typename S::Inputs&, typename S::Outputs&,
@@ -102,12 +130,14 @@ template <class S>
 using RaycastHandler = void (*)(const typename S::Inputs&, typename S::Outputs&,
                                 const RaycastResult&);
 
-template <class S>
-constexpr void DescribeSignals(SystemEntry& entry) {
+template <class S, auto... kFunctions>
+constexpr auto DescribeSignals(SignalList<kFunctions...> /*own*/) {
+  SignalEntry collision;
+  SignalEntry trigger;
+  SignalEntry raycast;
   if constexpr (requires { static_cast<CollisionHandler<S>>(&S::OnCollision); }) {
-    entry.signals[kCollisionSignal] =
-        MakePairSignal<S, static_cast<CollisionHandler<S>>(&S::OnCollision),
-                       typename S::ColliderInputs, Collision>(S::kWarrenCollisionMask);
+    collision = SignalHandler<S, static_cast<CollisionHandler<S>>(&S::OnCollision)>::Describe();
+    collision.mask = S::kWarrenCollisionMask;
   } else {
     static_assert(!S::kWarrenCollidable,
                   "warren: COLLIDABLE needs a public struct ColliderInputs, and a public `static "
@@ -115,9 +145,7 @@ constexpr void DescribeSignals(SystemEntry& entry) {
                   "Collision&)`");
   }
   if constexpr (requires { static_cast<TriggerHandler<S>>(&S::OnTrigger); }) {
-    entry.signals[kTriggerSignal] =
-        MakePairSignal<S, static_cast<TriggerHandler<S>>(&S::OnTrigger),
-                       typename S::TriggererInputs, TriggerEventType>(COLLM_ANY);
+    trigger = SignalHandler<S, static_cast<TriggerHandler<S>>(&S::OnTrigger)>::Describe();
   } else {
     static_assert(!S::kWarrenTriggerable,
                   "warren: TRIGGERABLE needs a public struct TriggererInputs, and a public `static "
@@ -125,13 +153,17 @@ constexpr void DescribeSignals(SystemEntry& entry) {
                   "TriggerEventType)`");
   }
   if constexpr (requires { static_cast<RaycastHandler<S>>(&S::OnRaycastHit); }) {
-    using Call = CallWithResult<static_cast<RaycastHandler<S>>(&S::OnRaycastHit)>;
-    entry.signals[kRaycastSignal] = {Loop<TermsOf<S>, Call, Rows::kOne>::Run};
+    raycast = SignalHandler<S, static_cast<RaycastHandler<S>>(&S::OnRaycastHit)>::Describe();
+    raycast.addressed = true;
   } else {
     static_assert(!S::kWarrenRaycaster,
                   "warren: RAYCASTER needs a public `static void OnRaycastHit(const Inputs&, "
                   "Outputs&, const RaycastResult&)`");
   }
+  return std::array{collision, trigger, raycast, SignalHandler<S, kFunctions>::Describe()...};
 }
+
+template <class S>
+inline constexpr auto kSignalsOf = DescribeSignals<S>(decltype(S::WarrenSignals())());
 
 }  // namespace warren::detail

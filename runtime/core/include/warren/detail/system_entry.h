@@ -10,9 +10,8 @@
 
 namespace warren::detail {
 
-/// Calls a system's function for each row of a batch. Bit `i` of the result says that term `i` was
-/// modified in some row.
-using Kernel = std::uint64_t (*)(const Batch& batch);
+/// Calls a system's function for each row of a batch.
+using Kernel = void (*)(const Batch& batch);
 
 enum Phase : std::uint8_t { kRunPhase, kLatePhase, kGpuPhase, kPhaseCount };
 
@@ -33,16 +32,18 @@ struct HandlerEntry {
   bool changes_event = false;
 };
 
-enum Signal : std::uint8_t { kCollisionSignal, kTriggerSignal, kRaycastSignal, kSignalCount };
-
-/// One of `OnCollision`, `OnTrigger` and `OnRaycastHit`.
+/// A system's handler of one signal.
 struct SignalEntry {
-  /// Null when the system does not have it.
+  /// `kKeyOf` the type of the signal's value.
+  TypeId signal = 0;
   Kernel kernel = nullptr;
-  /// The terms that the other entity must match.
+  /// Whether it is about another entity, and the terms which that must match.
+  bool has_other = false;
   std::span<const TermSpec> other_terms = {};
-  /// The groups of which a collider must have one.
-  std::uint32_t mask = 0;
+  /// The groups of which a signal must have one.
+  std::uint32_t mask = UINT32_MAX;
+  /// Whether each such signal goes to one system alone.
+  bool addressed = false;
 };
 
 /// What start-up learns about a system class. The linker keeps one for each class name, so that two
@@ -67,7 +68,8 @@ struct SystemEntry {
   std::span<const TermSpec> terms = {};
   std::span<const TermSpec> exclusions = {};
   std::array<PhaseEntry, kPhaseCount> phases = {};
-  std::array<SignalEntry, kSignalCount> signals = {};
+  /// Some may have no kernel, and stand for nothing.
+  std::span<const SignalEntry> signals = {};
   /// The terms of `BeginUpdate`.
   std::span<const TermSpec> root_terms = {};
   Kernel begin_update = nullptr;

@@ -28,15 +28,6 @@ constexpr std::array<std::string_view, sizeof...(Text)> SystemNames(const Text&.
   return {names...};
 }
 
-template <class S>
-constexpr const char* SignatureOf() {
-#if defined(_MSC_VER) && !defined(__clang__)
-  return __FUNCSIG__;
-#else
-  return __PRETTY_FUNCTION__;
-#endif
-}
-
 template <class Member>
 concept Hidden = std::is_same_v<Member, const NotDeclared*>;
 
@@ -63,7 +54,8 @@ struct Declares {
 
 template <class S>
 inline constexpr bool kTakesSignals =
-    S::kWarrenCollidable || S::kWarrenTriggerable || S::kWarrenRaycaster;
+    S::kWarrenCollidable || S::kWarrenTriggerable || S::kWarrenRaycaster ||
+    !std::is_same_v<decltype(S::WarrenSignals()), SignalList<>>;
 
 /// Calls `kFunction` with the batch's `kArgument`.
 template <auto kFunction, auto kArgument>
@@ -117,7 +109,7 @@ constexpr void DescribeEntityFunctions(SystemEntry& entry) {
                     "GPUHandles*)`");
     }
     if constexpr (Declares<S>::kEvents) FindHandlers<S>();
-    DescribeSignals<S>(entry);
+    if constexpr (kTakesSignals<S>) entry.signals = kSignalsOf<S>;
   }
 }
 

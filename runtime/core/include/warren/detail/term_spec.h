@@ -4,13 +4,12 @@
 #include <span>
 #include <type_traits>
 
+#include "warren/detail/lookup_source.h"
 #include "warren/detail/multi_list.h"
 #include "warren/entity_id.h"
 #include "warren/reflection.h"
 
 namespace warren::detail {
-
-enum class Source : std::uint8_t { kSelf, kParents, kSelfOrParents, kParentWith, kUnder, kRoot };
 
 enum class Role : std::uint8_t {
   kRequired,

@@ -3,7 +3,6 @@
 #include <memory>
 #include <optional>
 
-#include "warren/detail/stored.h"
 #include "warren/hooks.h"
 
 namespace warren {
@@ -20,7 +19,9 @@ template <>
 struct RuntimeData<ScriptComponent> {
   /// Makes the slot on its first use.
   lua::Slot& GetSlot();
-  void WarrenStore(ScriptComponent& component, detail::StoreFor purpose, Status& warnings);
+  void WarrenStore(ScriptComponent& component, StoreFor purpose, Status& warnings);
+  /// The next use starts the script again from the component's variables, as after a load.
+  void WarrenRestore(const ScriptComponent& /*component*/) { slot.reset(); }
 
   /// All that `OnLoaded` does is to note these, so that it needs no memory and cannot fail.
   const World* world = nullptr;

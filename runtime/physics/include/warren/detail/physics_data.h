@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "warren/detail/stored.h"
+#include "warren/hooks.h"
 
 namespace warren {
 

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "warren/fields.h"
 
 // What a world does to the values that it holds.
 namespace warren::detail {
+
+/// The expiry of a component that has no lifetime.
+inline constexpr double kNever = std::numeric_limits<double>::infinity();
 
 /// Carries an edit of a template to a value that was made from it: each field in which `live` still
 /// equals `before` takes its value from `after`. A list or an `indivisible` message counts as one

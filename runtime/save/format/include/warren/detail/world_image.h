@@ -2,13 +2,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "warren/detail/live_values.h"
 #include "warren/entity.h"
 #include "warren/value.h"
 
@@ -18,9 +18,6 @@
 // unused first element. An `Entity` is a live handle in an image that was taken from a world, and
 // its bits are a number in one that was read from a save.
 namespace warren::detail {
-
-/// The expiry of a component that has no lifetime.
-inline constexpr double kNever = std::numeric_limits<double>::infinity();
 
 /// One instance of a component.
 struct ImageCell {
@@ -118,6 +115,8 @@ enum class EventStage : std::uint8_t {
   kNewlyDelayed = 2,
   kDelayed = 3,
   kLingering = 4,
+  /// Not an event, but a value that an extension has saved.
+  kNote = 5,
 };
 
 struct ImageEvent {

@@ -1,0 +1,74 @@
+#include "base/context.h"
+
+#include <cstdio>
+
+namespace warren {
+
+void* ComponentLoadHandles::Find(const void* key) const { return world_->FindService(key); }
+
+namespace detail {
+
+void Context::Report(const Status& status, const std::string* system) {
+  const std::lock_guard lock(report_mutex_);
+  for (Diagnostic diagnostic : status.Diagnostics()) {
+    if (system != nullptr) diagnostic.message = Cat("in ", *system, ": ", diagnostic.message);
+    if (options.on_diagnostic) {
+      options.on_diagnostic(diagnostic);
+    } else {
+      static_cast<void>(std::fprintf(stderr, "%s\n", diagnostic.ToString().c_str()));
+    }
+  }
+}
+
+Status Context::Fail(Status status) {
+  if (!IsBetweenFrames()) {
+    Report(status, sender);
+    status.reported_ = status.failed_;
+  }
+  Watch(status);
+  return status;
+}
+
+void Context::Watch(Status& status) {
+  if (!status.failed_ || status.reported_) return;
+  Status faults;
+  faults.Add(status);
+  status.read_.reset(new bool(false), [alive = Weak(), faults](const bool* read) {
+    const std::unique_ptr<const bool> owned(read);
+    if (const auto world = alive.lock(); world && !*read) (*world)->Report(faults, nullptr);
+  });
+}
+
+Status Context::Refuse(std::string_view call, Entity entity) {
+  if (IsFree()) return Fail(StaleHandle(call, entity));
+  return Fail(Error(Code::kNotNow, "World::", call, " was called inside ",
+                    activity_ == Activity::kSystem
+                        ? "a system; use Commands, or an exclusive system"
+                        : "a hook, an observer or a query's ForEach; use GetCommands"));
+}
+
+Status Context::RefuseMoreEntities() {
+  return Fail(Error(Code::kTooManyEntities, "a world holds at most ", kMaxEntities, " entities"));
+}
+
+Status Context::CheckType(const TypeInfo& type, TypeKind kind) const {
+  if (schema.Find(type.id) == &type && type.kind == kind) return {};
+  return Error(Code::kUnknownType, type.full_name, " is not one of this world's ",
+               kind == TypeKind::kEvent ? "events" : "components",
+               "; take the type from World::GetSchema");
+}
+
+void Context::SetService(const void* key, void* service) {
+  std::erase_if(services_, [&](const auto& known) { return known.first == key; });
+  services_.emplace_back(key, service);
+}
+
+void* Context::FindService(const void* key) const {
+  for (const auto& [known, service] : services_) {
+    if (known == key) return service;
+  }
+  return nullptr;
+}
+
+}  // namespace detail
+}  // namespace warren

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/errors.h"
+#include "base/exceptions.h"
+#include "store/entities.h"
+#include "warren/schema.h"
+#include "warren/world.h"
+
+namespace warren::detail {
+
+/// Whose code is running.
+enum class Activity : std::uint8_t {
+  /// The host's, an exclusive system's or a command's, which may all change the world's structure.
+  kFree,
+  /// A system's or a handler's, perhaps on several threads.
+  kSystem,
+  /// A hook's, an observer's or a query's visitor.
+  kCallback,
+};
+
+/// What every part of a world needs: the time, whose code is running, and where faults go.
+class Context {
+ public:
+  Context(World& world, WorldOptions world_options, const Schema& types, const Entities& entities)
+      : api(world), options(std::move(world_options)), schema(types), entities_(entities) {}
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  /// Tells the diagnostic handler, naming the system at fault if there is one. Safe on any thread.
+  void Report(const Status& status, const std::string* system);
+  /// Returns the failure. It is reported at once if there may be no caller to look at it, and
+  /// otherwise if the caller does not.
+  [[gnu::cold]] Status Fail(Status status);
+  /// See `ReportUnlessRead`.
+  void Watch(Status& status);
+  /// Expires with the world.
+  std::weak_ptr<Context*> Weak() const { return alive_; }
+
+  Activity CurrentActivity() const { return activity_; }
+  bool IsUpdating() const { return updating_; }
+  /// Whether the caller is outside every update, hook and observer.
+  bool IsBetweenFrames() const { return !updating_ && IsFree(); }
+  bool IsFree() const { return activity_ == Activity::kFree; }
+  /// Whether a structural call may be made on the entity now.
+  bool CanChange(Entity entity) const { return IsFree() && entities_.Exists(entity); }
+  /// Why it may not, as by `Fail`.
+  [[gnu::cold]] Status Refuse(std::string_view call, Entity entity = {});
+  [[gnu::cold]] Status RefuseMoreEntities();
+  /// Fails unless `type` is this world's own table, of that kind.
+  Status CheckType(const TypeInfo& type, TypeKind kind) const;
+  /// An event that the world lacks has no handler, so it is harmless, unless it has a known name.
+  Status CheckEvent(const TypeInfo& type) const {
+    const bool harmless = type.kind == TypeKind::kEvent && schema.Find(type.id) == nullptr;
+    return harmless ? Status() : CheckType(type, TypeKind::kEvent);
+  }
+
+  /// The world time at which `seconds` have passed. It errs early by a millionth, so that rounding
+  /// never makes three frames of 0.1 fall short of 0.3, but always by less than a frame.
+  double TimeAfter(double seconds) const {
+    constexpr double kMostSlack = 5e-4;
+    return time + std::max(seconds * (1 - 1e-6), seconds - kMostSlack);
+  }
+
+  ComponentLoadHandles Handles(LoadReason reason) const { return {*this, reason}; }
+  void SetService(const void* key, void* service);
+  void* FindService(const void* key) const;
+
+  World& api;
+  const WorldOptions options;
+  const Schema& schema;
+  double time = 0;
+  /// The system whose code is running on the world's own thread, or null.
+  const std::string* sender = nullptr;
+  Exceptions exceptions{*this};
+
+ private:
+  friend class ActivityScope;
+  friend class UpdateScope;
+
+  const Entities& entities_;
+  Activity activity_ = Activity::kFree;
+  bool updating_ = false;
+  std::vector<std::pair<const void*, void*>> services_;
+  std::recursive_mutex report_mutex_;
+  std::shared_ptr<Context*> alive_ = std::make_shared<Context*>(this);
+};
+
+/// Says whose code is running, until the end of a scope.
+class ActivityScope {
+ public:
+  ActivityScope(Context& context, Activity activity)
+      : activity_(context.activity_, activity), sender_(context.sender, context.sender) {}
+
+ private:
+  Override<Activity> activity_;
+  Override<const std::string*> sender_;
+};
+
+/// Says that the world is in an update, until the end of a scope.
+class UpdateScope {
+ public:
+  explicit UpdateScope(Context& context) : updating_(context.updating_, true) {}
+
+ private:
+  Override<bool> updating_;
+};
+
+}  // namespace warren::detail

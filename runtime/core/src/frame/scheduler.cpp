@@ -1,0 +1,89 @@
+#include "frame/scheduler.h"
+
+#include "systems/stopwatch.h"
+
+namespace warren::detail {
+
+void Scheduler::Plan() {
+  for (const Phase phase : {kRunPhase, kLatePhase, kGpuPhase}) {
+    std::vector<Group>& groups = groups_[phase];
+    groups.clear();
+    for (SystemInstance* system : world_.systems.InOrder()) {
+      if (!system->enabled || !system->RunsIn(phase)) continue;
+      const bool alone = system->IsExclusive() || system->entry.serial;
+      const bool new_category =
+          groups.empty() || groups.back().systems.back()->category != system->category;
+      if (new_category || alone || groups.back().alone) {
+        if (!groups.empty()) groups.back().ends_category = new_category;
+        groups.push_back({.systems = {}, .alone = alone, .ends_category = true});
+      }
+      groups.back().systems.push_back(system);
+    }
+    if (world_.context.options.executor == nullptr || phase == kGpuPhase) continue;
+    for (Group& group : groups) {
+      if (!group.alone) group.stages = PlanStages(group.systems);
+    }
+  }
+  version_ = world_.systems.Version();
+}
+
+bool Scheduler::Attach(const std::shared_ptr<Profiler>& profiler) {
+  if (!profiler_.expired()) return false;
+  profiler_ = profiler;
+  return true;
+}
+
+void Scheduler::Run(Frame frame) {
+  if (version_ != world_.systems.Version()) Plan();
+  const std::shared_ptr<Profiler> profiler = profiler_.lock();
+  frame.profiler = profiler.get();
+  for (const Group& group : groups_[frame.phase]) {
+    world_.systems.RefreshFollowed();
+    if (group.systems.front()->IsExclusive()) {
+      RunExclusive(*group.systems.front(), frame);
+    } else if (!group.stages.empty() && world_.context.options.executor->Concurrency() > 1) {
+      parallel_.Run(group.systems, group.stages, frame);
+    } else {
+      RunInOrder(group.systems, frame);
+    }
+    if (!group.ends_category) continue;
+    const Stopwatch stopwatch(frame.profiler, {}, frame.phase);
+    sync_.Run();
+  }
+}
+
+void Scheduler::RunInOrder(std::span<SystemInstance* const> systems, const Frame& frame) {
+  const ActivityScope scope(world_.context, Activity::kSystem);
+  Outbox& outbox = world_.queues.outbox;
+  for (SystemInstance* system : systems) {
+    if (system->IsIdle()) continue;
+    const Stopwatch stopwatch(frame.profiler, system->name, frame.phase);
+    const SystemCall call(*system, frame);
+    call.BeginUpdate(outbox);
+    if (call.VisitsEntities()) {
+      outbox.RecordWrites(world_.storage.GetJournal());
+      call.BeginRanges();
+      ForEachRange(*system->matcher, system->parents_first, system->scratch,
+                   [&](const MatchRange& range) { call.Run(range, outbox); });
+    }
+    world_.Absorb();
+    call.EndRanges();
+  }
+}
+
+void Scheduler::RunExclusive(SystemInstance& system, const Frame& frame) {
+  RunInOrder(std::array{&system}, frame);  // For its BeginUpdate.
+  const Stopwatch stopwatch(frame.profiler, system.name, frame.phase);
+  const auto function = system.entry.phases[frame.phase].exclusive;
+  if (function != nullptr && system.enabled) {
+    world_.queues.outbox.sender = &system.name;
+    world_.context.exceptions.Hold([&] { function(world_.context.api, frame.dt); });
+    world_.queues.outbox.sender = nullptr;
+  }
+  world_.storage.Refresh();
+  // Before the next system runs on what this one spawned.
+  sync_.DeliverInitializers();
+  world_.extensions.Notify(&Extension::BeforeSystems);
+}
+
+}  // namespace warren::detail

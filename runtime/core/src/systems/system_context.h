@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/extensions.h"
+#include "lifecycle/lifetimes.h"
+#include "queues/queues.h"
+#include "systems/system_set.h"
+
+namespace warren::detail {
+
+/// What it takes to call a system's functions and handlers. None of it changes a world's structure.
+struct SystemContext {
+  /// Takes in what one call on the world's own thread has left in the outbox for now.
+  void Absorb() const {
+    Outbox& outbox = queues.outbox;
+    if (!outbox.writes.empty()) outbox.RecordWrites(storage.GetJournal());
+    if (!outbox.retirements.empty()) lifetimes.Retire(outbox.retirements);
+  }
+
+  Context& context;
+  Storage& storage;
+  Queues& queues;
+  Lifetimes& lifetimes;
+  SystemSet& systems;
+  Extensions& extensions;
+};
+
+}  // namespace warren::detail

@@ -1,0 +1,97 @@
+// The commands and events that need more of a world than an outbox.
+
+#include "warren/commands.h"
+
+#include "warren/network_outbox.h"
+#include "world/world_state.h"
+
+namespace warren {
+namespace {
+
+using detail::WorldState;
+
+WorldState& StateOf(const detail::Outbox& outbox) { return WorldState::Of(outbox.context.api); }
+
+NetworkOutbox* NetworkOf(const World& world) {
+  return static_cast<NetworkOutbox*>(
+      WorldState::Of(world).context.FindService(&detail::kServiceKey<NetworkOutbox>));
+}
+
+}  // namespace
+
+Entity Commands::Create(Entity parent) {
+  const Entity reserved = StateOf(Box()).storage.Reserve();
+  return Queue<true>([=](World& world) { WorldState::Of(world).editor.Create(parent, reserved); },
+                     reserved);
+}
+
+Entity Commands::Reset(Entity entity) {
+  const Entity reserved = StateOf(Box()).storage.Reserve();
+  return Queue<true>([=](World& world) { WorldState::Of(world).editor.Reset(entity, reserved); },
+                     reserved);
+}
+
+Entity Commands::SpawnEntityFromTemplate(std::string_view name, Entity parent, Patch parameters) {
+  const Result<const detail::TemplateSlot*> found = StateOf(Box()).templates.Find(name);
+  if (!found) {
+    Box().context.Report(found, Box().sender);
+    return {};
+  }
+  const Entity reserved = StateOf(Box()).storage.Reserve();
+  return Queue<true>(
+      [slot = (*found)->index, parent, reserved, patch = std::move(parameters)](World& world) {
+        WorldState& state = WorldState::Of(world);
+        state.spawner.Spawn(*state.templates.At(slot).prefab, parent, patch, reserved);
+      },
+      reserved);
+}
+
+Entity Commands::SpawnEntityFromTemplate(Patch patch, Entity parent) {
+  const Entity reserved = StateOf(Box()).storage.Reserve();
+  return Queue<true>(
+      [parent, reserved, owned = std::move(patch)](World& world) {
+        WorldState::Of(world).spawner.SpawnPatch(owned, parent, reserved);
+      },
+      reserved);
+}
+
+void Commands::Destroy(Entity entity) {
+  if (StateOf(Box()).storage.GetEntities().IsStale(entity)) {
+    Box().context.Report(detail::StaleHandle("Destroy", entity), Box().sender);
+  } else if (detail::IndexOf(entity) == detail::kRootIndex) {
+    Box().context.Report(detail::RootIsFixed("Destroy"), Box().sender);
+  } else {
+    Box().destroys.push_back(entity);
+  }
+}
+
+void Commands::SetParent(Entity entity, Entity parent) {
+  Defer([entity, parent](World& world) { world.SetParent(entity, parent); });
+}
+
+void Commands::ApplyTemplateToEntity(std::string_view name, Entity entity) {
+  Queue<true>([owned = std::string(name), entity](World& world) {
+    world.ApplyTemplateToEntity(owned, entity);
+  });
+}
+
+void Commands::ApplyTemplateToEntity(Patch patch, Entity entity) {
+  Queue<true>([owned = std::move(patch), entity](World& world) {
+    world.ApplyTemplateToEntity(owned, entity);
+  });
+}
+
+void EventManager::QueueRemote(Entity entity, ConstView event, std::uint32_t targets,
+                               std::uint32_t client) {
+  if (!HasNetwork(outbox_->context.api)) return;
+  // As a command, it takes its turn in an order that does not depend on threads.
+  outbox_->command_api.Queue<true>([=, copy = Value(event)](World& world) mutable {
+    if (NetworkOutbox* outbox = NetworkOf(world)) {
+      outbox->events.push_back({entity, targets, client, std::move(copy)});
+    }
+  });
+}
+
+bool HasNetwork(const World& world) { return NetworkOf(world) != nullptr; }
+
+}  // namespace warren

@@ -1,0 +1,156 @@
+#include "warren/introspection.h"
+
+#include <algorithm>
+
+#include "matching/scanner.h"
+#include "systems/explain.h"
+#include "systems/stopwatch.h"
+#include "warren/fields.h"
+#include "world/world_state.h"
+
+namespace warren {
+namespace detail {
+namespace {
+
+std::size_t CountMatches(const Matcher& matcher) {
+  std::size_t count = 0;
+  matcher.ForEachMatch([&](const Match& match) {
+    const Scanner scanner(matcher, match);
+    if (scanner.Empty()) return;
+    Batch batch;
+    scanner.Scan(0, match.table->size, batch,
+                 [&](const Batch& rows, std::size_t /*first*/) { count += rows.count; });
+  });
+  return count;
+}
+
+std::vector<std::string> FunctionsOf(const SystemInstance& system) {
+  std::vector<std::string> functions;
+  for (const auto* each = system.entry.system_class->handlers; each != nullptr; each = each->next) {
+    functions.push_back(
+        Cat("OnEvent(", each->event != nullptr ? each->event->name : "AnyEvent", ")"));
+  }
+  std::sort(functions.begin(), functions.end());
+  for (const Phase phase : {kGpuPhase, kLatePhase, kRunPhase}) {
+    const PhaseEntry& entry = system.entry.phases[phase];
+    if (entry.uniform == nullptr && entry.exclusive == nullptr) continue;
+    functions.emplace(functions.begin(), kPhaseNames[phase]);
+  }
+  if (system.root_matcher) functions.emplace(functions.begin(), "BeginUpdate");
+  return functions;
+}
+
+}  // namespace
+}  // namespace detail
+
+using detail::WorldState;
+
+bool MayChangeStructure(const World& world) { return WorldState::Of(world).context.IsFree(); }
+
+std::string NameOf(const World& world, Entity entity) {
+  return world.Exists(entity) ? WorldState::Of(world).names.Of(detail::IndexOf(entity))
+                              : std::string();
+}
+
+Entity PreviousSibling(const World& world, Entity entity) {
+  const detail::Entities& entities = WorldState::Of(world).storage.GetEntities();
+  return entities.Exists(entity) ? entities.HandleOf(entities.Previous(detail::IndexOf(entity)))
+                                 : Entity();
+}
+
+Entity NextSibling(const World& world, Entity entity) {
+  return detail::NextSibling(WorldState::Of(world).storage.GetEntities(), entity);
+}
+
+bool IsPromised(const World& world, Entity entity) {
+  const detail::Entities& entities = WorldState::Of(world).storage.GetEntities();
+  return !entities.Exists(entity) && !entities.IsStale(entity);
+}
+
+bool IsBetweenFrames(const World& world) { return WorldState::Of(world).context.IsBetweenFrames(); }
+
+std::vector<std::string> SpawnableTemplates(const World& world) {
+  std::vector<std::string> names;
+  const detail::Lineage& lineage = WorldState::Of(world).templates.lineage;
+  for (std::uint32_t key = 0; key < lineage.KeyCount(); ++key) {
+    const auto [prefab, node] = lineage.MeaningOf(key);
+    if (prefab != nullptr && node == 0) names.push_back(prefab->source.name);
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+std::size_t TemplateRevision(const World& world) {
+  return WorldState::Of(world).templates.Revision();
+}
+
+const Template* FindTemplate(const World& world, std::string_view name) {
+  const detail::TemplateSlot* slot = WorldState::Of(world).templates.TryFind(name);
+  return slot != nullptr ? &slot->prefab->source : nullptr;
+}
+
+std::vector<ConstView> TemplateValues(const World& world, const TemplateOrigin& origin) {
+  std::vector<ConstView> values;
+  const detail::TemplateSlot* slot = WorldState::Of(world).templates.TryFind(origin.name);
+  if (slot == nullptr || origin.node >= slot->prefab->nodes.size()) return values;
+  for (const detail::Prefab::Part& part : slot->prefab->nodes[origin.node].parts) {
+    values.insert(values.end(), part.instances.begin(), part.instances.end());
+  }
+  return values;
+}
+
+void Overwrite(World& world, Entity entity, std::size_t instance, ConstView value) {
+  Assign(world.Modify(entity, *value.type, instance), value);
+  WorldState& state = WorldState::Of(world);
+  if (HooksOf(*state.storage.Find(value.type->id)).on_loaded == nullptr) return;
+  detail::Hooks& hooks = state.editor.hooks;
+  std::vector<detail::Arrival>& arrivals = hooks.NewArrivals();
+  hooks.Collect(detail::IndexOf(entity), true, arrivals);
+  hooks.Welcome(arrivals, LoadReason::kMerge);
+}
+
+std::vector<SystemDescription> DescribeSystems(World& world) {
+  WorldState& state = WorldState::Of(world);
+  state.storage.RepairLinks();
+  const auto types = [&](const std::vector<detail::ComponentId>& components) {
+    std::vector<const TypeInfo*> infos(components.size());
+    std::transform(
+        components.begin(), components.end(), infos.begin(),
+        [&](detail::ComponentId id) { return &state.storage.Components()[id].type.Info(); });
+    return infos;
+  };
+  std::vector<SystemDescription> descriptions;
+  for (const detail::SystemInstance* system : state.systems.InOrder()) {
+    SystemDescription& description = descriptions.emplace_back(SystemDescription{
+        .name = system->name,
+        .location = system->Where(),
+        .category = system->category,
+        .enabled = system->enabled,
+        .functions = detail::FunctionsOf(*system),
+        .reads = types(system->reads),
+        .writes = types(system->writes),
+        .per_entity = system->matcher != nullptr,
+        .matched = system->matcher ? detail::CountMatches(*system->matcher) : 0,
+    });
+    for (const detail::Term* term : ConditionsOf(*system))
+      description.conditions.push_back(Spell(*term));
+  }
+  return descriptions;
+}
+
+bool AttachProfiler(World& world, const std::shared_ptr<Profiler>& profiler) {
+  return WorldState::Of(world).scheduler.Attach(profiler);
+}
+
+std::span<const detail::ModuleInfo* const> detail::ModulesOf(const World& world) {
+  return WorldState::Of(world).modules;
+}
+
+Status SwapSystems(World& world, const detail::ModuleInfo& module,
+                   const detail::SystemList& systems) {
+  WorldState& state = WorldState::Of(world);
+  state.queues.outbox.matcher = nullptr;
+  return state.systems.Swap(module, systems);
+}
+
+}  // namespace warren

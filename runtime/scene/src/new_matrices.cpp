@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "warren/components.warren.h"
+#include "warren/extension.h"
+#include "warren/follower.h"
+#include "warren/introspection.h"
+#include "warren/math.h"
+
+namespace warren {
+namespace {
+
+/// Computes the world matrix of each entity that has just come to have both a transform and a
+/// matrix, before any handler or system reads it. That cannot be done at once, because the game
+/// often writes the transform next. It acts only while the module's system is enabled.
+class NewMatrices : public Extension {
+ public:
+  explicit NewMatrices(World& world)
+      : world_(world),
+        gains_(*Follower::Create(
+            world, {.tree = false,
+                    .components = {&TypeOf<MatrixComponent>(), &TypeOf<TransformComponent>()},
+                    .writes = false})) {}
+
+  WARREN_DECLARE_EXTENSION
+
+  /// Handlers may move them, so they stay listed.
+  void BeforeHandlers() override {
+    ListGains();
+    Compute(std::span(pending_.listed).subspan(pending_.drafted));
+    pending_.drafted = pending_.listed.size();
+  }
+  void BeforeSystems() override {
+    ListGains();
+    Compute(pending_.listed);
+    Clear();
+  }
+
+  void OnCapture(std::any& state) override {
+    ListGains();
+    if (!state.has_value()) state.emplace<Pending>();
+    *std::any_cast<Pending>(&state) = pending_;
+  }
+  void OnRestore(const std::any& state) override {
+    gains_.Take();
+    pending_ = *std::any_cast<Pending>(&state);
+  }
+
+  // A subtree is new where it is put. A whole world keeps its matrices, apart from those that its
+  // save lists, and so keeps its future.
+  void OnSave(const SavedPart& part) override {
+    if (!part.whole) return;
+    ListGains();
+    PendingMatrices note;
+    for (std::size_t i = 0; i < pending_.listed.size(); ++i) {
+      const Entity entity = pending_.listed[i];
+      if (Enabled<TransformComponent>(entity) == nullptr ||
+          Enabled<MatrixComponent>(entity) == nullptr)
+        continue;
+      (i < pending_.drafted ? note.drafted : note.waiting).push_back(entity);
+    }
+    if (!note.drafted.empty() || !note.waiting.empty()) part.add_note(note);
+  }
+  void OnLoad(const LoadedPart& part) override {
+    if (!part.whole) return;
+    gains_.Take();
+    Clear();
+    for (const Value& value : part.notes) {
+      if (&value.Type() != &TypeOf<PendingMatrices>()) continue;
+      const auto& note = *static_cast<const PendingMatrices*>(value.Data());
+      pending_ = {note.drafted, note.drafted.size()};
+      pending_.listed.insert(pending_.listed.end(), note.waiting.begin(), note.waiting.end());
+    }
+  }
+
+ private:
+  struct Pending {
+    /// Some may be there twice, have been destroyed or lack a component.
+    std::vector<Entity> listed;
+    /// How many of the first have been computed for handlers.
+    std::size_t drafted = 0;
+  };
+  struct Space {
+    Entity entity;
+    Matrix4x4 matrix;
+  };
+
+  template <class T>
+  const T* Enabled(Entity entity) const {
+    const T* component = world_.Get<T>(entity);
+    return component != nullptr && world_.IsEnabled<T>(entity) ? component : nullptr;
+  }
+
+  void ListGains() {
+    const std::vector<Changes::Component>& changes = gains_.Take().components;
+    // An entity that has gained both is named twice, as a rule in the same order each time.
+    std::size_t twin = pending_.listed.size();
+    for (const Changes::Component& change : changes) {
+      if (!change.added && !change.toggled) continue;
+      if (change.type == &TypeOf<TransformComponent>()) {
+        const bool listed = twin < pending_.listed.size() && pending_.listed[twin] == change.entity;
+        twin += listed ? 1 : 0;
+        if (listed || !world_.Has<MatrixComponent>(change.entity)) continue;
+      } else if (!world_.Has<TransformComponent>(change.entity)) {
+        continue;
+      }
+      pending_.listed.push_back(change.entity);
+    }
+  }
+
+  void Clear() {
+    constexpr std::size_t kFew = 4096;
+    if (pending_.listed.capacity() > 4 * pending_.listed.size() + kFew) {
+      pending_ = {};
+      spaces_.shrink_to_fit();
+    }
+    pending_.listed.clear();
+    pending_.drafted = 0;
+  }
+
+  Matrix4x4 Place(Entity entity, const TransformComponent& transform,
+                  const Matrix4x4& space) const {
+    const auto* scale = Enabled<ScaleComponent>(entity);
+    return Compose(scale != nullptr ? scale->scale : Vector3f{1, 1, 1}, transform.rotation,
+                   transform.position,
+                   transform.bInheritFromParent ? space : spaces_.front().matrix);
+  }
+
+  std::uint32_t& SpaceIndexOf(Entity entity) {
+    const std::uint32_t slot = SlotOf(entity).index;
+    if (slot >= space_of_.size()) space_of_.resize(slot + 1);
+    return space_of_[slot];
+  }
+
+  /// The matrix that the entity's children are relative to, from the transforms as they are now.
+  /// The reference lasts until the next call.
+  const Matrix4x4& SpaceOf(Entity entity) {
+    for (; entity && SpaceIndexOf(entity) == 0; entity = world_.Parent(entity))
+      path_.push_back(entity);
+    std::uint32_t above = SpaceIndexOf(entity);
+    for (; !path_.empty(); path_.pop_back()) {
+      Space space = {path_.back(), spaces_[above].matrix};
+      if (const auto* stored = Enabled<MatrixComponent>(space.entity)) {
+        const auto* transform = Enabled<TransformComponent>(space.entity);
+        space.matrix =
+            transform != nullptr ? Place(space.entity, *transform, space.matrix) : stored->matrix;
+      }
+      above = SpaceIndexOf(space.entity) = static_cast<std::uint32_t>(spaces_.size());
+      spaces_.push_back(space);
+    }
+    return spaces_[above].matrix;
+  }
+
+  void Compute(std::span<const Entity> entities) {
+    if (entities.empty() || !world_.IsSystemEnabled("warren::UpdateWorldMatrix")) return;
+    for (const Entity entity : entities) {
+      const auto* stored = Enabled<MatrixComponent>(entity);
+      const auto* transform = Enabled<TransformComponent>(entity);
+      if (stored == nullptr || transform == nullptr) continue;
+      const Matrix4x4 matrix = Place(entity, *transform, SpaceOf(world_.Parent(entity)));
+      if (matrix != stored->matrix) world_.Modify<MatrixComponent>(entity)->matrix = matrix;
+    }
+    for (; spaces_.size() > 1; spaces_.pop_back()) SpaceIndexOf(spaces_.back().entity) = 0;
+  }
+
+  World& world_;
+  Follower gains_;
+  Pending pending_;
+
+  // What `SpaceOf` has worked out during one `Compute`, so that a deep tree takes linear time.
+  /// The first is the identity, which is above the root.
+  std::vector<Space> spaces_ = {{}};
+  /// By slot, an index into `spaces_`; or 0.
+  std::vector<std::uint32_t> space_of_;
+  std::vector<Entity> path_;
+};
+
+}  // namespace
+}  // namespace warren

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "store/component_type.h"
+#include "store/entities.h"
+#include "store/entity_bits.h"
+#include "store/sparse_set.h"
+#include "store/table.h"
+
+namespace warren::detail {
+
+class Feed;
+
+/// Where one type of component is in one world. Only `Storage` has one that is not const.
+class ComponentStore {
+ public:
+  ComponentStore(const TypeInfo& info, ComponentId component, const Entities& all)
+      : type(info), id(component), entities(all) {
+    if (info.sparse) sparse.emplace(type);
+    Classify();
+  }
+
+  /// See `Storage::SetFlagged`.
+  bool IsFlagged() const { return flagged_; }
+  bool IsFollowed() const { return !feeds_.empty(); }
+  /// Whether the journal follows writes to it.
+  bool IsStamped() const { return stamped_; }
+  bool AnyHidden() const { return !hidden_.Empty(); }
+
+  const Column* ColumnIn(std::uint32_t table) const {
+    return table < columns_.size() ? columns_[table] : nullptr;
+  }
+  const Column* EnabledColumnIn(std::uint32_t table) const {
+    const Column* column = ColumnIn(table);
+    return column != nullptr && column->enabled ? column : nullptr;
+  }
+
+  /// An entity's cell, or null.
+  void* Find(EntityIndex entity) const {
+    if (sparse) return sparse->Find(entity);
+    const Location location = entities.LocationOf(entity);
+    const Column* column = ColumnIn(location.Table());
+    return column != nullptr ? column->At(location.Row()) : nullptr;
+  }
+  void* FindEnabled(EntityIndex entity) const {
+    if (sparse) return sparse->FindEnabled(entity);
+    const Location location = entities.LocationOf(entity);
+    const Column* column = EnabledColumnIn(location.Table());
+    return column != nullptr ? column->At(location.Row()) : nullptr;
+  }
+  /// As the entity's own systems see it.
+  void* FindVisible(EntityIndex entity) const {
+    return !hidden_.Empty() && hidden_.Has(entity) ? nullptr : FindEnabled(entity);
+  }
+
+  const ComponentType type;
+  const ComponentId id;
+  const Entities& entities;
+  /// Empty unless the component is `sparse`.
+  std::optional<SparseSet> sparse;
+
+ private:
+  friend class AncestorCache;
+  friend class ComponentRegistry;
+  friend class Feed;
+  friend class Journal;
+  friend class Storage;
+  friend class StorageCopy;
+  friend class Tables;
+
+  void Classify() {
+    bare_sparse_ = sparse && type.IsPlain() && type.Info().needs.empty() && !flagged_ &&
+                   caches_.empty() && feeds_.empty();
+  }
+
+  /// By table id, up to the last table that has had the component.
+  std::vector<Column*> columns_;
+  std::vector<std::byte*> column_data_;
+  /// The caches whose lookups stop at this component.
+  std::vector<AncestorCache*> caches_;
+  std::vector<Feed*> feeds_;
+  /// See `Storage::Hide`.
+  EntityBits hidden_;
+  Tick last_write_ = 0;
+  bool flagged_ = false;
+  bool stamped_ = false;
+  /// Whether it is sparse, and adding or removing it involves nothing else.
+  bool bare_sparse_ = false;
+};
+
+}  // namespace warren::detail

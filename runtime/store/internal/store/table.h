@@ -1,0 +1,147 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "store/buffer.h"
+#include "store/stamps.h"
+#include "warren/detail/world_index.h"
+
+namespace warren::detail {
+
+class AncestorCache;
+class ComponentStore;
+class Table;
+
+/// Entities are split into tables by depth, so that visiting tables in order visits parents first.
+/// All from this depth down share tables, or a long chain would need a table for each link.
+/// An entity that has moved up the tree may keep the deeper table that it had.
+inline constexpr std::uint32_t kDepthCap = 16;
+
+struct Column {
+  std::byte* At(std::size_t row) const { return data + row * stride; }
+
+  std::byte* data = nullptr;
+  std::size_t stride = 0;
+  const ComponentStore* store = nullptr;
+  bool enabled = true;
+  /// Null unless the journal follows writes to the component.
+  std::unique_ptr<Stamps> stamps = {};
+};
+
+/// A link is the address of an ancestor's component, or a number below this: one of the cache's
+/// anchors. Anchor 0 finds nothing.
+inline constexpr std::size_t kAnchorCount = 16;
+
+inline std::uintptr_t AnchorOf(const void* link) { return reinterpret_cast<std::uintptr_t>(link); }
+inline bool IsAnchor(const void* link) { return AnchorOf(link) < kAnchorCount; }
+
+/// The hidden column that says what one lookup finds among each row's ancestors.
+struct LinkColumn {
+  /// Adds a live row's link to the counts, or takes it out.
+  void Count(const void* link, std::int32_t change) {
+    if (!IsAnchor(link)) return;
+    anchored += change;
+    per_anchor[AnchorOf(link)] += change;
+  }
+
+  AncestorCache* cache = nullptr;
+  Table* table = nullptr;
+  std::vector<void*> links = {};
+  /// These tell a system, without a scan, when all rows share one anchor or none has any.
+  std::int32_t anchored = 0;
+  std::array<std::int32_t, kAnchorCount> per_anchor = {};
+  std::size_t users = 0;
+};
+
+/// A set of components, each enabled or not, and its table at each depth.
+struct Shape {
+  /// A component's id times two, plus one when it is disabled.
+  using Entry = std::uint32_t;
+  static Entry MakeEntry(ComponentId component, bool enabled) {
+    return component * 2 + (enabled ? 0 : 1);
+  }
+
+  struct Edge {
+    std::uint32_t change;
+    Shape* to;
+  };
+
+  /// Ascending. The first is `EntityID`.
+  std::vector<Entry> entries;
+  std::array<Table*, kDepthCap + 1> tables = {};
+  /// The shapes that have been reached from this one by changing one component.
+  std::vector<Edge> edges = {};
+};
+
+/// The entities of one shape and depth. Removing a row leaves a hole, whose handle is null, until
+/// the table is compacted.
+class Table {
+ public:
+  Table(std::uint32_t table_id, std::uint32_t table_depth, Shape* shape)
+      : id(table_id), depth(table_depth), shape_(shape) {}
+
+  const Entity* Handles() const { return reinterpret_cast<const Entity*>(columns.front().data); }
+  Entity* Handles() { return reinterpret_cast<Entity*>(columns.front().data); }
+  std::size_t LiveCount() const { return size - holes.size(); }
+  const std::vector<Shape::Entry>& Entries() const { return shape_->entries; }
+  /// What a row takes, with its links.
+  std::size_t RowBytes() const { return cell_bytes_ + link_columns_.size() * sizeof(void*); }
+
+  const std::uint32_t id;
+  const std::uint32_t depth;
+  std::size_t size = 0;
+  std::size_t capacity = 0;
+  /// In the order of the shape's entries.
+  std::vector<Column> columns;
+  std::vector<std::uint32_t> holes;
+  /// Whether one of its components is.
+  bool flagged = false;
+
+ private:
+  friend class AncestorCache;
+  friend class RowPlan;
+  friend class Storage;
+  friend class StorageCopy;
+  friend class Tables;
+
+  void PrefetchRow(std::size_t row) const {
+    for (const Column& column : columns) Prefetch(column.At(row));
+    for (const auto& column : link_columns_) Prefetch(&column->links[row]);
+  }
+
+  Shape* shape_;
+  std::vector<std::unique_ptr<LinkColumn>> link_columns_;
+  /// The union of their caches' `Bit`s.
+  std::uint64_t linked_caches_ = 0;
+  /// The caches whose lookups stop at this table's rows.
+  std::vector<AncestorCache*> sources_;
+  /// Whether the journal follows one of its components, and the writes to one.
+  bool followed_ = false;
+  bool stamped_ = false;
+  bool needs_destroy_ = false;
+  bool awaits_compaction_ = false;
+  /// Whether it is in `Tables::Occupied`.
+  bool occupied_ = false;
+  std::size_t cell_bytes_ = 0;
+  /// Its greatest size since memory was last trimmed.
+  std::size_t peak_ = 0;
+  Buffer memory_;
+};
+
+/// The order in which tables are visited. It depends on depths and type names alone.
+inline bool VisitedBefore(const Table& a, const Table& b) {
+  return a.depth != b.depth ? a.depth < b.depth : a.Entries() < b.Entries();
+}
+
+/// Consecutive rows of one table.
+struct RowRange {
+  const Table* table;
+  std::size_t begin;
+  std::size_t end;
+};
+
+}  // namespace warren::detail

@@ -1,0 +1,101 @@
+// `Find` among many siblings, where it uses an index.
+
+#include <random>
+
+#include "core/kit.h"
+#include "journal_suite.module.h"
+#include "warren/checkpoint.h"
+#include "warren/introspection.h"
+
+namespace kit {
+namespace {
+
+void Rename(Identifier& identifier, const std::string& name) {
+  EXPECT_TRUE(SetField(identifier, "name", name));
+}
+
+class FindTest : public WorldTest {
+ public:
+  FindTest() : WorldTest(modules::journal_suite()) {}
+
+  Entity Named(Entity parent, const std::string& name) {
+    Identifier identifier;
+    Rename(identifier, name);
+    return Make(parent, identifier);
+  }
+  Entity Scan(Entity parent, const std::string& name) const {
+    for (const Entity child : world.Children(parent)) {
+      if (NameOf(world, child) == name) return child;
+    }
+    return {};
+  }
+};
+
+TEST_F(FindTest, AgreesWithAScanThroughRandomEdits) {
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
+  const auto any_name = [&] { return "n" + std::to_string(random() % 60); };
+  const std::array parents = {Make(root), Make(root)};
+  for (int i = 0; i < 200; ++i) Named(parents[i % 2], any_name());
+  Checkpoint checkpoint;
+  world.Capture(checkpoint);
+  for (int step = 0; step < 3000; ++step) {
+    const Entity parent = parents[random() % 2];
+    Named(parent, any_name());
+    const std::vector<Entity> children = ChildrenOf(world, parent);
+    const Entity child = children[random() % children.size()];
+    switch (random() % 16) {
+      case 0:
+        Rename(*world.Modify<Identifier>(Named(parent, "")), any_name());
+        break;
+      case 1:
+        world.SetParent(child, parents[random() % 2]);
+        break;
+      case 2: {
+        const Entity fresh = world.Reset(child);
+        world.Add<Identifier>(fresh);
+        Rename(*world.Modify<Identifier>(fresh), any_name());
+        break;
+      }
+      case 3:
+        if (world.Has<Identifier>(child)) world.Remove<Identifier>(child);
+        break;
+      case 4:
+        if (world.Has<Identifier>(child)) Rename(*world.Modify<Identifier>(child), any_name());
+        break;
+      case 5:
+        random() % 4 == 0 ? world.Restore(checkpoint) : world.Capture(checkpoint);
+        break;
+      case 6:
+        world.Update(0);
+        break;
+      default:
+        world.Destroy(child);
+    }
+    const std::string name = any_name();
+    if (random() % 3 != 0) {
+      ASSERT_EQ(world.Find(parent, name), Scan(parent, name)) << step;
+    }
+  }
+}
+
+TEST_F(FindTest, SeesANameThatIsWrittenAfterASearch) {
+  std::vector<Identifier*> names;
+  for (int i = 0; i < 100; ++i) Named(root, "old");
+  for (const Entity child : world.Children(root)) names.push_back(world.Modify<Identifier>(child));
+  EXPECT_EQ(world.Find(root, "old"), ChildrenOf(world, root)[0]);
+  Rename(*names[0], "first");
+  Rename(*names[70], "with/slash");
+  EXPECT_EQ(world.Find(root, "old"), ChildrenOf(world, root)[1]);
+  EXPECT_EQ(world.Find(root, "with/slash"), ChildrenOf(world, root)[70]);
+}
+
+TEST_F(FindTest, AMergeReachesOneOfManyChildren) {
+  for (int i = 0; i < 100; ++i) Named(Named(root, "n" + std::to_string(i)), "tip");
+  ASSERT_TRUE(
+      world.ApplyTemplateToEntity(EntityPatch().Override("n70/tip", EntityPatch(Health{7})), root));
+  EXPECT_EQ(world.Get<Health>(world.Find(root, "n70/tip"))->points, 7);
+  EXPECT_FALSE(world.Has<Health>(world.Find(root, "n7/tip")));
+}
+
+}  // namespace
+}  // namespace kit
