@@ -20,7 +20,7 @@ struct Clock : Extension {
     if (favourite && part.has(favourite)) part.add_note(Touch{favourite});
   }
   void OnLoad(const LoadedPart& part) override {
-    for (const Value& note : part.notes) favourite = static_cast<const Touch*>(note.Data())->other;
+    for (const Value& note : part.notes) favourite = note.As<Touch>()->other;
   }
 
   int frames = 0;

@@ -67,10 +67,10 @@ class NewMatrices : public Extension {
     gains_.Take();
     Clear();
     for (const Value& value : part.notes) {
-      if (&value.Type() != &TypeOf<PendingMatrices>()) continue;
-      const auto& note = *static_cast<const PendingMatrices*>(value.Data());
-      pending_ = {note.drafted, note.drafted.size()};
-      pending_.listed.insert(pending_.listed.end(), note.waiting.begin(), note.waiting.end());
+      const auto* note = value.As<PendingMatrices>();
+      if (note == nullptr) continue;
+      pending_ = {note->drafted, note->drafted.size()};
+      pending_.listed.insert(pending_.listed.end(), note->waiting.begin(), note->waiting.end());
     }
   }
 

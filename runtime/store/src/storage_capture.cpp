@@ -7,6 +7,29 @@
 #include "warren/fields.h"
 
 namespace warren::detail {
+namespace {
+
+template <class T>
+bool AreSame(const T* a, const T* b, std::size_t first, std::size_t count) {
+  return std::memcmp(a + first, b + first, count * sizeof(T)) == 0;
+}
+
+/// Visits the rows below `size`, apart from those below `common` that are the `same`. It asks about
+/// many at once, since as a rule they are.
+template <class Same, class Visit>
+void ForEachOtherRow(std::size_t size, std::size_t common, const Same& same, const Visit& visit) {
+  constexpr std::size_t kBlock = 64;
+  for (std::size_t begin = 0; begin < common; begin += kBlock) {
+    const std::size_t end = std::min(common, begin + kBlock);
+    if (same(begin, end - begin)) continue;
+    for (std::size_t row = begin; row < end; ++row) {
+      if (!same(row, 1)) visit(row);
+    }
+  }
+  for (std::size_t row = common; row < size; ++row) visit(row);
+}
+
+}  // namespace
 
 void StorageCopy::Capture(Storage& storage) {
   storage.Settle();
@@ -142,12 +165,8 @@ StorageCopy::Cell StorageCopy::Find(Entity entity, const ComponentStore& store) 
   }
   const Location location = slots_.locations[IndexOf(entity)];
   const TableCopy& table = tables_[table_indices_[location.Table()]];
-  for (std::size_t i = 0; i < table.column_count; ++i) {
-    if (entries_[table.first_column + i] / 2 == store.id) {
-      return CellAt(table, i, location.Row(), store.type);
-    }
-  }
-  return {};
+  const std::size_t column = ColumnOf(table, store);
+  return column != table.column_count ? CellAt(table, column, location.Row(), store.type) : Cell();
 }
 
 ConstView StorageCopy::ValueOf(Entity entity, const ComponentStore& store,
@@ -201,27 +220,63 @@ StorageCopy::Comparison StorageCopy::Pair(const Storage& storage, const Componen
   return pair;
 }
 
+std::size_t StorageCopy::ColumnOf(const TableCopy& table, const ComponentStore& store) const {
+  std::size_t column = 0;
+  while (column < table.column_count && entries_[table.first_column + column] / 2 != store.id)
+    ++column;
+  return column;
+}
+
+StorageCopy::Twin StorageCopy::TwinOf(const Table& table, const ComponentStore& store) const {
+  if (table.id >= table_indices_.size() || table_indices_[table.id] >= tables_.size() ||
+      tables_[table_indices_[table.id]].id != table.id)
+    return {};
+  const TableCopy& saved = tables_[table_indices_[table.id]];
+  const std::size_t index = ColumnOf(saved, store);
+  if (index == saved.column_count ||
+      entries_[saved.first_column + index] !=
+          Shape::MakeEntry(store.id, store.ColumnIn(table.id)->enabled))
+    return {};
+  return {std::min(saved.size, table.size), HandlesOf(saved),
+          &bytes_[columns_[saved.first_column + index]]};
+}
+
 void StorageCopy::Compare(const Storage& storage, const ComponentStore& store,
                           FunctionRef<void(const Comparison&)> visit) const {
   const Entities& entities = storage.entities_;
-  storage.ForEachHolder(store, [&](EntityIndex entity, void* /*cell*/) {
-    visit(Pair(storage, store, entities.HandleOf(entity)));
-  });
+  const auto visit_live = [&](Entity entity) {
+    if (entity) visit(Pair(storage, store, entity));
+  };
   const auto visit_if_new = [&](Entity entity) {
-    if (!entity || (entities.Exists(entity) && store.Find(IndexOf(entity)) != nullptr)) return;
-    visit(Pair(storage, store, entity));
+    if (!entities.Exists(entity) || store.Find(IndexOf(entity)) == nullptr) visit_live(entity);
   };
   if (store.sparse) {
+    store.sparse->ForEachOwner([&](EntityIndex entity) { visit_live(entities.HandleOf(entity)); });
     for (const SparseCell& cell : CellsOf(store)) visit_if_new(HandleOf(cell.entity));
     return;
   }
-  if (IsArrangedLike(storage)) return;
-  for (const TableCopy& table : tables_) {
-    const auto entries = std::span(entries_).subspan(table.first_column, table.column_count);
-    if (std::any_of(entries.begin(), entries.end(),
-                    [&](Shape::Entry entry) { return entry / 2 == store.id; })) {
-      std::for_each(HandlesOf(table), HandlesOf(table) + table.size, visit_if_new);
-    }
+  const bool in_place = IsArrangedLike(storage);
+  for (const Table* table : storage.tables_.Occupied()) {
+    const Column* column = store.ColumnIn(table->id);
+    if (column == nullptr) continue;
+    const Twin twin = store.type.IsPlain() ? TwinOf(*table, store) : Twin();
+    const auto same = [&](std::size_t row, std::size_t count) {
+      return (in_place || AreSame(table->Handles(), twin.handles, row, count)) &&
+             (!store.IsStamped() ||
+              AreSame(column->data, twin.cells, row * column->stride, count * column->stride));
+    };
+    ForEachOtherRow(table->size, twin.rows, same,
+                    [&](std::size_t row) { visit_live(table->Handles()[row]); });
+  }
+  for (std::size_t i = 0; i < tables_.size() && !in_place; ++i) {
+    const TableCopy& saved = tables_[i];
+    if (ColumnOf(saved, store) == saved.column_count) continue;
+    const Table* table = store.ColumnIn(saved.id) != nullptr ? &storage.tables_[saved.id] : nullptr;
+    const auto same = [&](std::size_t row, std::size_t count) {
+      return AreSame(table->Handles(), HandlesOf(saved), row, count);
+    };
+    ForEachOtherRow(saved.size, table != nullptr ? std::min(saved.size, table->size) : 0, same,
+                    [&](std::size_t row) { visit_if_new(HandlesOf(saved)[row]); });
   }
 }
 

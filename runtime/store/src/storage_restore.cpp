@@ -275,8 +275,8 @@ void StorageCopy::RestoreRows(Storage& storage) const {
   bool same_ids = true;
   for (const TableCopy& saved : tables_) {
     const auto entries = std::span(entries_).subspan(saved.first_column, saved.column_count);
-    shape_.assign(entries.begin(), entries.end());
-    Table& table = tables.At(tables.ShapeOf(shape_), saved.depth);
+    storage.entries_.assign(entries.begin(), entries.end());
+    Table& table = tables.At(tables.ShapeOf(storage.entries_), saved.depth);
     FillTable(storage, saved, table, find_parked);
     same_ids = same_ids && table.id == saved.id;
   }

@@ -70,11 +70,16 @@ void TimeCheckpoints() {
   const auto capture = [&] { world.Capture(checkpoint); };
   const auto restore = [&] { world.Restore(checkpoint); };
   const auto churn = [&] { world.Destroy(world.Create(crowd.front())); };
+  const auto play = [&] {
+    for (const Entity entity : crowd)
+      world.Modify<warren::TransformComponent>(entity)->position.x += 1;
+    world.Update(1);
+  };
   std::uint64_t hash = 0;
   std::printf("10,000 entities; memcpy of their components takes %.1f us\n", copy);
   std::printf("  capture                     %5.2f times\n", Microseconds(capture) / copy);
   std::printf("  capture, structure changed  %5.2f\n", Microseconds(capture, churn) / copy);
-  std::printf("  restore                     %5.2f\n", Microseconds(restore) / copy);
+  std::printf("  restore                     %5.2f\n", Microseconds(restore, play) / copy);
   std::printf("  restore, structure changed  %5.2f\n", Microseconds(restore, churn) / copy);
   std::printf("  hash                        %5.2f\n",
               Microseconds([&] { hash = world.Hash(); }) / copy);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Everything in warren::core.
+// All of warren::core that a game usually needs.
 
 #include "warren/commands.h"
 #include "warren/components.warren.h"

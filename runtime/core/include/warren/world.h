@@ -23,12 +23,12 @@
 
 namespace warren {
 
-class Checkpoint;
 class Schema;
 
 namespace detail {
+class CheckpointBase;
 class WorldState;
-}
+}  // namespace detail
 
 /// The lifetime of a component that stays until it is removed.
 inline constexpr float kForever = std::numeric_limits<float>::infinity();
@@ -265,10 +265,10 @@ class World {
   /// A digest of the tree, every component, lifetimes, waiting events and the time. It leaves out
   /// `transient` data and `RuntimeData`, and does not depend on handle values or padding.
   std::uint64_t Hash() const;
-  /// Copies the world into a checkpoint, and makes it again as a checkpoint has it. Both work
-  /// between frames only. See <warren/checkpoint.h>.
-  Status Capture(Checkpoint& checkpoint) const;
-  Status Restore(const Checkpoint& checkpoint);
+  /// Copies the world into a `Checkpoint`, of <warren/checkpoint.h>; and makes it again as one has
+  /// it. Both work between frames only.
+  Status Capture(detail::CheckpointBase& checkpoint) const;
+  Status Restore(const detail::CheckpointBase& checkpoint);
 
  private:
   friend class detail::WorldState;

@@ -87,7 +87,7 @@ void SyncPoint::DropCascade() {
             "; dropped ", DescribeQueued(), "; break the loop, delay an event, or raise the limit"),
       nullptr);
   editor_.DisableHidden();
-  // These writes have happened, so an index or a replica must still hear of them.
+  // These writes have happened, so an observer must still hear of them.
   editor_.hooks.PublishChanges();
   while (AnyDestroys()) {
     queues_.destruction.Request(queues_.outbox.destroys);

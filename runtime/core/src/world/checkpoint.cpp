@@ -176,16 +176,17 @@ class CheckpointRestorer {
 };
 
 }  // namespace
+
+CheckpointBase::CheckpointBase() = default;
+CheckpointBase::CheckpointBase(CheckpointBase&& other) noexcept = default;
+CheckpointBase& CheckpointBase::operator=(CheckpointBase&& other) noexcept = default;
+CheckpointBase::~CheckpointBase() = default;
+
+CheckpointBase::operator bool() const { return state_ && state_->whole; }
+
 }  // namespace detail
 
-Checkpoint::Checkpoint() = default;
-Checkpoint::Checkpoint(Checkpoint&& other) noexcept = default;
-Checkpoint& Checkpoint::operator=(Checkpoint&& other) noexcept = default;
-Checkpoint::~Checkpoint() = default;
-
-Checkpoint::operator bool() const { return state_ && state_->whole; }
-
-Status World::Capture(Checkpoint& checkpoint) const {
+Status World::Capture(detail::CheckpointBase& checkpoint) const {
   detail::WorldState& world = *state_;
   if (Status now = detail::CheckBetweenFrames(world.context, "Capture"); !now) return now;
   if (!world.queues.CanCapture()) {
@@ -216,7 +217,7 @@ Status World::Capture(Checkpoint& checkpoint) const {
   return status;
 }
 
-Status World::Restore(const Checkpoint& checkpoint) {
+Status World::Restore(const detail::CheckpointBase& checkpoint) {
   detail::WorldState& world = *state_;
   if (Status now = detail::CheckBetweenFrames(world.context, "Restore"); !now) return now;
   if (!checkpoint) {

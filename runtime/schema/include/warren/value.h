@@ -41,6 +41,11 @@ class Value {
   const TypeInfo& Type() const { return *type_; }
   void* Data() { return data_; }
   const void* Data() const { return data_; }
+  /// Null unless it is a `T`.
+  template <class T>
+  const T* As() const {
+    return type_ == &TypeOf<T>() ? static_cast<const T*>(data_) : nullptr;
+  }
   operator View() { return {*type_, data_}; }
   operator ConstView() const { return {*type_, data_}; }
 

@@ -168,7 +168,9 @@ class Storage {
   Journal journal_;
   /// By the parent's depth.
   std::array<std::optional<RowPlan>, kDepthCap + 1> bare_plans_;
+  /// These two are kept between uses, so that those allocate nothing.
   std::vector<EntityIndex> subtree_;
+  std::vector<Shape::Entry> entries_;
   std::size_t entity_count_ = 1;
   /// How many cells are hidden.
   std::size_t hidden_count_ = 0;

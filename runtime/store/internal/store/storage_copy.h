@@ -49,7 +49,8 @@ class StorageCopy {
   /// Tells the journal of the differences.
   void Restore(Storage& storage) const;
 
-  /// Visits each entity that has the component on either side.
+  /// Visits each entity that has the component on either side. It may skip a plain one that is on
+  /// both and has not been toggled, if its value is the same or nothing follows writes to it.
   void Compare(const Storage& storage, const ComponentStore& store,
                FunctionRef<void(const Comparison&)> visit) const;
   /// One instance of an entity that has it in the copy.
@@ -90,6 +91,13 @@ class StorageCopy {
     std::size_t offset;
   };
 
+  /// A live column's counterpart: the first `rows` of each can be compared.
+  struct Twin {
+    std::size_t rows = 0;
+    const Entity* handles = nullptr;
+    const std::byte* cells = nullptr;
+  };
+
   void CaptureTable(const Table& table);
   std::size_t AddBytes(const void* bytes, std::size_t size);
   Cell AddInstances(const ComponentType& type, void* cell, bool enabled);
@@ -102,6 +110,10 @@ class StorageCopy {
   /// Its count is 0 when the entity lacks the component.
   Cell Find(Entity entity, const ComponentStore& store) const;
   std::span<const SparseCell> CellsOf(const ComponentStore& sparse) const;
+  /// The table's `column_count` if it has none.
+  std::size_t ColumnOf(const TableCopy& table, const ComponentStore& store) const;
+  /// For a plain component that the table has.
+  Twin TwinOf(const Table& table, const ComponentStore& store) const;
   Comparison Pair(const Storage& storage, const ComponentStore& store, Entity entity) const;
   bool IsArrangedLike(const Storage& storage) const;
 
@@ -138,7 +150,6 @@ class StorageCopy {
   std::vector<Instance> instances_;
   std::size_t byte_count_ = 0;
   std::size_t instance_count_ = 0;
-  mutable std::vector<Shape::Entry> shape_;
 };
 
 }  // namespace warren::detail
