@@ -2,6 +2,9 @@ add_test(NAME Conventions.EveryDiagnosticCodeIsDocumented
          COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/diagnostic_codes.sh
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+add_test(NAME Conventions.IncludesFollowTheArchitecture
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.py ${PROJECT_SOURCE_DIR})
+
 if(TARGET warren)
   add_test(NAME Conventions.BuiltInComponentsReadWhatTheLastReleaseStored
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/built_ins.sh $<TARGET_FILE:warren> compat

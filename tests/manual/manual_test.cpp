@@ -8,6 +8,7 @@
 #include "game.module.h"
 #include "game.warren.h"
 #include "game_events.warren.h"
+#include "warren/checkpoint.h"
 #include "warren/parallel.h"
 #include "warren/warren.h"
 
@@ -48,6 +49,17 @@ TEST(ManualTest, AShieldTakesItsStrengthOffDelayedFireDamage) {
   EXPECT_EQ(world.Get<Health>(turret)->points, 47);
   world.Remove<Shield>(turret);
   EXPECT_EQ(TotalHealth(world), 47);
+}
+
+TEST(ManualTest, LookingAheadLeavesTheWorldAsItWas) {
+  World world({.modules = {modules::game()}});
+  const Entity turret = *world.SpawnEntityFromTemplate(Turret(50).Set(Shield{2}), world.Root());
+  Ignite(world, turret);
+  const std::uint64_t hash = world.Hash();
+  Checkpoint scratch;
+  EXPECT_EQ(HealthAfter(world, turret, 60, scratch), 47);
+  EXPECT_EQ(world.Get<Health>(turret)->points, 50);
+  EXPECT_EQ(world.Hash(), hash);
 }
 
 TEST(ManualTest, OnlyTheEnabledShieldsOfDirectChildrenProtectTheirWearer) {
