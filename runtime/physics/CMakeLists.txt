@@ -10,6 +10,7 @@ warren_library(physics
   src/probes.cpp
   src/ray_entry.cpp
   src/simulation.cpp
+  src/spec_reader.cpp
   src/survey.cpp
 )
 warren_needs(physics pkg-config:bullet)

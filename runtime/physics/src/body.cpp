@@ -47,6 +47,25 @@ btVector3 FreeAxes(const RigidBody::Axes& locked) {
   return {locked.x ? 0.0F : 1.0F, locked.y ? 0.0F : 1.0F, locked.z ? 0.0F : 1.0F};
 }
 
+/// Bullet only ever computes the world's inverse inertia, from a body's axes and a diagonal. So the
+/// body borrows those of `inverse`, which is symmetric. A row of zeros stays exactly that.
+void SetInverseInertia(btRigidBody& rigid, btMatrix3x3 inverse) {
+  constexpr int kMostRotations = 4;
+  btMatrix3x3 axes;
+  inverse.diagonalize(axes, SIMD_EPSILON, kMostRotations);
+  btVector3 diagonal(inverse[0][0], inverse[1][1], inverse[2][2]);
+  diagonal.setMax({0, 0, 0});
+
+  btMatrix3x3& basis = rigid.getWorldTransform().getBasis();
+  const btMatrix3x3 own_basis = basis;
+  const btVector3 own_diagonal = rigid.getInvInertiaDiagLocal();
+  basis = axes;
+  rigid.setInvInertiaDiagLocal(diagonal);
+  rigid.updateInertiaTensor();
+  basis = own_basis;
+  rigid.setInvInertiaDiagLocal(own_diagonal);
+}
+
 }  // namespace
 
 std::unique_ptr<btConvexShape> MakeShape(const Part& part) {
@@ -171,13 +190,14 @@ void Body::LockInertia() {
   // Bullet's angular factor only drops a part of each response. A body whose own axes are tilted
   // then has the wrong inertia, or even a negative one. This adds the torque that holds the lock.
   rigid_->updateInertiaTensor();
-  auto& inverse = const_cast<btMatrix3x3&>(rigid_->getInvInertiaTensorWorld());
+  btMatrix3x3 inverse = rigid_->getInvInertiaTensorWorld();
   for (int axis = 0; axis < 3; ++axis) {
     const btVector3 held = inverse[axis];
     if (free[axis] != 0 || held[axis] <= 0) continue;
     for (int row = 0; row < 3; ++row) inverse[row] -= held * (held[row] / held[axis]);
   }
   for (int row = 0; row < 3; ++row) inverse[row] *= free * free[row];
+  SetInverseInertia(*rigid_, inverse);
 }
 
 void Body::TakeMotion(float seconds) {

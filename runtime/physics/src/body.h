@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "body_spec.h"
@@ -59,8 +60,8 @@ class Body {
   void TakeMotion(float seconds);
   /// Undoes a step that the solver has made too fast or not a number, and says whether it did.
   bool HaltIfWild();
-  /// Whether it has been halted, by or since `TakeMotion`.
-  bool WasHalted() const { return halted_; }
+  /// Whether it has been halted since the last call.
+  bool TakeHalted() { return std::exchange(halted_, false); }
   /// Readies a dynamic body for one step: its locks, damping and forces.
   void Load(const btVector3& gravity, float step);
   /// Writes a dynamic body's transform and velocities. Its ancestors' must be written first.

@@ -22,7 +22,12 @@ void Faults::Report(std::string_view code, Entity entity, std::string_view compo
                     std::string_view problem) {
   const Found::value_type fault = {entity.Bits(), code};
   if (!now_.insert(fault).second || before_.contains(fault)) return;
-  world_.Report(Error(code, "the ", component, " of ", Describe(world_, entity), " ", problem));
+  untold_.push_back(Error(code, "the ", component, " of ", Describe(world_, entity), " ", problem));
+}
+
+void Faults::EndUpdate() {
+  before_ = std::exchange(now_, {});
+  for (const Diagnostic& fault : std::exchange(untold_, {})) world_.Report(fault);
 }
 
 }  // namespace warren::physics

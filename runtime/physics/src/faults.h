@@ -4,6 +4,7 @@
 #include <set>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "warren/math_types.h"
 #include "warren/world.h"
@@ -30,10 +31,13 @@ class Faults {
  public:
   explicit Faults(const World& world) : world_(world) {}
 
-  void BeginUpdate() { before_ = std::exchange(now_, {}); }
   /// The message is "the <component> of <entity> <problem>".
   void Report(std::string_view code, Entity entity, std::string_view component,
               std::string_view problem);
+  /// Says that a fault of the last update is still there.
+  void Renew(std::string_view code, Entity entity) { now_.emplace(entity.Bits(), code); }
+  /// Tells the world of the new faults. They wait for this, since its handler may throw.
+  void EndUpdate();
 
  private:
   using Found = std::set<std::pair<std::uint64_t, std::string_view>>;
@@ -41,6 +45,7 @@ class Faults {
   const World& world_;
   Found before_;
   Found now_;
+  std::vector<Diagnostic> untold_;
 };
 
 }  // namespace warren::physics

@@ -26,17 +26,17 @@ void Guide(Body& body, std::uint32_t left) {
 }  // namespace
 
 void Simulation::Update(float dt) {
-  faults_.BeginUpdate();
   const PhysicsScene scene = ReadScene();
   const float step = 1.0F / static_cast<float>(scene.uStepsPerSecond);
   const std::uint32_t steps = CountSteps(dt, step, scene.uMaxSteps);
   ReadBodies(step * static_cast<float>(std::max(steps, 1U)));
   if (std::exchange(gravity_, scene.vGravity) != scene.vGravity) {
-    for (const auto& body : bodies_) body->Rigid().activate();
+    for (const auto& [serial, body] : busy_) body->Rigid().activate();
   }
   contacts_.clear();
   for (std::uint32_t left = steps; left > 0; --left) Step(step, left);
   StoreBodies();
+  faults_.EndUpdate();
   if (steps > 0) ReportContacts(world_, contacts_);
   AnswerRaycasts(world_, [&](const AsyncRaycastRequest& ray, std::vector<RaycastHit>& hits) {
     CastRay(dynamics_, ray, hits);
@@ -68,29 +68,30 @@ std::uint32_t Simulation::CountSteps(float dt, float step, std::uint32_t most) {
 }
 
 void Simulation::ReadBodies(float seconds) {
-  const std::span<const BodySpec> specs = survey_.Bodies();
-  wanted_.assign(bodies_.size(), nullptr);
-  for (const BodySpec& spec : specs) {
-    const auto [place, is_new] = places_.try_emplace(spec.entity, wanted_.size());
-    if (is_new) wanted_.emplace_back();
-    wanted_[place->second] = &spec;
-  }
-  bodies_.resize(wanted_.size());
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < bodies_.size(); ++i) {
-    std::unique_ptr<Body> body = std::move(bodies_[i]);
-    if (wanted_[i] == nullptr) {
-      places_.erase(body->Spec().entity);
-      dynamics_.Remove(*body);
-      continue;
-    }
-    Refresh(body, *wanted_[i]);
+  const Survey::Findings findings = survey_.Take();
+  for (const Entity entity : findings.gone) Remove(entity);
+  for (const BodySpec& spec : findings.bodies) {
+    std::unique_ptr<Body>& body = bodies_[spec.entity];
+    Refresh(body, spec);
     if (body->IsDynamic()) body->TakeMotion(seconds);
-    ClearLoads(body->Spec().entity);
-    if (kept != i) places_[body->Spec().entity] = kept;
-    bodies_[kept++] = std::move(body);
+    ClearLoads(spec.entity);
   }
-  bodies_.resize(kept);
+  for (const auto& [entity, pose] : std::exchange(resumed_, {})) {
+    const auto found = bodies_.find(entity);
+    if (found != bodies_.end() && found->second->Spec().motion == Motion::kKinematic) {
+      found->second->SetSteppedPose(pose);
+    }
+  }
+  if (std::exchange(busy_has_gaps_, false)) {
+    std::erase_if(busy_, [](const Busy& each) { return each.body == nullptr; });
+  }
+}
+
+void Simulation::Remove(Entity entity) {
+  const auto entry = bodies_.extract(entity);
+  if (entry.empty()) return;
+  SetBusy(*entry.mapped(), false);
+  dynamics_.Remove(*entry.mapped());
 }
 
 void Simulation::Refresh(std::unique_ptr<Body>& body, const BodySpec& spec) {
@@ -98,6 +99,7 @@ void Simulation::Refresh(std::unique_ptr<Body>& body, const BodySpec& spec) {
     const bool moved = spec.matrix != body->Spec().matrix;
     body->Follow(spec);
     if (moved) dynamics_.Place(*body, body->WantedPose());
+    if (spec.motion == Motion::kStatic) SetBusy(*body, !spec.triggers.empty());
     return;
   }
   auto built = std::make_unique<Body>(spec, body != nullptr ? body->Serial() : next_serial_++);
@@ -109,6 +111,25 @@ void Simulation::Refresh(std::unique_ptr<Body>& body, const BodySpec& spec) {
   }
   body = std::move(built);
   dynamics_.Add(*body);
+  SetBusy(*body, spec.motion != Motion::kStatic || !spec.triggers.empty());
+}
+
+void Simulation::SetBusy(Body& body, bool busy) {
+  const auto place = std::partition_point(
+      busy_.begin(), busy_.end(), [&](const Busy& each) { return each.serial < body.Serial(); });
+  if (place != busy_.end() && place->serial == body.Serial()) {
+    place->body = busy ? &body : nullptr;
+    busy_has_gaps_ = busy_has_gaps_ || !busy;
+  } else if (busy) {
+    busy_.insert(place, {body.Serial(), &body});
+  }
+}
+
+void Simulation::ListKinematicPoses(KinematicPoses& poses) const {
+  for (const auto& [serial, body] : busy_) {
+    if (body->Spec().motion != Motion::kKinematic) continue;
+    poses.emplace_back(body->Spec().entity, body->SteppedPose());
+  }
 }
 
 void Simulation::ClearLoads(Entity entity) {
@@ -123,27 +144,27 @@ void Simulation::ClearLoads(Entity entity) {
 }
 
 void Simulation::Step(float step, std::uint32_t left) {
-  for (const auto& body : bodies_) {
+  for (const auto& [serial, body] : busy_) {
     if (body->IsDynamic()) body->Load(ToBullet(gravity_), step);
     if (body->Spec().motion == Motion::kKinematic) Guide(*body, left);
   }
   dynamics_.Step(step);
   FindCollisions(dynamics_, contacts_);
-  for (const auto& body : bodies_) FindVisitors(dynamics_, *body, contacts_);
+  for (const auto& [serial, body] : busy_) FindVisitors(dynamics_, *body, contacts_);
 }
 
 void Simulation::StoreBodies() {
   by_depth_.clear();
-  for (const auto& body : bodies_) {
+  for (const auto& [serial, body] : busy_) {
     if (!body->IsDynamic()) continue;
-    if (body->WasHalted()) {
+    if (body->TakeHalted()) {
       faults_.Report(Code::kBadMotion, body->Spec().entity, "RigidBody",
                      "was stopped, as its speed was not a number or past 100000; check its "
                      "velocity, forces and impulses, and avoid extremes of mass and size");
     }
     std::size_t depth = 0;
     for (Entity above = body->Spec().entity; above; above = world_.Parent(above)) ++depth;
-    by_depth_.emplace_back(depth, body.get());
+    by_depth_.emplace_back(depth, body);
   }
   std::stable_sort(by_depth_.begin(), by_depth_.end(),
                    [](const auto& a, const auto& b) { return a.first < b.first; });

@@ -1,209 +1,194 @@
 #include "survey.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 #include <utility>
 
+#include "warren/introspection.h"
+
 namespace warren::physics {
-namespace {
-
-// Past these, Bullet's single-precision arithmetic overflows, or it drops the body silently.
-constexpr float kMinSize = 1e-3F;
-constexpr float kMaxSize = 1e5F;
-constexpr float kMaxDistance = 1e9F;
-constexpr float kMinMass = 1e-6F;
-constexpr float kMaxMass = 1e12F;
-constexpr float kMaxCoefficient = 1e6F;
-
-Vector3f Scaled(const Vector3f& v, const Vector3f& scale) {
-  return {v.x * scale.x, v.y * scale.y, v.z * scale.z};
-}
-
-void Measure(const SphereCollider& sphere, const Vector3f& scale, Part& part) {
-  const float radius = sphere.fRadius * std::max({scale.x, scale.y, scale.z});
-  part.shape = Shape::kSphere;
-  part.size = {radius, 0, radius};
-}
-
-void Measure(const BoxCollider& box, const Vector3f& scale, Part& part) {
-  part.shape = Shape::kBox;
-  part.size = Scaled(box.vExtents, scale);
-}
-
-void Measure(const CapsuleCollider& capsule, const Vector3f& scale, Part& part) {
-  const float radius = capsule.fRadius * std::max(scale.x, scale.z);
-  part.shape = Shape::kCapsule;
-  part.size = {radius, capsule.fHeight * scale.y / 2, radius};
-}
-
-/// Null when there is none.
-const char* ProblemWith(const Part& part) {
-  if (!Within(part.size.x, kMinSize, kMaxSize) || !Within(part.size.z, kMinSize, kMaxSize) ||
-      !Within(part.size.y, part.shape == Shape::kBox ? kMinSize : 0, kMaxSize)) {
-    return "has a bad size, so its body is left out; keep radii and half sizes, once scaled, "
-           "from 0.001 to 100000";
-  }
-  if (!Within(part.position, kMaxSize) || !std::isfinite(part.rotation.w)) {
-    return "is badly placed, so its body is left out; keep its vCenter and transform finite, and "
-           "within 100000 of the body";
-  }
-  const PhysicMaterial& material = part.material;
-  const auto known = [](CombineMode mode) {
-    return mode >= CombineMode_AVERAGE && mode <= CombineMode_MAX;
-  };
-  if (!Within(material.fDynamicFriction, 0, kMaxCoefficient) ||
-      !Within(material.fStaticFriction, 0, kMaxCoefficient) ||
-      !Within(material.fBounciness, 0, 1) || !known(material.eFrictionCombineMode) ||
-      !known(material.eRestitutionCombineMode)) {
-    return "has a bad material, so its body is left out; give frictions from 0 to 1e6, a "
-           "bounciness from 0 to 1, and known combine modes";
-  }
-  return nullptr;
-}
-
-/// The nearest holder of a `RigidBody` that the entity moves with, or null.
-Entity OwnerOf(const World& world, Entity entity, Matrix4x4& into_owner) {
-  for (; entity && Enabled<RigidBody>(world, entity) == nullptr; entity = world.Parent(entity)) {
-    if (Enabled<MatrixComponent>(world, entity) == nullptr) continue;
-    const auto* local = Enabled<TransformComponent>(world, entity);
-    if (local == nullptr || !local->bInheritFromParent) return {};
-    into_owner = into_owner * Compose(ScaleOf(world, entity), local->rotation, local->position);
-  }
-  return entity;
-}
-
-Motion MotionOf(const World& world, Entity entity, const RigidBody* body) {
-  if (body == nullptr || (!body->bDynamic && !body->bKinematic)) return Motion::kStatic;
-  const bool movable = Enabled<TransformComponent>(world, entity) != nullptr &&
-                       Enabled<MatrixComponent>(world, entity) != nullptr;
-  const bool follows = body->bKinematic || world.GetRuntimeData<RigidBody>(entity)->remote;
-  return movable && !follows ? Motion::kDynamic : Motion::kKinematic;
-}
-
-bool IsSound(const Decomposition& placement) {
-  const Vector3f& scale = placement.scale;
-  return Within(placement.position, kMaxDistance) && std::isfinite(placement.rotation.w) &&
-         std::isnormal(scale.x * scale.y * scale.z);
-}
-
-}  // namespace
-
-float VolumeOf(const Part& part) {
-  const Vector3f& size = part.size;
-  if (part.shape == Shape::kBox) return 8 * size.x * size.y * size.z;
-  return std::numbers::pi_v<float> * size.x * size.x * (size.x * 4 / 3 + size.y * 2);
-}
 
 Survey::Survey(World& world, Faults& faults)
     : world_(world),
-      faults_(faults),
-      query_(*world.CreateQuery(
-          QueryFilter().Any<RigidBody, SphereCollider, BoxCollider, CapsuleCollider>())) {}
-
-template <class Collider>
-bool Survey::AddCollider(BodySpec& spec, Entity entity, const Matrix4x4* into_owner) {
-  const auto* collider = Enabled<Collider>(world_, entity);
-  if (collider == nullptr) return true;
-  Vector3f scale = spec.placement.scale;
-  Part part = {.entity = entity, .material = collider->material};
-  if (into_owner == nullptr) {
-    part.position = Scaled(collider->vCenter, scale);
-  } else {
-    const Matrix4x4 matrix = *into_owner * Compose(scale, {}, {});
-    const Decomposition local = Decompose(matrix);
-    part.position = collider->vCenter * matrix;
-    part.rotation = local.rotation;
-    scale = local.scale;
-  }
-  Measure(*collider, {std::abs(scale.x), scale.y, scale.z}, part);
-  if (const char* problem = ProblemWith(part)) {
-    faults_.Report(Code::kBadCollider, entity, TypeOf<Collider>().name, problem);
-    return false;
-  }
-  (collider->bIsTrigger ? spec.triggers : spec.solids).push_back(part);
-  return true;
+      reader_(world, faults),
+      edits_(*Follower::Create(
+          world,
+          {.components = {&TypeOf<RigidBody>(), &TypeOf<SphereCollider>(), &TypeOf<BoxCollider>(),
+                          &TypeOf<CapsuleCollider>(), &TypeOf<CollisionMasks>(),
+                          &TypeOf<TransformComponent>(), &TypeOf<ScaleComponent>()}})),
+      matrices_(*Follower::Create(
+          world, {.tree = false, .components = {&TypeOf<MatrixComponent>()}, .writes = false})) {
+  const CachedQuery members = *world.CreateQuery(
+      QueryFilter().Any<RigidBody, SphereCollider, BoxCollider, CapsuleCollider>());
+  members.ForEach([&](const QueryRow& row) { Touch(FindOrAdd(row.GetEntity())); });
 }
 
-bool Survey::AddColliders(BodySpec& spec, Entity entity, const Matrix4x4* into_owner) {
-  return AddCollider<SphereCollider>(spec, entity, into_owner) &&
-         AddCollider<BoxCollider>(spec, entity, into_owner) &&
-         AddCollider<CapsuleCollider>(spec, entity, into_owner);
-}
-
-void Survey::Visit(Entity entity, const RigidBody* body) {
-  if (body == nullptr) {
-    Matrix4x4 into_owner;
-    const Entity owner = OwnerOf(world_, entity, into_owner);
-    if (owner) return limbs_.push_back({entity, owner, into_owner});
-  }
-  if (count_ == specs_.size()) specs_.emplace_back();
-  BodySpec& spec = specs_[count_];
-  const auto* masks = Enabled<CollisionMasks>(world_, entity);
-  spec.entity = entity;
-  spec.motion = MotionOf(world_, entity, body);
-  spec.settings = spec.motion == Motion::kDynamic ? *body : RigidBody();
-  spec.masks = masks != nullptr ? *masks : CollisionMasks();
-  // Most bodies lie still, and come in the same order as last time.
-  if (const Matrix4x4 matrix = ComputeWorldMatrix(world_, entity); matrix != spec.matrix) {
-    spec.matrix = matrix;
-    spec.placement = Decompose(matrix);
-  }
-  spec.solids.clear();
-  spec.triggers.clear();
-  if (!IsSound(spec.placement)) {
-    faults_.Report(Code::kBadPlace, entity, "transform",
-                   "is not finite, is scaled to nothing or is more than 1e9 from the origin, so "
-                   "its body is left out; correct it, or destroy what has left the level");
-  } else if (AddColliders(spec, entity, nullptr)) {
-    ++count_;
-  }
-}
-
-bool Survey::SettleMass(BodySpec& spec) {
-  RigidBody& body = spec.settings;
-  if (body.fDensity > 0 && !spec.solids.empty()) {
-    body.fMass = 0;
-    for (const Part& part : spec.solids) body.fMass += body.fDensity * VolumeOf(part);
-  }
-  const char* problem = nullptr;
-  if (!Within(body.fMass, kMinMass, kMaxMass) || !Within(body.fDensity, 0, kMaxMass)) {
-    problem =
-        "has a bad mass, so it is left out; make fMass, or fDensity times the volume, from "
-        "1e-6 to 1e12, or set bDynamic to false";
-  } else if (!Within(body.fLinearDamping, 0, kMaxCoefficient) ||
-             !Within(body.fAngularDamping, 0, kMaxCoefficient)) {
-    problem = "has a bad damping, so it is left out; give one from 0 to 1e6";
-  }
-  if (problem != nullptr) faults_.Report(Code::kBadBody, spec.entity, "RigidBody", problem);
-  return problem == nullptr;
-}
-
-std::span<const BodySpec> Survey::Bodies() {
+Survey::Findings Survey::Take() {
+  gone_.clear();
   count_ = 0;
-  limbs_.clear();
-  query_.ForEach([&](const QueryRow& row) { Visit(row.GetEntity(), row.Get<RigidBody>()); });
-
-  owners_.clear();
-  for (const Limb& limb : limbs_) owners_.try_emplace(limb.owner, count_);
-  for (std::size_t i = 0; i < count_ && !owners_.empty(); ++i) {
-    if (const auto owner = owners_.find(specs_[i].entity); owner != owners_.end())
-      owner->second = i;
+  const Changes& changes = edits_.Take();
+  Drop(changes.destroyed);
+  CompareAnchors();
+  for (const Entity entity : changes.moved) {
+    if (Find(entity) == nullptr) continue;
+    AddAncestors(entity);
+    Sweep(entity);
   }
-  for (const Limb& limb : limbs_) {
-    const std::size_t index = owners_[limb.owner];
-    if (index != count_ && !AddColliders(specs_[index], limb.entity, &limb.into_owner)) {
-      specs_[index].entity = {};
+  for (const Changes::Component& change : changes.components) Note(change);
+  for (const Changes::Component& change : matrices_.Take().components) Note(change);
+
+  for (const Entity entity : touched_) FindOwner(entity);
+  for (const Entity body : marked_) Read(body);
+  reader_.RenewFaults();
+  touched_.clear();
+  marked_.clear();
+  ++round_;
+  return {gone_, {specs_.data(), count_}};
+}
+
+Survey::Node* Survey::Find(Entity entity) {
+  const std::uint32_t slot = SlotOf(entity).index;
+  return entity && slot < nodes_.size() && nodes_[slot].entity == entity ? &nodes_[slot] : nullptr;
+}
+
+Survey::Node& Survey::FindOrAdd(Entity entity) {
+  const std::uint32_t slot = SlotOf(entity).index;
+  if (slot >= nodes_.size()) nodes_.resize(slot + 1);
+  Node& node = nodes_[slot];
+  if (node.entity != entity) {
+    node = {.entity = entity};
+    AddIfAnchor(node);
+  }
+  return node;
+}
+
+void Survey::AddAncestors(Entity entity) {
+  for (Entity above = world_.Parent(entity); above; above = world_.Parent(above)) {
+    if (std::exchange(FindOrAdd(above).branches, true)) return;
+  }
+}
+
+void Survey::Drop(std::span<const Entity> destroyed) {
+  std::vector<Entity> maimed;
+  for (const Entity entity : destroyed) {
+    Node* node = Find(entity);
+    if (node == nullptr) continue;
+    if (node->owner == entity) {
+      gone_.push_back(entity);
+      reader_.Forget(entity);
+    } else if (node->owner) {
+      maimed.push_back(node->owner);
     }
+    *node = {};
   }
+  for (const Entity body : maimed) Mark(body);
+}
 
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < count_; ++i) {
-    if (!specs_[i].entity || !SettleMass(specs_[i])) continue;
-    if (kept != i) std::swap(specs_[kept], specs_[i]);
-    ++kept;
+void Survey::Note(const Changes::Component& change) {
+  const TypeInfo* type = change.type;
+  const bool came_or_went = change.added || change.removed || change.toggled;
+  Node* node = Find(change.entity);
+  if (type == &TypeOf<TransformComponent>() || type == &TypeOf<ScaleComponent>() ||
+      type == &TypeOf<MatrixComponent>()) {
+    if (node == nullptr) return;
+    if (came_or_went) AddIfAnchor(*node);
+    Sweep(change.entity);
+  } else if (type == &TypeOf<CollisionMasks>()) {
+    if (node != nullptr) Touch(*node);
+  } else if (node != nullptr || world_.Exists(change.entity)) {
+    Touch(node != nullptr ? *node : FindOrAdd(change.entity));
+    // The colliders below it may have another owner.
+    if (came_or_went && type == &TypeOf<RigidBody>()) Sweep(change.entity);
   }
-  return {specs_.data(), kept};
+}
+
+const Matrix4x4* Survey::AnchorMatrix(Entity entity) const {
+  if (world_.IsEnabled<TransformComponent>(entity)) return nullptr;
+  const auto* stored = Enabled<MatrixComponent>(world_, entity);
+  return stored != nullptr ? &stored->matrix : nullptr;
+}
+
+void Survey::AddIfAnchor(Node& node) {
+  const Matrix4x4* matrix = node.anchored ? nullptr : AnchorMatrix(node.entity);
+  if (matrix == nullptr) return;
+  node.anchored = true;
+  anchors_.push_back({node.entity, *matrix});
+}
+
+void Survey::CompareAnchors() {
+  std::size_t kept = 0;
+  for (const Anchor& anchor : anchors_) {
+    Node* node = Find(anchor.entity);
+    if (node == nullptr || !node->anchored) continue;
+    const Matrix4x4* matrix = AnchorMatrix(anchor.entity);
+    node->anchored = matrix != nullptr;
+    if (matrix == nullptr) continue;
+    if (*matrix != anchor.matrix) Sweep(anchor.entity);
+    anchors_[kept++] = {anchor.entity, *matrix};
+  }
+  anchors_.resize(kept);
+}
+
+void Survey::Touch(Node& node) {
+  if (std::exchange(node.touched, round_) != round_) touched_.push_back(node.entity);
+}
+
+void Survey::Sweep(Entity top) {
+  stack_.push_back(top);
+  while (!stack_.empty()) {
+    Node* node = Find(stack_.back());
+    stack_.pop_back();
+    if (node == nullptr || std::exchange(node->swept, round_) == round_) continue;
+    if (node->owner) Touch(*node);
+    if (!node->branches) continue;
+    for (const Entity child : world_.Children(node->entity)) stack_.push_back(child);
+  }
+}
+
+void Survey::FindOwner(Entity entity) {
+  if (Find(entity) == nullptr) return;
+  const Entity owner = OwnerOf(world_, entity);
+  const Entity before = std::exchange(Find(entity)->owner, owner);
+  if (owner != before) {
+    AddAncestors(entity);
+    Mark(before);
+  }
+  Mark(owner);
+}
+
+void Survey::Mark(Entity body) {
+  Node* node = Find(body);
+  if (node != nullptr && std::exchange(node->marked, round_) != round_) marked_.push_back(body);
+}
+
+void Survey::ListLimbs(Entity body) {
+  limbs_.clear();
+  if (!Find(body)->branches) return;
+  stack_.push_back(body);
+  while (!stack_.empty()) {
+    const Node* node = Find(stack_.back());
+    stack_.pop_back();
+    if (node == nullptr || (node->owner && node->owner != body)) continue;
+    if (node->owner && node->entity != body) limbs_.push_back(node->entity);
+    if (!node->branches) continue;
+    const auto first = static_cast<std::ptrdiff_t>(stack_.size());
+    for (const Entity child : world_.Children(node->entity)) stack_.push_back(child);
+    std::reverse(stack_.begin() + first, stack_.end());
+  }
+}
+
+void Survey::Read(Entity body) {
+  if (Find(body)->owner != body) {
+    reader_.Forget(body);
+    gone_.push_back(body);
+    return;
+  }
+  ListLimbs(body);
+  if (count_ == specs_.size()) specs_.emplace_back();
+  if (reader_.Read(body, limbs_, specs_[count_])) {
+    ++count_;
+  } else {
+    gone_.push_back(body);
+  }
 }
 
 }  // namespace warren::physics
