@@ -13,8 +13,11 @@ _warren_define_module(warren_net_format net_format
   DEPENDS warren::core)
 
 warren_library(net
+  src/checkpoint_watch.cpp
   src/client/client.cpp
+  src/client/held_exceptions.cpp
   src/client/mirror.cpp
+  src/client/mirror_restore.cpp
   src/client/staged_frame.cpp
   src/enet_transport.cpp
   src/server/client_view.cpp

@@ -16,7 +16,8 @@ test_module(net_manual PROTO_PATH ${out} PROTOS ${out}/tanks.proto SOURCES manua
             DEPENDS warren::net GTest::gmock)
 target_include_directories(net_manual PRIVATE ${out})
 
-warren_test(net_test SOURCES enet_test.cpp reload_test.cpp replication_test.cpp session_test.cpp
+warren_test(net_test SOURCES enet_test.cpp reload_test.cpp replication_test.cpp
+                             restore_test.cpp session_test.cpp throwing_test.cpp
             LIBRARIES net_harness net_manual warren::platform)
 target_compile_definitions(net_test PRIVATE WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(TARGET warren::save)

@@ -1,5 +1,7 @@
 #include "net/arena.h"
 
+#include <stdexcept>
+
 namespace arena {
 namespace {
 
@@ -57,6 +59,11 @@ class Cry : public System {
 
 std::vector<std::string> Said() { return std::exchange(Journal(), {}); }
 
+bool& HooksThrow() {
+  thread_local bool throws = false;
+  return throws;
+}
+
 }  // namespace arena
 
 namespace warren {
@@ -68,6 +75,7 @@ void OnLoaded<arena::Probe>(Component<arena::Probe>& component, ComponentLoadHan
   const std::size_t children = component.GetWorld().Children(component.GetEntity()).size();
   arena::Journal().push_back((bWasPreviouslyCalled ? "changed " : "arrived ") +
                              std::to_string(component->id) + " over " + std::to_string(children));
+  if (arena::HooksThrow()) throw std::runtime_error(arena::Journal().back());
 }
 
 template <>
@@ -76,6 +84,7 @@ void OnDeactivate<arena::Probe>(Component<arena::Probe>& component,
   const auto* session = component.GetWorld().Get<NetworkSession>(component.GetWorld().Root());
   if (session == nullptr || session->self == 0) return;
   arena::Journal().push_back("went " + std::to_string(component->id));
+  if (arena::HooksThrow()) throw std::runtime_error(arena::Journal().back());
 }
 
 }  // namespace warren

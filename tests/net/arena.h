@@ -18,5 +18,7 @@ using namespace Events;
 
 /// Empties the journal of this thread's hooks and handlers, and returns what it held.
 std::vector<std::string> Said();
+/// While it is set, a client's hooks on this thread throw what they have written to the journal.
+bool& HooksThrow();
 
 }  // namespace arena

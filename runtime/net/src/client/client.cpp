@@ -34,7 +34,7 @@ class Client {
  private:
   void Poll() {
     if (joined_) session_.Publish(id_, 0);
-    if (mirror_) mirror_->FollowTemplates();
+    if (mirror_) mirror_->Prepare();
     for (int polls = 0; polls < kMostPollsPerReceive; ++polls) {
       const std::optional<Transport::Event> event = transport_.Poll();
       if (!event) break;
@@ -100,8 +100,10 @@ class Client {
       return fault;
     }
     joined_ = true;
-    session_.Publish(id_, 0);
-    mirror_->Apply(std::move(staged));
+    HeldExceptions exceptions(world_);
+    exceptions.Hold([&] { session_.Publish(id_, 0); });
+    mirror_->Apply(std::move(staged), exceptions);
+    exceptions.Rethrow();
     return {};
   }
 

@@ -23,19 +23,27 @@ constexpr EditOptions kReplication = {LoadReason::kReplicate, IsTheServers};
 }  // namespace
 
 Mirror::Mirror(World& world, TypeTable types)
-    : world_(world), types_(std::move(types)), node_keys_(world) {
+    : world_(world),
+      types_(std::move(types)),
+      node_keys_(world),
+      watch_(world, {.on_capture = [this](std::any& state) { OnCapture(state); },
+                     .on_restore = [this](const std::any& state) { OnRestore(state); }}) {
   replicas_.by_id[kRootId].entity = world.Root();
   ids_.emplace(world.Root(), kRootId);
 }
 
 Mirror::~Mirror() {
-  for (const auto& [parent, rank, id] : replicas_.places) {
-    if (const Entity entity = EntityOf(id)) world_.Destroy(entity);
+  Holdings holdings;
+  ListHoldings(holdings);
+  HeldExceptions exceptions(world_);
+  for (const auto& replica : holdings.entities) {
+    if (world_.Exists(replica.first)) exceptions.Hold([&] { world_.Destroy(replica.first); });
   }
-  for (const Part& part : replicas_.by_id[kRootId].parts) {
-    const TypeInfo& type = *types_.At(part.type);
-    if (world_.Get(world_.Root(), type).data != nullptr) world_.Remove(world_.Root(), type);
+  for (const auto& part : holdings.components) {
+    if (world_.Get(part.first, *part.second).data == nullptr) continue;
+    exceptions.Hold([&] { world_.Remove(part.first, *part.second); });
   }
+  exceptions.ReportAll();
 }
 
 NetworkId Mirror::IdOf(Entity entity) const {
@@ -49,16 +57,17 @@ Entity Mirror::EntityOf(NetworkId id) const {
   return world_.Exists(entity) ? entity : Entity();
 }
 
-void Mirror::FollowTemplates() {
-  if (!node_keys_.Refresh()) return;
+void Mirror::Prepare() {
+  if (!node_keys_.Refresh() && !restored_) return;
   WorldEdit::Apply(world_, kReplication, [&](WorldEdit& edit) {
+    if (restored_) return CatchUp(edit);
     for (const NetworkId id : std::vector(without_origin_.begin(), without_origin_.end())) {
       if (EntityOf(id) && SetOrigin(edit, id)) AddFromTemplate(edit, id);
     }
   });
 }
 
-void Mirror::Apply(StagedFrame frame) {
+void Mirror::Apply(StagedFrame frame, HeldExceptions& exceptions) {
   // Every sibling that stays in `places` is then where it belongs.
   for (wire::Placement& placement : frame.placements) {
     const auto [entry, added] = replicas_.by_id.try_emplace(placement.entity);
@@ -72,9 +81,14 @@ void Mirror::Apply(StagedFrame frame) {
     replica.parent = placement.parent;
     replica.rank = placement.rank;
   }
-  WorldEdit::Apply(world_, kReplication, [&](WorldEdit& edit) { Follow(edit, frame); });
-  for (StagedFrame::Event& event : frame.events) Deliver(event);
-  Remove(frame.removals);
+  exceptions.Hold([&] {
+    WorldEdit::Apply(world_, kReplication, [&](WorldEdit& edit) { Follow(edit, frame); });
+  });
+  for (StagedFrame::Event& event : frame.events) exceptions.Hold([&] { Deliver(event); });
+  for (const NetworkId id : frame.removals) {
+    if (const Entity entity = EntityOf(id)) exceptions.Hold([&] { world_.Destroy(entity); });
+    Forget(id);
+  }
 }
 
 void Mirror::Follow(WorldEdit& edit, StagedFrame& frame) {
@@ -237,21 +251,18 @@ void Mirror::Deliver(StagedFrame::Event& event) {
                  broadcast ? ON_ENTITY | ON_CHILDREN : event.targets);
 }
 
-void Mirror::Remove(const std::set<NetworkId>& ids) {
-  for (const NetworkId id : ids) {
-    if (const Entity entity = EntityOf(id)) world_.Destroy(entity);
-    auto entry = replicas_.by_id.extract(id);
-    Replica& replica = entry.mapped();
-    for (Part& part : replica.parts) IndexReferences(id, part, false);
-    replicas_.places.erase(PlaceOf(id, replica));
-    ids_.erase(replica.entity);
-    without_origin_.erase(id);
-    if (const auto spawn = spawns_.find(replica.spawn); spawn != spawns_.end()) {
-      std::map<NodeKey, NetworkId>& members = spawn->second.by_node;
-      const auto member = members.find(replica.template_node);
-      if (member != members.end() && member->second == id) members.erase(member);
-      if (members.empty()) spawns_.erase(spawn);
-    }
+void Mirror::Forget(NetworkId id) {
+  auto entry = replicas_.by_id.extract(id);
+  Replica& replica = entry.mapped();
+  for (Part& part : replica.parts) IndexReferences(id, part, false);
+  replicas_.places.erase(PlaceOf(id, replica));
+  ids_.erase(replica.entity);
+  without_origin_.erase(id);
+  if (const auto spawn = spawns_.find(replica.spawn); spawn != spawns_.end()) {
+    std::map<NodeKey, NetworkId>& members = spawn->second.by_node;
+    const auto member = members.find(replica.template_node);
+    if (member != members.end() && member->second == id) members.erase(member);
+    if (members.empty()) spawns_.erase(spawn);
   }
 }
 

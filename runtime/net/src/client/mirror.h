@@ -1,12 +1,17 @@
 #pragma once
 
+#include <any>
 #include <map>
+#include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "checkpoint_watch.h"
+#include "client/held_exceptions.h"
 #include "client/staged_frame.h"
 #include "warren/world_edit.h"
 
@@ -26,10 +31,11 @@ class Mirror {
   NetworkId IdOf(Entity entity) const;
   Entity EntityOf(NetworkId id) const;
 
-  /// Call it before each batch of frames. Once a template has been reloaded, it may have the
-  /// entities that it lacked when their replicas came.
-  void FollowTemplates();
-  void Apply(StagedFrame frame);
+  /// Call it before each batch of frames. It undoes what a restore has done to the replicas. And
+  /// once a template has been reloaded, it may have the entities that it lacked when theirs came.
+  void Prepare();
+  /// Applies all of the frame whatever the game throws.
+  void Apply(StagedFrame frame, HeldExceptions& exceptions);
 
  private:
   /// The replicas of one spawn of a template.
@@ -38,10 +44,27 @@ class Mirror {
     std::map<NodeKey, NetworkId> by_node = {};
   };
 
+  /// What the server had given the world at one time.
+  struct Holdings {
+    std::shared_ptr<const char> connection = {};
+    /// Apart from the root.
+    std::vector<std::pair<Entity, NetworkId>> entities = {};
+    std::vector<std::pair<Entity, const TypeInfo*>> components = {};
+  };
+
+  void ListHoldings(Holdings& holdings) const;
+  void OnCapture(std::any& state) const;
+  /// Gives each replica the entity that it had in the checkpoint, or none.
+  void OnRestore(const std::any& state);
+  /// Brings a restored world to what the server last said.
+  void CatchUp(WorldEdit& edit);
+  /// Creates or moves a replica whose parent and later siblings are in place.
+  void PutBack(WorldEdit& edit, NetworkId id);
+
   void Store(PartKey key, Part part);
   void IndexReferences(NetworkId id, Part& part, bool add);
-  /// Makes the world's entity for a replica that has none, and those of its ancestors.
   void Follow(WorldEdit& edit, StagedFrame& frame);
+  /// Makes the world's entity for a replica that has none, and those of its ancestors.
   void Materialize(WorldEdit& edit, NetworkId id);
   void JoinSpawn(WorldEdit& edit, NetworkId id);
   /// False when the world lacks the replica's template, or its entity there.
@@ -51,7 +74,7 @@ class Mirror {
   void AddFromTemplate(WorldEdit& edit, NetworkId id);
   void Write(WorldEdit& edit, PartKey key);
   void Deliver(StagedFrame::Event& event);
-  void Remove(const std::set<NetworkId>& ids);
+  void Forget(NetworkId id);
 
   World& world_;
   TypeTable types_;
@@ -67,6 +90,11 @@ class Mirror {
   /// Those for which `SetOrigin` failed.
   std::set<NetworkId> without_origin_;
   std::set<std::string> missing_templates_;
+  /// Tells this mirror's checkpoints from those of any other.
+  std::shared_ptr<const char> connection_ = std::make_shared<const char>();
+  /// From a restore until `CatchUp`.
+  std::optional<Holdings> restored_;
+  CheckpointWatch watch_;
 };
 
 }  // namespace warren::net

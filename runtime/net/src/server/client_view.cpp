@@ -13,7 +13,9 @@ void ClientView::Write(Shadow& shadow, const Delta& delta, std::span<const Outgo
                        ClientId client, std::string& frame) {
   marks_.resize(shadow.SlotCount());
   const auto on_path = [&](Slot slot) { return marks_[slot].top || marks_[slot].ancestor; };
-  if (paths_stale_ || std::any_of(delta.placed.begin(), delta.placed.end(), on_path) ||
+  const auto exists = [&](Entity entity) { return world_.Exists(entity); };
+  if (paths_stale_ || std::any_of(absent_.begin(), absent_.end(), exists) ||
+      std::any_of(delta.placed.begin(), delta.placed.end(), on_path) ||
       std::any_of(delta.destroyed.begin(), delta.destroyed.end(), on_path)) {
     MarkPaths(shadow);
   }
@@ -43,9 +45,12 @@ void ClientView::MarkPaths(const Shadow& shadow) {
   doubtful_ = std::exchange(paths_, {kRootSlot});
   marks_[kRootSlot].ancestor = true;
   paths_stale_ = false;
+  absent_.clear();
   for (const Entity entity : chosen_) {
-    paths_stale_ = paths_stale_ || shadow.IsPromised(entity);
-    if (!world_.Exists(entity)) continue;
+    if (!world_.Exists(entity)) {
+      absent_.push_back(entity);
+      continue;
+    }
     const Slot top = shadow.SlotOf(entity);
     marks_[top].top = true;
     for (Slot slot = top; !marks_[slot].ancestor; slot = shadow.ParentAt(slot)) {

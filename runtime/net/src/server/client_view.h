@@ -50,6 +50,8 @@ class ClientView {
 
   const World& world_;
   std::vector<Entity> chosen_;
+  /// Those of them that did not exist, which a command or a restore may yet bring.
+  std::vector<Entity> absent_;
   bool paths_stale_ = true;
   /// By slot.
   std::vector<Mark> marks_;

@@ -27,7 +27,8 @@ Shadow::Shadow(World& world, const TypeTable& types)
       types_(types),
       follower_(*Follower::Create(
           world, {.components = {types.Components().begin(), types.Components().end()}})),
-      node_keys_(world) {
+      node_keys_(world),
+      watch_(world, {.on_restore = [this](const std::any& /*state*/) { restored_ = true; }}) {
   AdoptSubtree(world.Root());
   BeginFrame();
   EndFrame();
@@ -52,12 +53,11 @@ const Delta& Shadow::BeginFrame() {
   node_keys_.Refresh();
   const Changes& changes = follower_.Take();
   for (const Entity entity : changes.destroyed) {
-    const Slot slot = SlotOf(entity);
-    if (slot == kNoSlot) continue;
-    records_[slot].destroyed = true;
-    delta_.destroyed.push_back(slot);
-    // A restore has given the handle to another entity.
-    if (world_.Exists(entity)) by_entity_.erase(entity);
+    if (const Slot slot = SlotOf(entity); slot != kNoSlot) Retire(slot);
+  }
+  if (std::exchange(restored_, false)) {
+    ReplaceStrangers();
+    RereadReferences();
   }
   for (const Entity entity : changes.created) {
     if (SlotOf(entity) == kNoSlot) AdoptSubtree(entity);
@@ -93,6 +93,41 @@ void Shadow::EndFrame() {
   for (Encoded* encoded : {&arrivals_, &moves_, &removals_}) *encoded = Encoded();
 }
 
+Shadow::Origin Shadow::OriginOf(Entity entity) {
+  const TemplateOrigin origin = world_.OriginOf(entity);
+  if (origin.name.empty()) return {};
+  return {TypeIdOf(origin.name), node_keys_.KeyOf(origin.name, origin.node), origin.spawn};
+}
+
+void Shadow::Retire(Slot slot) {
+  Record& record = records_[slot];
+  record.destroyed = true;
+  delta_.destroyed.push_back(slot);
+  // A restore has given the handle to another entity.
+  if (world_.Exists(record.entity)) by_entity_.erase(record.entity);
+}
+
+void Shadow::ReplaceStrangers() {
+  std::vector<Entity> strangers;
+  for (Slot slot = kRootSlot + 1; slot < records_.size(); ++slot) {
+    const Record& record = records_[slot];
+    if (!record.entity || record.destroyed || record.origin == OriginOf(record.entity)) continue;
+    strangers.push_back(record.entity);
+    Retire(slot);
+  }
+  for (const Entity entity : strangers) {
+    if (SlotOf(entity) == kNoSlot) AdoptSubtree(entity);
+  }
+}
+
+void Shadow::RereadReferences() {
+  for (const Record& record : records_) {
+    for (const Part& part : record.parts) {
+      if (types_.HasReferences(part.type)) waiting_.emplace_back(record.entity, part.type);
+    }
+  }
+}
+
 void Shadow::AdoptSubtree(Entity top) {
   std::vector<Entity> members = {top};
   for (std::size_t i = 0; i < members.size(); ++i) {
@@ -102,14 +137,15 @@ void Shadow::AdoptSubtree(Entity top) {
     }
     const Slot slot = free_.back();
     free_.pop_back();
-    records_[slot] = {.entity = members[i], .id = ++last_id_, .fresh = true};
+    records_[slot] = {
+        .entity = members[i], .origin = OriginOf(members[i]), .id = ++last_id_, .fresh = true};
     by_entity_.emplace(members[i], slot);
     by_id_.emplace(last_id_, slot);
     fresh_.push_back(slot);
     if (slot != kRootSlot) Unrank(slot);
-    // A child that is known was put here, so the journal names it too.
     for (const Entity child : world_.Children(members[i])) {
-      if (!by_entity_.contains(child)) members.push_back(child);
+      const Slot known = SlotOf(child);
+      known != kNoSlot ? Unrank(known) : members.push_back(child);
     }
   }
 }
@@ -163,7 +199,7 @@ Value Shadow::WithIds(ConstView value, Slot slot, TypeIndex type) {
   Value copy(value);
   RemapReferences(copy, [&](Entity target) {
     const std::pair component(records_[slot].entity, type);
-    if (IsPromised(target) && (waiting_.empty() || waiting_.back() != component)) {
+    if (IsPromised(world_, target) && (waiting_.empty() || waiting_.back() != component)) {
       waiting_.push_back(component);
     }
     return AsReference(world_.Exists(target) ? IdOf(target) : 0);

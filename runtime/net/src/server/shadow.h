@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "checkpoint_watch.h"
 #include "warren/follower.h"
 #include "warren/introspection.h"
 #include "warren/world.h"
@@ -46,7 +47,6 @@ class Shadow {
   Entity EntityAt(Slot slot) const { return records_[slot].entity; }
   Slot ParentAt(Slot slot) const { return records_[slot].parent; }
   bool IsDestroyed(Slot slot) const { return records_[slot].destroyed; }
-  bool IsPromised(Entity entity) const { return warren::IsPromised(world_, entity); }
 
   /// The records that give a client the whole entity, that move it, and that take it away. Each is
   /// encoded once a frame, however many clients need it.
@@ -55,8 +55,17 @@ class Shadow {
   const std::string& Removal(Slot slot);
 
  private:
+  /// What a client is told once only, when a replica arrives.
+  struct Origin {
+    TypeId name = 0;
+    NodeKey node = 0;
+    std::uint32_t spawn = 0;
+
+    bool operator==(const Origin& other) const = default;
+  };
   struct Record {
     Entity entity = {};
+    Origin origin = {};
     NetworkId id = 0;
     Slot parent = kNoSlot;
     std::uint64_t rank = 0;
@@ -68,6 +77,12 @@ class Shadow {
   };
   using Encoded = std::unordered_map<Slot, std::string>;
 
+  Origin OriginOf(Entity entity);
+  void Retire(Slot slot);
+  /// A restore can give a handle to an entity of another template, and the journal does not say so.
+  void ReplaceStrangers();
+  /// An entity that a restore brings back has a new id, although no reference to it has changed.
+  void RereadReferences();
   void AdoptSubtree(Entity top);
   void Unrank(Slot slot);
   void RankAround(Slot slot);
@@ -86,11 +101,14 @@ class Shadow {
   std::unordered_map<Entity, Slot> by_entity_;
   std::unordered_map<NetworkId, Slot> by_id_;
   NetworkId last_id_ = 0;
+  /// Whether a checkpoint has been restored since the last frame.
+  bool restored_ = false;
+  CheckpointWatch watch_;
 
   Delta delta_;
   std::vector<Slot> fresh_;
   std::vector<Slot> unranked_;
-  /// Components that refer to an entity which a queued command has yet to create.
+  /// Components to read again, as for a reference to what a queued command has yet to create.
   std::vector<std::pair<Entity, TypeIndex>> waiting_;
   Encoded arrivals_;
   Encoded moves_;
