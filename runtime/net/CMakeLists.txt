@@ -15,7 +15,6 @@ _warren_define_module(warren_net_format net_format
 warren_library(net
   src/checkpoint_watch.cpp
   src/client/client.cpp
-  src/client/held_exceptions.cpp
   src/client/mirror.cpp
   src/client/mirror_restore.cpp
   src/client/staged_frame.cpp

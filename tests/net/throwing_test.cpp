@@ -44,7 +44,7 @@ TEST_F(Throwing, TheWholeFrameIsAppliedBeforeTheFirstExceptionIsThrown) {
   EXPECT_THAT([&] { player.client.Receive(); },
               testing::ThrowsMessage<std::runtime_error>("arrived 3 over 0"));
   EXPECT_THAT(Said(), ElementsAre("arrived 3 over 0", "1 note 9 at third", "went 1", "went 2"));
-  EXPECT_THAT(player.Reported(), ElementsAre("W0758", "W0758"));
+  EXPECT_THAT(player.Reported(), ElementsAre("W0422", "W0422"));
   EXPECT_EQ(Describe(player), Describe(host));
 }
 
@@ -71,7 +71,7 @@ TEST_F(Throwing, RandomChangesArriveThoughEveryObserverThrows) {
   throws = false;
   { const NetworkClient last = std::move(player.client); }
   EXPECT_GT(thrown, 50);
-  EXPECT_THAT(player.Reported(), testing::Each(testing::AnyOf("W0422", "W0758")));
+  EXPECT_THAT(player.Reported(), testing::Each("W0422"));
 }
 
 TEST_F(Throwing, DestroyingTheClientReportsWhatItsReplicasThrow) {
@@ -80,7 +80,7 @@ TEST_F(Throwing, DestroyingTheClientReportsWhatItsReplicasThrow) {
   Step();
   HooksThrow() = true;
   { const NetworkClient last = std::move(player.client); }
-  EXPECT_THAT(player.Reported(), ElementsAre("W0758", "W0758"));
+  EXPECT_THAT(player.Reported(), ElementsAre("W0422", "W0422"));
   EXPECT_EQ(player.world.EntityCount(), 1U);
 }
 

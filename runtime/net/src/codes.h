@@ -16,7 +16,6 @@ struct Code {
   static constexpr std::string_view kUnsendable = "W0755";
   static constexpr std::string_view kNotOwner = "W0756";
   static constexpr std::string_view kUnknownTemplate = "W0757";
-  static constexpr std::string_view kLostException = "W0758";
 };
 
 }  // namespace warren::net

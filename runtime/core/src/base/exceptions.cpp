@@ -32,8 +32,8 @@ void Exceptions::ReportAll() {
     const auto [description, is_new] = said.insert(Describe(thrown));
     if (!is_new) continue;
     context_.Report(Error(Code::kUndeliveredException, *description,
-                          " cannot reach the caller, because an earlier one does or the world is "
-                          "being destroyed; catch it where it is thrown"),
+                          " cannot reach the caller, because an earlier one does or a destructor "
+                          "is running; catch it where it is thrown"),
                     nullptr);
   }
 }

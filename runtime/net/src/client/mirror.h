@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "checkpoint_watch.h"
-#include "client/held_exceptions.h"
 #include "client/staged_frame.h"
+#include "warren/held_exceptions.h"
 #include "warren/world_edit.h"
 
 namespace warren::net {

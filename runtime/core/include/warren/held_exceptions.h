@@ -6,7 +6,7 @@
 #include "warren/function_ref.h"
 #include "warren/world.h"
 
-namespace warren::net {
+namespace warren {
 
 /// Holds back what the game throws until a series of calls on the world is over, as the world does
 /// within each one.
@@ -25,4 +25,4 @@ class HeldExceptions {
   std::vector<std::exception_ptr> held_;
 };
 
-}  // namespace warren::net
+}  // namespace warren
