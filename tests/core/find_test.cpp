@@ -89,6 +89,31 @@ TEST_F(FindTest, SeesANameThatIsWrittenAfterASearch) {
   EXPECT_EQ(world.Find(root, "with/slash"), ChildrenOf(world, root)[70]);
 }
 
+TEST_F(FindTest, AnOverrideReachesEveryNamesakeAsLeavesGainAndLoseChildren) {
+  std::mt19937 random(4);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
+  const auto any_name = [&] { return "n" + std::to_string(random() % 5); };
+  std::vector<Entity> all;
+  for (int i = 0; i < 100; ++i) all.push_back(Named(root, any_name()));
+  for (int step = 1; step < 300; ++step) {
+    const Entity some = all[random() % all.size()];
+    if (step % 3 == 0) {
+      world.SetParent(some, root);
+    } else if (step % 10 == 1) {
+      world.Destroy(some);
+      std::erase_if(all, [&](Entity entity) { return !world.Exists(entity); });
+    } else {
+      all.push_back(Named(some, any_name()));
+    }
+    const std::string name = any_name();
+    ASSERT_TRUE(
+        world.ApplyTemplateToEntity(EntityPatch().Override(name, EntityPatch(Health{step})), root));
+    for (const Entity entity : all) {
+      const Health* health = world.Get<Health>(entity);
+      ASSERT_EQ(health != nullptr && health->points == step, NameOf(world, entity) == name) << step;
+    }
+  }
+}
+
 TEST_F(FindTest, AMergeReachesOneOfManyChildren) {
   for (int i = 0; i < 100; ++i) Named(Named(root, "n" + std::to_string(i)), "tip");
   ASSERT_TRUE(

@@ -115,7 +115,7 @@ void TimeEverydayCalls(std::size_t count) {
   world.Update(0);
   const std::string name = "n" + std::to_string(count - 1);
   const Entity leaf = world.Find(top, name);
-  const warren::Patch merge = EntityPatch().Override(name + "/.", EntityPatch(Position{{1, 0, 0}}));
+  const warren::Patch merge = EntityPatch().Override(name, EntityPatch(Position{{1, 0, 0}}));
   std::size_t bytes = 0;
   std::printf("%7zu", count);
   std::printf("%9.2f", Microseconds([&] { bytes = world.Find(top, name).Bits(); }));

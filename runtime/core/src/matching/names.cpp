@@ -76,6 +76,20 @@ std::vector<EntityIndex> Names::Find(EntityIndex parent, std::string_view name, 
   return named;
 }
 
+void Names::ListBranches(EntityIndex parent, std::vector<Entity>& branches) {
+  if (Family* family = FamilyOf(parent)) {
+    std::erase_if(family->branches,
+                  [&](const auto& branch) { return !entities_.HasChildren(branch.second); });
+    for (const auto& [rank, child] : family->branches)
+      branches.push_back(entities_.HandleOf(child));
+    return;
+  }
+  for (EntityIndex child = entities_.LinksOf(parent).first_child; child != 0;
+       child = entities_.LinksOf(child).next) {
+    if (entities_.HasChildren(child)) branches.push_back(entities_.HandleOf(child));
+  }
+}
+
 std::size_t Names::Longest(EntityIndex parent) {
   if (const Family* family = FamilyOf(parent)) return family->longest;
   std::size_t longest = 0;
@@ -86,7 +100,7 @@ std::size_t Names::Longest(EntityIndex parent) {
   return longest;
 }
 
-const Names::Family* Names::FamilyOf(EntityIndex parent) {
+Names::Family* Names::FamilyOf(EntityIndex parent) {
   if (tree_) CatchUp();
   if (const auto found = families_.find(parent); found != families_.end()) return &found->second;
   const EntityIndex first = entities_.LinksOf(parent).first_child;
@@ -98,7 +112,7 @@ const Names::Family* Names::FamilyOf(EntityIndex parent) {
     tree_.emplace(storage_.GetJournal(), nullptr, kAnyChange);
     names_.emplace(storage_.GetJournal(), store_, kAnyChange);
   }
-  const Family& family = families_[parent];
+  Family& family = families_[parent];
   Admit(first);
   return &family;
 }
@@ -119,6 +133,13 @@ void Names::CatchUp() {
       if (entities_.Exists(entry.entity)) Admit(IndexOf(entry.entity));
     }
   }
+  for (const JournalEntry& entry : placed) {
+    if (!entities_.Exists(entry.entity)) continue;
+    const auto branch = members_.find(entities_.ParentOf(IndexOf(entry.entity)));
+    if (branch == members_.end()) continue;
+    const auto& [parent, place] = branch->second;
+    families_.at(parent).branches.emplace(place->first.second, branch->first);
+  }
   tree_->Clear();
   names_->Clear();
   if (restructured) Settle();
@@ -132,7 +153,10 @@ void Names::DropFamily(EntityIndex parent) {
 
 void Names::Forget(EntityIndex child) {
   const auto member = members_.extract(child);
-  if (member) families_.at(member.mapped().parent).children.erase(member.mapped().place);
+  if (!member) return;
+  Family& family = families_.at(member.mapped().parent);
+  family.branches.erase(member.mapped().place->first.second);
+  family.children.erase(member.mapped().place);
 }
 
 void Names::Admit(EntityIndex child) {
@@ -164,6 +188,7 @@ void Names::Insert(EntityIndex child, Rank rank) {
   Family& family = families_.at(parent);
   std::string name = Of(child);
   family.longest = std::max(family.longest, name.size());
+  if (entities_.HasChildren(child)) family.branches.emplace(rank, child);
   members_.emplace(
       child,
       Member{parent, family.children.emplace(std::pair(std::move(name), rank), child).first});

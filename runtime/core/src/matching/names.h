@@ -26,6 +26,8 @@ class Names {
   EntityIndex Step(EntityIndex parent, std::string_view& path, bool indexed);
   /// The first `count` children that have the name, or as many as do.
   std::vector<EntityIndex> Find(EntityIndex parent, std::string_view name, std::size_t count);
+  /// Appends the children that have children, in order.
+  void ListBranches(EntityIndex parent, std::vector<Entity>& branches);
   /// No child's name is longer.
   std::size_t Longest(EntityIndex parent);
 
@@ -46,6 +48,8 @@ class Names {
   using Children = std::map<std::pair<std::string, Rank>, EntityIndex>;
   struct Family {
     Children children;
+    /// The children that have children, and some that once had.
+    std::map<Rank, EntityIndex> branches;
     std::size_t longest = 0;
   };
   struct Member {
@@ -54,7 +58,7 @@ class Names {
   };
 
   /// Null when the family is small.
-  const Family* FamilyOf(EntityIndex parent);
+  Family* FamilyOf(EntityIndex parent);
   static EntityIndex First(const Family& family, std::string_view name);
   void CatchUp();
   void DropFamily(EntityIndex parent);

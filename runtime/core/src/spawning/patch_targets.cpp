@@ -129,6 +129,16 @@ std::vector<Entity> PatchTargets::FindDescendants(Entity top, std::string_view n
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (std::size_t i = 0; i < parents.size(); ++i) {
     const Entity parent = parents[i];
+    if (new_parents_.empty()) {
+      // No leaf has been given a child, so only those of the name need to be looked at.
+      if (removed_.contains(parent) && i != 0) continue;
+      for (const EntityIndex child : names_.Find(IndexOf(parent), name, SIZE_MAX)) {
+        const Entity entity = editor_.storage.GetEntities().HandleOf(child);
+        if (!removed_.contains(entity)) found.push_back(entity);
+      }
+      names_.ListBranches(IndexOf(parent), parents);
+      continue;
+    }
     for (const Entity child : editor_.context.api.Children(parent))
       visit(child, names_.Of(IndexOf(child)));
     const auto family = families_.find(parent);
