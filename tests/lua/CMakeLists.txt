@@ -1,5 +1,5 @@
 timed_module(stage PROTO_PATH proto PROTOS proto/stage.proto SCRIPTS scripts/first scripts/second
-             DEPENDS warren::lua)
+             SOURCES stage_systems.cpp DEPENDS warren::lua)
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
 extract_examples(${out} lua)
@@ -13,8 +13,8 @@ warren_own_target(lua_replay)
 target_compile_options(lua_replay PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 target_link_libraries(lua_replay PRIVATE stage)
 
-warren_test(lua_test SOURCES counterparts_test.cpp life_test.cpp lookup_test.cpp script_test.cpp
-            variables_test.cpp views_test.cpp
+warren_test(lua_test SOURCES changed_test.cpp checkpoint_test.cpp counterparts_test.cpp
+            life_test.cpp lookup_test.cpp script_test.cpp variables_test.cpp views_test.cpp
             LIBRARIES stage match warren::save warren_test_workspace)
 add_dependencies(lua_test lua_replay)
 target_include_directories(lua_test PRIVATE ${out})

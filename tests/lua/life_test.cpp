@@ -259,9 +259,26 @@ TEST(LuaAnnotations, TheLanguageServerTakesTablesThatLeaveOutFieldsAndFindsMista
                                  Not(HasSubstr("fine.lua")), Not(HasSubstr("meta.lua"))));
 }
 
+TEST_F(LuaLife, AScriptIsUtf8WithOrWithoutAByteOrderMark) {
+  Make(
+      "\xEF\xBB\xBF"
+      "function Start() print(1) end");
+  world.Update(0);
+  EXPECT_THAT(Printed(), ElementsAre("1"));
+  const test::Workspace workspace;
+  for (const std::string& text : {std::string("\xFF\xFE-\0-\0", 6), std::string("\0-\0-", 4)}) {
+    Make(text);
+    world.Update(0);
+    EXPECT_THAT(Heard(), HasSubstr("UTF-16; save it as UTF-8"));
+    workspace.Write("a.lua", text);
+    EXPECT_THAT(workspace.Warren({"check", "a.lua"}).err, HasSubstr("UTF-16; save it as UTF-8"));
+  }
+}
+
 TEST_F(LuaLife, TheAnnotationsDeclareTheCallsThatScriptsHave) {
   // The annotations are Lua, so running them in an empty table lists what they declare.
-  const std::string text = test::Workspace().Warren({"lua-annotations"}).out;
+  const std::string text = test::Workspace().Warren({"lua-annotations", "--proto", "."}).out;
+  ASSERT_THAT(text, HasSubstr("World"));
   EXPECT_EQ(Do("local declared = {}\n do local _ENV = declared\n" + text + R"( end
     for name, value in pairs(declared) do
       assert(_G[name] ~= nil, name)

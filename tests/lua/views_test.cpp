@@ -64,6 +64,38 @@ TEST_F(LuaTrees, AreReadAndWrittenAndEndInNil) {
   EXPECT_EQ(Plan().after.next->cost, 0);
 }
 
+TEST_F(LuaTrees, ACopyEndsInNilAsAViewDoes) {
+  EXPECT_EQ(DoWith({.fallback = Plan()}, R"(
+    local copy = Copy(p)
+    local length, node = 0, copy
+    while node do length, node = length + 1, node.fallback end
+    self.Plan = copy
+    print(length, Has(copy.fallback, "fallback"), p.fallback.fallback))"),
+            "");
+  EXPECT_THAT(Printed(), ElementsAre("2\tfalse\tnil"));
+}
+
+TEST_F(LuaTrees, TheWorkOfAWriteGrowsOnlyWithWhatItStores) {
+  options.max_instructions = 2'000'000;
+  EXPECT_THAT(DoWith({}, "for i = 1, 200 do p.fallback = p end"),
+              HasSubstr("nests more than 100 deep"));
+  for (const char* twice : {"{steps = {t, t}}", "{named = {a = t}, fallback = t}"}) {
+    EXPECT_THAT(DoWith({}, std::string("local t = {}; for i = 1, 60 do t = ") + twice +
+                               " end; p.fallback = t"),
+                HasSubstr("one value"));
+    EXPECT_FALSE(world.Get<Plan>(last)->fallback);
+  }
+}
+
+TEST_F(LuaTrees, ARefusalDeepInsideChangesNothing) {
+  EXPECT_THAT(DoWith({}, R"(p.named = {a = {cost = 1, named = {b = {cost = 2}}}}
+    p.named = {c = {named = {d = {cost = "much"}}}})"),
+              HasSubstr(R"(Plan.named["c"].named["d"].cost takes)"));
+  const Plan kept = *world.Get<Plan>(last);
+  EXPECT_EQ(DoWith(kept, "print(#p.named, p.named.a.cost, p.named.a.named.b.cost)"), "");
+  EXPECT_THAT(Printed(), ElementsAre("1\t1\t2"));
+}
+
 TEST_F(LuaTrees, KeepToTheLimits) {
   for (const char* loop : {"t.fallback = t", "t.steps = {t}", "t.named = {a = t}"}) {
     EXPECT_THAT(DoWith({}, std::string("local t = {}; ") + loop + "; p.next = t"),

@@ -31,6 +31,9 @@ Status CheckSyntax(const std::string& path, std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   constexpr std::size_t kLongestMessage = 1000;
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (detail::LooksLikeUtf16(text)) {
+    return At({path}, Error("W0702", "this file is UTF-16; save it as UTF-8"));
+  }
   std::string fault = LuaFault(text).substr(0, kLongestMessage);
   if (fault.empty()) return {};
   SourceLocation location = {path};

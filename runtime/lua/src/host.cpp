@@ -6,6 +6,7 @@
 #include <new>
 #include <utility>
 
+#include "warren/detail/words.h"
 #include "warren/errors.h"
 #include "warren/world.h"
 
@@ -17,6 +18,7 @@ std::optional<Fault> Compile(Code& code, const ScriptOptions& options) {
   std::string_view text = code.text;
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   code.hash = TypeIdOf(text);
+  if (detail::LooksLikeUtf16(text)) return Fault{"W0702", "this file is UTF-16; save it as UTF-8"};
   return Machine(options).Call([&](lua_State* lua) {
     // Lua does not check bytecode, so only text is taken from outside.
     if (luaL_loadbufferx(lua, text.data(), text.size(), kChunkName, "t") != LUA_OK) lua_error(lua);
@@ -38,22 +40,26 @@ Diagnostic Code::Describe(const Fault& fault, std::string_view outcome) const {
   return At(std::move(location), Error(fault.code, fault.message, " (", outcome, ")"));
 }
 
-Host::Host(World& world) : world_(world) { world_.SetService(this); }
+Host::Host(World& world, std::shared_ptr<ScriptOptions> options)
+    : world_(world), options_(std::move(options)) {
+  world_.SetService(this);
+}
 
 Host::~Host() { world_.SetService<Host>(nullptr); }
 
 std::shared_ptr<Host> Host::Share(const World& world, const ComponentLoadHandles& handles) {
   if (auto* host = handles.Get<Host>()) return host->shared_from_this();
-  return std::make_shared<Host>(FindExtension<WorldAccess>(world)->world);
+  const WorldAccess& access = *FindExtension<WorldAccess>(world);
+  return std::make_shared<Host>(access.world, access.options);
 }
 
 Status Host::Configure(ScriptOptions options) {
-  options_ = std::move(options);
+  *options_ = std::move(options);
   return Reload();
 }
 
 Status Host::Refresh(const std::string& filename, Source& source, bool first) const {
-  Result<ScriptText> found = FindScript(filename, options_, detail::ModulesOf(world_));
+  Result<ScriptText> found = FindScript(filename, *options_, detail::ModulesOf(world_));
   if (!found) {
     const bool news = first || source.seen;
     source.seen.reset();
@@ -65,7 +71,7 @@ Status Host::Refresh(const std::string& filename, Source& source, bool first) co
   Status status;
   if (!source.latest || source.latest->text != text) {
     Code code = {std::move(*found), {}};
-    if (std::optional<Fault> fault = Compile(code, options_)) {
+    if (std::optional<Fault> fault = Compile(code, *options_)) {
       fault->code = "W0702";
       status = code.Describe(*fault, source.latest ? "the old code is kept" : "it does not run");
     } else {
@@ -114,9 +120,9 @@ void Host::Watch() {
   if (!std::exchange(short_of_memory_, false) && shortage_ == Shortage::kTold) {
     shortage_ = Shortage::kNone;
   }
-  if (!(options_.watch_seconds > 0)) return;
+  if (!(options_->watch_seconds > 0)) return;
   const auto now = std::chrono::steady_clock::now();
-  if (std::chrono::duration<double>(now - watched_).count() < options_.watch_seconds) return;
+  if (std::chrono::duration<double>(now - watched_).count() < options_->watch_seconds) return;
   watched_ = now;
   try {
     world_.Report(Reload());

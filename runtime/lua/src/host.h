@@ -34,7 +34,7 @@ struct Source {
 /// A world's options and compiled scripts. It is a service of the world for as long as it lives.
 class Host : public std::enable_shared_from_this<Host> {
  public:
-  explicit Host(World& world);
+  Host(World& world, std::shared_ptr<ScriptOptions> options);
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
   ~Host();
@@ -43,7 +43,7 @@ class Host : public std::enable_shared_from_this<Host> {
   static std::shared_ptr<Host> Share(const World& world, const ComponentLoadHandles& handles);
 
   World& GetWorld() const { return world_; }
-  const ScriptOptions& Options() const { return options_; }
+  const ScriptOptions& Options() const { return *options_; }
   /// Takes new options, and returns what `Reload` does.
   Status Configure(ScriptOptions options);
 
@@ -64,7 +64,7 @@ class Host : public std::enable_shared_from_this<Host> {
   Status Refresh(const std::string& filename, Source& source, bool first) const;
 
   World& world_;
-  ScriptOptions options_;
+  std::shared_ptr<ScriptOptions> options_;
   std::map<std::string, Source> sources_;
   Shortage shortage_ = Shortage::kNone;
   /// In this update.

@@ -46,7 +46,7 @@ int IndexEnums(lua_State* lua) {
 int IndexMessage(lua_State* lua) {
   const TypeInfo& type = *TypeOfTable(lua, 1);
   const FieldInfo& field = FieldNamed(lua, 2, type, {.type = &type});
-  if (field.shape != FieldShape::kOptional) return 0;
+  if (field.shape != FieldShape::kOptional || IsNilWhenAbsent(field)) return 0;
   PushField(lua, OwnerOf(DefaultsOf(type), field), field);
   if (field.kind == FieldKind::kMessage) {
     // The script may be about to write into it.

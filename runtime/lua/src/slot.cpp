@@ -40,6 +40,10 @@ bool Slot::Prepare(const ScriptComponent& component, EventManager& events) {
     tried_.reset();
     source_ = source;
   }
+  if (std::exchange(resuming_, false) && source_ != nullptr && source_->latest &&
+      component.switched_off == MarkOf(*source_->latest)) {
+    tried_ = source_->latest;
+  }
   try {
     if (source_ != nullptr && source_->latest != tried_) LoadLatest();
   } catch (const std::bad_alloc&) {
@@ -127,9 +131,10 @@ void Slot::Store(ScriptComponent& component, StoreFor purpose, Status& warnings)
   }
   if (!saving) return;
   component.history = std::exchange(history_, {});
-  if (purpose != StoreFor::kSave || !losses_untold_ ||
-      !AreSound(component.variables, component.history))
-    return;
+  if (purpose == StoreFor::kCheckpoint && !resuming_) {
+    component.switched_off = tried_ && (!script_ || fault_) ? MarkOf(*tried_) : 0;
+  }
+  if (!losses_untold_ || !AreSound(component.variables, component.history)) return;
   warnings.Add(WarningsOfLoss(component.variables, {}));
 }
 
@@ -204,7 +209,7 @@ void UseSlot(RuntimeData<ScriptComponent>& data, Entity entity, Host* on_root,
 namespace warren {
 
 lua::Slot& RuntimeData<ScriptComponent>::GetSlot() {
-  if (!slot) slot = std::make_shared<lua::Slot>();
+  if (!slot) slot = std::make_shared<lua::Slot>(restored);
   return *slot;
 }
 

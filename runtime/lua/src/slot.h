@@ -13,6 +13,8 @@ namespace warren::lua {
 /// `std::bad_alloc` has lost no variable, and the next takes up what it left undone.
 class Slot {
  public:
+  explicit Slot(bool restored) : resuming_(restored) {}
+
   /// Comes before any call of the script.
   void Bind(std::shared_ptr<Host> host, Entity entity);
   bool IsBound() const { return host_ != nullptr; }
@@ -21,7 +23,7 @@ class Slot {
   void LateUpdate(const ScriptComponent& component, EventManager& events, float dt);
   void Receive(const ScriptComponent& component, EventManager& events, ConstView event);
 
-  /// Brings the component's `variables` up to date, and for a save its `history`.
+  /// Brings the component's `variables` up to date, and for a save or a checkpoint the rest.
   void Store(ScriptComponent& component, StoreFor purpose, Status& warnings);
 
  private:
@@ -30,6 +32,8 @@ class Slot {
   /// Replaces the running script only if the top level of `code` succeeds.
   std::optional<Fault> Load(const std::shared_ptr<const Code>& code);
   void LoadLatest();
+  /// What `ScriptComponent::switched_off` holds for this version of the script.
+  std::uint64_t MarkOf(const Code& code) const { return code.hash * 3 + filename_hash_; }
   bool HasStarted(const ScriptComponent& component) const;
   /// Gives `script` the variables of the running script, or else those in the component.
   std::optional<Fault> HandOver(Script& script, const Code& code, Status& warnings);
@@ -61,6 +65,8 @@ class Slot {
   /// Whether those variables came from a running script rather than a save, whose maker was told of
   /// what it lacks.
   bool losses_untold_ = false;
+  /// Whether the component is still as a checkpoint had it.
+  bool resuming_;
 };
 
 /// Calls the entity's slot, bound. If memory runs out, the host reports it and nothing is thrown,

@@ -31,6 +31,7 @@ void OnLoaded<ScriptComponent>(Component<ScriptComponent>& component, ComponentL
                                bool /*bWasPreviouslyCalled*/) {
   component.GetRuntimeData().world = &component.GetWorld();
   component.GetRuntimeData().handles = handles;
+  if (handles.Reason() == LoadReason::kRestore) component.GetRuntimeData().restored = true;
 }
 
 class WatchScripts : public System {

@@ -83,7 +83,13 @@ View FollowToWrite(lua_State* lua, View component, const Place& place, bool writ
   return {*field.message, MutableAddress(owner, field)};
 }
 
-/// Lets `write` change what the view stands for.
+/// Tells the world that the node's component has changed.
+void NoteChange(lua_State* lua, const ViewNode& node) {
+  Script::Of(lua).GetWorld().Modify(node.entity, *node.place.type, node.instance);
+}
+
+/// Lets `write` change what the view stands for. A refused write is no change, so it is for `write`
+/// to call `NoteChange`, as soon as it has stored anything.
 void Change(lua_State* lua, const ViewData& view, FunctionRef<void(Writer&, View)> write) {
   Script& script = Script::Of(lua);
   const ViewNode& node = *view.node;
@@ -97,7 +103,8 @@ void Change(lua_State* lua, const ViewData& view, FunctionRef<void(Writer&, View
   }
   Writer writer(lua);
   Locate(lua, view);
-  const View component = script.GetWorld().Modify(node.entity, *node.place.type, node.instance);
+  const ConstView stored = script.GetWorld().Get(node.entity, *node.place.type, node.instance);
+  const View component(*stored.type, const_cast<void*>(stored.data));
   write(writer, FollowToWrite(lua, component, node.place, /*written=*/false));
   FollowToWrite(lua, component, node.place, /*written=*/true);
   if (writer.Bytes() != 0) script.NoteGrowth(lua, writer.Bytes());
@@ -170,7 +177,11 @@ int AssignInView(lua_State* lua) {
   constexpr int kValue = 3;
   const ViewNode& node = *This(lua).node;
   Change(lua, This(lua), [&](Writer& writer, View message) {
-    const auto replace = [&](const Place& place, bool viewable, FunctionRef<void()> write) {
+    const auto replace = [&](const Place& place, bool viewable, FunctionRef<void()> store) {
+      const auto write = [&] {
+        store();
+        NoteChange(lua, node);
+      };
       if (!viewable || !PushSharedNode(lua, PushNodeOf(lua, 1), place, kKey)) return write();
       ReplaceUnderViews(lua, StepInto(lua, message, place), kValue, write);
     };
@@ -325,6 +336,7 @@ void AssignComponent(lua_State* lua, Entity entity, const TypeInfo& component, i
   Change(lua, {&node, {}}, [&](Writer& writer, View message) {
     ReplaceUnderViews(lua, message, value, [&] {
       Assign(message, writer.Build(DefaultsOf(component), node.place, value));
+      NoteChange(lua, node);
     });
   });
 }
@@ -354,6 +366,7 @@ void MoveMessages(lua_State* lua, int list, lua_Integer first, std::span<const i
     }
     NoteMoved(lua, PushNodeOf(lua, list), first, sources);
     lua_pop(lua, 1);
+    NoteChange(lua, *view.node);
     lua_Integer position = first;
     for (const Value& message : moving) Assign(element(position++), message);
   });

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <memory>
+
 #include "warren/extension.h"
+#include "warren/lua.h"
 
 namespace warren::lua {
 
@@ -11,6 +14,8 @@ struct WorldAccess : Extension {
   WARREN_DECLARE_EXTENSION
 
   World& world;
+  /// They outlast the host, which goes when a checkpoint from before its time is restored.
+  std::shared_ptr<ScriptOptions> options = std::make_shared<ScriptOptions>();
 };
 
 }  // namespace warren::lua

@@ -1,8 +1,11 @@
 #include "writer.h"
 
+#include <utility>
+
 #include "entities.h"
 #include "machine.h"
 #include "ordering.h"
+#include "reader.h"
 #include "views.h"
 #include "warren/nesting.h"
 #include "warren/value_patch.h"
@@ -115,24 +118,41 @@ int Writer::PushTable(const Place& place, int value) {
 }
 
 Value Writer::Build(ConstView start, const Place& place, int value) {
+  Value built(start);
+  const bool was_drafting = std::exchange(drafting_, true);
+  Overlay(built, place, value);
+  drafting_ = was_drafting;
+  return built;
+}
+
+void Writer::WriteMessage(ConstView start, const Place& place, int value,
+                          FunctionRef<View()> make_room) {
+  if (!drafting_) {
+    const Value built = Build(start, place, value);
+    return Assign(make_room(), built);
+  }
+  const View message = make_room();
+  Assign(message, start);
+  Overlay(message, place, value);
+}
+
+void Writer::Overlay(View draft, const Place& place, int value) {
   CheckNesting(lua_, place);
   const int table = PushTable(place, value);
-  Charge(lua_, kCostOfWrite + start.type->layout.size / kBytesPerInstruction);
-  Value built(start);
+  Charge(lua_, kCostOfWrite + draft.type->layout.size / kBytesPerInstruction);
   std::size_t used = 0;
-  ForEachField(built, [&](ConstView owner, const FieldInfo& field) {
+  ForEachField(draft, [&](ConstView owner, const FieldInfo& field) {
     PushText(lua_, field.name);
     if (lua_rawget(lua_, table) != LUA_TNIL) {
       ++used;
       const Place inner = place.Field(field);
       if (field.shape == FieldShape::kOneof) CheckOneof(lua_, table, *owner.type, inner);
-      Write(MutableOwnerOf(built, field), field, inner, table + 1);
+      Write(MutableOwnerOf(draft, field), field, inner, table + 1);
     }
     lua_settop(lua_, table);
   });
-  if (CountKeys(lua_, table) != used) CheckKeys(lua_, table, *start.type, place);
+  if (CountKeys(lua_, table) != used) CheckKeys(lua_, table, *draft.type, place);
   lua_settop(lua_, table - 1);
-  return built;
 }
 
 void Writer::WriteField(View owner, const Place& place, int value) {
@@ -146,14 +166,11 @@ void Writer::Write(View owner, const FieldInfo& field, const Place& place, int v
   if (IsContainer(field)) return WriteContainer(owner, place, value);
   if (field.kind != FieldKind::kMessage) return WriteScalar(owner, field.name, field, place, value);
   const void* defaults = ValueAddress(DefaultsOf(*owner.type), field);
-  const Value built = Build({*field.message, defaults}, place, value);
   if (field.recursive) Count(field.message->layout.size);
-  if (field.shape != FieldShape::kSingle) {
-    ValuePatch make_present;
-    make_present.Edit(field, {});
-    ApplyEdit(lua_, owner, make_present);
-  }
-  Assign({*field.message, MutableAddress(owner, field)}, built);
+  WriteMessage({*field.message, defaults}, place, value, [&] {
+    if (field.shape != FieldShape::kSingle) MarkPresent(owner, field);
+    return View(*field.message, MutableAddress(owner, field));
+  });
 }
 
 void Writer::WriteScalar(View owner, std::string_view path, const FieldInfo& field,
@@ -170,15 +187,31 @@ void Writer::WriteScalar(View owner, std::string_view path, const FieldInfo& fie
 }
 
 void Writer::WriteContainer(View owner, const Place& place, int value) {
-  const FieldInfo& field = *place.field;
-  const int table = PushTable(place, value);
+  if (drafting_) return FillContainer(owner, place, value);
   const ConstView original = owner;
   Value draft(original);
-  Clear(lua_, draft, field);
+  drafting_ = true;
+  FillContainer(draft, place, value);
+  drafting_ = false;
+  Assign(owner, draft);
+}
+
+void Writer::FillContainer(View draft, const Place& place, int value) {
+  const FieldInfo& field = *place.field;
+  const int table = PushTable(place, value);
+  if (CountValues(draft, field) != 0) Clear(lua_, draft, field);
   const bool map = IsMap(field);
   const auto count =
       map ? PushOrderedKeys(lua_, table) : static_cast<lua_Integer>(CountKeys(lua_, table));
-  const int key = lua_gettop(lua_) + 1;
+  // A map copies each entry that it is given, so one that can hold a tree gets empty messages
+  // first.
+  const bool keys_first = map && field.recursive && count != 0;
+  if (keys_first) {
+    const UncountedTables uncounted(lua_);
+    lua_newtable(lua_);
+  }
+  const int empty = lua_gettop(lua_);
+  const int key = empty + 1;
   for (lua_Integer i = 1; i <= count; ++i) {
     if (map) {
       lua_rawgeti(lua_, table + 1, i);
@@ -189,11 +222,30 @@ void Writer::WriteContainer(View owner, const Place& place, int value) {
     if (lua_rawget(lua_, table) == LUA_TNIL) {
       RaiseAt(lua_, place, "takes a list, whose keys are 1, 2, 3 and so on");
     }
+    if (keys_first) {
+      lua_pushvalue(lua_, empty);
+      lua_replace(lua_, key + 1);
+    }
     WriteElement(draft, place, key, key + 1);
     lua_settop(lua_, key - 1);
   }
-  Assign(owner, draft);
+  if (keys_first) FillMessagesOfMap(draft, place, table);
   lua_settop(lua_, table - 1);
+}
+
+void Writer::FillMessagesOfMap(View draft, const Place& place, int table) {
+  const FieldInfo& field = *place.field;
+  const FieldInfo& values = ValueFieldOf(field);
+  const int key = lua_gettop(lua_) + 1;
+  ForEachMutableValue(draft, field, [&](void* address) {
+    const View entry(*field.message, address);
+    PushField(lua_, entry, KeyFieldOf(field));
+    lua_pushvalue(lua_, key);
+    lua_rawget(lua_, table);
+    Overlay({*values.message, MutableAddress(entry, values)},
+            place.Element(SubscriptAt(lua_, key, place)), key + 1);
+    lua_settop(lua_, key - 1);
+  });
 }
 
 void Writer::WriteElement(View owner, const Place& place, int key, int value) {
@@ -230,9 +282,10 @@ void Writer::WriteListElement(View owner, const Place& place, int value) {
     const std::string path = std::string(field.name) + '[' + std::to_string(index) + ']';
     return WriteScalar(owner, path, field, place, value);
   }
-  const Value built = Build(DefaultsOf(*field.message), place, value);
-  if (index == size) SetCount(owner, field, size + 1);
-  Assign({*field.message, MutableElement(owner, field, index)}, built);
+  WriteMessage(DefaultsOf(*field.message), place, value, [&] {
+    if (index == size) SetCount(owner, field, size + 1);
+    return View(*field.message, MutableElement(owner, field, index));
+  });
 }
 
 void Writer::WriteMapEntry(View owner, const Place& place, int key, int value) {
