@@ -33,6 +33,7 @@ warren_library(authoring
   src/values/expression.cpp
   src/values/history.cpp
   src/values/math_reader.cpp
+  src/values/math_shapes.cpp
   src/values/names.cpp
   src/values/number.cpp
   src/values/scalar_reader.cpp

@@ -17,7 +17,7 @@ struct TemplateLimits {
   /// The bytes of one template file.
   std::size_t max_file_bytes = std::size_t{16} << 20;
   /// How deep YAML maps and lists nest.
-  std::size_t max_nesting = 200;
+  std::size_t max_nesting = 256;
   /// How many values the aliases of one file may repeat.
   std::size_t max_alias_values = 1'000'000;
   /// The entities of one template, with those that it inherits.

@@ -122,6 +122,11 @@ const Bones::Models::value_type& Bones::Load(const std::string& name, const Plac
     model.tops.clear();
     context_.reporter.Error(code::kModel, place,
                             Cat("cannot use the model ", Quote(name), ": ", model.skeleton.fault));
+  } else if (model.skeleton.all_hidden) {
+    context_.reporter.Warning(
+        code::kModel, place,
+        Cat("the model ", Quote(name), " gives no bones, because its default scene has none of ",
+            "its joints; export it with the skeleton in that scene"));
   }
   return *entry;
 }

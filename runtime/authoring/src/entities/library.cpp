@@ -258,6 +258,23 @@ TemplateFile* Library::Only(const std::vector<TemplateFile*>& files, const YamlN
   return files.front();
 }
 
+void Library::WarnIfCaptured(const YamlNode& name, const TemplateFile& asker,
+                             const TemplateFile& found) {
+  const std::string_view text = name.Text();
+  if (asker.tier != 0 || text.find(':') != std::string_view::npos) return;
+  const std::string_view folder = TopFolder(asker.name);
+  if (found.tier == 0 && (folder.empty() || TopFolder(found.name) == folder)) return;
+  for (const TemplateFile* own : ByShortName(text, &asker, {}, &asker)) {
+    if (found.tier == 0 && TopFolder(own->name) != folder) continue;
+    const std::string exact =
+        found.name != text ? found.name : fs::path(found.path).filename().string();
+    return reporter_.Warning(
+        code::kAmbiguous, name,
+        Cat(Quote(text), " is read as ", found.path, ", which has that exact name, and not as ",
+            own->path, " of this file's own module; write ", QuoteChoices({exact, own->name})));
+  }
+}
+
 TemplateFile* Library::Find(const YamlNode& name, bool skip_self) {
   const auto source = by_source_.find(name.file);
   const TemplateFile* asker = source != by_source_.end() ? source->second : nullptr;
@@ -274,8 +291,11 @@ TemplateFile* Library::Find(const YamlNode& name, bool skip_self) {
     return nullptr;
   };
   for (Tier& tier : tiers) {
-    if (TemplateFile* file = search(tier.names)) return file;
-    if (TemplateFile* file = search(Aliases(tier))) return file;
+    TemplateFile* file = search(tier.names);
+    if (file == nullptr) file = search(Aliases(tier));
+    if (file == nullptr) continue;
+    if (asker != nullptr) WarnIfCaptured(name, *asker, *file);
+    return file;
   }
   const std::vector<TemplateFile*> files =
       ByShortName(WithoutExtension(name.Text()), asker, tiers, skip_self ? asker : nullptr);

@@ -66,6 +66,8 @@ class Library {
   std::vector<TemplateFile*> ByShortName(std::string_view name, const TemplateFile* asker,
                                          std::span<Tier> tiers, const TemplateFile* skipped);
   TemplateFile* Only(const std::vector<TemplateFile*>& files, const YamlNode& name);
+  /// Warns if a bare name is exactly that of `found`, though the asker's own module has another.
+  void WarnIfCaptured(const YamlNode& name, const TemplateFile& asker, const TemplateFile& found);
   TemplateFile* Find(const YamlNode& name, bool skip_self);
 
   const TemplateOptions& options_;

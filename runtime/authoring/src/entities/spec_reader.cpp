@@ -1,6 +1,7 @@
 #include "entities/spec_reader.h"
 
 #include <algorithm>
+#include <map>
 
 #include "entities/keywords.h"
 #include "values/amendment.h"
@@ -10,6 +11,8 @@
 
 namespace warren::authoring {
 namespace {
+
+constexpr std::string_view kPersistence = "warren.Persistence";
 
 enum class Role : std::uint8_t { kOnlyEntry, kListEntry, kChild, kOverride };
 
@@ -57,6 +60,7 @@ class SpecReader {
         if (is_first(type->full_name, pair.key)) ReadComponent(*type, pair, spec);
       }
     }
+    CheckPersistence(spec);
     const auto selects = [](auto each) { return each.first == keyword::kEntityWithId; };
     if (role == Role::kOverride && std::none_of(seen.begin(), seen.end(), selects)) {
       reporter_.Error(
@@ -111,7 +115,7 @@ class SpecReader {
   }
 
   void ReadPersistence(const Pair& pair, EntitySpec& spec) {
-    const TypeInfo* type = context_.schema.Find(TypeIdOf("warren.Persistence"));
+    const TypeInfo* type = context_.schema.Find(TypeIdOf(kPersistence));
     if (type == nullptr) {
       return reporter_.Unknown(
           code::kUnknownType, pair.key,
@@ -120,6 +124,26 @@ class SpecReader {
     spec.components.push_back({.type = type,
                                .key = pair.key,
                                .pieces = {ReadPiece(*type, pair.key, history_.MapOf(pair))}});
+  }
+
+  // `persisted` is short for a field of the component, which may be written out beside it.
+  void CheckPersistence(const EntitySpec& spec) {
+    std::map<std::string_view, Place> written;
+    for (const ComponentSpec& component : spec.components) {
+      if (component.type->full_name != kPersistence || component.pieces.empty()) continue;
+      const YamlNode& value = *component.pieces.front()->value;
+      const std::span<const FieldInfo> fields = component.type->fields;
+      for (std::size_t i = 0; i < fields.size(); ++i) {
+        const Place* place = i < value.Items().size() ? &value.Items()[i] : nullptr;
+        for (const Pair& pair : value.Pairs()) {
+          if (EqualIgnoringCase(pair.key.Text(), fields[i].name)) place = &pair.key;
+        }
+        if (place == nullptr) continue;
+        if (const auto [first, added] = written.emplace(fields[i].name, *place); !added) {
+          reporter_.Duplicate(fields[i].name, first->second, *place);
+        }
+      }
+    }
   }
 
   void ReadPlacedKeyword(std::string_view word, const Pair& pair, Role role, EntitySpec& spec) {

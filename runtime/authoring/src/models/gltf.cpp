@@ -112,10 +112,14 @@ class SkeletonBuilder {
   Skeleton Build() {
     const char* fault = LinkNodes();
     if (fault == nullptr) fault = ReadSkins();
+    const bool skinned =
+        std::ranges::any_of(skins_, [](const Skin& skin) { return !skin.joints.empty(); });
     if (fault == nullptr) fault = ChooseScene();
     if (fault != nullptr) return {.fault = fault};
     NumberJoints();
-    return Walk();
+    Skeleton skeleton = Walk();
+    skeleton.all_hidden = skinned && skeleton.joints.empty();
+    return skeleton;
   }
 
  private:
@@ -141,6 +145,8 @@ class SkeletonBuilder {
     std::size_t node;
     std::optional<std::size_t> parent_joint = {};
     std::optional<Matrix> above = {};
+    /// A node whose rotation is all zeros, which matters only if a joint is at or below it.
+    std::size_t unturnable = kNone;
   };
 
   bool ReadNodeList(const json& object, const char* key, std::vector<std::size_t>& out) const {
@@ -230,8 +236,14 @@ class SkeletonBuilder {
     }
   }
 
+  std::string NameOf(std::size_t node) const {
+    const json& name = MemberOf(sources_[node], "name");
+    return name.is_string() ? name.get<std::string>() : "";
+  }
+
   Skeleton Walk() const {
     Skeleton skeleton;
+    const json no_rotation = {0, 0, 0, 0};
     std::vector<Visit> pending;
     for (std::size_t node = nodes_.size(); node-- > 0;) {
       if (!nodes_[node].has_parent && nodes_[node].shown) pending.push_back({node});
@@ -240,21 +252,24 @@ class SkeletonBuilder {
       Visit visit = pending.back();
       pending.pop_back();
       const Node& node = nodes_[visit.node];
-      const json& name = MemberOf(sources_[visit.node], "name");
-      Joint joint = {name.is_string() ? name.get<std::string>() : "", visit.parent_joint,
-                     node.index};
+      Joint joint = {NameOf(visit.node), visit.parent_joint, node.index};
       Matrix matrix = {};
       if (!ReadPose(sources_[visit.node], visit.above, joint, matrix)) {
         return {.fault = Cat("the node ", Quote(joint.name), " has a malformed transform")};
       }
       visit.above = matrix == PoseToMatrix({}) ? std::nullopt : std::optional(matrix);
+      if (MemberOf(sources_[visit.node], "rotation") == no_rotation) visit.unturnable = visit.node;
       if (node.index != kNone) {
+        if (visit.unturnable != kNone) {
+          return {.fault = Cat("the node ", Quote(NameOf(visit.unturnable)),
+                               " has a rotation of [0, 0, 0, 0], where [0, 0, 0, 1] is no turn")};
+        }
         if (joint.name.empty()) joint.name = Cat("joint_", node.number);
         visit = {visit.node, skeleton.joints.size()};
         skeleton.joints.push_back(std::move(joint));
       }
       for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
-        pending.push_back({*child, visit.parent_joint, visit.above});
+        pending.push_back({*child, visit.parent_joint, visit.above, visit.unturnable});
       }
     }
     return skeleton;

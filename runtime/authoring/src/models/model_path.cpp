@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxImporterOutput = std::size_t{16} << 20U;
+constexpr std::string_view kLfsHeading = "version https://git-lfs";
 
 Skeleton Import(const std::string& command, const fs::path& model) {
   const fs::path temporary = platform::TemporaryFolder();
@@ -61,6 +62,9 @@ Skeleton LoadSkeleton(const std::string& name, const TemplateOptions& options,
     const fs::path path = folder / relative;
     if (!platform::Exists(path)) continue;
     files_read.insert(path.generic_string());
+    if (platform::ReadFileStart(path.string(), kLfsHeading.size()) == kLfsHeading) {
+      return {.fault = "it is a Git LFS pointer, not the model itself; run 'git lfs pull'"};
+    }
     if (importer == nullptr) return ReadGltfSkeleton(path.string());
     files_read.merge(FilesOfImporter(*importer));
     return Import(*importer, path);

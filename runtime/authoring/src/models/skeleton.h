@@ -26,6 +26,8 @@ struct Skeleton {
   std::vector<Joint> joints = {};
   /// Empty unless the model is missing or broken.
   std::string fault = {};
+  /// Whether the model has joints, but none in its default scene.
+  bool all_hidden = false;
 };
 
 }  // namespace warren::authoring

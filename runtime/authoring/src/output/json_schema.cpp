@@ -5,6 +5,7 @@
 
 #include "entities/keywords.h"
 #include "output/value_printer.h"
+#include "values/math_shapes.h"
 #include "values/scalar_reader.h"
 #include "warren/fields.h"
 
@@ -210,17 +211,21 @@ class SchemaWriter {
       return Closed(OfType({"string", "number", "object", "null"}), std::move(properties));
     if (!IsPositional(type)) return Closed(OfType({"object", "null"}), std::move(properties));
     Json forms = OfType({"object", "array", "null"});
-    if (IsColour(type)) {
+    if (ColourParts(type)) {
       forms = OfType({"object", "array", "string", "null"}).Set("pattern", kColourPattern);
-    } else if (IsRotation(type)) {
-      const Json triple = Ref("warren.Vector3f");
+    } else if (RotationParts(type)) {
+      const Json number = Element(kAnyReal);
+      const Json triple = Closed(OfType({"object", "array"}),
+                                 Json::Object().Set("x", number).Set("y", number).Set("z", number))
+                              .Set("items", number)
+                              .Set("minItems", 3)
+                              .Set("maxItems", 3);
       forms.Set("minItems", 4);
       properties
           .Set("euler",
                Described(triple, "Degrees about x, y and z. It turns about z, then x, then y."))
           .Set("axis", Described(triple, "The direction to turn about."))
-          .Set("degrees",
-               Described(Element(type.fields.front()), "How far to turn about the axis."));
+          .Set("degrees", Described(number, "How far to turn about the axis."));
     }
     return Closed(std::move(forms), std::move(properties))
         .Set("items", std::move(positions))

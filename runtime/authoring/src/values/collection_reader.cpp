@@ -149,7 +149,9 @@ void ValueReader::ReadMap(const Slot& slot, const YamlNode& node, ValuePatch& ou
     return;
   }
   Origins* origins = std::exchange(origins_, nullptr);
+  const Nesting outer = std::exchange(nesting_, nesting_.Into(slot.field));
   const ValuePatch edit = ReadEntries(slot, node.Pairs());
+  nesting_ = outer;
   origins_ = origins;
   if (!CheckCount(slot, node.Pairs().size()) || !CheckTotal(slot, edit)) return;
   out.bytes += edit.bytes;
@@ -182,9 +184,9 @@ ValuePatch ValueReader::ReadEntries(const Slot& slot, std::span<const Pair> pair
       continue;
     }
     if (const auto old = inherited.find(entry.bytes); old != inherited.end()) {
-      const TypeInfo& type = *value_field.message;
-      entry.Edit(value_field,
-                 {Diff({}, {type, old->second}).bytes + Read(type, pair.value, old->second).bytes});
+      const std::optional<ValuePatch> edit = ReadInside(value_field, pair.value, old->second);
+      if (!edit) continue;
+      entry.Edit(value_field, {Diff({}, {*value_field.message, old->second}).bytes + edit->bytes});
     } else if (!ReadElement(value_field, pair.key.Text(), pair.value, entry)) {
       continue;
     }

@@ -21,6 +21,10 @@ constexpr double kNearlyUnit = 0.02;
 constexpr double kUnit = 1e-6;
 constexpr std::string_view kRotationForms =
     "; write {euler: [0, 90, 0]} or {axis: [0, 1, 0], degrees: 90}";
+constexpr std::string_view kRotationKeys[] = {"euler", "axis", "degrees"};
+constexpr double kFullLevel = 255;
+// A light may be brighter than 1, but a whole number above this is more likely a level out of 255.
+constexpr double kBrightest = 16;
 
 Quaternion Turn(const Triple& unit_axis, double degrees) {
   const double half = std::fmod(degrees, 720) * std::numbers::pi / 360;
@@ -48,8 +52,8 @@ const YamlNode* FindKey(const YamlNode& map, std::string_view key, Names& names)
 // A faulty number is reported and read as 0.
 class RotationReader {
  public:
-  RotationReader(const TypeInfo& type, ValueContext& context)
-      : type_(type), names_(context.names), reporter_(context.reporter) {}
+  RotationReader(const TypeInfo& type, const Parts& fields, ValueContext& context)
+      : type_(type), fields_(fields), names_(context.names), reporter_(context.reporter) {}
 
   std::optional<Quaternion> Read(const YamlNode& node) {
     const YamlNode* euler = FindKey(node, "euler", names_);
@@ -86,9 +90,9 @@ class RotationReader {
     return rotation;
   }
 
-  double ReadNumber(std::string_view label, const YamlNode& node) {
-    const std::optional<Scalar> value =
-        ScalarReader(type_.fields.front(), label, node, names_, reporter_).Read();
+  double ReadNumber(std::string_view label, const YamlNode& node,
+                    const FieldInfo& field = kAnyReal) {
+    const std::optional<Scalar> value = ScalarReader(field, label, node, names_, reporter_).Read();
     const double number = value ? std::get<double>(*value) : 0;
     if (std::isfinite(number)) return number;
     reporter_.Error(code::kOutOfRange, node, Cat(Quote(label), " needs a finite number"));
@@ -101,7 +105,7 @@ class RotationReader {
     for (std::size_t i = 0; i < triple.size(); ++i) {
       const YamlNode* part = node.Items().size() == triple.size()
                                  ? &node.Items()[i]
-                                 : FindKey(node, type_.fields[i].name, names_);
+                                 : FindKey(node, std::string_view("xyz").substr(i, 1), names_);
       if (part == nullptr) continue;
       triple[i] = ReadNumber(label, *part);
       ++read;
@@ -123,19 +127,24 @@ class RotationReader {
     return {};
   }
 
+  std::size_t PartOf(const FieldInfo& field) const {
+    return std::ranges::find(fields_, &field) - fields_.begin();
+  }
+
   Quaternion ReadQuaternion(const YamlNode& node) {
     Quaternion parts = {0, 0, 0, 1};
     for (std::size_t i = 0; i < node.Items().size(); ++i) {
-      parts[i] = ReadNumber(type_.fields[i].name, node.Items()[i]);
+      const FieldInfo& field = type_.fields[i];
+      parts[PartOf(field)] = ReadNumber(field.name, node.Items()[i], field);
     }
     std::array<const YamlNode*, 4> keys = {};
     for (const Pair& pair : node.Pairs()) {
-      const std::optional<WritableField> field = names_.Field(type_, pair.key);
+      const std::optional<WritableField> field = names_.Field(type_, pair.key, kRotationKeys);
       if (!field) continue;
-      const std::size_t i = field->info->number - 1;
+      const std::size_t i = PartOf(*field->info);
       if (keys[i] != nullptr) reporter_.Duplicate(field->info->name, *keys[i], pair.key);
       keys[i] = &pair.key;
-      parts[i] = ReadNumber(field->info->name, pair.value);
+      parts[i] = ReadNumber(field->info->name, pair.value, *field->info);
     }
     const double length = std::hypot(std::hypot(parts[0], parts[1], parts[2]), parts[3]);
     if (std::abs(length - 1) > kNearlyUnit && !Failed()) {
@@ -149,6 +158,7 @@ class RotationReader {
   }
 
   const TypeInfo& type_;
+  const Parts& fields_;
   Names& names_;
   Reporter& reporter_;
   std::size_t errors_ = reporter_.ErrorsMet();
@@ -166,26 +176,30 @@ std::optional<std::array<double, 4>> ParseColour(std::string_view text) {
     unsigned level = 0;
     if (std::from_chars(digits, digits + width, level, 16).ptr != digits + width)
       return std::nullopt;
-    parts[i] = level / (width == 2 ? 255.0 : 15.0);
+    parts[i] = level / (width == 2 ? kFullLevel : 15.0);
   }
   return parts;
 }
 
 }  // namespace
 
-ValuePatch ValueReader::ReadRotation(const TypeInfo& type, const YamlNode& node) {
+ValuePatch ValueReader::ReadRotation(const TypeInfo& type, const Parts& parts,
+                                     const YamlNode& node) {
   if (node.IsMap() && node.Pairs().empty()) return {};
-  const std::optional<Quaternion> rotation = RotationReader(type, context_).Read(node);
-  return rotation ? WriteParts(type, node, *rotation) : ValuePatch();
+  const std::optional<Quaternion> rotation = RotationReader(type, parts, context_).Read(node);
+  return rotation ? WriteParts(type, parts, node, *rotation) : ValuePatch();
 }
 
-ValuePatch ValueReader::ReadColour(const TypeInfo& type, const YamlNode& node) {
+ValuePatch ValueReader::ReadColour(const TypeInfo& type, const Parts& parts, const YamlNode& node) {
   if (IsLostToComment(node)) {
     context_.reporter.Error(
         code::kBadValue, node,
         "this colour is missing, because '#' starts a comment; put it in quotes");
   } else if (const auto colour = ParseColour(node.Text())) {
-    return WriteParts(type, node, *colour);
+    if (parts.back() != nullptr || colour->back() == 1)
+      return WriteParts(type, parts, node, *colour);
+    context_.reporter.Error(code::kBadValue, node,
+                            Cat(type.name, " has no alpha; leave out the digits of the opacity"));
   } else if (!node.IsNull()) {
     context_.reporter.Error(code::kBadValue, node,
                             "a colour is written \"#ff8800\", \"#ff880080\" or [1, 0.5, 0, 1], but "
@@ -195,12 +209,44 @@ ValuePatch ValueReader::ReadColour(const TypeInfo& type, const YamlNode& node) {
   return {};
 }
 
-ValuePatch ValueReader::WriteParts(const TypeInfo& type, const Place& place,
-                                   const std::array<double, 4>& parts) {
+void ValueReader::CheckChannels(const TypeInfo& type, const Parts& parts, const YamlNode& node) {
+  constexpr std::string_view kAdvice = "; divide by 255, or write the colour as \"#ff8800\"";
+  bool out_of_255 = false;
+  for (const FieldInfo* part : parts) {
+    if (part == nullptr || !IsReal(*part)) continue;
+    const auto position = static_cast<std::size_t>(part - type.fields.data());
+    const YamlNode* written = position < node.Items().size()
+                                  ? &node.Items()[position]
+                                  : FindKey(node, part->name, context_.names);
+    if (written == nullptr) continue;
+    const std::optional<Scalar> read =
+        ScalarReader(*part, part->name, *written, context_.names, context_.reporter).Read();
+    const double level = read ? std::get<double>(*read) : 0;
+    if (part == parts.back() && (level < 0 || level > 1)) {
+      return context_.reporter.Error(
+          code::kOutOfRange, *written,
+          Cat(Quote(part->name), " is an opacity, from 0 to 1", level > 1 ? kAdvice : ""));
+    }
+    out_of_255 = out_of_255 || (level > kBrightest && level <= kFullLevel &&
+                                std::ranges::all_of(written->Text(), IsDigit));
+  }
+  if (!out_of_255) return;
+  context_.reporter.Warning(code::kOutOfRange, node,
+                            Cat("a colour is at full brightness at 1", kAdvice,
+                                "; if it is meant to be brighter, write 255.0"));
+}
+
+ValuePatch ValueReader::WriteParts(const TypeInfo& type, const Parts& parts, const Place& place,
+                                   const std::array<double, 4>& values) {
   ValuePatch patch;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    patch.Set(type.fields[i], double{static_cast<float>(parts[i])});
-    Record({type, type.fields[i], nullptr, place}, true);
+  for (std::size_t i = 0; i < parts.size() && parts[i] != nullptr; ++i) {
+    const FieldInfo& field = *parts[i];
+    if (!IsReal(field)) {
+      patch.Set(field, std::int64_t{std::lround(values[i] * kFullLevel)});
+    } else {
+      patch.Set(field, field.kind == FieldKind::kFloat ? static_cast<float>(values[i]) : values[i]);
+    }
+    Record({type, field, nullptr, place}, true);
   }
   return patch;
 }

@@ -82,8 +82,6 @@ bool IsPositional(const TypeInfo& type) {
 }
 
 bool IsTemplateRef(const TypeInfo& type) { return type.full_name == "warren.TemplateRef"; }
-bool IsRotation(const TypeInfo& type) { return type.full_name == "warren.Quaternionf"; }
-bool IsColour(const TypeInfo& type) { return type.full_name == "warren.Color"; }
 
 bool IsSingular(const FieldInfo& field) {
   return field.shape == FieldShape::kSingle || field.shape == FieldShape::kOptional ||
@@ -202,6 +200,12 @@ const TypeInfo* Names::Type(const YamlNode& name, TypeKind kind,
   std::string hint;
   if (const auto others = Exact(name.Text(), std::nullopt); others.empty()) {
     hint = SuggestType(name.Text(), kind, keywords);
+    if (std::ranges::none_of(schema_.Types(), IsProjects)) {
+      hint += Cat(hint.empty() ? "; no" : " No", " schemas of the project were loaded: ",
+                  "list them under PROTOS and run CMake, or give --proto DIR");
+    } else if (hint.empty()) {
+      hint = "; if a schema declares it, list that file under PROTOS in CMake";
+    }
   } else if (others.front()->kind == TypeKind::kEvent) {
     hint = "; it is an event, so list it under InitializerEvents";
   } else if (others.front()->kind == TypeKind::kComponent) {
@@ -225,7 +229,8 @@ const TypeInfo* Names::Message(const YamlNode& name) {
   return nullptr;
 }
 
-std::optional<WritableField> Names::Field(const TypeInfo& type, const YamlNode& name) {
+std::optional<WritableField> Names::Field(const TypeInfo& type, const YamlNode& name,
+                                          std::span<const std::string_view> keywords) {
   const std::string_view text = name.Text();
   for (const FieldInfo& field : type.fields) {
     if (field.name == text && !text.empty()) return WritableField{&field, 0};
@@ -248,6 +253,7 @@ std::optional<WritableField> Names::Field(const TypeInfo& type, const YamlNode& 
     return other_case.front();
   }
   if (ReportSlip(name)) return std::nullopt;
+  all.insert(all.end(), keywords.begin(), keywords.end());
   std::string hint = reporter_.Suggest(text, all);
   if (hint.empty()) hint = all.empty() ? "; it has no fields" : "; use " + QuoteChoices(all);
   reporter_.Unknown(code::kUnknownField, name, Cat(type.name, " has no field ", Quote(text), hint));

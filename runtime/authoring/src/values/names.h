@@ -26,8 +26,6 @@ std::vector<WritableField> WritableFields(const TypeInfo& type);
 bool IsPositional(const TypeInfo& type);
 
 bool IsTemplateRef(const TypeInfo& type);
-bool IsRotation(const TypeInfo& type);
-bool IsColour(const TypeInfo& type);
 
 /// Whether the field holds at most one value.
 bool IsSingular(const FieldInfo& field);
@@ -48,7 +46,8 @@ class Names {
                        std::span<const std::string_view> keywords = {});
   /// A message of any kind, for the defaults file. An unknown one is only a warning.
   const TypeInfo* Message(const YamlNode& name);
-  std::optional<WritableField> Field(const TypeInfo& type, const YamlNode& name);
+  std::optional<WritableField> Field(const TypeInfo& type, const YamlNode& name,
+                                     std::span<const std::string_view> keywords = {});
   const EnumValueInfo* EnumValue(const EnumInfo& type, std::string_view name, const Place& place);
   /// The value of a constant such as `Usg::CombineMode::MAX`.
   std::optional<std::int64_t> Constant(std::string_view name, const Place& place);

@@ -31,8 +31,12 @@ Piece ValueReader::ReadPiece(const TypeInfo& type, const Place& key, const YamlN
 
 ValuePatch ValueReader::Read(const TypeInfo& type, const YamlNode& node, const void* current) {
   if (IsTemplateRef(type)) return ReadTemplateRef(type, node);
-  if (IsRotation(type) && !node.IsNull()) return ReadRotation(type, node);
-  if (IsColour(type) && !node.IsMap() && !node.IsList()) return ReadColour(type, node);
+  if (const std::optional<Parts> rotation = RotationParts(type); rotation && !node.IsNull()) {
+    return ReadRotation(type, *rotation, node);
+  }
+  const std::optional<Parts> colour = ColourParts(type);
+  if (colour && !node.IsMap() && !node.IsList()) return ReadColour(type, *colour, node);
+  const std::size_t errors = context_.reporter.ErrorsMet();
   ValuePatch patch;
   if (node.IsMap()) {
     ReadFields(type, node, current, patch);
@@ -46,6 +50,20 @@ ValuePatch ValueReader::Read(const TypeInfo& type, const YamlNode& node, const v
                        : Cat(type.name, " needs its fields by name, as in {",
                              fields.front().info->name, ": ...}, but has ", Describe(node)));
   }
+  if (colour && context_.reporter.ErrorsMet() == errors) CheckChannels(type, *colour, node);
+  return patch;
+}
+
+std::optional<ValuePatch> ValueReader::ReadInside(const FieldInfo& field, const YamlNode& node,
+                                                  const void* current) {
+  if (nesting_.Into(field).TooDeep()) {
+    context_.reporter.Error(code::kNestedTooDeep, node,
+                            Cat("this ", field.message->name, " ", Nesting::Fault()));
+    return std::nullopt;
+  }
+  const Nesting outer = std::exchange(nesting_, nesting_.Into(field));
+  ValuePatch patch = Read(*field.message, node, current);
+  nesting_ = outer;
   return patch;
 }
 
@@ -141,8 +159,9 @@ void ValueReader::ReadNested(const Slot& slot, const YamlNode& node, ValuePatch&
     current = defaults.value.Data();
     if (origins_ != nullptr) context_.defaults.AddOrigins(type, prefix_, *origins_);
   }
-  nested.bytes += Read(type, node, current).bytes;
-  out.Edit(slot.field, nested);
+  if (const std::optional<ValuePatch> written = ReadInside(slot.field, node, current)) {
+    out.Edit(slot.field, {nested.bytes + written->bytes});
+  }
   prefix_.resize(prefix_size);
 }
 
@@ -152,10 +171,10 @@ bool ValueReader::ReadElement(const FieldInfo& field, std::string_view label, co
   if (field.kind == FieldKind::kMessage) {
     const Defaults::Message& defaults = context_.defaults.Of(*field.message);
     Origins* origins = std::exchange(origins_, nullptr);
-    out.Edit(field,
-             {defaults.patch.bytes + Read(*field.message, node, defaults.value.Data()).bytes});
+    const std::optional<ValuePatch> written = ReadInside(field, node, defaults.value.Data());
     origins_ = origins;
-    return true;
+    if (written) out.Edit(field, {defaults.patch.bytes + written->bytes});
+    return written.has_value();
   }
   const std::optional<Scalar> value =
       ScalarReader(field, label, node, context_.names, context_.reporter).Read();

@@ -5,8 +5,10 @@
 #include <span>
 #include <string>
 
+#include "values/math_shapes.h"
 #include "values/value_context.h"
 #include "warren/function_ref.h"
+#include "warren/nesting.h"
 
 namespace warren::authoring {
 
@@ -43,6 +45,9 @@ class ValueReader {
   void ReadInherited(const TypeInfo& type, WritableField field, const Place& key,
                      const YamlNode& value, const void* current, ValuePatch& out);
   void ReadNested(const Slot& slot, const YamlNode& node, ValuePatch& out);
+  /// A value of the message field. Gives nothing after reporting that it nests too deep.
+  std::optional<ValuePatch> ReadInside(const FieldInfo& field, const YamlNode& node,
+                                       const void* current);
   /// One scalar, or one message made from its defaults. Returns whether it was written.
   bool ReadElement(const FieldInfo& field, std::string_view label, const YamlNode& node,
                    ValuePatch& out);
@@ -51,10 +56,12 @@ class ValueReader {
   ValuePatch ReadTemplateRef(const TypeInfo& type, const YamlNode& node);
 
   // Rotations and colours are in math_reader.cpp.
-  ValuePatch ReadRotation(const TypeInfo& type, const YamlNode& node);
-  ValuePatch ReadColour(const TypeInfo& type, const YamlNode& node);
-  ValuePatch WriteParts(const TypeInfo& type, const Place& place,
-                        const std::array<double, 4>& parts);
+  ValuePatch ReadRotation(const TypeInfo& type, const Parts& parts, const YamlNode& node);
+  ValuePatch ReadColour(const TypeInfo& type, const Parts& parts, const YamlNode& node);
+  /// For a colour that is written by its fields, and has been read without a fault.
+  void CheckChannels(const TypeInfo& type, const Parts& parts, const YamlNode& node);
+  ValuePatch WriteParts(const TypeInfo& type, const Parts& parts, const Place& place,
+                        const std::array<double, 4>& values);
 
   // Lists, arrays and maps are in collection_reader.cpp.
   ValuePatch ReadElements(const FieldInfo& field, const YamlNode* list);
@@ -73,6 +80,7 @@ class ValueReader {
   Resolver resolver_;
   Origins* origins_ = nullptr;
   std::string prefix_;
+  Nesting nesting_;
   bool check_removals_ = false;
   bool contextual_ = false;
   std::vector<Mention> mentions_;

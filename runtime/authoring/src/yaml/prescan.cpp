@@ -17,6 +17,8 @@ constexpr std::string_view kPunctuation = ",:#?[]{}\n";
 constexpr std::string_view kMasks = "\xF5\xF6\xF7\xF8\xF9\xFA\xFB\xFC\xFE";
 constexpr char kPadding = '\xFD';
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+// YAML looks no further than this for the ':' of a key that has no '?' before it.
+constexpr std::size_t kLongestKey = 1024;
 constexpr std::size_t kNone = std::string_view::npos;
 
 class Scanner {
@@ -28,7 +30,7 @@ class Scanner {
     StartLine();
     while (!failed_ && at_ < text_.size()) Token();
     if (failed_) return std::nullopt;
-    Prescanned result = {std::move(masked_), std::nullopt};
+    Prescanned result = {std::move(masked_), std::nullopt, hiding_comment_};
     if (InFlow()) {
       result.open_bracket = PlaceAt(brackets_.back());
       return result;
@@ -98,7 +100,7 @@ class Scanner {
     } else if (Sees("```")) {
       Fail(code::kSyntax, at_, "this is a Markdown code fence; delete the line");
     } else if (text_.substr(content).starts_with(kNoBreakSpace)) {
-      Fail(code::kSyntax, content, "this line is indented with a no-break space; retype it");
+      NoBreakIndent(content);
     } else if (Sees("%") && !InFlow()) {
       at_ = LineEnd(at_);
     } else if ((Sees("---") || Sees("...")) && IsBlank(at_ + 3)) {
@@ -108,6 +110,23 @@ class Scanner {
     } else {
       Erase(content);
     }
+  }
+
+  void NoBreakIndent(std::size_t at) {
+    if (!InFlow() || file_.IsJson()) {
+      return Fail(code::kSyntax, at, "this line is indented with a no-break space; retype it");
+    }
+    reporter_.Warning(code::kDoubtfulText, PlaceAt(at),
+                      "this no-break space is read as text; retype it, or put the text in quotes");
+    Erase(at);
+  }
+
+  void Comment() {
+    const std::string_view comment = text_.substr(at_, LineEnd(at_) - at_);
+    if (InFlow() && !hiding_comment_ && !IsBlank(at_ + 1) && comment.find_first_of("]}") != kNone) {
+      hiding_comment_ = PlaceAt(at_);
+    }
+    at_ += comment.size();
   }
 
   void Token() {
@@ -120,7 +139,7 @@ class Scanner {
     } else if (c == ',' && InFlow()) {
       Comma();
     } else if (c == '#') {
-      at_ = LineEnd(at_);
+      Comment();
     } else if (SeesJsonComment()) {
       JsonComment();
     } else if ((c == ':' || c == '-' || c == '?') && (IsBlank(at_ + 1) || (c == ':' && InFlow()))) {
@@ -155,6 +174,12 @@ class Scanner {
   }
 
   void Indicator(char c) {
+    const bool explicit_key = std::exchange(after_question_mark_, c == '?');
+    if (c == ':' && !explicit_key && !scalar_.empty() && at_ - node_start_ > kLongestKey) {
+      return Fail(
+          code::kSyntax, node_start_,
+          Cat("a key can have at most ", kLongestKey, " bytes, with its quotes; shorten it"));
+    }
     if (InFlow()) {
       if (c == ':') {
         JoinKeyLine();
@@ -180,7 +205,7 @@ class Scanner {
   }
 
   void Node(char c) {
-    const std::size_t start = at_;
+    const std::size_t start = node_start_ = at_;
     const Previous previous = std::exchange(previous_, Previous::kOther);
     scalar_ = {};
     if (c == '"' || c == '\'') {
@@ -369,8 +394,11 @@ class Scanner {
   Previous previous_ = Previous::kOther;
   /// The last scalar, in case it turns out to be a key.
   std::string_view scalar_;
+  std::size_t node_start_ = 0;
+  bool after_question_mark_ = false;
   /// Lines that continue a value inside brackets. An unclosed bracket would explain them.
   std::vector<std::uint32_t> folds_;
+  std::optional<Place> hiding_comment_;
   Outline outline_;
 };
 

@@ -15,6 +15,8 @@ struct Prescanned {
   std::string masked;
   /// The innermost bracket that is never closed, which explains a parse error.
   std::optional<Place> open_bracket;
+  /// The first comment that looks like a value, as `#ff8800}` does, and hides a closing bracket.
+  std::optional<Place> hiding_comment;
 };
 
 /// A lexical pass before yaml-cpp, for what that library misreads, explains badly or is slow to

@@ -307,6 +307,10 @@ std::optional<YamlNode> BuildTree(const SourceFile& file, const TemplateLimits& 
       reporter.Error(code::kLimit, builder.PlaceOf(fault.mark),
                      "this nests deeper than the YAML parser can read; move part into another "
                      "template");
+    } else if (scanned->open_bracket && scanned->hiding_comment) {
+      reporter.Error(code::kSyntax, *scanned->hiding_comment,
+                     "this '#' starts a comment, which hides the closing bracket; put the value "
+                     "in quotes, as in \"#ff8800\"");
     } else if (scanned->open_bracket) {
       reporter.Error(code::kSyntax, *scanned->open_bracket,
                      "this bracket is never closed; add its partner");
