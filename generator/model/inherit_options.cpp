@@ -33,6 +33,18 @@ class Merger {
     declaration.options.list = std::move(merged);
   }
 
+  /// No option has an effect on a oneof, so a rule that matches nothing else is told so.
+  void CheckOneof(std::string_view name) {
+    for (std::size_t i = 0; i < rules_.size(); ++i) {
+      if (used_[i] || !MatchesPattern(rules_[i].pattern, name)) continue;
+      used_[i] = true;
+      for (Option option : rules_[i].options) {
+        option.direct = true;
+        if (option.nanopb) Check(option, NanopbOption::kOneof);
+      }
+    }
+  }
+
   void WarnOfUnusedRules() {
     for (std::size_t i = 0; i < rules_.size(); ++i) {
       if (used_[i]) continue;
@@ -82,6 +94,12 @@ void InheritOptions(Model& model, File& file, Report& report) {
   for (Enum& enumeration : file.enums) {
     merger.Merge(enumeration, enumeration.info.full_name, NanopbOption::kEnum,
                  enumeration.parent != nullptr ? enumeration.parent->options : file.options);
+  }
+  for (const Message& message : file.messages) {
+    for (const Field& field : message.fields) {
+      if (field.info.oneof.empty()) continue;
+      merger.CheckOneof(Qualify(message.info.full_name, field.info.oneof));
+    }
   }
   merger.WarnOfUnusedRules();
 }

@@ -40,7 +40,7 @@ struct Options {
 
 /// What Warren makes of one of the options in `nanopb.proto`.
 struct NanopbOption {
-  enum Target : std::uint8_t { kFile = 1, kMessage = 2, kField = 4, kEnum = 8 };
+  enum Target : std::uint8_t { kFile = 1, kMessage = 2, kField = 4, kEnum = 8, kOneof = 16 };
 
   std::string_view name;
   /// The declarations that it can be written on, to some effect. None, if Warren ignores it.

@@ -114,7 +114,10 @@ void ParseSchemas(std::span<const std::string> names, Model& model, Report& repo
     if (const pb::FileDescriptor* file = pool.FindFileByName(name)) {
       parsed.push_back(file);
     } else if (model.sources.Open(name).origin == Source::Origin::kMissing) {
-      report.Error("W0102", {}, Cat("no import root has ", name, "; check the roots"));
+      report.Error(
+          "W0102", {},
+          Cat("no import root has ", name,
+              "; check the roots, or if it has been renamed, change PROTOS and run CMake again"));
     }
   }
   ReadDescriptors(parsed, model, report);

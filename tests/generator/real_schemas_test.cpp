@@ -98,7 +98,7 @@ constexpr std::string_view kStandardHeaders =
     "new numbers numeric optional ostream queue random ranges ratio regex semaphore set "
     "shared_mutex span sstream stack stdexcept stop_token string string_view system_error "
     "thread tuple type_traits typeinfo unordered_map unordered_set utility valarray variant "
-    "vector version ";
+    "vector version sys/stat.h ";
 
 TEST(MacroNames, EveryOneOfTheStandardHeadersAndWarrensIsEscaped) {
   const Workspace workspace;
@@ -121,6 +121,17 @@ TEST(MacroNames, EveryOneOfTheStandardHeadersAndWarrensIsEscaped) {
     }
   }
   EXPECT_EQ(missing, "") << "add these to generator/model/macro_names.inc";
+}
+
+TEST(OptionsFile, ARuleForAOneofMatchesItAndIsToldThatItDoesNothing) {
+  const Workspace workspace;
+  workspace.Write("proto/a.proto",
+                  "syntax = 'proto3'; package p; message M { oneof o { int32 z = 1; } }");
+  workspace.Write("proto/a.options", "*.o anonymous_oneof:true\np.M.o max_size:8\n");
+  const std::string said = workspace.Warren({"check"}).err;
+  EXPECT_THAT(said, HasSubstr("'anonymous_oneof' has no effect in Warren"));
+  EXPECT_THAT(said, HasSubstr("'max_size' has no effect here"));
+  EXPECT_THAT(said, testing::Not(HasSubstr("matches nothing")));
 }
 
 TEST(MacroNames, CompileAfterTheHeadersThatDefineThem) {

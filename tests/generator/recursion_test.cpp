@@ -10,6 +10,7 @@
 #include "warren/detail/live_values.h"
 #include "warren/fields.h"
 #include "warren/template.h"
+#include "warren/text.h"
 #include "warren/value_patch.h"
 
 namespace warren::test {
@@ -159,6 +160,40 @@ TEST(RecursiveMessage, NestsToTheLimitAndNoFurther) {
   EXPECT_TRUE(SetField(written, path, std::string("last")));
   EXPECT_THAT(SetField(written, "otherwise." + path, std::string("x")).ToString(),
               HasSubstr("[W0309]"));
+}
+
+TEST(RecursiveMessage, IsHashedDownToTheLimit) {
+  const auto hash = [](const Dialogue& value) { return detail::HashValue(value, 0, {}); };
+  Dialogue chain = ChainOf(kMaxNesting);
+  const std::uint64_t plain = hash(chain);
+  Dialogue* last = &chain;
+  while (last->otherwise) last = &last->otherwise.Mutable();
+  last->text = "deepest";
+  EXPECT_NE(hash(chain), plain);
+
+  Dialogue endless = ChainOf(100'000);
+  EXPECT_EQ(hash(endless), hash(ChainOf(kMaxNesting + 1)));
+  EXPECT_NE(hash(endless), plain);
+  // A destructor would recurse as deep as the chain.
+  while (endless.otherwise) endless.otherwise = std::move(endless.otherwise.Mutable().otherwise);
+}
+
+TEST(RecursiveMessage, ATemplateReachesTheLimitThroughAnyKindOfField) {
+  const Workspace project;
+  project.Write("proto/g.proto", R"(syntax = "proto3"; package g.Components;
+    message D { D one = 1; repeated D list = 2; map<string, D> map = 3; })");
+  for (const auto& [open, close] :
+       {std::pair("{one: ", "}"), {"{list: [", "]}"}, {"{map: {k: ", "}}"}}) {
+    std::string value = "{}";
+    for (std::uint32_t i = 0; i < kMaxNesting; ++i) value = Cat(open, value, close);
+    project.Write("templates/A.yml", "D: " + value);
+    EXPECT_EQ(project.Warren({"check"}).err, "") << open;
+    const std::string text = Cat("D: ", open, value, close);
+    project.Write("templates/A.yml", text);
+    EXPECT_EQ(project.Warren({"check"}).err,
+              Cat("templates/A.yml:1:", text.find("{}") + 1, ": error: this D nests more than 100 ",
+                  "deep; keep a long chain in one list [W0309]\n"));
+  }
 }
 
 TEST(RecursiveMessage, ADamagedDescriptionOfItsTypesIsRefusedOrHarmless) {

@@ -75,12 +75,15 @@ TEST(GeneratedTable, ADerivedEventsFirstFieldIsItsBase) {
 
 TEST(GeneratedTable, ReachesTheHooksAndRuntimeData) {
   using Model = components::ModelComponent;
-  const detail::ComponentOps& ops = *TypeOf<Model>().layout.component;
+  const auto hooks_of = [](const TypeInfo& type) {
+    return static_cast<const detail::ComponentHooks*>(type.layout.component);
+  };
+  const detail::ComponentHooks& ops = *hooks_of(TypeOf<Model>());
   EXPECT_GE(ops.stored_size, sizeof(Model) + sizeof(RuntimeData<Model>));
   Model model;
   ops.on_activate({&model, {}, nullptr, nullptr, nullptr});
   EXPECT_EQ(model.fAlpha, 0.25F);
-  EXPECT_EQ(TypeOf<components::Light>().layout.component->on_activate, nullptr);
+  EXPECT_EQ(hooks_of(TypeOf<components::Light>())->on_activate, nullptr);
   EXPECT_EQ(TypeOf<events::Marker>().layout.component, nullptr);
 }
 

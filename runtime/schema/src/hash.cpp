@@ -2,6 +2,7 @@
 #include "warren/detail/codec/slots.h"
 #include "warren/detail/live_values.h"
 #include "warren/fields.h"
+#include "warren/nesting.h"
 
 namespace warren::detail {
 namespace {
@@ -14,13 +15,13 @@ class Hasher {
 
   // Each value is preceded by its field's number and each message ends with a zero, so different
   // messages fold different sequences.
-  void FoldMessage(ConstView message) {
+  void FoldMessage(ConstView message, Nesting nesting) {
     for (const FieldInfo& field : message.type->fields) {
       if (field.transient) continue;
       if (IsRepeated(field)) {
-        ForEachValue(message, field, [&](const void* value) { FoldValue(field, value); });
+        ForEachValue(message, field, [&](const void* value) { FoldValue(field, value, nesting); });
       } else if (IsPresent(message, field, options_)) {
-        FoldValue(field, ValueAddress(message, field));
+        FoldValue(field, ValueAddress(message, field), nesting);
       }
     }
     Fold(0);
@@ -32,9 +33,13 @@ class Hasher {
     hash_ ^= hash_ >> 32U;
   }
 
-  void FoldValue(const FieldInfo& field, const void* value) {
+  void FoldValue(const FieldInfo& field, const void* value, Nesting nesting) {
     Fold(field.number);
-    if (field.kind == FieldKind::kMessage) return FoldMessage({*field.message, value});
+    if (field.kind == FieldKind::kMessage) {
+      // C++ can nest a value deeper than the stack would follow it.
+      const Nesting inner = nesting.Into(field);
+      return inner.TooDeep() ? Fold(0) : FoldMessage({*field.message, value}, inner);
+    }
     const Raw raw = LoadRaw(field, value);
     if (field.kind == FieldKind::kEntity) return Fold(Translate(raw.number, options_.references));
     if (!IsText(field.kind)) return Fold(raw.number);
@@ -56,7 +61,7 @@ class Hasher {
 
 std::uint64_t HashValue(ConstView message, std::uint64_t seed, ReferenceMap map) {
   Hasher hasher(seed, map);
-  hasher.FoldMessage(message);
+  hasher.FoldMessage(message, {});
   return hasher.Hash();
 }
 
