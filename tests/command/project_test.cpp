@@ -47,9 +47,10 @@ add_custom_target(generated DEPENDS base.warren/components.warren.h
         "syntax = \"proto2\";\npackage game.Components;\nmessage Engine {\n" + fields + "\n}\n");
   }
 
-  void Configure(const std::string& build = "game/build") const {
+  void Configure(const std::string& build = "game/build",
+                 const std::string& generator = "Ninja") const {
     const Outcome run =
-        project.Run({WARREN_CMAKE, "-GNinja", "-Sgame", "-B" + build,
+        project.Run({WARREN_CMAKE, "-G" + generator, "-Sgame", "-B" + build,
                      std::string("-DCMAKE_CXX_COMPILER=") + WARREN_COMPILER,
                      "-DCHECKOUT=" + SourcePath("").string(),
                      "-DWARREN_HOST_TOOLS=" + fs::path(WARREN_COMMAND).parent_path().string()});
@@ -141,7 +142,13 @@ TEST_F(BuiltProject, OnlySettingsThatBelongToTheFolderAreUsed) {
   EXPECT_EQ(In("game", "check --templates units --build build").status, 2);
 
   project.CopyIn(project.Path("game"), "copy");
-  EXPECT_THAT(In("copy", "check").err, HasSubstr("nothing to check"));
+  for (const char* words : {"check", "show units/Car.yml", "json-schema"}) {
+    const Outcome run = In("copy", words);
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.err,
+                AllOf(HasSubstr("configured for another folder"), HasSubstr("CMake again")));
+  }
+  EXPECT_THAT(In(".", "check copy/units").err, HasSubstr("configured for another folder"));
   EXPECT_THAT(In("copy", "check --build build").err, HasSubstr("[W0909]"));
   EXPECT_EQ(In("copy", "check --build ../game/build").status, 0);
 
@@ -155,6 +162,59 @@ TEST_F(BuiltProject, OnlySettingsThatBelongToTheFolderAreUsed) {
   if (chown(index.parent_path().c_str(), geteuid() + 1, getegid()) == 0) {
     EXPECT_THAT(In("game", "check").err, HasSubstr("nothing to check"));
   }
+}
+
+TEST_F(BuiltProject, ANamedFileLeadsToItsProject) {
+  EXPECT_THAT(In("game", "check parts/Car.yml").err,
+              HasSubstr("no schemas of the project were loaded"));
+  for (const char* verb : {"json-schema", "lua-annotations"}) {
+    const Outcome run = In("game", verb);
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.err, HasSubstr("run CMake"));
+  }
+  Configure();
+  project.Write("other/proto/a.proto", "syntax = 'proto3';");
+  EXPECT_THAT(In(".", "show game/units/Car.yml").out, HasSubstr("power: 7"));
+  EXPECT_THAT(In("other", "show ../game/units/Car.yml").out, HasSubstr("power: 7"));
+  ASSERT_EQ(In("game", "lock -o schema.lock").status, 0);
+  EXPECT_EQ(In(".", "compat game/schema.lock").err, "");
+  EXPECT_THAT(In("other", "compat ../game/schema.lock").err, HasSubstr("Engine"));
+  project.Write("mod/templates/Van.yml", "Engine:");
+  EXPECT_THAT(In("game", "show ../mod/templates/Van.yml").out, HasSubstr("power: 7"));
+}
+
+TEST_F(BuiltProject, OneThatIsNotYetConfiguredIsFoundFromItsFoldersAndFiles) {
+  project.Write("new/CMakeLists.txt", "");
+  project.Write("new/src/main.cpp", "");
+  project.Write("new/proto/a.proto", "syntax = 'proto3'; package a.Components; message Sail {}");
+  project.Write("new/templates/Hull.yml", "Sail:");
+  project.Write("new/templates/sea/Boat.yml", "Inherits: Hull");
+  for (const char* folder : {"new/src", "new/templates/sea"}) {
+    EXPECT_EQ(In(folder, "check").out, "Checked the schemas and 2 templates.\n");
+    EXPECT_THAT(In(folder, "json-schema").out, HasSubstr("a.Components.Sail"));
+  }
+  EXPECT_THAT(In(".", "show new/templates/sea/Boat.yml").out, HasSubstr("Sail"));
+}
+
+TEST_F(BuiltProject, FaultsThatCMakeWouldMendSaySo) {
+  project.Write("game/my options.cmake", "");
+  project.Write("game/CMakeLists.txt",
+                project.Read("game/CMakeLists.txt") + "include(\"my options.cmake\")");
+  for (const char* generator : {"Ninja", "Unix Makefiles"}) {
+    fs::remove_all(project.Path("game/build"));
+    Configure("game/build", generator);
+    EXPECT_EQ(In("game", "check").err, "");
+    const fs::path included = project.Path("game/my options.cmake");
+    const auto written = fs::last_write_time(included);
+    fs::last_write_time(included, written + std::chrono::hours(1));
+    EXPECT_THAT(In("game", "check").err,
+                AllOf(StartsWith("my options.cmake: warning"), HasSubstr("[W0910]")));
+    fs::last_write_time(included, written);
+  }
+  project.Write("game/units/Boat.yml", "Outrigger:");
+  EXPECT_THAT(In("game", "check").err, HasSubstr("under PROTOS in CMake [W0204]"));
+  fs::rename(project.Path("game/schemas/components.proto"), project.Path("game/schemas/new.proto"));
+  EXPECT_THAT(In("game", "check").err, HasSubstr("change PROTOS and run CMake again"));
 }
 
 TEST_F(BuiltProject, TheBuildGivesChecksHintsAndKeepsTheEditorsFilesFresh) {

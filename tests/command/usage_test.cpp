@@ -86,6 +86,22 @@ TEST(Usage, AForgottenFolderNeitherPassesNorEmptiesTheLock) {
   EXPECT_THAT(workspace.Read("a.lock"), HasSubstr("name: \"A\""));
 }
 
+TEST(Usage, ASkippedTemplateIsNamedHoweverLongItsFirstComment) {
+  const Workspace workspace;
+  workspace.Write("templates/a.prefabs",
+                  "/*" + std::string(50'000, 'x') + "*/ {\"parent\": \"b\"}");
+  EXPECT_THAT(workspace.Warren({"check"}).err, HasSubstr("[W0230]"));
+}
+
+TEST(Usage, AKeyThatIsTooLongForYamlIsNamedAsTheCause) {
+  const Workspace workspace;
+  workspace.Write("a.prefab", "{\"" + std::string(2000, 'k') + "\": {}}");
+  workspace.Write("b.yml", "Lifetime:\n" + std::string(2000, 'k') + ": 1\n");
+  for (const char* file : {"a.prefab", "b.yml"}) {
+    EXPECT_THAT(workspace.Warren({"check", file}).err, HasSubstr("at most 1024 bytes")) << file;
+  }
+}
+
 TEST(Usage, TwoDashesEndTheOptions) {
   const Workspace workspace;
   workspace.Write("proto/a.proto", "message A {}");

@@ -5,6 +5,7 @@ endif()
 # A file under verbs/ registers its own verb.
 add_executable(warren
   build_settings.cpp
+  cmake_inputs.cpp
   console.cpp
   help.cpp
   installation.cpp

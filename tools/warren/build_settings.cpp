@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "tools/warren/cmake_inputs.h"
 #include "tools/warren/module_flags.h"
 #include "warren/detail/words.h"
 #include "warren/errors.h"
@@ -26,7 +27,17 @@ constexpr Flag kProjectFlag = {.name = "--project", .value = "DIR", .required = 
 constexpr Flag kDeclaredInFlag = {.name = "--declared-in", .value = "FILE", .required = true};
 
 struct BuildIndex {
+  bool Moved() const { return configured_in != platform::ResolvedPath(folder); }
+  /// Whether it builds the project that `path` is in, or did before the two were moved together.
+  bool Covers(const fs::path& path) const {
+    return IsWithin(path, source) ||
+           (Moved() && IsWithin(path, folder / platform::ResolvedPath(source).lexically_relative(
+                                                   configured_in)));
+  }
+
   fs::path folder;
+  /// Where that was when CMake ran. A build that was copied or moved describes other sources.
+  fs::path configured_in;
   fs::path source;
   std::vector<std::string> modules;
   fs::file_time_type configured;
@@ -46,13 +57,14 @@ std::vector<std::string> ReadLines(const fs::path& path) {
   return lines;
 }
 
-/// A build that was copied or moved describes other sources, so it has none.
 std::optional<BuildIndex> ReadIndex(const fs::path& build) {
   const std::vector<std::string> lines = ReadLines(IndexPath(build));
-  if (lines.size() < 4 || lines[0] != kIndexHeading || lines[1] != platform::ResolvedPath(build))
-    return {};
-  return BuildIndex{
-      build, lines[2], {lines.begin() + 3, lines.end()}, platform::ModifiedTime(IndexPath(build))};
+  if (lines.size() < 4 || lines[0] != kIndexHeading) return {};
+  return BuildIndex{build,
+                    lines[1],
+                    lines[2],
+                    {lines.begin() + 3, lines.end()},
+                    platform::ModifiedTime(IndexPath(build))};
 }
 
 /// Settings name importers to run, and a search passes through folders that anyone can write to.
@@ -81,11 +93,52 @@ std::optional<BuildIndex> SearchForBuild(const fs::path& here) {
     std::optional<BuildIndex> newest;
     for (const fs::path& build : builds) {
       std::optional<BuildIndex> index = IsOurs(build) ? ReadIndex(build) : std::nullopt;
-      if (!index || (build != folder && !IsWithin(folder, index->source))) continue;
-      if (!newest || index->configured > newest->configured) newest = std::move(index);
+      if (!index || (build != folder && !index->Covers(folder))) continue;
+      const auto rank = [](const BuildIndex& each) {
+        return std::pair(!each.Moved(), each.configured);
+      };
+      if (!newest || rank(*index) > rank(*newest)) newest = std::move(index);
     }
     if (newest || !folder.has_relative_path()) return newest;
   }
+}
+
+/// The nearest folder, from `start` up, that has a `proto/` or `templates/`. One above `start`
+/// counts only if it has a `CMakeLists.txt`, or `start` is in one of those two. Empty if there is
+/// none.
+fs::path SearchForSources(const fs::path& start) {
+  for (fs::path folder = start;; folder = folder.parent_path()) {
+    for (const fs::path& sources : {folder / "proto", folder / "templates"}) {
+      if (platform::IsFolder(sources) && (folder == start || IsWithin(start, sources) ||
+                                          platform::Exists(folder / "CMakeLists.txt"))) {
+        return folder;
+      }
+    }
+    if (!folder.has_relative_path()) return {};
+  }
+}
+
+struct Search {
+  explicit Search(const fs::path& from)
+      : start(from), index(SearchForBuild(from)), sources(SearchForSources(from)) {}
+
+  fs::path start;
+  std::optional<BuildIndex> index;
+  fs::path sources;
+};
+
+/// The current folder's project takes any file that has none of its own, such as a mod's.
+Search SearchForProject(const fs::path& here, const std::vector<std::string>& operands,
+                        Operands kind) {
+  Search ours(here);
+  if (operands.empty() || !platform::Exists(operands.front())) return ours;
+  const fs::path operand = platform::AbsolutePath(operands.front());
+  const bool only_choice = !ours.index && ours.sources.empty();
+  if (kind == Operands::kData && !only_choice) return ours;
+  if (ours.index && ours.index->Covers(operand)) return ours;
+  Search its(platform::ResolvedPath(platform::IsFolder(operand) ? operand : operand.parent_path()));
+  const bool has_schemas = !its.sources.empty() && platform::IsFolder(its.sources / "proto");
+  return its.index || only_choice || (has_schemas && !ours.index) ? its : ours;
 }
 
 /// Spells the paths in the project as the user would, for messages.
@@ -131,7 +184,9 @@ fs::path ProjectAt(const fs::path& here, const BuildIndex& index,
   for (const BuiltModule& module : modules) {
     const fs::path folder = module.settings.Get(kProjectFlag);
     if (IsWithin(here, folder) && IsWithin(folder, project)) project = folder;
-    if (module.settings.Get(kModuleFolderFlag) == "." && platform::Exists("proto")) return here;
+    if (platform::IsSameFile(module.settings.Get(kModuleFolderFlag), here) &&
+        platform::Exists(here / "proto"))
+      return here;
   }
   return project;
 }
@@ -148,21 +203,37 @@ bool IsUnknownTo(const std::vector<BuiltModule>& modules, const Flag& flag,
 }
 
 /// A mod, or a project that is not yet built, may lie within one that is.
-bool IsInAnotherProject(const std::vector<BuiltModule>& modules) {
+bool IsInAnotherProject(const Search& search, const fs::path& project,
+                        const std::vector<BuiltModule>& modules) {
   constexpr std::string_view kSchemas[] = {".proto"};
-  return IsUnknownTo(modules, kTemplatesFlag, "templates", kTemplateExtensions) ||
-         IsUnknownTo(modules, kImportRootFlag, "proto", kSchemas);
+  const fs::path& folder = search.sources;
+  if (folder.empty() || IsWithin(project, folder)) return false;
+  return IsUnknownTo(modules, kImportRootFlag, (folder / "proto").string(), kSchemas) ||
+         (folder == search.start &&
+          IsUnknownTo(modules, kTemplatesFlag, (folder / "templates").string(),
+                      kTemplateExtensions));
 }
 
-Status WarnIfStale(const BuildIndex& index, const std::vector<BuiltModule>& modules) {
-  for (const BuiltModule& module : modules) {
-    const std::string file = module.settings.Get(kDeclaredInFlag);
+Status WarnIfStale(const BuildIndex& index, const std::vector<BuiltModule>& modules,
+                   const fs::path& here) {
+  std::vector<std::string> files;
+  files.reserve(modules.size());
+  for (const BuiltModule& module : modules) files.push_back(module.settings.Get(kDeclaredInFlag));
+  for (const std::string& file : CMakeInputsOf(index.folder)) files.push_back(file);
+  for (const std::string& name : files) {
+    const fs::path file = name;
     if (platform::ModifiedTime(file) <= index.configured) continue;
     return AsWarning(
-        At({file}, Error("W0910", "this has changed since the build wrote its settings down, ",
-                         "so they may be out of date; build again")));
+        At({(file.is_absolute() ? file.lexically_proximate(here) : file).generic_string()},
+           Error("W0910", "this has changed since the build wrote its settings down, ",
+                 "so they may be out of date; build again")));
   }
   return {};
+}
+
+Build WithoutBuild(const Search& search, const fs::path& here) {
+  if (search.sources.empty() || search.sources == here) return {};
+  return {{}, {}, search.sources.lexically_proximate(here).generic_string()};
 }
 
 Status KeepOnly(const std::string& name, std::vector<BuiltModule>& modules) {
@@ -184,7 +255,7 @@ bool IsWithin(const fs::path& path, const fs::path& folder) {
          holds(platform::ResolvedPath(folder), platform::ResolvedPath(path));
 }
 
-Result<Build> FindBuild(const Arguments& arguments) {
+Result<Build> FindBuild(const Arguments& arguments, Operands kind) {
   const bool named = arguments.Has(kBuildFlag);
   const bool demanded = named || arguments.Has(kTargetFlag);
   if (arguments.Has(kProtoFlag) || arguments.Has(kTemplatesFlag)) {
@@ -193,18 +264,25 @@ Result<Build> FindBuild(const Arguments& arguments) {
                  "they cannot go with --build or --target");
   }
   const fs::path here = platform::ResolvedPath(".");
+  const Search search = SearchForProject(here, arguments.operands, kind);
   const std::optional<BuildIndex> index =
-      named ? ReadIndex(arguments.Get(kBuildFlag)) : SearchForBuild(here);
+      named ? ReadIndex(arguments.Get(kBuildFlag)) : search.index;
   if (!index) {
-    if (!demanded) return Build();
+    if (!demanded) return WithoutBuild(search, here);
     return Error("W0909", "CMake has configured no module of Warren's ",
                  named ? "in " + arguments.Get(kBuildFlag) : "for this folder",
                  "; run it, and give its build folder with --build");
   }
+  const std::string folder = index->folder.lexically_proximate(here).string();
+  if (index->Moved()) {
+    return At({folder}, Error("W0909", "this build was configured for another folder, ",
+                              index->configured_in.string(),
+                              "; run CMake again, with --fresh or a new build folder"));
+  }
   Result<std::vector<BuiltModule>> read = ReadModules(*index, here);
   if (!read) return Status(read);
-  Build build = {index->folder.lexically_proximate(here).string(), std::move(*read)};
-  const fs::path project = ProjectAt(here, *index, build.modules);
+  Build build = {folder, std::move(*read)};
+  const fs::path project = ProjectAt(search.start, *index, build.modules);
   if (arguments.Has(kTargetFlag)) {
     if (Status kept = KeepOnly(arguments.Get(kTargetFlag), build.modules); !kept) return kept;
   } else if (platform::ResolvedPath(project) != platform::ResolvedPath(index->source)) {
@@ -212,9 +290,9 @@ Result<Build> FindBuild(const Arguments& arguments) {
       return !IsWithin(module.settings.Get(kModuleFolderFlag), project);
     });
   }
-  if (!demanded && here != platform::ResolvedPath(project) && IsInAnotherProject(build.modules))
-    return Build();
-  const Status stale = WarnIfStale(*index, build.modules);
+  if (!demanded && IsInAnotherProject(search, project, build.modules))
+    return WithoutBuild(search, here);
+  const Status stale = WarnIfStale(*index, build.modules, here);
   return {std::move(build), stale};
 }
 

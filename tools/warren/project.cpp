@@ -46,6 +46,11 @@ Arguments Complete(const Arguments& given, const Build& build, const Arguments& 
   return whole;
 }
 
+Arguments WithRoot(Arguments given, const Build& build) {
+  if (!build.root.empty()) given.values[kModuleFolderFlag.name] = {build.root};
+  return given;
+}
+
 /// Of two schemas of one name, only the first would be loaded.
 Status CheckSchemaNames(const Build& build) {
   std::map<std::string, std::pair<fs::path, std::string_view>> owners;
@@ -92,19 +97,23 @@ Result<Arguments> Unite(const Arguments& given, const Build& build) {
 
 }  // namespace
 
+std::string InProjectRoot(const Arguments& arguments, std::string_view name) {
+  return (fs::path(arguments.Get(kModuleFolderFlag)) / name).lexically_normal().generic_string();
+}
+
 Result<Arguments> ForWholeProject(const Arguments& given) {
-  const Result<Build> build = FindBuild(given);
+  const Result<Build> build = FindBuild(given, Operands::kData);
   if (!build) return Status(build);
-  if (build->folder.empty()) return given;
+  if (build->folder.empty()) return WithRoot(given, *build);
   Result<Arguments> whole = Unite(given, *build);
   if (!whole) return whole;
   return {std::move(*whole), Status(build)};
 }
 
 Result<std::vector<Arguments>> ForEachModule(const Arguments& given) {
-  const Result<Build> build = FindBuild(given);
+  const Result<Build> build = FindBuild(given, Operands::kSources);
   if (!build) return Status(build);
-  if (build->folder.empty()) return std::vector{given};
+  if (build->folder.empty()) return std::vector{WithRoot(given, *build)};
   std::vector<Arguments> lines;
   Arguments rest = given;
   for (const BuiltModule& module : build->modules) {
@@ -128,9 +137,9 @@ Result<std::vector<Arguments>> ForEachModule(const Arguments& given) {
 }
 
 Result<Arguments> ForOnlyModuleWithSchemas(const Arguments& given) {
-  Result<Build> found = FindBuild(given);
+  Result<Build> found = FindBuild(given, Operands::kSources);
   if (!found) return Status(found);
-  if (found->folder.empty()) return given;
+  if (found->folder.empty()) return WithRoot(given, *found);
   Build build = *found;
   std::erase_if(build.modules,
                 [](const BuiltModule& each) { return !each.settings.Has(kOwnSchemaFlag); });

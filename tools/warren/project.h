@@ -5,9 +5,13 @@
 #include "tools/warren/verb.h"
 
 // Completes a command line with the settings of the project's build. One that has been completed
-// has `kBuildFlag`, and its `kTargetFlag` lists the project's modules. Without a build, it is
-// returned as it is.
+// has `kBuildFlag`, and its `kTargetFlag` lists the project's modules. Without a build, it
+// gains at most `kModuleFolderFlag`, for the folder that has the project's `proto/` or
+// `templates/`.
 namespace warren::command {
+
+/// The path of a file or folder at the top of a project that has no build.
+std::string InProjectRoot(const Arguments& arguments, std::string_view name);
 
 /// With the settings of all the modules together, and all of Warren's own schemas and templates.
 Result<Arguments> ForWholeProject(const Arguments& given);

@@ -20,13 +20,16 @@ Exit InProject(const Arguments& given, Exit (*run)(const Arguments&)) {
 std::vector<std::string> SchemaFolders(const Arguments& arguments) {
   if (arguments.Has(kBuildFlag)) return {};
   std::vector<std::string> folders = arguments.All(kProtoFlag);
-  if (folders.empty() && platform::IsFolder("proto")) folders = {"proto"};
+  const std::string usual = InProjectRoot(arguments, "proto");
+  if (folders.empty() && platform::IsFolder(usual)) folders = {usual};
   return folders;
 }
 
 bool RequireSchemaFolder(const Arguments& arguments) {
   if (arguments.Has(kBuildFlag) || !SchemaFolders(arguments).empty()) return true;
-  Report(Error("W0904", "there is no proto/ here; name the schemas' folder with --proto"));
+  Report(Error("W0904",
+               "there is no proto/ here, and no build; run CMake, or name the schemas' folder with "
+               "--proto"));
   return false;
 }
 

@@ -27,11 +27,11 @@ Diagnostic WrongValue(const Flag& flag, const std::string& wanted, const std::st
 Status WarnOfUnreadDefaults(const Arguments& arguments) {
   if (arguments.Has(kDefaultsFlag) || arguments.Has(kTemplatesFlag)) return {};
   std::set<std::string> found;
-  for (const platform::Path& entry : platform::EntriesOf(".").paths) {
+  for (const platform::Path& entry : platform::EntriesOf(InProjectRoot(arguments, ".")).paths) {
     const std::string name = entry.filename().string();
     for (const std::string_view usual : {"defaults.yml", "defaults.yaml", "defaults.json"}) {
       if (EqualIgnoringCase(name, usual) && platform::IsRegularFile(entry)) {
-        found.insert(name);
+        found.insert(InProjectRoot(arguments, name));
       }
     }
   }
@@ -92,8 +92,9 @@ Result<TemplateOptions> ReadTemplateFlags(const Arguments& arguments) {
   Result<TemplateOptions> read = ReadCompilerFlags(arguments);
   if (!read || arguments.Has(kBuildFlag)) return read;
   TemplateOptions options = std::move(*read);
-  if (options.template_folders.empty() && platform::IsFolder("templates")) {
-    options.template_folders = {"templates"};
+  const std::string usual = InProjectRoot(arguments, "templates");
+  if (options.template_folders.empty() && platform::IsFolder(usual)) {
+    options.template_folders = {usual};
   }
   if (const auto stock = FindStockTemplates()) options.dependency_folders.push_back(*stock);
   return {std::move(options), WarnOfUnreadDefaults(arguments)};

@@ -74,7 +74,7 @@ class Checker {
     if (arguments.operands.empty() && !arguments.Has(kBuildFlag) && !arguments.Has(kScriptsFlag) &&
         options->template_folders.empty() && SchemaFolders(arguments).empty()) {
       Report(Error("W0904", "there is no proto/ or templates/ here, so nothing to check; ",
-                   "give the project's build folder with --build, or name the folders ",
+                   "run CMake, give the project's build folder with --build, or name the folders ",
                    "with --proto and --templates"));
       return Exit::kWrongUse;
     }

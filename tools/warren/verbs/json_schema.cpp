@@ -7,6 +7,7 @@ namespace warren::command {
 namespace {
 
 Exit WriteJsonSchema(const Arguments& arguments) {
+  if (!RequireSchemaFolder(arguments)) return Exit::kWrongUse;
   const std::optional<generator::LoadedSchema> loaded = LoadProjectSchema(arguments);
   if (!loaded) return Exit::kFaults;
   return Output(arguments,

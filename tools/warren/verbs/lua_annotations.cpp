@@ -7,6 +7,7 @@ namespace warren::command {
 namespace {
 
 Exit WriteLuaAnnotations(const Arguments& arguments) {
+  if (!RequireSchemaFolder(arguments)) return Exit::kWrongUse;
   const auto loaded = LoadProjectSchema(arguments);
   return loaded ? Output(arguments, generator::EmitLuaAnnotations(loaded->schema)) : Exit::kFaults;
 }
