@@ -33,18 +33,20 @@ warren_library(core
   src/spawning/entity_patch.cpp
   src/spawning/lineage.cpp
   src/spawning/merge.cpp
+  src/spawning/node_candidates.cpp
   src/spawning/node_contents.cpp
   src/spawning/node_match.cpp
   src/spawning/patch_check.cpp
   src/spawning/patch_targets.cpp
-  src/spawning/prefab.cpp
   src/spawning/rebase.cpp
   src/spawning/rebase_components.cpp
   src/spawning/rebase_tree.cpp
   src/spawning/spawn.cpp
   src/spawning/spawn_plan.cpp
   src/spawning/template_library.cpp
+  src/spawning/template_outline.cpp
   src/spawning/template_values.cpp
+  src/spawning/world_prefab.cpp
   src/systems/ambiguities.cpp
   src/systems/dispatcher.cpp
   src/systems/explain.cpp

@@ -2,6 +2,7 @@ warren_library(save
   src/capture.cpp
   src/capture_events.cpp
   src/capture_templates.cpp
+  src/excerpts.cpp
   src/headroom.cpp
   src/image_rows.cpp
   src/kept_data.cpp

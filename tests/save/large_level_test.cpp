@@ -6,6 +6,7 @@
 
 #include "core/kit.h"
 #include "kit.module.h"
+#include "warren/save.h"
 
 namespace kit {
 namespace {
@@ -56,6 +57,23 @@ class LargeLevel : public testing::TestWithParam<std::tuple<std::string, bool>> 
     return level.ToTemplate("Level");
   }
 
+  Entity Spawn() {
+    for (int i = 0; i < 1050; ++i) {
+      const int row = i / 30;
+      const Vector3f on_grid = {2.0F * static_cast<float>(i % 30), 0,
+                                2.0F * static_cast<float>(row)};
+      coins.push_back(
+          {i + 1, i * kRooms / 1050,
+           std::get<bool>(GetParam()) ? on_grid : Vector3f{Random(900), 0, Random(900)}});
+    }
+    world.AddTemplate(Level());
+    return *world.SpawnEntityFromTemplate("Level", world.Root());
+  }
+
+  void Patch() {
+    for (const char edit : std::get<std::string>(GetParam())) Edit(edit);
+  }
+
   /// The id of each coin in the world, by where it is.
   std::map<std::pair<float, float>, int> Ids(Entity level) {
     std::map<std::pair<float, float>, int> ids;
@@ -80,22 +98,14 @@ INSTANTIATE_TEST_SUITE_P(Patches, LargeLevel,
                                           testing::Bool()));
 
 TEST_P(LargeLevel, EveryCoinStaysItself) {
-  const auto& [patch, is_grid] = GetParam();
-  for (int i = 0; i < 1050; ++i) {
-    const int row = i / 30;
-    const Vector3f on_grid = {2.0F * static_cast<float>(i % 30), 0, 2.0F * static_cast<float>(row)};
-    coins.push_back(
-        {i + 1, i * kRooms / 1050, is_grid ? on_grid : Vector3f{Random(900), 0, Random(900)}});
-  }
-  world.AddTemplate(Level());
-  const Entity level = *world.SpawnEntityFromTemplate("Level", world.Root());
+  const Entity level = Spawn();
   int id = 0;
   for (const Entity room : ChildrenOf(world, level)) {
     for (const Entity coin : ChildrenOf(world, room)) {
       ++id % 3 == 0 ? world.Destroy(coin) : world.Add(coin, Shield{id});
     }
   }
-  for (const char edit : patch) Edit(edit);
+  Patch();
   ASSERT_TRUE(world.ReloadTemplates({Level()}));
 
   std::map<std::pair<float, float>, int> found = Ids(level);
@@ -106,6 +116,32 @@ TEST_P(LargeLevel, EveryCoinStaysItself) {
   }
   EXPECT_EQ(wrong, 0);
   EXPECT_EQ(found.size(), coins.size());
+}
+
+TEST_P(LargeLevel, ACoinThatWasSavedAloneStaysItself) {
+  std::map<int, std::string> saves;
+  int id = 0;
+  for (const Entity room : ChildrenOf(world, Spawn())) {
+    for (const Entity coin : ChildrenOf(world, room)) {
+      // Coins 31 and 127 are among those that go, and 208 and 508 among those that change rooms.
+      if (++id % 131 == 0 || id == 31 || id == 127 || id == 208 || id == 508)
+        saves[id] = *SaveToMemory(world, {.subtree = coin});
+    }
+  }
+  Patch();
+  world.AddTemplate(Level());
+  std::map<int, std::uint32_t> nodes;
+  std::uint32_t node = 0;
+  for (int room = 0; room < kRooms; ++room) {
+    ++node;
+    for (const Coin& coin : coins) {
+      if (coin.room == room) nodes[coin.id] = ++node;
+    }
+  }
+  for (const auto& [saved, bytes] : saves) {
+    const Entity coin = *LoadFromMemory(world, bytes);
+    EXPECT_EQ(world.OriginOf(coin).node, nodes[saved]) << "coin " << saved;
+  }
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ std::size_t BytesToRestore(WorldState& world, const WorldImage& image) {
   if (needed_cells != 0) bytes += 3 * (needed_cells + rows);
   std::size_t kept =
       image.opaque.size() + image.remainders.size() + image.removals.size() + image.buried.size();
-  for (const ImageTemplate& source : image.templates)
+  for (const ImageSource& source : image.templates)
     kept += source.opaque.size() + source.remainders.size();
   for (const ImageEvent& event : image.events) {
     bytes += 3 * (event.value ? event.value->Type().layout.size : 0) + event.opaque.patch.size() +

@@ -55,12 +55,12 @@ void KeptData::Follow(const TypeInfo& type) {
                         kAdded | kRemoved);
 }
 
-void KeptData::Take(ImageTree& tree, ReferenceMap rename, Owners& owners) {
-  for (OpaqueComponent& component : tree.opaque) {
+void KeptData::Take(UnknownData& unknown, ReferenceMap rename, Owners& owners) {
+  for (OpaqueComponent& component : unknown.opaque) {
     Rename(component, rename);
     owners[component.entity].opaque.push_back(std::move(component));
   }
-  for (Remainder& remainder : tree.remainders) {
+  for (Remainder& remainder : unknown.remainders) {
     Rename(remainder, rename);
     owners[remainder.entity].remainders.push_back(std::move(remainder));
   }
@@ -88,14 +88,20 @@ void KeptData::Keep(WorldImage& image, std::span<const Entity> handles, double d
   if (data_->entities.size() + data_->events.size() > 2 * data_->count_after_sweep) Sweep();
 }
 
-void KeptData::Keep(ImageTemplate& image, const Prefab& saved) {
+void KeptData::Keep(ImageSource& source) {
+  if (source.opaque.empty() && source.remainders.empty()) return;
+  const Prefab& saved = *source.prefab;
   const auto key_of = [&](Entity number) {
     return Entity::FromBits(number ? saved.nodes[number.Bits() - 1].key : 0);
   };
   Unshare();
   Owners taken;
-  Take(image, key_of, taken);
-  for (auto& [key, kept] : taken) data_->nodes[key] = std::move(kept);
+  Take(source, key_of, taken);
+  for (auto& [key, kept] : taken) {
+    // An excerpt has lost its references to the nodes that it left out.
+    if (key && !(saved.IsExcerpt() && data_->nodes.contains(key)))
+      data_->nodes[key] = std::move(kept);
+  }
 }
 
 void KeptData::KeepEvent(const ImageEvent& event) {
@@ -152,8 +158,9 @@ void KeptData::AddKept(WorldImage& image, Entity entity) const {
   }
 }
 
-void KeptData::AddTo(ImageTemplate& image, const Prefab& prefab) const {
+void KeptData::AddTo(ImageSource& source) const {
   if (data_->nodes.empty()) return;
+  const Prefab& prefab = *source.prefab;
   std::unordered_map<Entity, Entity> numbers;
   for (std::size_t i = 0; i < prefab.nodes.size(); ++i) {
     numbers[Entity::FromBits(prefab.nodes[i].key)] = Entity::FromBits(i + 1);
@@ -163,9 +170,9 @@ void KeptData::AddTo(ImageTemplate& image, const Prefab& prefab) const {
     const auto found = data_->nodes.find(Entity::FromBits(node.key));
     if (found == data_->nodes.end()) continue;
     for (const OpaqueComponent& component : found->second.opaque)
-      Rename(image.opaque.emplace_back(component), number_of);
+      Rename(source.opaque.emplace_back(component), number_of);
     for (const Remainder& remainder : found->second.remainders)
-      Rename(image.remainders.emplace_back(remainder), number_of);
+      Rename(source.remainders.emplace_back(remainder), number_of);
   }
 }
 

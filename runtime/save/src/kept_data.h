@@ -15,7 +15,6 @@
 namespace warren::detail {
 
 class WorldState;
-struct Prefab;
 
 /// What loaded saves held that this world's schema or templates lack, for the next saves.
 class KeptData : public Extension {
@@ -29,8 +28,8 @@ class KeptData : public Extension {
 
   /// `handles` is by number, and `delay` is added to the image's times.
   void Keep(WorldImage& image, std::span<const Entity> handles, double delay);
-  /// `saved` is the image as a prefab, whose nodes have their keys.
-  void Keep(ImageTemplate& image, const Prefab& saved);
+  /// Its nodes have their keys.
+  void Keep(ImageSource& source);
   /// The event's entities, references and time are already the world's.
   void KeepEvent(const ImageEvent& event);
   void Clear();
@@ -38,7 +37,7 @@ class KeptData : public Extension {
   void AddTo(WorldImage& image, Entity entity) const {
     if (!data_->entities.empty()) AddKept(image, entity);
   }
-  void AddTo(ImageTemplate& image, const Prefab& prefab) const;
+  void AddTo(ImageSource& source) const;
   /// For an image that has all the rest.
   void AddToEvents(WorldImage& image) const;
 
@@ -61,8 +60,8 @@ class KeptData : public Extension {
     std::size_t count_after_sweep = 0;
   };
 
-  /// Moves what the tree has to its owners, as `rename` calls those and their references.
-  static void Take(ImageTree& tree, FunctionRef<Entity(Entity)> rename, Owners& owners);
+  /// Moves the data to its owners, as `rename` calls those and their references.
+  static void Take(UnknownData& unknown, FunctionRef<Entity(Entity)> rename, Owners& owners);
   void AddKept(WorldImage& image, Entity entity) const;
   /// Whether a later save can still have the event.
   bool MayBePending(const ImageEvent& event) const;

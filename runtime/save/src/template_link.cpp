@@ -5,7 +5,7 @@
 #include "headroom.h"
 #include "imaging.h"
 #include "kept_data.h"
-#include "warren/fields.h"
+#include "spawning/template_values.h"
 #include "world/world_state.h"
 
 namespace warren::detail {
@@ -13,41 +13,15 @@ namespace {
 
 std::uint32_t NodeNumberOf(Entity number) { return static_cast<std::uint32_t>(number.Bits()); }
 
-/// Enough of a prefab to compare with the template as it is now.
-std::unique_ptr<Prefab> PrefabOf(WorldState& world, const ImageTemplate& saved,
-                                 const std::string& name) {
-  auto prefab = std::make_unique<Prefab>(Template{name});
-  prefab->nodes.resize(saved.Count());
-  std::vector<NodePatch>& patches = prefab->source.patch.nodes;
-  for (std::uint32_t i = 0; i < saved.Count(); ++i) {
-    const std::uint32_t parent = saved.parents[i + 1];
-    patches.push_back(
-        {.parent = parent != 0 ? parent - 1 : NodePatch::kTop, .name = saved.names[i + 1]});
-    prefab->Link(i);
-  }
-  for (const auto& [number, earlier] : saved.renamed_from)
-    patches[number - 1].renamed_from.push_back(earlier);
-  for (const std::uint32_t number : saved.bygone) prefab->nodes[number - 1].bygone = true;
-  for (const ImageColumn& column : saved.columns) {
-    const ComponentStore* store = world.storage.Find(column.type->id);
-    const bool has_references = HasReferences(*column.type);
-    for (const ImageCell& cell : column.cells) {
-      std::vector<Prefab::Part>& parts = prefab->nodes[cell.entity - 1].parts;
-      if (parts.empty() || parts.back().store != store)
-        parts.push_back({store, {}, has_references});
-      parts.back().instances.emplace_back(ConstView(*column.type, cell.value));
-    }
-  }
-  return prefab;
-}
-
 /// The names down to a node. One that has none is its place among the siblings, as in `#3`.
 std::string PathOf(const Prefab& prefab, std::uint32_t number) {
   constexpr std::size_t kLongest = 200;
   std::string path;
   for (; number != 0 && path.size() < kLongest; number = prefab.nodes[number - 1].links.parent) {
     std::string segment(prefab.NameOf(number - 1));
-    if (segment.empty()) {
+    if (segment.empty() && prefab.IsExcerpt()) {
+      segment = Cat("#", prefab.places[number - 1].rank + 1);
+    } else if (segment.empty()) {
       const std::vector<std::uint32_t> siblings =
           prefab.ChildrenOf(prefab.nodes[number - 1].links.parent);
       segment =
@@ -68,35 +42,32 @@ Diagnostic Guessed(const Prefab& saved, const Prefab& current, const NodeMatch& 
   }
   if (match.guesses.size() > kListed)
     list += Cat(", and ", match.guesses.size() - kListed, " more");
-  return AsWarning(Error(SaveCode::kGuessedMatch, "the template '", current.source.name,
+  return AsWarning(Error(SaveCode::kGuessedMatch, "the template '", current.name,
                          "' has changed since the save, and it is a guess that ", list,
                          "; name such entities, and state a new name with RenamedFrom"));
 }
 
+/// Bygone nodes come last.
 bool IsList(const Prefab& prefab) {
-  return std::count_if(prefab.tops.begin(), prefab.tops.end(),
-                       [&](std::uint32_t top) { return !prefab.nodes[top].bygone; }) > 1;
+  return prefab.tops.size() > 1 && !prefab.nodes[prefab.tops[1]].bygone;
 }
 
 std::size_t BytesToRemember(const Prefab::Node& node) {
   std::size_t bytes = 6 * kBytesPerEntity;
   for (const Prefab::Part& part : node.parts)
-    bytes += part.instances.size() * (kBytesPerEntity + part.store->type.Info().layout.size);
+    bytes += part.instances.size() * (kBytesPerEntity + part.type->layout.size);
   return bytes;
 }
 
-/// About the most that spawning it takes, with tables that grow as it does.
-std::size_t BytesToSpawn(const Prefab& prefab) {
-  std::size_t bytes = 0;
-  for (std::size_t i = 0; i < prefab.nodes.size(); ++i) {
-    bytes += kBytesPerEntity;
-    for (const Prefab::Part& part : prefab.nodes[i].parts) {
-      bytes += 3 * (part.store->type.CellSize() +
-                    part.instances.size() * part.store->type.Info().layout.size);
-    }
-    for (const ComponentPatch& component : prefab.source.patch.nodes[i].components) {
-      for (const ValuePatch& value : component.values) bytes += 4 * value.bytes.size();
-    }
+/// About the most that spawning a node takes, with tables that grow as it does.
+std::size_t BytesToSpawn(const Storage& storage, const WorldPrefab& prefab, std::size_t number) {
+  std::size_t bytes = kBytesPerEntity;
+  for (const Prefab::Part& part : prefab.nodes[number - 1].parts) {
+    bytes += 3 * (StoreOf(storage, part).type.CellSize() +
+                  part.instances.size() * part.type->layout.size);
+  }
+  for (const ComponentPatch& component : prefab.source.patch.nodes[number - 1].components) {
+    for (const ValuePatch& value : component.values) bytes += 4 * value.bytes.size();
   }
   return bytes;
 }
@@ -105,15 +76,22 @@ std::size_t BytesToSpawn(const Prefab& prefab) {
 
 TemplateLink::TemplateLink(WorldState& world, WorldImage& image, Status& warnings)
     : world_(world), image_(image), sources_(image.templates.size() + 1) {
+  for (const ImageOrigin& origin : image.origins) {
+    if (origin.source != 0 && image.templates[origin.source - 1].prefab->IsExcerpt())
+      sources_[origin.source].members.push_back(origin.node);
+  }
   for (std::size_t i = 0; i < image.templates.size(); ++i) {
-    const ImageTemplate& saved = image.templates[i];
+    Prefab& saved = *image.templates[i].prefab;
     const TemplateSlot* slot = world.templates.TryFind(saved.name);
     // An alias may still name a version that has been replaced.
-    const std::shared_ptr<Prefab> current =
-        slot != nullptr ? world.templates.lineage.Current(slot->prefab->source.name) : nullptr;
+    const std::shared_ptr<WorldPrefab> current =
+        slot != nullptr ? world.templates.lineage.Current(slot->prefab->name) : nullptr;
     if (current != nullptr && !current->nodes.empty()) {
-      sources_[i + 1].current = current.get();
-      Match(sources_[i + 1], saved, warnings);
+      Source& source = sources_[i + 1];
+      source.saved = &saved;
+      source.current = current.get();
+      Match(source);
+      Compare(source, image.templates[i], warnings);
     } else if (image.delta) {
       warnings.Add(
           AsWarning(Error(SaveCode::kTemplateGone, "this world has no template '", saved.name,
@@ -128,26 +106,41 @@ TemplateLink::TemplateLink(WorldState& world, WorldImage& image, Status& warning
   }
 }
 
-void TemplateLink::Match(Source& source, const ImageTemplate& saved, Status& warnings) {
+void TemplateLink::Match(Source& source) const {
+  const Prefab& saved = *source.saved;
+  const WorldPrefab& current = *source.current;
+  const TypeInfo* identifier = world_.schema.Identifier();
+  std::optional<NodeMatch> known;
+  if (saved.IsExcerpt()) known = MatchUnchanged(saved, current, current.Outline(identifier));
+  source.match = known ? std::move(*known) : MatchNodes(saved, current, identifier);
+  source.witnesses = FindWitnesses(saved, source.members);
+  if (!saved.IsExcerpt()) return;
+  std::erase_if(source.match.guesses,
+                [&](std::uint32_t number) { return source.witnesses[number]; });
+  source.counterpart = CounterpartOf(current, source.match, source.members);
+}
+
+void TemplateLink::Compare(Source& source, const UnknownData& unknown, Status& warnings) {
   const Prefab& current = *source.current;
-  source.saved = PrefabOf(world_, saved, current.source.name);
-  source.match = MatchNodes(*source.saved, current, world_.schema.Identifier());
-  for (std::uint32_t number = 1; number <= saved.Count(); ++number) {
+  for (std::uint32_t number = 1; number <= source.saved->nodes.size(); ++number) {
+    if (source.witnesses[number]) continue;
     const Prefab::Node& node = source.saved->nodes[number - 1];
     const std::uint32_t successor = source.match.successors[number];
     if (successor == 0 && !node.bygone) source.dropped.push_back(number);
     for (const Prefab::Part& part : node.parts) {
-      if (successor == 0 || current.nodes[successor - 1].PartOf(*part.store) != nullptr) continue;
-      source.dropped_types[number].insert(part.store->type.Info().full_name);
+      if (successor == 0 || current.nodes[successor - 1].PartOf(*part.type) != nullptr) continue;
+      source.dropped_types[number].insert(part.type->full_name);
     }
   }
-  for (const OpaqueComponent& component : saved.opaque) {
+  for (const OpaqueComponent& component : unknown.opaque) {
     source.dropped_types[NodeNumberOf(component.entity)].insert(component.value.type->full_name);
   }
   if (!image_.delta) return;
   if (!source.match.guesses.empty()) warnings.Add(Guessed(*source.saved, current, source.match));
-  source.rebase.emplace(world_.editor, world_.templates, *source.saved, current, source.match,
-                        Rebase::Occasion::kLoad);
+  const std::optional<Counterpart>& counterpart = source.counterpart;
+  source.rebase.emplace(world_.editor, world_.templates, *source.saved,
+                        counterpart ? counterpart->prefab : current,
+                        counterpart ? counterpart->match : source.match, Rebase::Occasion::kLoad);
   if (!source.rebase->ChangesAnything()) source.rebase.reset();
 }
 
@@ -166,8 +159,14 @@ std::size_t TemplateLink::MostBytes() const {
   for (std::size_t i = 0; i < sources_.size(); ++i) {
     const Source& source = sources_[i];
     if (spawn_counts[i] == 0) continue;
-    bytes +=
-        spawn_counts[i] * (BytesToSpawn(*source.current) + source.dropped.size() * kBytesPerEntity);
+    std::size_t per_spawn = source.dropped.size() * kBytesPerEntity;
+    const std::size_t count =
+        source.counterpart ? source.counterpart->numbers.size() : source.current->nodes.size();
+    for (std::size_t k = 0; k < count; ++k) {
+      per_spawn += BytesToSpawn(world_.storage, *source.current,
+                                source.counterpart ? source.counterpart->numbers[k] : k + 1);
+    }
+    bytes += spawn_counts[i] * per_spawn;
     bytes += source.current->stores.size() * kBytesPerTable;
     for (const std::uint32_t number : source.dropped)
       bytes += BytesToRemember(source.saved->nodes[number - 1]);
@@ -180,15 +179,16 @@ void TemplateLink::GiveOrigins() {
   for (std::size_t i = 1; i < sources_.size(); ++i) {
     const Source& source = sources_[i];
     if (source.saved == nullptr) continue;
-    bygones.Remember(*source.saved, *source.current, source.match, world_.schema.Identifier());
-    GetExtension<KeptData>(world_.context.api).Keep(image_.templates[i - 1], *source.saved);
+    bygones.Remember(*source.saved, *source.current, source.match, source.witnesses,
+                     world_.schema.Identifier());
+    GetExtension<KeptData>(world_.context.api).Keep(image_.templates[i - 1]);
   }
   std::uint32_t spawn_count = 0;
   for (const ImageOrigin& origin : image_.origins)
     spawn_count = std::max(spawn_count, origin.spawn + 1);
   first_spawn_ = world_.templates.lineage.NextSpawn(spawn_count);
   const auto origin_of = [&](const ImageOrigin& origin) {
-    const Prefab* saved = sources_[origin.source].saved.get();
+    const Prefab* saved = sources_[origin.source].saved;
     return saved != nullptr ? Origin{saved->nodes[origin.node - 1].key, first_spawn_ + origin.spawn}
                             : Origin();
   };
@@ -255,10 +255,9 @@ Rebase::Spared TemplateLink::FindSpared() const {
 void TemplateLink::ForgetSpentRemovals() {
   std::erase_if(image_.removals, [&](const Removal& removal) {
     const TypeInfo* type = world_.schema.Find(TypeIdOf(removal.type));
-    const ComponentStore* store = type != nullptr ? world_.storage.Find(type->id) : nullptr;
     const auto [prefab, node] = world_.templates.lineage.MeaningOf(
         world_.storage.GetEntities().OriginOf(EntityOf(removal.entity)).key);
-    return store != nullptr && prefab != nullptr && prefab->nodes[node].PartOf(*store) != nullptr;
+    return type != nullptr && prefab != nullptr && prefab->nodes[node].PartOf(*type) != nullptr;
   });
 }
 
@@ -279,7 +278,8 @@ void TemplateLink::Apply(std::span<const Entity> handles) {
     ignored.clear();
     for (const std::uint32_t number : numbers)
       members.push_back({IndexOf(handles[number]), image_.origins[number].node});
-    source.rebase->Apply(members, ignored, numbers.front() == 1, &spared);
+    source.rebase->Apply(members, ignored, numbers.front() == 1 || source.saved->IsExcerpt(),
+                         &spared);
   }
   const Entities& entities = world_.storage.GetEntities();
   world_.templates.bygones.Sweep(entities);

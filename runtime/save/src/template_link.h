@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "excerpts.h"
 #include "spawning/rebase.h"
 #include "warren/detail/world_image.h"
 
@@ -34,9 +35,14 @@ class TemplateLink {
  private:
   struct Source {
     /// These are null when the world has no template of that name.
-    std::unique_ptr<Prefab> saved = {};
-    const Prefab* current = nullptr;
+    Prefab* saved = nullptr;
+    const WorldPrefab* current = nullptr;
     NodeMatch match = {};
+    /// For an excerpt: the node numbers of the image's entities, and what the rebase leads to.
+    std::vector<std::uint32_t> members = {};
+    std::optional<Counterpart> counterpart = {};
+    /// By node number.
+    std::vector<bool> witnesses = {};
     /// Empty when there is nothing to follow.
     std::optional<Rebase> rebase = {};
     /// The numbers of the saved nodes that have no successor, and were not bygone already.
@@ -45,7 +51,8 @@ class TemplateLink {
     std::map<std::uint32_t, std::set<std::string_view>> dropped_types = {};
   };
 
-  void Match(Source& source, const ImageTemplate& saved, Status& warnings);
+  void Match(Source& source) const;
+  void Compare(Source& source, const UnknownData& unknown, Status& warnings);
   void GiveOrigins();
   /// These note what play took away, of what only another version of the template has.
   void Bury(const Source& source, std::span<const std::uint32_t> numbers, std::uint32_t spawn);

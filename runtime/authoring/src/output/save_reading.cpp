@@ -87,7 +87,7 @@ std::string SaveReading::SegmentOf(std::uint32_t entity) const {
 
 std::string_view SaveReading::TemplateOf(std::uint32_t entity) const {
   const std::uint32_t source = image_.origins[entity].source;
-  return source != 0 ? image_.templates[source - 1].name : std::string_view();
+  return source != 0 ? image_.templates[source - 1].prefab->name : std::string_view();
 }
 
 std::string_view SaveReading::NameOf(const Held& held) const {
@@ -161,8 +161,8 @@ Json SaveReading::DescribeEntity(std::uint32_t entity, Facts* facts) const {
 }
 
 Json SaveReading::DescribeEvent(const detail::ImageEvent& event, bool exact) const {
-  constexpr std::array<const char*, 5> kStages = {"queued", "initializer", "delayed", "delayed",
-                                                  "lingering"};
+  constexpr std::array<const char*, 6> kStages = {"queued",  "initializer", "delayed",
+                                                  "delayed", "lingering",   "note"};
   constexpr std::array<const char*, 3> kTargets = {"ON_ENTITY", "ON_PARENTS", "ON_CHILDREN"};
   const bool lingers = event.stage == detail::EventStage::kLingering;
   Json described = Json::Object();

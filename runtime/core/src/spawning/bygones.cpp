@@ -7,19 +7,10 @@
 #include "spawning/template_values.h"
 
 namespace warren::detail {
-namespace {
-
-void Renumber(std::vector<Prefab::Part>& parts, NodeHandles number_of) {
-  for (Prefab::Part& part : parts) {
-    for (Value& value : part.instances) BindReferences(value, number_of);
-  }
-}
-
-}  // namespace
 
 void Bygones::Remember(Prefab& saved, const Prefab& current, const NodeMatch& match,
-                       const TypeInfo* identifier) {
-  const std::string& template_name = current.source.name;
+                       const std::vector<bool>& passed_over, const TypeInfo* identifier) {
+  const std::string& template_name = current.name;
   std::vector<Content> contents;
   std::map<Identity, std::size_t> equals;
   std::vector<std::uint32_t> unmatched;
@@ -29,6 +20,7 @@ void Bygones::Remember(Prefab& saved, const Prefab& current, const NodeMatch& ma
       node.key = current.nodes[successor - 1].key;
       continue;
     }
+    if (passed_over[i + 1]) continue;
     if (contents.empty()) contents = ContentsOf(saved, identifier);
     const std::uint32_t parent_key =
         node.links.parent != 0 ? saved.nodes[node.links.parent - 1].key : 0;
@@ -39,33 +31,35 @@ void Bygones::Remember(Prefab& saved, const Prefab& current, const NodeMatch& ma
     if (key == 0 || lineage_.MeaningOf(key).prefab != nullptr) key = lineage_.NewKey();
     node.key = key;
     nodes_.insert_or_assign(
-        key, Node{template_name, parent_key, saved.source.patch.nodes[i], node.parts});
+        key, Node{template_name, parent_key, node.name, node.renamed_from, node.parts});
     by_template_[template_name].insert(key);
     unmatched.push_back(key);
   }
   const auto key_of = [&](std::size_t number) {
     return Entity::FromBits(saved.nodes[number - 1].key);
   };
-  for (const std::uint32_t key : unmatched) Renumber(nodes_.at(key).parts, key_of);
+  for (const std::uint32_t key : unmatched) RenumberReferences(nodes_.at(key).parts, key_of);
 }
 
-const Prefab* Bygones::TemplateOf(std::uint32_t key) const {
+const WorldPrefab* Bygones::TemplateOf(std::uint32_t key) const {
   const auto found = nodes_.find(key);
   if (found == nodes_.end() || lineage_.MeaningOf(key).prefab != nullptr) return nullptr;
   return lineage_.Current(found->second.template_name).get();
 }
 
+std::uint32_t Bygones::ParentOf(std::uint32_t key) const {
+  const auto found = nodes_.find(key);
+  return found != nodes_.end() ? found->second.parent_key : 0;
+}
+
 std::set<std::uint32_t> Bygones::KeysOf(const Prefab& current) const {
-  const auto found = by_template_.find(current.source.name);
+  const auto found = by_template_.find(current.name);
   return found != by_template_.end() && !current.nodes.empty() ? found->second
                                                                : std::set<std::uint32_t>();
 }
 
 std::unique_ptr<Prefab> Bygones::Recall(const Prefab& current, std::set<std::uint32_t> keys) const {
-  auto prefab = std::make_unique<Prefab>(current.source);
-  prefab->nodes = current.nodes;
-  prefab->tops = current.tops;
-  prefab->source.patch.nodes.resize(current.nodes.size());
+  auto prefab = std::make_unique<Prefab>(current);
   std::unordered_map<std::size_t, std::uint32_t> numbers = {{0, 0}};
   for (const Prefab::Node& node : current.nodes) numbers.emplace(node.key, numbers.size());
   // Going down, this meets the ancestors that it adds.
@@ -77,15 +71,18 @@ std::unique_ptr<Prefab> Bygones::Recall(const Prefab& current, std::set<std::uin
     const Node& node = nodes_.at(key);
     // A reload may have brought it back, or taken its parent away.
     if (numbers.contains(key) || !numbers.contains(node.parent_key)) continue;
-    const std::uint32_t parent = numbers.at(node.parent_key);
-    prefab->source.patch.nodes.emplace_back(node.names).parent =
-        parent != 0 ? parent - 1 : NodePatch::kTop;
-    prefab->nodes.push_back({.key = key, .bygone = true, .parts = node.parts});
-    prefab->Link(numbers.emplace(key, prefab->nodes.size()).first->second - 1);
+    Prefab::Node& recalled = prefab->AddNode(numbers.at(node.parent_key));
+    recalled.key = key;
+    recalled.bygone = true;
+    recalled.parts = node.parts;
+    recalled.name = node.name;
+    recalled.renamed_from = node.renamed_from;
+    numbers.emplace(key, prefab->nodes.size());
   }
+  if (current.IsExcerpt()) prefab->places.resize(prefab->nodes.size());
   const auto number_of = [&](std::size_t key) { return Entity::FromBits(numbers[key]); };
   for (Prefab::Node& node : std::span(prefab->nodes).subspan(current.nodes.size()))
-    Renumber(node.parts, number_of);
+    RenumberReferences(node.parts, number_of);
   return prefab;
 }
 

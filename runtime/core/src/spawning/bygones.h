@@ -21,13 +21,17 @@ class Bygones {
 
   bool IsEmpty() const { return nodes_.empty(); }
 
-  /// Gives each node of a save's template its successor's key, or else that of a bygone node.
+  /// Gives each node of a save's template its successor's key, or else that of a bygone node;
+  /// but not one that is `passed_over`, by number.
   void Remember(Prefab& saved, const Prefab& current, const NodeMatch& match,
-                const TypeInfo* identifier);
+                const std::vector<bool>& passed_over, const TypeInfo* identifier);
   /// The current template that the key is a bygone node of, or null.
-  const Prefab* TemplateOf(std::uint32_t key) const;
+  const WorldPrefab* TemplateOf(std::uint32_t key) const;
+  /// The key of a bygone node's parent, or 0.
+  std::uint32_t ParentOf(std::uint32_t key) const;
   std::set<std::uint32_t> KeysOf(const Prefab& current) const;
-  /// A copy of the template with these bygone nodes, and their ancestors, after its own.
+  /// A copy of the template, or of an excerpt, with these bygone nodes, and their ancestors, after
+  /// its own.
   std::unique_ptr<Prefab> Recall(const Prefab& current, std::set<std::uint32_t> keys) const;
 
   /// Notes that play destroyed a spawn's entity for a bygone node.
@@ -45,7 +49,8 @@ class Bygones {
   struct Node {
     std::string template_name;
     std::uint32_t parent_key;
-    NodePatch names;
+    std::string name;
+    std::vector<std::string> renamed_from;
     /// Their references are keys.
     std::vector<Prefab::Part> parts = {};
   };

@@ -2,9 +2,9 @@
 
 namespace warren::detail {
 
-void Lineage::Adopt(const std::shared_ptr<Prefab>& prefab, const Succession& succession) {
+void Lineage::Adopt(const std::shared_ptr<WorldPrefab>& prefab, const Succession& succession) {
   const auto& [old, match] = succession;
-  current_[prefab->source.name] = prefab;
+  current_[prefab->name] = prefab;
   for (std::size_t number = 1; number < match.successors.size(); ++number) {
     const std::uint32_t key = old->nodes[number - 1].key;
     meanings_[key] = {};
@@ -16,10 +16,10 @@ void Lineage::Adopt(const std::shared_ptr<Prefab>& prefab, const Succession& suc
     meanings_[key] = {prefab.get(), i};
     history_ = MixHashes(history_, key);
   }
-  history_ = MixHashes(history_, TypeIdOf(prefab->source.name));
+  history_ = MixHashes(history_, TypeIdOf(prefab->name));
 }
 
-std::shared_ptr<Prefab> Lineage::Current(const std::string& name) const {
+std::shared_ptr<WorldPrefab> Lineage::Current(const std::string& name) const {
   const auto found = current_.find(name);
   return found != current_.end() ? found->second : nullptr;
 }

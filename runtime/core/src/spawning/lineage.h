@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "spawning/node_match.h"
-#include "spawning/prefab.h"
+#include "spawning/world_prefab.h"
 #include "warren/detail/alignment.h"
 #include "warren/world_edit.h"
 
@@ -23,7 +23,7 @@ class Lineage {
   /// What a key means in the template of its name as that is now.
   struct Meaning {
     /// Null when the template no longer has such an entity.
-    const Prefab* prefab = nullptr;
+    const WorldPrefab* prefab = nullptr;
     std::uint32_t node = 0;
   };
 
@@ -34,7 +34,7 @@ class Lineage {
   };
 
   /// Makes this the template of its name. The old one's nodes pass their keys on.
-  void Adopt(const std::shared_ptr<Prefab>& prefab, const Succession& succession);
+  void Adopt(const std::shared_ptr<WorldPrefab>& prefab, const Succession& succession);
   /// A key that means nothing yet.
   std::uint32_t NewKey() {
     meanings_.emplace_back();
@@ -42,7 +42,7 @@ class Lineage {
   }
 
   /// Null when no template has had that name.
-  std::shared_ptr<Prefab> Current(const std::string& name) const;
+  std::shared_ptr<WorldPrefab> Current(const std::string& name) const;
   const Meaning& MeaningOf(std::uint32_t key) const { return meanings_[key]; }
   std::size_t KeyCount() const { return meanings_.size(); }
 
@@ -60,7 +60,7 @@ class Lineage {
 
  private:
   std::vector<Meaning> meanings_ = {{}};
-  std::map<std::string, std::shared_ptr<Prefab>> current_;
+  std::map<std::string, std::shared_ptr<WorldPrefab>> current_;
   std::uint32_t spawns_ = 0;
   std::uint64_t history_ = 0;
 };

@@ -10,7 +10,7 @@
 namespace warren::detail {
 namespace {
 
-bool IsStored(const Prefab::Part& part) { return !part.store->type.Info().transient; }
+bool IsStored(const Prefab::Part& part) { return !part.type->transient; }
 
 /// Node numbers shift with every insertion, so a reference counts as its target's name. The
 /// holder's own name and its near ancestors' may be what has changed, so those count by distance.
@@ -26,10 +26,12 @@ Entity Meaning(const Prefab& prefab, std::uint32_t holder, Entity reference) {
 }
 
 void AddParts(const Prefab& prefab, std::uint32_t number, const TypeInfo* identifier,
-              Content& content) {
-  const auto meaning = [&](Entity reference) { return Meaning(prefab, number, reference); };
+              bool with_references, Content& content) {
+  const auto meaning = [&](Entity reference) {
+    return with_references ? Meaning(prefab, number, reference) : Entity();
+  };
   for (const Prefab::Part& part : prefab.nodes[number - 1].parts) {
-    const TypeInfo& type = part.store->type.Info();
+    const TypeInfo& type = *part.type;
     if (!IsStored(part) || &type == identifier) continue;
     content.Add(type.id, part.instances.size());
     for (std::size_t i = 0; i < part.instances.size(); ++i) {
@@ -45,7 +47,7 @@ std::vector<Content> ContentsOf(const Prefab& prefab, const TypeInfo* identifier
   for (auto number = static_cast<std::uint32_t>(prefab.nodes.size()); number != 0; --number) {
     const Prefab::Node& node = prefab.nodes[number - 1];
     Content& content = contents[number];
-    AddParts(prefab, number, identifier, content);
+    AddParts(prefab, number, identifier, true, content);
     std::unordered_map<std::string_view, std::uint64_t> namesakes;
     for (auto child = node.links.first_child; child != 0;
          child = prefab.nodes[child - 1].links.next) {
@@ -58,9 +60,33 @@ std::vector<Content> ContentsOf(const Prefab& prefab, const TypeInfo* identifier
   return contents;
 }
 
-Content OwnContentOf(const Prefab& prefab, std::uint32_t number, const TypeInfo* identifier) {
+std::uint64_t SealOf(const Prefab::Node& node, const Content& content) {
+  const bool refers =
+      std::any_of(node.parts.begin(), node.parts.end(),
+                  [](const Prefab::Part& part) { return part.has_references && IsStored(part); });
+  return refers || node.links.first_child != 0 ? content.Digest() | 1U : 0;
+}
+
+std::vector<Content> SealedContentsOf(const Prefab& prefab, const TypeInfo* identifier) {
+  std::vector<Content> contents = ContentsOf(prefab, identifier);
+  for (std::uint32_t number = 1; number <= prefab.nodes.size(); ++number) {
+    const Prefab::Node& node = prefab.nodes[number - 1];
+    Content& content = contents[number];
+    const std::uint64_t seal =
+        prefab.IsExcerpt() && !node.bygone ? prefab.places[number - 1].seal : SealOf(node, content);
+    if (seal == 0) continue;
+    content = {};
+    AddParts(prefab, number, identifier, false, content);
+    content.Add(0, seal);
+    content.Seal();
+  }
+  return contents;
+}
+
+Content OwnContentOf(const Prefab& prefab, std::uint32_t number, const TypeInfo* identifier,
+                     bool with_references) {
   Content content;
-  AddParts(prefab, number, identifier, content);
+  AddParts(prefab, number, identifier, with_references, content);
   content.Seal();
   return content;
 }
@@ -124,7 +150,7 @@ bool AreKin(const Prefab::Node& a, const Prefab::Node& b) {
   const auto first = std::count_if(a.parts.begin(), a.parts.end(), IsStored);
   const auto second = std::count_if(b.parts.begin(), b.parts.end(), IsStored);
   const auto shared = std::count_if(a.parts.begin(), a.parts.end(), [&](const Prefab::Part& part) {
-    return IsStored(part) && b.PartOf(*part.store) != nullptr;
+    return IsStored(part) && b.PartOf(*part.type) != nullptr;
   });
   return shared == std::min(first, second) || 2 * shared > first + second - shared;
 }

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "spawning/prefab.h"
 #include "warren/detail/alignment.h"
+#include "warren/detail/prefab.h"
 
 namespace warren::detail {
 
@@ -13,8 +13,16 @@ namespace warren::detail {
 /// own name. `identifier` is the component that has that, or null.
 std::vector<Content> ContentsOf(const Prefab& prefab, const TypeInfo* identifier);
 
+/// A node's `Prefab::Place::seal`, given its content.
+std::uint64_t SealOf(const Prefab::Node& node, const Content& content);
+
+/// Contents by which an excerpt compares with a whole template: a seal stands for each node's
+/// descendants and references.
+std::vector<Content> SealedContentsOf(const Prefab& prefab, const TypeInfo* identifier);
+
 /// That of the node's components alone.
-Content OwnContentOf(const Prefab& prefab, std::uint32_t number, const TypeInfo* identifier);
+Content OwnContentOf(const Prefab& prefab, std::uint32_t number, const TypeInfo* identifier,
+                     bool with_references);
 
 /// The distinct names and values of a node's children, sorted, whatever their order.
 std::vector<std::uint64_t> MarksOfChildren(const Prefab& prefab, std::uint32_t number,

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "spawning/node_candidates.h"
 #include "spawning/node_contents.h"
 
 namespace warren::detail {
@@ -15,25 +16,27 @@ using Numbers = std::vector<std::uint32_t>;
 /// One version of the template.
 class Version {
  public:
-  Version(const Prefab& of, const TypeInfo* identifier)
-      : prefab(of), partners(of.nodes.size() + 1), identifier_(identifier) {}
+  /// It is `sealed` when either version is an excerpt.
+  Version(const Prefab& of, const TypeInfo* identifier, bool sealed)
+      : prefab(of), partners(of.nodes.size() + 1), identifier_(identifier), sealed_(sealed) {}
 
   std::string_view NameOf(std::uint32_t number) const { return prefab.NameOf(number - 1); }
   const Prefab::Node& NodeOf(std::uint32_t number) const { return prefab.nodes[number - 1]; }
   const std::vector<std::string>& EarlierNamesOf(std::uint32_t number) const {
-    return prefab.source.patch.nodes[number - 1].renamed_from;
+    return NodeOf(number).renamed_from;
   }
-  const Content& ContentOf(std::uint32_t number) {
+  std::span<const Content> Contents() {
     // A template in which every sibling keeps a name of its own never needs them.
-    if (contents_.empty()) contents_ = ContentsOf(prefab, identifier_);
-    return contents_[number];
+    if (contents_.empty())
+      contents_ = sealed_ ? SealedContentsOf(prefab, identifier_) : ContentsOf(prefab, identifier_);
+    return contents_;
   }
+  const Content& ContentOf(std::uint32_t number) { return Contents()[number]; }
   std::uint64_t OwnDigestOf(std::uint32_t number) const {
-    return OwnContentOf(prefab, number, identifier_).Digest();
+    return OwnContentOf(prefab, number, identifier_, !sealed_).Digest();
   }
   std::vector<std::uint64_t> MarksBelow(std::uint32_t number) {
-    ContentOf(number);
-    return MarksOfChildren(prefab, number, contents_);
+    return MarksOfChildren(prefab, number, Contents());
   }
   Alignment::List ContentsOfAll(const Numbers& numbers) {
     Alignment::List list;
@@ -48,6 +51,7 @@ class Version {
 
  private:
   const TypeInfo* identifier_;
+  bool sealed_;
   std::vector<Content> contents_;
 };
 
@@ -60,7 +64,9 @@ struct Group {
 class NodeMatcher {
  public:
   NodeMatcher(const Prefab& before, const Prefab& after, const TypeInfo* identifier)
-      : before_(before, identifier), after_(after, identifier) {}
+      : before_(before, identifier, before.IsExcerpt()),
+        after_(after, identifier, before.IsExcerpt()),
+        offered_(after.nodes.size() + 1) {}
 
   NodeMatch Run() {
     Group tops = {before_.prefab.ChildrenOf(0), after_.prefab.ChildrenOf(0)};
@@ -121,7 +127,27 @@ class NodeMatcher {
     return group.before.size() == 1 && group.after.size() == 1;
   }
 
+  /// Leaves only the candidates for an excerpt's siblings.
+  void Narrow(Group& siblings) {
+    const Numbers all = std::move(siblings.after);
+    siblings.after = CandidatesFor({before_.prefab, siblings.before, before_.Contents()},
+                                   {after_.prefab, all, after_.Contents()});
+    for (const std::uint32_t number : siblings.after) offered_[number] = true;
+    std::size_t count = 0;
+    for (const std::uint32_t number : siblings.before)
+      count = std::max<std::size_t>(count, before_.prefab.places[number - 1].rank + 1);
+    unnarrowed_ = count > siblings.before.size() ? all : Numbers();
+    recounted_ = !unnarrowed_.empty() && count != all.size();
+  }
+
+  /// Whether siblings that an excerpt left out have come, gone or passed the node.
+  bool IsDisplaced(std::uint32_t from, std::uint32_t to) const {
+    return recounted_ ||
+           (!unnarrowed_.empty() && unnarrowed_[before_.prefab.places[from - 1].rank] != to);
+  }
+
   void MatchSiblings(Group siblings) {
+    if (before_.prefab.IsExcerpt()) Narrow(siblings);
     PairRenamed(before_, siblings.before, after_, siblings.after);
     PairRenamed(after_, siblings.after, before_, siblings.before);
     Group bygone = {{}, siblings.after};
@@ -248,7 +274,8 @@ class NodeMatcher {
         const std::uint32_t from = group.before[i];
         const std::uint32_t to = group.after[k];
         Pair(from, to,
-             before_.NameOf(from) != after_.NameOf(to) || i != k || first.size() != second.size());
+             before_.NameOf(from) != after_.NameOf(to) || i != k || first.size() != second.size() ||
+                 IsDisplaced(from, to));
       }
     }
   }
@@ -279,9 +306,65 @@ class NodeMatcher {
       const std::size_t to = alignment.Successors()[i];
       if (to == kUnpaired || !before_.IsFree(group.before[i])) continue;
       Pair(group.before[i], group.after[to],
-           edited &&
-               (to != i || group.before.size() != group.after.size() || alignment.IsDoubtful(i)));
+           edited && (to != i || group.before.size() != group.after.size() ||
+                      alignment.IsDoubtful(i) || IsDisplaced(group.before[i], group.after[to])));
     }
+  }
+
+  /// What an excerpt's nodes are anywhere in the template, if the free ones have changed as their
+  /// paired namesakes have.
+  std::map<std::uint32_t, std::uint32_t> DriftedAlong(const Numbers& free) {
+    std::map<std::uint32_t, std::uint32_t> drifted;
+    std::map<std::string_view, Group> namesakes;
+    for (const std::uint32_t number : free) namesakes[before_.NameOf(number)];
+    const auto gather = [&](const Version& version, Numbers Group::*side) {
+      for (std::uint32_t number = 1; number < version.partners.size(); ++number) {
+        const auto found = namesakes.find(version.NameOf(number));
+        if (found != namesakes.end()) (found->second.*side).push_back(number);
+      }
+    };
+    gather(before_, &Group::before);
+    gather(after_, &Group::after);
+    const auto agrees = [&](const std::map<std::uint32_t, std::uint32_t>& pairs) {
+      return 2 * std::count_if(pairs.begin(), pairs.end(),
+                               [&](const auto& pair) {
+                                 return before_.partners[pair.first] == pair.second;
+                               }) >
+             std::ssize(pairs);
+    };
+    for (auto& [name, group] : namesakes) {
+      std::map<std::uint32_t, std::uint32_t> pairs = Drifted(group);
+      if (!agrees(pairs)) {
+        // Their order may have misled it.
+        std::reverse(group.before.begin(), group.before.end());
+        pairs = Drifted(group);
+      }
+      if (!agrees(pairs)) continue;
+      for (const auto& [from, to] : pairs) {
+        if (before_.prefab.places[from - 1].sole_content) drifted.emplace(from, to);
+      }
+    }
+    return drifted;
+  }
+
+  /// Of the nodes that an excerpt may merely have left out, keeps only those with a name or a
+  /// content that one of its free nodes alone had.
+  void DropLeftOut(Group& free) {
+    std::set<std::string_view> names;
+    std::set<std::uint64_t> digests;
+    for (const std::uint32_t number : free.before) {
+      const Prefab::Place& place = before_.prefab.places[number - 1];
+      if (place.sole_name) names.insert(before_.NameOf(number));
+      if (place.sole_content) digests.insert(ByContent(before_, number));
+    }
+    for (const std::uint32_t number : free.after) {
+      const std::uint32_t parent = after_.NodeOf(number).links.parent;
+      if (offered_[parent] && after_.IsFree(parent)) offered_[number] = true;
+    }
+    std::erase_if(free.after, [&](std::uint32_t number) {
+      return !offered_[number] && !names.contains(after_.NameOf(number)) &&
+             !digests.contains(ByContent(after_, number));
+    });
   }
 
   void MatchMoved() {
@@ -293,6 +376,7 @@ class NodeMatcher {
       if (after_.IsFree(number)) all.after.push_back(number);
     }
     if (all.before.empty() || all.after.empty()) return;
+    if (before_.prefab.IsExcerpt()) DropLeftOut(all);
     // Each is the only one of its kind to go and to come. A move to another parent often changes
     // a transform, so a name with like components is enough.
     std::map<std::uint32_t, std::uint32_t> moves;
@@ -308,6 +392,7 @@ class NodeMatcher {
       }
     }
     for (const auto& [name, group] : Split(all, ByName)) moves.merge(Drifted(group));
+    if (before_.prefab.IsExcerpt()) moves.merge(DriftedAlong(all.before));
     for (const auto& [from, to] : moves) {
       // The parts of an entity that was replaced are not those of its replacement.
       const auto stays = [](const Version& version, std::uint32_t number) {
@@ -323,6 +408,12 @@ class NodeMatcher {
 
   Version before_;
   Version after_;
+  /// By number in the second version, whether the node was a candidate for those of an excerpt.
+  std::vector<bool> offered_;
+  /// If an excerpt lacks some of the current siblings: all that there are now, and whether their
+  /// number has changed.
+  Numbers unnarrowed_;
+  bool recounted_ = false;
   Numbers guesses_;
   /// Paired nodes of the first version whose children have yet to be matched.
   Numbers parents_;

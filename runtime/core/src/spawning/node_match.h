@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "spawning/prefab.h"
+#include "warren/detail/prefab.h"
 
 namespace warren::detail {
 
@@ -17,7 +17,7 @@ struct NodeMatch {
 
 /// Siblings are matched by a stated rename, then by a name that only one has, then by equal
 /// content, and then by likeness and order. What is left may have moved to another parent.
-/// `identifier` is the component that names entities, or null.
+/// `before` may be an excerpt. `identifier` is the component that names entities, or null.
 NodeMatch MatchNodes(const Prefab& before, const Prefab& after, const TypeInfo* identifier);
 
 }  // namespace warren::detail

@@ -41,9 +41,9 @@ void Rebase::FindEdits(std::uint32_t old_number, std::uint32_t number) {
   const Prefab::Node& old_node = before_.nodes[old_number - 1];
   const Prefab::Node& node = after_.nodes[number - 1];
   for (const Prefab::Part& part : old_node.parts) {
-    if (node.PartOf(*part.store) == nullptr) AddEdit(number, &part, nullptr);
+    if (node.PartOf(*part.type) == nullptr) AddEdit(number, &part, nullptr);
   }
-  for (const Prefab::Part& part : node.parts) AddEdit(number, old_node.PartOf(*part.store), &part);
+  for (const Prefab::Part& part : node.parts) AddEdit(number, old_node.PartOf(*part.type), &part);
   if (IsReordered(number)) reordered_.push_back(number);
   any_moved_ = any_moved_ || HasMoved(number);
 }
@@ -60,7 +60,9 @@ void Rebase::AddEdit(std::uint32_t number, const Prefab::Part* before, const Pre
   const auto values = after != nullptr ? after->instances : std::span<const Value>();
   const auto equal = [](const Value& a, const Value& b) { return Equal(a, b); };
   if (std::equal(old_values.begin(), old_values.end(), values.begin(), values.end(), equal)) return;
-  Edit& edit = edits_.emplace_back(Edit{number, before, after, AlignValues(old_values, values)});
+  const ComponentStore& store = StoreOf(editor_.storage, after != nullptr ? *after : *before);
+  Edit& edit =
+      edits_.emplace_back(Edit{number, &store, before, after, AlignValues(old_values, values)});
   const std::unordered_set<std::size_t> kept(edit.successors.begin(), edit.successors.end());
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (!kept.contains(i)) edit.added.push_back(i);

@@ -8,8 +8,8 @@
 
 #include "lifecycle/editor.h"
 #include "spawning/node_match.h"
-#include "spawning/prefab.h"
 #include "spawning/template_library.h"
+#include "warren/detail/prefab.h"
 
 namespace warren::detail {
 
@@ -52,6 +52,7 @@ class Rebase {
   /// One component of a node that both versions have. Either part may be null.
   struct Edit {
     std::uint32_t number;
+    const ComponentStore* store;
     const Prefab::Part* before;
     const Prefab::Part* after;
     /// For each old instance, the new one that it became, or `kUnpaired`.

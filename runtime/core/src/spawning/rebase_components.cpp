@@ -14,7 +14,7 @@
 namespace warren::detail {
 
 bool Rebase::Reaches(const Edit& edit) const {
-  const TypeInfo& type = (edit.after != nullptr ? edit.after : edit.before)->store->type.Info();
+  const TypeInfo& type = edit.store->type.Info();
   const auto keeps = templates_.lineage.keeper.keeps;
   return !kept_ || keeps == nullptr || !keeps(type);
 }
@@ -49,8 +49,9 @@ bool Rebase::IsUntouched(EntityIndex entity, ConstView live, ConstView spawned) 
 }
 
 bool Rebase::IsUntouched(EntityIndex entity, const Prefab::Part& part) const {
-  const ComponentType& type = part.store->type;
-  void* cell = part.store->FindEnabled(entity);
+  const ComponentStore& store = StoreOf(editor_.storage, part);
+  const ComponentType& type = store.type;
+  void* cell = store.FindEnabled(entity);
   if (cell == nullptr || type.InstanceCount(cell) != part.instances.size()) return false;
   for (std::size_t i = 0; i < part.instances.size(); ++i) {
     const ConstView live = {type.Info(), type.Instance(cell, i)};
@@ -60,7 +61,7 @@ bool Rebase::IsUntouched(EntityIndex entity, const Prefab::Part& part) const {
 }
 
 std::vector<std::size_t> Rebase::Locate(void* cell, const Prefab::Part& part) const {
-  const ComponentType& type = part.store->type;
+  const ComponentType& type = StoreOf(editor_.storage, part).type;
   if (!type.IsMulti()) return {0};
   std::vector<Value> spawned;
   for (const Value& value : part.instances) spawned.push_back(Bound(value, old_handles_));
@@ -76,9 +77,9 @@ bool Rebase::IsStillNeeded(EntityIndex entity, const Edit& edit) const {
   bool needed = false;
   editor_.storage.ForEachComponent(entity, [&](const ComponentStore& other, void* /*cell*/) {
     const auto needs = editor_.context.schema.NeedsOf(other.type.Info());
-    if (std::count(needs.begin(), needs.end(), &edit.before->store->type.Info()) == 0) return;
+    if (std::count(needs.begin(), needs.end(), edit.before->type) == 0) return;
     // If the template had that one too, it has dropped both.
-    const Prefab::Part* part = old_node.PartOf(other);
+    const Prefab::Part* part = old_node.PartOf(other.type.Info());
     needed |= part == nullptr || (occasion_ == Occasion::kLoad && !IsUntouched(entity, *part));
   });
   return needed;
@@ -86,9 +87,9 @@ bool Rebase::IsStillNeeded(EntityIndex entity, const Edit& edit) const {
 
 bool Rebase::Follow(EntityIndex entity, Edit& edit) {
   edit.places.assign(edit.after != nullptr ? edit.after->instances.size() : 0, kUnpaired);
-  void* cell = edit.before != nullptr ? edit.before->store->Find(entity) : nullptr;
+  void* cell = edit.before != nullptr ? edit.store->Find(entity) : nullptr;
   if (cell == nullptr || (edit.after == nullptr && IsStillNeeded(entity, edit))) return false;
-  const ComponentStore& store = *edit.before->store;
+  const ComponentStore& store = *edit.store;
   const bool reload = occasion_ == Occasion::kReload;
   const std::vector<std::size_t> places = Locate(cell, *edit.before);
   bool written = false;
@@ -118,7 +119,7 @@ bool Rebase::Follow(EntityIndex entity, Edit& edit) {
 
 bool Rebase::Extend(EntityIndex entity, Edit& edit, std::vector<Arrival>& arrivals) {
   if (edit.added.empty()) return false;
-  const ComponentStore& store = *edit.after->store;
+  const ComponentStore& store = *edit.store;
   const void* cell = store.Find(entity);
   // What play has removed stays away, and what it has added stays as it is.
   const bool had_some = edit.added.size() < edit.places.size();
@@ -141,7 +142,7 @@ bool Rebase::SortInstances(EntityIndex entity, const Edit& edit, std::span<Arriv
   std::vector<std::size_t> places = edit.places;
   std::erase(places, kUnpaired);
   if (std::is_sorted(places.begin(), places.end())) return false;
-  const ComponentStore& store = *edit.after->store;
+  const ComponentStore& store = *edit.store;
   auto* list = static_cast<MultiList*>(store.Find(entity));
   // Instances that were ignored in this frame have been moved behind the new ones.
   if (list->visible != list->size) return false;

@@ -11,7 +11,7 @@
 namespace warren::detail {
 namespace {
 
-SpawnPlan& PlanFor(Storage& storage, Prefab& prefab, EntityIndex parent) {
+SpawnPlan& PlanFor(Storage& storage, WorldPrefab& prefab, EntityIndex parent) {
   const std::uint32_t depth = storage.GetTables().Of(parent).depth;
   std::unique_ptr<SpawnPlan>& plan = prefab.plans[depth];
   if (!plan || !plan->IsCurrent(storage)) {
@@ -52,7 +52,7 @@ Status NotSpawnable(const Template& source) {
 
 }  // namespace
 
-Result<Entity> Spawner::Spawn(Prefab& prefab, Entity parent, const Patch& parameters,
+Result<Entity> Spawner::Spawn(WorldPrefab& prefab, Entity parent, const Patch& parameters,
                               Entity reserved) {
   if (!editor_.context.CanChange(parent))
     return editor_.context.Refuse("SpawnEntityFromTemplate", parent);
@@ -91,7 +91,7 @@ Result<Entity> Spawner::Spawn(Prefab& prefab, Entity parent, const Patch& parame
   return handles[1];
 }
 
-Status Spawner::SpawnAsRoot(const Prefab& prefab) {
+Status Spawner::SpawnAsRoot(const WorldPrefab& prefab) {
   if (prefab.nodes.empty()) return NotSpawnable(prefab.source);
   const auto refuse = [&](const std::string& reason) {
     return InTemplate(prefab.source.name, Error(Code::kNotSpawnable, reason));
@@ -107,7 +107,8 @@ Status Spawner::SpawnAsRoot(const Prefab& prefab) {
     return editor_.context.RefuseMoreEntities();
 
   for (const Prefab::Part& part : prefab.nodes.front().parts) {
-    if (part.store->Find(kRootIndex) != nullptr) editor_.Remove(kRootIndex, *part.store);
+    const ComponentStore& store = StoreOf(editor_.storage, part);
+    if (store.Find(kRootIndex) != nullptr) editor_.Remove(kRootIndex, store);
   }
   const Entities& entities = editor_.storage.GetEntities();
   std::vector<Entity> handles(prefab.nodes.size() + 1);
@@ -135,7 +136,8 @@ Result<Entity> Spawner::SpawnPatch(const Patch& patch, Entity parent, Entity res
   if (patch.nodes.empty() || patch.nodes.front().target != NodeTarget::kNew) {
     return Spawn(templates_.Bare(), parent, patch, reserved);
   }
-  const Result<std::unique_ptr<Prefab>> prefab = Prefab::Compile(editor_, {.patch = patch});
+  const Result<std::unique_ptr<WorldPrefab>> prefab =
+      WorldPrefab::Compile(editor_, {.patch = patch});
   if (!prefab) return editor_.context.Fail(prefab);
   return Spawn(**prefab, parent, {}, reserved);
 }

@@ -16,11 +16,12 @@ class Spawner {
 
   /// Returns the first entity, whose handle is `reserved` unless that is null. Fails as by
   /// `Context::Fail`.
-  Result<Entity> Spawn(Prefab& prefab, Entity parent, const Patch& parameters, Entity reserved);
+  Result<Entity> Spawn(WorldPrefab& prefab, Entity parent, const Patch& parameters,
+                       Entity reserved);
   /// The same for a patch: a template's own, or one to apply to a new, empty entity.
   Result<Entity> SpawnPatch(const Patch& patch, Entity parent, Entity reserved);
   /// Makes the root the prefab's one top entity, and spawns the rest under it.
-  Status SpawnAsRoot(const Prefab& prefab);
+  Status SpawnAsRoot(const WorldPrefab& prefab);
 
  private:
   Editor& editor_;

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "spawning/prefab.h"
 #include "store/storage.h"
+#include "warren/detail/prefab.h"
 
 namespace warren::detail {
 
@@ -24,6 +24,7 @@ class SpawnPlan {
   struct Leftover {
     std::uint32_t number;
     const Prefab::Part* part;
+    const ComponentStore* store;
   };
 
   RowPlan rows_;

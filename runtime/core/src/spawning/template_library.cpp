@@ -11,7 +11,7 @@ namespace {
 
 struct Claim {
   const ModuleInfo* module;
-  std::shared_ptr<Prefab> prefab;
+  std::shared_ptr<WorldPrefab> prefab;
 };
 
 bool DependsOn(const ModuleInfo& module, const ModuleInfo& other) {
@@ -31,7 +31,7 @@ std::vector<std::string> NamesOf(const Template& compiled) {
 }  // namespace
 
 void TemplateLibrary::Load(std::span<const ModuleInfo* const> modules, Status& faults) {
-  bare_ = *Prefab::Compile(editor_, {.patch = {{NodePatch()}}});
+  bare_ = *WorldPrefab::Compile(editor_, {.patch = {{NodePatch()}}});
   std::map<std::string, std::vector<Claim>> claims;
   for (const ModuleInfo* module : modules) {
     for (const std::string_view bytes : module->templates) {
@@ -40,10 +40,11 @@ void TemplateLibrary::Load(std::span<const ModuleInfo* const> modules, Status& f
                          editor_.context.options.limits.max_template_entities);
       faults.Add(decoded);
       if (!decoded) continue;
-      Result<std::unique_ptr<Prefab>> compiled = Prefab::Compile(editor_, std::move(*decoded));
+      Result<std::unique_ptr<WorldPrefab>> compiled =
+          WorldPrefab::Compile(editor_, std::move(*decoded));
       faults.Add(compiled);
       if (!compiled) continue;
-      const std::shared_ptr<Prefab> prefab = std::move(*compiled);
+      const std::shared_ptr<WorldPrefab> prefab = std::move(*compiled);
       for (const std::string& name : NamesOf(prefab->source)) {
         std::vector<Claim>& rivals = claims[name];
         std::erase_if(rivals,
@@ -64,27 +65,27 @@ void TemplateLibrary::Load(std::span<const ModuleInfo* const> modules, Status& f
   }
 }
 
-Result<std::unique_ptr<Prefab>> TemplateLibrary::Prepare(Template compiled) const {
+Result<std::unique_ptr<WorldPrefab>> TemplateLibrary::Prepare(Template compiled) const {
   if (compiled.name.empty()) return Error(Code::kMalformedPatch, "a template needs a name");
-  return Prefab::Compile(editor_, std::move(compiled));
+  return WorldPrefab::Compile(editor_, std::move(compiled));
 }
 
 Lineage::Succession TemplateLibrary::SuccessionTo(const Prefab& prefab) const {
-  std::shared_ptr<Prefab> old = lineage.Current(prefab.source.name);
+  std::shared_ptr<Prefab> old = lineage.Current(prefab.name);
   if (old == nullptr) return {};
   const std::set<std::uint32_t> keys = bygones.KeysOf(*old);
   if (!keys.empty()) old = bygones.Recall(*old, keys);
   return {old, MatchNodes(*old, prefab, editor_.context.schema.Identifier())};
 }
 
-void TemplateLibrary::Add(const std::shared_ptr<Prefab>& prefab,
+void TemplateLibrary::Add(const std::shared_ptr<WorldPrefab>& prefab,
                           const Lineage::Succession& succession) {
   ++revision_;
   lineage.Adopt(prefab, succession);
   for (const std::string& name : NamesOf(prefab->source)) Name(name, prefab);
 }
 
-void TemplateLibrary::Name(const std::string& name, std::shared_ptr<Prefab> prefab) {
+void TemplateLibrary::Name(const std::string& name, std::shared_ptr<WorldPrefab> prefab) {
   auto found = by_name_.find(name);
   if (found == by_name_.end()) {
     TemplateSlot& slot = slots_.emplace_back(TemplateSlot{name, slots_.size()});

@@ -19,7 +19,7 @@ struct TemplateSlot {
   std::string name;
   /// For `TemplateLibrary::At`.
   std::size_t index = 0;
-  std::shared_ptr<Prefab> prefab = {};
+  std::shared_ptr<WorldPrefab> prefab = {};
 };
 
 /// A world's templates, by name.
@@ -30,10 +30,10 @@ class TemplateLibrary {
   /// Adds the templates of modules that are listed dependencies first. Those at fault are left out.
   void Load(std::span<const ModuleInfo* const> modules, Status& faults);
   /// Checks a template that has a name, and decodes it.
-  Result<std::unique_ptr<Prefab>> Prepare(Template compiled) const;
+  Result<std::unique_ptr<WorldPrefab>> Prepare(Template compiled) const;
   /// How it would follow on from the template of its name.
   Lineage::Succession SuccessionTo(const Prefab& prefab) const;
-  void Add(const std::shared_ptr<Prefab>& prefab, const Lineage::Succession& succession);
+  void Add(const std::shared_ptr<WorldPrefab>& prefab, const Lineage::Succession& succession);
   /// How many times `Add` has been called.
   std::size_t Revision() const { return revision_; }
 
@@ -43,18 +43,18 @@ class TemplateLibrary {
 
   const TemplateSlot& At(std::size_t index) const { return slots_[index]; }
   /// One entity with no components.
-  Prefab& Bare() const { return *bare_; }
+  WorldPrefab& Bare() const { return *bare_; }
 
   Lineage lineage;
   Bygones bygones{lineage};
 
  private:
-  void Name(const std::string& name, std::shared_ptr<Prefab> prefab);
+  void Name(const std::string& name, std::shared_ptr<WorldPrefab> prefab);
 
   Editor& editor_;
   std::deque<TemplateSlot> slots_;
   std::unordered_map<std::string_view, TemplateSlot*> by_name_;
-  std::unique_ptr<Prefab> bare_;
+  std::unique_ptr<WorldPrefab> bare_;
   std::size_t revision_ = 0;
 };
 

@@ -21,10 +21,17 @@ void BindReferences(View value, std::span<const Entity> handles) {
 
 void BindReferences(View value, NodeHandles handle_of) { BindNodes(value, handle_of); }
 
+void RenumberReferences(std::span<Prefab::Part> parts, NodeHandles number_of) {
+  for (Prefab::Part& part : parts) {
+    if (!part.has_references) continue;
+    for (Value& value : part.instances) BindNodes(value, number_of);
+  }
+}
+
 void PlacePart(Editor& editor, EntityIndex entity, const Prefab::Part& part, std::size_t instance,
                NodeHandles handle_of, std::vector<Arrival>& arrivals) {
-  const View copy =
-      editor.PlaceCopy(entity, *part.store, part.instances[instance].Data(), arrivals);
+  const View copy = editor.PlaceCopy(entity, StoreOf(editor.storage, part),
+                                     part.instances[instance].Data(), arrivals);
   if (part.has_references) BindNodes(copy, handle_of);
 }
 

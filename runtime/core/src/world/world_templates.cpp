@@ -62,7 +62,8 @@ Status World::ApplyTemplateToEntity(const Patch& patch, Entity entity) {
 
 Status World::AddTemplate(Template compiled) {
   if (!state_->context.CanChange(Root())) return state_->context.Refuse("AddTemplate", Root());
-  Result<std::unique_ptr<detail::Prefab>> prefab = state_->templates.Prepare(std::move(compiled));
+  Result<std::unique_ptr<detail::WorldPrefab>> prefab =
+      state_->templates.Prepare(std::move(compiled));
   if (!prefab) return state_->context.Fail(prefab);
   const detail::Lineage::Succession succession = state_->templates.SuccessionTo(**prefab);
   state_->templates.Add(std::move(*prefab), succession);
@@ -73,11 +74,12 @@ Status World::ReloadTemplates(std::vector<Template> compiled) {
   detail::WorldState& world = *state_;
   if (!world.context.CanChange(Root())) return world.context.Refuse("ReloadTemplates", Root());
   // Of two with one name, the later counts.
-  std::map<std::string, std::shared_ptr<detail::Prefab>> prefabs;
+  std::map<std::string, std::shared_ptr<detail::WorldPrefab>> prefabs;
   Status faults;
   for (Template& source : compiled) {
     const std::string name = source.name;
-    Result<std::unique_ptr<detail::Prefab>> prefab = world.templates.Prepare(std::move(source));
+    Result<std::unique_ptr<detail::WorldPrefab>> prefab =
+        world.templates.Prepare(std::move(source));
     faults.Add(prefab);
     if (prefab) prefabs[name] = std::move(*prefab);
   }

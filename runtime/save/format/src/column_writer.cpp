@@ -1,6 +1,7 @@
 #include "column_writer.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "warren/fields.h"
 
@@ -18,6 +19,23 @@ std::size_t CountListed(ConstView value_of_template) {
 }
 
 }  // namespace
+
+TemplateColumns ColumnsOf(Prefab& prefab) {
+  std::unordered_map<const TypeInfo*, std::vector<ImageCell>> cells;
+  for (std::uint32_t number = 1; number <= prefab.nodes.size(); ++number) {
+    for (Prefab::Part& part : prefab.nodes[number - 1].parts) {
+      if (part.type->transient) continue;
+      std::vector<ImageCell>& of_type = cells[part.type];
+      for (Value& value : part.instances) of_type.push_back({value.Data(), kNever, number, false});
+    }
+  }
+  TemplateColumns columns;
+  for (auto& [type, of_type] : cells) columns.push_back({type, std::move(of_type)});
+  std::sort(columns.begin(), columns.end(), [](const ImageColumn& a, const ImageColumn& b) {
+    return a.type->full_name < b.type->full_name;
+  });
+  return columns;
+}
 
 ColumnWriter::ColumnWriter(WireWriter& out, std::uint32_t type, bool multi, Numbering number_of)
     : out_(out), number_of_(number_of) {
@@ -67,13 +85,15 @@ void ColumnWriter::AddKept(std::uint32_t entity, const KeptRun& run) {
 }
 
 void ColumnWriter::AddDifferences(const WorldImage& image, OriginIndex& origins,
-                                  const ImageColumn& column, std::span<const KeptCells> kept) {
+                                  const ImageColumn& column,
+                                  std::span<const TemplateColumns> templates,
+                                  std::span<const KeptCells> kept) {
   const TypeInfo& type = *column.type;
   has_references_ = HasReferences(type);
   std::vector<NodeCells> inherited(origins.IdCount());
   std::vector<std::uint32_t> holders;
-  for (std::size_t source = 0; source < image.templates.size(); ++source) {
-    for (const ImageColumn& of_template : image.templates[source].columns) {
+  for (std::size_t source = 0; source < templates.size(); ++source) {
+    for (const ImageColumn& of_template : templates[source]) {
       if (of_template.type != &type) continue;
       ForEachRun(of_template.cells, [&](std::span<const ImageCell> run) {
         NodeCells& node = inherited[holders.emplace_back(origins.IdOf(source, run[0].entity))];

@@ -30,6 +30,10 @@ struct ReferenceLister {
   std::size_t skipped = 0;
 };
 
+/// A template's stored values in the order of the file, by type. The cells point into it.
+using TemplateColumns = std::vector<ImageColumn>;
+TemplateColumns ColumnsOf(Prefab& prefab);
+
 /// Writes the fields of one `Column`, which end with `Finish`.
 class ColumnWriter {
  public:
@@ -40,7 +44,7 @@ class ColumnWriter {
   /// Adds the cells that differ from their nodes', and the removal of those that are gone. It
   /// leaves out the entities of `kept[0]`; the rest of those are the templates'.
   void AddDifferences(const WorldImage& image, OriginIndex& origins, const ImageColumn& column,
-                      std::span<const KeptCells> kept);
+                      std::span<const TemplateColumns> templates, std::span<const KeptCells> kept);
   void Finish();
 
  private:

@@ -69,8 +69,13 @@ struct Destination {
   /// Null when the schema lacks the type.
   const TypeInfo* type;
   std::optional<BulkCodec> codec = {};
-  ImageTree* tree = nullptr;
+  bool has_references = false;
+  UnknownData* unknown = nullptr;
+  /// The template that is being read; or else null, and the cells go to `column`.
+  Prefab* prefab = nullptr;
   ImageColumn* column = nullptr;
+  /// The number of one that has several instances of a type that is not `multi`, or 0.
+  std::uint32_t crowded = 0;
   bool multi = false;
   std::shared_ptr<const std::vector<std::string>> opaque_needs = {};
   /// What diagnostics call the owner of a cell, before its number.
@@ -191,47 +196,56 @@ class SaveReader {
   bool ReadType(std::string_view name, const Gathered& columns) {
     Destination to = {name, Find(name, TypeKind::kComponent)};
     if (to.type != nullptr && to.type->transient) return true;
-    if (to.type != nullptr) to.codec.emplace(*to.type);
-    Inheritance inherited;
-    for (const auto& entry : columns.templates) {
-      ImageTemplate& source = image_.templates[entry.first];
-      to.owner = "template '" + source.name + "', entity ";
-      const auto read = [&](const StoredColumn& column) {
-        const Reading reading = Begin(to, column);
-        return ForEachCell(
-            column, [&](std::uint32_t node, std::string_view patch, const CellDetail& detail) {
-              if (image_.delta) {
-                inherited[origins_->IdOf(entry.first, node)].push_back(
-                    {reading, patch, detail.references});
-              }
-              return AddCell(to, reading, node, nullptr, patch, {detail.references});
-            });
-      };
-      if (!Fill(source, to, entry.second, read, [] { return true; })) return false;
+    if (to.type != nullptr) {
+      to.codec.emplace(*to.type);
+      to.has_references = HasReferences(*to.type);
     }
-    to.owner = "entity ";
-    listed_.assign(inherited.empty() ? 0 : image_.parents.size(), false);
-    return Fill(
-        image_, to, columns.entities,
-        [&](const StoredColumn& column) { return ReadEntities(to, column, inherited); },
-        [&] { return Inherit(to, inherited); });
+    Inheritance inherited;
+    for (const auto& [index, stored] : columns.templates) {
+      if (!FillTemplate(to, index, stored, inherited)) return false;
+    }
+    return FillEntities(to, columns.entities, inherited);
   }
 
-  /// Reads the stored columns, and then the rest, with `to` pointing at the tree.
-  template <class Read, class ReadRest>
-  bool Fill(ImageTree& tree, Destination& to, const Columns& stored, const Read& read,
-            const ReadRest& read_rest) {
+  bool FillTemplate(Destination& to, std::size_t index, const Columns& stored,
+                    Inheritance& inherited) {
+    ImageSource& source = image_.templates[index];
+    to.owner = "template '" + source.prefab->name + "', entity ";
+    to.unknown = &source;
+    to.prefab = source.prefab.get();
+    for (const StoredColumn* column : stored) {
+      const Reading reading = Begin(to, *column);
+      const auto add = [&](std::uint32_t node, std::string_view patch, const CellDetail& detail) {
+        if (image_.delta)
+          inherited[origins_->IdOf(index, node)].push_back({reading, patch, detail.references});
+        return AddCell(to, reading, node, nullptr, patch, {detail.references});
+      };
+      if (!ForEachCell(*column, add)) return false;
+    }
+    if (to.crowded == 0) return true;
+    if (!IsOnlyForMatching(to)) return Fail(Crowded(to));
+    to.crowded = 0;
+    for (Prefab::Node& node : to.prefab->nodes)
+      std::erase_if(node.parts, [&](const Prefab::Part& part) { return part.type == to.type; });
+    return true;
+  }
+
+  bool FillEntities(Destination& to, const Columns& stored, const Inheritance& inherited) {
+    to.owner = "entity ";
+    to.unknown = &image_;
+    to.prefab = nullptr;
+    listed_.assign(inherited.empty() ? 0 : image_.parents.size(), false);
     const auto read_all = [&] {
-      return std::all_of(stored.begin(), stored.end(),
-                         [&](const auto* column) { return read(*column); }) &&
-             read_rest();
+      return std::all_of(
+                 stored.begin(), stored.end(),
+                 [&](const auto* column) { return ReadEntities(to, *column, inherited); }) &&
+             Inherit(to, inherited);
     };
-    to.tree = &tree;
     if (to.type == nullptr) return read_all();
     // A type and its earlier name can both be in one save.
-    auto column = std::find_if(tree.columns.begin(), tree.columns.end(),
+    auto column = std::find_if(image_.columns.begin(), image_.columns.end(),
                                [&](const ImageColumn& known) { return known.type == to.type; });
-    if (column == tree.columns.end()) column = tree.columns.insert(column, {to.type});
+    if (column == image_.columns.end()) column = image_.columns.insert(column, {to.type});
     to.column = &*column;
     const bool several = !column->cells.empty() || stored.size() > 1;
     if (!read_all()) return false;
@@ -243,17 +257,37 @@ class SaveReader {
         cells.begin(), cells.end(),
         [](const ImageCell& a, const ImageCell& b) { return a.entity == b.entity; });
     if (twice == cells.end() || to.type->multi) return true;
-    if (IsOnlyForMatching(to)) {
-      cells.clear();
-      return true;
-    }
-    return Fail(Fault("W0502", Cat(to.owner, twice->entity, " has several of ", to.type->full_name,
-                                   ", which is not multi; make it multi to load this save")));
+    to.crowded = twice->entity;
+    return Fail(Crowded(to));
+  }
+
+  Diagnostic Crowded(const Destination& to) const {
+    return Fault("W0502", Cat(to.owner, to.crowded, " has several of ", to.type->full_name,
+                              ", which is not multi; make it multi to load this save"));
   }
 
   /// A snapshot's templates only say which node is which, so nothing in them is a fault.
   bool IsOnlyForMatching(const Destination& to) const {
-    return !image_.delta && to.tree != &image_;
+    return !image_.delta && to.prefab != nullptr;
+  }
+
+  /// Gives a node or an entity an instance that holds its defaults.
+  void* NewInstance(Destination& to, std::uint32_t owner, const CellDetail& detail) {
+    if (to.prefab == nullptr) {
+      void* value = memory_->Copy(*to.type, Defaults(*to.type));
+      to.column->cells.push_back({value, detail.expiry, owner, detail.disabled});
+      return value;
+    }
+    std::vector<Prefab::Part>& parts = to.prefab->nodes[owner - 1].parts;
+    auto part = std::find_if(parts.begin(), parts.end(), [&](const Prefab::Part& other) {
+      return other.type == to.type || other.type->full_name > to.type->full_name;
+    });
+    if (part == parts.end() || part->type != to.type) {
+      part = parts.insert(part, {to.type, {}, to.has_references});
+    } else if (!to.type->multi && to.crowded == 0) {
+      to.crowded = owner;
+    }
+    return part->instances.emplace_back(*to.type).Data();
   }
 
   bool ReadEntities(Destination& to, const StoredColumn& column, const Inheritance& inherited) {
@@ -320,16 +354,14 @@ class SaveReader {
                          references_};
     };
     if (to.type == nullptr) {
-      if (to.tree == &image_) ++unknown_[to.name];
-      to.tree->opaque.push_back({Entity::FromBits(entity), keep(), detail.expiry, detail.disabled,
-                                 to.multi, to.opaque_needs});
+      if (to.prefab == nullptr) ++unknown_[to.name];
+      to.unknown->opaque.push_back({Entity::FromBits(entity), keep(), detail.expiry,
+                                    detail.disabled, to.multi, to.opaque_needs});
       return true;
     }
-    void* value = memory_->Copy(*to.type, Defaults(*to.type));
-    to.column->cells.push_back({value, detail.expiry, entity, detail.disabled});
-    values_->Read(stored, *to.codec, {*to.type, value}, faults_);
+    values_->Read(stored, *to.codec, {*to.type, NewInstance(to, entity, detail)}, faults_);
     if (reading.fit.lacks_fields && NoteUnknown(stored, *to.type)) {
-      std::vector<Remainder>& kept = to.tree->remainders;
+      std::vector<Remainder>& kept = to.unknown->remainders;
       if (kept.empty() || kept.back().entity.Bits() != entity || kept.back().type != to.type ||
           kept.back().instances[0].type.get() != &stored.type) {
         kept.push_back({Entity::FromBits(entity), to.type, {}, base == nullptr || !patch.empty()});

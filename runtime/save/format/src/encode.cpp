@@ -24,10 +24,13 @@ class SaveWriter {
     WriteUnlessZero(out_, SaveField::kDelta, image_.delta ? 1 : 0);
     WriteDouble(out_, SaveField::kTime, image_.time);
     WriteUnlessZero(out_, SaveField::kGameVersion, image_.game_version);
-    WriteParents(SaveField::kParents, image_);
+    WriteParents(SaveField::kParents, image_.Count(),
+                 [&](std::uint32_t entity) { return image_.parents[entity]; });
+    for (const ImageSource& source : image_.templates)
+      templates_.push_back(ColumnsOf(*source.prefab));
     GatherKept();
     for (std::size_t i = 0; i < image_.templates.size(); ++i)
-      WriteTemplate(image_.templates[i], kept_[i + 1]);
+      WriteTemplate(*image_.templates[i].prefab, templates_[i], kept_[i + 1]);
     WriteOrigins();
     for (const ImageTable& table : image_.tables) WriteTable(table);
     WriteColumns();
@@ -49,12 +52,12 @@ class SaveWriter {
   }
 
   void GatherKept() {
-    kept_.emplace_back(image_, image_.number_of, types_);
+    kept_.emplace_back(image_, image_.columns, image_.number_of, types_);
     for (const Removal& removal : image_.removals) {
       kept_[0].AddRemoval(image_.number_of(removal.entity), removal.type, types_);
     }
-    for (const ImageTemplate& source : image_.templates)
-      kept_.emplace_back(source, kAsNode, types_);
+    for (std::size_t i = 0; i < templates_.size(); ++i)
+      kept_.emplace_back(image_.templates[i], templates_[i], kAsNode, types_);
   }
 
   template <class Fill>
@@ -94,29 +97,46 @@ class SaveWriter {
                 });
   }
 
-  void WriteParents(std::uint32_t number, const ImageTree& tree) {
+  template <class ParentOf>
+  void WriteParents(std::uint32_t number, std::size_t count, const ParentOf& parent_of) {
     list_.clear();
-    for (std::uint32_t entity = 1; entity <= tree.Count(); ++entity) {
-      list_.push_back(entity - tree.parents[entity]);
-    }
+    for (std::uint32_t each = 1; each <= count; ++each) list_.push_back(each - parent_of(each));
     WriteList(out_, number, list_, Listing::kPlain);
   }
 
-  void WriteTemplate(const ImageTemplate& source, const KeptCells& kept) {
+  void WritePlaces(const Prefab& excerpt) {
+    for (const Prefab::Place& place : excerpt.places) {
+      const std::size_t start = out_.Begin(TemplateField::kPlaces);
+      WriteUnlessZero(out_, PlaceField::kNumber, place.number);
+      WriteUnlessZero(out_, PlaceField::kRank, place.rank);
+      if (place.seal != 0) out_.Field(PlaceField::kSeal, FieldKind::kFixed64, {place.seal});
+      WriteUnlessZero(out_, PlaceField::kSoleName, place.sole_name ? 1 : 0);
+      WriteUnlessZero(out_, PlaceField::kSoleContent, place.sole_content ? 1 : 0);
+      out_.End(start);
+    }
+    out_.Field(TemplateField::kWholeDigest, FieldKind::kFixed64, {excerpt.whole_digest});
+  }
+
+  void WriteTemplate(const Prefab& prefab, const TemplateColumns& columns, const KeptCells& kept) {
     const std::size_t start = out_.Begin(SaveField::kTemplates);
-    out_.TextField(TemplateField::kName, source.name);
-    WriteParents(TemplateField::kParents, source);
-    for (std::size_t node = 1; node <= source.Count(); ++node) {
-      out_.TextField(TemplateField::kNames, source.names[node]);
+    out_.TextField(TemplateField::kName, prefab.name);
+    WriteParents(TemplateField::kParents, prefab.nodes.size(),
+                 [&](std::uint32_t number) { return prefab.nodes[number - 1].links.parent; });
+    for (const Prefab::Node& node : prefab.nodes) out_.TextField(TemplateField::kNames, node.name);
+    list_.clear();
+    for (std::uint32_t number = 1; number <= prefab.nodes.size(); ++number) {
+      const Prefab::Node& node = prefab.nodes[number - 1];
+      if (node.bygone) list_.push_back(number);
+      for (const std::string& name : node.renamed_from) {
+        const std::size_t rename = out_.Begin(TemplateField::kRenamedFrom);
+        WriteUnlessZero(out_, RenameField::kNode, number);
+        out_.TextField(RenameField::kName, name);
+        out_.End(rename);
+      }
     }
-    for (const auto& [node, name] : source.renamed_from) {
-      const std::size_t rename = out_.Begin(TemplateField::kRenamedFrom);
-      WriteUnlessZero(out_, RenameField::kNode, node);
-      out_.TextField(RenameField::kName, name);
-      out_.End(rename);
-    }
-    WriteList(out_, TemplateField::kBygone, source.bygone, Listing::kPlain);
-    for (const ImageColumn& column : source.columns) {
+    WriteList(out_, TemplateField::kBygone, list_, Listing::kPlain);
+    if (prefab.IsExcerpt()) WritePlaces(prefab);
+    for (const ImageColumn& column : columns) {
       WriteWhole(TemplateField::kColumns, column, kept, kAsNode);
     }
     WriteKept(TemplateField::kColumns, kept, kAsNode);
@@ -157,8 +177,8 @@ class SaveWriter {
     // A type that every entity has lost needs a column too, to say so.
     std::map<std::string_view, ImageColumn> emptied;
     std::map<std::string_view, const ImageColumn*> columns;
-    for (const ImageTemplate& source : image_.templates) {
-      for (const ImageColumn& column : source.columns) {
+    for (const TemplateColumns& of_template : templates_) {
+      for (const ImageColumn& column : of_template) {
         const std::string_view name = column.type->full_name;
         columns[name] = &(emptied[name] = {column.type});
       }
@@ -169,7 +189,7 @@ class SaveWriter {
       WriteColumn(SaveField::kColumns, types_.IndexOf(*column.type), column.type->multi,
                   image_.number_of, [&](ColumnWriter& writer) {
                     WriteNeeds(column);
-                    writer.AddDifferences(image_, origins_, column, kept_);
+                    writer.AddDifferences(image_, origins_, column, templates_, kept_);
                   });
     }
   }
@@ -259,6 +279,7 @@ class SaveWriter {
   WireWriter& out_;
   OriginIndex origins_{image_};
   TypeTable types_;
+  std::vector<TemplateColumns> templates_;
   /// The entities', and then each template's.
   std::vector<KeptCells> kept_;
   std::vector<std::uint32_t> list_;

@@ -37,7 +37,19 @@ struct RenameField {
   enum : std::uint8_t { kNode = 1, kName };
 };
 struct TemplateField {
-  enum : std::uint8_t { kName = 1, kParents, kNames, kColumns, kRenamedFrom, kBygone };
+  enum : std::uint8_t {
+    kName = 1,
+    kParents,
+    kNames,
+    kColumns,
+    kRenamedFrom,
+    kBygone,
+    kPlaces,
+    kWholeDigest
+  };
+};
+struct PlaceField {
+  enum : std::uint8_t { kNumber = 1, kRank, kSeal, kSoleName, kSoleContent };
 };
 struct TableField {
   enum : std::uint8_t { kDepth = 1, kEntities, kHoles };

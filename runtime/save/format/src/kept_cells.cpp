@@ -8,17 +8,18 @@
 
 namespace warren::detail::save {
 
-KeptCells::KeptCells(const ImageTree& tree, Numbering number_of, TypeTable& types) {
-  for (const OpaqueComponent& component : tree.opaque) {
+KeptCells::KeptCells(const UnknownData& unknown, std::span<const ImageColumn> columns,
+                     Numbering number_of, TypeTable& types) {
+  for (const OpaqueComponent& component : unknown.opaque) {
     KeptRun& run = by_name_[component.value.type->full_name][number_of(component.entity)];
     run.type = types.IndexOf(*component.value.type);
     run.cells.push_back(component);
   }
   std::map<const TypeInfo*, std::unordered_map<std::uint32_t, const Remainder*>> remainders;
-  for (const Remainder& remainder : tree.remainders) {
+  for (const Remainder& remainder : unknown.remainders) {
     remainders[remainder.type][number_of(remainder.entity)] = &remainder;
   }
-  for (const ImageColumn& column : tree.columns) {
+  for (const ImageColumn& column : columns) {
     const auto of_type = remainders.find(column.type);
     if (of_type == remainders.end()) continue;
     const auto needs = std::make_shared<std::vector<std::string>>();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -24,10 +25,12 @@ struct KeptRun {
 /// By entity number.
 using KeptRuns = std::map<std::uint32_t, KeptRun>;
 
-/// What one tree of an image holds that the schema lacks, ready to be written.
+/// What an image's entities, or one of its templates, hold that the schema lacks, ready to be
+/// written.
 class KeptCells {
  public:
-  KeptCells(const ImageTree& tree, Numbering number_of, TypeTable& types);
+  KeptCells(const UnknownData& unknown, std::span<const ImageColumn> columns, Numbering number_of,
+            TypeTable& types);
 
   void AddRemoval(std::uint32_t entity, std::string_view type, TypeTable& types);
 

@@ -3,7 +3,7 @@
 namespace warren::detail::save {
 
 OriginIndex::OriginIndex(const WorldImage& image) : image_(image) {
-  for (const ImageTemplate& source : image.templates) {
+  for (const ImageSource& source : image.templates) {
     firsts_.push_back(firsts_.back() + static_cast<std::uint32_t>(source.Count()));
   }
 }

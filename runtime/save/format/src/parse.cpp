@@ -77,30 +77,87 @@ bool TakeRename(const Record& message, std::pair<std::uint32_t, std::string>& re
   });
 }
 
-bool TakeTemplate(const Record& message, ImageTemplate& source,
-                  std::vector<StoredColumn>& columns) {
-  const bool read = TakeMessage(message, [&](const Record& record) {
+bool TakePlace(const Record& message, Prefab::Place& place) {
+  return TakeMessage(message, [&](const Record& record) {
     switch (record.number) {
-      case TemplateField::kName:
-        return Take(record, source.name);
-      case TemplateField::kParents:
-        return TakeList(record, source.parents, Listing::kPlain);
-      case TemplateField::kNames:
-        return Take(record, source.names.emplace_back());
-      case TemplateField::kColumns:
-        return TakeColumn(record, columns.emplace_back());
-      case TemplateField::kRenamedFrom:
-        return TakeRename(record, source.renamed_from.emplace_back());
-      case TemplateField::kBygone:
-        return TakeList(record, source.bygone, Listing::kPlain);
+      case PlaceField::kNumber:
+        return TakeUpTo(record, place.number, UINT32_MAX);
+      case PlaceField::kRank:
+        return TakeUpTo(record, place.rank, UINT32_MAX);
+      case PlaceField::kSeal:
+        return Take(record, place.seal);
+      case PlaceField::kSoleName:
+        return TakeUpTo(record, place.sole_name, true);
+      case PlaceField::kSoleContent:
+        return TakeUpTo(record, place.sole_content, true);
       default:
         return true;
     }
   });
-  List nodes = source.bygone;
-  for (const auto& [node, name] : source.renamed_from) nodes.push_back(node);
-  return read && source.Count() != 0 && AllWithin(nodes, 1, source.Count()) &&
-         source.names.size() == source.parents.size() && ResolveParents(source.parents);
+}
+
+/// Numbers rise through the excerpt, and ranks among siblings from 0. Bygone nodes have neither.
+bool PlacesAreSound(const Prefab& excerpt) {
+  if (excerpt.places.size() != excerpt.nodes.size()) return false;
+  // By parent, the least rank that its next child can have.
+  List least_ranks(excerpt.nodes.size() + 1);
+  std::uint32_t last = 0;
+  for (std::size_t i = 0; i < excerpt.nodes.size(); ++i) {
+    const Prefab::Place& place = excerpt.places[i];
+    if (excerpt.nodes[i].bygone) {
+      if (place.number != 0 || place.rank != 0) return false;
+      continue;
+    }
+    const std::uint32_t least =
+        std::exchange(least_ranks[excerpt.nodes[i].links.parent], place.rank + 1);
+    if (place.number <= std::exchange(last, place.number) || place.rank >= place.number ||
+        place.rank < least || (least == 0 && place.rank != 0)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool TakeTemplate(const Record& message, Prefab& prefab, std::vector<StoredColumn>& columns) {
+  List parents = {0};
+  List bygone;
+  std::vector<std::string_view> names;
+  std::vector<std::pair<std::uint32_t, std::string>> renames;
+  const bool read = TakeMessage(message, [&](const Record& record) {
+    switch (record.number) {
+      case TemplateField::kName:
+        return Take(record, prefab.name);
+      case TemplateField::kParents:
+        return TakeList(record, parents, Listing::kPlain);
+      case TemplateField::kNames:
+        names.push_back(record.value.text);
+        return record.type == PB_WT_STRING;
+      case TemplateField::kColumns:
+        return TakeColumn(record, columns.emplace_back());
+      case TemplateField::kRenamedFrom:
+        return TakeRename(record, renames.emplace_back());
+      case TemplateField::kBygone:
+        return TakeList(record, bygone, Listing::kPlain);
+      case TemplateField::kPlaces:
+        return TakePlace(record, prefab.places.emplace_back());
+      case TemplateField::kWholeDigest:
+        return Take(record, prefab.whole_digest);
+      default:
+        return true;
+    }
+  });
+  if (!read || names.empty() || names.size() + 1 != parents.size() || !ResolveParents(parents) ||
+      !AllWithin(bygone, 1, names.size())) {
+    return false;
+  }
+  prefab.nodes.reserve(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i) prefab.AddNode(parents[i + 1]).name = names[i];
+  for (const std::uint32_t number : bygone) prefab.nodes[number - 1].bygone = true;
+  for (auto& [number, name] : renames) {
+    if (number == 0 || number > names.size()) return false;
+    prefab.nodes[number - 1].renamed_from.push_back(std::move(name));
+  }
+  return !prefab.IsExcerpt() || PlacesAreSound(prefab);
 }
 
 bool TakeTable(const Record& message, ImageTable& table) {
@@ -138,11 +195,15 @@ class SaveParser {
     const List& parents = image_.parents;
     if (!ResolveParents(image_.parents) || std::count(parents.begin(), parents.end(), 0) != 2 ||
         !stored_.types.IsComplete() || !ResolveOrigins() || !TablesAreSound() ||
-        !ColumnsAreSound(stored_.columns, image_)) {
+        !ColumnsAreSound(stored_.columns, image_.Count())) {
       return false;
     }
     for (std::size_t i = 0; i < image_.templates.size(); ++i) {
-      if (!ColumnsAreSound(stored_.template_columns[i], image_.templates[i])) return false;
+      const ImageSource& source = image_.templates[i];
+      if (!ColumnsAreSound(stored_.template_columns[i], source.Count()) ||
+          (image_.whole && source.prefab->IsExcerpt())) {
+        return false;
+      }
     }
     return std::all_of(events_.begin(), events_.end(), [&](const Record& record) {
       return TakeEvent(record, image_.events.emplace_back());
@@ -165,7 +226,8 @@ class SaveParser {
       case SaveField::kParents:
         return TakeList(record, image_.parents, Listing::kPlain);
       case SaveField::kTemplates:
-        return TakeTemplate(record, image_.templates.emplace_back(),
+        image_.templates.emplace_back().prefab = std::make_shared<Prefab>();
+        return TakeTemplate(record, *image_.templates.back().prefab,
                             stored_.template_columns.emplace_back());
       case SaveField::kNodes:
         return TakeList(record, nodes_, Listing::kSteps);
@@ -258,12 +320,12 @@ class SaveParser {
     return count == image_.Count();
   }
 
-  bool ColumnsAreSound(const std::vector<StoredColumn>& columns, const ImageTree& tree) const {
+  bool ColumnsAreSound(const std::vector<StoredColumn>& columns, std::size_t count) const {
     // For each entity, one more than the last column that it was seen in.
-    std::vector<std::size_t> seen(tree.parents.size());
+    std::vector<std::size_t> seen(count + 1);
     for (std::size_t number = 1; number <= columns.size(); ++number) {
       const StoredColumn& column = columns[number - 1];
-      if (column.type >= stored_.types.Count() || !AllWithin(column.entities, 1, tree.Count()) ||
+      if (column.type >= stored_.types.Count() || !AllWithin(column.entities, 1, count) ||
           !AllWithin(column.needs, 0, stored_.types.Count() - 1)) {
         return false;
       }
@@ -276,7 +338,7 @@ class SaveParser {
       std::size_t least_cell = 0;
       for (const CellDetail& detail : column.details) {
         if (detail.cell < least_cell || detail.cell >= column.entities.size() ||
-            !AllWithin(detail.references, 0, tree.Count())) {
+            !AllWithin(detail.references, 0, count)) {
           return false;
         }
         least_cell = detail.cell + std::size_t{1};

@@ -5,10 +5,10 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "warren/detail/live_values.h"
+#include "warren/detail/prefab.h"
 #include "warren/entity.h"
 #include "warren/value.h"
 
@@ -71,24 +71,19 @@ struct Removal {
   std::string type = {};
 };
 
-struct ImageTree {
-  std::size_t Count() const { return parents.size() - 1; }
-
-  /// 0 for an entity at the top.
-  std::vector<std::uint32_t> parents = {0};
-  std::vector<ImageColumn> columns = {};
+/// What some entities, or the nodes of a template, have that the schema lacks.
+struct UnknownData {
   std::vector<OpaqueComponent> opaque = {};
   std::vector<Remainder> remainders = {};
 };
 
-/// A template with every value resolved. Its references are always numbers, of its own entities.
-struct ImageTemplate : ImageTree {
-  std::string name = {};
-  std::vector<std::string> names = {""};
-  /// Node numbers, each with a name that the node had earlier.
-  std::vector<std::pair<std::uint32_t, std::string>> renamed_from = {};
-  /// The nodes that only an earlier version had.
-  std::vector<std::uint32_t> bygone = {};
+/// A template that entities came from. Here an `Entity` is always the number of one of its nodes.
+struct ImageSource : UnknownData {
+  std::size_t Count() const { return prefab->nodes.size(); }
+
+  /// An image that was taken from a world may share it with that world. Its events and `transient`
+  /// parts are not saved.
+  std::shared_ptr<Prefab> prefab = {};
 };
 
 struct ImageOrigin {
@@ -134,14 +129,19 @@ struct ImageEvent {
   float lifetime = 0;
 };
 
-struct WorldImage : ImageTree {
+struct WorldImage : UnknownData {
+  std::size_t Count() const { return parents.size() - 1; }
+
+  /// 0 for the entity at the top.
+  std::vector<std::uint32_t> parents = {0};
+  std::vector<ImageColumn> columns = {};
   /// Whether entity 1 is the root.
   bool whole = false;
   /// Whether it is stored as differences from its templates, whose later edits then show through.
   bool delta = false;
   double time = 0;
   std::uint32_t game_version = 0;
-  std::vector<ImageTemplate> templates = {};
+  std::vector<ImageSource> templates = {};
   std::vector<ImageOrigin> origins = {{}};
   /// The bygone nodes whose entities play destroyed. A spawn that lacks any other never had it.
   std::vector<ImageOrigin> buried = {};

@@ -1,4 +1,4 @@
-#include "spawning/prefab.h"
+#include "spawning/world_prefab.h"
 
 #include <algorithm>
 #include <utility>
@@ -6,6 +6,7 @@
 #include "lifecycle/editor.h"
 #include "spawning/patch_check.h"
 #include "spawning/spawn_plan.h"
+#include "spawning/template_outline.h"
 #include "spawning/template_values.h"
 #include "warren/detail/name_path.h"
 #include "warren/fields.h"
@@ -24,8 +25,8 @@ Status ApplyChecked(const ValuePatch& patch, Value& value, std::size_t node_coun
   return status;
 }
 
-void AddPart(Prefab::Node& node, const ComponentStore& store, std::vector<Value> instances) {
-  node.parts.push_back({&store, std::move(instances), HasReferences(store.type.Info())});
+void AddPart(Prefab::Node& node, const TypeInfo& type, std::vector<Value> instances) {
+  node.parts.push_back({&type, std::move(instances), HasReferences(type)});
 }
 
 Status DecodeComponents(const Editor& editor, const NodePatch& patch, std::size_t node_count,
@@ -33,7 +34,7 @@ Status DecodeComponents(const Editor& editor, const NodePatch& patch, std::size_
   Status status;
   for (const ComponentPatch& component : patch.components) {
     const ComponentStore& store = StoreOf(editor, component);
-    if (node.PartOf(store) != nullptr) {
+    if (node.PartOf(store.type.Info()) != nullptr) {
       return Error(Code::kMalformedPatch, "one node has ", store.type.Info().full_name, " twice");
     }
     if (component.remove || (store.type.IsMulti() && component.values.empty())) continue;
@@ -45,25 +46,26 @@ Status DecodeComponents(const Editor& editor, const NodePatch& patch, std::size_
         status.Add(ApplyChecked(component.values[i], instances[i], node_count));
       }
     }
-    AddPart(node, store, std::move(instances));
+    AddPart(node, store.type.Info(), std::move(instances));
   }
   return status;
 }
 
 Status DecodeNode(Editor& editor, const NodePatch& patch, std::size_t node_count,
                   Prefab::Node& node) {
+  node.name = patch.name;
+  node.renamed_from = patch.renamed_from;
   Status status = DecodeComponents(editor, patch, node_count, node);
   if (NeedsIdentifier(editor, patch)) {
     const TypeInfo& type = *editor.context.schema.Identifier();
     Result<Value> identifier = MakeIdentifier(type, patch.name);
     if (!identifier) return identifier;
-    AddPart(node, *editor.storage.Find(type.id), {*identifier});
+    AddPart(node, type, {*identifier});
   }
   for (std::size_t i = 0, count = node.parts.size(); i < count; ++i) {
-    for (const TypeInfo* type : editor.context.schema.NeedsOf(node.parts[i].store->type.Info())) {
-      const ComponentStore* needed = editor.storage.Find(type->id);
-      if (needed != nullptr && node.PartOf(*needed) == nullptr)
-        AddPart(node, *needed, {Value(*type)});
+    for (const TypeInfo* type : editor.context.schema.NeedsOf(*node.parts[i].type)) {
+      if (editor.storage.Find(type->id) != nullptr && node.PartOf(*type) == nullptr)
+        AddPart(node, *type, {Value(*type)});
     }
   }
   for (const EventPatch& event : patch.events) {
@@ -72,24 +74,19 @@ Status DecodeNode(Editor& editor, const NodePatch& patch, std::size_t node_count
                             node_count));
   }
 
-  std::sort(node.parts.begin(), node.parts.end(),
-            [](const Prefab::Part& a, const Prefab::Part& b) { return a.store->id < b.store->id; });
+  std::sort(node.parts.begin(), node.parts.end(), [](const Prefab::Part& a, const Prefab::Part& b) {
+    return a.type->full_name < b.type->full_name;
+  });
   return status;
 }
 
 }  // namespace
 
-const Prefab::Part* Prefab::Node::PartOf(const ComponentStore& store) const {
-  const auto found = std::find_if(parts.begin(), parts.end(),
-                                  [&](const Part& part) { return part.store == &store; });
-  return found != parts.end() ? &*found : nullptr;
-}
+WorldPrefab::WorldPrefab(Template compiled) : Prefab{compiled.name}, source(std::move(compiled)) {}
+WorldPrefab::~WorldPrefab() = default;
 
-Prefab::Prefab(Template compiled) : source(std::move(compiled)) {}
-Prefab::~Prefab() = default;
-
-Result<std::unique_ptr<Prefab>> Prefab::Compile(Editor& editor, Template source) {
-  auto prefab = std::make_unique<Prefab>(std::move(source));
+Result<std::unique_ptr<WorldPrefab>> WorldPrefab::Compile(Editor& editor, Template source) {
+  auto prefab = std::make_unique<WorldPrefab>(std::move(source));
   const std::vector<NodePatch>& patches = prefab->source.patch.nodes;
   Status status = CheckPatch(editor, prefab->source.patch, prefab->source.type_names);
   if (status) status = CheckRecordedTypes(prefab->source, editor.context.schema);
@@ -103,51 +100,28 @@ Result<std::unique_ptr<Prefab>> Prefab::Compile(Editor& editor, Template source)
     status = Error(Code::kMalformedPatch,
                    "a template that spawns cannot hold an Override; give the values to AddChild");
   }
-  if (status && spawnable) prefab->nodes.resize(patches.size());
-  for (std::uint32_t i = 0; i < prefab->nodes.size() && status; ++i) {
-    Node& node = prefab->nodes[i];
-    status = DecodeNode(editor, patches[i], patches.size(), node);
-    prefab->Link(i);
+  const std::size_t count = status && spawnable ? patches.size() : 0;
+  prefab->nodes.reserve(count);
+  for (std::size_t i = 0; i < count && status; ++i) {
+    Node& node = prefab->AddNode(patches[i].parent != NodePatch::kTop ? patches[i].parent + 1 : 0);
+    status = DecodeNode(editor, patches[i], count, node);
     prefab->has_events = prefab->has_events || !node.events.empty();
     for (const Part& part : node.parts) {
       std::vector<const ComponentStore*>& stores = prefab->stores;
-      if (std::find(stores.begin(), stores.end(), part.store) == stores.end()) {
-        stores.push_back(part.store);
-      }
+      const ComponentStore* store = editor.storage.Find(part.type->id);
+      if (std::find(stores.begin(), stores.end(), store) == stores.end()) stores.push_back(store);
     }
   }
   if (!status) return InTemplate(prefab->source.name, status);
   return prefab;
 }
 
-std::vector<std::uint32_t> Prefab::ChildrenOf(std::uint32_t number) const {
-  std::vector<std::uint32_t> children;
-  if (number == 0) {
-    for (const std::uint32_t top : tops) children.push_back(top + 1);
-    return children;
-  }
-  for (auto child = nodes[number - 1].links.first_child; child != 0;
-       child = nodes[child - 1].links.next) {
-    children.push_back(child);
-  }
-  return children;
+const TemplateOutline& WorldPrefab::Outline(const TypeInfo* identifier) const {
+  if (!outline_) outline_ = std::make_unique<TemplateOutline>(*this, identifier);
+  return *outline_;
 }
 
-void Prefab::Link(std::uint32_t node) {
-  const std::uint32_t parent_index = source.patch.nodes[node].parent;
-  if (parent_index == NodePatch::kTop) return tops.push_back(node);
-  Links& links = nodes[node].links;
-  Links& parent = nodes[parent_index].links;
-  nodes[node].depth = nodes[parent_index].depth + 1;
-  links.parent = parent_index + 1;
-  if (parent.first_child == 0) parent.first_child = node + 1;
-  Links& first = nodes[parent.first_child - 1].links;
-  if (first.previous != 0) nodes[first.previous - 1].links.next = node + 1;
-  links.previous = first.previous;
-  first.previous = node + 1;
-}
-
-const void* Prefab::Read(std::string_view path, const TypeInfo& type) const {
+const void* WorldPrefab::Read(std::string_view path, const TypeInfo& type) const {
   std::uint32_t number = nodes.empty() ? 0 : 1;
   while (number != 0 && !path.empty()) {
     number = TakeChild(
@@ -157,7 +131,7 @@ const void* Prefab::Read(std::string_view path, const TypeInfo& type) const {
   }
   if (number == 0) return nullptr;
   for (const Part& part : nodes[number - 1].parts) {
-    if (part.store->type.Info().id == type.id) return part.instances.front().Data();
+    if (part.type->id == type.id) return part.instances.front().Data();
   }
   return nullptr;
 }
