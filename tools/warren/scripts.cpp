@@ -3,10 +3,10 @@
 #include <charconv>
 #include <memory>
 
-#include "warren/detail/words.h"
 #include "warren/errors.h"
 #include "warren/platform/files.h"
 #include "warren/platform/folders.h"
+#include "warren/text.h"
 
 #if WARREN_HAS_LUA
 #include <lua.hpp>
@@ -31,7 +31,7 @@ Status CheckSyntax(const std::string& path, std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   constexpr std::size_t kLongestMessage = 1000;
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  if (detail::LooksLikeUtf16(text)) {
+  if (LooksLikeUtf16(text)) {
     return At({path}, Error("W0702", "this file is UTF-16; save it as UTF-8"));
   }
   std::string fault = LuaFault(text).substr(0, kLongestMessage);

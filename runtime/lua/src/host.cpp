@@ -6,8 +6,8 @@
 #include <new>
 #include <utility>
 
-#include "warren/detail/words.h"
 #include "warren/errors.h"
+#include "warren/text.h"
 #include "warren/world.h"
 
 namespace warren::lua {
@@ -18,7 +18,7 @@ std::optional<Fault> Compile(Code& code, const ScriptOptions& options) {
   std::string_view text = code.text;
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   code.hash = TypeIdOf(text);
-  if (detail::LooksLikeUtf16(text)) return Fault{"W0702", "this file is UTF-16; save it as UTF-8"};
+  if (LooksLikeUtf16(text)) return Fault{"W0702", "this file is UTF-16; save it as UTF-8"};
   return Machine(options).Call([&](lua_State* lua) {
     // Lua does not check bytecode, so only text is taken from outside.
     if (luaL_loadbufferx(lua, text.data(), text.size(), kChunkName, "t") != LUA_OK) lua_error(lua);

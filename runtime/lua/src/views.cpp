@@ -10,6 +10,7 @@
 #include "reader.h"
 #include "script.h"
 #include "view_nodes.h"
+#include "warren/introspection.h"
 #include "writer.h"
 
 namespace warren::lua {
@@ -103,8 +104,8 @@ void Change(lua_State* lua, const ViewData& view, FunctionRef<void(Writer&, View
   }
   Writer writer(lua);
   Locate(lua, view);
-  const ConstView stored = script.GetWorld().Get(node.entity, *node.place.type, node.instance);
-  const View component(*stored.type, const_cast<void*>(stored.data));
+  const View component =
+      ModifyUnrecorded(script.GetWorld(), node.entity, *node.place.type, node.instance);
   write(writer, FollowToWrite(lua, component, node.place, /*written=*/false));
   FollowToWrite(lua, component, node.place, /*written=*/true);
   if (writer.Bytes() != 0) script.NoteGrowth(lua, writer.Bytes());

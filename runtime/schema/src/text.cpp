@@ -58,6 +58,11 @@ std::string Shortest(Number value) {
 
 bool IsValidUtf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
 
+bool LooksLikeUtf16(std::string_view text) {
+  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
+         text.substr(0, 2).find('\0') != std::string_view::npos;
+}
+
 bool EqualIgnoringCase(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
                     [](char x, char y) { return Lower(x) == Lower(y); });

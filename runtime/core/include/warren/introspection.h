@@ -50,6 +50,10 @@ const Template* FindTemplate(const World& world, std::string_view name);
 /// node's.
 std::vector<ConstView> TemplateValues(const World& world, const TemplateOrigin& origin);
 
+/// As `World::Modify`, for a write that may yet be refused. It records no change, so call `Modify`
+/// as soon as anything has been stored.
+View ModifyUnrecorded(World& world, Entity entity, const TypeInfo& type, std::size_t instance);
+
 /// Writes an instance that the entity has, between frames. If the component has `OnLoaded`, the
 /// entity's hooks run again, as after a merge, so that its `RuntimeData` follows.
 void Overwrite(World& world, Entity entity, std::size_t instance, ConstView value);

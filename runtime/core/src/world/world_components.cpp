@@ -4,6 +4,7 @@
 #include <array>
 
 #include "lifecycle/editor.h"
+#include "warren/introspection.h"
 #include "world/world_state.h"
 
 namespace warren {
@@ -179,17 +180,25 @@ ConstView World::Get(Entity entity, const TypeInfo& type, std::size_t instance) 
   return {store->type.Info(), store->type.Instance(cell, instance)};
 }
 
-View World::Modify(Entity entity, const TypeInfo& type, std::size_t instance) {
-  if (!Exists(entity)) {
-    state_->context.Report(AsWarning(detail::StaleHandle("Modify", entity)), nullptr);
+View ModifyUnrecorded(World& world, Entity entity, const TypeInfo& type, std::size_t instance) {
+  detail::WorldState& state = detail::WorldState::Of(world);
+  if (!world.Exists(entity)) {
+    state.context.Report(AsWarning(detail::StaleHandle("Modify", entity)), nullptr);
     return {};
   }
-  const ComponentStore* store = WritableStore(*state_, type);
+  const ComponentStore* store = WritableStore(state, type);
   void* cell = store != nullptr ? store->Find(IndexOf(entity)) : nullptr;
   if (cell == nullptr || instance >= store->type.InstanceCount(cell)) return {};
-  state_->storage.NoteWrite(IndexOf(entity), *store);
-  state_->names.NoteLent(IndexOf(entity), *store);
   return {store->type.Info(), store->type.Instance(cell, instance)};
+}
+
+View World::Modify(Entity entity, const TypeInfo& type, std::size_t instance) {
+  const View view = ModifyUnrecorded(*this, entity, type, instance);
+  if (view.data == nullptr) return view;
+  const ComponentStore& store = *state_->storage.Find(type.id);
+  state_->storage.NoteWrite(IndexOf(entity), store);
+  state_->names.NoteLent(IndexOf(entity), store);
+  return view;
 }
 
 float World::RemainingLifetime(Entity entity, const TypeInfo& type, std::size_t instance) const {

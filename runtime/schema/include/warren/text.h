@@ -8,6 +8,8 @@
 namespace warren {
 
 bool IsValidUtf8(std::string_view text);
+/// Whether source text starts with a byte order mark of UTF-16, or with ASCII in that encoding.
+bool LooksLikeUtf16(std::string_view text);
 
 /// Compares ASCII letters without their case, whatever the locale.
 bool EqualIgnoringCase(std::string_view a, std::string_view b);

@@ -18,7 +18,4 @@ std::string_view Trim(std::string_view text);
 /// empty.
 std::vector<std::string_view> Split(std::string_view text, std::string_view separator);
 
-/// Whether source text starts with a byte order mark of UTF-16, or with ASCII in that encoding.
-bool LooksLikeUtf16(std::string_view text);
-
 }  // namespace warren::detail
