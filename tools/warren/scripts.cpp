@@ -3,6 +3,7 @@
 #include <charconv>
 #include <memory>
 
+#include "warren/detail/words.h"
 #include "warren/errors.h"
 #include "warren/platform/files.h"
 #include "warren/platform/folders.h"
