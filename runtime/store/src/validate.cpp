@@ -106,9 +106,9 @@ std::string Storage::Validate() const {
   });
   if (rows != entity_count_) note("the rows are not as many as the entities");
   const auto occupied = tables_.Occupied();
-  if (!std::is_sorted(occupied.begin(), occupied.end(),
-                      [](const Table* a, const Table* b) { return VisitedBefore(*a, *b); })) {
-    note("the tables are not in visiting order");
+  for (std::size_t i = 1; i < occupied.size(); ++i) {
+    if (!VisitedBefore(*occupied[i - 1], *occupied[i]))
+      note("the tables are not in visiting order");
   }
   std::size_t hidden = 0;
   for (ComponentId id = kFirstSchemaComponent; id < components_.Count(); ++id) {

@@ -5,13 +5,12 @@
 #include <vector>
 
 #include "base/context.h"
+#include "matching/matcher.h"
 #include "queues/destruction.h"
 #include "queues/event_queue.h"
 #include "warren/commands.h"
 
 namespace warren::detail {
-
-class Matcher;
 
 struct Command {
   Command* next = nullptr;

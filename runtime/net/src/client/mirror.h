@@ -46,10 +46,10 @@ class Mirror {
 
   /// What the server had given the world at one time.
   struct Holdings {
-    std::shared_ptr<const char> connection = {};
+    std::shared_ptr<const char> connection;
     /// Apart from the root.
-    std::vector<std::pair<Entity, NetworkId>> entities = {};
-    std::vector<std::pair<Entity, const TypeInfo*>> components = {};
+    std::vector<std::pair<Entity, NetworkId>> entities;
+    std::vector<std::pair<Entity, const TypeInfo*>> components;
   };
 
   void ListHoldings(Holdings& holdings) const;

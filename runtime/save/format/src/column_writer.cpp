@@ -21,16 +21,17 @@ std::size_t CountListed(ConstView value_of_template) {
 }  // namespace
 
 TemplateColumns ColumnsOf(Prefab& prefab) {
-  std::unordered_map<const TypeInfo*, std::vector<ImageCell>> cells;
+  TemplateColumns columns;
+  std::unordered_map<const TypeInfo*, std::size_t> place_of;
   for (std::uint32_t number = 1; number <= prefab.nodes.size(); ++number) {
     for (Prefab::Part& part : prefab.nodes[number - 1].parts) {
       if (part.type->transient) continue;
-      std::vector<ImageCell>& of_type = cells[part.type];
+      const auto [place, is_new] = place_of.try_emplace(part.type, columns.size());
+      if (is_new) columns.push_back({part.type, {}});
+      std::vector<ImageCell>& of_type = columns[place->second].cells;
       for (Value& value : part.instances) of_type.push_back({value.Data(), kNever, number, false});
     }
   }
-  TemplateColumns columns;
-  for (auto& [type, of_type] : cells) columns.push_back({type, std::move(of_type)});
   std::sort(columns.begin(), columns.end(), [](const ImageColumn& a, const ImageColumn& b) {
     return a.type->full_name < b.type->full_name;
   });
