@@ -22,6 +22,7 @@ warren_library(core
   src/matching/query_state.cpp
   src/matching/scanner.cpp
   src/matching/visit_order.cpp
+  src/matching/visit_set.cpp
   src/queues/arena.cpp
   src/queues/destruction.cpp
   src/queues/event_queue.cpp
@@ -41,6 +42,7 @@ warren_library(core
   src/spawning/rebase.cpp
   src/spawning/rebase_components.cpp
   src/spawning/rebase_tree.cpp
+  src/spawning/reload.cpp
   src/spawning/spawn.cpp
   src/spawning/spawn_plan.cpp
   src/spawning/template_library.cpp

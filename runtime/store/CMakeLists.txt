@@ -5,8 +5,8 @@ warren_library(store
   src/entities.cpp
   src/journal.cpp
   src/row_plan.cpp
+  src/row_set.cpp
   src/sparse_set.cpp
-  src/stamps.cpp
   src/storage.cpp
   src/storage_capture.cpp
   src/storage_restore.cpp

@@ -22,6 +22,8 @@ struct Sample : warren::System {
     Health forgot_required;
 #elif defined(InputIsNotAComponent)  // this type is not a component
     warren::Required<Ping> event;
+#elif defined(ComputedFromALookup)   // a Computed output would miss the changes to a Lookup
+    warren::Lookup<Health> others;
 #endif
   };
   struct Outputs {
@@ -29,6 +31,9 @@ struct Sample : warren::System {
     warren::Required<Health, warren::FromParents> health;
 #elif defined(OutputIsReadOnly)  // Changed, Lookup, Query and Lingering belong in Inputs
     warren::Lookup<Health> health;
+#endif
+#ifdef ComputedFromALookup
+    warren::Computed<Health> health;
 #endif
   };
 

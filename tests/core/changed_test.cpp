@@ -63,6 +63,25 @@ struct CountDown : System {
   }
 };
 
+struct Smoulder : System {
+  struct Inputs {
+    Required<Walker> walker;
+    Optional<Fuel> fuel;
+    Optional<Burning, FromParents> above;
+  };
+  struct Outputs {
+    Computed<Burning> burning;
+  };
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
+    auto& heat = outputs.burning.Modify().heat;
+    heat = inputs.above.Exists() ? inputs.above.Force()->heat + 1 : 1;
+    if (inputs.fuel.Exists()) heat += inputs.fuel.Force()->litres;
+    Say("heat", heat);
+  }
+};
+
 class ChangedTest : public WorldTest {
  public:
   ChangedTest() : WorldTest(modules::journal_suite()) {}
@@ -140,6 +159,39 @@ TEST_F(ChangedTest, WorksThroughALookup) {
   world.Add<Speed>(right);
   world.Modify<Cell>(leaf);
   EXPECT_THAT(Visits(), IsEmpty());
+}
+
+TEST_F(ChangedTest, IgnoresWhatALookupWouldNotFindEitherWay) {
+  const Entity holder = Make(root, Shield{});
+  const Entity middle = Make(holder);
+  Make(middle, Cell{1});
+  Visits();
+  world.Add<Shield>(middle);
+  world.SetEnabled<Shield>(middle, false);
+  EXPECT_THAT(Visits(), IsEmpty());
+  world.Modify<Shield>(middle);
+  EXPECT_THAT(Visits(), IsEmpty());
+  world.Remove<Shield>(middle);
+  world.SetEnabled<Shield>(holder, false);
+  world.SetEnabled<Shield>(holder, true);
+  EXPECT_THAT(Visits(), IsEmpty());
+  world.Remove<Shield>(holder);
+  world.Add<Shield>(holder);
+  EXPECT_THAT(Visits(), ElementsAre("under 1"));
+}
+
+TEST_F(ChangedTest, AComputedOutputFollowsEveryInputAndItsOwnOverwriting) {
+  const Entity top = Make(root, Walker{}, Burning{1});
+  const Entity leaf = Make(Make(top), Walker{}, Burning{});
+  const Entity other = Make(root, Walker{}, Burning{});
+  EXPECT_THAT(Visits(), ElementsAre("heat 1", "heat 1", "heat 2"));
+  EXPECT_THAT(Visits(), IsEmpty());
+  world.Add(top, Fuel{10});
+  EXPECT_THAT(Visits(), ElementsAre("heat 11", "heat 12"));
+  world.Modify<Burning>(leaf)->heat = 0;
+  EXPECT_THAT(Visits(), ElementsAre("heat 12"));
+  world.Modify<Walker>(other);
+  EXPECT_THAT(Visits(), ElementsAre("heat 1"));
 }
 
 TEST_F(ChangedTest, AWriteReachesEveryDepthInOneRun) {

@@ -207,5 +207,27 @@ TEST_F(CheckpointTest, AHookThatThrowsLeavesTheRestoreWhole) {
   EXPECT_EQ(world.Hash(), hash);
 }
 
+TEST_F(CheckpointTest, WhatItBringsBackFollowsTheReloadsThatItMissed) {
+  const auto version = [](int number) {
+    EntityPatch patch(Health{number}, Shield{});
+    for (int i = 0; i < number; ++i) patch.AddChild("c" + std::to_string(i), EntityPatch(Cell{i}));
+    return patch.ToTemplate("Edited");
+  };
+  world.AddTemplate(version(1));
+  const Entity entity = *world.SpawnEntityFromTemplate("Edited", root);
+  world.Modify<Shield>(entity)->strength = 5;
+  ASSERT_TRUE(world.Capture(checkpoint));
+  world.Destroy(entity);
+  for (const int number : {2, 3}) ASSERT_TRUE(world.ReloadTemplates({version(number)}));
+  for (const int number : {3, 4}) {
+    ASSERT_TRUE(world.Restore(checkpoint));
+    EXPECT_EQ(world.Get<Health>(entity)->points, number);
+    EXPECT_EQ(ChildrenOf(world, entity).size(), number);
+    EXPECT_EQ(world.Get<Shield>(entity)->strength, 5);
+    ASSERT_TRUE(world.ReloadTemplates({version(number + 1)}));
+    EXPECT_EQ(world.Get<Health>(entity)->points, number + 1);
+  }
+}
+
 }  // namespace
 }  // namespace kit

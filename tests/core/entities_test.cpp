@@ -215,6 +215,41 @@ TEST_F(EntitiesTest, AddBringsWhatAComponentNeeds) {
   EXPECT_TRUE(world.Has<Counter>(Make(root, Engine{})));
 }
 
+TEST_F(EntitiesTest, CreateTakesEveryKindOfComponentAndHooksSeeThemAll) {
+  script.on_loaded = [&](Component<Probe>& probe, ComponentLoadHandles& /*handles*/) {
+    Say("buffs", static_cast<int>(world.GetAll<Buff>(probe.GetEntity()).size()));
+  };
+  Buff strong;
+  strong.power = 2;
+  const Entity entity = world.Create(root, Probe{4}, Engine{2}, Buff{}, Burning{3}, strong,
+                                     Label{std::string(50, 'x')}, Counter{9}, Actor{});
+  EXPECT_THAT(Said(), ElementsAre("activate -1", "load 4", "buffs 2"));
+  EXPECT_EQ(world.GetAll<Buff>(entity)[1].power, 2);
+  EXPECT_EQ(world.Get<Burning>(entity)->heat, 3);
+  EXPECT_EQ(world.Get<Label>(entity)->text.size(), 50);
+  EXPECT_EQ(world.Get<Fuel>(entity)->litres, 40);
+  EXPECT_EQ(world.Get<Counter>(entity)->count, 9);
+  EXPECT_TRUE(world.Has<Actor>(entity));
+}
+
+TEST_F(EntitiesTest, CreateWithComponentsCanWaitAndFailsWhole) {
+  const Entity later = world.GetCommands().Create(root, Health{5}, Label{"late"});
+  const Entity gone = Make(root);
+  const Entity orphan = world.GetCommands().Create(gone, Health{6});
+  world.Destroy(gone);
+  EXPECT_FALSE(world.Exists(later));
+  world.Update(0);
+  EXPECT_EQ(world.Get<Label>(later)->text, "late");
+  EXPECT_FALSE(world.Exists(orphan));
+  EXPECT_THAT(Reported(), ElementsAre("W0401"));
+
+  std::vector<std::string> codes;
+  World bare({.on_diagnostic = [&](const Diagnostic& fault) { codes.push_back(fault.code); }});
+  EXPECT_FALSE(bare.Create(bare.Root(), Lifetime{}, Health{}));
+  EXPECT_EQ(bare.EntityCount(), 1);
+  EXPECT_THAT(codes, ElementsAre("W0406"));
+}
+
 TEST_F(EntitiesTest, AValueCanBeCopiedFromTheTableThatItIsAddedTo) {
   const std::string text(100, 'x');
   const Entity first = Make(root, Label{text, {1, 2}});

@@ -114,6 +114,30 @@ TEST_F(FindTest, AnOverrideReachesEveryNamesakeAsLeavesGainAndLoseChildren) {
   }
 }
 
+TEST_F(FindTest, AnOverrideInALargeLevelGoesLevelByLevelAndKeepsToItsSubtree) {
+  const Entity level = Named(root, "lamp");
+  std::vector<Entity> rooms;
+  for (int i = 0; i < 300; ++i) Named(rooms.emplace_back(Named(level, "room")), "wall");
+  const std::vector<Entity> lamps = {Named(rooms[200], "lamp"), Named(level, "lamp"),
+                                     Named(rooms[9], "lamp"), Named(rooms[9], "torch"),
+                                     Named(root, "lamp")};
+  for (std::size_t i = 0; i < lamps.size(); ++i) world.Add(lamps[i], Probe{static_cast<int>(i)});
+  const auto light = [&](EntityPatch patch) {
+    Said();
+    EXPECT_TRUE(world.ApplyTemplateToEntity(patch.Override("lamp", EntityPatch(Health{})), level));
+    return Said();
+  };
+  // The first searches walk the level, and the later ones use the index.
+  for (int i = 0; i < 4; ++i)
+    EXPECT_THAT(light(EntityPatch()), ElementsAre("reload 1", "reload 2", "reload 0"));
+  Rename(*world.Modify<Identifier>(lamps[3]), "lamp");
+  world.Destroy(rooms[200]);
+  EXPECT_THAT(light(EntityPatch().AddChild("lamp", EntityPatch())),
+              ElementsAre("reload 1", "reload 2", "reload 3"));
+  EXPECT_TRUE(world.Has<Health>(ChildrenOf(world, level).back()));
+  EXPECT_FALSE(world.Has<Health>(level));
+}
+
 TEST_F(FindTest, AMergeReachesOneOfManyChildren) {
   for (int i = 0; i < 100; ++i) Named(Named(root, "n" + std::to_string(i)), "tip");
   ASSERT_TRUE(

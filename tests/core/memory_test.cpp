@@ -5,6 +5,7 @@
 #include "allocation_suite.module.h"
 #include "core/allocation_counter.h"
 #include "core/kit.h"
+#include "journal_suite.module.h"
 #include "warren/checkpoint.h"
 #include "warren/follower.h"
 
@@ -107,6 +108,21 @@ TEST_F(MemoryTest, AFollowerThatNeverReadsTakesNoMoreThanTheWorld) {
     world.Destroy(entity);
   }
   EXPECT_LT(Used(), kMegabyte);
+}
+
+TEST_F(MemoryTest, ThoseWhoDoNotReadKeepNothingOfACrowdThatHasGone) {
+  constexpr int kCount = 50'000;
+  World watched({.modules = {modules::journal_suite()}});
+  watched.SetSystemEnabled("SeeOwn", false);
+  const Follower idle = *Follower::Create(watched, {.components = {&TypeOf<Health>()}});
+  before = LiveBytes();
+  const Entity group = watched.Create(watched.Root());
+  for (int i = 0; i < kCount; ++i) watched.Create(group, Health{}, Shield{});
+  for (int frame = 0; frame < 24; ++frame) {
+    if (frame == 8) watched.Destroy(group);
+    watched.Update(0);
+  }
+  EXPECT_LT(Used(), 64 * kCount);
 }
 
 TEST_F(MemoryTest, AReusedCheckpointAllocatesNothing) {

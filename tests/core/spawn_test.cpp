@@ -83,6 +83,45 @@ TEST_F(SpawnTest, InitializerEventsComeBeforeOtherEventsAndTheFirstRun) {
               ElementsAre("ping 1", "touch 1", "ping 2", "run 1", "run 2", "run 3"));
 }
 
+TEST_F(SpawnTest, SpawnManyIsTheSameAsSpawningOneByOne) {
+  const EntityPatch limb =
+      EntityPatch(Cell{2}, Burning{}, Buff{}).AddChild("tip", EntityPatch(Cell{3}));
+  const Template plain = EntityPatch(Health{7}, Label{"text"})
+                             .AddChild("left", limb)
+                             .AddChild("right", limb)
+                             .Send(Ping{1})
+                             .ToTemplate("Plain");
+  for (const char* name : {"Plain", "Tank"}) {
+    const auto play = [&](bool at_once) {
+      World own({.modules = {modules::spawn_suite()}});
+      own.AddTemplate(plain);
+      const CachedQuery cells =
+          *own.CreateQuery(QueryFilter().Include<Cell>().Include<Health, FromParents>());
+      std::vector<Entity> firsts = *own.SpawnMany(name, own.Root(), at_once ? 300 : 0);
+      while (firsts.size() < 300) firsts.push_back(*own.SpawnEntityFromTemplate(name, own.Root()));
+      for (const Entity first : firsts) {
+        own.Modify<Health>(first)->points = static_cast<int>(own.OriginOf(first).spawn);
+        Journal().push_back(std::to_string(first.Bits()));
+      }
+      cells.ForEach([](const QueryRow& row) { Say("under", row.Get<Health>()->points); });
+      own.Update(0);
+      Journal().push_back(std::to_string(own.Hash()));
+      return Said();
+    };
+    Said();
+    const std::vector<std::string> expected = play(false);
+    Said();
+    EXPECT_EQ(play(true), expected) << name;
+  }
+}
+
+TEST_F(SpawnTest, SpawnManySpawnsAllOrNone) {
+  EXPECT_THAT(Codes(world.SpawnMany("Tank", root, SIZE_MAX / 2 + 1)), ElementsAre("W0419"));
+  EXPECT_THAT(Codes(world.SpawnMany("Tank", {}, 2)), ElementsAre("W0401"));
+  EXPECT_THAT(Codes(world.SpawnMany("Tnak", root, 2)), ElementsAre("W0414"));
+  EXPECT_EQ(world.EntityCount(), 1);
+}
+
 TEST_F(SpawnTest, AListSpawnsEveryEntry) {
   const Entity first = *world.SpawnEntityFromTemplate("Pair", root);
   EXPECT_EQ(world.Get<Health>(first)->points, 1);

@@ -13,7 +13,7 @@ class UpdateWorldMatrix : public System {
     Optional<MatrixComponent, FromParents> parent;
   };
   struct Outputs {
-    Required<MatrixComponent> world;
+    Computed<MatrixComponent> world;
   };
 
   WARREN_DECLARE_SYSTEM(SYSTEM_TRANSFORM)

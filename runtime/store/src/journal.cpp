@@ -17,12 +17,30 @@ ChangeKinds Combine(ChangeKinds earlier, ChangeKinds later) {
 }  // namespace
 
 Feed::Feed(Journal& journal, const ComponentStore* store, ChangeKinds kinds)
-    : journal_(&journal), store_(store), kinds_(kinds), since_(journal.now_++) {
-  journal.Subscribe(*this);
+    : journal_(&journal), store_(store), kinds_(kinds) {
+  (store != nullptr ? journal.components_[store->id].feeds_ : journal.tree_feeds_).push_back(this);
+  journal.Reclassify(store);
 }
 
 Feed::~Feed() {
-  if (journal_ != nullptr) journal_->Unsubscribe(*this);
+  if (journal_ == nullptr) return;
+  std::erase(store_ != nullptr ? journal_->components_[store_->id].feeds_ : journal_->tree_feeds_,
+             this);
+  journal_->Reclassify(store_);
+}
+
+RowFeed::RowFeed(Journal& journal, const ComponentStore* followed, Options wanted)
+    : store(followed), options(wanted), journal_(journal) {
+  (store != nullptr ? journal.components_[store->id].row_feeds_ : journal.tree_row_feeds_)
+      .push_back(this);
+  journal.Reclassify(store);
+}
+
+RowFeed::~RowFeed() {
+  std::erase(
+      store != nullptr ? journal_.components_[store->id].row_feeds_ : journal_.tree_row_feeds_,
+      this);
+  journal_.Reclassify(store);
 }
 
 void Feed::Condense() {
@@ -35,7 +53,9 @@ void Feed::Condense() {
   std::uint32_t kept = 0;
   for (const JournalEntry entry : entries_) {
     std::uint32_t& place = places[IndexOf(entry.entity)];
-    if (place != 0 && entries_[place - 1].entity == entry.entity) {
+    // What has come and gone leaves no place behind, or the order would depend on when this runs.
+    if (place != 0 && entries_[place - 1].entity == entry.entity &&
+        entries_[place - 1].kinds != 0) {
       entries_[place - 1].kinds = Combine(entries_[place - 1].kinds, entry.kinds);
     } else {
       entries_[kept] = entry;
@@ -46,51 +66,26 @@ void Feed::Condense() {
   for (const JournalEntry& entry : entries_) places[IndexOf(entry.entity)] = 0;
   std::erase_if(entries_, [](const JournalEntry& entry) { return entry.kinds == 0; });
   condensed_ = entries_.size();
-}
-
-void Feed::ForEachWrittenRange(FunctionRef<void(const RowRange&)> visit) const {
-  if (!HasStamps()) return;
-  const Tables& tables = journal_->tables_;
-  if (store_->sparse) {
-    return store_->sparse->ForEachWritten(since_, [&](EntityIndex entity) {
-      const std::size_t row = store_->entities.LocationOf(entity).Row();
-      visit({&tables.Of(entity), row, row + 1});
-    });
-  }
-  for (std::size_t id = 0; id < store_->columns_.size(); ++id) {
-    const Column* column = store_->columns_[id];
-    if (column == nullptr || column->stamps->Last() <= since_) continue;
-    column->stamps->ForEachRun(tables[id].size, since_, [&](std::size_t begin, std::size_t end) {
-      visit({&tables[id], begin, end});
-    });
-  }
+  limit_ = 2 * std::max(condensed_, journal_->entities_.SlotCount()) + kFewEntries;
 }
 
 void Feed::ListWrites() {
-  if (!HasStamps()) return;
+  if (written_.Empty()) return;
   // In visiting order, which does not depend on the world's history as ids and slots do.
-  std::vector<RowRange>& ranges = journal_->ranges_;
-  ranges.clear();
-  ForEachWrittenRange([&](const RowRange& range) { ranges.push_back(range); });
-  std::sort(ranges.begin(), ranges.end(), [](const RowRange& a, const RowRange& b) {
-    return a.table != b.table ? VisitedBefore(*a.table, *b.table) : a.begin < b.begin;
-  });
+  std::vector<const RowBits*>& parts = journal_->sorted_;
+  parts.assign(written_.Parts().begin(), written_.Parts().end());
+  std::sort(parts.begin(), parts.end(),
+            [](const RowBits* a, const RowBits* b) { return VisitedBefore(*a->table, *b->table); });
   const bool distinct = entries_.empty();
-  for (const auto& [table, begin, end] : ranges) {
-    for (std::size_t row = begin; row < end; ++row) {
-      if (const Entity entity = table->Handles()[row]) entries_.push_back({entity, kWritten});
-    }
+  for (const RowBits* bits : parts) {
+    bits->ForEachEntity([&](Entity entity) { entries_.push_back({entity, kWritten}); });
   }
   if (distinct) condensed_ = entries_.size();
-  SkipWrites();
+  written_.Clear();
 }
 
 std::span<const JournalEntry> Feed::Read() {
   ListWrites();
-  return ReadApartFromWrites();
-}
-
-std::span<const JournalEntry> Feed::ReadApartFromWrites() {
   if (entries_.size() > std::max<std::size_t>(condensed_, 1)) Condense();
   return entries_;
 }
@@ -99,22 +94,20 @@ void Feed::Clear() {
   peak_ = std::max(peak_, entries_.size());
   entries_.clear();
   condensed_ = 0;
-  SkipWrites();
+  written_.Clear();
 }
 
-void Feed::SkipWrites() {
-  if (HasStamps()) since_ = journal_->now_++;
-}
-
-void Feed::Replace(std::span<const JournalEntry> entries) {
-  Clear();
-  entries_.assign(entries.begin(), entries.end());
+void Feed::Trim() {
+  // What has gone again is dropped, even if nobody reads the feed.
+  if (entries_.size() > condensed_ + condensed_ / 4 + kFewEntries) Condense();
+  const std::size_t peak = std::max(std::exchange(peak_, 0), entries_.size());
+  if (entries_.capacity() > 4 * peak + kFewEntries) entries_.shrink_to_fit();
 }
 
 template <class Visit>
 void Journal::ForEachFeed(const Visit& visit) {
   for (Feed* feed : tree_feeds_) visit(*feed);
-  for (const ComponentId id : followed_) {
+  for (const ComponentId id : listed_) {
     for (Feed* feed : components_[id].feeds_) visit(*feed);
   }
 }
@@ -127,42 +120,71 @@ Journal::~Journal() {
   });
 }
 
-void Journal::Subscribe(Feed& feed) {
-  if (feed.store_ == nullptr) return tree_feeds_.push_back(&feed);
-  ComponentStore& store = components_[feed.store_->id];
-  if (store.feeds_.empty()) followed_.push_back(store.id);
-  store.feeds_.push_back(&feed);
-  Reclassify(store);
-}
-
-void Journal::Unsubscribe(Feed& feed) {
-  if (feed.store_ == nullptr) {
-    std::erase(tree_feeds_, &feed);
-    return;
+void Journal::Reclassify(const ComponentStore* store) {
+  ++version_;
+  if (store == nullptr) return;
+  ComponentStore& own = components_[store->id];
+  if (own.feeds_.empty()) {
+    std::erase(listed_, own.id);
+  } else if (std::find(listed_.begin(), listed_.end(), own.id) == listed_.end()) {
+    listed_.push_back(own.id);
   }
-  ComponentStore& store = components_[feed.store_->id];
-  std::erase(store.feeds_, &feed);
-  if (store.feeds_.empty()) std::erase(followed_, store.id);
-  Reclassify(store);
-}
-
-void Journal::Reclassify(ComponentStore& store) {
-  const bool stamped = std::any_of(store.feeds_.begin(), store.feeds_.end(),
-                                   [](const Feed* feed) { return (feed->kinds_ & kWritten) != 0; });
-  if (std::exchange(store.stamped_, stamped) != stamped) ++stamp_version_;
-  tables_.Reclassify(store);
+  own.written_.clear();
+  for (Feed* feed : own.feeds_) {
+    if ((feed->kinds_ & kWritten) != 0) own.written_.push_back(&feed->written_);
+  }
+  own.writes_listed_ = !own.written_.empty();
+  for (RowFeed* feed : own.row_feeds_) {
+    if (feed->options.writes) own.written_.push_back(&feed->touched);
+  }
+  tables_.Reclassify(own);
 }
 
 void Journal::NoteWrites(const ComponentStore& store, EntityIndex first, std::size_t count) {
-  ComponentStore& own = components_[store.id];
-  assert(own.stamped_ && own.Find(first) != nullptr);
-  own.last_write_ = now_;
   const Table& table = tables_.Of(first);
   const std::size_t row = entities_.LocationOf(first).Row();
-  assert(row + count <= table.size);
-  if (!own.sparse) return own.columns_[table.id]->stamps->Stamp(row, row + count, table.size, now_);
-  for (std::size_t i = row; i < row + count; ++i) {
-    own.sparse->Stamp(IndexOf(table.Handles()[i]), now_);
+  assert(store.Find(first) != nullptr && row + count <= table.size);
+  for (RowSet* rows : store.written_) rows->In(table).Set(row, row + count);
+}
+
+void Journal::NoteFollowed(const ComponentStore& store, EntityIndex entity, ChangeKinds kind,
+                           bool switched) {
+  List(store, entities_.HandleOf(entity), kind);
+  const Location location = entities_.LocationOf(entity);
+  const Table& table = tables_[location.Table()];
+  for (RowFeed* feed : store.row_feeds_) {
+    if (switched) feed->switched.In(table).Flip(location.Row());
+    if (kind == kRemoved) {
+      feed->touched.Erase(location);
+    } else if (kind == kRecounted ? feed->options.writes : kind == kAdded || !switched) {
+      feed->touched.In(table).Set(location.Row());
+    }
+  }
+  if (kind != kRemoved) return;
+  for (const Feed* feed : store.feeds_) feed->written_.Erase(location);
+}
+
+void Journal::NoteMove(EntityIndex entity) {
+  List(entities_.HandleOf(entity), kMoved);
+  for (RowFeed* feed : tree_row_feeds_) {
+    feed->switched.In(tables_.Of(entity)).Set(entities_.LocationOf(entity).Row());
+  }
+}
+
+void Journal::NoteFollowedBirths(const Table& table, std::size_t begin, std::size_t end) {
+  const auto mark = [&](std::span<RowFeed* const> feeds) {
+    for (RowFeed* feed : feeds) {
+      if (feed->options.births) feed->touched.In(table).Set(begin, end);
+    }
+  };
+  mark(tree_row_feeds_);
+  if (!table.followed_) return;
+  for (const Column& column : table.columns) {
+    if (!column.store->IsFollowed()) continue;
+    mark(column.store->row_feeds_);
+    for (Feed* feed : column.store->feeds_) {
+      for (std::size_t row = begin; row < end; ++row) feed->Note(table.Handles()[row], kAdded);
+    }
   }
 }
 
@@ -171,10 +193,7 @@ void Journal::ListAllWrites() {
 }
 
 void Journal::Trim() {
-  ForEachFeed([](Feed& feed) {
-    const std::size_t peak = std::max(std::exchange(feed.peak_, 0), feed.entries_.size());
-    if (feed.entries_.capacity() > 4 * peak + Feed::kFewEntries) feed.entries_.shrink_to_fit();
-  });
+  ForEachFeed([](Feed& feed) { feed.Trim(); });
   if (!std::exchange(places_used_, false) && places_.size() > Feed::kFewEntries) {
     places_ = std::vector<std::uint32_t>();
   }

@@ -119,7 +119,7 @@ void RowPlan::Preset(FunctionRef<const void*(std::uint32_t, const ComponentStore
         const auto* data = static_cast<const std::byte*>(value_of(number, *column.store));
         bytes_.insert(bytes_.end(), data, data + column.stride);
       }
-      copies_.push_back({&column, group, offset, bytes_.size() - offset});
+      presets_.push_back({&column, group, offset, bytes_.size() - offset});
     }
   }
 }
@@ -136,86 +136,38 @@ std::size_t RowPlan::BytesToGrow(bool emptied) const {
   return bytes;
 }
 
-inline void RowPlan::PlaceRows(Storage& storage, std::span<const Entity> handles) {
+inline void RowPlan::PlaceRows(Storage& storage, std::span<const Entity> handles,
+                               std::size_t copies) {
   for (Group& group : groups_) {
     Table& table = *group.table;
-    std::size_t row = group.first_row = storage.tables_.Append(table, group.numbers.size());
-    for (const std::uint32_t number : group.numbers) {
-      table.Handles()[row] = handles[number];
-      if (number != 0) storage.entities_.SetLocation(handles[number], table.id, row);
-      ++row;
+    const std::uint32_t id = table.id;
+    std::size_t row = group.first_row =
+        storage.tables_.Append(table, copies * group.numbers.size());
+    Entity* const column = table.Handles();
+    for (std::size_t copy = 0; copy < copies; ++copy) {
+      const Entity* const own = &handles[copy * tree_.size()];
+      for (const std::uint32_t number : group.numbers) {
+        const Entity handle = column[row] = own[number];
+        if (number != 0) storage.entities_.SetLocation(handle, id, row);
+        ++row;
+      }
     }
     for (const std::uint32_t hole : group.holes) {
+      assert(copies == 1);
       storage.tables_.OpenHole(table, group.first_row + hole);
       storage.rows_stale_ = true;
     }
     if (!group.has_lists) continue;
-    for (const Column& column : table.columns) {
-      if (!column.store->type.IsMulti()) continue;
-      for (std::size_t i = group.first_row; i < row; ++i) new (column.At(i)) MultiList();
+    for (const Column& cells : table.columns) {
+      if (!cells.store->type.IsMulti()) continue;
+      for (std::size_t i = group.first_row; i < row; ++i) new (cells.At(i)) MultiList();
     }
   }
 }
 
-inline void RowPlan::WriteLinks(EntityIndex parent) const {
-  for (const CacheLinks& links : links_) {
-    void* const above = links.looks_above ? links.cache->LinkBelow(parent) : nullptr;
-    for (const GroupLinks& group : links.groups) {
-      void** link = group.column->links.data() + groups_[group.group].first_row;
-      for (const Place source : group.sources) {
-        if (source.group < kHole) {
-          const Column* target = links.targets[source.group];
-          *link = target != nullptr ? target->At(groups_[source.group].first_row + source.offset)
-                                    : nullptr;
-        } else {
-          *link = above;
-        }
-        if (source.group != kHole) group.column->Count(*link, 1);
-        ++link;
-      }
-    }
-  }
-}
-
-void RowPlan::AddSparseCells(Storage& storage, std::span<const Entity> handles) const {
-  for (const auto& [number, store, enabled] : sparse_) {
-    SparseSet& set = *storage.components_[store->id].sparse;
-    void* cell = set.Insert(IndexOf(handles[number]));
-    if (store->type.IsMulti()) new (cell) MultiList();
-    if (!enabled) set.SetEnabled(IndexOf(handles[number]), false);
-    Journal::Note(*store, handles[number], kAdded);
-  }
-}
-
-inline void RowPlan::Record(Storage& storage, std::span<const Entity> handles) const {
-  if (storage.journal_.FollowsTree()) {
-    for (const Entity entity : handles.subspan(1)) storage.journal_.Note(entity, kAdded);
-  }
-  for (const Group& group : groups_) {
-    if (!group.table->followed_) continue;
-    for (const Column& column : group.table->columns) {
-      if (!column.store->IsFollowed()) continue;
-      for (const std::uint32_t number : group.numbers) {
-        if (number != 0) Journal::Note(*column.store, handles[number], kAdded);
-      }
-    }
-  }
-}
-
-void RowPlan::Build(Storage& storage, EntityIndex parent, EntityIndex before,
-                    std::span<const Entity> handles) {
-  Entities& entities = storage.entities_;
-  entities.Settle();
-  assert(IsCurrent(storage.tables_) && handles.size() == tree_.size() && !handles.front());
-  assert(entities.IsAlive(parent) && (before == 0 || entities.ParentOf(before) == parent));
-  assert(std::all_of(handles.begin() + 1, handles.end(), [&](Entity handle) {
-    return !entities.Exists(handle) && !entities.IsStale(handle);
-  }));
-  PlaceRows(storage, handles);
-  for (const Copy& copy : copies_) {
-    CopyBytes(copy.column->At(groups_[copy.group].first_row), &bytes_[copy.offset], copy.size);
-  }
-  for (std::size_t number = 1; number < handles.size(); ++number) {
+inline void RowPlan::WriteTree(Entities& entities, EntityIndex parent, EntityIndex before,
+                               const Entity* handles) const {
+  for (std::size_t number = 1; number < tree_.size(); ++number) {
     const Links& links = tree_[number];
     entities.SetLinks(IndexOf(handles[number]),
                       {IndexOf(handles[links.parent]), IndexOf(handles[links.first_child]),
@@ -223,18 +175,108 @@ void RowPlan::Build(Storage& storage, EntityIndex parent, EntityIndex before,
     entities.OriginOf(IndexOf(handles[number])) = {};
   }
   for (const std::uint32_t top : tops_) entities.Link(IndexOf(handles[top]), parent, before);
-  WriteLinks(parent);
-  if (!sparse_.empty()) AddSparseCells(storage, handles);
+}
+
+inline void RowPlan::WriteLinks(EntityIndex parent, std::size_t copies) const {
   for (const CacheLinks& links : links_) {
-    if (!links.cache->InvolvesSparse()) continue;
-    for (const Entity handle : handles.subspan(1)) {
-      if (entities.HasChildren(IndexOf(handle)) && links.cache->IsSource(IndexOf(handle))) {
-        links.cache->Invalidate(IndexOf(handle));
+    void* const above = links.looks_above ? links.cache->LinkBelow(parent) : nullptr;
+    for (const GroupLinks& group : links.groups) {
+      void** link = group.column->links.data() + groups_[group.group].first_row;
+      for (std::size_t copy = 0; copy < copies; ++copy) {
+        for (const Place source : group.sources) {
+          void* found = above;
+          if (source.group < kHole) {
+            const Group& holders = groups_[source.group];
+            const std::size_t row = holders.first_row + copy * holders.numbers.size();
+            const Column* target = links.targets[source.group];
+            found = target != nullptr ? target->At(row + source.offset) : nullptr;
+          }
+          if (source.group != kHole) group.column->Count(found, 1);
+          *link++ = found;
+        }
       }
     }
   }
-  Record(storage, handles);
-  storage.entity_count_ += handles.size() - 1;
+}
+
+void RowPlan::AddSparseCells(Storage& storage, const Entity* handles) const {
+  for (const auto& [number, store, enabled] : sparse_) {
+    SparseSet& set = *storage.components_[store->id].sparse;
+    void* cell = set.Insert(IndexOf(handles[number]));
+    if (store->type.IsMulti()) new (cell) MultiList();
+    if (!enabled) set.SetEnabled(IndexOf(handles[number]), false);
+    storage.journal_.Note(*store, IndexOf(handles[number]), kAdded, enabled);
+  }
+}
+
+inline void RowPlan::Record(Storage& storage, std::span<const Entity> handles,
+                            std::size_t copies) const {
+  Journal& journal = storage.journal_;
+  for (std::size_t i = 0; journal.ListsTree() && i < handles.size(); ++i) {
+    if (handles[i]) journal.List(handles[i], kAdded);
+  }
+  for (const Group& group : groups_) {
+    const std::size_t first = group.first_row;
+    if (group.holes.empty()) {
+      journal.NoteBirths(*group.table, first, first + copies * group.numbers.size());
+      continue;
+    }
+    for (std::size_t row = first; row < first + group.numbers.size(); ++row) {
+      if (group.numbers[row - first] != 0) journal.NoteBirths(*group.table, row, row + 1);
+    }
+  }
+}
+
+void RowPlan::BuildOne(Storage& storage, Table& table, EntityIndex parent, EntityIndex before,
+                       Entity handle) {
+  Entities& entities = storage.entities_;
+  entities.Settle();
+  assert(entities.IsAlive(parent) && (before == 0 || entities.ParentOf(before) == parent));
+  assert(!entities.Exists(handle) && !entities.IsStale(handle));
+  const std::size_t row = storage.tables_.Append(table, 1);
+  table.Handles()[row] = handle;
+  entities.SetLocation(handle, table.id, row);
+  entities.OriginOf(IndexOf(handle)) = {};
+  entities.Link(IndexOf(handle), parent, before);
+  for (const auto& column : table.link_columns_) {
+    column->Count(column->links[row] = column->cache->LinkBelow(parent), 1);
+  }
+  storage.journal_.List(handle, kAdded);
+  storage.journal_.NoteBirths(table, row, row + 1);
+  ++storage.entity_count_;
+  storage.links_stale_ = storage.rearranged_ = true;
+}
+
+void RowPlan::Build(Storage& storage, EntityIndex parent, EntityIndex before,
+                    std::span<const Entity> handles) {
+  Entities& entities = storage.entities_;
+  entities.Settle();
+  const std::size_t copies = handles.size() == tree_.size() ? 1 : handles.size() / tree_.size();
+  assert(IsCurrent(storage.tables_) && handles.size() == copies * tree_.size());
+  assert(entities.IsAlive(parent) && (before == 0 || entities.ParentOf(before) == parent));
+  for (std::size_t i = 0; i < handles.size(); ++i) {
+    assert(!entities.Exists(handles[i]) && entities.IsStale(handles[i]) == (i % tree_.size() == 0));
+  }
+  PlaceRows(storage, handles, copies);
+  for (const PresetCells& preset : presets_) {
+    std::byte* cells = preset.column->At(groups_[preset.group].first_row);
+    for (std::size_t copy = 0; copy < copies; ++copy)
+      CopyBytes(cells + copy * preset.size, &bytes_[preset.offset], preset.size);
+  }
+  for (std::size_t first = 0; first < handles.size(); first += tree_.size())
+    WriteTree(entities, parent, before, &handles[first]);
+  WriteLinks(parent, copies);
+  for (std::size_t first = 0; !sparse_.empty() && first < handles.size(); first += tree_.size())
+    AddSparseCells(storage, &handles[first]);
+  for (const CacheLinks& links : links_) {
+    if (!links.cache->InvolvesSparse()) continue;
+    for (const Entity handle : handles) {
+      if (handle && entities.HasChildren(IndexOf(handle)) && links.cache->IsSource(IndexOf(handle)))
+        links.cache->Invalidate(IndexOf(handle));
+    }
+  }
+  Record(storage, handles, copies);
+  storage.entity_count_ += handles.size() - copies;
   storage.links_stale_ = storage.rearranged_ = true;
 }
 

@@ -12,24 +12,9 @@ void SparseSet::MakeRoomFor(EntityIndex entity) {
   pages_.push_back(MakeBuffer(kPageCells * cell_size_, type_.CellAlignment()));
   const auto first = static_cast<std::uint32_t>(owners_.size());
   owners_.resize(first + kPageCells);
-  if (stamps_) stamps_->Resize(owners_.size());
   for (std::uint32_t slot = first + kPageCells; slot > first; --slot) {
     owners_[slot - 1] = std::exchange(first_free_, kFree + slot);
   }
-}
-
-void SparseSet::SetStamped(bool stamped) {
-  if (stamped == (stamps_ != nullptr)) return;
-  stamps_ = stamped ? std::make_unique<Stamps>() : nullptr;
-  if (stamped) stamps_->Resize(owners_.size());
-}
-
-void SparseSet::ForEachWritten(Tick since, FunctionRef<void(EntityIndex)> visit) const {
-  stamps_->ForEachRun(owners_.size(), since, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t slot = begin; slot < end; ++slot) {
-      if ((owners_[slot] & kFree) == 0) visit(owners_[slot]);
-    }
-  });
 }
 
 bool SparseSet::Trim() {
@@ -37,19 +22,16 @@ bool SparseSet::Trim() {
   const std::size_t peak = std::exchange(peak_, count_);
   if (owners_.size() <= kFewSlots || owners_.size() <= 4 * peak) return false;
   SparseSet packed(type_);
-  packed.SetStamped(stamps_ != nullptr);
   // All the room first, so that running out of memory leaves every cell where it was.
   ForEachOwner([&](EntityIndex entity) { packed.Insert(entity); });
   ForEachOwner([&](EntityIndex entity) {
     type_.RelocateCells(static_cast<std::byte*>(packed.Find(entity)),
                         static_cast<std::byte*>(Find(entity)), 1);
     packed.SetEnabled(entity, FindEnabled(entity) != nullptr);
-    if (stamps_) packed.Stamp(entity, stamps_->Of(SlotOf(entity)));
   });
   entries_ = std::move(packed.entries_);
   pages_ = std::move(packed.pages_);
   owners_ = std::move(packed.owners_);
-  stamps_ = std::move(packed.stamps_);
   first_free_ = packed.first_free_;
   return true;
 }

@@ -46,13 +46,15 @@ void Storage::Clear() {
   for (const ComponentStore* store : stores) Detach(kRootIndex, *store);
 }
 
-void Storage::Create(Entity entity, EntityIndex parent, EntityIndex before) {
-  const std::uint32_t depth = tables_.Of(parent).depth;
-  std::optional<RowPlan>& plan = bare_plans_[depth];
-  if (!plan || !plan->IsCurrent(tables_)) {
-    plan.emplace(*this, TreeSketch{.nodes = {{}, {.shape = &BareShape()}}}, depth);
+void Storage::Create(Entity entity, EntityIndex parent, EntityIndex before,
+                     std::span<const ComponentStore* const> stores) {
+  Shape* shape = &tables_.BareShape();
+  for (const ComponentStore* store : stores) {
+    assert(!store->sparse && !store->type.IsMulti());
+    shape = &tables_.Change(*shape, store->id, Presence::kEnabled);
   }
-  plan->Build(*this, parent, before, std::array{Entity(), entity});
+  RowPlan::BuildOne(*this, tables_.At(*shape, tables_.Of(parent).depth + 1), parent, before,
+                    entity);
 }
 
 const Shape& Storage::ShapeWith(const Shape& shape, const ComponentStore& store, bool enabled) {
@@ -67,10 +69,10 @@ inline void Storage::DestroyCells(EntityIndex entity, const Table& table, std::s
     ForEachComponent(entity,
                      [&](const ComponentStore& store, void* /*cell*/) { Unhide(entity, store); });
   }
-  if (table.needs_destroy_ || table.followed_) {
+  if (table.needs_destroy_ || table.listed_) {
     for (const Column& column : table.columns) {
       if (column.store->type.NeedsDestroy()) column.store->type.DestroyCell(column.At(row));
-      Journal::Note(*column.store, table.Handles()[row], kRemoved);
+      Journal::List(*column.store, table.Handles()[row], kRemoved);
     }
   }
   for (const ComponentStore* store : components_.Sparse()) {
@@ -78,7 +80,7 @@ inline void Storage::DestroyCells(EntityIndex entity, const Table& table, std::s
     if (void* cell = store->sparse->Find(entity)) {
       store->type.DestroyCell(cell);
       components_[store->id].sparse->Erase(entity);
-      Journal::Note(*store, table.Handles()[row], kRemoved);
+      Journal::List(*store, table.Handles()[row], kRemoved);
     }
   }
 }
@@ -97,8 +99,8 @@ void Storage::Destroy(std::span<const EntityIndex> subtree) {
   assert(subtree.back() != kRootIndex && entities_.IsAlive(subtree.back()));
   entities_.Settle();
   entities_.Unlink(subtree.back());
-  if (journal_.FollowsTree()) {
-    for (const EntityIndex entity : subtree) journal_.Note(entities_.HandleOf(entity), kRemoved);
+  if (journal_.ListsTree()) {
+    for (const EntityIndex entity : subtree) journal_.List(entities_.HandleOf(entity), kRemoved);
   }
   for (const EntityIndex entity : subtree) {
     Table& table = tables_.Of(entity);
@@ -147,7 +149,7 @@ void Storage::SetParent(EntityIndex entity, EntityIndex parent, EntityIndex befo
   if (tables_.Of(entity).depth == kDepthCap) tables_.InvalidateDeepOrder();
   entities_.Unlink(entity);
   entities_.Link(entity, parent, before);
-  journal_.Note(entities_.HandleOf(entity), kMoved);
+  journal_.NoteMove(entity);
   // A row has to move only when it would not come after its parent's. Deep rows also move up, or
   // repeated moves would sink them to the cap. Below an entity that stays, everything does.
   constexpr std::uint32_t kDeepestKept = kDepthCap / 2;
@@ -168,14 +170,6 @@ void Storage::SetParent(EntityIndex entity, EntityIndex parent, EntityIndex befo
   links_stale_ = rows_stale_ = rearranged_ = true;
 }
 
-void Storage::MoveTo(EntityIndex entity, const ComponentStore& store, Presence presence) {
-  const Table& from = tables_.Of(entity);
-  from.PrefetchRow(entities_.LocationOf(entity).Row());
-  Prefetch(&entities_.LinksOf(entity));
-  tables_.Move(entity, tables_.At(tables_.Change(*from.shape_, store.id, presence), from.depth));
-  links_stale_ = rows_stale_ = rearranged_ = true;
-}
-
 void Storage::InvalidateDependants(EntityIndex entity, const ComponentStore& sparse) {
   if (sparse.caches_.empty()) return;
   if (entities_.HasChildren(entity)) {
@@ -186,13 +180,12 @@ void Storage::InvalidateDependants(EntityIndex entity, const ComponentStore& spa
 
 void* Storage::Attach(EntityIndex entity, const ComponentStore& store) {
   assert(entities_.IsAlive(entity) && store.Find(entity) == nullptr);
-  Journal::Note(store, entities_.HandleOf(entity), kAdded);
+  journal_.Note(store, entity, kAdded, true);
   if (store.sparse) {
     InvalidateDependants(entity, store);
     return components_[store.id].sparse->Insert(entity);
   }
-  MoveTo(entity, store, Presence::kEnabled);
-  return store.Find(entity);
+  return MoveTo(entity, store, Presence::kEnabled);
 }
 
 std::size_t Storage::AttachInstance(EntityIndex entity, const ComponentStore& store,
@@ -200,7 +193,7 @@ std::size_t Storage::AttachInstance(EntityIndex entity, const ComponentStore& st
   assert(store.type.IsMulti());
   auto* list = static_cast<MultiList*>(store.Find(entity));
   if (list != nullptr) {
-    Journal::Note(store, entities_.HandleOf(entity), kRecounted);
+    journal_.Note(store, entity, kRecounted, false);
   } else {
     list = new (Attach(entity, store)) MultiList();
   }
@@ -211,8 +204,12 @@ void Storage::Detach(EntityIndex entity, const ComponentStore& store) {
   assert(entities_.IsAlive(entity) && store.Find(entity) != nullptr);
   if (store.AnyHidden()) Unhide(entity, store);
   if (store.type.NeedsDestroy()) store.type.DestroyCell(store.Find(entity));
-  Journal::Note(store, entities_.HandleOf(entity), kRemoved);
-  if (!store.sparse) return MoveTo(entity, store, Presence::kAbsent);
+  if (store.IsFollowed())
+    journal_.NoteFollowed(store, entity, kRemoved, store.FindEnabled(entity) != nullptr);
+  if (!store.sparse) {
+    MoveTo(entity, store, Presence::kAbsent);
+    return;
+  }
   InvalidateDependants(entity, store);
   components_[store.id].sparse->Erase(entity);
 }
@@ -223,14 +220,15 @@ void Storage::DetachInstances(EntityIndex entity, const ComponentStore& store,
   assert(store.type.IsMulti() && indices.size() < list.size &&
          std::is_sorted(indices.begin(), indices.end()));
   store.type.EraseInstances(list, indices);
-  Journal::Note(store, entities_.HandleOf(entity), kRecounted);
+  journal_.Note(store, entity, kRecounted, false);
 }
 
 void Storage::SetEnabled(EntityIndex entity, const ComponentStore& store, bool enabled) {
   assert(store.Find(entity) != nullptr && (store.FindEnabled(entity) != nullptr) != enabled);
-  Journal::Note(store, entities_.HandleOf(entity), kToggled);
+  journal_.Note(store, entity, kToggled, true);
   if (!store.sparse) {
-    return MoveTo(entity, store, enabled ? Presence::kEnabled : Presence::kDisabled);
+    MoveTo(entity, store, enabled ? Presence::kEnabled : Presence::kDisabled);
+    return;
   }
   InvalidateDependants(entity, store);
   components_[store.id].sparse->SetEnabled(entity, enabled);
@@ -240,13 +238,13 @@ void Storage::Hide(EntityIndex entity, const ComponentStore& store) {
   assert(store.Find(entity) != nullptr);
   if (!components_[store.id].hidden_.Insert(entity)) return;
   ++hidden_count_;
-  Journal::Note(store, entities_.HandleOf(entity), kToggled);
+  journal_.Note(store, entity, kToggled, false);
 }
 
 bool Storage::Unhide(EntityIndex entity, const ComponentStore& store) {
   if (!components_[store.id].hidden_.Erase(entity)) return false;
   --hidden_count_;
-  Journal::Note(store, entities_.HandleOf(entity), kToggled);
+  journal_.Note(store, entity, kToggled, false);
   return true;
 }
 

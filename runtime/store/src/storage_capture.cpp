@@ -262,7 +262,7 @@ void StorageCopy::Compare(const Storage& storage, const ComponentStore& store,
     const Twin twin = store.type.IsPlain() ? TwinOf(*table, store) : Twin();
     const auto same = [&](std::size_t row, std::size_t count) {
       return (in_place || AreSame(table->Handles(), twin.handles, row, count)) &&
-             (!store.IsStamped() ||
+             (!store.writes_listed_ ||
               AreSame(column->data, twin.cells, row * column->stride, count * column->stride));
     };
     ForEachOtherRow(table->size, twin.rows, same,

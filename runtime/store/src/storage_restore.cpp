@@ -18,8 +18,8 @@ void StorageCopy::Restore(Storage& storage) const {
   const bool in_place = IsArrangedLike(storage);
   Journal& journal = storage.journal_;
   journal.ListAllWrites();
-  if (!in_place && journal.FollowsTree()) RecordTree(storage);
-  for (const ComponentId id : journal.followed_) RecordComponent(storage, storage.components_[id]);
+  if (!in_place && journal.ListsTree()) RecordTree(storage);
+  for (const ComponentId id : journal.listed_) RecordComponent(storage, storage.components_[id]);
 
   DropSparseCells(storage);
   in_place ? RestoreValues(storage) : RestoreRows(storage);
@@ -39,7 +39,7 @@ void StorageCopy::RecordTree(Storage& storage) const {
   Journal& journal = storage.journal_;
   for (EntityIndex entity = entities.FirstLeaf(kRootIndex); entity != 0;
        entity = entities.NextChildrenFirst(entity, kRootIndex)) {
-    if (!Exists(entities.HandleOf(entity))) journal.Note(entities.HandleOf(entity), kRemoved);
+    if (!Exists(entities.HandleOf(entity))) journal.List(entities.HandleOf(entity), kRemoved);
   }
   const auto stays = [&](EntityIndex entity) {
     const Entity parent = HandleOf(slots_.links[entity].parent);
@@ -56,7 +56,7 @@ void StorageCopy::RecordTree(Storage& storage) const {
          child = slots_.links[child].next) {
       if (slots_.links[child].first_child != 0) parents.push_back(child);
       if (!stays(child)) {
-        journal.Note(HandleOf(child), entities.Exists(HandleOf(child)) ? kMoved : kAdded);
+        journal.List(HandleOf(child), entities.Exists(HandleOf(child)) ? kMoved : kAdded);
         continue;
       }
       while (live != 0 && (!Exists(entities.HandleOf(live)) || !stays(live) || moved.Erase(live))) {
@@ -66,7 +66,7 @@ void StorageCopy::RecordTree(Storage& storage) const {
         live = entities.LinksOf(live).next;
       } else {
         moved.Insert(child);
-        journal.Note(HandleOf(child), kMoved);
+        journal.List(HandleOf(child), kMoved);
       }
     }
     for (; live != 0 && !moved.Empty(); live = entities.LinksOf(live).next) moved.Erase(live);
@@ -77,14 +77,14 @@ void StorageCopy::RecordComponent(const Storage& storage, const ComponentStore& 
   const ComponentType& type = store.type;
   Compare(storage, store, [&](const Comparison& pair) {
     if (pair.live_count == 0 || pair.saved_count == 0) {
-      return Journal::Note(store, pair.entity, pair.live_count == 0 ? kAdded : kRemoved);
+      return Journal::List(store, pair.entity, pair.live_count == 0 ? kAdded : kRemoved);
     }
     ChangeKinds kinds = pair.live_enabled != pair.saved_enabled ? kToggled : 0;
     if (pair.live_count != pair.saved_count) kinds |= kRecounted;
     for (std::size_t i = 0; i < pair.live_count; ++i) {
       const std::size_t saved = pair.SavedIndexOf(i);
       if (saved != i) kinds |= type.IsMulti() ? kRecounted : kRemoved | kAdded;
-      if (saved == Comparison::kNone || !store.IsStamped()) continue;
+      if (saved == Comparison::kNone || !store.writes_listed_) continue;
       const ConstView live(type.Info(), type.Instance(pair.cell_, i));
       const bool same = type.IsPlain()
                             ? std::memcmp(live.data, &bytes_[pair.saved_], type.CellSize()) == 0 ||
@@ -92,7 +92,7 @@ void StorageCopy::RecordComponent(const Storage& storage, const ComponentStore& 
                             : Equal(live, instances_[pair.saved_ + saved].value);
       if (!same) kinds |= kWritten;
     }
-    Journal::Note(store, pair.entity, kinds);
+    Journal::List(store, pair.entity, kinds);
   });
 }
 

@@ -52,9 +52,7 @@ void Tables::Reallocate(Table& table, std::size_t capacity) {
     column->links.resize(capacity);
     column->links.shrink_to_fit();
   }
-  for (const Column& column : table.columns) {
-    if (column.stamps) column.stamps->Resize(capacity);
-  }
+  RowSet::Resize(table, capacity);
 
   const Entity* handles = table.Handles();
   std::byte* data = memory.get();
@@ -114,11 +112,15 @@ void Tables::Drop(std::span<const Table* const> tables) {
     free_ids_.push_back(id);
     tables_[id].reset();
   }
+  for (const auto& table : tables_) {
+    if (table) table->shortcuts_ = {};
+  }
   std::sort(free_ids_.begin(), free_ids_.end(), std::greater<>());
   for (auto& [entries, shape] : shapes_) shape.edges = std::vector<Shape::Edge>();
-  std::erase_if(shapes_, [](const auto& entry) {
+  std::erase_if(shapes_, [&](const auto& entry) {
     const auto& own = entry.second.tables;
-    return std::all_of(own.begin(), own.end(), [](const Table* table) { return table == nullptr; });
+    return &entry.second != bare_shape_ &&
+           std::all_of(own.begin(), own.end(), [](const Table* table) { return table == nullptr; });
   });
   ++layout_version_;
 }

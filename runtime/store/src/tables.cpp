@@ -8,14 +8,17 @@
 namespace warren::detail {
 namespace {
 
-std::uint32_t EdgeOf(ComponentId component, Presence presence) {
-  return component * 4 + static_cast<std::uint32_t>(presence);
-}
-
 auto FindEdge(const std::vector<Shape::Edge>& edges, std::uint32_t change) {
   return std::lower_bound(
       edges.begin(), edges.end(), change,
       [](const Shape::Edge& known, std::uint32_t wanted) { return known.change < wanted; });
+}
+
+inline void MoveCell(const Column& to, std::size_t row, const Column& from, std::size_t old_row) {
+  if (to.trivial) [[likely]] {
+    return CopyBytes(to.At(row), from.data + old_row * to.stride, to.stride);
+  }
+  to.store->type.RelocateInstances(to.At(row), from.At(old_row), 1);
 }
 
 }  // namespace
@@ -54,6 +57,12 @@ Shape& Tables::Change(Shape& from, ComponentId component, Presence presence) {
   return *from.edges.insert(FindEdge(from.edges, change), {change, &ShapeOf(entries)})->to;
 }
 
+Table& Tables::FindBeside(Table& from, ComponentId component, Presence presence) {
+  Table& to = At(Change(*from.shape_, component, presence), from.depth);
+  from.shortcuts_[component % from.shortcuts_.size()] = {EdgeOf(component, presence), &to};
+  return to;
+}
+
 Table& Tables::Create(Shape& shape, std::uint32_t depth) {
   if (free_ids_.empty()) {
     // They take many gigabytes by then, so this counts as running out of memory.
@@ -72,7 +81,8 @@ Table& Tables::Create(Shape& shape, std::uint32_t depth) {
   table.columns.reserve(shape.entries.size());
   for (const Shape::Entry entry : shape.entries) {
     const ComponentStore& store = components_[entry / 2];
-    table.columns.push_back({TagAddress(), store.type.CellSize(), &store, entry % 2 == 0});
+    table.columns.push_back({TagAddress(), store.type.CellSize(), &store, store.id, entry % 2 == 0,
+                             store.type.RelocatesTrivially()});
     table.needs_destroy_ = table.needs_destroy_ || store.type.NeedsDestroy();
     table.cell_bytes_ += store.type.CellSize();
     components_.Publish(id, store.id, &table.columns.back());
@@ -88,21 +98,17 @@ Table& Tables::Create(Shape& shape, std::uint32_t depth) {
 }
 
 void Tables::Classify(Table& table) {
-  table.flagged = table.followed_ = table.stamped_ = false;
-  for (Column& column : table.columns) {
+  table.flagged = table.followed_ = table.listed_ = false;
+  for (const Column& column : table.columns) {
     const ComponentStore& store = *column.store;
     table.flagged = table.flagged || store.flagged_;
     table.followed_ = table.followed_ || store.IsFollowed();
-    table.stamped_ = table.stamped_ || store.stamped_;
-    if (store.stamped_ == (column.stamps != nullptr)) continue;
-    column.stamps = store.stamped_ ? std::make_unique<Stamps>() : nullptr;
-    if (column.stamps) column.stamps->Resize(table.capacity);
+    table.listed_ = table.listed_ || !store.feeds_.empty();
   }
 }
 
 void Tables::Reclassify(ComponentStore& store) {
   store.Classify();
-  if (store.sparse) store.sparse->SetStamped(store.stamped_);
   for (std::size_t id = 0; id < store.columns_.size(); ++id) {
     if (store.columns_[id] != nullptr) Classify(*tables_[id]);
   }
@@ -154,12 +160,6 @@ void Tables::ReleaseLinks(const LinkColumn& column) {
   ++layout_version_;
 }
 
-void Tables::ClearStamps(Table& table, std::size_t begin, std::size_t end) {
-  for (const Column& column : table.columns) {
-    for (std::size_t row = begin; column.stamps && row < end; ++row) column.stamps->Set(row, 0);
-  }
-}
-
 void Tables::Occupy(Table& table) {
   const auto before = [](const Table* a, const Table* b) { return VisitedBefore(*a, *b); };
   occupied_.insert(std::lower_bound(occupied_.begin(), occupied_.end(), &table, before), &table);
@@ -171,33 +171,44 @@ inline std::size_t Tables::TakeRow(Table& table) {
   // Filling a hole saves the move that compaction would make, and its memory is still warm.
   const std::size_t row = table.holes.back();
   table.holes.pop_back();
-  if (table.stamped_) ClearStamps(table, row, row + 1);
   Touch(table);
   return row;
 }
 
-void Tables::Move(EntityIndex entity, Table& to) {
+void* Tables::Move(EntityIndex entity, Table& to) {
   Table& from = Of(entity);
   assert(&from != &to);
   const std::size_t old_row = entities_.LocationOf(entity).Row();
   const std::size_t row = TakeRow(to);
   const Entity handle = to.Handles()[row] = entities_.HandleOf(entity);
+  void* added = nullptr;
+  const Column* old = from.columns.data() + 1;
+  const Column* const old_end = from.columns.data() + from.columns.size();
   for (const Column& column : std::span(to.columns).subspan(1)) {
-    if (const Column* old = column.store->ColumnIn(from.id)) {
-      column.store->type.RelocateCells(column.At(row), old->At(old_row), 1);
-      if (column.stamps) column.stamps->Set(row, old->stamps->Of(old_row));
+    if (old != old_end && old->id < column.id) ++old;
+    if (old != old_end && old->id == column.id) {
+      MoveCell(column, row, *old++, old_row);
+    } else {
+      added = column.At(row);
     }
   }
+  if (!to.link_columns_.empty()) MoveLinks(entity, from, old_row, to, row);
+  if (!from.listed_bits_.empty()) RowSet::MoveRow(from, old_row, to, row);
+  Vacate(from, old_row);
+  entities_.SetLocation(handle, to.id, row);
+  InvalidateDependants(from, entity);
+  if (!to.sources_.empty() && to.sources_ != from.sources_) InvalidateDependants(to, entity);
+  return added;
+}
+
+void Tables::MoveLinks(EntityIndex entity, const Table& from, std::size_t old_row, Table& to,
+                       std::size_t row) {
   for (const auto& column : to.link_columns_) {
     const LinkColumn* old = column->cache->ColumnIn(from.id);
     column->links[row] =
         old != nullptr ? old->links[old_row] : column->cache->LinkBelow(entities_.ParentOf(entity));
     column->Count(column->links[row], 1);
   }
-  Vacate(from, old_row);
-  entities_.SetLocation(handle, to.id, row);
-  InvalidateDependants(from, entity);
-  if (to.sources_ != from.sources_) InvalidateDependants(to, entity);
 }
 
 void Tables::Compact(Table& table) {
@@ -210,10 +221,8 @@ void Tables::Compact(Table& table) {
   std::size_t from = live;
   for (const std::size_t hole : table.holes) {
     while (!handles[from]) ++from;
-    for (const Column& column : table.columns) {
-      column.store->type.RelocateCells(column.At(hole), column.At(from), 1);
-      if (column.stamps) column.stamps->Set(hole, column.stamps->Of(from));
-    }
+    for (const Column& column : table.columns) MoveCell(column, hole, column, from);
+    if (!table.listed_bits_.empty()) RowSet::MoveRow(table, from, table, hole);
     for (const auto& column : table.link_columns_) column->links[hole] = column->links[from];
     entities_.SetLocation(handles[hole], table.id, hole);
     InvalidateDependants(table, IndexOf(handles[hole]));

@@ -57,7 +57,13 @@ std::string Storage::ValidateTable(const Table& table) const {
   }
   for (const Column& column : table.columns) {
     if (column.store->ColumnIn(table.id) != &column) return "a column is not published";
-    if (column.store->IsStamped() != (column.stamps != nullptr)) return "a column lacks its stamps";
+  }
+  for (const RowBits* bits : table.bits_) {
+    for (std::size_t row = bits->Find(0, table.capacity, true); row != table.capacity;
+         row = bits->Find(row + 1, table.capacity, true)) {
+      if (!bits->listed || row >= table.size || !table.Handles()[row])
+        return "a row set has a bit that stands for no entity";
+    }
   }
   for (const auto& column : table.link_columns_) {
     if (std::string fault = ValidateLinks(*column, !links_stale_); !fault.empty()) return fault;

@@ -58,6 +58,14 @@ class Commands {
   /// The handles that these return can be stored, sent events and given to other commands at once.
   /// The entities exist from the sync point on.
   Entity Create(Entity parent);
+  template <class T, class... More>
+  Entity Create(Entity parent, T component, More... more) {
+    const Entity reserved = Reserve();
+    return Queue<true>(
+        [parent, reserved, first = std::move(component), ... rest = std::move(more)](
+            World& world) mutable { world.CreateMoved(parent, reserved, first, rest...); },
+        reserved);
+  }
   Entity Reset(Entity entity);
   Entity SpawnEntityFromTemplate(std::string_view name, Entity parent, Patch parameters = {});
   Entity SpawnEntityFromTemplate(Patch patch, Entity parent);
@@ -110,6 +118,7 @@ class Commands {
     new (Allocate(detail::kCommandOps<Action, kCopies>, reserved)) Action(std::move(action));
     return reserved;
   }
+  Entity Reserve();
   void* Allocate(const detail::CommandOps& ops, Entity reserved);
 
   detail::Outbox& Box() const { return *static_cast<detail::Outbox*>(outbox_); }

@@ -107,6 +107,23 @@ class Changed : public Required<T, From> {
       : Required<T, From>(binder.template Bind<Changed>(), binder.marks) {}
 };
 
+/// A required output that depends on the system's inputs alone. The system skips each entity for
+/// which no input has changed, and nothing else has written the output; for the others, the output
+/// counts as modified. In an event handler it is the same as `Required`.
+template <class T>
+class Computed : public Required<T> {
+ public:
+  static constexpr detail::TermSpec kSpec = [] {
+    detail::TermSpec spec = Required<T>::kSpec;
+    spec.computed = true;
+    return spec;
+  }();
+
+  template <detail::Binder B>
+  constexpr Computed(const B& binder)
+      : Required<T>(binder.template Bind<Computed>(), binder.marks) {}
+};
+
 namespace detail {
 /// The cell of an enabled component, or null.
 void* LookUp(const void* store, Entity entity);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,12 @@ class Schema;
 namespace detail {
 class CheckpointBase;
 class WorldState;
+
+/// A value that is moved into a new entity.
+struct NewComponent {
+  const TypeInfo* type;
+  void* value;
+};
 }  // namespace detail
 
 /// The lifetime of a component that stays until it is removed.
@@ -70,6 +77,11 @@ class World {
   Entity Root() const;
   /// A new last child of `parent`. On failure it is null, and the diagnostic handler hears why.
   Entity Create(Entity parent);
+  /// The same with components, and those that they `need`. Their hooks run once all are there.
+  template <class T, class... More>
+  Entity Create(Entity parent, T component, More... more) {
+    return CreateMoved(parent, {}, component, more...);
+  }
   /// Destroys the entity and its subtree, children first.
   Status Destroy(Entity entity);
   /// Destroys the entity, and puts an empty one in its place among its siblings. Fails as `Create`.
@@ -187,6 +199,8 @@ class World {
   Result<Entity> SpawnEntityFromTemplate(const Patch& patch, Entity parent);
   /// Spawns a template, and returns each entity of its top level.
   Result<std::vector<Entity>> SpawnAll(std::string_view name, Entity parent);
+  /// Spawns a template `count` times, or not at all, and returns the first entity of each.
+  Result<std::vector<Entity>> SpawnMany(std::string_view name, Entity parent, std::size_t count);
   /// Spawns a template of one entry as the root itself, which then follows edits to it. Its
   /// components replace the root's of those types. Fails if the root has a template already.
   Status SetRootTemplate(std::string_view name);
@@ -271,12 +285,25 @@ class World {
   Status Restore(const detail::CheckpointBase& checkpoint);
 
  private:
+  friend class Commands;
   friend class detail::WorldState;
 
   template <class T>
   static const TypeInfo& Writable() {
     static_assert(!detail::kIsProvided<T>, "warren: the world provides this component itself");
     return *detail::ComponentInfo<T>();
+  }
+
+  /// It uses the handle `reserved` unless that is null.
+  template <class... T>
+  Entity CreateMoved(Entity parent, Entity reserved, T&... components) {
+    constexpr auto kIsAllowed = []<class U>(U* /*type*/) {
+      return detail::HasTrait<U>(detail::kMultiTrait) || (int{std::is_same_v<U, T>} + ...) == 1;
+    };
+    static_assert((kIsAllowed(static_cast<T*>(nullptr)) && ...),
+                  "warren: Create was given a component twice that is not multi");
+    const detail::NewComponent values[] = {{&Writable<T>(), &components}...};
+    return CreateFrom(parent, reserved, values);
   }
 
   /// Null when the world has no such component.
@@ -307,6 +334,8 @@ class World {
     return &detail::RuntimeDataOf(reinterpret_cast<T*>(first + instance * detail::StoredSize<T>()));
   }
 
+  Entity CreateFrom(Entity parent, Entity reserved,
+                    std::span<const detail::NewComponent> components);
   void* SparseCell(Entity entity, const detail::ComponentStore* store) const;
   /// These handle the common case, and do nothing in any other.
   void* TryInsertSparse(Entity entity, const detail::ComponentStore* store);

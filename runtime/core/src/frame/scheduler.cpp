@@ -10,7 +10,7 @@ void Scheduler::Plan() {
     groups.clear();
     for (SystemInstance* system : world_.systems.InOrder()) {
       if (!system->enabled || !system->RunsIn(phase)) continue;
-      const bool alone = system->IsExclusive() || system->entry.serial;
+      const bool alone = system->IsExclusive() || system->serial;
       const bool new_category =
           groups.empty() || groups.back().systems.back()->category != system->category;
       if (new_category || alone || groups.back().alone) {
@@ -56,15 +56,16 @@ void Scheduler::RunInOrder(std::span<SystemInstance* const> systems, const Frame
   const ActivityScope scope(world_.context, Activity::kSystem);
   Outbox& outbox = world_.queues.outbox;
   for (SystemInstance* system : systems) {
-    if (system->IsIdle()) continue;
+    if (system->IsIdle()) {
+      system->Pass(frame.phase);
+      continue;
+    }
     const Stopwatch stopwatch(frame.profiler, system->name, frame.phase);
-    const SystemCall call(*system, frame);
+    SystemCall call(*system, frame);
     call.BeginUpdate(outbox);
     if (call.VisitsEntities()) {
       outbox.RecordWrites(world_.storage.GetJournal());
-      call.BeginRanges();
-      ForEachRange(*system->matcher, system->parents_first, system->scratch,
-                   [&](const MatchRange& range) { call.Run(range, outbox); });
+      if (call.BeginRanges()) call.RunAll(outbox);
     }
     world_.Absorb();
     call.EndRanges();

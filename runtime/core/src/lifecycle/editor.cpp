@@ -20,6 +20,44 @@ Entity Editor::Create(Entity parent, Entity reserved) {
   return CreateBefore(IndexOf(parent), 0, reserved);
 }
 
+Entity Editor::Create(Entity parent, Entity reserved, std::span<const NewComponent> components) {
+  if (!context.CanChange(parent)) return Reported(context.Refuse("Create", parent));
+  if (!storage.HasRoomFor(1)) return Reported(context.RefuseMoreEntities());
+  const auto comes_with_row = [](const TypeInfo& type) { return !type.sparse && !type.multi; };
+  stores_.clear();
+  bool simple = true;
+  for (const auto& [type, value] : components) {
+    const ComponentStore* store = storage.Find(type->id);
+    if (store == nullptr) return Reported(context.Fail(UnknownType(*type)));
+    if (comes_with_row(*type)) stores_.push_back(store);
+    simple = simple && comes_with_row(*type) && type->needs.empty() && !store->IsFlagged();
+  }
+  if (!reserved) storage.Allocate(&reserved, 1);
+  storage.Create(reserved, IndexOf(parent), 0, stores_);
+  const EntityIndex entity = IndexOf(reserved);
+  auto next = stores_.begin();
+  for (const auto& [type, value] : components) {
+    if (!comes_with_row(*type)) continue;
+    const ComponentStore& store = **next++;
+    store.type.MoveInstance(store.Find(entity), value);
+  }
+  if (simple) return reserved;
+
+  std::vector<Arrival>& arrivals = hooks.NewArrivals();
+  for (const auto& [type, value] : components) {
+    const ComponentStore& store = *storage.Find(type->id);
+    if (!comes_with_row(*type)) {
+      store.type.MoveInstance(PlaceInstance(entity, store, kNever, arrivals), value);
+    } else if (store.IsFlagged()) {
+      arrivals.push_back({entity, &store});
+    }
+  }
+  for (const auto& [type, value] : components)
+    PlaceNeeds(entity, *storage.Find(type->id), arrivals);
+  hooks.Welcome(arrivals, LoadReason::kAdd);
+  return reserved;
+}
+
 Entity Editor::Reset(Entity entity, Entity reserved) {
   if (!context.CanChange(entity)) return Reported(context.Refuse("Reset", entity));
   if (IndexOf(entity) == kRootIndex) return Reported(context.Fail(RootIsFixed("Reset")));

@@ -37,6 +37,7 @@ class Editor {
   /// These check their arguments, report any failure and return null for it. They use the handle
   /// `reserved` unless it is null.
   Entity Create(Entity parent, Entity reserved);
+  Entity Create(Entity parent, Entity reserved, std::span<const NewComponent> components);
   Entity Reset(Entity entity, Entity reserved);
   /// Why the entity cannot go under `parent`, if it cannot. Both exist.
   Status CheckMove(std::string_view call, Entity entity, Entity parent) const;
@@ -83,6 +84,7 @@ class Editor {
 
   bool unannounced_ = false;
   std::vector<std::size_t> expired_instances_;
+  std::vector<const ComponentStore*> stores_;
 };
 
 }  // namespace warren::detail

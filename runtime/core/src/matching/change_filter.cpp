@@ -1,186 +1,209 @@
 #include "matching/change_filter.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace warren::detail {
 namespace {
 
-constexpr ChangeKinds kPresence = kAdded | kRemoved | kToggled;
-constexpr ChangeKinds kValue = kWritten | kRecounted;
-constexpr std::uint64_t kAllBits = ~std::uint64_t{0};
-
-bool IsCondition(const Term& term) {
-  return term.spec.role == Role::kRequired || term.spec.role == Role::kExcluded;
+bool Computes(const Matcher& matcher) {
+  return std::ranges::any_of(matcher.Terms(), [](const Term& term) { return term.spec.computed; });
 }
 
-/// The first bit from `begin` on that equals `wanted`, or else `end`.
-std::size_t FindBit(std::span<const std::uint64_t> words, std::size_t begin, std::size_t end,
-                    bool wanted) {
-  while (begin < end) {
-    const std::uint64_t word = (wanted ? words[begin / 64] : ~words[begin / 64]) >> (begin % 64);
-    if (word != 0) return std::min(end, begin + static_cast<std::size_t>(std::countr_zero(word)));
-    begin = (begin / 64 + 1) * 64;
-  }
-  return end;
+template <class Visit>
+void ForEachEntity(const RowSet& rows, const Visit& visit) {
+  for (const RowBits* bits : rows.Parts())
+    bits->ForEachEntity([&](Entity entity) { visit(IndexOf(entity)); });
 }
 
 }  // namespace
 
+bool ChangeFilter::IsNeeded(const Matcher& matcher) {
+  return Computes(matcher) ||
+         std::ranges::any_of(matcher.Terms(), [](const Term& term) { return term.spec.changed; });
+}
+
 ChangeFilter::ChangeFilter(const Matcher& matcher)
-    : matcher_(matcher), entities_(matcher.GetStorage().GetEntities()) {
+    : matcher_(matcher),
+      entities_(matcher.GetStorage().GetEntities()),
+      computes_(Computes(matcher)),
+      visits_(matcher) {
+  // A new entity has a component of its own that the system needs, so that alone says it is new.
   const std::span<const Term> terms = matcher.Terms();
+  const auto own = std::ranges::find_if(terms, [&](const Term& term) {
+    return Heeds(term) && term.spec.source == Source::kSelf && term.spec.role == Role::kRequired;
+  });
+  if (own != terms.end()) Follow(*own, own->store, {.writes = Watches(*own), .births = true});
   bool moves_count = false;
-  bool has_own = false;
   for (const Term& term : terms) {
-    if (!IsCondition(term) || term.store->id < kFirstSchemaComponent) continue;
-    const bool repeats = std::any_of(inputs_.begin(), inputs_.end(), [&](const Input& input) {
-      const Term& other = *input.term;
-      return other.store == term.store && other.spec.source == term.spec.source &&
-             other.marker == term.marker && (other.spec.changed || !term.spec.changed);
-    });
-    if (repeats) continue;
-    Follow(&term, term.store, kPresence | (term.spec.changed ? kValue : 0), false);
-    if (term.marker != nullptr) Follow(&term, term.marker, kPresence, true);
+    if (!Heeds(term)) continue;
+    Follow(term, term.store, {.writes = Watches(term)});
+    if (term.marker != nullptr) Follow(term, term.marker, {});
     moves_count = moves_count || term.cache != nullptr;
-    has_own = has_own || (term.spec.source == Source::kSelf && term.spec.role == Role::kRequired);
   }
-  // A new entity gains a component of its own, so that alone would say that it is new.
-  if (moves_count || !has_own) Follow(nullptr, nullptr, kAdded | kRemoved | kMoved, false);
+  if (moves_count || own == terms.end()) {
+    tree_ = &feeds_.emplace_back(matcher.GetStorage().GetJournal(), nullptr,
+                                 RowFeed::Options{.births = own == terms.end()});
+  }
+  FindFeedback();
 }
 
-void ChangeFilter::Follow(const Term* term, const ComponentStore* store, ChangeKinds kinds,
-                          bool is_marker) {
-  inputs_.push_back(
-      {std::make_unique<Feed>(matcher_.GetStorage().GetJournal(), store, kinds), term, is_marker});
+bool ChangeFilter::Watches(const Term& term) const {
+  const bool read = !term.spec.output && term.IsComponent() && term.spec.role != Role::kExcluded;
+  return term.spec.changed || term.spec.computed || (computes_ && read);
 }
 
-void ChangeFilter::Begin() {
-  for (const Input& input : inputs_) {
-    if (!input.feed->HasNews()) continue;
-    if (!everything_) input.term != nullptr ? ReadComponent(input) : ReadTree(*input.feed);
-    input.feed->Clear();
-  }
+bool ChangeFilter::Heeds(const Term& term) const {
+  return term.IsComponent() && term.store->id >= kFirstSchemaComponent &&
+         (term.spec.role != Role::kOptional || Watches(term));
 }
 
-void ChangeFilter::ReadTree(Feed& feed) {
-  const std::span<const JournalEntry> entries = feed.Read();
-  for (const auto& [entity, kinds] : entries) {
-    if ((kinds & kAdded) != 0 && entities_.Exists(entity)) Mark(IndexOf(entity));
-  }
-  for (const Term& term : matcher_.Terms()) {
-    if (term.cache == nullptr || !IsCondition(term)) continue;
-    for (const auto& [entity, kinds] : entries) {
-      if ((kinds & kMoved) == 0 || !entities_.Exists(entity)) continue;
-      const bool source = term.cache->IsSource(IndexOf(entity));
-      if (!source || !term.LooksAtSelf()) Mark(IndexOf(entity));
-      if (!source) MarkDependants(term, IndexOf(entity), true);
+void ChangeFilter::Follow(const Term& term, const ComponentStore* store, RowFeed::Options options) {
+  const auto known = std::ranges::find_if(feeds_, [&](const RowFeed& feed) {
+    return feed.store == store && feed.options.writes == options.writes;
+  });
+  const RowFeed& feed =
+      known != feeds_.end()
+          ? *known
+          : feeds_.emplace_back(matcher_.GetStorage().GetJournal(), store, options);
+  const bool is_marker = store == term.marker;
+  const bool repeats = std::ranges::any_of(inputs_, [&](const Input& input) {
+    return input.feed == &feed && input.is_marker == is_marker && input.term->cache == term.cache &&
+           input.term->spec.source == term.spec.source;
+  });
+  if (!repeats) inputs_.push_back({&feed, &term, is_marker});
+}
+
+void ChangeFilter::FindFeedback() {
+  const std::span<const Term> terms = matcher_.Terms();
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    const Term& term = terms[i];
+    if (!Watches(term) || term.spec.source == Source::kSelf) continue;
+    for (const Term& output : terms) {
+      if (!output.spec.output || output.store != term.store) continue;
+      ++count;
+      if (output.spec.computed && term.spec.source == Source::kParents && !term.store->sparse &&
+          term.store->type.CellSize() != 0) {
+        descent_ = i;
+      }
     }
-    walked_.Clear();
+  }
+  if (count != 1) descent_.reset();
+  grows_in_turn_ = count != 0 && !descent_;
+}
+
+std::uint64_t ChangeFilter::UnheardOutputs() const {
+  std::uint64_t unheard = 0;
+  const std::span<const Term> terms = matcher_.Terms();
+  for (std::size_t i = 0; i < terms.size() && !grows_in_turn_; ++i) {
+    if (terms[i].spec.computed && terms[i].store->WriteFollowers() == 1)
+      unheard |= std::uint64_t{1} << i;
+  }
+  return unheard;
+}
+
+bool ChangeFilter::Begin() {
+  if (everything_) return true;
+  for (const Input& input : inputs_) {
+    if (!input.feed->touched.Empty() || !input.feed->switched.Empty()) ReadComponent(input);
+  }
+  if (tree_ != nullptr) ReadTree();
+  if (descent_ && !everything_) visits_.AddDescent(*descent_);
+  return everything_ || !visits_.Empty();
+}
+
+void ChangeFilter::ReadTree() {
+  for (const RowBits* born : tree_->touched.Parts()) visits_.Add(*born);
+  if (tree_->switched.Empty()) return;
+  for (const Term& term : matcher_.Terms()) {
+    if (term.cache == nullptr || !Heeds(term)) continue;
+    ForEachEntity(tree_->switched, [&](EntityIndex entity) {
+      const bool source = term.cache->IsSource(entity);
+      if (!source || !term.LooksAtSelf()) visits_.Add(entity);
+      if (!source) visits_.AddDependants(term, entity, true);
+    });
+    visits_.ForgetWalks();
   }
 }
 
 void ChangeFilter::ReadComponent(const Input& input) {
   const Term& term = *input.term;
-  input.feed->ForEachWrittenRange([&](const RowRange& rows) {
-    if (term.spec.source == Source::kSelf) return MarkRows(rows);
-    for (std::size_t row = rows.begin; row < rows.end; ++row) {
-      if (const Entity entity = rows.table->Handles()[row])
-        MarkFinders(term, IndexOf(entity), false, true);
+  const ComponentStore& store = *input.feed->store;
+  const bool own = term.spec.source == Source::kSelf;
+  for (const RowBits* bits : input.feed->touched.Parts()) {
+    if (!store.sparse && store.EnabledColumnIn(bits->table->id) == nullptr) continue;
+    if (own && !store.sparse) {
+      visits_.Add(*bits);
+      continue;
     }
-  });
-  for (const auto& [entity, kinds] : input.feed->ReadApartFromWrites()) {
-    if (!entities_.Exists(entity)) continue;
-    MarkFinders(term, IndexOf(entity), input.is_marker, (kinds & kPresence) == 0);
+    // The system computes these again, and the descent goes on from there.
+    const Match* match = matcher_.MatchOf(bits->table->id);
+    if (descent_ && &term == &matcher_.Terms()[*descent_] && match != nullptr && !match->dormant)
+      continue;
+    bits->ForEachEntity([&](Entity entity) {
+      if (store.FindEnabled(IndexOf(entity)) != nullptr)
+        AddFinders(term, IndexOf(entity), input.is_marker, false);
+    });
   }
-  walked_.Clear();
+  if (own) {
+    for (const RowBits* bits : input.feed->switched.Parts()) visits_.Add(*bits);
+    return;
+  }
+  ForEachEntity(input.feed->switched,
+                [&](EntityIndex entity) { AddFinders(term, entity, input.is_marker, true); });
+  visits_.ForgetWalks();
 }
 
-void ChangeFilter::MarkFinders(const Term& term, EntityIndex entity, bool is_marker,
-                               bool only_written) {
-  if (only_written && term.store->FindEnabled(entity) == nullptr) return;
+void ChangeFilter::AddFinders(const Term& term, EntityIndex entity, bool is_marker,
+                              bool may_overlap) {
   if (term.spec.source == Source::kRoot) {
     everything_ = everything_ || entity == kRootIndex;
     return;
   }
-  if (term.LooksAtSelf()) Mark(entity);
+  if (term.LooksAtSelf()) visits_.Add(entity);
   if (term.cache == nullptr) return;
   // Without the marker, this lookup passes the entity by.
   if (term.spec.source == Source::kParentWith && !is_marker && !term.cache->IsSource(entity))
     return;
-  MarkDependants(term, entity, !only_written);
-}
-
-void ChangeFilter::MarkDependants(const Term& term, EntityIndex top, bool may_overlap) {
-  if (!entities_.HasChildren(top) || (may_overlap && !walked_.Insert(top))) return;
-  for (EntityIndex entity = entities_.Next(top, top); entity != 0;) {
-    const bool parent = entities_.HasChildren(entity);
-    const bool source = (parent || term.LooksAtSelf()) && term.cache->IsSource(entity);
-    if (!source || !term.LooksAtSelf()) Mark(entity);
-    entity =
-        entities_.Next(entity, top, parent && !source && (!may_overlap || walked_.Insert(entity)));
-  }
-}
-
-void ChangeFilter::Mark(EntityIndex entity) {
-  const std::size_t row = entities_.LocationOf(entity).Row();
-  MarkRows({&matcher_.GetStorage().GetTables().Of(entity), row, row + 1});
-}
-
-void ChangeFilter::MarkRows(const RowRange& rows) {
-  const std::uint32_t id = rows.table->id;
-  if (matcher_.MatchOf(id) == nullptr) return;
-  if (id >= rows_.size()) rows_.resize(id + 1);
-  std::vector<std::uint64_t>& words = rows_[id];
-  if (words.empty()) {
-    marked_.push_back(id);
-    words.resize(rows.table->size / 64 + 1);
-  }
-  for (std::size_t row = rows.begin; row < rows.end; row = (row / 64 + 1) * 64) {
-    const std::size_t count = std::min(rows.end - row, 64 - row % 64);
-    words[row / 64] |= kAllBits >> (64 - count) << (row % 64);
-  }
-}
-
-bool ChangeFilter::NextRun(const Table& table, std::size_t& begin, std::size_t& end) const {
-  if (everything_) return begin < end;
-  if (table.id >= rows_.size() || rows_[table.id].empty()) return false;
-  begin = FindBit(rows_[table.id], begin, end, true);
-  end = FindBit(rows_[table.id], begin, end, false);
-  return begin < end;
+  visits_.AddDependants(term, entity, may_overlap);
 }
 
 void ChangeFilter::Spread(const ComponentStore& store, EntityIndex first, std::size_t count) {
   const Entity* handles =
       matcher_.GetStorage().GetTables().Of(first).Handles() + entities_.LocationOf(first).Row();
   for (const Term& term : matcher_.Terms()) {
-    if (!term.spec.changed || term.store != &store || term.spec.source == Source::kSelf) continue;
+    if (term.store != &store || term.spec.source == Source::kSelf || !Watches(term)) continue;
     for (std::size_t i = 0; i < count && !everything_; ++i) {
-      MarkFinders(term, IndexOf(handles[i]), false, true);
+      AddFinders(term, IndexOf(handles[i]), false, false);
     }
   }
 }
 
 void ChangeFilter::End() {
-  for (const std::uint32_t id : marked_) rows_[id].clear();
-  marked_.clear();
+  visits_.Clear();
   everything_ = false;
-  for (const Input& input : inputs_) input.feed->SkipWrites();
+  for (RowFeed& feed : feeds_) {
+    feed.touched.Clear();
+    feed.switched.Clear();
+  }
 }
 
-void ChangeFilter::Capture(Backlog& backlog) {
+void ChangeFilter::Capture(Backlog& backlog) const {
   backlog.everything = everything_;
-  backlog.entries.resize(inputs_.size());
-  for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    const std::span<const JournalEntry> entries = inputs_[i].feed->Read();
-    backlog.entries[i].assign(entries.begin(), entries.end());
+  backlog.sets.resize(2 * feeds_.size());
+  for (std::size_t i = 0; i < feeds_.size(); ++i) {
+    feeds_[i].touched.Capture(backlog.sets[2 * i]);
+    feeds_[i].switched.Capture(backlog.sets[2 * i + 1]);
   }
 }
 
 void ChangeFilter::Restore(const Backlog* backlog) {
+  End();
   everything_ = backlog == nullptr || backlog->everything;
-  for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    inputs_[i].feed->Replace(everything_ ? std::span<const JournalEntry>() : backlog->entries[i]);
+  const Tables& tables = matcher_.GetStorage().GetTables();
+  for (std::size_t i = 0; i < feeds_.size() && !everything_; ++i) {
+    feeds_[i].touched.Restore(backlog->sets[2 * i], tables);
+    feeds_[i].switched.Restore(backlog->sets[2 * i + 1], tables);
   }
 }
 

@@ -1,70 +1,86 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <span>
+#include <deque>
+#include <optional>
 #include <vector>
 
-#include "matching/matcher.h"
+#include "matching/visit_set.h"
 
 namespace warren::detail {
 
-/// Works out from the journal which rows one function of a system with `Changed` inputs must visit.
+/// Works out from the journal which rows one function of a system must visit, if the system has a
+/// `Changed` input or a `Computed` output. The terms that those make it watch are *watched*.
 ///
-/// A row is visited when what a `Changed` term finds has been written; or when a component that any
-/// of the conditions looks for has come, gone or been toggled where that condition would find it;
-/// or when the entity has been moved past what a condition finds among its ancestors.
+/// A row is visited when what a watched term finds has been written; or when a component that a
+/// watched term or a condition looks for has come, gone or been toggled where that term would find
+/// it; or when the entity has been moved past what such a term finds among its ancestors.
 class ChangeFilter {
  public:
   /// What it has yet to see.
   struct Backlog {
     bool everything = true;
-    /// For each feed.
-    std::vector<std::vector<JournalEntry>> entries;
+    /// Two for each feed.
+    std::vector<RowSet::Copy> sets;
   };
 
+  static bool IsNeeded(const Matcher& matcher);
   explicit ChangeFilter(const Matcher& matcher);
 
-  /// Starts a turn, on the world's own thread.
-  void Begin();
+  /// Whether the rows to visit grow as the system writes. It must then run on the world's own
+  /// thread, and call `Spread`.
+  bool GrowsInTurn() const { return grows_in_turn_; }
+  /// A bit for each output whose writes nobody needs to hear of.
+  std::uint64_t UnheardOutputs() const;
+
+  /// Starts a turn, on the world's own thread, and returns whether there may be a row to visit.
+  bool Begin();
   /// Narrows a range of rows to its first run of those to visit, and returns whether there is one.
-  bool NextRun(const Table& table, std::size_t& begin, std::size_t& end) const;
+  bool NextRun(const Table& table, std::size_t& begin, std::size_t& end) const {
+    if (everything_) return begin < end;
+    const RowBits* bits = visits_.Find(table);
+    if (bits == nullptr) return false;
+    begin = bits->Find(begin, end, true);
+    end = bits->Find(begin, end, false);
+    return begin < end;
+  }
   /// Adds the rows that inherit a component which the system has just written in these.
   void Spread(const ComponentStore& store, EntityIndex first, std::size_t count);
   /// Ends the turn, once its writes are in the journal. The next turn does not see those.
   void End();
 
-  void Capture(Backlog& backlog);
+  void Capture(Backlog& backlog) const;
   /// With null, the next turn visits everything.
   void Restore(const Backlog* backlog);
 
  private:
   struct Input {
-    std::unique_ptr<Feed> feed;
-    /// Null for the tree.
+    const RowFeed* feed;
     const Term* term;
     bool is_marker;
   };
 
-  void Follow(const Term* term, const ComponentStore* store, ChangeKinds kinds, bool is_marker);
-  void ReadTree(Feed& feed);
+  bool Watches(const Term& term) const;
+  bool Heeds(const Term& term) const;
+  void Follow(const Term& term, const ComponentStore* store, RowFeed::Options options);
+  void FindFeedback();
+  void ReadTree();
   void ReadComponent(const Input& input);
-  void MarkRows(const RowRange& rows);
-  void Mark(EntityIndex entity);
-  /// Marks those that find something else, or something new, because `entity` has changed.
-  void MarkFinders(const Term& term, EntityIndex entity, bool is_marker, bool only_written);
-  /// The dependants of two sources never overlap.
-  void MarkDependants(const Term& term, EntityIndex top, bool may_overlap);
+  /// Adds those that find something else, or something new, because `entity` has changed.
+  void AddFinders(const Term& term, EntityIndex entity, bool is_marker, bool may_overlap);
 
   const Matcher& matcher_;
   const Entities& entities_;
+  const bool computes_;
+  std::deque<RowFeed> feeds_;
+  const RowFeed* tree_ = nullptr;
   std::vector<Input> inputs_;
+  /// The term for `VisitSet::AddDescent`.
+  std::optional<std::size_t> descent_;
+  bool grows_in_turn_ = false;
   bool everything_ = true;
-  /// By table id, a bit for each row; and the tables that have any.
-  std::vector<std::vector<std::uint64_t>> rows_;
-  std::vector<std::uint32_t> marked_;
-  /// The entities whose dependants are marked, while one term is being read.
-  EntityBits walked_;
+  VisitSet visits_;
 };
 
 }  // namespace warren::detail

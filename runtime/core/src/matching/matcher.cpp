@@ -90,6 +90,11 @@ void Matcher::OnNewTable(const Table& table) {
     if (term.cache != nullptr && !dormant)
       binding.links = &storage_.AcquireLinks(*term.cache, table);
   }
+  match->direct = match->settled;
+  for (std::size_t i = 0; i < terms_.size(); ++i) {
+    if (match->bindings[i].column != nullptr && terms_[i].spec.placement == Placement::kIndirect)
+      match->direct = false;
+  }
   const auto place =
       std::partition_point(matches_.begin(), matches_.end(),
                            [&](const Match* other) { return VisitedBefore(*other->table, table); });
@@ -98,7 +103,7 @@ void Matcher::OnNewTable(const Table& table) {
   by_table_[table.id] = std::move(match);
 }
 
-bool Matcher::AnyHidden() const {
+bool Matcher::FindHidden() const {
   return std::any_of(terms_.begin(), terms_.end(), [](const Term& term) {
     return term.IsComponent() &&
            (term.store->AnyHidden() || (term.marker != nullptr && term.marker->AnyHidden()));

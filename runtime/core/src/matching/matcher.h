@@ -70,6 +70,8 @@ struct Match {
   /// Whether one of the table's own components keeps it from matching. A row that has just ignored
   /// that component may still match.
   bool dormant = false;
+  /// Whether it is settled, and `Binding::At` gives each term as a uniform batch takes it.
+  bool direct = false;
 };
 
 /// Finds the tables that a list of terms may match. Systems, handlers and queries all use it.
@@ -100,7 +102,7 @@ class Matcher final : TableListener {
   }
 
   /// Whether an entity has just ignored a component that a term looks for on the entity itself.
-  bool AnyHidden() const;
+  bool AnyHidden() const { return storage_.AnyHidden() && FindHidden(); }
   /// What a term finds for one entity, from whichever table. `links` may be null.
   static void* Find(const Term& term, const LinkColumn* links, EntityIndex entity);
   /// What a term finds for one row of a match, when nothing is hidden.
@@ -113,6 +115,7 @@ class Matcher final : TableListener {
   }
 
  private:
+  bool FindHidden() const;
   void OnNewTable(const Table& table) override;
   void OnDroppedTables(std::span<const Table* const> tables) override;
   void ReleaseLinks(const Match& match);

@@ -76,18 +76,32 @@ std::vector<EntityIndex> Names::Find(EntityIndex parent, std::string_view name, 
   return named;
 }
 
-void Names::ListBranches(EntityIndex parent, std::vector<Entity>& branches) {
-  if (Family* family = FamilyOf(parent)) {
-    std::erase_if(family->branches,
-                  [&](const auto& branch) { return !entities_.HasChildren(branch.second); });
-    for (const auto& [rank, child] : family->branches)
-      branches.push_back(entities_.HandleOf(child));
-    return;
+std::optional<std::vector<EntityIndex>> Names::FindEverywhere(std::string_view name,
+                                                              std::size_t steps) {
+  std::vector<EntityIndex> named;
+  if (store_ == nullptr) return named;
+  if (!lists_world_ && (steps_in_vain_ += steps) < storage_.EntityCount()) return std::nullopt;
+  Follow();
+  if (!std::exchange(lists_world_, true))
+    storage_.ForEachHolder(*store_, [&](EntityIndex entity, void* /*cell*/) { Relist(entity); });
+  for (auto [entry, end] = everywhere_.equal_range(name); entry != end; ++entry) {
+    if (named.size() == steps) return std::nullopt;
+    named.push_back(entry->second);
   }
-  for (EntityIndex child = entities_.LinksOf(parent).first_child; child != 0;
-       child = entities_.LinksOf(child).next) {
-    if (entities_.HasChildren(child)) branches.push_back(entities_.HandleOf(child));
-  }
+  return named;
+}
+
+void Names::Relist(EntityIndex entity) {
+  if (const auto old = listed_.extract(entity)) everywhere_.erase(old.mapped());
+  if (entities_.IsAlive(entity) && store_->Find(entity) != nullptr)
+    listed_.emplace(entity, everywhere_.emplace(Of(entity), entity));
+}
+
+std::uint64_t Names::RankOf(EntityIndex child) {
+  if (FamilyOf(entities_.ParentOf(child)) != nullptr) return members_.at(child).place->first.second;
+  Rank rank = 0;
+  while ((child = entities_.Previous(child)) != 0) ++rank;
+  return rank;
 }
 
 std::size_t Names::Longest(EntityIndex parent) {
@@ -108,13 +122,16 @@ Names::Family* Names::FamilyOf(EntityIndex parent) {
   for (std::size_t i = 0; i < kSmallFamily && child != 0; ++i)
     child = entities_.LinksOf(child).next;
   if (child == 0 || store_ == nullptr) return nullptr;
-  if (!tree_) {
-    tree_.emplace(storage_.GetJournal(), nullptr, kAnyChange);
-    names_.emplace(storage_.GetJournal(), store_, kAnyChange);
-  }
+  Follow();
   Family& family = families_[parent];
   Admit(first);
   return &family;
+}
+
+void Names::Follow() {
+  if (tree_) return CatchUp();
+  tree_.emplace(storage_.GetJournal(), nullptr, kAnyChange);
+  names_.emplace(storage_.GetJournal(), store_, kAnyChange);
 }
 
 void Names::CatchUp() {
@@ -133,12 +150,8 @@ void Names::CatchUp() {
       if (entities_.Exists(entry.entity)) Admit(IndexOf(entry.entity));
     }
   }
-  for (const JournalEntry& entry : placed) {
-    if (!entities_.Exists(entry.entity)) continue;
-    const auto branch = members_.find(entities_.ParentOf(IndexOf(entry.entity)));
-    if (branch == members_.end()) continue;
-    const auto& [parent, place] = branch->second;
-    families_.at(parent).branches.emplace(place->first.second, branch->first);
+  for (const JournalEntry& entry : renamed) {
+    if (lists_world_) Relist(IndexOf(entry.entity));
   }
   tree_->Clear();
   names_->Clear();
@@ -154,9 +167,7 @@ void Names::DropFamily(EntityIndex parent) {
 void Names::Forget(EntityIndex child) {
   const auto member = members_.extract(child);
   if (!member) return;
-  Family& family = families_.at(member.mapped().parent);
-  family.branches.erase(member.mapped().place->first.second);
-  family.children.erase(member.mapped().place);
+  families_.at(member.mapped().parent).children.erase(member.mapped().place);
 }
 
 void Names::Admit(EntityIndex child) {
@@ -188,7 +199,6 @@ void Names::Insert(EntityIndex child, Rank rank) {
   Family& family = families_.at(parent);
   std::string name = Of(child);
   family.longest = std::max(family.longest, name.size());
-  if (entities_.HasChildren(child)) family.branches.emplace(rank, child);
   members_.emplace(
       child,
       Member{parent, family.children.emplace(std::pair(std::move(name), rank), child).first});
@@ -196,6 +206,7 @@ void Names::Insert(EntityIndex child, Rank rank) {
 
 void Names::RereadLent() {
   for (const EntityIndex entity : lent_) {
+    if (lists_world_) Relist(entity);
     const auto member = members_.find(entity);
     if (member == members_.end() || member->second.place->first.first == Of(entity)) continue;
     const Rank rank = member->second.place->first.second;
@@ -219,7 +230,13 @@ void Names::Tidy() {
     if (family.children.size() < kSmallFamily / 2) small.push_back(parent);
   }
   for (const EntityIndex parent : small) DropFamily(parent);
-  if (!families_.empty()) return;
+  if (lists_world_ && everywhere_.size() < kSmallFamily / 2) {
+    everywhere_.clear();
+    listed_ = decltype(listed_)();
+    lists_world_ = false;
+    steps_in_vain_ = 0;
+  }
+  if (!families_.empty() || lists_world_) return;
   members_.rehash(0);
   tree_.reset();
   names_.reset();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -14,8 +15,9 @@
 
 namespace warren::detail {
 
-/// Finds children by their `Identifier`. A large family is indexed the first time that it is
-/// searched, and the index follows the journal from then on.
+/// Finds entities by their `Identifier`. A large family is indexed the first time that it is
+/// searched, and the whole world once searches of subtrees have cost about as much. The indexes
+/// follow the journal from then on.
 class Names {
  public:
   Names(const Schema& schema, Storage& storage);
@@ -26,8 +28,11 @@ class Names {
   EntityIndex Step(EntityIndex parent, std::string_view& path, bool indexed);
   /// The first `count` children that have the name, or as many as do.
   std::vector<EntityIndex> Find(EntityIndex parent, std::string_view name, std::size_t count);
-  /// Appends the children that have children, in order.
-  void ListBranches(EntityIndex parent, std::vector<Entity>& branches);
+  /// Every entity that has the name, in no order; or nothing if they are more than `steps`, or the
+  /// world is not indexed. The caller has just taken that many steps in vain.
+  std::optional<std::vector<EntityIndex>> FindEverywhere(std::string_view name, std::size_t steps);
+  /// A number that orders an entity among its siblings. Its top bit is clear.
+  std::uint64_t RankOf(EntityIndex child);
   /// No child's name is longer.
   std::size_t Longest(EntityIndex parent);
 
@@ -39,7 +44,7 @@ class Names {
   void Settle() {
     if (!lent_.empty()) TakeBackLent();
   }
-  /// Stops indexing the families that are no longer large.
+  /// Stops indexing what is no longer large.
   void Tidy();
 
  private:
@@ -48,8 +53,6 @@ class Names {
   using Children = std::map<std::pair<std::string, Rank>, EntityIndex>;
   struct Family {
     Children children;
-    /// The children that have children, and some that once had.
-    std::map<Rank, EntityIndex> branches;
     std::size_t longest = 0;
   };
   struct Member {
@@ -60,7 +63,10 @@ class Names {
   /// Null when the family is small.
   Family* FamilyOf(EntityIndex parent);
   static EntityIndex First(const Family& family, std::string_view name);
+  void Follow();
   void CatchUp();
+  /// Brings the index of the world up to date for one slot.
+  void Relist(EntityIndex entity);
   void DropFamily(EntityIndex parent);
   void Forget(EntityIndex child);
   /// Indexes a child, and its neighbours that are not indexed.
@@ -78,6 +84,11 @@ class Names {
   std::optional<Feed> names_;
   std::unordered_map<EntityIndex, Family> families_;
   std::unordered_map<EntityIndex, Member> members_;
+  /// The index of the world, and its entries by entity.
+  bool lists_world_ = false;
+  std::multimap<std::string, EntityIndex, std::less<>> everywhere_;
+  std::unordered_map<EntityIndex, decltype(everywhere_)::iterator> listed_;
+  std::size_t steps_in_vain_ = 0;
   std::vector<EntityIndex> lent_;
   EntityBits is_lent_;
 };

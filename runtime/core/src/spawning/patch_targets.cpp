@@ -1,6 +1,7 @@
 #include "spawning/patch_targets.h"
 
 #include <algorithm>
+#include <map>
 
 #include "lifecycle/editor.h"
 #include "warren/detail/name_path.h"
@@ -39,7 +40,7 @@ Status PatchTargets::Find(Entity start) {
       }
     }
     if (!status) return status;
-    if (bindings_.size() > limit || !editor_.storage.HasRoomFor(new_parents_.size())) {
+    if (bindings_.size() > limit || !editor_.storage.HasRoomFor(adders_.size())) {
       return Error(Code::kTooManyEntities, "the patch reaches more than ", limit, " entities");
     }
     for (std::size_t i = starts_.back(); i < bindings_.size() && patch_.nodes[node].remove; ++i) {
@@ -91,11 +92,12 @@ Status PatchTargets::Expand(std::uint32_t node, std::size_t from, Entity entity)
 void PatchTargets::AddNew(std::uint32_t node, std::size_t from, Entity parent) {
   Entity child;
   editor_.storage.Allocate(&child, 1);
-  new_parents_.emplace(child, parent);
+  adders_.emplace(child, bindings_.size());
   Family& family = families_[parent];
   const std::string& name = patch_.nodes[node].name;
   family.added.push_back(bindings_.size());
   family.by_name[name].added.push_back(child);
+  added_by_name_[name].push_back(child);
   family.longest_added = std::max(family.longest_added, name.size());
   bindings_.push_back({node, child, from, parent});
 }
@@ -114,11 +116,20 @@ Entity PatchTargets::Named(Entity parent, std::string_view name, std::size_t ord
 }
 
 Entity PatchTargets::ParentOf(Entity entity) const {
-  const auto found = new_parents_.find(entity);
-  return found != new_parents_.end() ? found->second : editor_.context.api.Parent(entity);
+  const auto adder = adders_.find(entity);
+  return adder != adders_.end() ? bindings_[adder->second].new_under
+                                : editor_.context.api.Parent(entity);
 }
 
 std::vector<Entity> PatchTargets::FindDescendants(Entity top, std::string_view name) {
+  for (std::size_t steps = 64;; steps *= 2) {
+    if (auto found = SearchDown(top, name, steps)) return std::move(*found);
+    if (auto found = SearchUp(top, name, steps)) return std::move(*found);
+  }
+}
+
+std::optional<std::vector<Entity>> PatchTargets::SearchDown(Entity top, std::string_view name,
+                                                            std::size_t steps) {
   std::vector<Entity> found;
   std::vector<Entity> parents = {top};
   const auto visit = [&](Entity child, std::string_view child_name) {
@@ -129,25 +140,53 @@ std::vector<Entity> PatchTargets::FindDescendants(Entity top, std::string_view n
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (std::size_t i = 0; i < parents.size(); ++i) {
     const Entity parent = parents[i];
-    if (new_parents_.empty()) {
-      // No leaf has been given a child, so only those of the name need to be looked at.
-      if (removed_.contains(parent) && i != 0) continue;
-      for (const EntityIndex child : names_.Find(IndexOf(parent), name, SIZE_MAX)) {
-        const Entity entity = editor_.storage.GetEntities().HandleOf(child);
-        if (!removed_.contains(entity)) found.push_back(entity);
-      }
-      names_.ListBranches(IndexOf(parent), parents);
-      continue;
-    }
-    for (const Entity child : editor_.context.api.Children(parent))
+    for (const Entity child : editor_.context.api.Children(parent)) {
+      if (steps-- == 0) return std::nullopt;
       visit(child, names_.Of(IndexOf(child)));
+    }
     const auto family = families_.find(parent);
     if (family == families_.end()) continue;
     for (const std::size_t added : family->second.added) {
+      if (steps-- == 0) return std::nullopt;
       visit(bindings_[added].entity, patch_.nodes[bindings_[added].node].name);
     }
   }
   return found;
+}
+
+std::optional<std::vector<Entity>> PatchTargets::SearchUp(Entity top, std::string_view name,
+                                                          std::size_t steps) {
+  const std::vector<Entity>& added = added_by_name_[std::string(name)];
+  const auto existing = names_.FindEverywhere(name, steps);
+  if (!existing || added.size() > steps) return std::nullopt;
+  std::vector<Entity> found = added;
+  for (const EntityIndex entity : *existing)
+    found.push_back(editor_.storage.GetEntities().HandleOf(entity));
+  std::erase_if(found, [&](Entity entity) {
+    if (entity == top) return true;
+    for (; entity && entity != top && steps != 0; --steps)
+      entity = removed_.contains(entity) ? Entity() : ParentOf(entity);
+    return entity != top;
+  });
+  if (steps == 0) return std::nullopt;
+  if (found.size() < 2) return found;
+  std::map<std::vector<std::uint64_t>, Entity> in_order;
+  for (const Entity entity : found) in_order.emplace(RanksBelow(top, entity), entity);
+  std::ranges::transform(in_order, found.begin(), [](const auto& entry) { return entry.second; });
+  return found;
+}
+
+std::vector<std::uint64_t> PatchTargets::RanksBelow(Entity top, Entity entity) const {
+  constexpr std::uint64_t kAfterExisting = std::uint64_t{1} << 63U;
+  std::vector<std::uint64_t> ranks;
+  for (; entity != top; entity = ParentOf(entity)) {
+    const auto adder = adders_.find(entity);
+    ranks.push_back(adder != adders_.end() ? kAfterExisting + adder->second
+                                           : names_.RankOf(IndexOf(entity)));
+  }
+  ranks.push_back(ranks.size());
+  std::ranges::reverse(ranks);
+  return ranks;
 }
 
 std::vector<Entity> PatchTargets::FollowPath(Entity top, std::string_view path) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -63,7 +64,15 @@ class PatchTargets {
   /// One of the children of that name, counting those that are removed; or null.
   Entity Named(Entity parent, std::string_view name, std::size_t ordinal);
   Entity ParentOf(Entity entity) const;
+  /// Level by level, and in order.
   std::vector<Entity> FindDescendants(Entity top, std::string_view name);
+  /// Two ways to do that, of which each gives up after about so many steps: down from `top`, and up
+  /// from each entity of the name.
+  std::optional<std::vector<Entity>> SearchDown(Entity top, std::string_view name,
+                                                std::size_t steps);
+  std::optional<std::vector<Entity>> SearchUp(Entity top, std::string_view name, std::size_t steps);
+  /// How far below `top` the entity is, and then the ranks on the way down to it.
+  std::vector<std::uint64_t> RanksBelow(Entity top, Entity entity) const;
   std::vector<Entity> FollowPath(Entity top, std::string_view path);
 
   Editor& editor_;
@@ -73,7 +82,9 @@ class PatchTargets {
   /// Where each node's bindings start.
   std::vector<std::size_t> starts_;
   std::unordered_map<Entity, Family> families_;
-  std::unordered_map<Entity, Entity> new_parents_;
+  /// The binding that adds each new entity; and those entities by name.
+  std::unordered_map<Entity, std::size_t> adders_;
+  std::unordered_map<std::string, std::vector<Entity>> added_by_name_;
   std::unordered_set<Entity> removed_;
 };
 

@@ -20,6 +20,10 @@ SpawnPlan& PlanFor(Storage& storage, WorldPrefab& prefab, EntityIndex parent) {
   return *plan;
 }
 
+bool HasHooks(const WorldPrefab& prefab) {
+  return std::ranges::any_of(prefab.stores, &ComponentStore::IsFlagged);
+}
+
 void RunHooks(Editor& editor, const Prefab& prefab, std::span<const Entity> handles) {
   std::vector<Arrival>& arrivals = editor.hooks.NewArrivals();
   for (const std::uint32_t node : prefab.tops) {
@@ -70,10 +74,7 @@ Result<Entity> Spawner::Spawn(WorldPrefab& prefab, Entity parent, const Patch& p
 
   if (parameters.nodes.empty()) {
     if (prefab.has_events) QueueEvents(editor_, prefab, handles);
-    if (std::any_of(prefab.stores.begin(), prefab.stores.end(),
-                    [](const ComponentStore* store) { return store->IsFlagged(); })) {
-      RunHooks(editor_, prefab, handles);
-    }
+    if (HasHooks(prefab)) RunHooks(editor_, prefab, handles);
     return handles[1];
   }
 
@@ -89,6 +90,39 @@ Result<Entity> Spawner::Spawn(WorldPrefab& prefab, Entity parent, const Patch& p
   staged.QueueEvents();
   RunHooks(editor_, prefab, handles);
   return handles[1];
+}
+
+Result<std::vector<Entity>> Spawner::SpawnMany(WorldPrefab& prefab, Entity parent,
+                                               std::size_t count) {
+  Storage& storage = editor_.storage;
+  const std::size_t size = prefab.nodes.size();
+  if (!editor_.context.CanChange(parent)) return editor_.context.Refuse("SpawnMany", parent);
+  if (size == 0) return editor_.context.Fail(NotSpawnable(prefab.source));
+  if (count > kMaxEntities / size || !storage.HasRoomFor(count * size))
+    return editor_.context.RefuseMoreEntities();
+
+  // As many at once as stay in the processor's cache. A hook must not see the copies after its own.
+  constexpr std::size_t kEntitiesAtOnce = 512;
+  const bool has_hooks = HasHooks(prefab);
+  const std::size_t at_once = has_hooks ? 1 : kEntitiesAtOnce / size + 1;
+  std::vector<Entity> firsts;
+  firsts.reserve(count);
+  while (firsts.size() < count) {
+    const std::size_t copies = std::min(at_once, count - firsts.size());
+    handles_.assign(copies * (size + 1), {});
+    for (std::size_t first = 1; first < handles_.size(); first += size + 1) {
+      storage.Allocate(&handles_[first], size);
+      firsts.push_back(handles_[first]);
+    }
+    PlanFor(storage, prefab, IndexOf(parent))
+        .Build(storage, prefab, IndexOf(parent), handles_,
+               templates_.lineage.NextSpawn(static_cast<std::uint32_t>(copies)));
+    for (std::size_t first = 0; prefab.has_events && first < handles_.size(); first += size + 1)
+      QueueEvents(editor_, prefab, std::span(handles_).subspan(first, size + 1));
+    if (has_hooks) editor_.context.exceptions.Hold([&] { RunHooks(editor_, prefab, handles_); });
+  }
+  editor_.context.exceptions.Rethrow();
+  return firsts;
 }
 
 Status Spawner::SpawnAsRoot(const WorldPrefab& prefab) {

@@ -18,7 +18,9 @@ class Spawner {
   /// `Context::Fail`.
   Result<Entity> Spawn(WorldPrefab& prefab, Entity parent, const Patch& parameters,
                        Entity reserved);
-  /// The same for a patch: a template's own, or one to apply to a new, empty entity.
+  /// The same as `count` calls of that without parameters, unless there is no room for all.
+  Result<std::vector<Entity>> SpawnMany(WorldPrefab& prefab, Entity parent, std::size_t count);
+  /// As `Spawn`, for a patch: a template's own, or one to apply to a new, empty entity.
   Result<Entity> SpawnPatch(const Patch& patch, Entity parent, Entity reserved);
   /// Makes the root the prefab's one top entity, and spawns the rest under it.
   Status SpawnAsRoot(const WorldPrefab& prefab);

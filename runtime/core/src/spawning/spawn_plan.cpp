@@ -43,6 +43,13 @@ SpawnPlan::SpawnPlan(Storage& storage, const Prefab& prefab, std::uint32_t paren
 void SpawnPlan::Build(Storage& storage, const Prefab& prefab, EntityIndex parent,
                       std::span<const Entity> handles, std::uint32_t spawn) {
   rows_.Build(storage, parent, 0, handles);
+  const std::size_t stride = prefab.nodes.size() + 1;
+  for (; !handles.empty(); handles = handles.subspan(stride))
+    Finish(storage, prefab, handles.first(stride), spawn++);
+}
+
+void SpawnPlan::Finish(Storage& storage, const Prefab& prefab, std::span<const Entity> handles,
+                       std::uint32_t spawn) const {
   for (std::size_t number = 1; number < handles.size(); ++number) {
     storage.SetOrigin(IndexOf(handles[number]), {prefab.nodes[number - 1].key, spawn});
   }

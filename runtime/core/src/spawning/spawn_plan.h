@@ -15,8 +15,8 @@ class SpawnPlan {
   SpawnPlan(Storage& storage, const Prefab& prefab, std::uint32_t parent_depth);
 
   bool IsCurrent(const Storage& storage) const { return rows_.IsCurrent(storage.GetTables()); }
-  /// Builds the entities under `parent`, running no hooks. `handles[n]` is for node number `n`, and
-  /// `handles[0]` is null.
+  /// Builds copies of the entities under `parent`, running no hooks. `handles` is as for a
+  /// `RowPlan`, and the spawns are numbered from `spawn` on.
   void Build(Storage& storage, const Prefab& prefab, EntityIndex parent,
              std::span<const Entity> handles, std::uint32_t spawn);
 
@@ -26,6 +26,9 @@ class SpawnPlan {
     const Prefab::Part* part;
     const ComponentStore* store;
   };
+
+  void Finish(Storage& storage, const Prefab& prefab, std::span<const Entity> handles,
+              std::uint32_t spawn) const;
 
   RowPlan rows_;
   /// The parts that are constructed one by one, and those with references to translate.

@@ -63,8 +63,11 @@ void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
   ranges_.clear();
   for (const std::size_t index : stage) {
     SystemInstance& system = *systems[index];
-    if (system.IsIdle()) continue;
-    const SystemCall call(system, frame_);
+    if (system.IsIdle()) {
+      system.Pass(frame_.phase);
+      continue;
+    }
+    SystemCall call(system, frame_);
     if (system.root_matcher) {
       const Stopwatch stopwatch(frame_.profiler, system.name, frame_.phase);
       Outbox& outbox = NewOutbox(index);
@@ -72,10 +75,11 @@ void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
       outbox.RecordWrites(world_.storage.GetJournal());
     }
     if (!call.VisitsEntities()) continue;
-    call.BeginRanges();
     const std::size_t first_range = ranges_.size();
-    ForEachRange(*system.matcher, system.parents_first, system.scratch,
-                 [&](const MatchRange& range) { ranges_.push_back(range); });
+    if (call.BeginRanges()) {
+      ForEachRange(*system.matcher, system.parents_first, system.scratch,
+                   [&](const MatchRange& range) { ranges_.push_back(range); });
+    }
     jobs_.push_back({call, index, first_range, ranges_.size()});
   }
 

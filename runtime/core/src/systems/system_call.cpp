@@ -7,11 +7,14 @@ namespace warren::detail {
 Batch SystemCall::StartBatch(const Matcher& matcher, Outbox& outbox) const {
   outbox.sender = &system_->name;
   outbox.matcher = &matcher;
-  return {.dt = frame_.dt, .outbox = &outbox, .events = &outbox.event_handle, .gpu = frame_.gpu};
+  return {.followed = followed_,
+          .dt = frame_.dt,
+          .outbox = &outbox,
+          .events = &outbox.event_handle,
+          .gpu = frame_.gpu};
 }
 
-void SystemCall::BeginUpdate(Outbox& outbox) const {
-  if (!system_->root_matcher || frame_.phase != system_->BeginPhase()) return;
+void SystemCall::RunOnRoot(Outbox& outbox) const {
   const Matcher& matcher = *system_->root_matcher;
   const Location root = matcher.GetStorage().GetEntities().LocationOf(kRootIndex);
   const Match* match = matcher.MatchOf(root.Table());
@@ -25,7 +28,40 @@ void SystemCall::BeginUpdate(Outbox& outbox) const {
   system_->entry.begin_update(batch);
 }
 
+bool SystemCall::BeginRanges() {
+  followed_ = system_->followed_outputs;
+  direct_ = filter_ == nullptr && !system_->matcher->AnyHidden();
+  if (filter_ == nullptr) return true;
+  if (!filter_->Begin()) return false;
+  followed_ &= ~filter_->UnheardOutputs();
+  return true;
+}
+
+inline void SystemCall::Run(const MatchRange& range, Batch& batch) const {
+  const Match& match = *range.match;
+  if (!direct_ || !match.direct || !match.table->holes.empty()) return Scan(range, batch);
+  void* terms[kMaxTerms];
+  void** term = terms;
+  for (const Binding& binding : match.bindings) *term++ = binding.At(range.begin);
+  batch.terms = terms;
+  batch.entities = match.table->Handles() + range.begin;
+  batch.count = range.end - range.begin;
+  system_->entry.phases[frame_.phase].uniform(batch);
+  batch.terms = nullptr;
+}
+
 void SystemCall::Run(const MatchRange& range, Outbox& outbox) const {
+  Batch batch = StartBatch(*system_->matcher, outbox);
+  Run(range, batch);
+}
+
+void SystemCall::RunAll(Outbox& outbox) const {
+  Batch batch = StartBatch(*system_->matcher, outbox);
+  ForEachRange(*system_->matcher, system_->parents_first, system_->scratch,
+               [&](const MatchRange& range) { Run(range, batch); });
+}
+
+void SystemCall::Scan(const MatchRange& range, Batch& batch) const {
   const Table& table = *range.match->table;
   std::size_t begin = range.begin;
   std::size_t end = range.end;
@@ -33,17 +69,16 @@ void SystemCall::Run(const MatchRange& range, Outbox& outbox) const {
   const Scanner scanner(*system_->matcher, *range.match);
   if (scanner.Empty()) return;
   const PhaseEntry& kernels = system_->entry.phases[frame_.phase];
-  Batch batch = StartBatch(*system_->matcher, outbox);
-  batch.followed = system_->followed_outputs;
   const auto call = [&](const Batch& rows, std::size_t /*first*/) {
     (!rows.uniform && kernels.indirect != nullptr ? kernels.indirect : kernels.uniform)(rows);
   };
   if (filter_ == nullptr) return scanner.Scan(begin, end, batch, call);
+  const std::vector<WrittenRows>& writes = batch.outbox->writes;
   do {
-    const std::size_t earlier = outbox.writes.size();
+    const std::size_t earlier = writes.size();
     scanner.Scan(begin, end, batch, call);
-    for (std::size_t i = earlier; i < outbox.writes.size() && system_->feeds_itself; ++i) {
-      filter_->Spread(*outbox.writes[i].store, outbox.writes[i].first, outbox.writes[i].count);
+    for (std::size_t i = earlier; i < writes.size() && filter_->GrowsInTurn(); ++i) {
+      filter_->Spread(*writes[i].store, writes[i].first, writes[i].count);
     }
     begin = end;
     end = range.end;

@@ -84,18 +84,11 @@ bool HasFunction(const PhaseEntry& phase) {
 }
 
 void FilterChanges(SystemInstance& system) {
-  bool any_changed = false;
-  for (const Term& term : system.matcher->Terms()) {
-    if (!term.spec.changed) continue;
-    any_changed = true;
-    if (term.spec.source != Source::kSelf && Overlap(system.writes, {term.store->id})) {
-      // The rows that it is to visit then grow as it goes.
-      system.feeds_itself = system.indivisible = true;
-    }
-  }
+  if (!ChangeFilter::IsNeeded(*system.matcher)) return;
   for (const Phase phase : {kRunPhase, kLatePhase, kGpuPhase}) {
-    if (!any_changed || system.entry.phases[phase].uniform == nullptr) continue;
+    if (system.entry.phases[phase].uniform == nullptr) continue;
     system.filters[phase] = std::make_unique<ChangeFilter>(*system.matcher);
+    system.serial = system.serial || system.filters[phase]->GrowsInTurn();
   }
 }
 
@@ -176,7 +169,8 @@ std::uint64_t FollowedOutputs(const Matcher& matcher) {
   std::uint64_t followed = 0;
   const std::span<const Term> terms = matcher.Terms();
   for (std::size_t i = 0; i < terms.size(); ++i) {
-    if (terms[i].spec.output && terms[i].store != nullptr && terms[i].store->IsStamped()) {
+    if (terms[i].spec.output && terms[i].store != nullptr &&
+        terms[i].store->WriteFollowers() != 0) {
       followed |= std::uint64_t{1} << i;
     }
   }

@@ -43,6 +43,11 @@ struct SystemInstance {
   bool IsIdle() const {
     return !enabled || (!root_matcher && (!matcher || !matcher->HasMatches()));
   }
+  /// In place of the turn of one that is idle. What has changed is nothing to it, since whatever
+  /// comes to match it later counts as changed.
+  void Pass(Phase phase) const {
+    if (filters[phase] && enabled) filters[phase]->End();
+  }
   /// Whether it has anything to call in the phase.
   bool RunsIn(Phase phase) const;
   /// The phase in which `BeginUpdate` runs.
@@ -66,7 +71,7 @@ struct SystemInstance {
   std::unique_ptr<Matcher> root_matcher = {};
   std::vector<std::unique_ptr<Matcher>> queries = {};
   std::vector<BoundSignal> signals = {};
-  /// For each function that visits entities, if it has a `Changed` input.
+  /// For each function that visits entities, if it skips what has not changed.
   std::array<std::unique_ptr<ChangeFilter>, kPhaseCount> filters = {};
 
   /// Ascending. Exclusions and lookup markers count as reads.
@@ -76,10 +81,10 @@ struct SystemInstance {
   std::vector<ComponentId> inherited = {};
   /// Whether it writes a component that it reads from ancestors.
   bool parents_first = false;
+  /// Whether it runs alone, on the thread that calls `Update`.
+  bool serial = entry.serial;
   /// Whether it writes a component that it reads on any other entity, so that it cannot be split.
   bool indivisible = false;
-  /// Whether it writes a component that it reads from ancestors with `Changed`.
-  bool feeds_itself = false;
   /// `FollowedOutputs` of its matcher, as of `SystemSet::RefreshFollowed`.
   std::uint64_t followed_outputs = 0;
 

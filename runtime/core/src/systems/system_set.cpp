@@ -210,7 +210,7 @@ Status SystemSet::Replace(std::string_view name, std::string_view replacement) {
 }
 
 void SystemSet::FindFollowed() {
-  stamp_version_ = sources_.storage.GetJournal().StampVersion();
+  journal_version_ = sources_.storage.GetJournal().Version();
   for (const auto& system : systems_) {
     system->followed_outputs = system->matcher ? FollowedOutputs(*system->matcher) : 0;
   }

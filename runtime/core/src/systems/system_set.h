@@ -59,7 +59,7 @@ class SystemSet {
   Status Replace(std::string_view name, std::string_view replacement);
   /// Called before systems or their handlers are.
   void RefreshFollowed() {
-    if (stamp_version_ != sources_.storage.GetJournal().StampVersion()) FindFollowed();
+    if (journal_version_ != sources_.storage.GetJournal().Version()) FindFollowed();
   }
 
   void Capture(Copy& copy) const;
@@ -80,7 +80,7 @@ class SystemSet {
 
   TermSources sources_;
   std::size_t version_ = 0;
-  std::size_t stamp_version_ = 0;
+  std::size_t journal_version_ = 0;
   Lists lists_;
   /// Sorted by name.
   Instances systems_;

@@ -17,6 +17,8 @@ struct CheckpointState {
   /// What another world must have too.
   std::vector<const ModuleInfo*> modules;
   std::uint64_t lineage = 0;
+  /// The first reload of its own world's templates that it has not seen.
+  std::shared_ptr<const Reload> reload;
 
   double time = 0;
   StorageCopy storage;
@@ -205,6 +207,7 @@ Status World::Capture(detail::CheckpointBase& checkpoint) const {
   saved.world = world.context.Weak();
   saved.modules = world.modules;
   saved.lineage = world.templates.lineage.Fingerprint();
+  saved.reload = world.reloader.Upcoming();
   saved.time = world.context.time;
   saved.storage.Capture(world.storage);
   world.queues.Capture(saved.queues);
@@ -235,6 +238,7 @@ Status World::Restore(const detail::CheckpointBase& checkpoint) {
               "templates; carry that world over with a save"));
   }
   detail::CheckpointRestorer(world, saved).Run();
+  if (own) world.reloader.CatchUp(*saved.reload);
   world.context.exceptions.Rethrow();
   return {};
 }

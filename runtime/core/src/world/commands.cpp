@@ -19,14 +19,16 @@ NetworkOutbox* NetworkOf(const World& world) {
 
 }  // namespace
 
+Entity Commands::Reserve() { return StateOf(Box()).storage.Reserve(); }
+
 Entity Commands::Create(Entity parent) {
-  const Entity reserved = StateOf(Box()).storage.Reserve();
+  const Entity reserved = Reserve();
   return Queue<true>([=](World& world) { WorldState::Of(world).editor.Create(parent, reserved); },
                      reserved);
 }
 
 Entity Commands::Reset(Entity entity) {
-  const Entity reserved = StateOf(Box()).storage.Reserve();
+  const Entity reserved = Reserve();
   return Queue<true>([=](World& world) { WorldState::Of(world).editor.Reset(entity, reserved); },
                      reserved);
 }
@@ -37,7 +39,7 @@ Entity Commands::SpawnEntityFromTemplate(std::string_view name, Entity parent, P
     Box().context.Report(found, Box().sender);
     return {};
   }
-  const Entity reserved = StateOf(Box()).storage.Reserve();
+  const Entity reserved = Reserve();
   return Queue<true>(
       [slot = (*found)->index, parent, reserved, patch = std::move(parameters)](World& world) {
         WorldState& state = WorldState::Of(world);
@@ -47,7 +49,7 @@ Entity Commands::SpawnEntityFromTemplate(std::string_view name, Entity parent, P
 }
 
 Entity Commands::SpawnEntityFromTemplate(Patch patch, Entity parent) {
-  const Entity reserved = StateOf(Box()).storage.Reserve();
+  const Entity reserved = Reserve();
   return Queue<true>(
       [parent, reserved, owned = std::move(patch)](World& world) {
         WorldState::Of(world).spawner.SpawnPatch(owned, parent, reserved);

@@ -14,6 +14,11 @@ Entity World::Root() const { return state_->storage.GetEntities().HandleOf(kRoot
 
 Entity World::Create(Entity parent) { return state_->editor.Create(parent, {}); }
 
+Entity World::CreateFrom(Entity parent, Entity reserved,
+                         std::span<const detail::NewComponent> components) {
+  return state_->editor.Create(parent, reserved, components);
+}
+
 Entity World::Reset(Entity entity) { return state_->editor.Reset(entity, {}); }
 
 Status World::Destroy(Entity entity) {

@@ -9,6 +9,7 @@
 #include "lifecycle/editor.h"
 #include "matching/names.h"
 #include "matching/query_state.h"
+#include "spawning/reload.h"
 #include "spawning/spawn.h"
 #include "spawning/template_library.h"
 #include "systems/dispatcher.h"
@@ -39,6 +40,7 @@ class WorldState {
   Editor editor{context, storage, queues};
   TemplateLibrary templates{editor};
   Spawner spawner{editor, templates, names};
+  Reloader reloader{editor, templates};
   SystemSet systems{{storage, queues.lingering}};
   const SystemContext calls{context, storage, queues, editor.lifetimes, systems, extensions};
   Dispatcher dispatcher{calls};

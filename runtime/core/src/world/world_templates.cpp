@@ -1,11 +1,8 @@
 // The calls of World that concern templates.
 
-#include <algorithm>
-#include <map>
 #include <utility>
 
 #include "spawning/merge.h"
-#include "spawning/rebase.h"
 #include "spawning/spawn.h"
 #include "warren/platform/files.h"
 #include "world/world_state.h"
@@ -35,6 +32,13 @@ Result<std::vector<Entity>> World::SpawnAll(std::string_view name, Entity parent
   for (const Entity entity : ChildRange(state_->storage.GetEntities(), *first, {}))
     spawned.push_back(entity);
   return spawned;
+}
+
+Result<std::vector<Entity>> World::SpawnMany(std::string_view name, Entity parent,
+                                             std::size_t count) {
+  const Result<const detail::TemplateSlot*> slot = state_->templates.Find(name);
+  if (!slot) return state_->context.Fail(slot);
+  return state_->spawner.SpawnMany(*(*slot)->prefab, parent, count);
 }
 
 Status World::SetRootTemplate(std::string_view name) {
@@ -71,42 +75,8 @@ Status World::AddTemplate(Template compiled) {
 }
 
 Status World::ReloadTemplates(std::vector<Template> compiled) {
-  detail::WorldState& world = *state_;
-  if (!world.context.CanChange(Root())) return world.context.Refuse("ReloadTemplates", Root());
-  // Of two with one name, the later counts.
-  std::map<std::string, std::shared_ptr<detail::WorldPrefab>> prefabs;
-  Status faults;
-  for (Template& source : compiled) {
-    const std::string name = source.name;
-    Result<std::unique_ptr<detail::WorldPrefab>> prefab =
-        world.templates.Prepare(std::move(source));
-    faults.Add(prefab);
-    if (prefab) prefabs[name] = std::move(*prefab);
-  }
-  if (!faults) return world.context.Fail(faults);
-
-  std::vector<detail::Rebase> rebases;
-  std::map<std::string, detail::Lineage::Succession> successions;
-  for (const auto& [name, prefab] : prefabs) {
-    const auto& [old, match] = successions[name] = world.templates.SuccessionTo(*prefab);
-    if (old == nullptr || old->nodes.empty() || prefab->nodes.empty()) continue;
-    rebases.emplace_back(world.editor, world.templates, *old, *prefab, match,
-                         detail::Rebase::Occasion::kReload);
-  }
-  const Result<detail::Spawns> spawns = detail::FindSpawns(world.editor, rebases);
-  if (!spawns) return ReportUnlessRead<Status>(*this, spawns);
-  for (const auto& [name, prefab] : prefabs) world.templates.Add(prefab, successions[name]);
-  std::vector<detail::Arrival> arrivals;
-  for (const auto& [rebase, members] : *spawns) rebase->Apply(members, arrivals);
-  // The hooks of a spawn that a module keeps are told what they are told of its other changes.
-  const auto kept = std::stable_partition(arrivals.begin(), arrivals.end(), [&](const auto& each) {
-    return !IsKept(world.storage.GetEntities().OriginOf(each.entity));
-  });
-  world.context.exceptions.Hold([&] {
-    world.editor.hooks.Welcome({arrivals.begin(), kept}, LoadReason::kReload);
-  });
-  world.editor.hooks.Welcome({kept, arrivals.end()}, world.templates.lineage.keeper.reason);
-  return {};
+  if (!state_->context.CanChange(Root())) return state_->context.Refuse("ReloadTemplates", Root());
+  return state_->reloader.Run(std::move(compiled));
 }
 
 TemplateOrigin World::OriginOf(Entity entity) const {

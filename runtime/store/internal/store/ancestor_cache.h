@@ -61,6 +61,7 @@ class AncestorCache {
 
   /// The cell that a link stands for, or null.
   void* Resolve(void* link) const { return IsAnchor(link) ? resolved_[AnchorOf(link)] : link; }
+  void* ResolveAnchor(std::size_t anchor) const { return resolved_[anchor]; }
   /// What the lookup finds above an entity whose table may have no link column.
   void* FindAbove(EntityIndex entity) const;
   /// The link for a new child of `parent`. It is right after the next `Repair` at the latest.

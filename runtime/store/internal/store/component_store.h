@@ -12,6 +12,8 @@
 namespace warren::detail {
 
 class Feed;
+class RowFeed;
+class RowSet;
 
 /// Where one type of component is in one world. Only `Storage` has one that is not const.
 class ComponentStore {
@@ -24,9 +26,9 @@ class ComponentStore {
 
   /// See `Storage::SetFlagged`.
   bool IsFlagged() const { return flagged_; }
-  bool IsFollowed() const { return !feeds_.empty(); }
-  /// Whether the journal follows writes to it.
-  bool IsStamped() const { return stamped_; }
+  bool IsFollowed() const { return followed_; }
+  /// How many feeds follow writes to it.
+  std::size_t WriteFollowers() const { return written_.size(); }
   bool AnyHidden() const { return !hidden_.Empty(); }
 
   const Column* ColumnIn(std::uint32_t table) const {
@@ -66,13 +68,15 @@ class ComponentStore {
   friend class ComponentRegistry;
   friend class Feed;
   friend class Journal;
+  friend class RowFeed;
   friend class Storage;
   friend class StorageCopy;
   friend class Tables;
 
   void Classify() {
+    followed_ = !feeds_.empty() || !row_feeds_.empty();
     bare_sparse_ = sparse && type.IsPlain() && type.Info().needs.empty() && !flagged_ &&
-                   caches_.empty() && feeds_.empty();
+                   caches_.empty() && !followed_;
   }
 
   /// By table id, up to the last table that has had the component.
@@ -81,11 +85,15 @@ class ComponentStore {
   /// The caches whose lookups stop at this component.
   std::vector<AncestorCache*> caches_;
   std::vector<Feed*> feeds_;
+  std::vector<RowFeed*> row_feeds_;
+  /// Where both kinds of feed keep its writes.
+  std::vector<RowSet*> written_;
   /// See `Storage::Hide`.
   EntityBits hidden_;
-  Tick last_write_ = 0;
   bool flagged_ = false;
-  bool stamped_ = false;
+  bool followed_ = false;
+  /// Whether a `Feed` follows writes to it.
+  bool writes_listed_ = false;
   /// Whether it is sparse, and adding or removing it involves nothing else.
   bool bare_sparse_ = false;
 };

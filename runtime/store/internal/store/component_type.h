@@ -68,9 +68,10 @@ class ComponentType {
     MoveComplexInstance(to, value);
   }
 
+  bool RelocatesTrivially() const { return trivial_instance_ || IsMulti(); }
   /// Moves `count` cells to uninitialised memory, ending the old ones.
   void RelocateCells(std::byte* to, std::byte* from, std::size_t count) const {
-    if (trivial_instance_ || IsMulti()) return CopyBytes(to, from, count * cell_size_);
+    if (RelocatesTrivially()) return CopyBytes(to, from, count * cell_size_);
     RelocateInstances(to, from, count);
   }
   bool NeedsDestroy() const { return !trivial_instance_ || IsMulti(); }

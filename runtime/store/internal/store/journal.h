@@ -30,8 +30,8 @@ struct JournalEntry {
   ChangeKinds kinds;
 };
 
-/// What one reader has yet to see of the tree, or of one component. Make it and destroy it while no
-/// other thread uses the store. It may outlive the store, and then has no news.
+/// What one reader has yet to see of the tree, or of one component, as a list. Make it and destroy
+/// it while no other thread uses the store. It may outlive the store, and then has no news.
 class Feed {
  public:
   /// A null `store` follows the tree.
@@ -41,52 +41,74 @@ class Feed {
   ~Feed();
 
   const ComponentStore* Store() const { return store_; }
-  bool HasNews() const { return !entries_.empty() || HasStamps(); }
+  bool HasNews() const { return !entries_.empty() || !written_.Empty(); }
 
   /// The net change to each entity, in the order of their first changes. What came and went again
   /// is left out. The list lasts until the store changes.
   std::span<const JournalEntry> Read();
-  /// The same in two parts, for a reader that can take written rows in bulk.
-  std::span<const JournalEntry> ReadApartFromWrites();
-  void ForEachWrittenRange(FunctionRef<void(const RowRange&)> visit) const;
-
-  /// Counts everything so far as seen; or only the writes that `ForEachWrittenRange` visits.
+  /// Counts everything so far as seen.
   void Clear();
-  void SkipWrites();
-  /// Makes these all that is yet to be seen.
-  void Replace(std::span<const JournalEntry> entries);
 
  private:
   friend class Journal;
 
-  bool HasStamps() const {
-    return (kinds_ & kWritten) != 0 && store_ != nullptr && store_->last_write_ > since_;
-  }
   void Note(Entity entity, ChangeKinds kinds) {
     if ((kinds & kinds_) == 0) return;
-    entries_.push_back({entity, static_cast<ChangeKinds>(kinds & kinds_)});
+    JournalEntry& entry = entries_.emplace_back();
+    entry.entity = entity;
+    entry.kinds = kinds & kinds_;
     // So a feed that nobody reads takes no more memory than the world.
-    if (entries_.size() > 2 * condensed_ + kFewEntries) Condense();
+    if (entries_.size() > limit_) Condense();
   }
   void ListWrites();
   void Condense();
+  void Trim();
 
   static constexpr std::size_t kFewEntries = 4096;
 
   Journal* journal_;
   const ComponentStore* store_;
   ChangeKinds kinds_;
-  /// Writes up to this tick have been seen, or are in `entries_`.
-  Tick since_ = 0;
+  /// The writes that are not in `entries_` yet.
+  RowSet written_;
   std::vector<JournalEntry> entries_;
-  /// How many entries `Condense` last left.
+  /// How many entries `Condense` last left, and how many make it run again.
   std::size_t condensed_ = 0;
+  std::size_t limit_ = kFewEntries;
   /// The most entries since memory was last trimmed.
   std::size_t peak_ = 0;
 };
 
-/// The one record of change. A structural change is appended to each feed that follows it. A write
-/// only stamps its cell, however many feeds there are. What no feed follows is not recorded.
+/// The same as rows, for a reader that needs no order and nothing of what has been destroyed. It
+/// hears nothing of a restore, so its reader must copy it. It may not outlive the store.
+class RowFeed {
+ public:
+  struct Options {
+    bool writes = false;
+    /// Whether entities that are created with the component count; for the tree, any that are.
+    bool births = false;
+  };
+
+  /// A null `store` follows the tree.
+  RowFeed(Journal& journal, const ComponentStore* store, Options options);
+  RowFeed(const RowFeed&) = delete;
+  RowFeed& operator=(const RowFeed&) = delete;
+  ~RowFeed();
+
+  const ComponentStore* const store;
+  const Options options;
+  /// The entities whose component is new, or has been hidden, shown or written.
+  RowSet touched;
+  /// Those that had an enabled component and now do not, or the reverse. For the tree, those that
+  /// have moved.
+  RowSet switched;
+
+ private:
+  Journal& journal_;
+};
+
+/// The one record of change. It tells each feed that follows a change, and what no feed follows is
+/// not recorded.
 class Journal {
  public:
   Journal(ComponentRegistry& components, Tables& tables, const Entities& entities)
@@ -95,47 +117,61 @@ class Journal {
   Journal& operator=(const Journal&) = delete;
   ~Journal();
 
-  /// Rises when a component starts or stops being stamped.
-  std::size_t StampVersion() const { return stamp_version_; }
+  /// Rises when a feed is made or destroyed.
+  std::size_t Version() const { return version_; }
 
-  /// Records writes to `count` rows, from an entity's on. The component is stamped.
+  /// Records writes to `count` rows, from an entity's on.
   void NoteWrites(const ComponentStore& store, EntityIndex first, std::size_t count);
 
  private:
   friend class Feed;
+  friend class RowFeed;
   friend class RowPlan;
   friend class Storage;
   friend class StorageCopy;
 
-  bool FollowsTree() const { return !tree_feeds_.empty(); }
-  void Note(Entity entity, ChangeKinds kinds) {
+  // These tell the lists alone.
+  bool ListsTree() const { return !tree_feeds_.empty(); }
+  void List(Entity entity, ChangeKinds kinds) {
     for (Feed* feed : tree_feeds_) feed->Note(entity, kinds);
   }
-  static void Note(const ComponentStore& store, Entity entity, ChangeKinds kinds) {
+  static void List(const ComponentStore& store, Entity entity, ChangeKinds kinds) {
     for (Feed* feed : store.feeds_) feed->Note(entity, kinds);
   }
-  /// Lists every stamped write in the feeds, before rows lose their stamps.
+  /// Moves every write into the lists, before the rows are replaced.
   void ListAllWrites();
+
+  /// One change to a component of a living entity. `switched` is as for a `RowFeed`.
+  void Note(const ComponentStore& store, EntityIndex entity, ChangeKinds kind, bool switched) {
+    if (store.IsFollowed()) NoteFollowed(store, entity, kind, switched);
+  }
+  void NoteFollowed(const ComponentStore& store, EntityIndex entity, ChangeKinds kind,
+                    bool switched);
+  void NoteMove(EntityIndex entity);
+  /// New rows, of which none is a hole, and their cells in that table.
+  void NoteBirths(const Table& table, std::size_t begin, std::size_t end) {
+    if (table.followed_ || !tree_row_feeds_.empty()) NoteFollowedBirths(table, begin, end);
+  }
+  void NoteFollowedBirths(const Table& table, std::size_t begin, std::size_t end);
   void Trim();
 
   template <class Visit>
   void ForEachFeed(const Visit& visit);
-  void Subscribe(Feed& feed);
-  void Unsubscribe(Feed& feed);
-  void Reclassify(ComponentStore& store);
+  void Reclassify(const ComponentStore* store);
 
   ComponentRegistry& components_;
   Tables& tables_;
   const Entities& entities_;
   std::vector<Feed*> tree_feeds_;
-  std::vector<ComponentId> followed_;
-  Tick now_ = 1;
-  std::size_t stamp_version_ = 0;
+  std::vector<RowFeed*> tree_row_feeds_;
+  /// The components that have a `Feed`.
+  std::vector<ComponentId> listed_;
+  std::size_t version_ = 0;
 
   /// While a feed is condensed: by slot, one more than the index of its entry. Otherwise zeros.
   std::vector<std::uint32_t> places_;
   bool places_used_ = false;
-  std::vector<RowRange> ranges_;
+  std::vector<const RowBits*> sorted_;
 };
 
 }  // namespace warren::detail

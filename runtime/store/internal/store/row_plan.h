@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "store/tables.h"
+#include "warren/function_ref.h"
 
 namespace warren::detail {
 
@@ -56,10 +57,14 @@ class RowPlan {
   std::size_t BytesToGrow(bool emptied) const;
 
   /// Gives reserved handles their entities, under `parent` and before its child `before`, or last.
-  /// `handles` is by number, and its first is null. Before anything else uses the store, the caller
-  /// must construct each cell that is not preset; that of a `multi` component is an empty list.
+  /// For each copy of the tree, `handles` has a null one and then one for each number. Before
+  /// anything else uses the store, the caller must construct each cell that is not preset; that of
+  /// a `multi` component is an empty list.
   void Build(Storage& storage, EntityIndex parent, EntityIndex before,
              std::span<const Entity> handles);
+  /// The same for one entity with no list and no sparse component, which takes no planning.
+  static void BuildOne(Storage& storage, Table& table, EntityIndex parent, EntityIndex before,
+                       Entity handle);
 
  private:
   /// The nodes that share a table, by row. A hole has the number 0.
@@ -75,7 +80,7 @@ class RowPlan {
     std::uint32_t offset;
   };
   /// One preset column of a group.
-  struct Copy {
+  struct PresetCells {
     const Column* column;
     std::uint32_t group;
     std::size_t offset;
@@ -102,17 +107,19 @@ class RowPlan {
   void AddHoles(const TreeSketch::Rows& rows, std::span<Place> places);
   void PlanLinks(AncestorCache& cache, std::span<const Place> places);
 
-  void PlaceRows(Storage& storage, std::span<const Entity> handles);
-  void WriteLinks(EntityIndex parent) const;
-  void AddSparseCells(Storage& storage, std::span<const Entity> handles) const;
-  void Record(Storage& storage, std::span<const Entity> handles) const;
+  void PlaceRows(Storage& storage, std::span<const Entity> handles, std::size_t copies);
+  void WriteTree(Entities& entities, EntityIndex parent, EntityIndex before,
+                 const Entity* handles) const;
+  void WriteLinks(EntityIndex parent, std::size_t copies) const;
+  void AddSparseCells(Storage& storage, const Entity* handles) const;
+  void Record(Storage& storage, std::span<const Entity> handles, std::size_t copies) const;
 
   std::size_t version_;
   /// By number, in numbers. A top node has no parent or siblings here.
   std::vector<Links> tree_;
   std::vector<std::uint32_t> tops_;
   std::vector<Group> groups_;
-  std::vector<Copy> copies_;
+  std::vector<PresetCells> presets_;
   std::vector<std::byte> bytes_;
   std::vector<CacheLinks> links_;
   std::vector<TreeSketch::SparseCell> sparse_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <memory>
 #include <utility>
 #include <vector>
 
@@ -37,14 +36,12 @@ class SparseSet {
   /// An uninitialised, enabled cell for an entity that has none.
   void* Insert(EntityIndex entity) {
     if (!HasRoomFor(entity)) MakeRoomFor(entity);
-    void* cell = InsertInRoom(entity);
-    if (stamps_) stamps_->Set(SlotOf(entity), 0);
-    return cell;
+    return InsertInRoom(entity);
   }
   bool HasRoomFor(EntityIndex entity) const {
     return entity < entries_.size() && first_free_ != kFree;
   }
-  /// The same, when there is room and no write is stamped.
+  /// The same, when there is room.
   void* InsertInRoom(EntityIndex entity) {
     const std::uint32_t slot = first_free_ - kFree - 1;
     first_free_ = std::exchange(owners_[slot], entity);
@@ -62,10 +59,6 @@ class SparseSet {
     entries_[entity] = (entries_[entity] & ~1U) | (enabled ? 1U : 0U);
   }
 
-  void SetStamped(bool stamped);
-  void Stamp(EntityIndex entity, Tick now) { stamps_->Set(SlotOf(entity), now); }
-  void ForEachWritten(Tick since, FunctionRef<void(EntityIndex)> visit) const;
-
   /// Frees most of the room that has gone unused since the last call. Returns whether cells moved.
   bool Trim();
 
@@ -76,7 +69,6 @@ class SparseSet {
   std::uint32_t EntryOf(EntityIndex entity) const {
     return entity < entries_.size() ? entries_[entity] : 0;
   }
-  std::uint32_t SlotOf(EntityIndex entity) const { return entries_[entity] / 2 - 1; }
   void* Cell(std::uint32_t slot) const {
     return pages_[slot / kPageCells].get() + slot % kPageCells * cell_size_;
   }
@@ -89,8 +81,6 @@ class SparseSet {
   std::vector<Buffer> pages_;
   /// For each slot: its entity; or `kFree`, plus one more than the next free slot if there is one.
   std::vector<std::uint32_t> owners_;
-  /// By slot. Null unless the journal follows writes to the component.
-  std::unique_ptr<Stamps> stamps_;
   std::uint32_t first_free_ = kFree;
   std::size_t count_ = 0;
   std::size_t peak_ = 0;

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cassert>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -65,10 +63,13 @@ class Storage {
     rearranged_ = true;
   }
 
-  /// Gives a reserved handle an entity with no components, before the sibling `before` or last.
-  void Create(Entity entity, EntityIndex parent, EntityIndex before = 0);
+  /// Gives a reserved handle an entity, before the sibling `before` or last. It has these
+  /// components, which are in tables and not `multi`, and whose cells the caller must construct at
+  /// once.
+  void Create(Entity entity, EntityIndex parent, EntityIndex before = 0,
+              std::span<const ComponentStore* const> stores = {});
   /// For a `RowPlan`. A shape lasts until the next `Tidy`.
-  const Shape& BareShape() { return tables_.ShapeOf({Shape::MakeEntry(kEntityIdComponent, true)}); }
+  const Shape& BareShape() const { return tables_.BareShape(); }
   const Shape& ShapeWith(const Shape& shape, const ComponentStore& store, bool enabled);
   void SetOrigin(EntityIndex entity, Origin origin) {
     entities_.OriginOf(entity) = origin;
@@ -107,11 +108,12 @@ class Storage {
   void SetEnabled(EntityIndex entity, const ComponentStore& store, bool enabled);
   /// A hidden component is still enabled, but `FindVisible` misses it. Hiding moves nothing.
   void Hide(EntityIndex entity, const ComponentStore& store);
+  bool AnyHidden() const { return hidden_count_ != 0; }
   /// Returns whether it was hidden.
   bool Unhide(EntityIndex entity, const ComponentStore& store);
   /// Whoever writes to a cell says so.
   void NoteWrite(EntityIndex entity, const ComponentStore& store) {
-    if (store.stamped_) journal_.NoteWrites(store, entity, 1);
+    if (store.WriteFollowers() != 0) journal_.NoteWrites(store, entity, 1);
   }
 
   /// Sets a mark that means nothing to the store, and that tables sum up for their components.
@@ -154,7 +156,10 @@ class Storage {
   friend class StorageCopy;
 
   void Compact();
-  void MoveTo(EntityIndex entity, const ComponentStore& store, Presence presence);
+  void* MoveTo(EntityIndex entity, const ComponentStore& store, Presence presence) {
+    links_stale_ = rows_stale_ = rearranged_ = true;
+    return tables_.Move(entity, tables_.Beside(tables_.Of(entity), store.id, presence));
+  }
   void InvalidateDependants(EntityIndex entity, const ComponentStore& sparse);
   /// The `Bit` of every cache that may have a link in the subtree. Fetches its rows on the way.
   std::uint64_t SurveySubtree(EntityIndex top) const;
@@ -166,8 +171,6 @@ class Storage {
   ComponentRegistry components_;
   Tables tables_;
   Journal journal_;
-  /// By the parent's depth.
-  std::array<std::optional<RowPlan>, kDepthCap + 1> bare_plans_;
   /// These two are kept between uses, so that those allocate nothing.
   std::vector<EntityIndex> subtree_;
   std::vector<Shape::Entry> entries_;

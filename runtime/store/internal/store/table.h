@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "store/buffer.h"
-#include "store/stamps.h"
 #include "warren/detail/world_index.h"
 
 namespace warren::detail {
@@ -15,6 +14,7 @@ namespace warren::detail {
 class AncestorCache;
 class ComponentStore;
 class Table;
+struct RowBits;
 
 /// Entities are split into tables by depth, so that visiting tables in order visits parents first.
 /// All from this depth down share tables, or a long chain would need a table for each link.
@@ -27,9 +27,10 @@ struct Column {
   std::byte* data = nullptr;
   std::size_t stride = 0;
   const ComponentStore* store = nullptr;
+  ComponentId id = 0;
   bool enabled = true;
-  /// Null unless the journal follows writes to the component.
-  std::unique_ptr<Stamps> stamps = {};
+  /// Whether a cell is moved by copying its bytes.
+  bool trivial = true;
 };
 
 /// A link is the address of an ancestor's component, or a number below this: one of the cache's
@@ -83,6 +84,9 @@ class Table {
  public:
   Table(std::uint32_t table_id, std::uint32_t table_depth, Shape* shape)
       : id(table_id), depth(table_depth), shape_(shape) {}
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+  ~Table();
 
   const Entity* Handles() const { return reinterpret_cast<const Entity*>(columns.front().data); }
   Entity* Handles() { return reinterpret_cast<Entity*>(columns.front().data); }
@@ -90,6 +94,10 @@ class Table {
   const std::vector<Shape::Entry>& Entries() const { return shape_->entries; }
   /// What a row takes, with its links.
   std::size_t RowBytes() const { return cell_bytes_ + link_columns_.size() * sizeof(void*); }
+  void PrefetchRow(std::size_t row) const {
+    for (const Column& column : columns) Prefetch(column.At(row));
+    for (const auto& column : link_columns_) Prefetch(&column->links[row]);
+  }
 
   const std::uint32_t id;
   const std::uint32_t depth;
@@ -103,25 +111,33 @@ class Table {
 
  private:
   friend class AncestorCache;
+  friend class Journal;
   friend class RowPlan;
+  friend class RowSet;
   friend class Storage;
   friend class StorageCopy;
   friend class Tables;
 
-  void PrefetchRow(std::size_t row) const {
-    for (const Column& column : columns) Prefetch(column.At(row));
-    for (const auto& column : link_columns_) Prefetch(&column->links[row]);
-  }
+  /// The table of the same depth that one of the shape's edges leads to.
+  struct Shortcut {
+    std::uint32_t change = 0;
+    Table* to = nullptr;
+  };
 
   Shape* shape_;
+  /// Some that were taken lately, by a hash of the component.
+  std::array<Shortcut, 4> shortcuts_ = {};
+  /// The parts that any `RowSet` has here, and those of them that are listed.
+  mutable std::vector<RowBits*> bits_;
+  mutable std::vector<RowBits*> listed_bits_;
   std::vector<std::unique_ptr<LinkColumn>> link_columns_;
   /// The union of their caches' `Bit`s.
   std::uint64_t linked_caches_ = 0;
   /// The caches whose lookups stop at this table's rows.
   std::vector<AncestorCache*> sources_;
-  /// Whether the journal follows one of its components, and the writes to one.
+  /// Whether the journal follows one of its components, and whether a `Feed` does.
   bool followed_ = false;
-  bool stamped_ = false;
+  bool listed_ = false;
   bool needs_destroy_ = false;
   bool awaits_compaction_ = false;
   /// Whether it is in `Tables::Occupied`.

@@ -10,6 +10,7 @@
 
 #include "store/ancestor_cache.h"
 #include "store/component_registry.h"
+#include "store/row_set.h"
 
 namespace warren::detail {
 
@@ -31,8 +32,8 @@ class TableListener {
   std::list<TableListener*>::iterator place_;
 };
 
-/// Every table of a world, and their rows. It keeps locations, stamps and ancestor caches in step
-/// with the rows that it moves.
+/// Every table of a world, and their rows. It keeps locations, row sets and ancestor caches in
+/// step with the rows that it moves.
 class Tables {
  public:
   Tables(ComponentRegistry& components, Entities& entities);
@@ -62,6 +63,8 @@ class Tables {
   void Listen(TableListener& listener);
   void StopListening(TableListener& listener) { listeners_.erase(listener.place_); }
 
+  /// That of an entity with no components, which is never freed.
+  Shape& BareShape() const { return *bare_shape_; }
   Shape& ShapeOf(const std::vector<Shape::Entry>& entries);
   /// What `Change` gives, if that is known already; or null.
   static Shape* Neighbour(const Shape& from, ComponentId component, Presence presence);
@@ -70,7 +73,13 @@ class Tables {
     depth = std::min(depth, kDepthCap);
     return shape.tables[depth] != nullptr ? *shape.tables[depth] : Create(shape, depth);
   }
-  /// Brings the tables up to date with whether a component is flagged, followed and stamped.
+  /// The table of the same depth that differs in one component.
+  Table& Beside(Table& from, ComponentId component, Presence presence) {
+    const Table::Shortcut& known = from.shortcuts_[component % from.shortcuts_.size()];
+    return known.change == EdgeOf(component, presence) ? *known.to
+                                                       : FindBeside(from, component, presence);
+  }
+  /// Brings the tables up to date with whether a component is flagged and followed.
   void Reclassify(ComponentStore& store);
 
   /// Caches and link columns last for as long as they have been acquired more often than released.
@@ -90,7 +99,6 @@ class Tables {
     const std::size_t first = table.size;
     table.size += count;
     table.peak_ = std::max(table.peak_, table.size);
-    if (table.stamped_) ClearStamps(table, first, table.size);
     Touch(table);
     return first;
   }
@@ -98,6 +106,7 @@ class Tables {
   void Vacate(Table& table, std::size_t row) {
     assert(row < table.size);
     for (const auto& column : table.link_columns_) column->Count(column->links[row], -1);
+    RowSet::EraseRow(table, row);
     if (table.LiveCount() == 1) return Empty(table);
     OpenHole(table, row);
   }
@@ -116,9 +125,10 @@ class Tables {
     table.holes.clear();
     any_emptied_ = true;
   }
-  /// Moves an entity to another table. Cells that only the old table has must have been destroyed;
-  /// those that only the new one has are left uninitialised.
-  void Move(EntityIndex entity, Table& to);
+  /// Moves an entity to another table, which has at most one component more or fewer. A cell that
+  /// only the old table has must have been destroyed. One that only the new table has is returned,
+  /// uninitialised.
+  void* Move(EntityIndex entity, Table& to);
   /// Fills every hole, and returns whether there was one.
   bool Compact();
   void InvalidateDeepOrder() { deep_order_valid_ = false; }
@@ -128,6 +138,10 @@ class Tables {
   void Trim();
 
  private:
+  static std::uint32_t EdgeOf(ComponentId component, Presence presence) {
+    return component * 4 + static_cast<std::uint32_t>(presence);
+  }
+  Table& FindBeside(Table& from, ComponentId component, Presence presence);
   Table& Create(Shape& shape, std::uint32_t depth);
   static void Classify(Table& table);
   static AncestorCache& Own(const AncestorCache& cache);
@@ -135,7 +149,8 @@ class Tables {
     if (table.depth == kDepthCap) deep_order_valid_ = false;
   }
   std::size_t TakeRow(Table& table);
-  static void ClearStamps(Table& table, std::size_t begin, std::size_t end);
+  void MoveLinks(EntityIndex entity, const Table& from, std::size_t old_row, Table& to,
+                 std::size_t row);
   void Occupy(Table& table);
   void Compact(Table& table);
   void InvalidateDependants(const Table& table, EntityIndex entity);
@@ -149,6 +164,7 @@ class Tables {
   ComponentRegistry& components_;
   Entities& entities_;
   std::map<std::vector<Shape::Entry>, Shape> shapes_;
+  Shape* bare_shape_ = &ShapeOf({Shape::MakeEntry(kEntityIdComponent, true)});
   /// Null at each of `free_ids_`.
   std::vector<std::unique_ptr<Table>> tables_;
   std::vector<std::uint32_t> free_ids_;

@@ -94,6 +94,7 @@ struct SpecBinder {
     static_assert(!kOutput || (kComponent && !kSpec.changed) || kSpec.role == Role::kCommands,
                   "warren: Changed, Lookup, Query and Lingering belong in Inputs");
     static_assert(kOutput || kSpec.role != Role::kCommands, "warren: Commands belongs in Outputs");
+    static_assert(kOutput || !kSpec.computed, "warren: Computed belongs in Outputs");
     static_assert(!kOutput || (kSpec.type_id != Reflect<EntityID>::kId &&
                                kSpec.type_id != Reflect<EventManagerHandle>::kId),
                   "warren: EntityID and EventManagerHandle belong in Inputs");

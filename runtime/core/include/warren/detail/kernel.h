@@ -45,6 +45,10 @@ struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O
   static constexpr std::size_t kAlias = Terms::FirstAlias(kTerm);
 
   template <std::size_t kOutput>
+  static constexpr std::uint32_t kFirstMarks =
+      kRows != Rows::kOne&& Terms::kSpecs[kFirstOutput + kOutput].computed ? kModified : 0U;
+
+  template <std::size_t kOutput>
   static void EndRun(const Batch& batch, std::size_t end, std::size_t& run) {
     if ((batch.followed >> (kFirstOutput + kOutput) & 1U) != 0 && run != 0) {
       NoteWritten(*batch.outbox, kFirstOutput + kOutput, batch.entities[end - run], run);
@@ -67,7 +71,7 @@ struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O
       if constexpr (kRows == Rows::kIndirect) {
         (PrefetchAncestor<Terms, I>(terms[I], row, count), ...);
       }
-      [[maybe_unused]] std::uint32_t marks[sizeof...(O) + 1] = {};
+      [[maybe_unused]] std::uint32_t marks[] = {kFirstMarks<O>..., 0};
       const typename Terms::Inputs inputs{
           Bind{batch, terms[kAlias<I>], row, &marks[sizeof...(O)]}...};
       if constexpr (requires { inputs.warren_caller; }) {

@@ -59,7 +59,7 @@ struct TermList {
   static_assert(
       kValid,
       "warren: Inputs and Outputs are plain structs of at most 48 terms in all: Required, "
-      "Optional, Changed, Many, Lookup, Query, Lingering or Commands");
+      "Optional, Changed, Computed, Many, Lookup, Query, Lingering or Commands");
   static constexpr std::size_t kInputs = kValid ? CountTerms<In>() : 0;
   static constexpr std::size_t kOutputs = kValid ? CountTerms<Out>() : 0;
   using Specs = std::array<TermSpec, kInputs + kOutputs>;
@@ -76,6 +76,20 @@ struct TermList {
   }
   static constexpr Specs kSpecs =
       Describe(std::make_index_sequence<kInputs>(), std::make_index_sequence<kOutputs>());
+
+  static constexpr bool ComputesFromUnwatched() {
+    bool computes = false;
+    bool unwatched = false;
+    for (const TermSpec& spec : kSpecs) {
+      computes = computes || spec.computed;
+      unwatched = unwatched || spec.role == Role::kLookup || spec.role == Role::kQuery ||
+                  spec.role == Role::kLingering;
+    }
+    return computes && unwatched;
+  }
+  static_assert(!ComputesFromUnwatched(),
+                "warren: a Computed output would miss the changes to a Lookup, a Query or "
+                "Lingering; make it Required");
 
   static constexpr bool HasIndirect() {
     for (const TermSpec& spec : kSpecs) {

@@ -38,6 +38,7 @@ struct TermSpec {
   Placement placement = Placement::kShared;
   bool output = false;
   bool changed = false;
+  bool computed = false;
   const TypeInfo* type = nullptr;
   TypeId type_id = 0;
   const TypeInfo* marker = nullptr;

@@ -1,0 +1,202 @@
+#include "matching/visit_set.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace warren::detail {
+namespace {
+
+constexpr std::uint64_t kAllRows = ~std::uint64_t{0};
+/// A walk may take a step for this many rows. A step costs several times as much as a look at a
+/// link, and the steps of a walk that gives up are wasted.
+constexpr std::size_t kRowsPerStep = 32;
+constexpr std::size_t kFewSteps = 64;
+
+bool IsFull(const RowBits& bits) {
+  return bits.Find(0, bits.table->size, false) == bits.table->size;
+}
+
+/// How many of the rows find no component, as far as the column's counts tell.
+std::size_t CountOrphans(const LinkColumn& links) {
+  std::size_t count = 0;
+  for (std::size_t anchor = 0; anchor < kAnchorCount && links.anchored != 0; ++anchor) {
+    if (links.cache->ResolveAnchor(anchor) == nullptr)
+      count += static_cast<std::size_t>(links.per_anchor[anchor]);
+  }
+  return count;
+}
+
+/// Divides multiples of a number by it, without a division.
+class ExactDivisor {
+ public:
+  explicit ExactDivisor(std::uint64_t divisor) : shift_(std::countr_zero(divisor)) {
+    const std::uint64_t odd = divisor >> shift_;
+    // Newton's method, each step of which doubles the bits that are right.
+    while (odd * inverse_ != 1) inverse_ *= 2 - odd * inverse_;
+  }
+  std::uint64_t Of(std::uint64_t multiple) const { return (multiple >> shift_) * inverse_; }
+
+ private:
+  int shift_;
+  std::uint64_t inverse_ = 1;
+};
+
+}  // namespace
+
+void VisitSet::Add(EntityIndex entity) {
+  const Location location = entities_.LocationOf(entity);
+  if (const Match* match = matcher_.MatchOf(location.Table()))
+    rows_.In(*match->table).Set(location.Row());
+}
+
+void VisitSet::Add(const RowBits& rows) {
+  if (matcher_.MatchOf(rows.table->id) == nullptr) return;
+  std::uint64_t* words = rows_.In(*rows.table).words.data();
+  for (const std::uint64_t word : rows.Used()) *words++ |= word;
+}
+
+void VisitSet::AddDependants(const Term& term, EntityIndex top, bool may_overlap) {
+  if (!entities_.HasChildren(top) || (may_overlap && !walked_.Insert(top))) return;
+  for (EntityIndex entity = entities_.Next(top, top); entity != 0;) {
+    const bool parent = entities_.HasChildren(entity);
+    const bool source = (parent || term.LooksAtSelf()) && term.cache->IsSource(entity);
+    if (!source || !term.LooksAtSelf()) Add(entity);
+    entity =
+        entities_.Next(entity, top, parent && !source && (!may_overlap || walked_.Insert(entity)));
+  }
+}
+
+void VisitSet::AddDescent(std::size_t term) {
+  if (!Empty() && !TryWalkDown(matcher_.Terms()[term])) LookUp(term);
+}
+
+bool VisitSet::TryWalkDown(const Term& term) {
+  std::size_t steps = matcher_.GetStorage().EntityCount() / kRowsPerStep + kFewSteps;
+  tops_.clear();
+  for (const RowBits* bits : rows_.Parts()) {
+    if (LiveMatch(bits->table->id) == nullptr) continue;
+    std::size_t count = 0;
+    for (const std::uint64_t word : bits->Used())
+      count += word != 0 ? static_cast<std::size_t>(std::popcount(word)) : 0;
+    if (count > steps) return false;
+    steps -= count;
+    bits->ForEachEntity([&](Entity entity) {
+      Prefetch(&entities_.LinksOf(IndexOf(entity)));
+      tops_.push_back(IndexOf(entity));
+    });
+  }
+  for (const EntityIndex top : tops_) {
+    for (EntityIndex entity = entities_.Next(top, top); entity != 0;) {
+      if (steps-- == 0) return false;
+      const Location location = entities_.LocationOf(entity);
+      bool descend = false;
+      if (const Match* match = LiveMatch(location.Table())) {
+        RowBits& bits = rows_.In(*match->table);
+        // One that is there already is a top, and has a walk of its own.
+        descend = !bits.Has(location.Row());
+        bits.Set(location.Row());
+        match->table->PrefetchRow(location.Row());
+      } else {
+        descend = term.store->EnabledColumnIn(location.Table()) == nullptr;
+      }
+      entity = entities_.Next(entity, top, descend);
+    }
+  }
+  return true;
+}
+
+void VisitSet::LookUp(std::size_t term) {
+  const ComponentStore& store = *matcher_.Terms()[term].store;
+  cells_.clear();
+  matcher_.ForEachMatch([&](const Match& match) {
+    if (match.dormant) return;
+    const Column& column = *store.ColumnIn(match.table->id);
+    cells_.push_back({reinterpret_cast<std::uintptr_t>(column.data),
+                      match.table->size * column.stride, rows_.In(*match.table).words.data()});
+  });
+  std::sort(cells_.begin(), cells_.end(),
+            [](const Cells& a, const Cells& b) { return a.begin < b.begin; });
+
+  // Whether the set has every holder of the component at lesser depths, and every one so far.
+  bool all_above = true;
+  bool all_so_far = true;
+  std::uint32_t depth = 0;
+  for (const Table* table : matcher_.GetStorage().GetTables().Occupied()) {
+    if (table->size == 0 || store.EnabledColumnIn(table->id) == nullptr) continue;
+    if (std::exchange(depth, table->depth) != table->depth) all_above = all_so_far;
+    if (depth == kDepthCap) return LookUpDeepRows(term, all_above);
+    const Match* match = LiveMatch(table->id);
+    const LinkColumn* links = match != nullptr ? match->bindings[term].links : nullptr;
+    const std::size_t orphans = links != nullptr ? CountOrphans(*links) : table->size;
+    if (orphans == 0 && all_above) {
+      rows_.In(*table).Set(0, table->size);
+    } else if (orphans != table->size) {
+      LookUpRows(*links, 0, table->size);
+    }
+    all_so_far = all_so_far && match != nullptr && IsFull(rows_.In(*table));
+  }
+}
+
+void VisitSet::LookUpDeepRows(std::size_t term, bool all_above) {
+  const Tables& tables = matcher_.GetStorage().GetTables();
+  const ComponentStore& store = *matcher_.Terms()[term].store;
+  const auto is_deep_holder = [&](const Table* table) {
+    return table->depth == kDepthCap && store.EnabledColumnIn(table->id) != nullptr;
+  };
+  const auto occupied = tables.Occupied();
+  const bool all = all_above && std::all_of(occupied.begin(), occupied.end(), [&](auto* table) {
+                     const Match* match = LiveMatch(table->id);
+                     return !is_deep_holder(table) ||
+                            (match != nullptr && CountOrphans(*match->bindings[term].links) == 0);
+                   });
+  if (all) {
+    for (const Table* table : occupied) {
+      if (is_deep_holder(table)) rows_.In(*table).Set(0, table->size);
+    }
+    return;
+  }
+  for (const RowRange& rows : tables.DeepOrder()) {
+    if (const Match* match = LiveMatch(rows.table->id))
+      LookUpRows(*match->bindings[term].links, rows.begin, rows.end);
+  }
+}
+
+VisitSet::Cells VisitSet::CellsAround(const void* cell) const {
+  const auto address = reinterpret_cast<std::uintptr_t>(cell);
+  const auto after = std::partition_point(
+      cells_.begin(), cells_.end(), [&](const Cells& cells) { return cells.begin <= address; });
+  return after != cells_.begin() ? after[-1] : Cells{};
+}
+
+void VisitSet::LookUpRows(const LinkColumn& links, std::size_t begin, std::size_t end) {
+  const ExactDivisor row_at(links.cache->Type().type.CellSize());
+  std::uint64_t* const words = rows_.In(*links.table).words.data();
+  void* const* const found = links.links.data();
+  Cells cells = {};
+  const auto is_in_set = [&](std::size_t row) -> std::uint64_t {
+    std::size_t offset = reinterpret_cast<std::uintptr_t>(found[row]) - cells.begin;
+    if (offset >= cells.bytes) [[unlikely]] {
+      const void* cell = links.cache->Resolve(found[row]);
+      offset = reinterpret_cast<std::uintptr_t>(cell) - cells.begin;
+      if (cell != nullptr && offset >= cells.bytes) cells = CellsAround(cell);
+      offset = reinterpret_cast<std::uintptr_t>(cell) - cells.begin;
+      if (offset >= cells.bytes) return 0;
+    }
+    const std::uint64_t source = row_at.Of(offset);
+    return cells.words[source / 64] >> (source % 64) & 1U;
+  };
+  if (links.table->depth == kDepthCap) {
+    // A row may inherit from the one before it.
+    for (std::size_t row = begin; row < end; ++row) words[row / 64] |= is_in_set(row) << (row % 64);
+    return;
+  }
+  for (std::size_t first = begin; first < end; first += 64) {
+    if (words[first / 64] == kAllRows) continue;
+    std::uint64_t word = 0;
+    for (std::size_t row = std::min(end, first + 64); row-- > first;)
+      word = word * 2 + is_in_set(row);
+    words[first / 64] |= word;
+  }
+}
+
+}  // namespace warren::detail
