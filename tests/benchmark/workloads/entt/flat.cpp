@@ -1,37 +1,12 @@
-// Plain is views, the registry's own calls and the dispatcher. Tuned is owning groups, read page by
-// page, and storages that are looked up once.
-
-#include "scenario/flat.h"
+// Plain is views, the registry's own calls and the dispatcher. Tuned is storages that are looked up
+// once, and ranges.
 
 #include <entt/signal/dispatcher.hpp>
 
-#include "entt/registry_trial.h"
+#include "entt/crowd_trial.h"
 
 namespace bench {
 namespace {
-
-constexpr auto kMove = [](Position& p, const Velocity& v) { Move(p, v, kDt); };
-
-class EnttCrowd : public RegistryTrial {
- public:
-  EnttCrowd(const Setup& setup, Crowd crowd) {
-    for (std::size_t i = 0; i < setup.entities; ++i) {
-      Furnish(crowd, i, Adder(handles_.emplace_back(registry_.create())));
-    }
-  }
-
-  void Step() override { registry_.view<Position, const Velocity>().each(kMove); }
-  std::uint64_t Checksum() override { return FlatChecksum(handles_, Getter()); }
-};
-
-class EnttGroupedMove : public EnttCrowd {
- public:
-  explicit EnttGroupedMove(const Setup& setup) : EnttCrowd(setup, Crowd::kMovers) {}
-
-  void Step() override {
-    EachPacked<Position, Velocity>(registry_.group<Position, Velocity>().size(), kMove);
-  }
-};
 
 class EnttGame : public EnttCrowd {
  public:
@@ -50,25 +25,6 @@ class EnttGame : public EnttCrowd {
   }
 };
 
-/// A storage can belong to one group only, so each system owns what no earlier one does.
-class EnttGroupedGame : public EnttCrowd {
- public:
-  explicit EnttGroupedGame(const Setup& setup) : EnttCrowd(setup, Crowd::kMixed) {}
-
-  void Step() override {
-    EachPacked<Position, Velocity>(registry_.group<Position, Velocity>().size(), kMove);
-    EachPacked<Counter>(registry_.storage<Counter>().size(), [](Counter& c) { Count(c); });
-    registry_.group<Counter>(entt::get<Velocity, Position>)
-        .each([](const Counter& c, Velocity& v, const Position& p) { Steer(v, p, c); });
-    const std::size_t living = registry_.group<Health, Damage, Sprite>().size();
-    EachPacked<Health>(living, [](Health& health) { Revive(health); });
-    EachPacked<Health, Damage>(living, [](Health& h, const Damage& d) { Wound(h, d); });
-    EachPacked<Sprite, Health>(living, [](Sprite& s, const Health& h) { Dress(s, h); });
-    registry_.group<Pixel>(entt::get<Position, Sprite>)
-        .each([](Pixel& x, const Position& p, const Sprite& s) { Draw(x, p, s); });
-  }
-};
-
 struct AddressedHit {
   entt::entity target;
   Hit hit;
@@ -76,14 +32,14 @@ struct AddressedHit {
 
 class EnttEvents : public EnttCrowd {
  public:
-  EnttEvents(const Setup& setup, bool tuned)
-      : EnttCrowd(setup, Crowd::kMixed), tuned_(tuned), targets_(PickAtRandom(handles_)) {
+  explicit EnttEvents(const Setup& setup)
+      : EnttCrowd(setup, Crowd::kMixed), targets_(PickAtRandom(handles_)) {
     dispatcher_.sink<AddressedHit>().connect<&EnttEvents::Receive>(*this);
   }
 
   void Step() override {
     std::size_t i = 0;
-    if (!tuned_) {
+    if (!kTuned) {
       for (const auto target : targets_) dispatcher_.enqueue<AddressedHit>(target, HitNumber(i++));
       dispatcher_.update();
       return;
@@ -101,7 +57,6 @@ class EnttEvents : public EnttCrowd {
     if (auto* health = registry_.try_get<Health>(event.target)) Take(*health, event.hit);
   }
 
-  bool tuned_;
   std::vector<entt::entity> targets_;
   entt::dispatcher dispatcher_;
   std::vector<AddressedHit> queue_;
@@ -109,12 +64,12 @@ class EnttEvents : public EnttCrowd {
 
 class EnttReads : public EnttCrowd {
  public:
-  EnttReads(const Setup& setup, bool tuned)
-      : EnttCrowd(setup, Crowd::kMixed), tuned_(tuned), targets_(PickAtRandom(handles_)) {}
+  explicit EnttReads(const Setup& setup)
+      : EnttCrowd(setup, Crowd::kMixed), targets_(PickAtRandom(handles_)) {}
 
   void Step() override {
     std::uint64_t sum = 0;
-    if (tuned_) {
+    if (kTuned) {
       const auto& positions = registry_.storage<Position>();
       for (const auto target : targets_) sum += Reading(positions.get(target));
     } else {
@@ -125,19 +80,20 @@ class EnttReads : public EnttCrowd {
   std::uint64_t Checksum() override { return total_; }
 
  private:
-  bool tuned_;
   std::vector<entt::entity> targets_;
   std::uint64_t total_ = 0;
 };
 
 class EnttSparse : public EnttCrowd {
  public:
-  EnttSparse(const Setup& setup, bool tuned) : EnttCrowd(setup, Crowd::kMixed), tuned_(tuned) {}
+  EnttSparse(const Setup& setup, bool ranges) : EnttCrowd(setup, Crowd::kMixed), ranges_(ranges) {}
 
   void Step() override {
     Ignite();
-    if (tuned_) {
-      auto& burning = registry_.storage<Burning>();
+    auto& burning = registry_.storage<Burning>();
+    if (ranges_) {
+      burning.erase(handles_.begin(), handles_.end());
+    } else if (kTuned) {
       for (const auto entity : handles_) burning.erase(entity);
     } else {
       for (const auto entity : handles_) registry_.erase<Burning>(entity);
@@ -152,30 +108,36 @@ class EnttSparse : public EnttCrowd {
  private:
   void Ignite() {
     std::size_t i = 0;
-    if (tuned_) {
-      auto& burning = registry_.storage<Burning>();
+    auto& burning = registry_.storage<Burning>();
+    if (ranges_) {
+      burning.insert(handles_.begin(), handles_.end(), Numbered<Burning>());
+    } else if (kTuned) {
       for (const auto entity : handles_) burning.emplace(entity, BurningNumber(i++));
     } else {
       for (const auto entity : handles_) registry_.emplace<Burning>(entity, BurningNumber(i++));
     }
   }
 
-  bool tuned_;
+  bool ranges_;
 };
 
-}  // namespace
-
-Roster EnttFlat() {
-  return {{"W1", "entt-plain", Make<EnttCrowd, Crowd::kMovers>},
-          {"W1", "entt-tuned", Make<EnttGroupedMove>},
-          {"W2", "entt-plain", Make<EnttGame>},
-          {"W2", "entt-tuned", Make<EnttGroupedGame>},
-          {"W8", "entt-plain", Make<EnttEvents, false>},
-          {"W8", "entt-tuned", Make<EnttEvents, true>},
-          {"W9", "entt-plain", Make<EnttReads, false>},
-          {"W9", "entt-tuned", Make<EnttReads, true>},
+Roster PlainFlat() {
+  return {{"W1", "entt-plain-view", Make<EnttCrowd, Crowd::kMovers>},
+          {"W2", "entt-plain-view", Make<EnttGame>},
+          {"W8", "entt-plain", Make<EnttEvents>},
+          {"W9", "entt-plain", Make<EnttReads>},
           {"W10", "entt-plain", Make<EnttSparse, false>},
-          {"W10", "entt-tuned", Make<EnttSparse, true>}};
+          {"W15", "entt-plain-view", Make<EnttCrowd, Crowd::kScattered>}};
 }
 
+Roster TunedFlat() {
+  return {{"W8", "entt-tuned", Make<EnttEvents>},
+          {"W9", "entt-tuned", Make<EnttReads>},
+          {"W10", "entt-tuned", Make<EnttSparse, false>},
+          {"W10", "entt-tuned-ranges", Make<EnttSparse, true>}};
+}
+
+const Enrolment kEnttFlat(kTuned ? TunedFlat() : PlainFlat());
+
+}  // namespace
 }  // namespace bench

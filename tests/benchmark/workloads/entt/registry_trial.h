@@ -7,6 +7,45 @@
 
 namespace bench {
 
+/// Sources are compiled twice: with EnTT as it comes, and without its signals for tuned entries.
+#if defined(ENTT_NO_MIXIN)
+inline constexpr bool kTuned = true;
+#else
+inline constexpr bool kTuned = false;
+#endif
+
+/// Storages that are looked up once.
+template <class... Components>
+class Storages {
+ public:
+  explicit Storages(entt::registry& registry) : storages_(registry.storage<Components>()...) {}
+
+  template <class T>
+  entt::storage_for_t<T>& Of() {
+    return std::get<entt::storage_for_t<T>&>(storages_);
+  }
+
+ private:
+  std::tuple<entt::storage_for_t<Components>&...> storages_;
+};
+
+/// Yields a `T` of 0, of 1 and so on, for `insert`.
+template <class T>
+struct Numbered {
+  using value_type = T;
+  using difference_type = std::ptrdiff_t;
+
+  T operator*() const { return {next}; }
+  Numbered& operator++() {
+    ++next;
+    return *this;
+  }
+  Numbered operator++(int) { return {next++}; }
+  bool operator==(const Numbered& other) const = default;
+
+  std::uint32_t next = 0;
+};
+
 class RegistryTrial : public Trial {
  public:
   std::size_t HandleBytes() const override { return handles_.capacity() * sizeof(entt::entity); }

@@ -1,5 +1,5 @@
-// Plain is systems with `each`, the entity's own calls and observers. Tuned is systems that loop
-// over columns, refs, and the C calls with a component id that is looked up once.
+// Plain is systems, the entity's own calls and observers. Tuned is refs, and the C calls with a
+// component id that is looked up once.
 
 #include "scenario/flat.h"
 
@@ -13,39 +13,41 @@ class FlecsCrowd : public FlecsTrial {
   std::uint64_t Checksum() override { return FlatChecksum(handles_, Getter()); }
 
  protected:
-  FlecsCrowd(const Setup& setup, Crowd crowd, bool tuned) : tuned_(tuned) {
+  FlecsCrowd(const Setup& setup, Crowd crowd) {
     world_.component<Burning>().add(flecs::DontFragment);
     for (std::size_t i = 0; i < setup.entities; ++i) {
       const flecs::entity entity = world_.entity();
       handles_.push_back(entity);
       Furnish(crowd, i, Adder(entity));
+      if (crowd == Crowd::kScattered) FurnishTraits(i, Adder(entity));
     }
   }
-
-  bool tuned_;
 };
 
+/// The two kinds of callback that the manual shows.
+enum class Loop : std::uint8_t { kEach, kRun };
+
+template <Loop kLoop>
 class FlecsSystems : public FlecsCrowd {
  public:
-  FlecsSystems(const Setup& setup, Crowd crowd, bool tuned) : FlecsCrowd(setup, crowd, tuned) {
-    Add<Position, const Velocity>([](Position& p, const Velocity& v) { Move(p, v, kDt); });
-    if (crowd == Crowd::kMovers) return;
-    Add<Counter>([](Counter& counter) { Count(counter); });
-    Add<Velocity, const Position, const Counter>(
-        [](Velocity& v, const Position& p, const Counter& c) { Steer(v, p, c); });
-    Add<Health>([](Health& health) { Revive(health); });
-    Add<Health, const Damage>([](Health& h, const Damage& d) { Wound(h, d); });
-    Add<Sprite, const Health>([](Sprite& s, const Health& h) { Dress(s, h); });
-    Add<Pixel, const Position, const Sprite>(
-        [](Pixel& x, const Position& p, const Sprite& s) { Draw(x, p, s); });
-  }
-
   void Step() override { world_.progress(kDt); }
 
- private:
+ protected:
+  using FlecsCrowd::FlecsCrowd;
+
+  void AddMove() {
+    Add<Position, const Velocity>([](Position& p, const Velocity& v) { Move(p, v, kDt); });
+  }
+  void AddCount() {
+    Add<Counter>([](Counter& counter) { Count(counter); });
+  }
+  void AddWound() {
+    Add<Health, const Damage>([](Health& h, const Damage& d) { Wound(h, d); });
+  }
+
   template <class... T>
   void Add(auto work) {
-    if (tuned_) {
+    if constexpr (kLoop == Loop::kRun) {
       world_.system<T...>().run(OverColumns<T...>(work));
     } else {
       world_.system<T...>().each(work);
@@ -53,10 +55,39 @@ class FlecsSystems : public FlecsCrowd {
   }
 };
 
+template <Loop kLoop>
+class FlecsGame : public FlecsSystems<kLoop> {
+ public:
+  FlecsGame(const Setup& setup, Crowd crowd) : FlecsSystems<kLoop>(setup, crowd) {
+    this->AddMove();
+    if (crowd != Crowd::kMixed) return;
+    this->AddCount();
+    this->template Add<Velocity, const Position, const Counter>(
+        [](Velocity& v, const Position& p, const Counter& c) { Steer(v, p, c); });
+    this->template Add<Health>([](Health& health) { Revive(health); });
+    this->AddWound();
+    this->template Add<Sprite, const Health>([](Sprite& s, const Health& h) { Dress(s, h); });
+    this->template Add<Pixel, const Position, const Sprite>(
+        [](Pixel& x, const Position& p, const Sprite& s) { Draw(x, p, s); });
+  }
+};
+
+template <Loop kLoop>
+class FlecsSmall : public FlecsSystems<kLoop> {
+ public:
+  explicit FlecsSmall(const Setup& /*setup*/) : FlecsSystems<kLoop>({kSmallCrowd}, Crowd::kMixed) {
+    for (int system = 0; system < kSmallSystems; ++system) {
+      if (system % 3 == 0) this->AddMove();
+      if (system % 3 == 1) this->AddCount();
+      if (system % 3 == 2) this->AddWound();
+    }
+  }
+};
+
 class FlecsEvents : public FlecsCrowd {
  public:
-  FlecsEvents(const Setup& setup, bool tuned)
-      : FlecsCrowd(setup, Crowd::kMixed, tuned), targets_(PickAtRandom(handles_)) {
+  explicit FlecsEvents(const Setup& setup)
+      : FlecsCrowd(setup, Crowd::kMixed), targets_(PickAtRandom(handles_)) {
     world_.observer<Health>().event<Hit>().each(
         [](flecs::iter& it, std::size_t /*row*/, Health& health) {
           Take(health, *it.param<Hit>());
@@ -65,7 +96,7 @@ class FlecsEvents : public FlecsCrowd {
 
   void Step() override {
     std::size_t i = 0;
-    if (!tuned_) {
+    if (!kTuned) {
       world_.defer_begin();
       for (const auto target : targets_) {
         world_.event<Hit>().id<Health>().entity(target).ctx(HitNumber(i++)).enqueue();
@@ -91,9 +122,9 @@ std::uint32_t IndexOf(flecs::entity_t entity) { return static_cast<std::uint32_t
 
 class FlecsReads : public FlecsCrowd {
  public:
-  FlecsReads(const Setup& setup, bool tuned)
-      : FlecsCrowd(setup, Crowd::kMixed, tuned), targets_(PickAtRandom(handles_)) {
-    if (!tuned) return;
+  explicit FlecsReads(const Setup& setup)
+      : FlecsCrowd(setup, Crowd::kMixed), targets_(PickAtRandom(handles_)) {
+    if (!kTuned) return;
     refs_.resize(IndexOf(handles_.back()) + 1);
     for (const auto entity : handles_) {
       refs_.at(IndexOf(entity)) = ecs_ref_init_id(world_, entity, world_.id<Position>());
@@ -102,7 +133,7 @@ class FlecsReads : public FlecsCrowd {
 
   void Step() override {
     std::uint64_t sum = 0;
-    if (tuned_) {
+    if (kTuned) {
       const flecs::id_t id = world_.id<Position>();
       for (const auto target : targets_) {
         sum +=
@@ -124,7 +155,7 @@ class FlecsReads : public FlecsCrowd {
 
 class FlecsSparse : public FlecsCrowd {
  public:
-  explicit FlecsSparse(const Setup& setup) : FlecsCrowd(setup, Crowd::kMixed, false) {}
+  explicit FlecsSparse(const Setup& setup) : FlecsCrowd(setup, Crowd::kMixed) {}
 
   void Step() override {
     Ignite();
@@ -143,18 +174,31 @@ class FlecsSparse : public FlecsCrowd {
   }
 };
 
-}  // namespace
-
-Roster FlecsFlat() {
-  return {{"W1", "flecs-plain", Make<FlecsSystems, Crowd::kMovers, false>},
-          {"W1", "flecs-tuned", Make<FlecsSystems, Crowd::kMovers, true>},
-          {"W2", "flecs-plain", Make<FlecsSystems, Crowd::kMixed, false>},
-          {"W2", "flecs-tuned", Make<FlecsSystems, Crowd::kMixed, true>},
-          {"W8", "flecs-plain", Make<FlecsEvents, false>},
-          {"W8", "flecs-tuned", Make<FlecsEvents, true>},
-          {"W9", "flecs-plain", Make<FlecsReads, false>},
-          {"W9", "flecs-tuned", Make<FlecsReads, true>},
-          {"W10", "flecs-plain", Make<FlecsSparse>}};
+Roster PlainFlat() {
+  return {{"W1", "flecs-plain-each", Make<FlecsGame<Loop::kEach>, Crowd::kMovers>},
+          {"W1", "flecs-plain-run", Make<FlecsGame<Loop::kRun>, Crowd::kMovers>},
+          {"W2", "flecs-plain-each", Make<FlecsGame<Loop::kEach>, Crowd::kMixed>},
+          {"W2", "flecs-plain-run", Make<FlecsGame<Loop::kRun>, Crowd::kMixed>},
+          {"W8", "flecs-plain", Make<FlecsEvents>},
+          {"W9", "flecs-plain", Make<FlecsReads>},
+          {"W10", "flecs-plain", Make<FlecsSparse>},
+          {"W15", "flecs-plain-each", Make<FlecsGame<Loop::kEach>, Crowd::kScattered>},
+          {"W15", "flecs-plain-run", Make<FlecsGame<Loop::kRun>, Crowd::kScattered>},
+          {"small", "flecs-plain-each", Make<FlecsSmall<Loop::kEach>>},
+          {"small", "flecs-plain-run", Make<FlecsSmall<Loop::kRun>>}};
 }
 
+Roster TunedFlat() {
+  return {{"W1", "flecs-tuned", Make<FlecsGame<Loop::kRun>, Crowd::kMovers>},
+          {"W2", "flecs-tuned", Make<FlecsGame<Loop::kRun>, Crowd::kMixed>},
+          {"W8", "flecs-tuned", Make<FlecsEvents>},
+          {"W9", "flecs-tuned", Make<FlecsReads>},
+          {"W10", "flecs-tuned", Make<FlecsSparse>},
+          {"W15", "flecs-tuned", Make<FlecsGame<Loop::kRun>, Crowd::kScattered>},
+          {"small", "flecs-tuned", Make<FlecsSmall<Loop::kRun>>}};
+}
+
+const Enrolment kFlecsFlat(kTuned ? TunedFlat() : PlainFlat());
+
+}  // namespace
 }  // namespace bench

@@ -3,8 +3,35 @@
 #include <flecs.h>
 
 #include "harness/trial.h"
+#include "scenario/flat.h"
+#include "scenario/peer_caches.h"
 
 namespace bench {
+
+/// Each source is compiled twice: with flecs as it comes, and with its switch for tuned entries.
+#if defined(FLECS_CPP_NO_AUTO_REGISTRATION)
+inline constexpr bool kTuned = true;
+#else
+inline constexpr bool kTuned = false;
+#endif
+
+/// A world whose components are registered in advance, as the manual advises.
+class RegisteredWorld : public flecs::world {
+ public:
+  RegisteredWorld() {
+    Register(
+        std::tuple<Position, Velocity, Counter, Health, Damage, Sprite, Pixel, Burning, Hit>());
+    Register(std::tuple<Local, Pose, Team, Bone, Collider, Mesh, Tint, Highlight, Wind>());
+    Register(std::tuple<ParentPose, ActorTeam, OwnAndParentPose>());
+    Register(Traits());
+  }
+
+ private:
+  template <class... T>
+  void Register(const std::tuple<T...>& /*types*/) {
+    (component<T>(), ...);
+  }
+};
 
 class FlecsTrial : public Trial {
  public:
@@ -38,7 +65,7 @@ class FlecsTrial : public Trial {
     };
   }
 
-  flecs::world world_;
+  RegisteredWorld world_;
   std::vector<flecs::entity_t> handles_;
 };
 

@@ -67,6 +67,19 @@ class FloorGame : public FloorCrowd {
   }
 };
 
+class FloorSmall : public FloorCrowd {
+ public:
+  explicit FloorSmall(const Setup& /*setup*/) : FloorCrowd({kSmallCrowd}, Crowd::kMixed) {}
+
+  void Step() override {
+    for (int system = 0; system < kSmallSystems; ++system) {
+      if (system % 3 == 0) FloorCrowd::Step();
+      if (system % 3 == 1) Each<Counter>([](auto&... c) { Count(c...); });
+      if (system % 3 == 2) Each<Health, Damage>([](auto&... c) { Wound(c...); });
+    }
+  }
+};
+
 class FloorEvents : public FloorCrowd {
  public:
   explicit FloorEvents(const Setup& setup)
@@ -138,14 +151,14 @@ class FloorSparse : public FloorCrowd {
   std::vector<std::pair<std::uint32_t, Burning>> dense_;
 };
 
+// No system reads W15's traits, so its floor is W1's.
+const Enrolment kFloorFlat({{"W1", "floor", Make<FloorCrowd, Crowd::kMovers>},
+                            {"W2", "floor", Make<FloorGame>},
+                            {"W8", "floor", Make<FloorEvents>},
+                            {"W9", "floor", Make<FloorReads>},
+                            {"W10", "floor", Make<FloorSparse>},
+                            {"W15", "floor", Make<FloorCrowd, Crowd::kMovers>},
+                            {"small", "floor", Make<FloorSmall>}});
+
 }  // namespace
-
-Roster FloorFlat() {
-  return {{"W1", "floor", Make<FloorCrowd, Crowd::kMovers>},
-          {"W2", "floor", Make<FloorGame>},
-          {"W8", "floor", Make<FloorEvents>},
-          {"W9", "floor", Make<FloorReads>},
-          {"W10", "floor", Make<FloorSparse>}};
-}
-
 }  // namespace bench

@@ -3,16 +3,14 @@
 #include "scenario/forest.h"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 
 #include "floor/columns.h"
 #include "harness/trial.h"
+#include "scenario/changes.h"
 
 namespace bench {
 namespace {
-
-enum class Order : std::uint8_t { kDepthFirst, kByLevel };
 
 /// Rows of nodes. The small components are packed, in the order of the rows that have them.
 struct Rows : Columns<Local, Pose, Team, Bone, Collider, Mesh, Tint> {
@@ -51,13 +49,8 @@ class FloorTree : public Trial {
   FloorTree(const Setup& setup, Shape shape, Order order)
       : entities_(setup.entities), shape_(shape) {
     const Tree tree = shape(entities_);
-    std::vector<std::uint32_t> nodes(tree.size());
-    std::iota(nodes.begin(), nodes.end(), 0);
-    if (order == Order::kByLevel) {
-      std::ranges::stable_sort(nodes, {}, [&](std::uint32_t node) { return tree[node].depth; });
-    }
     handles_.resize(tree.size());
-    for (const std::uint32_t node : nodes) {
+    for (const std::uint32_t node : NodesInOrder(tree, order)) {
       handles_[node] = static_cast<std::uint32_t>(rows_.parents.size());
       rows_.Append(tree[node], handles_[tree[node].parent]);
     }
@@ -65,14 +58,8 @@ class FloorTree : public Trial {
   }
 
   void Step() override {
-    Local* locals = rows_.Of<Local>().data();
-    Pose* poses = rows_.Of<Pose>().data();
-    const std::uint32_t* parents = rows_.parents.data();
-    Drift(locals[0]);
-    Place(poses[0], locals[0], kOrigin);
-    for (std::size_t row = 1, count = handles_.size(); row < count; ++row) {
-      Place(poses[row], locals[row], poses[parents[row]]);
-    }
+    MoveRoot();
+    PlaceRows(1, handles_.size());
   }
   std::uint64_t Checksum() override {
     const Tree tree = shape_(entities_);
@@ -87,6 +74,19 @@ class FloorTree : public Trial {
   std::size_t HandleBytes() const override { return handles_.capacity() * sizeof(handles_[0]); }
 
  protected:
+  void PlaceRows(std::size_t first, std::size_t end) {
+    const Local* locals = rows_.Of<Local>().data();
+    Pose* poses = rows_.Of<Pose>().data();
+    const std::uint32_t* parents = rows_.parents.data();
+    for (std::size_t row = first; row < end; ++row)
+      Place(poses[row], locals[row], poses[parents[row]]);
+  }
+
+  void MoveRoot() {
+    Drift(rows_.Of<Local>()[0]);
+    Place(rows_.Of<Pose>()[0], rows_.Of<Local>()[0], kOrigin);
+  }
+
   std::size_t entities_;
   Shape shape_;
   Rows rows_;
@@ -154,11 +154,11 @@ class FloorSpawn : public Trial {
   Rows rows_;
 };
 
-/// Never reorders its rows, because it knows that a node only moves to a level above its first.
+/// Never reorders its rows. One whose parent has moved behind it places its ancestors first.
 class FloorChurn : public FloorTree {
  public:
-  explicit FloorChurn(const Setup& setup)
-      : FloorTree(setup, Forest, Order::kByLevel), churn_(setup.entities) {
+  FloorChurn(const Setup& setup, Order order)
+      : FloorTree(setup, Forest, order), churn_(setup.entities), placed_(handles_.size()) {
     highlights_.resize(handles_.size());
   }
 
@@ -168,11 +168,68 @@ class FloorChurn : public FloorTree {
       highlights_[handles_[edit.toggled]] =
           edit.add ? std::optional(Highlight{edit.moved}) : std::nullopt;
     }
-    FloorTree::Step();
+    MoveRoot();
+    const std::uint32_t frame = ++placed_[0];
+    const Local* locals = rows_.Of<Local>().data();
+    Pose* poses = rows_.Of<Pose>().data();
+    const std::uint32_t* parents = rows_.parents.data();
+    std::uint32_t* placed = placed_.data();
+    for (std::size_t row = 1, count = placed_.size(); row < count; ++row) {
+      if (placed[parents[row]] != frame) PlaceEarly(parents[row]);
+      Place(poses[row], locals[row], poses[parents[row]]);
+      placed[row] = frame;
+    }
   }
 
  private:
+  void PlaceEarly(std::uint32_t row) {
+    if (placed_[rows_.parents[row]] != placed_[0]) PlaceEarly(rows_.parents[row]);
+    PlaceRows(row, row + 1);
+    placed_[row] = placed_[0];
+  }
+
   Churn churn_;
+  /// The frame in which each row was last placed.
+  std::vector<std::uint32_t> placed_;
+};
+
+/// Knows that an actor's rows are together.
+class FloorFewMove : public FloorTree {
+ public:
+  explicit FloorFewMove(const Setup& setup)
+      : FloorTree(setup, Forest, Order::kDepthFirst), picker_(setup.entities) {
+    PlaceRows(1, handles_.size());
+  }
+
+  void Step() override {
+    for (const std::uint32_t actor : picker_.NextFrame()) {
+      Drift(rows_.Of<Local>()[actor]);
+      PlaceRows(actor, actor + kActorSize);
+    }
+  }
+
+ private:
+  ActorPicker picker_;
+};
+
+class FloorRewind : public FloorTree {
+ public:
+  explicit FloorRewind(const Setup& setup)
+      : FloorTree(setup, Forest, Order::kDepthFirst), picker_(setup.entities) {
+    PlaceRows(1, handles_.size());
+  }
+
+  void Step() override {
+    const std::vector<std::uint32_t>& actors = picker_.NextFrame();
+    Drift(rows_.Of<Local>()[actors[0]]);
+    kept_ = rows_;
+    for (const std::uint32_t actor : actors) Drift(rows_.Of<Local>()[actor]);
+    rows_ = kept_;
+  }
+
+ private:
+  ActorPicker picker_;
+  Rows kept_;
 };
 
 /// Knows that only the root can have the wind, so the frame without it is free.
@@ -186,16 +243,16 @@ class FloorWind : public FloorTree {
   }
 };
 
+const Enrolment kFloorForest({{"W3", "floor", Make<FloorTree, Forest, Order::kDepthFirst>},
+                              {"W3", "floor-levels", Make<FloorTree, Forest, Order::kByLevel>},
+                              {"W4", "floor", Make<FloorPaint>},
+                              {"W5", "floor", Make<FloorSpawn>},
+                              {"W6", "floor", Make<FloorChurn, Order::kDepthFirst>},
+                              {"W6", "floor-levels", Make<FloorChurn, Order::kByLevel>},
+                              {"W7", "floor", Make<FloorWind>},
+                              {"W11", "floor", Make<FloorTree, Chain, Order::kDepthFirst>},
+                              {"W16", "floor", Make<FloorFewMove>},
+                              {"W17", "floor", Make<FloorRewind>}});
+
 }  // namespace
-
-Roster FloorForest() {
-  return {{"W3", "floor", Make<FloorTree, Forest, Order::kDepthFirst>},
-          {"W3", "floor-levels", Make<FloorTree, Forest, Order::kByLevel>},
-          {"W4", "floor", Make<FloorPaint>},
-          {"W5", "floor", Make<FloorSpawn>},
-          {"W6", "floor", Make<FloorChurn>},
-          {"W7", "floor", Make<FloorWind>},
-          {"W11", "floor", Make<FloorTree, Chain, Order::kDepthFirst>}};
-}
-
 }  // namespace bench

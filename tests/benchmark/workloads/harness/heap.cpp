@@ -23,6 +23,8 @@ std::size_t LiveHeapBytes() {
   return heap.uordblks + heap.hblkhd;
 }
 
+void ReleaseFreePages() { malloc_trim(0); }
+
 void StartCountingAllocations() {
   allocations = 0;
   counting = true;

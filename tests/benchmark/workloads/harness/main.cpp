@@ -9,6 +9,7 @@
 
 #include "harness/heap.h"
 #include "harness/trial.h"
+#include "scenario/flat.h"
 #include "scenario/forest.h"
 #if defined(BENCH_THREADS)
 #include "warren/parallel.h"
@@ -36,29 +37,20 @@ struct Runner {
 };
 
 Roster Everyone() {
-  Roster all;
-  const auto add = [&](const Roster& part) { all.insert(all.end(), part.begin(), part.end()); };
-  add(WarrenFlat());
-  add(WarrenForest());
+  Roster all = Enrolled();
 #if defined(BENCH_THREADS)
-  for (const Entry& entry : Roster(all)) {
+  for (const Entry& entry : Enrolled()) {
     if (entry.contestant == "warren") all.push_back({entry.workload, kThreaded, entry.make});
   }
 #endif
-  add(FloorFlat());
-  add(FloorForest());
-#if defined(BENCH_ENTT)
-  add(EnttFlat());
-  add(EnttForest());
-#endif
-#if defined(BENCH_FLECS)
-  add(FlecsFlat());
-  add(FlecsForest());
-#endif
+  std::ranges::sort(all, {}, [](const Entry& entry) {
+    return std::pair(!entry.contestant.starts_with("warren"), entry.contestant);
+  });
   return all;
 }
 
 std::size_t Population(const Options& options) {
+  if (options.workload == "small") return kSmallCrowd;
   return options.workload == "W11" ? ChainLength(options.entities) : options.entities;
 }
 
@@ -86,17 +78,27 @@ class Reporter : public benchmark::BenchmarkReporter {
   const Options& options_;
 };
 
-Runner Prepare(const Entry& entry, const Setup& setup) {
+Runner WarmUp(const Entry& entry, const Setup& setup) {
   const std::size_t before = LiveHeapBytes();
   std::unique_ptr<Trial> trial = entry.make(setup);
-  for (int step = 0; step < kWarmUpSteps; ++step) trial->Step();
+  for (int step = 0; step < kWarmUpSteps; ++step) {
+    trial->Prepare();
+    trial->Step();
+  }
   const std::size_t bytes = LiveHeapBytes() - before - trial->HandleBytes();
   return {std::string(entry.contestant), std::move(trial), bytes};
 }
 
 void Time(benchmark::State& state, Trial* trial) {
+  trial->Prepare();
   trial->Step();  // Takes the processor's caches back from the previous contestant.
+  const bool prepares = trial->NeedsPreparing();
   for ([[maybe_unused]] const auto step : state) {
+    if (prepares) {
+      state.PauseTiming();
+      trial->Prepare();
+      state.ResumeTiming();
+    }
     trial->Step();
     benchmark::ClobberMemory();
   }
@@ -113,6 +115,7 @@ void Race(const Options& options, const std::vector<Runner>& runners) {
   Reporter reporter(options);
   benchmark::RunSpecifiedBenchmarks(&reporter);
   for (const Runner& runner : runners) {
+    runner.trial->Prepare();
     StartCountingAllocations();
     runner.trial->Step();
     const std::size_t allocations = StopCountingAllocations();
@@ -142,7 +145,7 @@ int Run(const Options& options) {
       return 2;
     }
     runners.push_back(
-        Prepare(*entry, {options.entities, name == kThreaded ? executor.get() : nullptr}));
+        WarmUp(*entry, {options.entities, name == kThreaded ? executor.get() : nullptr}));
   }
   Race(options, runners);
   return 0;

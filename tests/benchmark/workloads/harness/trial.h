@@ -26,6 +26,10 @@ class Trial {
   Trial& operator=(const Trial&) = delete;
   virtual ~Trial() = default;
 
+  /// Whether `Prepare` does anything. If not, the clock runs on from one step to the next.
+  virtual bool NeedsPreparing() const { return false; }
+  /// Runs before each step, and is not timed.
+  virtual void Prepare() {}
   /// Does the workload once.
   virtual void Step() = 0;
   /// Equal for all contestants after equally many steps. It is called once, last.
@@ -51,13 +55,12 @@ std::unique_ptr<Trial> Make(const Setup& setup) {
   return std::make_unique<T>(setup, kArguments...);
 }
 
-Roster FloorFlat();
-Roster FloorForest();
-Roster WarrenFlat();
-Roster WarrenForest();
-Roster EnttFlat();
-Roster EnttForest();
-Roster FlecsFlat();
-Roster FlecsForest();
+/// A source enters its contestants by defining one of these.
+struct Enrolment {
+  explicit Enrolment(const Roster& entries);
+};
+
+/// The entries of every `Enrolment` in the program.
+const Roster& Enrolled();
 
 }  // namespace bench

@@ -3,11 +3,16 @@
 #include <cstdint>
 
 #include "bench.warren.h"
+#include "warren/components.warren.h"
 #include "warren/math.h"
 
 // What the workloads do to one entity. The scenarios' numbers are small multiples of powers of two,
 // so no product is rounded, and checksums do not depend on where a compiler fuses a multiply-add.
 namespace bench {
+
+/// The scene module's components, which the peers store too.
+using Local = warren::TransformComponent;
+using Pose = warren::MatrixComponent;
 
 inline constexpr float kDt = 1.0F / 64;
 
@@ -54,6 +59,7 @@ inline void Take(Health& health, const Hit& hit) { health.points -= hit.amount; 
 
 inline constexpr Pose kOrigin = {};
 
+/// What the scene module does to an entity that has no scale and inherits from its parent.
 inline void Place(Pose& pose, const Local& local, const Pose& parent) {
   pose.matrix = warren::Compose({1, 1, 1}, local.rotation, local.position, parent.matrix);
 }
@@ -62,7 +68,8 @@ inline void Paint(Tint& tint, const Team& team) { tint.value += team.value; }
 
 inline void Blow(Local& local, const Wind& wind) { local.position.x += wind.speed; }
 
-/// Moves the root before a frame, so that a child placed before its parent spoils the checksum.
+/// Moves a root before a frame, so that a descendant that is skipped, or placed before its parent,
+/// spoils the checksum.
 inline void Drift(Local& root) { root.position.z += 1; }
 
 }  // namespace bench

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "bench.warren.h"
+#include "scenario/arithmetic.h"
 
 namespace bench {
 
@@ -13,6 +13,16 @@ constexpr std::uint64_t Mix(std::uint64_t x) {
   x = (x ^ (x >> 31U)) * 0xD6E8FEB86659FD93U;
   return x ^ (x >> 32U);
 }
+
+/// A sequence of random numbers that is the same for every contestant.
+class Dice {
+ public:
+  /// From 0 to `limit` - 1.
+  std::size_t Roll(std::size_t limit) { return (Mix(++rolls_) >> 32U) * limit >> 32U; }
+
+ private:
+  std::uint64_t rolls_ = 0;
+};
 
 /// A hash of a sequence of values. Floats count by value, so the two zeros are equal.
 class Digest {

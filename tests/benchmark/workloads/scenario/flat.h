@@ -2,12 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "scenario/arithmetic.h"
 #include "scenario/digest.h"
 
-// The entities of the workloads that have no hierarchy: W1, W2 and W8 to W10.
+// The entities of the workloads that have no hierarchy.
 namespace bench {
 
 enum class Crowd : std::uint8_t {
@@ -15,16 +16,26 @@ enum class Crowd : std::uint8_t {
   kMovers,
   /// Eight sets of components, in random order. Half of the entities have `Health`.
   kMixed,
+  /// As `kMovers`, with the components of `FurnishTraits` too.
+  kScattered,
 };
+
+using Traits =
+    std::tuple<Trait0, Trait1, Trait2, Trait3, Trait4, Trait5, Trait6, Trait7, Trait8, Trait9>;
 
 inline constexpr std::size_t kSets = 8;
 
-/// Which set of components the entity has.
+/// The size of the small world. Its systems take turns to `Move`, `Count` and `Wound`, which give
+/// the same result in any order.
+inline constexpr std::size_t kSmallCrowd = 100;
+inline constexpr int kSmallSystems = 50;
+
+/// Which set of components the entity has, traits aside.
 inline std::size_t SetOf(Crowd crowd, std::size_t entity) {
-  return crowd == Crowd::kMovers ? 1 : Mix(entity) % kSets;
+  return crowd == Crowd::kMixed ? Mix(entity) % kSets : 1;
 }
 
-/// Calls `add` with each component of the entity.
+/// Calls `add` with each component of the entity, traits aside.
 void Furnish(Crowd crowd, std::size_t entity, const auto& add) {
   const std::size_t set = SetOf(crowd, entity);
   const auto random = [&](unsigned field, unsigned limit) {
@@ -34,7 +45,7 @@ void Furnish(Crowd crowd, std::size_t entity, const auto& add) {
   const auto real = [&](auto... draw) { return static_cast<float>(random(draw...)); };
   add(Position{{real(1, 400), real(2, 300), 0}});
   if ((set & 1U) != 0) add(Velocity{{real(3, 8), real(4, 8), 1}});
-  if (crowd == Crowd::kMovers) return;
+  if (crowd != Crowd::kMixed) return;
   add(Sprite{'.'});
   add(Pixel{});
   if ((set & 2U) != 0) add(Counter{random(5, 4), random(6, 1U << 30U) + 1});
@@ -42,6 +53,16 @@ void Furnish(Crowd crowd, std::size_t entity, const auto& add) {
     add(Health{whole(7, 100), 0});
     add(Damage{whole(8, 16), whole(9, 8)});
   }
+}
+
+/// Calls `add` with a random choice of ten components.
+void FurnishTraits(std::size_t entity, const auto& add) {
+  std::uint64_t bits = Mix(entity);
+  const auto maybe = [&](const auto& trait) {
+    if (bits % 2 != 0) add(trait);
+    bits /= 2;
+  };
+  std::apply([&](const auto&... traits) { (maybe(traits), ...); }, Traits());
 }
 
 /// As many handles again, picked at random with repeats.

@@ -1,5 +1,8 @@
 #include "scenario/forest.h"
 
+#include <algorithm>
+#include <numeric>
+
 namespace bench {
 namespace {
 
@@ -72,24 +75,13 @@ Tree Chain(std::size_t entities) {
   return tree;
 }
 
-Churn::Churn(std::size_t entities)
-    : actors_(ActorCount(entities)), highlighted_(1 + entities), edits_(entities / 100) {}
-
-const std::vector<Churn::Edit>& Churn::NextFrame() {
-  const Tree& skeleton = Skeleton();
-  for (Edit& edit : edits_) {
-    const std::size_t from = Random(actors_);
-    const std::size_t to = (from + 1 + Random(actors_ - 1)) % actors_;
-    const std::size_t joint = 1 + Random(kActorSize - 1);
-    std::size_t above = Random(kActorSize);
-    while (skeleton[above].depth >= skeleton[joint].depth) above = skeleton[above].parent;
-    edit.moved = static_cast<std::uint32_t>(1 + from * kActorSize + joint);
-    edit.parent = static_cast<std::uint32_t>(1 + to * kActorSize + above);
-    edit.toggled = static_cast<std::uint32_t>(1 + Random(actors_ * kActorSize));
-    edit.add = !highlighted_[edit.toggled];
-    highlighted_[edit.toggled] = edit.add;
+std::vector<std::uint32_t> NodesInOrder(const Tree& tree, Order order) {
+  std::vector<std::uint32_t> nodes(tree.size());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  if (order == Order::kByLevel) {
+    std::ranges::stable_sort(nodes, {}, [&](std::uint32_t node) { return tree[node].depth; });
   }
-  return edits_;
+  return nodes;
 }
 
 }  // namespace bench

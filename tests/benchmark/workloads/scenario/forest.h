@@ -7,7 +7,7 @@
 #include "scenario/arithmetic.h"
 #include "scenario/digest.h"
 
-// The trees of W3 to W7 and W11.
+// The trees of the workloads that have a hierarchy.
 namespace bench {
 
 inline constexpr std::size_t kActorSize = 50;
@@ -42,6 +42,10 @@ Tree Forest(std::size_t entities);
 Tree Chain(std::size_t entities);
 Tree OnlyRoot(std::size_t entities);
 
+enum class Order : std::uint8_t { kDepthFirst, kByLevel };
+/// The indices of the tree's nodes. Either order has parents first.
+std::vector<std::uint32_t> NodesInOrder(const Tree& tree, Order order);
+
 /// Calls `add` with each component of the node, other than `Local` and `Pose`.
 void FurnishRole(const Node& node, const auto& add) {
   if (node.role == Role::kActor) add(Team{node.value});
@@ -57,42 +61,19 @@ void Furnish(const Node& node, const auto& add) {
   FurnishRole(node, add);
 }
 
-/// W6's changes to the forest. A node moves, with its subtree, to any joint of another actor that
-/// is higher in the skeleton than its own. So depths change, but no cycle can form.
-class Churn {
- public:
-  struct Edit {
-    std::uint32_t moved;
-    std::uint32_t parent;
-    /// Gains a `Highlight` if `add` is set, and otherwise loses it.
-    std::uint32_t toggled;
-    bool add;
-  };
-
-  explicit Churn(std::size_t entities);
-  /// One edit for each hundred entities.
-  const std::vector<Edit>& NextFrame();
-
- private:
-  std::size_t Random(std::size_t limit) { return (Mix(++draws_) >> 32U) * limit >> 32U; }
-
-  std::size_t actors_;
-  std::uint64_t draws_ = 0;
-  std::vector<bool> highlighted_;
-  std::vector<Edit> edits_;
-};
-
 template <class Handle>
 void AddNode(Digest& digest, const Handle& handle, const auto& get) {
   digest.AddEntity<Local, Pose, Team, Bone, Collider, Mesh, Tint, Highlight>(
       [&](auto type) { return get(handle, type); });
 }
 
-/// `get(handle, std::type_identity<T>())` returns the node's component, or null.
+/// `get(handle, std::type_identity<T>())` returns the node's component, or null. The root counts
+/// only through its descendants, because a singleton reaches it and a lookup among ancestors does
+/// not.
 template <class Handle>
 std::uint64_t TreeChecksum(const std::vector<Handle>& handles, const auto& get) {
   Digest digest;
-  for (const Handle& handle : handles) AddNode(digest, handle, get);
+  for (std::size_t i = 1; i < handles.size(); ++i) AddNode(digest, handles[i], get);
   return digest.Value();
 }
 

@@ -1,20 +1,26 @@
 # The same tree as Skeleton() in scenario/forest.cpp, which the checksums confirm.
-Local:
+TransformComponent:
+MatrixComponent:
 Team:
 Children:
-  - Local: {position: [0.25, 1, 0], rotation: [0.5, -0.5, 0.5, 0.5]}
+  - TransformComponent: {position: [0.25, 1, 0], rotation: [0.5, -0.5, 0.5, 0.5]}
+    MatrixComponent:
     Bone: {value: 1}
     Children:
-      - Local: {position: [0.5, 1, 0], rotation: [0.5, 0.5, 0.5, 0.5]}
+      - TransformComponent: {position: [0.5, 1, 0], rotation: [0.5, 0.5, 0.5, 0.5]}
+        MatrixComponent:
         Bone: {value: 2}
         Children:
-          - Local: {position: [0.75, 1, 0], rotation: [0.5, -0.5, 0.5, 0.5]}
+          - TransformComponent: {position: [0.75, 1, 0], rotation: [0.5, -0.5, 0.5, 0.5]}
+            MatrixComponent:
             Bone: {value: 3}
             Children:
-              - Local: {position: [1, 1, 0], rotation: [0.5, 0.5, 0.5, 0.5]}
+              - TransformComponent: {position: [1, 1, 0], rotation: [0.5, 0.5, 0.5, 0.5]}
+                MatrixComponent:
                 Bone: {value: 4}
                 Children:
-                  - Local: {position: [1.25, 1, 0], rotation: [0.5, -0.5, 0.5, 0.5]}
+                  - TransformComponent: {position: [1.25, 1, 0], rotation: [0.5, -0.5, 0.5, 0.5]}
+                    MatrixComponent:
                     Bone: {value: 5}
                     Children:
                       - Inherits: Eye

@@ -3,6 +3,7 @@
 #include "bench_game.module.h"
 #include "bench_hit.module.h"
 #include "bench_move.module.h"
+#include "bench_small.module.h"
 #include "bench_watch.module.h"
 #include "warren/world_trial.h"
 
@@ -17,11 +18,18 @@ class WarrenCrowd : public WorldTrial {
   WarrenCrowd(const Setup& setup, ModuleGetter systems, Crowd crowd) : WorldTrial(setup, systems) {
     for (std::size_t i = 0; i < setup.entities; ++i) {
       const Entity entity = handles_.emplace_back(world_.Create(world_.Root()));
-      Furnish(crowd, i, [&](const auto& component) { Must(world_.Add(entity, component)); });
+      Furnish(crowd, i, Adder(entity));
+      if (crowd == Crowd::kScattered) FurnishTraits(i, Adder(entity));
     }
   }
 
   std::uint64_t Checksum() override { return FlatChecksum(handles_, Getter()); }
+};
+
+class WarrenSmall : public WarrenCrowd {
+ public:
+  explicit WarrenSmall(const Setup& setup)
+      : WarrenCrowd({kSmallCrowd, setup.executor}, modules::bench_small, Crowd::kMixed) {}
 };
 
 class WarrenEvents : public WarrenCrowd {
@@ -83,15 +91,15 @@ class WarrenSparse : public WarrenCrowd {
   }
 };
 
+const Enrolment kWarrenFlat(
+    {{"W1", "warren", Make<WarrenCrowd, modules::bench_move, Crowd::kMovers>},
+     {"W1", "warren-watched", Make<WarrenCrowd, modules::bench_watch, Crowd::kMovers>},
+     {"W2", "warren", Make<WarrenCrowd, modules::bench_game, Crowd::kMixed>},
+     {"W8", "warren", Make<WarrenEvents>},
+     {"W9", "warren", Make<WarrenReads>},
+     {"W10", "warren", Make<WarrenSparse>},
+     {"W15", "warren", Make<WarrenCrowd, modules::bench_move, Crowd::kScattered>},
+     {"small", "warren", Make<WarrenSmall>}});
+
 }  // namespace
-
-Roster WarrenFlat() {
-  return {{"W1", "warren", Make<WarrenCrowd, modules::bench_move, Crowd::kMovers>},
-          {"W1", "warren-watched", Make<WarrenCrowd, modules::bench_watch, Crowd::kMovers>},
-          {"W2", "warren", Make<WarrenCrowd, modules::bench_game, Crowd::kMixed>},
-          {"W8", "warren", Make<WarrenEvents>},
-          {"W9", "warren", Make<WarrenReads>},
-          {"W10", "warren", Make<WarrenSparse>}};
-}
-
 }  // namespace bench

@@ -14,13 +14,9 @@ using ModuleGetter = warren::Module (*)();
 
 /// A world with one workload's systems, and three entities that the background systems run on.
 /// Any diagnostic ends the program.
-class WorldTrial : public Trial {
- public:
-  void Step() override { world_.Update(kDt); }
-  std::size_t HandleBytes() const override { return handles_.capacity() * sizeof(warren::Entity); }
-
+class Stage {
  protected:
-  WorldTrial(const Setup& setup, ModuleGetter systems)
+  Stage(const Setup& setup, ModuleGetter systems)
       : world_({.modules = {warren::modules::bench_base(), systems()},
                 .on_diagnostic = [](const warren::Diagnostic& fault) { Fail(fault.ToString()); },
                 .executor = setup.executor}),
@@ -46,8 +42,22 @@ class WorldTrial : public Trial {
     };
   }
 
+  auto Adder(warren::Entity entity) {
+    return [this, entity](const auto& component) { Must(world_.Add(entity, component)); };
+  }
+
   warren::World world_;
   warren::Entity background_;
+};
+
+class WorldTrial : public Trial, protected Stage {
+ public:
+  void Step() override { world_.Update(kDt); }
+  std::size_t HandleBytes() const override { return handles_.capacity() * sizeof(warren::Entity); }
+
+ protected:
+  WorldTrial(const Setup& setup, ModuleGetter systems) : Stage(setup, systems) {}
+
   std::vector<warren::Entity> handles_;
 };
 

@@ -1,6 +1,6 @@
-// 500 systems that match nothing: no entity has both a Listener and a Pose.
+// 500 systems that match nothing: no entity has both a Listener and a matrix.
 
-#include "bench.warren.h"
+#include "scenario/arithmetic.h"
 #include "warren/system.h"
 
 namespace bench {

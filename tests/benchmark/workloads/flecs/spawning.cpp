@@ -1,11 +1,10 @@
-#pragma once
-
 #include <array>
 
 #include "flecs/flecs_trial.h"
 #include "scenario/forest.h"
 
 namespace bench {
+namespace {
 
 /// Actors are `ChildOf` the root, as the manual advises for a parent with thousands of children.
 class FlecsSpawn : public FlecsTrial {
@@ -89,4 +88,14 @@ class FlecsTableSpawn : public FlecsSpawn {
   std::vector<ecs_table_t*> tables_;
 };
 
+Roster PlainSpawning() { return {{"W5", "flecs-plain", Make<FlecsPrefabSpawn>}}; }
+
+Roster TunedSpawning() {
+  return {{"W5", "flecs-tuned-prefab", Make<FlecsPrefabSpawn>},
+          {"W5", "flecs-tuned-tables", Make<FlecsTableSpawn>}};
+}
+
+const Enrolment kFlecsSpawning(kTuned ? TunedSpawning() : PlainSpawning());
+
+}  // namespace
 }  // namespace bench

@@ -1,0 +1,53 @@
+#include "scenario/everyday.h"
+
+#include "warren/world_trial.h"
+
+namespace bench {
+namespace {
+
+/// Each batch of calls ends with a frame, so that work which Warren puts off is timed too.
+class WarrenStore : private Stage {
+ public:
+  using Handle = warren::Entity;
+
+  explicit WarrenStore(const Setup& setup) : Stage(setup, warren::modules::bench_base) {
+    world_.Update(kDt);
+  }
+
+  void Create(std::span<Handle> handles) {
+    const Handle root = world_.Root();
+    for (std::size_t i = 0; i < handles.size(); ++i) {
+      handles[i] = world_.Create(root);
+      FurnishNewcomer(i, Adder(handles[i]));
+    }
+    world_.Update(kDt);
+  }
+
+  void Destroy(std::span<const Handle> handles) {
+    for (const Handle entity : handles) Must(world_.Destroy(entity));
+    world_.Update(kDt);
+  }
+
+  void Mark(std::span<const Handle> handles) {
+    std::uint32_t place = 0;
+    for (const Handle entity : handles) Must(world_.Add(entity, Highlight{place++}));
+    world_.Update(kDt);
+  }
+
+  void Unmark(std::span<const Handle> handles) {
+    for (const Handle entity : handles) Must(world_.Remove<Highlight>(entity));
+    world_.Update(kDt);
+  }
+
+  bool Exists(Handle entity) const { return world_.Exists(entity); }
+
+  template <class T>
+  const T* Find(Handle entity) const {
+    return world_.Get<T>(entity);
+  }
+};
+
+const Enrolment kWarrenEveryday(EverydayEntries<WarrenStore>("warren"));
+
+}  // namespace
+}  // namespace bench
