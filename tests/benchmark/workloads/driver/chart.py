@@ -4,16 +4,16 @@ from typing import Any
 
 from .race import Results
 from .tables import figure
-from .workloads import WORKLOADS
+from .workloads import WORKLOADS, heading
 
 COLUMNS, PANEL_WIDTH, PANEL_HEIGHT = 3, 304, 128
 MARGIN, TOP, LABEL_WIDTH, BAR_WIDTH, BAR_PITCH = 24, 92, 78, 128, 21
 INK, FAINT = "#1f2328", "#59636e"
 COLOURS = {"warren": "#d9590c", "plain": "#54779c", "tuned": "#9db8d4", "floor": "#cfd4da"}
 PEERS = {"entt": "EnTT", "flecs": "flecs"}
-KEY = {"warren": "Warren, with ordinary system code",
+KEY = {"warren": "Warren, with ordinary code",
        "plain": "The faster peer, as its manual shows it",
-       "tuned": "The faster peer, with hand-kept caches",
+       "tuned": "The faster peer, with caches and switches",
        "floor": "Plain arrays, with no ECS"}
 
 
@@ -34,7 +34,7 @@ def label(kind: str, result: dict[str, Any]) -> str:
 def panel(x: int, y: int, name: str, result: dict[str, Any]) -> list[str]:
     kinds = [kind for kind in COLOURS if kind in result]
     longest = max(result[kind] for kind in kinds)
-    parts = [text(x, y, f"{name} · {WORKLOADS[name].title}", 13, extra='font-weight="600"')]
+    parts = [text(x, y, heading(name), 13, extra='font-weight="600"')]
     for row, kind in enumerate(kinds):
         top = y + 10 + row * BAR_PITCH
         width = max(1.5, BAR_WIDTH * result[kind] / longest)
@@ -58,8 +58,8 @@ def corner(place: int) -> tuple[int, int]:
 
 
 def draw(results: Results) -> str:
-    names = [name for name in WORKLOADS
-             if name.startswith("W") and "warren" in results.get(name, {})]
+    names = [name for name in WORKLOADS if "warren" in results.get(name, {})
+             and (name.startswith("W") or "plain" in results[name])]
     if not names:
         raise ValueError("the file has no results for Warren")
     width, height = 2 * MARGIN + COLUMNS * PANEL_WIDTH, corner(len(names))[1] + PANEL_HEIGHT - 14

@@ -10,9 +10,9 @@ from typing import Any
 
 from .workloads import WORKLOADS
 
-# By workload: ns per entity for "warren", "floor", "plain", "tuned" and each contestant; and the
-# tables "ratios" (time over Warren's), "fastest" (who stands for a kind), "bytes", "output"
-# and "allocations".
+# By workload: its "title"; ns per entity for "warren", "floor", "plain", "tuned" and each
+# contestant; and the tables "ratios" (time over Warren's), "fastest" (who stands for a kind),
+# "bytes", "output" and "allocations".
 Results = dict[str, dict[str, Any]]
 THREADED = "warren-threads"
 
@@ -104,5 +104,5 @@ class Program:
             print(f"bench: running {name}", file=sys.stderr)
             steps = max(1, WORKLOADS[name].steps * 100_000 // max(entities, 100_000))
             records = self.race(name, contestants, entities, rounds, steps, threads)
-            results[name] = summarise(records)
+            results[name] = {"title": WORKLOADS[name].title} | summarise(records)
         return results

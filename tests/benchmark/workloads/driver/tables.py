@@ -1,7 +1,9 @@
 """Prints results as Markdown tables, with each target met or missed."""
 
+import math
+
 from .race import THREADED, Results
-from .workloads import MAX_DELTA_SHARE, MAX_FOREST_BYTES, MAX_IDLE_SHARE, MIN_RATIO_KEPT, WORKLOADS
+from .workloads import MAX_DELTA_SHARE, MAX_FOREST_BYTES, MIN_RATIO_KEPT, WORKLOADS, heading
 
 Row = list[str]
 
@@ -9,6 +11,8 @@ Row = list[str]
 def figure(value: float | None) -> str:
     if value is None:
         return "-"
+    if 0 < value < 0.1:
+        return f"{value:.{1 - math.floor(math.log10(value))}f}"
     return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
 
 
@@ -30,9 +34,9 @@ def table(header: Row, rows: list[Row]) -> str:
 
 def contestants(results: Results) -> str:
     return table(["", "Contestant", "ns per entity", "/ Warren", "Bytes per entity", "Allocations"],
-                 [[workload, name, figure(result[name]), figure(result["ratios"].get(name)),
-                   figure(result["bytes"][name]), str(count)]
-                  for workload, result in results.items() if workload != "idle"
+                 [[heading(workload), name, figure(result[name]),
+                   figure(result["ratios"].get(name)), figure(result["bytes"][name]), str(count)]
+                  for workload, result in results.items()
                   for name, count in result["allocations"].items()])
 
 
@@ -44,20 +48,20 @@ def targets(results: Results) -> str:
             continue
         peers = [f"{figure(result.get(kind))} {result['fastest'].get(kind, '').split('-')[0]}"
                  for kind in ("plain", "tuned")]
-        rows.append([f"{name} {work.title}", figure(result["warren"]), figure(result.get("floor")),
+        rows.append([heading(name), figure(result["warren"]), figure(result.get("floor")),
                      *peers, judge(ratios.get("plain"), work.plain),
                      judge(ratios.get("tuned"), work.tuned),
-                     judge(1 / ratios["floor"] if "floor" in ratios else None, most=work.floor)])
+                     figure(1 / ratios["floor"] if "floor" in ratios else None)])
     return table(["ns per entity", "Warren", "Floor", "Plain", "Tuned", "Plain / Warren",
                   "Tuned / Warren", "Warren / floor"], rows)
 
 
 def threads(results: Results) -> str:
     return table(["ns per entity", "One thread", "Threads", "Speed-up"],
-                 [[name, figure(result["warren"]), figure(result[THREADED]),
+                 [[heading(name), figure(result["warren"]), figure(result[THREADED]),
                    judge(1 / result["ratios"][THREADED], WORKLOADS[name].threads)]
                   for name, result in results.items()
-                  if THREADED in result["ratios"] and name != "idle"])
+                  if THREADED in result["ratios"]])
 
 
 def other_targets(results: Results) -> str:
@@ -67,17 +71,17 @@ def other_targets(results: Results) -> str:
         rows.append(["Bytes per entity of the forest",
                      judge(ours["W3"]["bytes"]["warren"], most=MAX_FOREST_BYTES)])
     if steady := [name for name in ours if WORKLOADS[name].steady]:
-        rows.append([f"Allocations in a frame of {', '.join(steady)}",
-                     judge(sum(ours[name]["allocations"]["warren"] for name in steady), most=0)])
-    if "W3" in ours and "idle" in ours:
-        rows.append(["500 idle systems, in percent of W3",
-                     judge(100 * ours["idle"]["warren"] / ours["W3"]["warren"],
-                           most=100 * MAX_IDLE_SHARE)])
-    for name, result in ours.items():
-        if "W3" in ours and WORKLOADS[name].frames:
-            rows.append([f"{WORKLOADS[name].title} a snapshot, in frames of W3",
-                         judge(result["warren"] / ours["W3"]["warren"],
-                               most=WORKLOADS[name].frames)])
+        counts = {name: ours[name]["allocations"]["warren"] for name in steady}
+        rows.append(["Allocations in the steady frames" + "".join(
+            f"; {heading(name)} has {count}" for name, count in counts.items() if count),
+            judge(sum(counts.values()), most=0)])
+    for name in ours if "W3" in ours else []:
+        work, frames = WORKLOADS[name], ours[name]["warren"] / ours["W3"]["warren"]
+        if work.percent:
+            rows.append([f"{heading(name)}, in percent of W3",
+                         judge(100 * frames, most=work.percent)])
+        if work.frames:
+            rows.append([f"{heading(name)}, in frames of W3", judge(frames, most=work.frames)])
     if "warren-delta" in (sizes := ours.get("save", {}).get("output", {})):
         rows.append(["Bytes per entity of a snapshot", figure(sizes["warren"])])
         rows.append(["A delta's size, in percent of that",
@@ -92,8 +96,8 @@ def ratios_kept(results: Results, earlier: Results) -> str:
         return judge(now / before if now and before else None, MIN_RATIO_KEPT)
 
     return table(["Ratio / earlier ratio", "Plain", "Tuned"],
-                 [[name, kept(name, "plain"), kept(name, "tuned")]
-                  for name in results if name in earlier and name != "idle"])
+                 [[heading(name), kept(name, "plain"), kept(name, "tuned")]
+                  for name in results if name in earlier and results[name]["fastest"]])
 
 
 def report(results: Results, earlier: Results | None) -> str:
