@@ -64,6 +64,7 @@ warren_library(core
   src/world/explain_offline.cpp
   src/world/follower.cpp
   src/world/introspection.cpp
+  src/world/newcomers.cpp
   src/world/runtime_state.cpp
   src/world/value_hash.cpp
   src/world/world.cpp

@@ -18,10 +18,8 @@ class NewMatrices : public Extension {
  public:
   explicit NewMatrices(World& world)
       : world_(world),
-        gains_(*Follower::Create(
-            world, {.tree = false,
-                    .components = {&TypeOf<MatrixComponent>(), &TypeOf<TransformComponent>()},
-                    .writes = false})) {}
+        gains_(*Newcomers::Create(world,
+                                  {&TypeOf<MatrixComponent>(), &TypeOf<TransformComponent>()})) {}
 
   WARREN_DECLARE_EXTENSION
 
@@ -43,7 +41,7 @@ class NewMatrices : public Extension {
     *std::any_cast<Pending>(&state) = pending_;
   }
   void OnRestore(const std::any& state) override {
-    gains_.Take();
+    gains_.Skip();
     pending_ = *std::any_cast<Pending>(&state);
   }
 
@@ -64,7 +62,7 @@ class NewMatrices : public Extension {
   }
   void OnLoad(const LoadedPart& part) override {
     if (!part.whole) return;
-    gains_.Take();
+    gains_.Skip();
     Clear();
     for (const Value& value : part.notes) {
       const auto* note = value.As<PendingMatrices>();
@@ -92,28 +90,15 @@ class NewMatrices : public Extension {
     return component != nullptr && world_.IsEnabled<T>(entity) ? component : nullptr;
   }
 
-  void ListGains() {
-    const std::vector<Changes::Component>& changes = gains_.Take().components;
-    // An entity that has gained both is named twice, as a rule in the same order each time.
-    std::size_t twin = pending_.listed.size();
-    for (const Changes::Component& change : changes) {
-      if (!change.added && !change.toggled) continue;
-      if (change.type == &TypeOf<TransformComponent>()) {
-        const bool listed = twin < pending_.listed.size() && pending_.listed[twin] == change.entity;
-        twin += listed ? 1 : 0;
-        if (listed || !world_.Has<MatrixComponent>(change.entity)) continue;
-      } else if (!world_.Has<TransformComponent>(change.entity)) {
-        continue;
-      }
-      pending_.listed.push_back(change.entity);
-    }
-  }
+  void ListGains() { gains_.Take(pending_.listed); }
 
   void Clear() {
+    // The memory for a whole level is not kept for the next bullet.
     constexpr std::size_t kFew = 4096;
-    if (pending_.listed.capacity() > 4 * pending_.listed.size() + kFew) {
+    if (pending_.listed.capacity() > kFew) {
       pending_ = {};
       spaces_.shrink_to_fit();
+      space_of_ = std::vector<std::uint32_t>();
     }
     pending_.listed.clear();
     pending_.drafted = 0;
@@ -165,7 +150,7 @@ class NewMatrices : public Extension {
   }
 
   World& world_;
-  Follower gains_;
+  Newcomers gains_;
   Pending pending_;
 
   // What `SpaceOf` has worked out during one `Compute`, so that a deep tree takes linear time.

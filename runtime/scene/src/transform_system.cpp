@@ -1,6 +1,7 @@
 #include "warren/components.warren.h"
 #include "warren/math.h"
 #include "warren/system.h"
+#include "wide_compose.h"
 
 namespace warren {
 namespace {
@@ -25,8 +26,14 @@ class UpdateWorldMatrix : public System {
                                   ? inputs.parent.Force()->matrix
                                   : kIdentity;
     Matrix4x4& world = outputs.world.Modify().matrix;
-    if (inputs.scale.Exists()) {
-      world = Compose(inputs.scale.Force()->scale, local.rotation, local.position, parent);
+    const Vector3f* scale = inputs.scale.Exists() ? &inputs.scale.Force()->scale : nullptr;
+#if defined(WARREN_HAS_WIDE_COMPOSE)
+    if (scene::CanComposeWide()) [[likely]] {
+      return scene::ComposeWide(scale, local.rotation, local.position, parent, world);
+    }
+#endif
+    if (scale != nullptr) {
+      world = Compose(*scale, local.rotation, local.position, parent);
     } else {
       world = Compose({1, 1, 1}, local.rotation, local.position, parent);
     }

@@ -37,14 +37,39 @@ void Entities::SettleReserved() {
   AddSlots(count - reused);
 }
 
+void Entities::Reallocate(std::size_t capacity) {
+  const auto resize = [&]<class T>(std::vector<T>& slots) {
+    std::vector<T> moved;
+    moved.reserve(capacity);
+    moved.assign(slots.begin(), slots.end());
+    slots.swap(moved);
+  };
+  resize(slots_.links);
+  resize(slots_.origins);
+  // Last, since its capacity stands for all three.
+  resize(slots_.locations);
+  index_.locations = slots_.locations.data();
+}
+
+void Entities::Fit() {
+  const std::size_t capacity = growth_.Settle(slots_.locations.capacity(), SlotCount());
+  if (capacity != slots_.locations.capacity()) Reallocate(capacity);
+}
+
+Entity Entities::AddSlot() {
+  const std::size_t index = SlotCount();
+  if (index == slots_.locations.capacity()) Reallocate(growth_.Next(index, index + 1));
+  slots_.links.emplace_back();
+  slots_.origins.emplace_back();
+  slots_.locations.emplace_back(1, 0, 0);
+  index_.location_count = index + 1;
+  return Handle(index, 1);
+}
+
 void Entities::AddSlots(std::size_t count) {
   const std::size_t size = slots_.locations.size() + count;
-  if (size > slots_.locations.capacity()) {
-    const std::size_t capacity = GrownCapacity(slots_.locations.capacity(), size);
-    slots_.locations.reserve(capacity);
-    slots_.links.reserve(capacity);
-    slots_.origins.reserve(capacity);
-  }
+  if (size > slots_.locations.capacity())
+    Reallocate(growth_.Next(slots_.locations.capacity(), size));
   slots_.locations.resize(size, Location(1, 0, 0));
   slots_.links.resize(size);
   slots_.origins.resize(size);
@@ -56,30 +81,6 @@ bool Entities::IsStale(Entity entity) const {
   if (GenerationOf(entity) == 0) return true;
   return IndexOf(entity) < slots_.locations.size() &&
          slots_.locations[IndexOf(entity)].Generation() != GenerationOf(entity);
-}
-
-void Entities::Link(EntityIndex child, EntityIndex parent, EntityIndex before) {
-  Links& links = slots_.links[child];
-  const EntityIndex first = slots_.links[parent].first_child;
-  links.parent = parent;
-  links.next = before;
-  if (first == 0) {
-    links.previous = child;
-  } else {
-    EntityIndex& previous = slots_.links[before != 0 ? before : first].previous;
-    links.previous = previous;
-    if (before != first) slots_.links[previous].next = child;
-    previous = child;
-  }
-  if (first == before) slots_.links[parent].first_child = child;
-}
-
-void Entities::Unlink(EntityIndex child) {
-  Links& links = slots_.links[child];
-  EntityIndex& first = slots_.links[links.parent].first_child;
-  slots_.links[links.next != 0 ? links.next : first].previous = links.previous;
-  (first == child ? first : slots_.links[links.previous].next) = links.next;
-  links = {.first_child = links.first_child};
 }
 
 void Entities::Assign(const Slots& slots) {

@@ -30,17 +30,20 @@ Feed::~Feed() {
 }
 
 RowFeed::RowFeed(Journal& journal, const ComponentStore* followed, Options wanted)
-    : store(followed), options(wanted), journal_(journal) {
+    : store(followed), options(wanted), journal_(&journal) {
+  journal.all_row_feeds_.push_back(this);
   (store != nullptr ? journal.components_[store->id].row_feeds_ : journal.tree_row_feeds_)
       .push_back(this);
   journal.Reclassify(store);
 }
 
 RowFeed::~RowFeed() {
+  if (journal_ == nullptr) return;
+  std::erase(journal_->all_row_feeds_, this);
   std::erase(
-      store != nullptr ? journal_.components_[store->id].row_feeds_ : journal_.tree_row_feeds_,
+      store != nullptr ? journal_->components_[store->id].row_feeds_ : journal_->tree_row_feeds_,
       this);
-  journal_.Reclassify(store);
+  journal_->Reclassify(store);
 }
 
 void Feed::Condense() {
@@ -71,11 +74,8 @@ void Feed::Condense() {
 
 void Feed::ListWrites() {
   if (written_.Empty()) return;
-  // In visiting order, which does not depend on the world's history as ids and slots do.
   std::vector<const RowBits*>& parts = journal_->sorted_;
-  parts.assign(written_.Parts().begin(), written_.Parts().end());
-  std::sort(parts.begin(), parts.end(),
-            [](const RowBits* a, const RowBits* b) { return VisitedBefore(*a->table, *b->table); });
+  written_.ListInOrder(parts);
   const bool distinct = entries_.empty();
   for (const RowBits* bits : parts) {
     bits->ForEachEntity([&](Entity entity) { entries_.push_back({entity, kWritten}); });
@@ -113,6 +113,7 @@ void Journal::ForEachFeed(const Visit& visit) {
 }
 
 Journal::~Journal() {
+  for (RowFeed* feed : all_row_feeds_) feed->journal_ = nullptr;
   ForEachFeed([](Feed& feed) {
     feed.Clear();
     feed.journal_ = nullptr;
@@ -188,7 +189,11 @@ void Journal::NoteFollowedBirths(const Table& table, std::size_t begin, std::siz
   }
 }
 
-void Journal::ListAllWrites() {
+void Journal::BeforeRestore() {
+  for (RowFeed* feed : all_row_feeds_) {
+    feed->Clear();
+    feed->replaced = true;
+  }
   ForEachFeed([](Feed& feed) { feed.Read(); });
 }
 

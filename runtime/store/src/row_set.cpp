@@ -47,7 +47,13 @@ RowBits& RowSet::List(const Table& table) {
   return *bits;
 }
 
-void RowSet::Clear() {
+void RowSet::ListInOrder(std::vector<const RowBits*>& parts) const {
+  parts.assign(listed_.begin(), listed_.end());
+  std::sort(parts.begin(), parts.end(),
+            [](const RowBits* a, const RowBits* b) { return VisitedBefore(*a->table, *b->table); });
+}
+
+void RowSet::ClearParts() {
   for (RowBits* bits : listed_) {
     std::fill(bits->words.begin(), bits->words.end(), 0);
     bits->listed = false;

@@ -64,7 +64,7 @@ const Shape& Storage::ShapeWith(const Shape& shape, const ComponentStore& store,
   return tables_.Change(tables_.ShapeOf(shape.entries), store.id, presence);
 }
 
-inline void Storage::DestroyCells(EntityIndex entity, const Table& table, std::size_t row) {
+void Storage::DestroyCells(EntityIndex entity, const Table& table, std::size_t row) {
   if (hidden_count_ != 0) {
     ForEachComponent(entity,
                      [&](const ComponentStore& store, void* /*cell*/) { Unhide(entity, store); });
@@ -102,11 +102,16 @@ void Storage::Destroy(std::span<const EntityIndex> subtree) {
   if (journal_.ListsTree()) {
     for (const EntityIndex entity : subtree) journal_.List(entities_.HandleOf(entity), kRemoved);
   }
+  const bool any_outside_tables =
+      hidden_count_ != 0 || std::ranges::any_of(components_.Sparse(), [](const auto* store) {
+        return store->sparse->Count() != 0;
+      });
   for (const EntityIndex entity : subtree) {
-    Table& table = tables_.Of(entity);
-    const std::size_t row = entities_.LocationOf(entity).Row();
-    DestroyCells(entity, table, row);
-    tables_.Vacate(table, row);
+    const Location location = entities_.LocationOf(entity);
+    Table& table = tables_[location.Table()];
+    if (any_outside_tables || table.needs_destroy_ || table.listed_)
+      DestroyCells(entity, table, location.Row());
+    tables_.Vacate(table, location.Row());
     entities_.Release(entity);
   }
   entity_count_ -= subtree.size();
@@ -154,11 +159,12 @@ void Storage::SetParent(EntityIndex entity, EntityIndex parent, EntityIndex befo
   // repeated moves would sink them to the cap. Below an entity that stays, everything does.
   constexpr std::uint32_t kDeepestKept = kDepthCap / 2;
   for (EntityIndex member = entity; member != 0;) {
-    const Table& from = tables_.Of(member);
+    Table& from = tables_.Of(member);
     const std::uint32_t least = tables_.Of(entities_.ParentOf(member)).depth + 1;
     const bool stays = least <= from.depth && from.depth <= kDeepestKept;
     Table& to = tables_.At(*from.shape_, stays ? from.depth : least);
-    if (&to != &from) tables_.Move(member, to);
+    if (&to != &from)
+      tables_.Move(entities_.HandleOf(member), from, entities_.LocationOf(member).Row(), to);
     caches |= to.linked_caches_;
     member = entities_.Next(member, entity, &to != &from);
   }
@@ -250,10 +256,12 @@ bool Storage::Unhide(EntityIndex entity, const ComponentStore& store) {
 
 void Storage::SetFlagged(const ComponentStore& store, bool flagged) {
   ComponentStore& own = components_[store.id];
-  if (std::exchange(own.flagged_, flagged) != flagged) tables_.Reclassify(own);
+  if (std::exchange(own.flagged_, flagged) == flagged) return;
+  if (store.sparse) flagged ? ++flagged_sparse_count_ : --flagged_sparse_count_;
+  tables_.Reclassify(own);
 }
 
-bool Storage::AnyFlaggedSparse() const {
+bool Storage::FindFlaggedSparse() const {
   const auto sparse = components_.Sparse();
   return std::any_of(sparse.begin(), sparse.end(), [](const ComponentStore* store) {
     return store->flagged_ && store->sparse->Count() != 0;

@@ -17,7 +17,7 @@ void StorageCopy::Restore(Storage& storage) const {
   }
   const bool in_place = IsArrangedLike(storage);
   Journal& journal = storage.journal_;
-  journal.ListAllWrites();
+  journal.BeforeRestore();
   if (!in_place && journal.ListsTree()) RecordTree(storage);
   for (const ComponentId id : journal.listed_) RecordComponent(storage, storage.components_[id]);
 

@@ -19,7 +19,18 @@ constexpr std::size_t kLittleMemory = std::size_t{1} << 20U;
 
 void Tables::Grow(Table& table, std::size_t needed) {
   if (allocated_ > next_survey_) ReleaseSpareMemory(table);
-  Reallocate(table, GrownCapacity(table.capacity, needed));
+  Reallocate(table, table.growth_.Next(table.capacity, needed));
+  any_grown_ = true;
+}
+
+bool Tables::Fit() {
+  if (!std::exchange(any_grown_, false)) return false;
+  for (const auto& table : tables_) {
+    if (!table) continue;
+    const std::size_t capacity = table->growth_.Settle(table->capacity, table->peak_);
+    if (capacity != table->capacity) Reallocate(*table, capacity);
+  }
+  return true;
 }
 
 // Entities that pass through many tables between two trims would leave each of them at full size.

@@ -14,7 +14,8 @@ auto FindEdge(const std::vector<Shape::Edge>& edges, std::uint32_t change) {
       [](const Shape::Edge& known, std::uint32_t wanted) { return known.change < wanted; });
 }
 
-inline void MoveCell(const Column& to, std::size_t row, const Column& from, std::size_t old_row) {
+[[gnu::always_inline]] inline void MoveCell(const Column& to, std::size_t row, const Column& from,
+                                            std::size_t old_row) {
   if (to.trivial) [[likely]] {
     return CopyBytes(to.At(row), from.data + old_row * to.stride, to.stride);
   }
@@ -160,7 +161,12 @@ void Tables::ReleaseLinks(const LinkColumn& column) {
   ++layout_version_;
 }
 
-void Tables::Occupy(Table& table) {
+void Tables::MakeRoom(Table& table, std::size_t count) {
+  // Without this, a world that creates and destroys between updates would grow without end. It
+  // ignores the capacity, which a save does not restore, since it decides the order of rows.
+  if (table.holes.size() * 2 > table.size) Compact(table);
+  if (table.size + count > table.capacity) Grow(table, table.size + count);
+  if (table.occupied_) return;
   const auto before = [](const Table* a, const Table* b) { return VisitedBefore(*a, *b); };
   occupied_.insert(std::lower_bound(occupied_.begin(), occupied_.end(), &table, before), &table);
   table.occupied_ = true;
@@ -175,40 +181,50 @@ inline std::size_t Tables::TakeRow(Table& table) {
   return row;
 }
 
-void* Tables::Move(EntityIndex entity, Table& to) {
-  Table& from = Of(entity);
-  assert(&from != &to);
-  const std::size_t old_row = entities_.LocationOf(entity).Row();
-  const std::size_t row = TakeRow(to);
-  const Entity handle = to.Handles()[row] = entities_.HandleOf(entity);
-  void* added = nullptr;
+inline void* Tables::MoveCells(const Table& from, std::size_t old_row, const Table& to,
+                               std::size_t row) {
   const Column* old = from.columns.data() + 1;
+  const Column* column = to.columns.data() + 1;
   const Column* const old_end = from.columns.data() + from.columns.size();
-  for (const Column& column : std::span(to.columns).subspan(1)) {
-    if (old != old_end && old->id < column.id) ++old;
-    if (old != old_end && old->id == column.id) {
-      MoveCell(column, row, *old++, old_row);
+  const Column* const end = to.columns.data() + to.columns.size();
+  void* added = nullptr;
+  while (column != end) {
+    if (old != old_end && old->id == column->id) {
+      MoveCell(*column++, row, *old++, old_row);
+    } else if (end - column > old_end - old) {
+      added = column++->At(row);
     } else {
-      added = column.At(row);
+      ++old;
     }
   }
-  if (!to.link_columns_.empty()) MoveLinks(entity, from, old_row, to, row);
-  if (!from.listed_bits_.empty()) RowSet::MoveRow(from, old_row, to, row);
-  Vacate(from, old_row);
-  entities_.SetLocation(handle, to.id, row);
-  InvalidateDependants(from, entity);
-  if (!to.sources_.empty() && to.sources_ != from.sources_) InvalidateDependants(to, entity);
   return added;
 }
 
-void Tables::MoveLinks(EntityIndex entity, const Table& from, std::size_t old_row, Table& to,
-                       std::size_t row) {
+void* Tables::Move(Entity entity, Table& from, std::size_t old_row, Table& to) {
+  assert(&from != &to && from.Handles()[old_row] == entity);
+  const std::size_t row = TakeRow(to);
+  to.Handles()[row] = entity;
+  entities_.SetLocation(entity, to.id, row);
+  if (!to.link_columns_.empty() || !to.sources_.empty() || !from.sources_.empty() ||
+      !from.listed_bits_.empty()) {
+    MoveRest(IndexOf(entity), from, old_row, to, row);
+  }
+  void* const added = MoveCells(from, old_row, to, row);
+  Vacate(from, old_row);
+  return added;
+}
+
+[[gnu::noinline]] void Tables::MoveRest(EntityIndex entity, const Table& from, std::size_t old_row,
+                                        Table& to, std::size_t row) {
   for (const auto& column : to.link_columns_) {
     const LinkColumn* old = column->cache->ColumnIn(from.id);
     column->links[row] =
         old != nullptr ? old->links[old_row] : column->cache->LinkBelow(entities_.ParentOf(entity));
     column->Count(column->links[row], 1);
   }
+  RowSet::MoveRow(from, old_row, to, row);
+  InvalidateDependants(from, entity);
+  if (to.sources_ != from.sources_) InvalidateDependants(to, entity);
 }
 
 void Tables::Compact(Table& table) {

@@ -9,7 +9,8 @@ namespace warren {
 
 namespace detail {
 struct FollowerState;
-}
+struct NewcomersState;
+}  // namespace detail
 
 /// The net change to a world between two times. What came and went again is left out.
 struct Changes {
@@ -59,6 +60,28 @@ class Follower {
   explicit Follower(std::unique_ptr<detail::FollowerState> state);
 
   std::unique_ptr<detail::FollowerState> state_;
+};
+
+/// Lists the entities that come to have all of some components, enabled. It costs a spawn far less
+/// than a `Follower` does, and a destroy nothing. It is used where a `Follower` is.
+class Newcomers {
+ public:
+  static Result<Newcomers> Create(World& world, const std::vector<const TypeInfo*>& components);
+
+  Newcomers(Newcomers&& other) noexcept;
+  Newcomers& operator=(Newcomers&& other) noexcept;
+  ~Newcomers();
+
+  /// Appends those since the last call that still have them, in the order in which systems visit
+  /// them. After a restore, that is every entity that has them.
+  void Take(std::vector<Entity>& entities);
+  /// Forgets them instead.
+  void Skip();
+
+ private:
+  explicit Newcomers(std::unique_ptr<detail::NewcomersState> state);
+
+  std::unique_ptr<detail::NewcomersState> state_;
 };
 
 }  // namespace warren

@@ -104,8 +104,9 @@ class World {
   /// been erased or ignored and is thus replaced.
   template <class T>
   Status Add(Entity entity, T value = {}, float lifetime = kForever) {
-    if constexpr (detail::HasTrait<T>(detail::kSparseTrait) && std::is_trivially_copyable_v<T>) {
-      if (void* cell = lifetime == kForever ? TryInsertSparse(entity, StoreOf<T>()) : nullptr) {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      if (void* cell =
+              lifetime == kForever ? TryAdd<kIsSparse<T>>(entity, StoreOf<T>()) : nullptr) {
         if constexpr (!std::is_empty_v<T>) new (cell) T(value);
         return {};
       }
@@ -115,9 +116,7 @@ class World {
   /// Removes a component: every instance, when it is `multi`. Fails when it is not there.
   template <class T>
   Status Remove(Entity entity) {
-    if constexpr (detail::HasTrait<T>(detail::kSparseTrait)) {
-      if (TryEraseSparse(entity, StoreOf<T>())) return {};
-    }
+    if (TryRemove<kIsSparse<T>>(entity, StoreOf<T>())) return {};
     return Remove(entity, Writable<T>());
   }
   /// Removes one instance of a `multi` component.
@@ -289,6 +288,9 @@ class World {
   friend class detail::WorldState;
 
   template <class T>
+  static constexpr bool kIsSparse = detail::HasTrait<T>(detail::kSparseTrait);
+
+  template <class T>
   static const TypeInfo& Writable() {
     static_assert(!detail::kIsProvided<T>, "warren: the world provides this component itself");
     return *detail::ComponentInfo<T>();
@@ -316,7 +318,7 @@ class World {
   void* Cell(Entity entity) const {
     static_assert(detail::HasTrait<T>(detail::kComponentTrait),
                   "warren: this type is not a component");
-    if constexpr (detail::HasTrait<T>(detail::kSparseTrait)) {
+    if constexpr (kIsSparse<T>) {
       return SparseCell(entity, StoreOf<T>());
     } else {
       return index_.Find(detail::Reflect<T>::kId, detail::CellSize<T>(), entity);
@@ -338,8 +340,10 @@ class World {
                     std::span<const detail::NewComponent> components);
   void* SparseCell(Entity entity, const detail::ComponentStore* store) const;
   /// These handle the common case, and do nothing in any other.
-  void* TryInsertSparse(Entity entity, const detail::ComponentStore* store);
-  bool TryEraseSparse(Entity entity, const detail::ComponentStore* store);
+  template <bool kSparse>
+  void* TryAdd(Entity entity, const detail::ComponentStore* store);
+  template <bool kSparse>
+  bool TryRemove(Entity entity, const detail::ComponentStore* store);
   /// Moves from `value`.
   Status AddMoved(Entity entity, const TypeInfo& type, void* value, float lifetime);
   const void* ReadTemplate(std::string_view name, std::string_view path,

@@ -9,7 +9,7 @@ Entity Reported(const Status& /*failure*/) { return {}; }
 }  // namespace
 
 Entity Editor::CreateBefore(EntityIndex parent, EntityIndex before, Entity reserved) {
-  if (!reserved) storage.Allocate(&reserved, 1);
+  if (!reserved) reserved = storage.Allocate();
   storage.Create(reserved, parent, before);
   return reserved;
 }
@@ -32,7 +32,7 @@ Entity Editor::Create(Entity parent, Entity reserved, std::span<const NewCompone
     if (comes_with_row(*type)) stores_.push_back(store);
     simple = simple && comes_with_row(*type) && type->needs.empty() && !store->IsFlagged();
   }
-  if (!reserved) storage.Allocate(&reserved, 1);
+  if (!reserved) reserved = storage.Allocate();
   storage.Create(reserved, IndexOf(parent), 0, stores_);
   const EntityIndex entity = IndexOf(reserved);
   auto next = stores_.begin();
@@ -75,7 +75,8 @@ Status Editor::CheckMove(std::string_view call, Entity entity, Entity parent) co
 }
 
 void Editor::Destroy(EntityIndex top) {
-  const std::span<const EntityIndex> subtree = storage.ListSubtree(top);
+  const std::span<const EntityIndex> subtree =
+      storage.GetEntities().HasChildren(top) ? storage.ListSubtree(top) : std::span(&top, 1);
   if (!unannounced_) hooks.Dismiss(subtree);
   if (!queues.outbox.events.Empty() || !queues.initializers.Empty()) {
     queues.destruction.Remember(subtree);

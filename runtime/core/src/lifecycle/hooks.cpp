@@ -90,15 +90,11 @@ void Hooks::Dismiss(EntityIndex entity, const ComponentStore& store) {
   }
 }
 
-void Hooks::Dismiss(std::span<const EntityIndex> subtree) {
-  const bool any_sparse = storage_.AnyFlaggedSparse();
-  for (const EntityIndex entity : subtree) {
-    if (!any_sparse && !storage_.GetTables().Of(entity).flagged) continue;
-    leaving_.clear();
-    Collect(entity, false, leaving_);
-    std::for_each(leaving_.rbegin(), leaving_.rend(),
-                  [&](const Arrival& last) { Dismiss(entity, *last.store, last.instance); });
-  }
+void Hooks::DismissAll(EntityIndex entity) {
+  leaving_.clear();
+  Collect(entity, false, leaving_);
+  std::for_each(leaving_.rbegin(), leaving_.rend(),
+                [&](const Arrival& last) { Dismiss(entity, *last.store, last.instance); });
 }
 
 void Hooks::Notify(Callback callback, EntityIndex entity, const ComponentStore& store,

@@ -49,7 +49,12 @@ class Hooks {
   void Dismiss(EntityIndex entity, const ComponentStore& store, std::size_t instance,
                LoadReason reason = LoadReason::kRemove);
   void Dismiss(EntityIndex entity, const ComponentStore& store);
-  void Dismiss(std::span<const EntityIndex> subtree);
+  void Dismiss(std::span<const EntityIndex> subtree) {
+    const bool any_sparse = storage_.AnyFlaggedSparse();
+    for (const EntityIndex entity : subtree) {
+      if (any_sparse || storage_.GetTables().Of(entity).flagged) DismissAll(entity);
+    }
+  }
   /// Tells observers of one instance, or of all. These do nothing for a disabled component.
   void Notify(Callback callback, EntityIndex entity, const ComponentStore& store,
               std::size_t instance) const;
@@ -77,6 +82,7 @@ class Hooks {
 
   HookCall CallFor(EntityIndex entity, const ComponentStore& store, std::size_t instance) const;
   void Introduce(const ComponentStore& store, const UntypedObserver::Callback& on_attach) const;
+  void DismissAll(EntityIndex entity);
   void Activate(const Arrival& arrival) const;
   bool FindChanges() const;
   void Reclassify(const ComponentStore& store);

@@ -182,10 +182,7 @@ void ChangeFilter::Spread(const ComponentStore& store, EntityIndex first, std::s
 void ChangeFilter::End() {
   visits_.Clear();
   everything_ = false;
-  for (RowFeed& feed : feeds_) {
-    feed.touched.Clear();
-    feed.switched.Clear();
-  }
+  for (RowFeed& feed : feeds_) feed.Clear();
 }
 
 void ChangeFilter::Capture(Backlog& backlog) const {

@@ -86,6 +86,7 @@ class Matcher final : TableListener {
   Storage& GetStorage() const { return storage_; }
   std::span<const Term> Terms() const { return terms_; }
   bool HasMatches() const { return !matches_.empty(); }
+  std::size_t MatchCount() const { return matches_.size(); }
   /// Visits the matches whose tables have rows, in visiting order. It goes by whichever list
   /// is shorter, so that empty tables cost a frame nothing.
   template <class Visit>

@@ -50,9 +50,7 @@ void VisitSet::Add(EntityIndex entity) {
 }
 
 void VisitSet::Add(const RowBits& rows) {
-  if (matcher_.MatchOf(rows.table->id) == nullptr) return;
-  std::uint64_t* words = rows_.In(*rows.table).words.data();
-  for (const std::uint64_t word : rows.Used()) *words++ |= word;
+  if (matcher_.MatchOf(rows.table->id) != nullptr) rows_.In(*rows.table).Merge(rows);
 }
 
 void VisitSet::AddDependants(const Term& term, EntityIndex top, bool may_overlap) {

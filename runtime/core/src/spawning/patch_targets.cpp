@@ -90,8 +90,7 @@ Status PatchTargets::Expand(std::uint32_t node, std::size_t from, Entity entity)
 }
 
 void PatchTargets::AddNew(std::uint32_t node, std::size_t from, Entity parent) {
-  Entity child;
-  editor_.storage.Allocate(&child, 1);
+  const Entity child = editor_.storage.Allocate();
   adders_.emplace(child, bindings_.size());
   Family& family = families_[parent];
   const std::string& name = patch_.nodes[node].name;

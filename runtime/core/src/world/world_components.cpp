@@ -74,16 +74,22 @@ void* World::SparseCell(Entity entity, const ComponentStore* store) const {
   return store != nullptr && Exists(entity) ? store->Find(IndexOf(entity)) : nullptr;
 }
 
-void* World::TryInsertSparse(Entity entity, const ComponentStore* store) {
-  if (store == nullptr || !state_->context.CanChange(entity)) return nullptr;
-  return state_->storage.TryAttachQuickly(IndexOf(entity), *store);
+template <bool kSparse>
+void* World::TryAdd(Entity entity, const ComponentStore* store) {
+  if (store == nullptr || !state_->context.IsFree()) return nullptr;
+  return state_->storage.TryAttachQuickly<kSparse>(entity, *store);
 }
+template void* World::TryAdd<false>(Entity, const ComponentStore*);
+template void* World::TryAdd<true>(Entity, const ComponentStore*);
 
-bool World::TryEraseSparse(Entity entity, const ComponentStore* store) {
-  return store != nullptr && state_->context.CanChange(entity) &&
+template <bool kSparse>
+bool World::TryRemove(Entity entity, const ComponentStore* store) {
+  return store != nullptr && state_->context.IsFree() &&
          !state_->editor.lifetimes.IsUsedFor(*store) &&
-         state_->storage.TryDetachQuickly(IndexOf(entity), *store);
+         state_->storage.TryDetachQuickly<kSparse>(entity, *store);
 }
+template bool World::TryRemove<false>(Entity, const ComponentStore*);
+template bool World::TryRemove<true>(Entity, const ComponentStore*);
 
 std::vector<const TypeInfo*> World::Components(Entity entity) const {
   std::vector<const TypeInfo*> types;

@@ -24,8 +24,9 @@ void Tidy(WorldState& world) {
   world.editor.lifetimes.Tidy();
   world.queues.delayed.Tidy(world.storage.GetEntities());
   world.queries->FreeDropped();
-  if (++world.updates % kUpdatesBetweenTrims != 0) return;
   const ActivityScope destructors(world.context, Activity::kCallback);
+  world.storage.Fit();
+  if (++world.updates % kUpdatesBetweenTrims != 0) return;
   world.names.Tidy();
   world.queues.pool.Trim();
   world.storage.Tidy();

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <new>
+#include <utility>
 
 namespace warren::detail {
 
@@ -33,6 +34,24 @@ inline Buffer MakeBuffer(std::size_t size, std::size_t alignment = kCacheLine) {
 inline std::size_t GrownCapacity(std::size_t capacity, std::size_t needed) {
   return std::max(needed, capacity < 512 ? capacity * 2 : capacity + capacity / 4);
 }
+
+/// The same for an array that may be filled in one *burst*, between two frames. Growing by quarters
+/// would then copy it five times over, so it doubles, and is cut back when the burst ends.
+class Growth {
+ public:
+  std::size_t Next(std::size_t capacity, std::size_t needed) {
+    return ++count_ > kCalm ? std::max(needed, 2 * capacity) : GrownCapacity(capacity, needed);
+  }
+  /// Ends a burst, and gives the capacity to keep.
+  std::size_t Settle(std::size_t capacity, std::size_t used) {
+    const bool doubled = std::exchange(count_, 0) > kCalm;
+    return doubled && capacity > GrownCapacity(used, 0) && used != 0 ? used + used / 8 : capacity;
+  }
+
+ private:
+  static constexpr std::size_t kCalm = 2;
+  std::size_t count_ = 0;
+};
 
 inline void Prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)

@@ -20,7 +20,7 @@ class ComponentStore {
  public:
   ComponentStore(const TypeInfo& info, ComponentId component, const Entities& all)
       : type(info), id(component), entities(all) {
-    if (info.sparse) sparse.emplace(type);
+    if (info.sparse) own_sparse_ = &sparse.emplace(type);
     Classify();
   }
 
@@ -75,8 +75,8 @@ class ComponentStore {
 
   void Classify() {
     followed_ = !feeds_.empty() || !row_feeds_.empty();
-    bare_sparse_ = sparse && type.IsPlain() && type.Info().needs.empty() && !flagged_ &&
-                   caches_.empty() && !followed_;
+    bare_ = type.IsPlain() && type.Info().needs.empty() && !flagged_ &&
+            (!sparse || caches_.empty()) && !followed_;
   }
 
   /// By table id, up to the last table that has had the component.
@@ -94,8 +94,10 @@ class ComponentStore {
   bool followed_ = false;
   /// Whether a `Feed` follows writes to it.
   bool writes_listed_ = false;
-  /// Whether it is sparse, and adding or removing it involves nothing else.
-  bool bare_sparse_ = false;
+  /// Whether adding or removing it involves nothing else.
+  bool bare_ = false;
+  /// `sparse`, for a store that has only a const reference at hand.
+  SparseSet* own_sparse_ = nullptr;
 };
 
 }  // namespace warren::detail

@@ -15,18 +15,19 @@ namespace warren::detail {
 std::byte* TagAddress();
 
 /// `memcpy`, without a call for the sizes that most components have.
-inline void CopyBytes(void* to, const void* from, std::size_t size) {
+[[gnu::always_inline]] inline void CopyBytes(void* to, const void* from, std::size_t size) {
   auto* out = static_cast<std::byte*>(to);
   const auto* in = static_cast<const std::byte*>(from);
   const auto both_ends = [&](std::size_t part) {
     std::memcpy(out, in, part);
     std::memcpy(out + size - part, in + size - part, part);
   };
-  if (size <= 16) {
-    if (size >= 8) {
-      both_ends(8);
-    } else if (size >= 4) {
-      both_ends(4);
+  if (size < 16) {
+    // A load that spans two recent stores would wait for every store before them.
+    if (size % 4 == 0) [[likely]] {
+      if (size >= 4) std::memcpy(out, in, 4);
+      if (size >= 8) std::memcpy(out + 4, in + 4, 4);
+      if (size >= 12) std::memcpy(out + 8, in + 8, 4);
     } else {
       for (std::size_t i = 0; i < size; ++i) out[i] = in[i];
     }

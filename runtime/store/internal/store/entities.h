@@ -39,6 +39,13 @@ class Entities {
   Entity Reserve();
   /// As `Reserve`, for `count` handles on the world's own thread.
   void Allocate(Entity* handles, std::size_t count);
+  Entity Allocate() {
+    Settle();
+    if (slots_.free.empty()) return AddSlot();
+    const Entity handle = slots_.free.back();
+    slots_.free.pop_back();
+    return handle;
+  }
   /// Makes the slots that were reserved addressable.
   void Settle() {
     if (HasReservations()) SettleReserved();
@@ -91,8 +98,30 @@ class Entities {
   bool HasChildren(EntityIndex index) const { return slots_.links[index].first_child != 0; }
   void SetLinks(EntityIndex index, Links links) { slots_.links[index] = links; }
   /// Makes `child` a child of `parent`, before the sibling `before` or else last.
-  void Link(EntityIndex child, EntityIndex parent, EntityIndex before = 0);
-  void Unlink(EntityIndex child);
+  void Link(EntityIndex child, EntityIndex parent, EntityIndex before = 0) {
+    Links* const all = slots_.links.data();
+    Links& links = all[child];
+    const EntityIndex first = all[parent].first_child;
+    links.parent = parent;
+    links.next = before;
+    if (first == 0) {
+      links.previous = child;
+    } else {
+      EntityIndex& previous = all[before != 0 ? before : first].previous;
+      links.previous = previous;
+      if (before != first) all[previous].next = child;
+      previous = child;
+    }
+    if (first == before) all[parent].first_child = child;
+  }
+  void Unlink(EntityIndex child) {
+    Links* const all = slots_.links.data();
+    Links& links = all[child];
+    EntityIndex& first = all[links.parent].first_child;
+    all[links.next != 0 ? links.next : first].previous = links.previous;
+    (first == child ? first : all[links.previous].next) = links.next;
+    links = {.first_child = links.first_child};
+  }
 
   /// Whoever gives a slot an entity sets this.
   Origin& OriginOf(EntityIndex index) { return slots_.origins[index]; }
@@ -136,16 +165,21 @@ class Entities {
   /// Reservations must be settled.
   const Slots& All() const { return slots_; }
   void Assign(const Slots& slots);
+  /// Ends a burst of growth.
+  void Fit();
 
  private:
   static Entity Handle(std::uint64_t index, std::uint64_t generation) {
     return Entity::FromBits(generation << 32U | index);
   }
   void SettleReserved();
+  Entity AddSlot();
   void AddSlots(std::size_t count);
+  void Reallocate(std::size_t capacity);
 
   WorldIndex& index_;
   Slots slots_;
+  Growth growth_;
   /// How many slots were handed out from the back of `slots_.free`, and then from past the last
   /// slot.
   std::atomic<std::size_t> reserved_ = 0;

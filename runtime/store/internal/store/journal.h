@@ -79,8 +79,8 @@ class Feed {
   std::size_t peak_ = 0;
 };
 
-/// The same as rows, for a reader that needs no order and nothing of what has been destroyed. It
-/// hears nothing of a restore, so its reader must copy it. It may not outlive the store.
+/// The same as rows, for a reader that needs no order and nothing of what has been destroyed. Of a
+/// restore, it hears only that there has been one.
 class RowFeed {
  public:
   struct Options {
@@ -95,6 +95,12 @@ class RowFeed {
   RowFeed& operator=(const RowFeed&) = delete;
   ~RowFeed();
 
+  void Clear() {
+    touched.Clear();
+    switched.Clear();
+    replaced = false;
+  }
+
   const ComponentStore* const store;
   const Options options;
   /// The entities whose component is new, or has been hidden, shown or written.
@@ -102,9 +108,13 @@ class RowFeed {
   /// Those that had an enabled component and now do not, or the reverse. For the tree, those that
   /// have moved.
   RowSet switched;
+  /// Whether a restore has emptied those two.
+  bool replaced = false;
 
  private:
-  Journal& journal_;
+  friend class Journal;
+
+  Journal* journal_;
 };
 
 /// The one record of change. It tells each feed that follows a change, and what no feed follows is
@@ -138,8 +148,8 @@ class Journal {
   static void List(const ComponentStore& store, Entity entity, ChangeKinds kinds) {
     for (Feed* feed : store.feeds_) feed->Note(entity, kinds);
   }
-  /// Moves every write into the lists, before the rows are replaced.
-  void ListAllWrites();
+  /// Moves every write into the lists, and empties each `RowFeed`.
+  void BeforeRestore();
 
   /// One change to a component of a living entity. `switched` is as for a `RowFeed`.
   void Note(const ComponentStore& store, EntityIndex entity, ChangeKinds kind, bool switched) {
@@ -164,6 +174,7 @@ class Journal {
   const Entities& entities_;
   std::vector<Feed*> tree_feeds_;
   std::vector<RowFeed*> tree_row_feeds_;
+  std::vector<RowFeed*> all_row_feeds_;
   /// The components that have a `Feed`.
   std::vector<ComponentId> listed_;
   std::size_t version_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -19,6 +20,10 @@ struct RowBits {
   bool Has(std::size_t row) const { return (words[row / 64] >> (row % 64) & 1U) != 0; }
   void Set(std::size_t row) { words[row / 64] |= std::uint64_t{1} << (row % 64); }
   void Set(std::size_t begin, std::size_t end);
+  void Merge(const RowBits& other) {
+    std::uint64_t* own = words.data();
+    for (const std::uint64_t word : other.Used()) *own++ |= word;
+  }
   void Flip(std::size_t row) { words[row / 64] ^= std::uint64_t{1} << (row % 64); }
   void Reset(std::size_t row) { words[row / 64] &= ~(std::uint64_t{1} << (row % 64)); }
 
@@ -83,7 +88,11 @@ class RowSet {
   void Erase(Location location) const {
     if (RowBits* bits = Find(location.Table())) bits->Reset(location.Row());
   }
-  void Clear();
+  void Clear() {
+    if (!Empty()) ClearParts();
+  }
+  /// Gives the parts in visiting order, which does not depend on the world's history.
+  void ListInOrder(std::vector<const RowBits*>& parts) const;
 
   void Capture(Copy& copy) const;
   void Restore(const Copy& copy, const Tables& tables);
@@ -93,6 +102,7 @@ class RowSet {
   friend class Tables;
 
   RowBits& List(const Table& table);
+  void ClearParts();
 
   // What a table does for every set that has bits in it.
   static void MoveRow(const Table& from, std::size_t old_row, const Table& to, std::size_t row);

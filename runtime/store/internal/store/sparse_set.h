@@ -38,16 +38,9 @@ class SparseSet {
     if (!HasRoomFor(entity)) MakeRoomFor(entity);
     return InsertInRoom(entity);
   }
-  bool HasRoomFor(EntityIndex entity) const {
-    return entity < entries_.size() && first_free_ != kFree;
-  }
-  /// The same, when there is room.
-  void* InsertInRoom(EntityIndex entity) {
-    const std::uint32_t slot = first_free_ - kFree - 1;
-    first_free_ = std::exchange(owners_[slot], entity);
-    entries_[entity] = (slot + 1) * 2 + 1;
-    peak_ = std::max(peak_, ++count_);
-    return Cell(slot);
+  /// The same; or null, if it has one or there is no room.
+  void* TryInsert(EntityIndex entity) {
+    return HasRoomFor(entity) && entries_[entity] == 0 ? InsertInRoom(entity) : nullptr;
   }
   /// Frees a cell that has been destroyed.
   void Erase(EntityIndex entity) {
@@ -71,6 +64,16 @@ class SparseSet {
   }
   void* Cell(std::uint32_t slot) const {
     return pages_[slot / kPageCells].get() + slot % kPageCells * cell_size_;
+  }
+  bool HasRoomFor(EntityIndex entity) const {
+    return entity < entries_.size() && first_free_ != kFree;
+  }
+  void* InsertInRoom(EntityIndex entity) {
+    const std::uint32_t slot = first_free_ - kFree - 1;
+    first_free_ = std::exchange(owners_[slot], entity);
+    entries_[entity] = (slot + 1) * 2 + 1;
+    peak_ = std::max(peak_, ++count_);
+    return Cell(slot);
   }
   void MakeRoomFor(EntityIndex entity);
 

@@ -53,6 +53,10 @@ class Storage {
     entities_.Allocate(handles, count);
     rearranged_ = true;
   }
+  Entity Allocate() {
+    rearranged_ = true;
+    return entities_.Allocate();
+  }
   void Settle() {
     if (entities_.HasReservations()) rearranged_ = true;
     entities_.Settle();
@@ -94,15 +98,30 @@ class Storage {
   /// Destroys the instances at `indices`, which ascend and leave at least one.
   void DetachInstances(EntityIndex entity, const ComponentStore& store,
                        std::span<const std::size_t> indices);
-  /// These two handle a sparse component that involves nothing else, and otherwise do nothing.
-  void* TryAttachQuickly(EntityIndex entity, const ComponentStore& store) {
-    if (!store.bare_sparse_) return nullptr;
-    SparseSet& set = *components_[store.id].sparse;
-    return set.HasRoomFor(entity) && !set.Has(entity) ? set.InsertInRoom(entity) : nullptr;
+  /// These two handle a component that involves nothing else, and otherwise do nothing. The handle
+  /// may be any.
+  template <bool kSparse>
+  void* TryAttachQuickly(Entity entity, const ComponentStore& store) {
+    const Location location = entities_.Locate(entity);
+    if (!store.bare_ || location.Table() == 0) return nullptr;
+    if constexpr (kSparse) {
+      return store.own_sparse_->TryInsert(IndexOf(entity));
+    } else {
+      if (store.ColumnIn(location.Table()) != nullptr) return nullptr;
+      return MoveTo(entity, location, store, Presence::kEnabled);
+    }
   }
-  bool TryDetachQuickly(EntityIndex entity, const ComponentStore& store) {
-    if (!store.bare_sparse_ || !store.sparse->Has(entity) || store.AnyHidden()) return false;
-    components_[store.id].sparse->Erase(entity);
+  template <bool kSparse>
+  bool TryDetachQuickly(Entity entity, const ComponentStore& store) {
+    const Location location = entities_.Locate(entity);
+    if (!store.bare_ || location.Table() == 0 || hidden_count_ != 0) return false;
+    if constexpr (kSparse) {
+      if (!store.sparse->Has(IndexOf(entity))) return false;
+      store.own_sparse_->Erase(IndexOf(entity));
+    } else {
+      if (store.ColumnIn(location.Table()) == nullptr) return false;
+      MoveTo(entity, location, store, Presence::kAbsent);
+    }
     return true;
   }
   void SetEnabled(EntityIndex entity, const ComponentStore& store, bool enabled);
@@ -119,7 +138,7 @@ class Storage {
   /// Sets a mark that means nothing to the store, and that tables sum up for their components.
   void SetFlagged(const ComponentStore& store, bool flagged);
   /// Whether an entity may have a flagged component outside its table.
-  bool AnyFlaggedSparse() const;
+  bool AnyFlaggedSparse() const { return flagged_sparse_count_ != 0 && FindFlaggedSparse(); }
 
   // What a reader of tables and ancestors needs. `Tables` describes these.
   void Listen(TableListener& listener) { tables_.Listen(listener); }
@@ -144,6 +163,12 @@ class Storage {
     if (rows_stale_) Compact();
     RepairLinks();
   }
+  /// Gives back the room that a burst of growth has left over.
+  void Fit() {
+    entities_.Fit();
+    if (tables_.Fit()) links_stale_ = true;
+    RepairLinks();
+  }
   /// As `Refresh`, and frees most of the memory that has gone unused since the last call.
   void Tidy();
 
@@ -157,12 +182,17 @@ class Storage {
 
   void Compact();
   void* MoveTo(EntityIndex entity, const ComponentStore& store, Presence presence) {
+    return MoveTo(entities_.HandleOf(entity), entities_.LocationOf(entity), store, presence);
+  }
+  void* MoveTo(Entity entity, Location location, const ComponentStore& store, Presence presence) {
     links_stale_ = rows_stale_ = rearranged_ = true;
-    return tables_.Move(entity, tables_.Beside(tables_.Of(entity), store.id, presence));
+    Table& from = tables_[location.Table()];
+    return tables_.Move(entity, from, location.Row(), tables_.Beside(from, store.id, presence));
   }
   void InvalidateDependants(EntityIndex entity, const ComponentStore& sparse);
   /// The `Bit` of every cache that may have a link in the subtree. Fetches its rows on the way.
   std::uint64_t SurveySubtree(EntityIndex top) const;
+  bool FindFlaggedSparse() const;
   void DestroyCells(EntityIndex entity, const Table& table, std::size_t row);
   std::string ValidateTable(const Table& table) const;
   std::string ValidateTree() const;
@@ -177,6 +207,7 @@ class Storage {
   std::size_t entity_count_ = 1;
   /// How many cells are hidden.
   std::size_t hidden_count_ = 0;
+  std::size_t flagged_sparse_count_ = 0;
   bool links_stale_ = true;
   bool rows_stale_ = false;
 

@@ -145,6 +145,7 @@ class Table {
   std::size_t cell_bytes_ = 0;
   /// Its greatest size since memory was last trimmed.
   std::size_t peak_ = 0;
+  Growth growth_;
   Buffer memory_;
 };
 

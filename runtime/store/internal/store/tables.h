@@ -91,11 +91,10 @@ class Tables {
 
   /// Adds uninitialised rows, and returns the first. It may move the table's other rows.
   std::size_t Append(Table& table, std::size_t count) {
-    // Without this, a world that creates and destroys between updates would grow without end. It
-    // ignores the capacity, which a save does not restore, since it decides the order of rows.
-    if (table.holes.size() * 2 > table.size) Compact(table);
-    if (table.size + count > table.capacity) Grow(table, table.size + count);
-    if (!table.occupied_) Occupy(table);
+    if (table.holes.size() * 2 > table.size || table.size + count > table.capacity ||
+        !table.occupied_) [[unlikely]] {
+      MakeRoom(table, count);
+    }
     const std::size_t first = table.size;
     table.size += count;
     table.peak_ = std::max(table.peak_, table.size);
@@ -105,7 +104,9 @@ class Tables {
   /// Frees a row whose components have been destroyed or moved away.
   void Vacate(Table& table, std::size_t row) {
     assert(row < table.size);
-    for (const auto& column : table.link_columns_) column->Count(column->links[row], -1);
+    for (const auto& column : table.link_columns_) {
+      if (column->anchored != 0) column->Count(column->links[row], -1);
+    }
     RowSet::EraseRow(table, row);
     if (table.LiveCount() == 1) return Empty(table);
     OpenHole(table, row);
@@ -128,11 +129,13 @@ class Tables {
   /// Moves an entity to another table, which has at most one component more or fewer. A cell that
   /// only the old table has must have been destroyed. One that only the new table has is returned,
   /// uninitialised.
-  void* Move(EntityIndex entity, Table& to);
+  void* Move(Entity entity, Table& from, std::size_t old_row, Table& to);
   /// Fills every hole, and returns whether there was one.
   bool Compact();
   void InvalidateDeepOrder() { deep_order_valid_ = false; }
 
+  /// Ends a burst of growth, and returns whether rows may have moved in memory.
+  bool Fit();
   /// Frees most of the room that has gone unused since the last call, and the tables that have, if
   /// they are many. The tables must be compacted. Rows keep their order.
   void Trim();
@@ -149,9 +152,11 @@ class Tables {
     if (table.depth == kDepthCap) deep_order_valid_ = false;
   }
   std::size_t TakeRow(Table& table);
-  void MoveLinks(EntityIndex entity, const Table& from, std::size_t old_row, Table& to,
-                 std::size_t row);
-  void Occupy(Table& table);
+  static void* MoveCells(const Table& from, std::size_t old_row, const Table& to, std::size_t row);
+  /// Does the parts of a move that concern links and row sets.
+  void MoveRest(EntityIndex entity, const Table& from, std::size_t old_row, Table& to,
+                std::size_t row);
+  void MakeRoom(Table& table, std::size_t count);
   void Compact(Table& table);
   void InvalidateDependants(const Table& table, EntityIndex entity);
   void BuildDeepOrder() const;
@@ -177,6 +182,7 @@ class Tables {
   std::vector<Table*> holed_;
   std::vector<const Table*> occupied_;
   bool any_emptied_ = false;
+  bool any_grown_ = false;
   /// The bytes of all tables' cells, and the figure at which to look for spare ones.
   std::size_t allocated_ = 0;
   std::size_t next_survey_ = 0;
