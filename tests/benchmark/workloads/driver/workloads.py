@@ -33,7 +33,7 @@ WORKLOADS = {
                    50, 10, 0.95, steady=True),
     "W5": Workload("Spawn and destroy", "spawn the actors one by one, then destroy them", 2, 5, 4),
     "W6": Workload("Reparent and place",
-                   "move 1% of the nodes between actors, add or remove a component on 1%, then W3",
+                   "reparent 1% of the nodes, add or remove a component on 1%, then W3",
                    3, 1.1, 1.1),
     "W7": Workload("Toggle at the root",
                    "remove, then add, a root component that all inherit; per frame", 20, 0.9, 0.9),

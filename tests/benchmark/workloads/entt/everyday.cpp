@@ -11,24 +11,25 @@ class EnttStore {
   using Handle = entt::entity;
 
   explicit EnttStore(const Setup& /*setup*/) {}
+  virtual ~EnttStore() = default;
 
-  void Create(std::span<Handle> handles) {
+  virtual void Create(std::span<Handle> handles) {
     for (std::size_t i = 0; i < handles.size(); ++i) {
       const Handle entity = handles[i] = registry_.create();
       FurnishNewcomer(i, [&]<class T>(const T& value) { registry_.emplace<T>(entity, value); });
     }
   }
 
-  void Destroy(std::span<const Handle> handles) {
+  virtual void Destroy(std::span<const Handle> handles) {
     for (const Handle entity : handles) registry_.destroy(entity);
   }
 
-  void Mark(std::span<const Handle> handles) {
+  virtual void Mark(std::span<const Handle> handles) {
     std::uint32_t place = 0;
     for (const Handle entity : handles) registry_.emplace<Highlight>(entity, place++);
   }
 
-  void Unmark(std::span<const Handle> handles) {
+  virtual void Unmark(std::span<const Handle> handles) {
     for (const Handle entity : handles) registry_.erase<Highlight>(entity);
   }
 
@@ -48,7 +49,7 @@ class EnttDirectStore : public EnttStore {
  public:
   using EnttStore::EnttStore;
 
-  void Create(std::span<Handle> handles) {
+  void Create(std::span<Handle> handles) override {
     Storages<Position, Velocity, Health> storages(registry_);
     for (std::size_t i = 0; i < handles.size(); ++i) {
       const Handle entity = handles[i] = registry_.create();
@@ -56,13 +57,13 @@ class EnttDirectStore : public EnttStore {
     }
   }
 
-  void Mark(std::span<const Handle> handles) {
+  void Mark(std::span<const Handle> handles) override {
     auto& highlights = registry_.storage<Highlight>();
     std::uint32_t place = 0;
     for (const Handle entity : handles) highlights.emplace(entity, place++);
   }
 
-  void Unmark(std::span<const Handle> handles) {
+  void Unmark(std::span<const Handle> handles) override {
     auto& highlights = registry_.storage<Highlight>();
     for (const Handle entity : handles) highlights.erase(entity);
   }
@@ -73,15 +74,15 @@ class EnttRangeStore : public EnttDirectStore {
  public:
   using EnttDirectStore::EnttDirectStore;
 
-  void Destroy(std::span<const Handle> handles) {
+  void Destroy(std::span<const Handle> handles) override {
     registry_.destroy(handles.begin(), handles.end());
   }
 
-  void Mark(std::span<const Handle> handles) {
+  void Mark(std::span<const Handle> handles) override {
     registry_.insert<Highlight>(handles.begin(), handles.end(), Numbered<Highlight>());
   }
 
-  void Unmark(std::span<const Handle> handles) {
+  void Unmark(std::span<const Handle> handles) override {
     registry_.storage<Highlight>().erase(handles.begin(), handles.end());
   }
 };

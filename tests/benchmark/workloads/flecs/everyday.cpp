@@ -11,8 +11,9 @@ class FlecsStore {
   using Handle = flecs::entity_t;
 
   explicit FlecsStore(const Setup& /*setup*/) {}
+  virtual ~FlecsStore() = default;
 
-  void Create(std::span<Handle> handles) {
+  virtual void Create(std::span<Handle> handles) {
     for (std::size_t i = 0; i < handles.size(); ++i) {
       const flecs::entity entity = world_.entity();
       FurnishNewcomer(i, [&]<class T>(const T& value) { entity.set<T>(value); });
@@ -51,7 +52,7 @@ class FlecsTableStore : public FlecsStore {
  public:
   using FlecsStore::FlecsStore;
 
-  void Create(std::span<Handle> handles) {
+  void Create(std::span<Handle> handles) override {
     ecs_table_t* table = nullptr;
     FurnishNewcomer(0, [&]<class T>(const T& /*value*/) {
       table = ecs_table_add_id(world_, table, world_.id<T>());

@@ -54,7 +54,8 @@ class Small
 // clang-format off
 #define SMALL_5(n) template class Small<(n)>; template class Small<(n) + 1>; \
   template class Small<(n) + 2>; template class Small<(n) + 3>; template class Small<(n) + 4>;
-#define SMALL_25(n) SMALL_5(n) SMALL_5((n) + 5) SMALL_5((n) + 10) SMALL_5((n) + 15) SMALL_5((n) + 20)
+#define SMALL_25(n) SMALL_5(n) SMALL_5((n) + 5) SMALL_5((n) + 10) \
+  SMALL_5((n) + 15) SMALL_5((n) + 20)
 SMALL_25(0) SMALL_25(25)
 // clang-format on
 
