@@ -55,6 +55,7 @@ class FolderWalker {
       folder.listing->aliases.push_back({folder.prefix, folder.path.generic_string()});
       return;
     }
+    folder.listing->folders.push_back({folder.prefix, folder.path.generic_string()});
     if (entering_) entering_(folder.path.string());
     std::vector<fs::directory_entry> entries;
     std::error_code error;

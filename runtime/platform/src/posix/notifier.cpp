@@ -18,7 +18,7 @@ void Notifier::Watch(const std::string& folder) {
   if (descriptor_ < 0) descriptor_ = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
   const int watch = inotify_add_watch(descriptor_, folder.c_str(),
                                       IN_MODIFY | IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE);
-  if (watch >= 0) folders_[watch] = folder;
+  if (watch >= 0) folders_[watch].insert(folder);
 }
 
 std::vector<Notifier::Event> Notifier::Take() {
@@ -29,11 +29,15 @@ std::vector<Notifier::Event> Notifier::Take() {
     for (const char* next = buffer; next < buffer + size;) {
       const auto& event = *reinterpret_cast<const inotify_event*>(next);
       next += sizeof event + event.len;
-      if ((event.mask & IN_Q_OVERFLOW) != 0) events.emplace_back();
-      if ((event.mask & IN_IGNORED) != 0) folders_.erase(event.wd);
-      if (event.len == 0) continue;
-      events.push_back({folders_[event.wd] + '/' + event.name, (event.mask & IN_ISDIR) != 0,
-                        (event.mask & IN_MODIFY) != 0});
+      // A folder that is deleted takes its watch with it, and another may have its name already.
+      const bool unwatched = (event.mask & IN_IGNORED) != 0 && folders_.erase(event.wd) != 0;
+      if (unwatched || (event.mask & IN_Q_OVERFLOW) != 0) events.emplace_back();
+      const auto paths = folders_.find(event.wd);
+      if (event.len == 0 || paths == folders_.end()) continue;
+      for (const std::string& folder : paths->second) {
+        events.push_back({folder + (folder.ends_with('/') ? "" : "/") + event.name,
+                          (event.mask & IN_ISDIR) != 0, (event.mask & IN_MODIFY) != 0});
+      }
     }
   }
   return events;

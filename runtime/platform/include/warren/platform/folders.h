@@ -23,6 +23,8 @@ struct FolderListing {
 
   /// In order of name.
   std::vector<File> files;
+  /// The folders that were entered, itself first. Their names end in a slash; its own is empty.
+  std::vector<File> folders;
   /// The linked folders that were not entered, because they are listed under another name. Their
   /// names end in a slash.
   std::vector<File> aliases;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace warren::platform {
 class Notifier {
  public:
   struct Event {
-    /// Empty when events were lost.
+    /// Empty when events may have been lost.
     std::string path;
     bool is_folder = false;
     /// Whether the file has been written to, and not yet closed.
@@ -23,14 +24,18 @@ class Notifier {
   Notifier& operator=(const Notifier&) = delete;
   ~Notifier();
 
-  /// Not those below it. Asking twice is harmless.
+  /// Not those below it. Asking twice is harmless. What happens in a folder that is watched by
+  /// several paths is told once for each.
   void Watch(const std::string& folder);
+  /// Forgets the paths, which may have come to mean other folders. No event is lost for a folder
+  /// that is watched again before the next `Take`.
+  void ForgetPaths() { folders_.clear(); }
   /// What has happened since the last call. It never waits.
   std::vector<Event> Take();
 
  private:
   int descriptor_ = -1;
-  std::map<int, std::string> folders_;
+  std::map<int, std::set<std::string>> folders_;
 };
 
 }  // namespace warren::platform
