@@ -48,6 +48,9 @@ const ValuePatch& History::Patch(const Revision& revision) {
   const std::size_t errors = reporter.ErrorsMet();
   if (outcome.failed) reporter.RepeatError();
 
+  // At fixed places in the chain, so the bytes do not depend on which others were worked out first.
+  const std::size_t total = outcome.joined + pending.size();
+  const std::size_t afresh = total - total % (kMaxJoined + 1);
   Value value = ValueOf(type, outcome.patch);
   for (auto each = pending.rbegin(); each != pending.rend(); ++each) {
     const Piece& piece = *(*each)->piece;
@@ -55,13 +58,17 @@ const ValuePatch& History::Patch(const Revision& revision) {
                                                     .CheckRemovals((*each)->expects_matches)
                                                     .Read(type, *piece.value, value.Data())
                                               : piece.patch;
-    if (const Status applied = Apply(patch, value); !applied) {
+    const Status applied = Apply(patch, value);
+    if (!applied) {
       reporter.Error(code::kBadValue, piece.place, applied.Diagnostics().front().message);
-    } else if (++outcome.joined <= kMaxJoined) {
+    }
+    if (++outcome.joined == afresh) {
+      outcome.patch = Diff({}, value);
+    } else if (applied && outcome.joined > afresh) {
       outcome.patch.bytes += patch.bytes;
     }
   }
-  if (outcome.joined > kMaxJoined) outcome = {Diff({}, value)};
+  outcome.joined -= afresh;
   outcome.failed = reporter.ErrorsMet() != errors;
   revision.outcome = &outcomes_.emplace_back(std::move(outcome));
   return revision.outcome->patch;
