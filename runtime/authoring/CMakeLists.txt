@@ -4,6 +4,7 @@ find_package(nlohmann_json 3.9 CONFIG QUIET)
 warren_library(authoring
   src/compiler.cpp
   src/entities/bones.cpp
+  src/entities/catalog.cpp
   src/entities/component_writer.cpp
   src/entities/composer.cpp
   src/entities/descendant_index.cpp
@@ -13,9 +14,15 @@ warren_library(authoring
   src/entities/script_names.cpp
   src/entities/skipped_files.cpp
   src/entities/spec_reader.cpp
+  src/entities/template_names.cpp
+  src/incremental/dependencies.cpp
+  src/incremental/fault_list.cpp
+  src/incremental/incremental_compiler.cpp
+  src/ledger.cpp
   src/limits.cpp
   src/models/importer_files.cpp
   src/models/model_path.cpp
+  src/models/skeletons.cpp
   src/output/json.cpp
   src/output/json_schema.cpp
   src/output/save_matching.cpp

@@ -1,6 +1,7 @@
 #include "compiler.h"
 
 #include <filesystem>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
@@ -25,19 +26,22 @@ void CollectBases(EntitySpec& spec, bool nested, TemplateFile& file) {
 
 }  // namespace
 
-Compiler::Compiler(const Schema& schema, const TemplateOptions& options)
+Compiler::Compiler(const Schema& schema, const TemplateOptions& options, Sources* kept)
     : options_(options),
+      own_sources_(kept == nullptr ? std::make_unique<Sources>(options) : nullptr),
+      sources_(kept == nullptr ? *own_sources_ : *kept),
       context_(schema, options.allow_unknown),
+      ledger_(context_.reporter),
       history_(context_),
-      library_(options, context_.reporter, files_read_),
-      bones_(context_, history_, options, files_read_),
+      library_(sources_.catalog, options, context_.reporter, ledger_),
+      bones_(context_, history_, sources_.skeletons, ledger_),
       composer_(context_, history_, bones_, options.limits) {
   context_.find_template = [this](const YamlNode& name) { return library_.Reference(name); };
   const std::size_t errors = context_.reporter.ErrorsMet();
   std::vector<const YamlNode*> roots;
   for (const std::string& path : DefaultsFiles(options)) {
-    files_read_.insert(path);
     const Document& document = defaults_.emplace_back(path, options.limits, context_.reporter);
+    ledger_.Read(path, document.Text());
     if (document.Root() != nullptr) roots.push_back(document.Root());
   }
   context_.defaults.Load(roots);
@@ -45,23 +49,30 @@ Compiler::Compiler(const Schema& schema, const TemplateOptions& options)
 }
 
 void Compiler::WarnOfSkippedFiles(const std::string& folder) {
-  const std::set<std::string>& skipped = library_.Skipped();
   const std::string prefix = (std::filesystem::path(folder) / "").generic_string();
-  for (auto path = skipped.lower_bound(prefix); path != skipped.end() && path->starts_with(prefix);
-       ++path) {
-    WarnIfLikeTemplate(*path, context_.schema, context_.reporter);
+  for (const std::string& path : sources_.catalog.OtherFiles(prefix)) {
+    if (sources_.catalog.IsSkipped(path))
+      WarnIfLikeTemplate(path, context_.schema, context_.reporter);
   }
+}
+
+void Compiler::Open(TemplateFile& file) {
+  ledger_.TurnTo(file.path);
+  library_.Open(file);
 }
 
 void Compiler::Read(TemplateFile& file) {
   file.stage = TemplateFile::Stage::kReading;
-  library_.Open(file);
+  Open(file);
   const std::size_t errors = context_.reporter.ErrorsMet();
   library_.CheckClashes(file);
   if (const YamlNode* root = file.document->Root()) {
     file.entries = ReadEntitySpecs(*root, context_, history_, library_);
   }
   for (EntitySpec& entry : file.entries) CollectBases(entry, false, file);
+  for (const EntitySpec::Base* base : file.bases) {
+    if (base->file != nullptr) ledger_.Inherit(base->file->path);
+  }
   file.failed = file.failed || defaults_failed_ || context_.reporter.ErrorsMet() != errors;
 }
 
@@ -87,6 +98,7 @@ void Compiler::ReadWithBases(TemplateFile& file) {
   std::vector<std::size_t> next_base = {0};
   while (!path.empty()) {
     TemplateFile& heir = *path.back();
+    ledger_.TurnTo(heir.path);
     if (next_base.back() == heir.bases.size()) {
       LinkBases(heir);
       heir.stage = Stage::kRead;
@@ -100,6 +112,8 @@ void Compiler::ReadWithBases(TemplateFile& file) {
     if (base.file == nullptr) continue;
     if (base.file->stage == Stage::kReading) {
       ReportCycle(base, path);
+      // Where a circle is broken depends on which heir enters it first.
+      ledger_.Entangle(heir.path);
       base.file = nullptr;
       heir.failed = true;
     } else if (base.file->stage == Stage::kListed) {
@@ -153,7 +167,7 @@ Compilation Compiler::Compile(const std::vector<TemplateFile*>& wanted, Listener
     if (++halves % 2 == 0 && options_.progress) options_.progress(halves / 2, wanted.size());
   };
   for (TemplateFile* file : wanted) {
-    library_.Open(*file);
+    Open(*file);
     results[file];
     advance();
   }
@@ -162,6 +176,7 @@ Compilation Compiler::Compile(const std::vector<TemplateFile*>& wanted, Listener
   ScriptNames scripts(options_.script_folders, history_, context_.reporter);
   for (TemplateFile* file : ordered_) {
     if (results.contains(file)) advance();
+    ledger_.TurnTo(file->path);
     InheritFaults(*file);
     if (file->oversized) continue;
     const std::size_t errors = context_.reporter.ErrorsMet();
@@ -179,8 +194,10 @@ Compilation Compiler::Compile(const std::vector<TemplateFile*>& wanted, Listener
     result->second = std::move(compiled);
   }
 
+  ledger_.TurnTo(Ledger::kDefaults);
+  if (own_sources_) sources_.catalog.ReportFolders(context_.reporter);
   Compilation compilation = {
-      context_.reporter.Finish(), {}, {files_read_.begin(), files_read_.end()}};
+      context_.reporter.Finish(), {}, {ledger_.Files().begin(), ledger_.Files().end()}};
   for (const TemplateFile* file : wanted) {
     if (auto compiled = std::exchange(results[file], {})) {
       compilation.templates.push_back(std::move(*compiled));

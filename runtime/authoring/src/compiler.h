@@ -1,8 +1,7 @@
 #pragma once
 
 #include <deque>
-#include <optional>
-#include <set>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -14,19 +13,31 @@
 
 namespace warren::authoring {
 
+/// What can be kept from one compilation to the next.
+struct Sources {
+  explicit Sources(const TemplateOptions& options) : catalog(options), skeletons(options) {}
+
+  Catalog catalog;
+  Skeletons skeletons;
+};
+
 /// One compilation: reads files, orders them by inheritance, composes them and emits patches.
 class Compiler {
  public:
   /// Hears each template that compiles, while its tree is still whole.
   using Listener = FunctionRef<void(const Template&, FlatTree&)>;
 
-  Compiler(const Schema& schema, const TemplateOptions& options);
+  /// Lists the folders itself, and reports those that it cannot, unless it is lent `kept`.
+  Compiler(const Schema& schema, const TemplateOptions& options, Sources* kept = nullptr);
 
-  Library& Templates() { return library_; }
+  Catalog& Templates() { return sources_.catalog; }
   History& Values() { return history_; }
+  Ledger& Notes() { return ledger_; }
 
   /// Of those that look like templates: in that folder, or with none in all of the module's.
   void WarnOfSkippedFiles(const std::string& folder);
+  /// Parses the file ahead of `Compile`, so that its alias is known.
+  void Open(TemplateFile& file);
 
   /// Call it once.
   Compilation Compile(const std::vector<TemplateFile*>& wanted, Listener listener = {});
@@ -41,8 +52,10 @@ class Compiler {
   void LinkBases(TemplateFile& file);
 
   const TemplateOptions& options_;
-  std::set<std::string> files_read_;
+  std::unique_ptr<Sources> own_sources_;
+  Sources& sources_;
   ValueContext context_;
+  Ledger ledger_;
   History history_;
   Library library_;
   Bones bones_;

@@ -21,6 +21,8 @@ namespace warren::authoring {
 /// another heir, is listed once.
 class Reporter {
  public:
+  static constexpr std::size_t kMaxSuggestionWork = 1'000'000;
+
   explicit Reporter(bool allow_unknown) : allow_unknown_(allow_unknown) {}
 
   void Error(std::string_view code, const Place& place, std::string message);
@@ -42,13 +44,14 @@ class Reporter {
   /// many faults among many names stay quick.
   std::string Suggest(std::string_view name, std::span<const std::string_view> candidates);
   bool CanSuggest() const { return suggestion_work_ < kMaxSuggestionWork; }
+  std::size_t SuggestionWork() const { return suggestion_work_; }
 
+  /// The diagnostics so far, in the order that they were met.
+  std::span<const Diagnostic> Listed() const { return diagnostics_; }
   /// The diagnostics, by file and position.
   Status Finish();
 
  private:
-  static constexpr std::size_t kMaxSuggestionWork = 1'000'000;
-
   void Add(Severity severity, std::string_view code, const Place& place, std::string message);
 
   bool allow_unknown_;

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "models/model_path.h"
 #include "warren/fields.h"
 
 namespace warren::authoring {
@@ -106,8 +105,9 @@ Bones::Change Bones::Update(const EntitySpec& spec, Draft& draft) {
 const Bones::Models::value_type& Bones::Load(const std::string& name, const Place& place) {
   const auto [entry, added] = models_.try_emplace(name);
   Model& model = entry->second;
+  ledger_.Use(topic::Model(name));
   if (added) {
-    model.skeleton = LoadSkeleton(name, options_, files_read_);
+    model.skeleton = skeletons_.Of(name, ledger_);
     const std::vector<Joint>& joints = model.skeleton.joints;
     std::vector<Draft*> bones;
     for (std::size_t i = 0; i < joints.size() && model.skeleton.fault.empty(); ++i) {

@@ -2,15 +2,13 @@
 
 #include <cstdint>
 #include <map>
-#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "entities/draft.h"
 #include "entities/entity_spec.h"
-#include "models/skeleton.h"
-#include "warren/authoring.h"
+#include "models/skeletons.h"
 
 namespace warren::authoring {
 
@@ -19,9 +17,8 @@ class Bones {
  public:
   enum class Change : std::uint8_t { kNone, kRebuilt, kFailed };
 
-  Bones(ValueContext& context, History& history, const TemplateOptions& options,
-        std::set<std::string>& files_read)
-      : context_(context), history_(history), options_(options), files_read_(files_read) {}
+  Bones(ValueContext& context, History& history, Skeletons& skeletons, Ledger& ledger)
+      : context_(context), history_(history), skeletons_(skeletons), ledger_(ledger) {}
 
   /// Call it once the components of `spec` have been written to `draft`. When a model is replaced,
   /// what templates wrote to its bones moves to the new model's bones of the same names.
@@ -44,8 +41,8 @@ class Bones {
 
   ValueContext& context_;
   History& history_;
-  const TemplateOptions& options_;
-  std::set<std::string>& files_read_;
+  Skeletons& skeletons_;
+  Ledger& ledger_;
   Models models_;
   std::unordered_map<const TypeInfo*, bool> has_model_field_;
 };

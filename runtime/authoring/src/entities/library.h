@@ -1,40 +1,24 @@
 #pragma once
 
-#include <deque>
-#include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "entities/template_file.h"
-#include "warren/platform/folders.h"
+#include "entities/catalog.h"
 
 namespace warren::authoring {
 
-/// The defaults files in the order that they apply: the module's own is last.
-std::vector<std::string> DefaultsFiles(const TemplateOptions& options);
-
-/// The template folders: which file a name means. Files are parsed only when needed.
+/// Which file a name means, in one compilation. Files are parsed only when needed.
 class Library {
  public:
-  /// Adds each file that it reads to `files_read`.
-  Library(const TemplateOptions& options, Reporter& reporter, std::set<std::string>& files_read);
-
-  /// The module's own templates, by name.
-  std::vector<TemplateFile*> Own();
-  /// The template that a world would know by this name, or null.
-  TemplateFile* Named(std::string_view name);
-  /// The template at `path`, which need not be in any folder.
-  TemplateFile& At(const std::string& path);
-  /// The templates in a folder, which become the module's own if they are new; or else `At(path)`.
-  std::vector<TemplateFile*> Under(const std::string& path);
-
-  /// The other files of the module's folders and of those given to `Under`, by path. An editor's
-  /// copy of a template, such as `Tank.yml.bak`, is not among them.
-  const std::set<std::string>& Skipped() const { return skipped_; }
+  Library(Catalog& catalog, const TemplateOptions& options, Reporter& reporter, Ledger& ledger)
+      : catalog_(catalog), options_(options), reporter_(reporter), ledger_(ledger) {}
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+  /// Leaves the files that it opened ready for another compilation.
+  ~Library();
 
   /// Parses the file, once.
   void Open(TemplateFile& file);
@@ -48,20 +32,8 @@ class Library {
   std::optional<std::string> Reference(const YamlNode& name);
 
  private:
-  using Index = std::multimap<std::string, TemplateFile*, std::less<>>;
-  struct Tier {
-    Index names;
-    Index aliases;
-    bool aliases_known = false;
-    /// In lower case, the last part of each name: after `folder:` for each folder above it and for
-    /// its module, after `folder/` for the top one, and after `:` alone.
-    Index short_names;
-  };
+  using Tier = Catalog::Tier;
 
-  std::vector<TemplateFile*> Add(const std::string& folder, const platform::FolderListing& listing,
-                                 std::size_t tier);
-  const Index& Aliases(Tier& tier);
-  void AddShortNames(TemplateFile& file, const std::set<std::string>& folder_keys);
   /// Those that `module:name` or a bare name can mean, apart from `skipped`.
   std::vector<TemplateFile*> ByShortName(std::string_view name, const TemplateFile* asker,
                                          std::span<Tier> tiers, const TemplateFile* skipped);
@@ -70,14 +42,11 @@ class Library {
   void WarnIfCaptured(const YamlNode& name, const TemplateFile& asker, const TemplateFile& found);
   TemplateFile* Find(const YamlNode& name, bool skip_self);
 
+  Catalog& catalog_;
   const TemplateOptions& options_;
   Reporter& reporter_;
-  std::set<std::string>& files_read_;
-  std::deque<TemplateFile> files_;
-  std::set<std::string> skipped_;
-  std::vector<Tier> tiers_;
-  /// By canonical path. A defaults file is here as null, since it is no template.
-  std::unordered_map<std::string, TemplateFile*> by_path_;
+  Ledger& ledger_;
+  std::vector<TemplateFile*> opened_;
   std::unordered_map<const SourceFile*, TemplateFile*> by_source_;
 };
 

@@ -21,10 +21,13 @@ struct TemplateFile {
   std::string path = {};
   /// 0 for the module's own templates; otherwise its dependency folder's place, from 1.
   std::size_t tier = 0;
-  /// Its `name` key.
+  /// The place of its template folder among all of them; nothing if it is in none.
+  std::optional<std::size_t> folder = {};
+  /// Its `name` key, when it was last read.
   std::string alias = {};
-  std::unique_ptr<Document> document = {};
 
+  // The rest lasts for one compilation.
+  std::unique_ptr<Document> document = {};
   Stage stage = Stage::kListed;
   std::vector<EntitySpec> entries = {};
   /// Every base that it or one of its nested entities names.

@@ -8,7 +8,6 @@
 #include "warren/platform/files.h"
 #include "warren/platform/paths.h"
 #include "warren/platform/process.h"
-#include "warren/template_inputs.h"
 
 namespace warren::authoring {
 namespace {
@@ -44,34 +43,35 @@ Skeleton Import(const std::string& command, const fs::path& model) {
 
 }  // namespace
 
-Skeleton LoadSkeleton(const std::string& name, const TemplateOptions& options,
-                      std::set<std::string>& files_read) {
+ModelPlace FindModel(const std::string& name, const TemplateOptions& options) {
   const fs::path relative = fs::path(name).lexically_normal();
   const std::string extension = Lowercase(relative.extension().string());
-  const std::string* importer = nullptr;
+  ModelPlace place;
   for (const auto& [handled, command] : options.importers) {
     if (Lowercase(handled.starts_with('.') ? handled : "." + handled) == extension) {
-      importer = &command;
+      place.importer = &command;
     }
   }
-  if (importer == nullptr && extension != ".gltf" && extension != ".glb") return {};
+  if (place.importer == nullptr && extension != ".gltf" && extension != ".glb") return {};
   if (relative.has_root_path() || *relative.begin() == "..") {
     return {.fault = "it is outside the model path; name it from a model folder down"};
   }
   for (const std::string& folder : options.model_folders) {
-    const fs::path path = folder / relative;
-    if (!platform::Exists(path)) continue;
-    files_read.insert(path.generic_string());
-    if (platform::ReadFileStart(path.string(), kLfsHeading.size()) == kLfsHeading) {
-      return {.fault = "it is a Git LFS pointer, not the model itself; run 'git lfs pull'"};
-    }
-    if (importer == nullptr) return ReadGltfSkeleton(path.string());
-    files_read.merge(FilesOfImporter(*importer));
-    return Import(*importer, path);
+    place.path = (folder / relative).generic_string();
+    if (platform::Exists(place.path)) return place;
   }
   return {.fault =
               "it is not on the model path; check the name, or add its folder with --models "
               "(MODELS in CMake)"};
+}
+
+Skeleton LoadSkeleton(const ModelPlace& place) {
+  if (place.path.empty()) return {.fault = place.fault};
+  if (platform::ReadFileStart(place.path, kLfsHeading.size()) == kLfsHeading) {
+    return {.fault = "it is a Git LFS pointer, not the model itself; run 'git lfs pull'"};
+  }
+  return place.importer != nullptr ? Import(*place.importer, place.path)
+                                   : ReadGltfSkeleton(place.path);
 }
 
 }  // namespace warren::authoring

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <string>
 
 #include "models/skeleton.h"
@@ -8,9 +7,21 @@
 
 namespace warren::authoring {
 
-/// The skeleton of the model called `name`, found on the model path and converted by its importer
-/// if it has one. A format that is neither glTF nor imported has no joints, and is not looked for.
-Skeleton LoadSkeleton(const std::string& name, const TemplateOptions& options,
-                      std::set<std::string>& files_read);
+/// What a model's name leads to.
+struct ModelPlace {
+  /// Empty if there is no file to read.
+  std::string path = {};
+  /// The command that converts it, among the options; null for glTF.
+  const std::string* importer = nullptr;
+  /// Why there is no file, if that is an error.
+  std::string fault = {};
+};
+
+/// Searches the model path. A format that is neither glTF nor imported has no joints, and is not
+/// looked for.
+ModelPlace FindModel(const std::string& name, const TemplateOptions& options);
+
+/// Reads the model, after its importer has converted it if it has one.
+Skeleton LoadSkeleton(const ModelPlace& place);
 
 }  // namespace warren::authoring

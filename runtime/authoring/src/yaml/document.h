@@ -19,6 +19,8 @@ class Document {
 
   /// Null when the file could not be parsed. An empty file has a null node.
   const YamlNode* Root() const { return root_ ? &*root_ : nullptr; }
+  /// Empty if the file could not be read.
+  std::string_view Text() const { return file_ ? file_->Text() : std::string_view(); }
 
  private:
   std::optional<SourceFile> file_;
