@@ -95,5 +95,58 @@ TEST_F(ReloadInputs, AnImporterThatWritesAFileThatItNamesComesToRest) {
   EXPECT_EQ(ReadAll(Path("rig.log")), "ran\nran\n");
 }
 
+TEST_F(ReloadInputs, AnImporterRunsOnlyForAModelThatChanged) {
+  if (RELOAD_READS_GLTF == 0) GTEST_SKIP() << "nlohmann_json was not found";
+  std::string model = ReadAll(RELOAD_SOURCE_DIR "/models/mast.gltf");
+  Write("models/mast.rig", model);
+  Write("models/oar.rig", model);
+  Write("rig.sh", R"(basename "$1" >>runs; cp "$1" "$2")");
+  Follow("sh rig.sh");
+  Save("entities/Ship.yml", "Model: {name: mast.rig}");
+  Save("entities/Boat.yml", "Model: {name: oar.rig}");
+  Save("entities/Yacht.yml", "Model: {name: mast.rig}");
+  Save("entities/Ship.yml", "Model: {name: mast.rig}\nMover:");
+  Save("entities/new/Raft.yml", "Mover:");
+  EXPECT_EQ(ReadAll(Path("runs")), "mast.rig\noar.rig\n");
+  EXPECT_THAT(Save("models/mast.rig", model.replace(model.find('4'), 1, "8")),
+              ElementsAre("Ship", "Yacht"));
+  Write("models/oar.bin", "");
+  ExpectNothingMore();
+  EXPECT_EQ(ReadAll(Path("runs")), "mast.rig\noar.rig\nmast.rig\noar.rig\n");
+}
+
+TEST_F(ReloadInputs, AnEditDuringACompilationIsAppliedTogetherWithIt) {
+  if (RELOAD_READS_GLTF == 0) GTEST_SKIP() << "nlohmann_json was not found";
+  Write("models/mast.rig", ReadAll(RELOAD_SOURCE_DIR "/models/mast.gltf"));
+  Write("rig.sh", R"(echo 'Mover: {speed: 77}' >entities/Vehicle.yml; cp "$1" "$2")");
+  Follow("sh rig.sh");
+  EXPECT_THAT(Save("entities/Ship.yml", "Inherits: Vehicle\nModel: {name: mast.rig}"),
+              ElementsAre("Racer", "Ship", "Tank", "Vehicle"));
+  ExpectNothingMore();
+}
+
+TEST_F(ReloadInputs, AFileThatIsSkippedIsWarnedOfAtTheNextEdit) {
+  Follow();
+  Write("entities/Boat.txt", "Mover:");
+  ExpectNothingMore();
+  EXPECT_THAT(FaultsAfterSaving("entities/Raft.yml", "Mover:"), HasSubstr("Boat.txt"));
+  EXPECT_EQ(FaultsAfterSaving("entities/Raft.yml", "Health:"), "");
+}
+
+#if defined(__linux__)
+TEST_F(ReloadInputs, EditsWhoseAnnouncementsWereLostAreFoundAtOnce) {
+  const int queue = std::stoi(ReadAll("/proc/sys/fs/inotify/max_queued_events"));
+  if (queue > 100'000) GTEST_SKIP() << "the queue of events is too long to fill";
+  Follow();
+  for (int i = 0; i < 100; ++i) Write("entities/" + std::to_string(i) + ".yml", "Mover:");
+  Await();
+  std::ofstream files[] = {std::ofstream(Path("entities/.a")), std::ofstream(Path("entities/.b"))};
+  for (int i = 0; i <= queue; ++i) files[i % 2] << '.' << std::flush;
+  Write("entities/77.yml", "Health:\n");
+  Write("entities/new/Raft.yml", "Mover:");
+  EXPECT_THAT(reloader->Poll().templates, ElementsAre("77", "new/Raft"));
+}
+#endif
+
 }  // namespace
 }  // namespace warren::test

@@ -13,15 +13,10 @@ namespace warren::reload {
 namespace {
 
 using detail::ModuleInfo;
-using Paths = std::vector<std::string>;
-
-/// A module lists its indirect dependencies too.
-bool DependsOn(const ModuleInfo& module, const ModuleInfo& other) {
-  return std::count(module.dependencies.begin(), module.dependencies.end(), &other) != 0;
-}
+using Folders = std::vector<std::string>;
 
 /// Puts `given` in the place of the `built` folders.
-void Relocate(Paths& folders, std::span<const std::string_view> built, const Paths& given) {
+void Relocate(Folders& folders, std::span<const std::string_view> built, const Folders& given) {
   if (given.empty()) return;
   auto place = std::find_first_of(folders.begin(), folders.end(), built.begin(), built.end());
   if (place == folders.end()) place = folders.begin();
@@ -88,8 +83,10 @@ Schema SchemaOf(const ModuleInfo& module, const ModuleInfo& core) {
 }
 
 void Watch(const TemplateOptions& options, WatchList& list) {
-  for (const Paths* folders : {&options.template_folders, &options.dependency_folders}) {
+  for (const Folders* folders : {&options.template_folders, &options.dependency_folders}) {
     for (const std::string& folder : *folders) {
+      // The compiler warns of those that look like templates.
+      if (folders == &options.template_folders) list.noted_folders.insert(folder);
       for (const std::string_view extension : kTemplateExtensions) {
         list.folders[folder].emplace(extension);
       }
@@ -114,13 +111,9 @@ TemplateReloader::TemplateReloader(const World& world, const ReloadOptions& opti
   WatchList list;
   for (const ModuleInfo* module : modules) {
     TemplateOptions own = OptionsOf(*module, options.paths);
-    const Paths& folders = own.template_folders;
+    const Folders& folders = own.template_folders;
     if (module->templates.empty() && folders.empty()) continue;
-    Source& source = sources_.emplace_back(Source{module, SchemaOf(*module, *modules.front()), {}});
-    std::vector<Template>& built = loaded_.emplace_back();
-    for (const std::string_view bytes : module->templates) {
-      if (auto decoded = DecodeTemplate(bytes, module->name)) built.push_back(std::move(*decoded));
-    }
+    const std::size_t number = claims_.AddModule(*module);
     if (folders.empty() || IsInstalled(*module, own, modules)) continue;
     const auto exists = [](const std::string& path) {
       return platform::FileStamp::Of(path).Exists();
@@ -133,123 +126,102 @@ TemplateReloader::TemplateReloader(const World& world, const ReloadOptions& opti
       continue;
     }
     Watch(own, list);
-    source.options = std::move(own);
+    for (const auto& [extension, command] : own.importers) importer_commands_.insert(command);
+    sources_.push_back({number, {SchemaOf(*module, *modules.front()), std::move(own)}});
   }
   if (list.folders.empty()) return;
   // The files may have been edited since the build.
   watcher_.emplace(std::move(list), options.settle_seconds).Trigger();
 }
 
-void TemplateReloader::WatchImporters() {
-  std::set<std::string> files;
-  for (const Source& source : sources_) {
-    if (!source.options) continue;
-    for (const auto& [extension, command] : source.options->importers) {
-      files.merge(FilesOfImporter(command));
-    }
-  }
-  if (files == importer_files_) return;
+TemplateReloader::Paths TemplateReloader::WatchImporters() {
+  Paths files;
+  for (const std::string& command : importer_commands_) files.merge(FilesOfImporter(command));
+  if (files == importer_files_) return importers_ ? importers_->TakeChanges() : Paths();
   importer_files_ = files;
-  importers_.emplace(WatchList{std::move(files)}, settle_seconds_);
+  const std::unique_ptr<FileWatcher> old = std::exchange(
+      importers_, std::make_unique<FileWatcher>(WatchList{std::move(files)}, settle_seconds_));
+  if (!old) return {};
+  old->Confirm();
+  old->Accept();
+  return old->TakeChanges();
 }
 
 void TemplateReloader::ConfirmImporters() {
   const bool changed = importers_ && !importers_->Confirm();
   // What changes during two compilations running is an importer's own output, such as its log.
-  if (changed && importers_changed_) importers_->Accept();
+  if (changed && importers_changed_) {
+    importers_->Accept();
+    importers_->TakeChanges();
+  }
   importers_changed_ = changed && !importers_changed_;
 }
 
-TemplateReloader::Claims TemplateReloader::Resolve(const Templates& templates,
-                                                   Status& faults) const {
-  Claims claims;
-  // Last to first, so that a module is met before those that it shadows.
-  for (std::size_t i = sources_.size(); i-- > 0;) {
-    const ModuleInfo& module = *sources_[i].module;
-    const auto claim = [&](const std::string& name, const Template& compiled) {
-      const ModuleInfo& holder =
-          *claims.try_emplace(name, Claim{&module, &compiled}).first->second.module;
-      if (&holder == &module || DependsOn(holder, module)) return;
-      faults.Add(Error(Code::kTemplateClash, "the modules ", module.name, " and ", holder.name,
-                       " both have a template '", name,
-                       "'; rename one, or let one module depend on the other"));
-    };
-    for (const Template& compiled : templates[i]) {
-      claim(compiled.name, compiled);
-      for (const std::string& alias : compiled.aliases) claim(alias, compiled);
-    }
+bool TemplateReloader::Compile() {
+  Paths changed = watcher_->TakeChanges();
+  changed.merge(WatchImporters());
+  Paths read;
+  for (Source& source : sources_) {
+    Recompilation update = source.compiler.Update(changed);
+    for (const std::string& name : update.removed) claims_.Remove(source.module, name);
+    for (Template& compiled : update.templates) claims_.Put(source.module, std::move(compiled));
+    checked_.merge(update.files_checked);
+    read.merge(update.files_read);
   }
-  return claims;
+  ConfirmImporters();
+  return watcher_->Confirm(read);
 }
 
-Status TemplateReloader::WithoutOldWarnings(const Status& faults) {
-  Status fresh;
-  std::set<std::string> warnings;
-  for (const Diagnostic& fault : faults.Diagnostics()) {
-    const std::string key = fault.location.file + '\n' + fault.message;
-    // The build has shown the warnings of the first compilation.
-    const bool shown = !warnings_ || warnings_->contains(key);
-    if (fault.severity == Severity::kWarning) warnings.insert(key);
-    if (fault.severity == Severity::kError || !shown) fresh.Add(fault);
+Status TemplateReloader::TakeFaults() {
+  // The build has shown the warnings of the first compilation.
+  const bool first = !warnings_;
+  if (first) warnings_.emplace();
+  Status faults;
+  std::map<std::string, std::set<std::string>> warnings;
+  // Each module reports the faults of the bases that it uses, so one may be heard several times.
+  std::set<std::string> heard;
+  for (const Source& source : sources_) {
+    const Status own = source.compiler.Faults(checked_);
+    for (const Diagnostic& fault : own.Diagnostics()) {
+      if (fault.severity == Severity::kWarning) {
+        warnings[fault.location.file].insert(fault.message);
+        if (first || (*warnings_)[fault.location.file].contains(fault.message)) continue;
+      }
+      if (heard.insert(fault.ToString()).second) faults.Add(fault);
+    }
   }
+  faults.Add(claims_.Clashes());
   // A file with an error is not read to its end, so its warnings may only seem to have gone.
-  if (!faults && warnings_) warnings.merge(*warnings_);
-  warnings_ = std::move(warnings);
-  return fresh;
+  if (faults) {
+    for (const std::string& file : std::exchange(checked_, {})) warnings_->erase(file);
+  }
+  for (auto& [file, messages] : warnings) (*warnings_)[file].merge(messages);
+  return faults;
+}
+
+void TemplateReloader::Apply(World& world, ReloadReport& report) {
+  auto [changed, gone] = claims_.Compare();
+  std::vector<std::string> names;
+  for (const Template& compiled : changed) names.push_back(compiled.name);
+  // First, since the world has them even when a hook throws.
+  TemplateClaims::Backlog backlog = claims_.Close();
+  const Status applied = changed.empty() ? Status() : world.ReloadTemplates(std::move(changed));
+  report.status.Add(applied);
+  if (!applied) return claims_.Reopen(std::move(backlog));
+
+  report.templates = std::move(names);
+  for (const std::string& name : gone) {
+    report.status.Add(AsWarning(Error(Code::kTemplateGone, "no file defines the template '", name,
+                                      "' any more; this world keeps its last version")));
+  }
 }
 
 void TemplateReloader::Poll(World& world, ReloadReport& report) {
   if (importers_ && importers_->Poll()) watcher_->Trigger();
-  if (!watcher_ || !watcher_->Poll()) return;
-  WatchImporters();
-  Status faults;
-  Templates templates;
-  // Each module reports the faults of the bases that it uses, so one may be heard several times.
-  std::set<std::string> heard;
-  for (const Source& source : sources_) {
-    if (!source.options) {
-      templates.push_back(loaded_[templates.size()]);
-      continue;
-    }
-    Compilation compilation = CompileTemplates(source.schema, *source.options);
-    for (const Diagnostic& fault : compilation.status.Diagnostics()) {
-      if (heard.insert(fault.ToString()).second) faults.Add(fault);
-    }
-    templates.push_back(std::move(compilation.templates));
-  }
-  ConfirmImporters();
-  if (!watcher_->Confirm()) return;
-  const Claims after = Resolve(templates, faults);
-  report.status.Add(WithoutOldWarnings(faults));
-  if (!faults) return;
-
-  Status reported_at_start;
-  const Claims before = Resolve(loaded_, reported_at_start);
-  std::map<std::string_view, const Template*> differing;
-  for (const auto& [name, claim] : after) {
-    const auto old = before.find(name);
-    const Template* compiled = claim.compiled;
-    const bool same = old != before.end() && *old->second.compiled == *compiled;
-    if (!same && after.at(compiled->name).compiled == compiled)
-      differing[compiled->name] = compiled;
-  }
-  std::vector<Template> changed;
-  for (const auto& [name, compiled] : differing) {
-    std::erase_if(changed.emplace_back(*compiled).aliases, [&, own = compiled](const auto& alias) {
-      return after.at(alias).compiled != own;
-    });
-  }
-  loaded_.swap(templates);  // First, since the world has them even when a hook throws.
-  const Status applied = changed.empty() ? Status() : world.ReloadTemplates(std::move(changed));
-  report.status.Add(applied);
-  if (!applied) return loaded_.swap(templates);
-
-  for (const auto& [name, compiled] : differing) report.templates.emplace_back(name);
-  for (const auto& [name, claim] : before) {
-    if (after.contains(name)) continue;
-    report.status.Add(AsWarning(Error(Code::kTemplateGone, "no file defines the template '", name,
-                                      "' any more; this world keeps its last version")));
-  }
+  if (!watcher_ || !watcher_->Poll() || !Compile()) return;
+  const Status faults = TakeFaults();
+  report.status.Add(faults);
+  if (faults) Apply(world, report);
 }
 
 }  // namespace warren::reload

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "file_watcher.h"
-#include "warren/authoring.h"
+#include "template_claims.h"
+#include "warren/incremental_compiler.h"
 #include "warren/module.h"
 #include "warren/reload.h"
 
@@ -22,40 +24,37 @@ class TemplateReloader {
   void Poll(World& world, ReloadReport& report);
 
  private:
-  /// One module that has templates.
+  /// One module whose templates are followed.
   struct Source {
-    const detail::ModuleInfo* module;
-    /// The world's tables, without those that the module could not see when it was built.
-    Schema schema;
-    /// Nothing when its templates stay as they were built.
-    std::optional<TemplateOptions> options;
+    /// Its number in `claims_`.
+    std::size_t module;
+    IncrementalCompiler compiler;
   };
-  /// What a name means.
-  struct Claim {
-    const detail::ModuleInfo* module;
-    const Template* compiled;
-  };
-  using Templates = std::vector<std::vector<Template>>;
-  using Claims = std::map<std::string_view, Claim>;
+  using Paths = std::set<std::string>;
 
-  /// Which of the sources' templates has each name, by the world's rule for modules.
-  Claims Resolve(const Templates& templates, Status& faults) const;
-  /// Called before compiling, because an edited script may have gained a file to import.
-  void WatchImporters();
+  /// Called before compiling, because an edited script may have gained a file to import. Returns
+  /// the importers' files that have changed.
+  Paths WatchImporters();
   /// Called after compiling. Has the next poll compile again if an importer was edited meanwhile.
   void ConfirmImporters();
-  /// Errors, and the warnings that the last compilation did not have.
-  Status WithoutOldWarnings(const Status& faults);
+  /// Brings `claims_` up to date. False if files changed meanwhile.
+  bool Compile();
+  /// Every error, and the warnings that have not been told yet.
+  Status TakeFaults();
+  void Apply(World& world, ReloadReport& report);
 
   std::vector<Source> sources_;
-  /// For each source, what the world has.
-  Templates loaded_;
-  std::optional<std::set<std::string>> warnings_;
+  TemplateClaims claims_;
+  /// The files whose faults may have changed since there was last no error.
+  Paths checked_;
+  /// By file, the messages that have been told. Nothing before the first compilation.
+  std::optional<std::map<std::string, std::set<std::string>>> warnings_;
   std::optional<FileWatcher> watcher_;
   double settle_seconds_;
+  std::set<std::string> importer_commands_;
   /// The files that importers name. They have their own watcher, since importers may write them.
-  std::set<std::string> importer_files_;
-  std::optional<FileWatcher> importers_;
+  Paths importer_files_;
+  std::unique_ptr<FileWatcher> importers_;
   bool importers_changed_ = false;
 };
 
