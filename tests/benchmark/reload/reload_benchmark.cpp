@@ -18,9 +18,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The median of several runs, in microseconds. `prepare` is not timed.
+/// In microseconds, sorted. `prepare` is not timed.
 template <class Prepare>
-double TimePoll(warren::Reloader& reloader, int runs, std::size_t replaced, Prepare prepare) {
+std::vector<double> TimePolls(warren::Reloader& reloader, int runs, std::size_t replaced,
+                              Prepare prepare) {
   std::vector<double> times;
   for (int run = 0; run < runs; ++run) {
     prepare(run);
@@ -31,33 +32,54 @@ double TimePoll(warren::Reloader& reloader, int runs, std::size_t replaced, Prep
     times.push_back(time.count());
   }
   std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
+  return times;
 }
 
-void Measure(const fs::path& folder, int count) {
+void Measure(const fs::path& folder, int count, int per_folder) {
   fs::copy(RELOAD_SOURCE_DIR "/entities", folder);
-  const auto write = [&](int index, int speed) {
-    const fs::path group = folder / std::to_string(index / 100);
-    fs::create_directories(group);
-    std::ofstream(group / (std::to_string(index) + ".yml"))
-        << "Inherits: Tank\nMover: {speed: " << speed << "}\n";
+  const auto path_of = [&](int index) {
+    return folder / std::to_string(index / per_folder) / (std::to_string(index) + ".yml");
   };
-  for (int i = 0; i < count; ++i) write(i, i);
+  int speed = 0;
+  const auto write = [&](const fs::path& path) {
+    fs::create_directories(path.parent_path());
+    std::ofstream(path) << "Inherits: Tank\nMover: {speed: " << ++speed << "}\n";
+  };
+  for (int i = 0; i < count; ++i) write(path_of(i));
   warren::World world({.modules = {warren::modules::derby()}});
   const fs::path library = folder / "game.so";
   warren::Reloader reloader(
       world, {.paths = {{.module = "derby", .template_folders = {folder}, .library = library}},
               .settle_seconds = 0});
-  TimePoll(reloader, 1, static_cast<std::size_t>(count), [](int) {});
+  const auto report = [&](const char* what, int runs, int replaced, auto prepare) {
+    const std::vector<double> times =
+        TimePolls(reloader, runs, static_cast<std::size_t>(replaced), prepare);
+    std::printf("  %-28s %10.1f us, at most %10.1f\n", what, times[times.size() / 2], times.back());
+  };
 
-  const double idle = TimePoll(reloader, 10'000, 0, [](int) {});
-  const double edit = TimePoll(reloader, 5, 1, [&](int run) { write(0, run + 1); });
-  const double swap = TimePoll(reloader, 5, 1, [&](int run) {
+  std::printf("%d templates, %d to a folder\n", count, per_folder);
+  report("the first poll", 1, count, [](int) {});
+  report("no change", 10'000, 0, [](int) {});
+  report("an edit", 201, 1, [&](int run) { write(path_of(run * 37 % count)); });
+  report("an edit saved by renaming", 201, 1, [&](int run) {
+    const fs::path path = path_of(run * 37 % count);
+    write(path.string() + ".tmp");
+    fs::rename(path.string() + ".tmp", path);
+  });
+  report("no change, after those", 10'000, 0, [](int) {});
+  report("a new template", 21, 1,
+         [&](int run) { write(folder / "0" / ("new" + std::to_string(run) + ".yml")); });
+  report("a new folder", 5, 1,
+         [&](int run) { write(folder / ("new" + std::to_string(run)) / "Jet.yml"); });
+  report("an edit to the base of all", 3, count + 21 + 5 + 1, [&](int run) {
+    std::ofstream(folder / "Tank.yml") << "Inherits: Vehicle\nEngine: {power: " << run << "}\n";
+  });
+  report("a swap of systems", 5, 1, [&](int run) {
     fs::copy_file(fs::path(RELOAD_BUILD_DIR) / (run % 2 ? "derby.systems.so" : "second.systems.so"),
                   library, fs::copy_options::overwrite_existing);
   });
-  std::printf("%6d templates: idle %.1f us, one edit %.1f ms, a swap of systems %.1f ms\n", count,
-              idle, edit / 1000, swap / 1000);
+  for (int i = 0; i < 100'000; ++i) world.Create(world.Root());
+  report("an edit, 100,000 entities", 21, 1, [&](int run) { write(path_of(run)); });
   fs::remove_all(folder);
 }
 
@@ -65,5 +87,6 @@ void Measure(const fs::path& folder, int count) {
 
 int main() {
   const fs::path folder = fs::temp_directory_path() / ("warren-poll-" + std::to_string(getpid()));
-  for (const int count : {100, 1'000, 10'000}) Measure(folder, count);
+  for (const int count : {100, 1'000, 10'000}) Measure(folder, count, 100);
+  Measure(folder, 10'000, 10'000);
 }
