@@ -23,6 +23,10 @@ void Entities::Allocate(Entity* handles, std::size_t count) {
   const std::size_t kept = slots_.free.size() - reused;
   std::copy_n(slots_.free.data() + kept, reused, handles);
   slots_.free.resize(kept);
+  for (std::size_t i = 0; i < reused; ++i) {
+    Prefetch(&slots_.links[IndexOf(handles[i])]);
+    Prefetch(&slots_.origins[IndexOf(handles[i])]);
+  }
   if (reused == count) return;
   for (std::size_t i = reused; i < count; ++i) {
     handles[i] = Handle(slots_.locations.size() + i - reused, 1);

@@ -131,12 +131,14 @@ void Journal::Reclassify(const ComponentStore* store) {
     listed_.push_back(own.id);
   }
   own.written_.clear();
+  own.births_.clear();
   for (Feed* feed : own.feeds_) {
     if ((feed->kinds_ & kWritten) != 0) own.written_.push_back(&feed->written_);
   }
   own.writes_listed_ = !own.written_.empty();
   for (RowFeed* feed : own.row_feeds_) {
     if (feed->options.writes) own.written_.push_back(&feed->touched);
+    if (feed->options.births) own.births_.push_back(&feed->touched);
   }
   tables_.Reclassify(own);
 }
@@ -172,17 +174,8 @@ void Journal::NoteMove(EntityIndex entity) {
   }
 }
 
-void Journal::NoteFollowedBirths(const Table& table, std::size_t begin, std::size_t end) {
-  const auto mark = [&](std::span<RowFeed* const> feeds) {
-    for (RowFeed* feed : feeds) {
-      if (feed->options.births) feed->touched.In(table).Set(begin, end);
-    }
-  };
-  mark(tree_row_feeds_);
-  if (!table.followed_) return;
+void Journal::ListBirths(const Table& table, std::size_t begin, std::size_t end) {
   for (const Column& column : table.columns) {
-    if (!column.store->IsFollowed()) continue;
-    mark(column.store->row_feeds_);
     for (Feed* feed : column.store->feeds_) {
       for (std::size_t row = begin; row < end; ++row) feed->Note(table.Handles()[row], kAdded);
     }

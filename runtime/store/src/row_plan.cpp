@@ -218,11 +218,11 @@ inline void RowPlan::Record(Storage& storage, std::span<const Entity> handles,
   for (const Group& group : groups_) {
     const std::size_t first = group.first_row;
     if (group.holes.empty()) {
-      journal.NoteBirths(*group.table, first, first + copies * group.numbers.size());
+      Journal::NoteBirths(*group.table, first, first + copies * group.numbers.size());
       continue;
     }
     for (std::size_t row = first; row < first + group.numbers.size(); ++row) {
-      if (group.numbers[row - first] != 0) journal.NoteBirths(*group.table, row, row + 1);
+      if (group.numbers[row - first] != 0) Journal::NoteBirths(*group.table, row, row + 1);
     }
   }
 }
@@ -242,7 +242,7 @@ void RowPlan::BuildOne(Storage& storage, Table& table, EntityIndex parent, Entit
     column->Count(column->links[row] = column->cache->LinkBelow(parent), 1);
   }
   storage.journal_.List(handle, kAdded);
-  storage.journal_.NoteBirths(table, row, row + 1);
+  Journal::NoteBirths(table, row, row + 1);
   ++storage.entity_count_;
   storage.links_stale_ = storage.rearranged_ = true;
 }

@@ -6,9 +6,8 @@
 
 namespace warren::detail {
 
-void RowBits::Set(std::size_t begin, std::size_t end) {
+void RowBits::SetAcrossWords(std::size_t begin, std::size_t end) {
   constexpr std::uint64_t kAll = ~std::uint64_t{0};
-  if (begin == end) return;
   const std::size_t first = begin / 64;
   const std::size_t last = (end - 1) / 64;
   const std::uint64_t head = kAll << (begin % 64);

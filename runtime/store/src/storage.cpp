@@ -87,6 +87,7 @@ void Storage::DestroyCells(EntityIndex entity, const Table& table, std::size_t r
 
 std::span<const EntityIndex> Storage::ListSubtree(EntityIndex top) {
   subtree_.clear();
+  entities_.PrefetchAround(top);
   for (EntityIndex entity = entities_.FirstLeaf(top); entity != 0;
        entity = entities_.NextChildrenFirst(entity, top)) {
     Prefetch(&entities_.LocationOf(entity));
@@ -159,12 +160,11 @@ void Storage::SetParent(EntityIndex entity, EntityIndex parent, EntityIndex befo
   // repeated moves would sink them to the cap. Below an entity that stays, everything does.
   constexpr std::uint32_t kDeepestKept = kDepthCap / 2;
   for (EntityIndex member = entity; member != 0;) {
-    Table& from = tables_.Of(member);
+    const Table& from = tables_.Of(member);
     const std::uint32_t least = tables_.Of(entities_.ParentOf(member)).depth + 1;
     const bool stays = least <= from.depth && from.depth <= kDeepestKept;
     Table& to = tables_.At(*from.shape_, stays ? from.depth : least);
-    if (&to != &from)
-      tables_.Move(entities_.HandleOf(member), from, entities_.LocationOf(member).Row(), to);
+    if (&to != &from) tables_.Move(member, to);
     caches |= to.linked_caches_;
     member = entities_.Next(member, entity, &to != &from);
   }

@@ -58,10 +58,11 @@ Shape& Tables::Change(Shape& from, ComponentId component, Presence presence) {
   return *from.edges.insert(FindEdge(from.edges, change), {change, &ShapeOf(entries)})->to;
 }
 
-Table& Tables::FindBeside(Table& from, ComponentId component, Presence presence) {
+[[gnu::noinline]] void Tables::FindShortcut(Table& from, ComponentId component, Presence presence) {
   Table& to = At(Change(*from.shape_, component, presence), from.depth);
-  from.shortcuts_[component % from.shortcuts_.size()] = {EdgeOf(component, presence), &to};
-  return to;
+  const auto split = std::ranges::lower_bound(from.Entries(), Shape::MakeEntry(component, true));
+  from.shortcuts_[component % from.shortcuts_.size()] = {
+      EdgeOf(component, presence), static_cast<std::uint32_t>(split - from.Entries().begin()), &to};
 }
 
 Table& Tables::Create(Shape& shape, std::uint32_t depth) {
@@ -82,7 +83,7 @@ Table& Tables::Create(Shape& shape, std::uint32_t depth) {
   table.columns.reserve(shape.entries.size());
   for (const Shape::Entry entry : shape.entries) {
     const ComponentStore& store = components_[entry / 2];
-    table.columns.push_back({TagAddress(), store.type.CellSize(), &store, store.id, entry % 2 == 0,
+    table.columns.push_back({TagAddress(), store.type.CellSize(), &store, entry % 2 == 0,
                              store.type.RelocatesTrivially()});
     table.needs_destroy_ = table.needs_destroy_ || store.type.NeedsDestroy();
     table.cell_bytes_ += store.type.CellSize();
@@ -99,11 +100,12 @@ Table& Tables::Create(Shape& shape, std::uint32_t depth) {
 }
 
 void Tables::Classify(Table& table) {
-  table.flagged = table.followed_ = table.listed_ = false;
+  table.flagged = table.listed_ = false;
+  table.births_.clear();
   for (const Column& column : table.columns) {
     const ComponentStore& store = *column.store;
     table.flagged = table.flagged || store.flagged_;
-    table.followed_ = table.followed_ || store.IsFollowed();
+    table.births_.insert(table.births_.end(), store.births_.begin(), store.births_.end());
     table.listed_ = table.listed_ || !store.feeds_.empty();
   }
 }
@@ -181,26 +183,8 @@ inline std::size_t Tables::TakeRow(Table& table) {
   return row;
 }
 
-inline void* Tables::MoveCells(const Table& from, std::size_t old_row, const Table& to,
-                               std::size_t row) {
-  const Column* old = from.columns.data() + 1;
-  const Column* column = to.columns.data() + 1;
-  const Column* const old_end = from.columns.data() + from.columns.size();
-  const Column* const end = to.columns.data() + to.columns.size();
-  void* added = nullptr;
-  while (column != end) {
-    if (old != old_end && old->id == column->id) {
-      MoveCell(*column++, row, *old++, old_row);
-    } else if (end - column > old_end - old) {
-      added = column++->At(row);
-    } else {
-      ++old;
-    }
-  }
-  return added;
-}
-
-void* Tables::Move(Entity entity, Table& from, std::size_t old_row, Table& to) {
+[[gnu::always_inline]] inline std::size_t Tables::BeginMove(Entity entity, const Table& from,
+                                                            std::size_t old_row, Table& to) {
   assert(&from != &to && from.Handles()[old_row] == entity);
   const std::size_t row = TakeRow(to);
   to.Handles()[row] = entity;
@@ -209,13 +193,44 @@ void* Tables::Move(Entity entity, Table& from, std::size_t old_row, Table& to) {
       !from.listed_bits_.empty()) {
     MoveRest(IndexOf(entity), from, old_row, to, row);
   }
-  void* const added = MoveCells(from, old_row, to, row);
+  return row;
+}
+
+void* Tables::Move(Entity entity, Location location, ComponentId component, Presence presence) {
+  Table& from = *tables_[location.Table()];
+  const std::size_t old_row = location.Row();
+  const Table::Shortcut& shortcut = from.shortcuts_[component % from.shortcuts_.size()];
+  if (shortcut.change != EdgeOf(component, presence)) [[unlikely]] {
+    FindShortcut(from, component, presence);
+  }
+  Table& to = *shortcut.to;
+  const std::size_t row = BeginMove(entity, from, old_row, to);
+  const Column* const split = to.columns.data() + shortcut.split;
+  const Column* const end = to.columns.data() + to.columns.size();
+  const Column* old = from.columns.data() + 1;
+  const Column* column = to.columns.data() + 1;
+  while (column != split) MoveCell(*column++, row, *old++, old_row);
+  void* const cell = presence != Presence::kAbsent ? split->At(row) : nullptr;
+  if (to.columns.size() > from.columns.size()) ++column;
+  if (presence == Presence::kAbsent) ++old;
+  while (column != end) MoveCell(*column++, row, *old++, old_row);
   Vacate(from, old_row);
-  return added;
+  return cell;
+}
+
+void Tables::Move(EntityIndex entity, Table& to) {
+  Table& from = Of(entity);
+  const std::size_t old_row = entities_.LocationOf(entity).Row();
+  const std::size_t row = BeginMove(entities_.HandleOf(entity), from, old_row, to);
+  for (std::size_t i = 1; i < to.columns.size(); ++i)
+    MoveCell(to.columns[i], row, from.columns[i], old_row);
+  Vacate(from, old_row);
 }
 
 [[gnu::noinline]] void Tables::MoveRest(EntityIndex entity, const Table& from, std::size_t old_row,
                                         Table& to, std::size_t row) {
+  Prefetch(&entities_.LinksOf(entity));
+  from.PrefetchRow(old_row);
   for (const auto& column : to.link_columns_) {
     const LinkColumn* old = column->cache->ColumnIn(from.id);
     column->links[row] =

@@ -27,12 +27,18 @@ ChangeFilter::ChangeFilter(const Matcher& matcher)
       entities_(matcher.GetStorage().GetEntities()),
       computes_(Computes(matcher)),
       visits_(matcher) {
-  // A new entity has a component of its own that the system needs, so that alone says it is new.
+  // A new entity has a component of its own that the system needs, if only its handle.
   const std::span<const Term> terms = matcher.Terms();
+  Storage& storage = matcher.GetStorage();
   const auto own = std::ranges::find_if(terms, [&](const Term& term) {
     return Heeds(term) && term.spec.source == Source::kSelf && term.spec.role == Role::kRequired;
   });
-  if (own != terms.end()) Follow(*own, own->store, {.writes = Watches(*own), .births = true});
+  if (own != terms.end()) {
+    Follow(*own, own->store, {.writes = Watches(*own), .births = true});
+  } else {
+    handles_ = &feeds_.emplace_back(storage.GetJournal(), &storage.Components()[kEntityIdComponent],
+                                    RowFeed::Options{.births = true});
+  }
   bool moves_count = false;
   for (const Term& term : terms) {
     if (!Heeds(term)) continue;
@@ -40,10 +46,7 @@ ChangeFilter::ChangeFilter(const Matcher& matcher)
     if (term.marker != nullptr) Follow(term, term.marker, {});
     moves_count = moves_count || term.cache != nullptr;
   }
-  if (moves_count || own == terms.end()) {
-    tree_ = &feeds_.emplace_back(matcher.GetStorage().GetJournal(), nullptr,
-                                 RowFeed::Options{.births = own == terms.end()});
-  }
+  if (moves_count) tree_ = &feeds_.emplace_back(storage.GetJournal(), nullptr, RowFeed::Options());
   FindFeedback();
 }
 
@@ -107,14 +110,15 @@ bool ChangeFilter::Begin() {
   for (const Input& input : inputs_) {
     if (!input.feed->touched.Empty() || !input.feed->switched.Empty()) ReadComponent(input);
   }
-  if (tree_ != nullptr) ReadTree();
+  if (handles_ != nullptr) {
+    for (const RowBits* born : handles_->touched.Parts()) visits_.Add(*born);
+  }
+  if (tree_ != nullptr && !tree_->switched.Empty()) ReadTree();
   if (descent_ && !everything_) visits_.AddDescent(*descent_);
   return everything_ || !visits_.Empty();
 }
 
 void ChangeFilter::ReadTree() {
-  for (const RowBits* born : tree_->touched.Parts()) visits_.Add(*born);
-  if (tree_->switched.Empty()) return;
   for (const Term& term : matcher_.Terms()) {
     if (term.cache == nullptr || !Heeds(term)) continue;
     ForEachEntity(tree_->switched, [&](EntityIndex entity) {

@@ -74,6 +74,8 @@ class ChangeFilter {
   const Entities& entities_;
   const bool computes_;
   std::deque<RowFeed> feeds_;
+  /// These two are among the feeds, if they are needed.
+  const RowFeed* handles_ = nullptr;
   const RowFeed* tree_ = nullptr;
   std::vector<Input> inputs_;
   /// The term for `VisitSet::AddDescent`.

@@ -86,7 +86,6 @@ class Matcher final : TableListener {
   Storage& GetStorage() const { return storage_; }
   std::span<const Term> Terms() const { return terms_; }
   bool HasMatches() const { return !matches_.empty(); }
-  std::size_t MatchCount() const { return matches_.size(); }
   /// Visits the matches whose tables have rows, in visiting order. It goes by whichever list
   /// is shorter, so that empty tables cost a frame nothing.
   template <class Visit>
@@ -94,6 +93,7 @@ class Matcher final : TableListener {
     const std::span<const Table* const> occupied = storage_.GetTables().Occupied();
     const bool own_list = matches_.size() <= occupied.size();
     for (std::size_t i = 0; i < (own_list ? matches_.size() : occupied.size()); ++i) {
+      if (own_list && i + kFarAhead < matches_.size()) PrefetchAfter(i);
       const Match* match = own_list ? matches_[i] : MatchOf(occupied[i]->id);
       if (match != nullptr && match->table->size != 0) visit(*match);
     }
@@ -116,6 +116,19 @@ class Matcher final : TableListener {
   }
 
  private:
+  static constexpr std::size_t kFarAhead = 6;
+
+  /// What describes a table is a chain of three loads, which would cost a small table as much as
+  /// its rows do. Each is started some tables before the next.
+  void PrefetchAfter(std::size_t place) const {
+    Prefetch(matches_[place + kFarAhead]);
+    const Match& later = *matches_[place + kFarAhead / 2];
+    Prefetch(later.table);
+    for (const Binding& binding : later.bindings) Prefetch(&binding);
+    const Match& next = *matches_[place + 1];
+    Prefetch(next.table->columns.data());
+    for (const Binding& binding : next.bindings) Prefetch(binding.base);
+  }
   bool FindHidden() const;
   void OnNewTable(const Table& table) override;
   void OnDroppedTables(std::span<const Table* const> tables) override;

@@ -73,9 +73,7 @@ bool VisitSet::TryWalkDown(const Term& term) {
   tops_.clear();
   for (const RowBits* bits : rows_.Parts()) {
     if (LiveMatch(bits->table->id) == nullptr) continue;
-    std::size_t count = 0;
-    for (const std::uint64_t word : bits->Used())
-      count += word != 0 ? static_cast<std::size_t>(std::popcount(word)) : 0;
+    const std::size_t count = bits->Count();
     if (count > steps) return false;
     steps -= count;
     bits->ForEachEntity([&](Entity entity) {
@@ -93,7 +91,11 @@ bool VisitSet::TryWalkDown(const Term& term) {
         // One that is there already is a top, and has a walk of its own.
         descend = !bits.Has(location.Row());
         bits.Set(location.Row());
-        match->table->PrefetchRow(location.Row());
+        for (const Binding& binding : match->bindings) {
+          Prefetch(binding.links != nullptr
+                       ? static_cast<const void*>(&binding.links->links[location.Row()])
+                       : binding.At(location.Row()));
+        }
       } else {
         descend = term.store->EnabledColumnIn(location.Table()) == nullptr;
       }

@@ -3,22 +3,6 @@
 #include "matching/scanner.h"
 
 namespace warren::detail {
-namespace {
-
-constexpr std::size_t kFewTables = 32;
-
-/// Fetches the start of each column. The processor does that itself only once it has seen a few
-/// lines read, by when a small table is over.
-void PrefetchStart(const MatchRange& range) {
-  constexpr std::size_t kMostBytes = 2048;
-  for (const Binding& binding : range.match->bindings) {
-    const auto* cells = static_cast<const std::byte*>(binding.At(range.begin));
-    const std::size_t bytes = std::min(kMostBytes, (range.end - range.begin) * binding.stride);
-    for (std::size_t offset = 0; offset < bytes; offset += kCacheLine) Prefetch(cells + offset);
-  }
-}
-
-}  // namespace
 
 Batch SystemCall::StartBatch(const Matcher& matcher, Outbox& outbox) const {
   outbox.sender = &system_->name;
@@ -73,17 +57,8 @@ void SystemCall::Run(const MatchRange& range, Outbox& outbox) const {
 
 void SystemCall::RunAll(Outbox& outbox) const {
   Batch batch = StartBatch(*system_->matcher, outbox);
-  // Each range waits for the next, whose rows are fetched while it runs.
-  MatchRange waiting = {};
-  const bool scattered = direct_ && system_->matcher->MatchCount() > kFewTables;
   ForEachRange(*system_->matcher, system_->parents_first, system_->scratch,
-               [&](const MatchRange& range) {
-                 if (!scattered) return Run(range, batch);
-                 PrefetchStart(range);
-                 if (waiting.match != nullptr) Run(waiting, batch);
-                 waiting = range;
-               });
-  if (waiting.match != nullptr) Run(waiting, batch);
+               [&](const MatchRange& range) { Run(range, batch); });
 }
 
 void SystemCall::Scan(const MatchRange& range, Batch& batch) const {

@@ -88,6 +88,9 @@ void Newcomers::Take(std::vector<Entity>& entities) {
   }
   state.Gather(detail::WorldState::Of((*context)->api).storage);
   state.rows.ListInOrder(state.sorted);
+  std::size_t most = entities.size();
+  for (const detail::RowBits* bits : state.sorted) most += bits->Count();
+  if (most > entities.capacity()) entities.reserve(std::max(most, 2 * entities.size()));
   for (const detail::RowBits* bits : state.sorted) {
     const detail::Table& table = *bits->table;
     if (!state.Suits(table).second) {

@@ -56,6 +56,8 @@ class Growth {
 inline void Prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
   __builtin_prefetch(address);
+  // Or g++ takes a loop that only fetches to do nothing, and drops it.
+  asm volatile("");
 #endif
 }
 

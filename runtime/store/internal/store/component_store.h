@@ -88,6 +88,8 @@ class ComponentStore {
   std::vector<RowFeed*> row_feeds_;
   /// Where both kinds of feed keep its writes.
   std::vector<RowSet*> written_;
+  /// Where each `RowFeed` that wants them keeps the entities that are created with it.
+  std::vector<RowSet*> births_;
   /// See `Storage::Hide`.
   EntityBits hidden_;
   bool flagged_ = false;

@@ -78,6 +78,18 @@ class Entities {
   void PrefetchLocation(Entity entity) const {
     if (IndexOf(entity) < slots_.locations.size()) Prefetch(&slots_.locations[IndexOf(entity)]);
   }
+  void PrefetchLinks(Entity entity) const {
+    if (IndexOf(entity) < slots_.locations.size()) Prefetch(&slots_.links[IndexOf(entity)]);
+  }
+  /// Fetches the links of the slots near one, where those that were spawned with it tend to be.
+  void PrefetchAround(EntityIndex index) const {
+    constexpr std::size_t kReach = 48;
+    const std::size_t end = std::min(SlotCount(), index + kReach);
+    for (std::size_t slot = index - std::min<std::size_t>(index, kReach); slot < end;
+         slot += kCacheLine / sizeof(Links)) {
+      Prefetch(&slots_.links[slot]);
+    }
+  }
   bool Exists(Entity entity) const { return Locate(entity).Table() != 0; }
   /// Whether the handle is null or its entity is gone, as opposed to alive or reserved.
   bool IsStale(Entity entity) const;

@@ -85,7 +85,7 @@ class RowFeed {
  public:
   struct Options {
     bool writes = false;
-    /// Whether entities that are created with the component count; for the tree, any that are.
+    /// Whether entities that are created with the component count.
     bool births = false;
   };
 
@@ -159,10 +159,11 @@ class Journal {
                     bool switched);
   void NoteMove(EntityIndex entity);
   /// New rows, of which none is a hole, and their cells in that table.
-  void NoteBirths(const Table& table, std::size_t begin, std::size_t end) {
-    if (table.followed_ || !tree_row_feeds_.empty()) NoteFollowedBirths(table, begin, end);
+  static void NoteBirths(const Table& table, std::size_t begin, std::size_t end) {
+    for (RowSet* rows : table.births_) rows->In(table).Set(begin, end);
+    if (table.listed_) ListBirths(table, begin, end);
   }
-  void NoteFollowedBirths(const Table& table, std::size_t begin, std::size_t end);
+  static void ListBirths(const Table& table, std::size_t begin, std::size_t end);
   void Trim();
 
   template <class Visit>

@@ -19,7 +19,11 @@ class Tables;
 struct RowBits {
   bool Has(std::size_t row) const { return (words[row / 64] >> (row % 64) & 1U) != 0; }
   void Set(std::size_t row) { words[row / 64] |= std::uint64_t{1} << (row % 64); }
-  void Set(std::size_t begin, std::size_t end);
+  void Set(std::size_t begin, std::size_t end) {
+    if (begin % 64 + (end - begin) >= 64) return SetAcrossWords(begin, end);
+    words[begin / 64] |= ((std::uint64_t{1} << (end - begin)) - 1) << (begin % 64);
+  }
+  void SetAcrossWords(std::size_t begin, std::size_t end);
   void Merge(const RowBits& other) {
     std::uint64_t* own = words.data();
     for (const std::uint64_t word : other.Used()) *own++ |= word;
@@ -29,15 +33,24 @@ struct RowBits {
 
   /// The first row from `begin` on whose bit is `wanted`, or else `end`.
   std::size_t Find(std::size_t begin, std::size_t end, bool wanted) const {
-    while (begin < end) {
-      const std::uint64_t word = (wanted ? words[begin / 64] : ~words[begin / 64]) >> (begin % 64);
-      if (word != 0) return std::min(end, begin + static_cast<std::size_t>(std::countr_zero(word)));
-      begin = (begin / 64 + 1) * 64;
-    }
-    return end;
+    if (begin >= end) return end;
+    const std::uint64_t other = wanted ? 0 : ~std::uint64_t{0};
+    const std::uint64_t* word = &words[begin / 64];
+    std::uint64_t found = (*word ^ other) >> (begin % 64) << (begin % 64);
+    for (const std::uint64_t* last = &words[(end - 1) / 64]; found == 0 && word != last;)
+      found = *++word ^ other;
+    const auto before = static_cast<std::size_t>(word - words.data()) * 64;
+    return std::min(end, before + static_cast<std::size_t>(std::countr_zero(found)));
   }
   /// The words that the table's rows reach.
   std::span<const std::uint64_t> Used() const { return {words.data(), (table->size + 63) / 64}; }
+  std::size_t Count() const {
+    std::size_t count = 0;
+    for (const std::uint64_t word : Used()) {
+      if (word != 0) count += static_cast<std::size_t>(std::popcount(word));
+    }
+    return count;
+  }
   template <class Visit>
   void ForEachEntity(const Visit& visit) const {
     const Entity* handles = table->Handles();

@@ -186,8 +186,7 @@ class Storage {
   }
   void* MoveTo(Entity entity, Location location, const ComponentStore& store, Presence presence) {
     links_stale_ = rows_stale_ = rearranged_ = true;
-    Table& from = tables_[location.Table()];
-    return tables_.Move(entity, from, location.Row(), tables_.Beside(from, store.id, presence));
+    return tables_.Move(entity, location, store.id, presence);
   }
   void InvalidateDependants(EntityIndex entity, const ComponentStore& sparse);
   /// The `Bit` of every cache that may have a link in the subtree. Fetches its rows on the way.

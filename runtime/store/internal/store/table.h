@@ -14,6 +14,7 @@ namespace warren::detail {
 class AncestorCache;
 class ComponentStore;
 class Table;
+class RowSet;
 struct RowBits;
 
 /// Entities are split into tables by depth, so that visiting tables in order visits parents first.
@@ -27,7 +28,6 @@ struct Column {
   std::byte* data = nullptr;
   std::size_t stride = 0;
   const ComponentStore* store = nullptr;
-  ComponentId id = 0;
   bool enabled = true;
   /// Whether a cell is moved by copying its bytes.
   bool trivial = true;
@@ -121,6 +121,8 @@ class Table {
   /// The table of the same depth that one of the shape's edges leads to.
   struct Shortcut {
     std::uint32_t change = 0;
+    /// The place of the component's column, in whichever table has it.
+    std::uint32_t split = 0;
     Table* to = nullptr;
   };
 
@@ -135,8 +137,9 @@ class Table {
   std::uint64_t linked_caches_ = 0;
   /// The caches whose lookups stop at this table's rows.
   std::vector<AncestorCache*> sources_;
-  /// Whether the journal follows one of its components, and whether a `Feed` does.
-  bool followed_ = false;
+  /// Where the feeds of its components keep new entities.
+  std::vector<RowSet*> births_;
+  /// Whether a `Feed` follows one of its components.
   bool listed_ = false;
   bool needs_destroy_ = false;
   bool awaits_compaction_ = false;

@@ -73,12 +73,6 @@ class Tables {
     depth = std::min(depth, kDepthCap);
     return shape.tables[depth] != nullptr ? *shape.tables[depth] : Create(shape, depth);
   }
-  /// The table of the same depth that differs in one component.
-  Table& Beside(Table& from, ComponentId component, Presence presence) {
-    const Table::Shortcut& known = from.shortcuts_[component % from.shortcuts_.size()];
-    return known.change == EdgeOf(component, presence) ? *known.to
-                                                       : FindBeside(from, component, presence);
-  }
   /// Brings the tables up to date with whether a component is flagged and followed.
   void Reclassify(ComponentStore& store);
 
@@ -126,10 +120,11 @@ class Tables {
     table.holes.clear();
     any_emptied_ = true;
   }
-  /// Moves an entity to another table, which has at most one component more or fewer. A cell that
-  /// only the old table has must have been destroyed. One that only the new table has is returned,
-  /// uninitialised.
-  void* Move(Entity entity, Table& from, std::size_t old_row, Table& to);
+  /// Moves an entity to the table that differs in one component. A cell that only the old table has
+  /// must have been destroyed. The new table's cell is returned, uninitialised if it is new.
+  void* Move(Entity entity, Location location, ComponentId component, Presence presence);
+  /// Moves it to a table of the same shape.
+  void Move(EntityIndex entity, Table& to);
   /// Fills every hole, and returns whether there was one.
   bool Compact();
   void InvalidateDeepOrder() { deep_order_valid_ = false; }
@@ -144,7 +139,7 @@ class Tables {
   static std::uint32_t EdgeOf(ComponentId component, Presence presence) {
     return component * 4 + static_cast<std::uint32_t>(presence);
   }
-  Table& FindBeside(Table& from, ComponentId component, Presence presence);
+  void FindShortcut(Table& from, ComponentId component, Presence presence);
   Table& Create(Shape& shape, std::uint32_t depth);
   static void Classify(Table& table);
   static AncestorCache& Own(const AncestorCache& cache);
@@ -152,7 +147,8 @@ class Tables {
     if (table.depth == kDepthCap) deep_order_valid_ = false;
   }
   std::size_t TakeRow(Table& table);
-  static void* MoveCells(const Table& from, std::size_t old_row, const Table& to, std::size_t row);
+  /// Gives the entity its new row, with all but its cells.
+  std::size_t BeginMove(Entity entity, const Table& from, std::size_t old_row, Table& to);
   /// Does the parts of a move that concern links and row sets.
   void MoveRest(EntityIndex entity, const Table& from, std::size_t old_row, Table& to,
                 std::size_t row);
