@@ -2,6 +2,7 @@
 
 #include "core/kit.h"
 #include "journal_suite.module.h"
+#include "warren/checkpoint.h"
 
 namespace kit {
 namespace {
@@ -79,6 +80,55 @@ TEST_F(FollowerTest, RefusesAForeignTypeAndOutlivesItsWorld) {
   brief->Add<Identifier>(brief->Create(brief->Root()));
   brief.reset();
   EXPECT_THAT(orphan.Take().created, IsEmpty());
+}
+
+class NewcomersTest : public WorldTest {
+ public:
+  NewcomersTest() : WorldTest(modules::journal_suite()) {}
+
+  std::vector<Entity> Taken() {
+    std::vector<Entity> entities;
+    newcomers.Take(entities);
+    return entities;
+  }
+
+  const Entity old = Make(root, Speed{}, Burning{});
+  Newcomers newcomers = *Newcomers::Create(world, {&TypeOf<Speed>(), &TypeOf<Burning>()});
+};
+
+TEST_F(NewcomersTest, AreThoseThatHaveComeToHaveEveryComponent) {
+  const Entity half = Make(root, Speed{});
+  const Entity deep = world.Create(half, Speed{}, Burning{});
+  const Entity spawned = *world.SpawnEntityFromTemplate(EntityPatch(Speed{}, Burning{}), root);
+  world.Destroy(Make(root, Speed{}, Burning{}));
+  world.Modify<Speed>(old);
+  world.Add<Cell>(old);
+  EXPECT_THAT(Taken(), ElementsAre(spawned, deep));
+  world.Add<Burning>(half);
+  world.SetEnabled<Speed>(deep, false);
+  EXPECT_THAT(Taken(), ElementsAre(half));
+  world.SetEnabled<Speed>(deep, true);
+  EXPECT_THAT(Taken(), ElementsAre(deep));
+  Make(root, Speed{}, Burning{});
+  newcomers.Skip();
+  EXPECT_THAT(Taken(), IsEmpty());
+}
+
+TEST_F(NewcomersTest, AreEveryoneAfterARestoreAndNobodyAfterTheWorld) {
+  world.Destroy(Make(root, Speed{}, Burning{}));
+  Checkpoint checkpoint;
+  ASSERT_TRUE(world.Capture(checkpoint));
+  Make(root, Speed{}, Burning{});
+  ASSERT_TRUE(world.Restore(checkpoint));
+  EXPECT_THAT(Taken(), ElementsAre(old));
+  {
+    World brief({.modules = {modules::journal_suite()}});
+    newcomers = *Newcomers::Create(brief, {});
+    const Entity bare = brief.Create(brief.Root());
+    EXPECT_THAT(Taken(), ElementsAre(bare));
+    brief.Create(brief.Root());
+  }
+  EXPECT_THAT(Taken(), IsEmpty());
 }
 
 }  // namespace

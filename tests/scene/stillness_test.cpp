@@ -1,5 +1,6 @@
 // The scene module computes only what has moved, and the result is as if it computed everything.
 
+#include <bit>
 #include <random>
 #include <unordered_map>
 #include <unordered_set>
@@ -163,6 +164,35 @@ TEST(Stillness, OnlyWhatHangsFromAChangeIsMarkedAndEveryMatrixIsRight) {
       level.MoveSome();
       level.Restructure(frame % 3 == 0);
     }
+  }
+}
+
+TEST(WorldMatrices, HaveTheBitsOfThePortableProduct) {
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
+  const auto number = [&] {
+    const std::array<float, 4> kinds = {0.F, -0.F, 1e-39F,
+                                        std::uniform_real_distribution(-3.F, 3.F)(random)};
+    return kinds[std::min<std::size_t>(random() % 12, 3)];
+  };
+  const auto vector = [&] { return Vector3f{number(), number(), number()}; };
+  World world({.modules = {modules::scene()}});
+  std::vector<std::pair<Entity, Matrix4x4>> expected;
+  for (int i = 0; i < 2000; ++i) {
+    Matrix4x4 space;
+    for (float& element : space.m) element = number();
+    const TransformComponent local = {vector(), {number(), number(), number(), number()}};
+    const Entity parent = world.Create(world.Root(), MatrixComponent{space});
+    auto& [entity, matrix] =
+        expected.emplace_back(world.Create(parent, local, MatrixComponent{}), space);
+    const Vector3f scale = i % 2 == 0 ? vector() : Vector3f{1, 1, 1};
+    if (i % 2 == 0) world.Add(entity, ScaleComponent{scale});
+    detail::Compose<detail::PortableRow>(scale, local.rotation, local.position, space, matrix);
+  }
+  world.Update(0);
+  using Bits = std::array<std::uint32_t, 16>;
+  for (const auto& [entity, matrix] : expected) {
+    ASSERT_EQ(std::bit_cast<Bits>(world.Get<MatrixComponent>(entity)->matrix),
+              std::bit_cast<Bits>(matrix));
   }
 }
 

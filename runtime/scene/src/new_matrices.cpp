@@ -98,6 +98,7 @@ class NewMatrices : public Extension {
     if (pending_.listed.capacity() > kFew) {
       pending_ = {};
       spaces_.shrink_to_fit();
+      steps_.shrink_to_fit();
       space_of_ = std::vector<std::uint32_t>();
     }
     pending_.listed.clear();
@@ -137,14 +138,41 @@ class NewMatrices : public Extension {
     return spaces_[above].matrix;
   }
 
-  void Compute(std::span<const Entity> entities) {
-    if (entities.empty() || !world_.IsSystemEnabled("warren::UpdateWorldMatrix")) return;
-    for (const Entity entity : entities) {
+  /// Returns whether it was waiting to be computed. A stale handle's slot may have a new entity.
+  bool Claim(Entity entity) {
+    const std::uint32_t slot = SlotOf(entity).index;
+    if (slot >= waiting_.size() || !waiting_[slot] || !world_.Exists(entity)) return false;
+    waiting_[slot] = false;
+    return true;
+  }
+
+  /// Computes an entity, and the waiting ones that hang from it. What was spawned together lies
+  /// together, so this order finds far more in the processor's cache than the list's does.
+  void ComputeFamily(Entity top) {
+    for (steps_.emplace_back(top, &SpaceOf(world_.Parent(top))); !steps_.empty();) {
+      const auto [entity, space] = steps_.back();
+      steps_.pop_back();
       const auto* stored = Enabled<MatrixComponent>(entity);
       const auto* transform = Enabled<TransformComponent>(entity);
       if (stored == nullptr || transform == nullptr) continue;
-      const Matrix4x4 matrix = Place(entity, *transform, SpaceOf(world_.Parent(entity)));
+      const Matrix4x4 matrix = Place(entity, *transform, *space);
       if (matrix != stored->matrix) world_.Modify<MatrixComponent>(entity)->matrix = matrix;
+      for (const Entity child : world_.Children(entity)) {
+        if (Claim(child)) steps_.emplace_back(child, &stored->matrix);
+      }
+    }
+  }
+
+  void Compute(std::span<const Entity> entities) {
+    if (entities.empty() || !world_.IsSystemEnabled("warren::UpdateWorldMatrix")) return;
+    for (const Entity entity : entities) {
+      if (!world_.Exists(entity)) continue;
+      const std::size_t slot = SlotOf(entity).index;
+      if (slot >= waiting_.size()) waiting_.resize(slot + slot / 4 + 1);
+      waiting_[slot] = true;
+    }
+    for (const Entity entity : entities) {
+      if (Claim(entity)) ComputeFamily(entity);
     }
     for (; spaces_.size() > 1; spaces_.pop_back()) SpaceIndexOf(spaces_.back().entity) = 0;
   }
@@ -159,6 +187,10 @@ class NewMatrices : public Extension {
   /// By slot, an index into `spaces_`; or 0.
   std::vector<std::uint32_t> space_of_;
   std::vector<Entity> path_;
+  /// By slot.
+  std::vector<bool> waiting_;
+  /// The entities that `ComputeFamily` has yet to visit, each with its parent's matrix.
+  std::vector<std::pair<Entity, const Matrix4x4*>> steps_;
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
-// Prints what checkpoints, following and everyday calls cost. Each figure is the median of its
-// rounds.
+// Prints what checkpoints, following, spawning and everyday calls cost. Each figure is the median
+// of its rounds.
 
 #include <algorithm>
 #include <chrono>
@@ -98,6 +98,23 @@ void TimeFollowing() {
   std::printf("W1 on 100,000: %.1f us, and %.1f us with its output followed\n", without, with);
 }
 
+void TimeSpawning() {
+  constexpr std::size_t kCount = 10'000;
+  World world(OptionsWith(warren::modules::core_timed()));
+  world.AddTemplate(EntityPatch(Position{}, Velocity{}).ToTemplate("One"));
+  Entity group = world.Create(world.Root());
+  const auto clear = [&] {
+    group = world.Reset(group);
+    world.Update(0);
+  };
+  const auto one_by_one = [&] {
+    for (std::size_t i = 0; i < kCount; ++i) world.SpawnEntityFromTemplate("One", group);
+  };
+  const auto at_once = [&] { world.SpawnMany("One", group, kCount); };
+  std::printf("Spawning 10,000 of one entity: %.0f us one by one, and %.0f us by SpawnMany\n",
+              Microseconds(one_by_one, clear), Microseconds(at_once, clear));
+}
+
 void TimeEverydayCalls(std::size_t count) {
   World world(OptionsWith(warren::modules::core_timed()));
   EntityPatch level;
@@ -139,6 +156,7 @@ void TimeEverydayCalls(std::size_t count) {
 int main(int argc, char** /*argv*/) {
   TimeCheckpoints();
   TimeFollowing();
+  TimeSpawning();
   if (argc > 1) return 0;
   std::puts("  level     find    merge     drop   linger    clone    bytes   (us)");
   for (const std::size_t count : {1'000, 100'000}) TimeEverydayCalls(count);

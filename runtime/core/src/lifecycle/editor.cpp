@@ -35,11 +35,12 @@ Entity Editor::Create(Entity parent, Entity reserved, std::span<const NewCompone
   if (!reserved) reserved = storage.Allocate();
   storage.Create(reserved, IndexOf(parent), 0, stores_);
   const EntityIndex entity = IndexOf(reserved);
+  const Location location = storage.GetEntities().LocationOf(entity);
   auto next = stores_.begin();
   for (const auto& [type, value] : components) {
     if (!comes_with_row(*type)) continue;
     const ComponentStore& store = **next++;
-    store.type.MoveInstance(store.Find(entity), value);
+    store.type.MoveInstance(store.ColumnIn(location.Table())->At(location.Row()), value);
   }
   if (simple) return reserved;
 

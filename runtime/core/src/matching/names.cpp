@@ -9,6 +9,7 @@ namespace warren::detail {
 namespace {
 
 constexpr std::size_t kSmallFamily = 32;
+constexpr std::size_t kSmallSubtree = 256;
 constexpr std::uint64_t kRankGap = std::uint64_t{1} << 32U;
 
 }  // namespace
@@ -80,7 +81,11 @@ std::optional<std::vector<EntityIndex>> Names::FindEverywhere(std::string_view n
                                                               std::size_t steps) {
   std::vector<EntityIndex> named;
   if (store_ == nullptr) return named;
-  if (!lists_world_ && (steps_in_vain_ += steps) < storage_.EntityCount()) return std::nullopt;
+  if (!lists_world_) {
+    // However often a small subtree is searched, that is no reason to index the world.
+    if (steps < kSmallSubtree || (steps_in_vain_ += steps) < storage_.EntityCount())
+      return std::nullopt;
+  }
   Follow();
   if (!std::exchange(lists_world_, true))
     storage_.ForEachHolder(*store_, [&](EntityIndex entity, void* /*cell*/) { Relist(entity); });

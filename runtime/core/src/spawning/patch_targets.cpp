@@ -121,7 +121,7 @@ Entity PatchTargets::ParentOf(Entity entity) const {
 }
 
 std::vector<Entity> PatchTargets::FindDescendants(Entity top, std::string_view name) {
-  for (std::size_t steps = 64;; steps *= 2) {
+  for (std::size_t steps = 8;; steps *= 2) {
     if (auto found = SearchDown(top, name, steps)) return std::move(*found);
     if (auto found = SearchUp(top, name, steps)) return std::move(*found);
   }

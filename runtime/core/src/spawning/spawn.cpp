@@ -102,7 +102,7 @@ Result<std::vector<Entity>> Spawner::SpawnMany(WorldPrefab& prefab, Entity paren
     return editor_.context.RefuseMoreEntities();
 
   // As many at once as stay in the processor's cache. A hook must not see the copies after its own.
-  constexpr std::size_t kEntitiesAtOnce = 512;
+  constexpr std::size_t kEntitiesAtOnce = 64;
   const bool has_hooks = HasHooks(prefab);
   const std::size_t at_once = has_hooks ? 1 : kEntitiesAtOnce / size + 1;
   std::vector<Entity> firsts;

@@ -58,6 +58,19 @@ const ComponentStore* Existing(WorldState& world, Entity entity, const TypeInfo&
   return there ? store : nullptr;
 }
 
+[[gnu::cold]] View RefuseModify(WorldState& world, Entity entity) {
+  world.context.Report(AsWarning(detail::StaleHandle("Modify", entity)), nullptr);
+  return {};
+}
+
+inline View Lend(WorldState& world, Entity entity, const ComponentStore* store,
+                 std::size_t instance) {
+  if (!world.storage.GetEntities().Exists(entity)) return RefuseModify(world, entity);
+  void* cell = store != nullptr ? store->Find(IndexOf(entity)) : nullptr;
+  if (cell == nullptr || instance >= store->type.InstanceCount(cell)) return {};
+  return {store->type.Info(), store->type.Instance(cell, instance)};
+}
+
 void AddWithHooks(WorldState& world, Entity entity, const ComponentStore& store, void* value,
                   float lifetime) {
   std::vector<detail::Arrival>& arrivals = world.editor.hooks.NewArrivals();
@@ -71,7 +84,8 @@ void AddWithHooks(WorldState& world, Entity entity, const ComponentStore& store,
 }  // namespace
 
 void* World::SparseCell(Entity entity, const ComponentStore* store) const {
-  return store != nullptr && Exists(entity) ? store->Find(IndexOf(entity)) : nullptr;
+  return store != nullptr && store->entities.Exists(entity) ? store->Find(IndexOf(entity))
+                                                            : nullptr;
 }
 
 template <bool kSparse>
@@ -176,7 +190,8 @@ Status World::SetEnabled(Entity entity, const TypeInfo& type, bool enabled) {
 
 bool World::IsEnabled(Entity entity, const TypeInfo& type) const {
   const ComponentStore* store = state_->storage.Find(type.id);
-  return store != nullptr && Exists(entity) && store->FindVisible(IndexOf(entity)) != nullptr;
+  return store != nullptr && store->entities.Exists(entity) &&
+         store->FindVisible(IndexOf(entity)) != nullptr;
 }
 
 ConstView World::Get(Entity entity, const TypeInfo& type, std::size_t instance) const {
@@ -187,23 +202,16 @@ ConstView World::Get(Entity entity, const TypeInfo& type, std::size_t instance) 
 }
 
 View ModifyUnrecorded(World& world, Entity entity, const TypeInfo& type, std::size_t instance) {
-  detail::WorldState& state = detail::WorldState::Of(world);
-  if (!world.Exists(entity)) {
-    state.context.Report(AsWarning(detail::StaleHandle("Modify", entity)), nullptr);
-    return {};
-  }
-  const ComponentStore* store = WritableStore(state, type);
-  void* cell = store != nullptr ? store->Find(IndexOf(entity)) : nullptr;
-  if (cell == nullptr || instance >= store->type.InstanceCount(cell)) return {};
-  return {store->type.Info(), store->type.Instance(cell, instance)};
+  WorldState& state = WorldState::Of(world);
+  return Lend(state, entity, WritableStore(state, type), instance);
 }
 
 View World::Modify(Entity entity, const TypeInfo& type, std::size_t instance) {
-  const View view = ModifyUnrecorded(*this, entity, type, instance);
+  const ComponentStore* store = WritableStore(*state_, type);
+  const View view = Lend(*state_, entity, store, instance);
   if (view.data == nullptr) return view;
-  const ComponentStore& store = *state_->storage.Find(type.id);
-  state_->storage.NoteWrite(IndexOf(entity), store);
-  state_->names.NoteLent(IndexOf(entity), store);
+  state_->storage.NoteWrite(IndexOf(entity), *store);
+  state_->names.NoteLent(IndexOf(entity), *store);
   return view;
 }
 

@@ -132,6 +132,10 @@ class Journal {
 
   /// Records writes to `count` rows, from an entity's on.
   void NoteWrites(const ComponentStore& store, EntityIndex first, std::size_t count);
+  void NoteWrite(const ComponentStore& store, EntityIndex entity) {
+    const Location location = entities_.LocationOf(entity);
+    for (RowSet* rows : store.written_) rows->In(tables_[location.Table()]).Set(location.Row());
+  }
 
  private:
   friend class Feed;

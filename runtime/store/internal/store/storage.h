@@ -132,7 +132,7 @@ class Storage {
   bool Unhide(EntityIndex entity, const ComponentStore& store);
   /// Whoever writes to a cell says so.
   void NoteWrite(EntityIndex entity, const ComponentStore& store) {
-    if (store.WriteFollowers() != 0) journal_.NoteWrites(store, entity, 1);
+    if (store.WriteFollowers() != 0) journal_.NoteWrite(store, entity);
   }
 
   /// Sets a mark that means nothing to the store, and that tables sum up for their components.

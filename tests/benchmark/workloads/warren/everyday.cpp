@@ -1,12 +1,14 @@
 #include "scenario/everyday.h"
 
+#include <tuple>
+
 #include "warren/world_trial.h"
 
 namespace bench {
 namespace {
 
 /// Each batch of calls ends with a frame, so that work which Warren puts off is timed too.
-class WarrenStore : private Stage {
+class WarrenStore : protected Stage {
  public:
   using Handle = warren::Entity;
 
@@ -47,7 +49,25 @@ class WarrenStore : private Stage {
   }
 };
 
+/// Gives each entity its components in the call that creates it.
+class WarrenStoreTogether : public WarrenStore {
+ public:
+  using WarrenStore::WarrenStore;
+
+  void Create(std::span<Handle> handles) {
+    const Handle root = world_.Root();
+    for (std::size_t i = 0; i < handles.size(); ++i) {
+      std::tuple<Position, Velocity, Health> parts;
+      FurnishNewcomer(i, [&]<class T>(const T& part) { std::get<T>(parts) = part; });
+      handles[i] = std::apply([&](auto... each) { return world_.Create(root, each...); }, parts);
+    }
+    world_.Update(kDt);
+  }
+};
+
 const Enrolment kWarrenEveryday(EverydayEntries<WarrenStore>("warren"));
+const Enrolment kWarrenTogether({{"W12", "warren-together", Make<Fill<WarrenStoreTogether>>},
+                                 {"refill", "warren-together", Make<Refill<WarrenStoreTogether>>}});
 
 }  // namespace
 }  // namespace bench

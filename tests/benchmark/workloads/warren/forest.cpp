@@ -35,12 +35,14 @@ class WarrenFewMove : public WarrenTree {
   ActorPicker picker_;
 };
 
+enum class Spawning : std::uint8_t { kOneByOne, kAtOnce, kPlaced };
+
 class WarrenSpawn : public WarrenTree {
  public:
-  WarrenSpawn(const Setup& setup, ModuleGetter systems)
-      : WarrenTree(setup, systems, OnlyRoot), actors_(ActorCount(setup.entities)) {
+  WarrenSpawn(const Setup& setup, ModuleGetter systems, Spawning way)
+      : WarrenTree(setup, systems, OnlyRoot), way_(way), actors_(ActorCount(setup.entities)) {
     // No contestant computes matrices here, but the module still keeps track of what is spawned.
-    if (systems == modules::scene)
+    if (systems == modules::scene && way != Spawning::kPlaced)
       Must(world_.SetSystemEnabled("warren::UpdateWorldMatrix", false));
   }
 
@@ -50,6 +52,8 @@ class WarrenSpawn : public WarrenTree {
     world_.Update(kDt);
   }
   std::uint64_t Checksum() override {
+    if (way_ == Spawning::kPlaced)
+      Must(world_.SetSystemEnabled("warren::UpdateWorldMatrix", false));
     SpawnAll();
     return SubtreeChecksum(world_.Root(), Getter(), [&](Entity parent, const auto& visit) {
       for (const Entity child : world_.Children(parent)) {
@@ -60,10 +64,14 @@ class WarrenSpawn : public WarrenTree {
 
  private:
   void SpawnAll() {
-    for (std::size_t actor = 0; actor < actors_.size(); ++actor) actors_[actor] = Spawn(actor);
+    const bool at_once = way_ == Spawning::kAtOnce;
+    if (at_once) actors_ = *world_.SpawnMany("Actor", world_.Root(), actors_.size());
+    for (std::size_t actor = 0; actor < actors_.size(); ++actor)
+      actors_[actor] = at_once ? Cast(actors_[actor], actor) : Spawn(actor);
     world_.Update(kDt);
   }
 
+  Spawning way_;
   std::vector<Entity> actors_;
 };
 
@@ -106,16 +114,19 @@ class WarrenIdle : public WarrenTree {
   }
 };
 
-const Enrolment kWarrenForest({{"W3", "warren", Make<WarrenPlace, Forest>},
-                               {"W4", "warren", Make<WarrenTree, modules::bench_paint, Forest>},
-                               {"W5", "warren", Make<WarrenSpawn, modules::scene>},
-                               {"W5", "warren-sceneless", Make<WarrenSpawn, modules::bench_base>},
-                               {"W6", "warren", Make<WarrenChurn>},
-                               {"W7", "warren", Make<WarrenWind>},
-                               {"W11", "warren", Make<WarrenPlace, Chain>},
-                               {"W16", "warren", Make<WarrenFewMove>},
-                               {"still", "warren", Make<WarrenTree, modules::scene, Forest>},
-                               {"idle", "warren", Make<WarrenIdle>}});
+const Enrolment kWarrenForest(
+    {{"W3", "warren", Make<WarrenPlace, Forest>},
+     {"W4", "warren", Make<WarrenTree, modules::bench_paint, Forest>},
+     {"W5", "warren", Make<WarrenSpawn, modules::scene, Spawning::kOneByOne>},
+     {"W5", "warren-many", Make<WarrenSpawn, modules::scene, Spawning::kAtOnce>},
+     {"W5", "warren-placed", Make<WarrenSpawn, modules::scene, Spawning::kPlaced>},
+     {"W5", "warren-sceneless", Make<WarrenSpawn, modules::bench_base, Spawning::kOneByOne>},
+     {"W6", "warren", Make<WarrenChurn>},
+     {"W7", "warren", Make<WarrenWind>},
+     {"W11", "warren", Make<WarrenPlace, Chain>},
+     {"W16", "warren", Make<WarrenFewMove>},
+     {"still", "warren", Make<WarrenTree, modules::scene, Forest>},
+     {"idle", "warren", Make<WarrenIdle>}});
 
 }  // namespace
 }  // namespace bench

@@ -24,7 +24,9 @@ class WarrenTree : public WorldTrial {
 
  protected:
   warren::Entity Spawn(std::size_t actor) {
-    const warren::Entity entity = *world_.SpawnEntityFromTemplate("Actor", world_.Root());
+    return Cast(*world_.SpawnEntityFromTemplate("Actor", world_.Root()), actor);
+  }
+  warren::Entity Cast(warren::Entity entity, std::size_t actor) {
     const Node root = ActorRoot(actor);
     *world_.Modify<Local>(entity) = root.local;
     world_.Modify<Team>(entity)->value = root.value;
