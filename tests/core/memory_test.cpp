@@ -5,7 +5,6 @@
 #include "allocation_suite.module.h"
 #include "core/allocation_counter.h"
 #include "core/kit.h"
-#include "journal_suite.module.h"
 #include "warren/checkpoint.h"
 #include "warren/follower.h"
 
@@ -112,15 +111,14 @@ TEST_F(MemoryTest, AFollowerThatNeverReadsTakesNoMoreThanTheWorld) {
 
 TEST_F(MemoryTest, ThoseWhoDoNotReadKeepNothingOfACrowdThatHasGone) {
   constexpr int kCount = 50'000;
-  World watched({.modules = {modules::journal_suite()}});
-  watched.SetSystemEnabled("SeeOwn", false);
-  const Follower idle = *Follower::Create(watched, {.components = {&TypeOf<Health>()}});
-  before = LiveBytes();
-  const Entity group = watched.Create(watched.Root());
-  for (int i = 0; i < kCount; ++i) watched.Create(group, Health{}, Shield{});
+  world.SetSystemEnabled("UpdateWorldMatrix", false);
+  const Follower idle = *Follower::Create(world, {.components = {&TypeOf<Health>()}});
+  const Entity group = world.Create(world.Root());
+  for (int i = 0; i < kCount; ++i)
+    world.Create(group, Health{}, TransformComponent{}, MatrixComponent{});
   for (int frame = 0; frame < 24; ++frame) {
-    if (frame == 8) watched.Destroy(group);
-    watched.Update(0);
+    if (frame == 8) world.Destroy(group);
+    world.Update(0);
   }
   EXPECT_LT(Used(), 64 * kCount);
 }
