@@ -8,19 +8,31 @@
 
 namespace warren {
 
+Status::Body* Status::Copy(const Body& body) { return new Body(body); }
+
+void Status::Free(Body* body) { delete body; }
+
+const std::vector<Diagnostic>& Status::Diagnostics() const {
+  static const std::vector<Diagnostic> kNone;
+  if (!body_) return kNone;
+  NoteRead();
+  return body_->diagnostics;
+}
+
 void Status::Add(Diagnostic diagnostic) {
 #if defined(WARREN_CODE_LOG)
   std::ofstream(WARREN_CODE_LOG, std::ios::app) << diagnostic.code + '\n';
 #endif
-  failed_ = failed_ || diagnostic.severity == Severity::kError;
-  diagnostics_.push_back(std::move(diagnostic));
+  if (!body_) body_.reset(new Body());
+  body_->failed = body_->failed || diagnostic.severity == Severity::kError;
+  body_->diagnostics.push_back(std::move(diagnostic));
 }
 
 void Status::Add(const Status& other) {
   // By index, since `other` may be this object.
   const std::size_t count = other.Diagnostics().size();
-  reported_ = reported_ || other.reported_;
-  for (std::size_t i = 0; i < count; ++i) Add(other.diagnostics_[i]);
+  for (std::size_t i = 0; i < count; ++i) Add(other.body_->diagnostics[i]);
+  if (count != 0 && other.body_->reported) body_->reported = true;
 }
 
 std::string Status::ToString() const {

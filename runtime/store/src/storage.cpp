@@ -191,7 +191,7 @@ void* Storage::Attach(EntityIndex entity, const ComponentStore& store) {
     InvalidateDependants(entity, store);
     return components_[store.id].sparse->Insert(entity);
   }
-  return MoveTo(entity, store, Presence::kEnabled);
+  return MoveTo<Presence::kEnabled>(entity, store);
 }
 
 std::size_t Storage::AttachInstance(EntityIndex entity, const ComponentStore& store,
@@ -213,7 +213,7 @@ void Storage::Detach(EntityIndex entity, const ComponentStore& store) {
   if (store.IsFollowed())
     journal_.NoteFollowed(store, entity, kRemoved, store.FindEnabled(entity) != nullptr);
   if (!store.sparse) {
-    MoveTo(entity, store, Presence::kAbsent);
+    MoveTo<Presence::kAbsent>(entity, store);
     return;
   }
   InvalidateDependants(entity, store);
@@ -233,7 +233,8 @@ void Storage::SetEnabled(EntityIndex entity, const ComponentStore& store, bool e
   assert(store.Find(entity) != nullptr && (store.FindEnabled(entity) != nullptr) != enabled);
   journal_.Note(store, entity, kToggled, true);
   if (!store.sparse) {
-    MoveTo(entity, store, enabled ? Presence::kEnabled : Presence::kDisabled);
+    enabled ? MoveTo<Presence::kEnabled>(entity, store)
+            : MoveTo<Presence::kDisabled>(entity, store);
     return;
   }
   InvalidateDependants(entity, store);

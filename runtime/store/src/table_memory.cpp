@@ -123,9 +123,7 @@ void Tables::Drop(std::span<const Table* const> tables) {
     free_ids_.push_back(id);
     tables_[id].reset();
   }
-  for (const auto& table : tables_) {
-    if (table) table->shortcuts_ = {};
-  }
+  for (ComponentId id = 0; id < components_.Count(); ++id) components_[id].passages_ = {};
   std::sort(free_ids_.begin(), free_ids_.end(), std::greater<>());
   for (auto& [entries, shape] : shapes_) shape.edges = std::vector<Shape::Edge>();
   std::erase_if(shapes_, [&](const auto& entry) {

@@ -8,6 +8,10 @@
 namespace warren::detail {
 namespace {
 
+std::uint32_t EdgeOf(ComponentId component, Presence presence) {
+  return component * 4 + static_cast<std::uint32_t>(presence);
+}
+
 auto FindEdge(const std::vector<Shape::Edge>& edges, std::uint32_t change) {
   return std::lower_bound(
       edges.begin(), edges.end(), change,
@@ -46,23 +50,30 @@ Shape* Tables::Neighbour(const Shape& from, ComponentId component, Presence pres
                                                                                  : nullptr;
 }
 
-Shape& Tables::Change(Shape& from, ComponentId component, Presence presence) {
-  if (Shape* known = Neighbour(from, component, presence)) return *known;
-  std::vector<Shape::Entry> entries = from.entries;
-  std::erase_if(entries, [&](Shape::Entry entry) { return entry / 2 == component; });
-  if (presence != Presence::kAbsent) {
-    const Shape::Entry entry = Shape::MakeEntry(component, presence == Presence::kEnabled);
-    entries.insert(std::lower_bound(entries.begin(), entries.end(), entry), entry);
-  }
-  const std::uint32_t change = EdgeOf(component, presence);
-  return *from.edges.insert(FindEdge(from.edges, change), {change, &ShapeOf(entries)})->to;
+const Shape::Edge& Tables::EdgeFrom(Shape& from, ComponentId component, Presence presence) {
+  const auto edge = FindEdge(from.edges, EdgeOf(component, presence));
+  return edge != from.edges.end() && edge->change == EdgeOf(component, presence)
+             ? *edge
+             : AddEdge(from, component, presence);
 }
 
-[[gnu::noinline]] void Tables::FindShortcut(Table& from, ComponentId component, Presence presence) {
-  Table& to = At(Change(*from.shape_, component, presence), from.depth);
-  const auto split = std::ranges::lower_bound(from.Entries(), Shape::MakeEntry(component, true));
-  from.shortcuts_[component % from.shortcuts_.size()] = {
-      EdgeOf(component, presence), static_cast<std::uint32_t>(split - from.Entries().begin()), &to};
+[[gnu::noinline]] const Shape::Edge& Tables::AddEdge(Shape& from, ComponentId component,
+                                                     Presence presence) {
+  std::vector<Shape::Entry> entries = from.entries;
+  std::erase_if(entries, [&](Shape::Entry entry) { return entry / 2 == component; });
+  const Shape::Entry entry = Shape::MakeEntry(component, presence == Presence::kEnabled);
+  const auto place = std::lower_bound(entries.begin(), entries.end(), entry);
+  const auto split = static_cast<std::uint32_t>(place - entries.begin());
+  if (presence != Presence::kAbsent) entries.insert(place, entry);
+  const std::uint32_t change = EdgeOf(component, presence);
+  return *from.edges.insert(FindEdge(from.edges, change), {change, split, &ShapeOf(entries)});
+}
+
+[[gnu::noinline]] void Tables::FindPassage(Table& from, const ComponentStore& store,
+                                           Presence presence) {
+  const Shape::Edge edge = EdgeFrom(*from.shape_, store.id, presence);
+  store.passages_[static_cast<std::size_t>(presence)] = {from.id, edge.split, &from,
+                                                         &At(*edge.to, from.depth)};
 }
 
 Table& Tables::Create(Shape& shape, std::uint32_t depth) {
@@ -196,27 +207,30 @@ inline std::size_t Tables::TakeRow(Table& table) {
   return row;
 }
 
-void* Tables::Move(Entity entity, Location location, ComponentId component, Presence presence) {
-  Table& from = *tables_[location.Table()];
+template <Presence kPresence>
+void* Tables::Move(Entity entity, Location location, const ComponentStore& store) {
+  const Passage& passage = store.passages_[static_cast<std::size_t>(kPresence)];
+  if (passage.from_id != location.Table())
+    FindPassage(*tables_[location.Table()], store, kPresence);
+  Table& from = *passage.from;
+  Table& to = *passage.to;
   const std::size_t old_row = location.Row();
-  const Table::Shortcut& shortcut = from.shortcuts_[component % from.shortcuts_.size()];
-  if (shortcut.change != EdgeOf(component, presence)) [[unlikely]] {
-    FindShortcut(from, component, presence);
-  }
-  Table& to = *shortcut.to;
+  const Column* const split = to.columns.data() + passage.split;
   const std::size_t row = BeginMove(entity, from, old_row, to);
-  const Column* const split = to.columns.data() + shortcut.split;
   const Column* const end = to.columns.data() + to.columns.size();
   const Column* old = from.columns.data() + 1;
   const Column* column = to.columns.data() + 1;
   while (column != split) MoveCell(*column++, row, *old++, old_row);
-  void* const cell = presence != Presence::kAbsent ? split->At(row) : nullptr;
-  if (to.columns.size() > from.columns.size()) ++column;
-  if (presence == Presence::kAbsent) ++old;
+  void* const cell = kPresence != Presence::kAbsent ? split->At(row) : nullptr;
+  if (kPresence == Presence::kEnabled && to.columns.size() != from.columns.size()) ++column;
+  if (kPresence == Presence::kAbsent) ++old;
   while (column != end) MoveCell(*column++, row, *old++, old_row);
   Vacate(from, old_row);
   return cell;
 }
+template void* Tables::Move<Presence::kAbsent>(Entity, Location, const ComponentStore&);
+template void* Tables::Move<Presence::kEnabled>(Entity, Location, const ComponentStore&);
+template void* Tables::Move<Presence::kDisabled>(Entity, Location, const ComponentStore&);
 
 void Tables::Move(EntityIndex entity, Table& to) {
   Table& from = Of(entity);

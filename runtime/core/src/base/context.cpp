@@ -23,17 +23,17 @@ void Context::Report(const Status& status, const std::string* system) {
 Status Context::Fail(Status status) {
   if (!IsBetweenFrames()) {
     Report(status, sender);
-    status.reported_ = status.failed_;
+    if (status.body_) status.body_->reported = status.body_->failed;
   }
   Watch(status);
   return status;
 }
 
 void Context::Watch(Status& status) {
-  if (!status.failed_ || status.reported_) return;
+  if (!status.body_ || !status.body_->failed || status.body_->reported) return;
   Status faults;
   faults.Add(status);
-  status.read_.reset(new bool(false), [alive = Weak(), faults](const bool* read) {
+  status.body_->read.reset(new bool(false), [alive = Weak(), faults](const bool* read) {
     const std::unique_ptr<const bool> owned(read);
     if (const auto world = alive.lock(); world && !*read) (*world)->Report(faults, nullptr);
   });

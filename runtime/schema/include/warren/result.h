@@ -20,15 +20,18 @@ class Status {
  public:
   Status() = default;
   Status(Diagnostic diagnostic) { Add(std::move(diagnostic)); }
+  Status(const Status& other) : body_(other.body_ ? Copy(*other.body_) : nullptr) {}
+  Status(Status&&) noexcept = default;
+  Status& operator=(const Status& other) { return *this = Status(other); }
+  Status& operator=(Status&&) noexcept = default;
+  ~Status() = default;
 
   explicit operator bool() const {
-    if (failed_) NoteRead();
-    return !failed_;
-  }
-  const std::vector<Diagnostic>& Diagnostics() const {
+    if (!body_ || !body_->failed) return true;
     NoteRead();
-    return diagnostics_;
+    return false;
   }
+  const std::vector<Diagnostic>& Diagnostics() const;
 
   void Add(Diagnostic diagnostic);
   void Add(const Status& other);
@@ -39,16 +42,26 @@ class Status {
  private:
   friend class detail::Context;
 
+  struct Body {
+    std::vector<Diagnostic> diagnostics;
+    /// Shared by copies. Its deleter reports the failure unless it is true.
+    std::shared_ptr<bool> read;
+    bool failed = false;
+    /// Whether a world has reported the failure already.
+    bool reported = false;
+  };
+  struct Delete {
+    void operator()(Body* body) const { Free(body); }
+  };
+
+  static Body* Copy(const Body& body);
+  static void Free(Body* body);
   void NoteRead() const {
-    if (read_) *read_ = true;
+    if (body_->read) *body_->read = true;
   }
 
-  std::vector<Diagnostic> diagnostics_;
-  /// Shared by copies. Its deleter reports the failure unless it is true.
-  std::shared_ptr<bool> read_;
-  bool failed_ = false;
-  /// Whether a world has reported the failure already.
-  bool reported_ = false;
+  /// Null when there is nothing to say, so that a success costs its caller one word.
+  std::unique_ptr<Body, Delete> body_;
 };
 
 namespace detail {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -92,6 +93,9 @@ class ComponentStore {
   std::vector<RowSet*> births_;
   /// See `Storage::Hide`.
   EntityBits hidden_;
+  /// By `Presence`, the way that the last such change took. As a rule the next takes it too, and
+  /// the processor can then go ahead while it waits to learn where the entity is.
+  mutable std::array<Passage, 3> passages_ = {};
   bool flagged_ = false;
   bool followed_ = false;
   /// Whether a `Feed` follows writes to it.

@@ -108,7 +108,7 @@ class Storage {
       return store.own_sparse_->TryInsert(IndexOf(entity));
     } else {
       if (store.ColumnIn(location.Table()) != nullptr) return nullptr;
-      return MoveTo(entity, location, store, Presence::kEnabled);
+      return MoveTo<Presence::kEnabled>(entity, location, store);
     }
   }
   template <bool kSparse>
@@ -120,7 +120,7 @@ class Storage {
       store.own_sparse_->Erase(IndexOf(entity));
     } else {
       if (store.ColumnIn(location.Table()) == nullptr) return false;
-      MoveTo(entity, location, store, Presence::kAbsent);
+      MoveTo<Presence::kAbsent>(entity, location, store);
     }
     return true;
   }
@@ -181,12 +181,14 @@ class Storage {
   friend class StorageCopy;
 
   void Compact();
-  void* MoveTo(EntityIndex entity, const ComponentStore& store, Presence presence) {
-    return MoveTo(entities_.HandleOf(entity), entities_.LocationOf(entity), store, presence);
+  template <Presence kPresence>
+  void* MoveTo(EntityIndex entity, const ComponentStore& store) {
+    return MoveTo<kPresence>(entities_.HandleOf(entity), entities_.LocationOf(entity), store);
   }
-  void* MoveTo(Entity entity, Location location, const ComponentStore& store, Presence presence) {
+  template <Presence kPresence>
+  void* MoveTo(Entity entity, Location location, const ComponentStore& store) {
     links_stale_ = rows_stale_ = rearranged_ = true;
-    return tables_.Move(entity, location, store.id, presence);
+    return tables_.Move<kPresence>(entity, location, store);
   }
   void InvalidateDependants(EntityIndex entity, const ComponentStore& sparse);
   /// The `Bit` of every cache that may have a link in the subtree. Fetches its rows on the way.

@@ -68,6 +68,8 @@ struct Shape {
 
   struct Edge {
     std::uint32_t change;
+    /// The place of the component's entry, in whichever shape has it.
+    std::uint32_t split;
     Shape* to;
   };
 
@@ -118,17 +120,7 @@ class Table {
   friend class StorageCopy;
   friend class Tables;
 
-  /// The table of the same depth that one of the shape's edges leads to.
-  struct Shortcut {
-    std::uint32_t change = 0;
-    /// The place of the component's column, in whichever table has it.
-    std::uint32_t split = 0;
-    Table* to = nullptr;
-  };
-
   Shape* shape_;
-  /// Some that were taken lately, by a hash of the component.
-  std::array<Shortcut, 4> shortcuts_ = {};
   /// The parts that any `RowSet` has here, and those of them that are listed.
   mutable std::vector<RowBits*> bits_;
   mutable std::vector<RowBits*> listed_bits_;
@@ -150,6 +142,16 @@ class Table {
   std::size_t peak_ = 0;
   Growth growth_;
   Buffer memory_;
+};
+
+/// The way from one table to that which differs from it in one component.
+struct Passage {
+  /// 0 when it leads nowhere.
+  std::uint32_t from_id = 0;
+  /// As for the shapes' edge.
+  std::uint32_t split = 0;
+  Table* from = nullptr;
+  Table* to = nullptr;
 };
 
 /// The order in which tables are visited. It depends on depths and type names alone.

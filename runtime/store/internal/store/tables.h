@@ -68,7 +68,9 @@ class Tables {
   Shape& ShapeOf(const std::vector<Shape::Entry>& entries);
   /// What `Change` gives, if that is known already; or null.
   static Shape* Neighbour(const Shape& from, ComponentId component, Presence presence);
-  Shape& Change(Shape& from, ComponentId component, Presence presence);
+  Shape& Change(Shape& from, ComponentId component, Presence presence) {
+    return *EdgeFrom(from, component, presence).to;
+  }
   Table& At(Shape& shape, std::uint32_t depth) {
     depth = std::min(depth, kDepthCap);
     return shape.tables[depth] != nullptr ? *shape.tables[depth] : Create(shape, depth);
@@ -122,7 +124,8 @@ class Tables {
   }
   /// Moves an entity to the table that differs in one component. A cell that only the old table has
   /// must have been destroyed. The new table's cell is returned, uninitialised if it is new.
-  void* Move(Entity entity, Location location, ComponentId component, Presence presence);
+  template <Presence kPresence>
+  void* Move(Entity entity, Location location, const ComponentStore& store);
   /// Moves it to a table of the same shape.
   void Move(EntityIndex entity, Table& to);
   /// Fills every hole, and returns whether there was one.
@@ -136,10 +139,9 @@ class Tables {
   void Trim();
 
  private:
-  static std::uint32_t EdgeOf(ComponentId component, Presence presence) {
-    return component * 4 + static_cast<std::uint32_t>(presence);
-  }
-  void FindShortcut(Table& from, ComponentId component, Presence presence);
+  const Shape::Edge& AddEdge(Shape& from, ComponentId component, Presence presence);
+  const Shape::Edge& EdgeFrom(Shape& from, ComponentId component, Presence presence);
+  void FindPassage(Table& from, const ComponentStore& store, Presence presence);
   Table& Create(Shape& shape, std::uint32_t depth);
   static void Classify(Table& table);
   static AncestorCache& Own(const AncestorCache& cache);
