@@ -53,6 +53,7 @@ warren_library(core
   src/systems/dispatcher.cpp
   src/systems/explain.cpp
   src/systems/parallel_runner.cpp
+  src/systems/reach.cpp
   src/systems/registration.cpp
   src/systems/signal_sender.cpp
   src/systems/system_call.cpp

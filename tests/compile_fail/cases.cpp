@@ -29,8 +29,8 @@ struct Sample : warren::System {
   struct Outputs {
 #if defined(OutputIsNotFromSelf)  // an output must be FromSelf
     warren::Required<Health, warren::FromParents> health;
-#elif defined(OutputIsReadOnly)  // Changed, Lookup, Query and Lingering belong in Inputs
-    warren::Lookup<Health> health;
+#elif defined(OutputIsReadOnly)  // Changed, Query, Lingering, EntityTree and TemplateData belong in
+    warren::Query<Health> health;
 #endif
 #ifdef ComputedFromALookup
     warren::Computed<Health> health;

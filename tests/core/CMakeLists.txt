@@ -17,7 +17,7 @@ test_module(kit PROTO_PATH proto PROTOS proto/kit.proto proto/kit_events.proto S
 target_include_directories(kit PUBLIC proto)
 
 # A world runs all of a module's systems, so each suite of tests is a module of its own.
-set(suites entities order reflected systems)
+set(suites entities order reach reflected systems)
 foreach(suite IN LISTS suites)
   test_module(${suite}_suite SOURCES ${suite}_test.cpp DEPENDS kit)
 endforeach()

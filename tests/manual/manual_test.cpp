@@ -51,6 +51,8 @@ TEST(ManualTest, AShieldTakesItsStrengthOffDelayedFireDamage) {
   EXPECT_EQ(TotalHealth(world), 47);
 }
 
+TEST(ManualTest, TheRecipeForAUnitTestPasses) { EXPECT_TRUE(AStunnedEntityStaysPut()); }
+
 TEST(ManualTest, LookingAheadLeavesTheWorldAsItWas) {
   World world({.modules = {modules::game()}});
   const Entity turret = *world.SpawnEntityFromTemplate(Turret(50).Set(Shield{2}), world.Root());

@@ -83,6 +83,12 @@ class Commands {
     });
   }
   template <class T>
+  void Set(Entity entity, T value = {}, float lifetime = kForever) {
+    Queue<true>([entity, lifetime, given = std::move(value)](World& world) mutable {
+      world.Set<T>(entity, std::move(given), lifetime);
+    });
+  }
+  template <class T>
   void Remove(Entity entity) {
     Defer([entity](World& world) { world.Remove<T>(entity); });
   }

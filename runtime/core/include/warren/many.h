@@ -9,6 +9,14 @@
 
 namespace warren {
 
+template <class T>
+class Lookup;
+
+namespace detail {
+/// The seconds from now until a world time, or 0.
+float SecondsUntil(const Outbox& outbox, double time);
+}  // namespace detail
+
 /// One entity's instances of a `multi` component, oldest first. An index out of range aborts.
 template <class T>
 class Instances {
@@ -42,6 +50,7 @@ class Instances {
 
  private:
   friend class World;
+  friend class Lookup<T>;
 
   void* cell_;
   bool inherited_;
@@ -57,7 +66,8 @@ class Many : public Instances<T> {
   template <detail::Binder B>
   constexpr Many(const B& binder)
       : Instances<T>(binder.template Bind<Many>(), kSpec.source != detail::Source::kSelf),
-        marks_(binder.marks) {}
+        marks_(binder.marks),
+        outbox_(binder.GetOutbox()) {}
   Many(const Many&) = delete;
   Many& operator=(const Many&) = delete;
 
@@ -72,6 +82,12 @@ class Many : public Instances<T> {
   }
   RuntimeData<T>& GetRuntimeData(std::size_t index) {
     return detail::RuntimeDataOf(this->At(index));
+  }
+
+  /// As `World::RemainingLifetime`.
+  float RemainingLifetime(std::size_t index) const {
+    const std::size_t checked = this->Checked(index);
+    return detail::SecondsUntil(*outbox_, this->List().states[checked].expiry);
   }
 
   /// Removes one instance at the end of the update.
@@ -92,6 +108,7 @@ class Many : public Instances<T> {
   }
 
   std::uint32_t* marks_;
+  const detail::Outbox* outbox_;
 };
 
 }  // namespace warren

@@ -5,6 +5,7 @@
 #include "warren/detail/binder.h"
 #include "warren/function_ref.h"
 #include "warren/lookups.h"
+#include "warren/many.h"
 
 // The members of a system's `Inputs` and `Outputs` that reach one component. They, and whatever
 // they return, are valid during one call only. Inputs are const, so only outputs can write.
@@ -127,10 +128,11 @@ class Computed : public Required<T> {
 namespace detail {
 /// The cell of an enabled component, or null.
 void* LookUp(const void* store, Entity entity);
+void NoteWritten(Outbox& outbox, const void* store, Entity entity);
 void LookUpChildren(const void* store, Entity parent, FunctionRef<void(Entity, void*)> visit);
 }  // namespace detail
 
-/// An input that reads `T` on any entity.
+/// Reads `T` on any entity. As an output it also writes, and the system then runs on one thread.
 template <class T>
 class Lookup {
  public:
@@ -139,12 +141,32 @@ class Lookup {
                                              .stored_size = detail::StoredSize<T>()};
 
   template <detail::Binder B>
-  constexpr Lookup(const B& binder) : store_(binder.template Bind<Lookup>()) {}
+  constexpr Lookup(const B& binder)
+      : store_(binder.template Bind<Lookup>()),
+        outbox_(binder.IsOutput() ? binder.GetOutbox() : nullptr) {}
 
   /// Null when the handle is null or stale, or the entity has no enabled `T`.
   const T* Get(Entity entity) const {
     void* cell = detail::LookUp(store_, entity);
     return cell != nullptr ? detail::ValueInCell<T>(cell) : nullptr;
+  }
+
+  /// Every instance of a `multi` component. It is empty where `Get` is null.
+  Instances<T> GetAll(Entity entity) const { return Instances<T>(detail::LookUp(store_, entity)); }
+
+  /// The component for writing; or null, as for `Get`, or when it has no such instance. Records the
+  /// change.
+  T* Modify(Entity entity, std::size_t instance = 0) {
+    static_assert(!detail::kIsProvided<T>, "warren: the world provides this component itself");
+    if (outbox_ == nullptr)
+      detail::AbortOnMisuse(TypeOf<T>(), "is an input, so it cannot be modified");
+    void* cell = detail::LookUp(store_, entity);
+    const bool multi = detail::HasTrait<T>(detail::kMultiTrait);
+    if (cell == nullptr || instance >= (multi ? static_cast<detail::MultiList*>(cell)->visible : 1))
+      return nullptr;
+    detail::NoteWritten(*outbox_, store_, entity);
+    auto* first = reinterpret_cast<std::byte*>(detail::ValueInCell<T>(cell));
+    return reinterpret_cast<T*>(first + instance * detail::StoredSize<T>());
   }
 
   /// Calls `visit(Entity, const T&)` for each child of `parent` that has an enabled `T`, in order.
@@ -157,6 +179,8 @@ class Lookup {
 
  private:
   const void* store_;
+  /// Null for an input, which a copy could otherwise write through.
+  detail::Outbox* outbox_;
 };
 
 }  // namespace warren

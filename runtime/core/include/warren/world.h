@@ -16,6 +16,7 @@
 #include "warren/hooks.h"
 #include "warren/many.h"
 #include "warren/observer.h"
+#include "warren/reach.h"
 #include "warren/result.h"
 #include "warren/system_report.h"
 #include "warren/template.h"
@@ -112,6 +113,14 @@ class World {
       }
     }
     return AddMoved(entity, Writable<T>(), &value, lifetime);
+  }
+  /// As `Add`; or, if the entity has the component, overwrites it and gives it that lifetime from
+  /// now. It then loads again, and stays disabled if it was.
+  template <class T>
+  Status Set(Entity entity, T value = {}, float lifetime = kForever) {
+    static_assert(!detail::HasTrait<T>(detail::kMultiTrait),
+                  "warren: Set cannot tell which instance of a multi component is meant; use Add");
+    return SetMoved(entity, Writable<T>(), &value, lifetime);
   }
   /// Removes a component: every instance, when it is `multi`. Fails when it is not there.
   template <class T>
@@ -220,7 +229,8 @@ class World {
   /// it; or null. It lasts until the template is replaced. Entity references in it are stale.
   template <class T>
   const T* ReadTemplate(std::string_view name, std::string_view path = {}) const {
-    return static_cast<const T*>(ReadTemplate(name, path, *detail::ComponentInfo<T>()));
+    return static_cast<const T*>(
+        detail::ReadTemplate(*this, name, path, *detail::ComponentInfo<T>()));
   }
 
   /// Queues events from outside systems. Systems use `EventManagerHandle`.
@@ -239,6 +249,9 @@ class World {
   /// Advances world time by `dt` seconds, and runs every `Run`, then every `LateUpdate`. A `dt`
   /// that is negative, or leaps past 1e12 seconds, is reported and does nothing.
   void Update(float dt);
+  /// An `Update` in which only that system runs and handles events, enabled or not. It is for
+  /// tests.
+  Status RunSystem(std::string_view name, float dt);
   /// Runs every `GPUUpdate`, on the calling thread.
   void GPUUpdate(GPUHandles* handles);
   /// The sum of every `dt` so far.
@@ -268,11 +281,16 @@ class World {
   /// Also works inside a hook or an observer.
   Status StopObserving(ObserverId observer);
 
-  /// Lends hooks a service through `ComponentLoadHandles`. It must outlive the world, or be
-  /// withdrawn with null.
-  template <class Service>
-  void SetService(Service* service) {
-    SetService(&detail::kServiceKey<Service>, service);
+  /// Lends a service to hooks, through `ComponentLoadHandles`, and to systems, as a `Service<T>`.
+  /// It must outlive the world, or be withdrawn with null.
+  template <class T>
+  void SetService(T* service) {
+    SetService(&detail::kServiceKey<T>, service);
+  }
+  /// Null when none has been lent.
+  template <class T>
+  T* GetService() const {
+    return static_cast<T*>(FindService(&detail::kServiceKey<T>));
   }
 
   /// A digest of the tree, every component, lifetimes, waiting events and the time. It leaves out
@@ -344,13 +362,13 @@ class World {
   void* TryAdd(Entity entity, const detail::ComponentStore* store);
   template <bool kSparse>
   bool TryRemove(Entity entity, const detail::ComponentStore* store);
-  /// Moves from `value`.
+  /// These may move from `value`.
   Status AddMoved(Entity entity, const TypeInfo& type, void* value, float lifetime);
-  const void* ReadTemplate(std::string_view name, std::string_view path,
-                           const TypeInfo& type) const;
+  Status SetMoved(Entity entity, const TypeInfo& type, void* value, float lifetime);
   Result<bool> Deliver(Entity entity, View event, std::uint32_t targets);
   Result<ObserverId> AddObserver(const TypeInfo& type, detail::UntypedObserver observer);
   void SetService(const void* key, void* service);
+  void* FindService(const void* key) const;
 
   detail::WorldIndex index_;
   std::unique_ptr<detail::WorldState> state_;

@@ -58,16 +58,9 @@ Status Context::CheckType(const TypeInfo& type, TypeKind kind) const {
                "; take the type from World::GetSchema");
 }
 
-void Context::SetService(const void* key, void* service) {
-  std::erase_if(services_, [&](const auto& known) { return known.first == key; });
-  services_.emplace_back(key, service);
-}
-
 void* Context::FindService(const void* key) const {
-  for (const auto& [known, service] : services_) {
-    if (known == key) return service;
-  }
-  return nullptr;
+  const auto found = services_.find(key);
+  return found != services_.end() ? found->second : nullptr;
 }
 
 }  // namespace detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -71,7 +72,8 @@ class Context {
   }
 
   ComponentLoadHandles Handles(LoadReason reason) const { return {*this, reason}; }
-  void SetService(const void* key, void* service);
+  /// Where a service is kept, or null while there is none. It lasts as long as the world.
+  void*& ServiceSlot(const void* key) { return services_[key]; }
   void* FindService(const void* key) const;
 
   World& api;
@@ -89,7 +91,7 @@ class Context {
   const Entities& entities_;
   Activity activity_ = Activity::kFree;
   bool updating_ = false;
-  std::vector<std::pair<const void*, void*>> services_;
+  std::map<const void*, void*> services_;
   std::recursive_mutex report_mutex_;
   std::shared_ptr<Context*> alive_ = std::make_shared<Context*>(this);
 };

@@ -112,6 +112,7 @@ void SyncPoint::Drain() {
     // Hooks may have sent events to entities that their own commands have yet to create.
     if (!queues_.outbox.commands.Empty() && round + 1 < limits.max_cascade_generations) continue;
     editor_.storage.Refresh();
+    names_.Settle();
     DeliverEvents();
     editor_.hooks.PublishChanges();
     // Destroying last lets a dying entity's events, and the commands that answer them, take effect.

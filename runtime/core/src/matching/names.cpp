@@ -31,25 +31,66 @@ std::string Names::Of(EntityIndex entity) const {
   return std::get<std::string>(ReadScalar(*field_, ValueAddress(identifier, *field_)));
 }
 
-EntityIndex Names::Step(EntityIndex parent, std::string_view& path, bool indexed) {
-  const Family* family = indexed ? FamilyOf(parent) : nullptr;
+Entity Names::Follow(Entity from, std::string_view path, Search search) {
+  EntityIndex entity = entities_.Exists(from) ? IndexOf(from) : 0;
+  while (entity != 0 && !path.empty()) {
+    const std::string_view segment = path.substr(0, path.find('/'));
+    if (segment == "." || segment == "..") {
+      if (segment == "..") entity = entities_.ParentOf(entity);
+      path = AfterName(path, segment);
+      continue;
+    }
+    entity = Step(entity, path, search);
+    if (segment.empty() && entity != 0 && Of(entity).empty()) return {};
+  }
+  return entities_.HandleOf(entity);
+}
+
+const Names::Family* Names::SharedFamilyOf(EntityIndex parent) {
+  const auto found = families_.find(parent);
+  if (found != families_.end() && !tree_->HasNews() && !names_->HasNews() && lent_.empty())
+    return &found->second;
+  if (HasManyChildren(parent)) {
+    const std::lock_guard lock(wanted_mutex_);
+    wanted_.insert(parent);
+    shared_ = true;
+  }
+  return nullptr;
+}
+
+void Names::PrepareToShare() {
+  if (tree_) CatchUp();
+  for (const EntityIndex parent : std::exchange(wanted_, {})) FamilyOf(parent);
+}
+
+bool Names::HasManyChildren(EntityIndex parent) const {
+  EntityIndex child = entities_.LinksOf(parent).first_child;
+  for (std::size_t i = 0; i < kSmallFamily && child != 0; ++i)
+    child = entities_.LinksOf(child).next;
+  return child != 0;
+}
+
+EntityIndex Names::Step(EntityIndex parent, std::string_view& path, Search search) {
+  const Family* family = search == Search::kIndexing ? FamilyOf(parent)
+                         : search == Search::kShared ? SharedFamilyOf(parent)
+                                                     : nullptr;
   if (family == nullptr) {
     return TakeChild(
         path, entities_.LinksOf(parent).first_child,
         [&](EntityIndex child) { return entities_.LinksOf(child).next; },
         [&](EntityIndex child) { return Of(child); });
   }
-  const auto search = [&] {
+  const auto first_name = [&] {
     return FirstName(path, family->longest,
                      [&](std::string_view each) { return First(*family, each) != 0; });
   };
-  std::string_view name = search();
+  std::string_view name = first_name();
   EntityIndex child = First(*family, name);
   // Reading every lent name again for each search would make a loop of renames quadratic.
   constexpr std::size_t kFewLent = 16;
   if (!lent_.empty() && (lent_.size() <= kFewLent || child == 0 || Of(child) != name)) {
     RereadLent();
-    child = First(*family, name = search());
+    child = First(*family, name = first_name());
   }
   path = AfterName(path, name);
   return child;
@@ -86,7 +127,7 @@ std::optional<std::vector<EntityIndex>> Names::FindEverywhere(std::string_view n
     if (steps < kSmallSubtree || (steps_in_vain_ += steps) < storage_.EntityCount())
       return std::nullopt;
   }
-  Follow();
+  StartFeeds();
   if (!std::exchange(lists_world_, true))
     storage_.ForEachHolder(*store_, [&](EntityIndex entity, void* /*cell*/) { Relist(entity); });
   for (auto [entry, end] = everywhere_.equal_range(name); entry != end; ++entry) {
@@ -122,18 +163,14 @@ std::size_t Names::Longest(EntityIndex parent) {
 Names::Family* Names::FamilyOf(EntityIndex parent) {
   if (tree_) CatchUp();
   if (const auto found = families_.find(parent); found != families_.end()) return &found->second;
-  const EntityIndex first = entities_.LinksOf(parent).first_child;
-  EntityIndex child = first;
-  for (std::size_t i = 0; i < kSmallFamily && child != 0; ++i)
-    child = entities_.LinksOf(child).next;
-  if (child == 0 || store_ == nullptr) return nullptr;
-  Follow();
+  if (store_ == nullptr || !HasManyChildren(parent)) return nullptr;
+  StartFeeds();
   Family& family = families_[parent];
-  Admit(first);
+  Admit(entities_.LinksOf(parent).first_child);
   return &family;
 }
 
-void Names::Follow() {
+void Names::StartFeeds() {
   if (tree_) return CatchUp();
   tree_.emplace(storage_.GetJournal(), nullptr, kAnyChange);
   names_.emplace(storage_.GetJournal(), store_, kAnyChange);

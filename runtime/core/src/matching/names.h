@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -20,12 +22,21 @@ namespace warren::detail {
 /// follow the journal from then on.
 class Names {
  public:
+  enum class Search : std::uint8_t {
+    /// On the world's own thread.
+    kIndexing,
+    /// On any thread. It uses an index that is up to date, and else asks `Settle` for one.
+    kShared,
+    /// On any thread, and with no index.
+    kScan,
+  };
+
   Names(const Schema& schema, Storage& storage);
 
   /// Empty for an entity without an `Identifier`.
   std::string Of(EntityIndex entity) const;
-  /// Takes one step of a path, as `TakeChild` does. Without `indexed`, it changes nothing.
-  EntityIndex Step(EntityIndex parent, std::string_view& path, bool indexed);
+  /// As `World::Find`.
+  Entity Follow(Entity from, std::string_view path, Search search);
   /// The first `count` children that have the name, or as many as do.
   std::vector<EntityIndex> Find(EntityIndex parent, std::string_view name, std::size_t count);
   /// Every entity that has the name, in no order; or nothing if they are more than `steps`, or the
@@ -43,6 +54,7 @@ class Names {
   /// Called when no such pointer may be written through any more.
   void Settle() {
     if (!lent_.empty()) TakeBackLent();
+    if (shared_) PrepareToShare();
   }
   /// Stops indexing what is no longer large.
   void Tidy();
@@ -60,10 +72,15 @@ class Names {
     Children::iterator place;
   };
 
+  /// Takes one step of a path, as `TakeChild` does.
+  EntityIndex Step(EntityIndex parent, std::string_view& path, Search search);
+  bool HasManyChildren(EntityIndex parent) const;
+  const Family* SharedFamilyOf(EntityIndex parent);
+  void PrepareToShare();
   /// Null when the family is small.
   Family* FamilyOf(EntityIndex parent);
   static EntityIndex First(const Family& family, std::string_view name);
-  void Follow();
+  void StartFeeds();
   void CatchUp();
   /// Brings the index of the world up to date for one slot.
   void Relist(EntityIndex entity);
@@ -89,6 +106,10 @@ class Names {
   std::multimap<std::string, EntityIndex, std::less<>> everywhere_;
   std::unordered_map<EntityIndex, decltype(everywhere_)::iterator> listed_;
   std::size_t steps_in_vain_ = 0;
+  /// The large families that a shared search has had to scan, and whether there has ever been one.
+  std::mutex wanted_mutex_;
+  std::set<EntityIndex> wanted_;
+  bool shared_ = false;
   std::vector<EntityIndex> lent_;
   EntityBits is_lent_;
 };

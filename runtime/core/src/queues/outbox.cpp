@@ -1,9 +1,11 @@
 #include "queues/outbox.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "matching/matcher.h"
 #include "warren/detail/kernel.h"
+#include "warren/terms.h"
 
 namespace warren {
 namespace detail {
@@ -80,6 +82,15 @@ void NoteRetired(Outbox& outbox, std::size_t term, Entity entity, std::uint32_t 
 void NoteWritten(Outbox& outbox, std::size_t term, Entity first, std::size_t count) {
   outbox.writes.push_back(
       {outbox.matcher->Terms()[term].store, IndexOf(first), static_cast<std::uint32_t>(count)});
+}
+
+void NoteWritten(Outbox& outbox, const void* store, Entity entity) {
+  const auto* written = static_cast<const ComponentStore*>(store);
+  if (written->WriteFollowers() != 0) outbox.writes.push_back({written, IndexOf(entity), 1});
+}
+
+float SecondsUntil(const Outbox& outbox, double time) {
+  return static_cast<float>(std::max(time - outbox.context.time, 0.0));
 }
 
 void NoteThrown(Outbox& outbox) noexcept { outbox.thrown.push_back(std::current_exception()); }

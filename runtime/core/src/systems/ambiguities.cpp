@@ -32,7 +32,8 @@ bool ReachesBeyond(const SystemInstance& system, ComponentId component) {
       return term.store != nullptr && term.store->id == component && (own_terms_count || !own);
     });
   };
-  return mentions(*system.matcher, false) ||
+  // A tree reads the names of all entities, which no term mentions.
+  return system.tree != nullptr || mentions(*system.matcher, false) ||
          (system.root_matcher && mentions(*system.root_matcher, true)) ||
          std::any_of(system.queries.begin(), system.queries.end(),
                      [&](const auto& query) { return mentions(*query, true); });
@@ -68,7 +69,7 @@ std::vector<Ambiguity> SystemSet::Ambiguities(const ComponentRegistry& component
       const SystemInstance& b = *in_order_[j];
       if (!a.enabled || !b.enabled || !Meet(a, b)) continue;
       const bool apart = a.matcher && b.matcher && (Excludes(a, b) || Excludes(b, a));
-      Ambiguity pair = {a.name, b.name, {}};
+      Ambiguity pair = {a.name, b.name, SharedServices(a, b)};
       for (const ComponentId component : ConflictsBetween(a, b)) {
         if (apart && !ReachesBeyond(a, component) && !ReachesBeyond(b, component)) continue;
         pair.components.emplace_back(components[component].type.Info().full_name);

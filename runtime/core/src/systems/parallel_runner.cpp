@@ -24,7 +24,10 @@ Stages PlanStages(std::span<SystemInstance* const> systems) {
   for (std::size_t i = 0; i < systems.size(); ++i) {
     for (std::size_t earlier = 0; earlier < i; ++earlier) {
       if (stage_of[earlier] < stage_of[i]) continue;
-      if (ConflictsBetween(*systems[earlier], *systems[i]).empty()) continue;
+      if (ConflictsBetween(*systems[earlier], *systems[i]).empty() &&
+          SharedServices(*systems[earlier], *systems[i]).empty()) {
+        continue;
+      }
       stage_of[i] = stage_of[earlier] + 1;
     }
     if (stage_of[i] == stages.size()) stages.emplace_back();

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "base/errors.h"
 #include "queues/timed_events.h"
+#include "systems/registration.h"
 
 namespace warren::detail {
 namespace {
@@ -46,6 +48,12 @@ class TermResolver {
       Term& term = terms.emplace_back(Term{spec, Store(spec.type), Store(spec.marker)});
       if (spec.role == Role::kLookup) term.service = term.store;
       if (spec.role == Role::kLingering) term.service = &world_.lingering.IndexFor(*spec.type);
+      if (spec.role == Role::kTemplates) term.service = &world_.context.api;
+      if (spec.role == Role::kTree) term.service = ReachTree();
+      if (spec.role == Role::kService) {
+        term.service = &world_.context.ServiceSlot(spec.service_key);
+        system_.services.push_back(spec);
+      }
       if (spec.role == Role::kQuery) {
         auto query = std::make_unique<Matcher>(world_.storage, Resolve(spec.nested, true));
         term.service = system_.queries.emplace_back(std::move(query)).get();
@@ -60,6 +68,16 @@ class TermResolver {
  private:
   const ComponentStore* Store(const TypeInfo* type) const {
     return type != nullptr ? world_.storage.Find(type->id) : nullptr;
+  }
+
+  const TreeAccess* ReachTree() {
+    if (system_.tree) return system_.tree.get();
+    if (const ComponentStore* names = Store(world_.context.schema.Identifier())) {
+      Insert(system_.reads, names->id);
+      Insert(read_elsewhere_, names->id);
+    }
+    system_.tree = std::make_unique<TreeAccess>(TreeAccess{world_.context.api, world_.names});
+    return system_.tree.get();
   }
 
   void NoteAccess(const Term& term, bool elsewhere) {
@@ -117,7 +135,8 @@ Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(TermSources world
   if (per_entity) {
     system->matcher = std::make_unique<Matcher>(world.storage, resolver.Resolve(specs, false));
     system->parents_first = Overlap(system->writes, system->inherited);
-    system->indivisible = Overlap(system->writes, resolver.ReadElsewhere());
+    system->indivisible = Overlap(system->writes, resolver.ReadElsewhere()) ||
+                          std::ranges::any_of(system->services, &TermSpec::output);
     FilterChanges(*system);
   }
   // Handlers run one at a time, so what these read does not make the system indivisible.
@@ -133,6 +152,11 @@ Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(TermSources world
     system->root_matcher =
         std::make_unique<Matcher>(world.storage, resolver.Resolve(entry.root_terms, true),
                                   [](const Table& table) { return table.depth == 0; });
+  }
+  const TypeInfo* identifier = world.context.schema.Identifier();
+  if (system->tree && identifier != nullptr &&
+      Overlap(system->writes, {world.storage.Find(identifier->id)->id})) {
+    system->tree->search = Names::Search::kScan;
   }
   return system;
 }
@@ -192,6 +216,17 @@ std::vector<ComponentId> ConflictsBetween(const SystemInstance& a, const SystemI
   add(a.writes, b.reads);
   add(b.writes, a.reads);
   return conflicts;
+}
+
+std::vector<std::string> SharedServices(const SystemInstance& a, const SystemInstance& b) {
+  std::set<std::string> names;
+  for (const TermSpec& own : a.services) {
+    for (const TermSpec& other : b.services) {
+      if (own.service_key == other.service_key && (own.output || other.output))
+        names.insert(SystemNameOf(own.service_signature));
+    }
+  }
+  return {names.begin(), names.end()};
 }
 
 }  // namespace warren::detail

@@ -6,9 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "base/context.h"
 #include "matching/change_filter.h"
 #include "matching/matcher.h"
 #include "matching/visit_order.h"
+#include "systems/tree_access.h"
 #include "warren/detail/system_entry.h"
 #include "warren/result.h"
 
@@ -29,6 +31,8 @@ struct BoundSignal {
 struct TermSources {
   Storage& storage;
   LingeringEvents& lingering;
+  Context& context;
+  Names& names;
 };
 
 /// One system in one world.
@@ -77,13 +81,18 @@ struct SystemInstance {
   /// Ascending. Exclusions and lookup markers count as reads.
   std::vector<ComponentId> reads = {};
   std::vector<ComponentId> writes = {};
+  /// Its `Service` terms.
+  std::vector<TermSpec> services = {};
+  /// Null unless it has an `EntityTree`.
+  std::unique_ptr<TreeAccess> tree = {};
   /// The components that its inputs read from ancestors.
   std::vector<ComponentId> inherited = {};
   /// Whether it writes a component that it reads from ancestors.
   bool parents_first = false;
   /// Whether it runs alone, on the thread that calls `Update`.
   bool serial = entry.serial;
-  /// Whether it writes a component that it reads on any other entity, so that it cannot be split.
+  /// Whether it writes a component that it reads on any other entity, or writes a service, so that
+  /// it cannot be split.
   bool indivisible = false;
   /// `FollowedOutputs` of its matcher, as of `SystemSet::RefreshFollowed`.
   std::uint64_t followed_outputs = 0;
@@ -98,5 +107,7 @@ std::uint64_t FollowedOutputs(const Matcher& matcher);
 
 /// The components that one system writes and the other reads or writes.
 std::vector<ComponentId> ConflictsBetween(const SystemInstance& a, const SystemInstance& b);
+/// The same for services, by name.
+std::vector<std::string> SharedServices(const SystemInstance& a, const SystemInstance& b);
 
 }  // namespace warren::detail

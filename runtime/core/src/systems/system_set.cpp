@@ -165,7 +165,7 @@ void SystemSet::Arrange() {
   for (const auto& [place, last, index] : places) {
     SystemInstance& system = *in_order_.emplace_back(systems_[index].get());
     system.category = systems_[rules_of_.emplace_back(sequence[place])]->entry.category;
-    system.enabled = !choices_.disabled.contains(system.name);
+    system.enabled = IsEnabled(system);
   }
   ++version_;
   FindFollowed();
@@ -207,6 +207,12 @@ Status SystemSet::Replace(std::string_view name, std::string_view replacement) {
   in_order_.insert(in_order_.begin() + to, incoming);
   rules_of_.insert(rules_of_.begin() + to, rules);
   return {};
+}
+
+void SystemSet::Isolate(const SystemInstance* alone) {
+  ++version_;
+  for (SystemInstance* system : in_order_)
+    system->enabled = alone != nullptr ? system == alone : IsEnabled(*system);
 }
 
 void SystemSet::FindFollowed() {

@@ -55,8 +55,14 @@ class SystemSet {
   /// Rises when systems are enabled, disabled, reordered or swapped.
   std::size_t Version() const { return version_; }
 
+  /// Whatever `Isolate` has done.
+  bool IsEnabled(const SystemInstance& system) const {
+    return !choices_.disabled.contains(system.name);
+  }
   Status SetEnabled(std::string_view name, bool enabled);
   Status Replace(std::string_view name, std::string_view replacement);
+  /// Enables only that system, until it is called with null. It makes no choice.
+  void Isolate(const SystemInstance* alone);
   /// Called before systems or their handlers are.
   void RefreshFollowed() {
     if (journal_version_ != sources_.storage.GetJournal().Version()) FindFollowed();

@@ -73,7 +73,7 @@ Status World::SetSystemEnabled(std::string_view name, bool enabled) {
 
 bool World::IsSystemEnabled(std::string_view name) const {
   const Result<std::size_t> place = detail::FindSystem(state_->systems.InOrder(), name);
-  return place && state_->systems.InOrder()[*place]->enabled;
+  return place && state_->systems.IsEnabled(*state_->systems.InOrder()[*place]);
 }
 
 Status World::ReplaceSystem(std::string_view name, std::string_view replacement) {
@@ -97,6 +97,10 @@ Result<CachedQuery> World::CreateQuery(const QueryFilter& filter) {
   return CachedQuery(std::move(*query));
 }
 
-void World::SetService(const void* key, void* service) { state_->context.SetService(key, service); }
+void World::SetService(const void* key, void* service) {
+  state_->context.ServiceSlot(key) = service;
+}
+
+void* World::FindService(const void* key) const { return state_->context.FindService(key); }
 
 }  // namespace warren

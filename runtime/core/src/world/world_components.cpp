@@ -4,6 +4,7 @@
 #include <array>
 
 #include "lifecycle/editor.h"
+#include "warren/fields.h"
 #include "warren/introspection.h"
 #include "world/world_state.h"
 
@@ -137,6 +138,22 @@ Status World::AddMoved(Entity entity, const TypeInfo& type, void* value, float l
     store->type.MoveInstance(world.storage.Attach(IndexOf(entity), *store), value);
   } else {
     AddWithHooks(world, entity, *store, value, lifetime);
+  }
+  return {};
+}
+
+Status World::SetMoved(Entity entity, const TypeInfo& type, void* value, float lifetime) {
+  WorldState& world = *state_;
+  if (!world.context.CanChange(entity)) return world.context.Refuse("Set", entity);
+  const ComponentStore* store = Existing(world, entity, type);
+  if (store == nullptr || !(lifetime >= 0) || world.editor.lifetimes.IsRetired({entity, store}))
+    return AddMoved(entity, type, value, lifetime);
+  Assign(Modify(entity, type), {type, value});
+  if (lifetime != kForever || world.editor.lifetimes.IsUsedFor(*store))
+    world.editor.lifetimes.Renew({entity, store}, 0, world.context.TimeAfter(lifetime));
+  if (store->IsFlagged()) {
+    const detail::Arrival again = {IndexOf(entity), store, 0, true};
+    world.editor.hooks.Welcome({&again, 1}, LoadReason::kAdd);
   }
   return {};
 }

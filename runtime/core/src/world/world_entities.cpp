@@ -1,6 +1,5 @@
 // The calls of World that concern the tree of entities.
 
-#include "warren/detail/name_path.h"
 #include "world/world_state.h"
 
 namespace warren {
@@ -57,21 +56,10 @@ Status World::SetParent(Entity entity, Entity parent) {
 }
 
 Entity World::Find(Entity from, std::string_view path) const {
-  const Entities& entities = state_->storage.GetEntities();
-  EntityIndex entity = Exists(from) ? IndexOf(from) : 0;
-  while (entity != 0 && !path.empty()) {
-    const std::string_view segment = path.substr(0, path.find('/'));
-    if (segment == "." || segment == "..") {
-      if (segment == "..") entity = entities.ParentOf(entity);
-      path = detail::AfterName(path, segment);
-      continue;
-    }
-    // Systems may be running on other threads.
-    entity = state_->names.Step(entity, path,
-                                state_->context.CurrentActivity() != detail::Activity::kSystem);
-    if (segment.empty() && entity != 0 && state_->names.Of(entity).empty()) return {};
-  }
-  return entities.HandleOf(entity);
+  using Search = detail::Names::Search;
+  // Systems may be running on other threads, and have not said that they read names.
+  const bool in_system = state_->context.CurrentActivity() == detail::Activity::kSystem;
+  return state_->names.Follow(from, path, in_system ? Search::kScan : Search::kIndexing);
 }
 
 }  // namespace warren

@@ -41,7 +41,7 @@ class WorldState {
   TemplateLibrary templates{editor};
   Spawner spawner{editor, templates, names};
   Reloader reloader{editor, templates};
-  SystemSet systems{{storage, queues.lingering}};
+  SystemSet systems{{storage, queues.lingering, context, names}};
   const SystemContext calls{context, storage, queues, editor.lifetimes, systems, extensions};
   Dispatcher dispatcher{calls};
   SyncPoint sync{editor, dispatcher, extensions, names};

@@ -96,9 +96,9 @@ Status World::LoadTemplate(const std::string& path) {
   return AddTemplate(std::move(*compiled));
 }
 
-const void* World::ReadTemplate(std::string_view name, std::string_view path,
-                                const TypeInfo& type) const {
-  const detail::TemplateSlot* slot = state_->templates.TryFind(name);
+const void* detail::ReadTemplate(const World& world, std::string_view name, std::string_view path,
+                                 const TypeInfo& type) {
+  const TemplateSlot* slot = WorldState::Of(world).templates.TryFind(name);
   return slot != nullptr ? slot->prefab->Read(path, type) : nullptr;
 }
 

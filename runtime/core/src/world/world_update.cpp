@@ -11,10 +11,14 @@ namespace {
 /// A double counts in steps of about a tenth of a millisecond here.
 constexpr double kLatestTime = 1e12;
 
+Status RefuseUpdate(WorldState& world, std::string_view call) {
+  return world.context.Fail(
+      Error(Code::kNotNow, "World::", call, " was called from inside the world's own work"));
+}
+
 bool MayUpdate(WorldState& world, std::string_view call) {
   if (world.context.IsBetweenFrames()) return true;
-  world.context.Fail(
-      Error(Code::kNotNow, "World::", call, " was called from inside the world's own work"));
+  RefuseUpdate(world, call);
   return false;
 }
 
@@ -79,6 +83,18 @@ void RunGpuFrame(WorldState& world, GPUHandles* handles) {
 }  // namespace detail
 
 void World::Update(float dt) { detail::RunFrame(*state_, dt); }
+
+Status World::RunSystem(std::string_view name, float dt) {
+  detail::WorldState& world = *state_;
+  if (!world.context.IsBetweenFrames()) return detail::RefuseUpdate(world, "RunSystem");
+  const Result<std::size_t> place = detail::FindSystem(world.systems.InOrder(), name);
+  if (!place) return world.context.Fail(place);
+  world.systems.Isolate(world.systems.InOrder()[*place]);
+  world.context.exceptions.Hold([&] { detail::RunFrame(world, dt); });
+  world.systems.Isolate(nullptr);
+  world.context.exceptions.Rethrow();
+  return {};
+}
 
 void World::GPUUpdate(GPUHandles* handles) { detail::RunGpuFrame(*state_, handles); }
 

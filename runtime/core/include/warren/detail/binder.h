@@ -74,11 +74,14 @@ struct RowBinder {
     }
   }
   Entity CurrentEntity() const { return batch.entities[row]; }
+  Outbox* GetOutbox() const { return batch.outbox; }
+  bool IsOutput() const { return output; }
 
   const Batch& batch;
   void* term;
   std::size_t row;
   std::uint32_t* marks;
+  bool output = false;
 };
 
 template <bool kOutput>
@@ -91,8 +94,10 @@ struct SpecBinder {
     constexpr bool kComponent = kSpec.role == Role::kRequired || kSpec.role == Role::kOptional;
     static_assert(!kOutput || kSpec.source == Source::kSelf,
                   "warren: an output must be FromSelf; send an event to change another entity");
-    static_assert(!kOutput || (kComponent && !kSpec.changed) || kSpec.role == Role::kCommands,
-                  "warren: Changed, Lookup, Query and Lingering belong in Inputs");
+    static_assert(
+        !kOutput || (kComponent && !kSpec.changed) || kSpec.role == Role::kCommands ||
+            kSpec.role == Role::kLookup || kSpec.role == Role::kService,
+        "warren: Changed, Query, Lingering, EntityTree and TemplateData belong in Inputs");
     static_assert(kOutput || kSpec.role != Role::kCommands, "warren: Commands belongs in Outputs");
     static_assert(kOutput || !kSpec.computed, "warren: Computed belongs in Outputs");
     static_assert(!kOutput || (kSpec.type_id != Reflect<EntityID>::kId &&
@@ -103,6 +108,8 @@ struct SpecBinder {
     return nullptr;
   }
   constexpr Entity CurrentEntity() const { return {}; }
+  constexpr Outbox* GetOutbox() const { return nullptr; }
+  constexpr bool IsOutput() const { return false; }
 
   TermSpec* spec = nullptr;
   std::uint32_t* marks = nullptr;

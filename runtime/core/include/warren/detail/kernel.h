@@ -78,7 +78,7 @@ struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O
         inputs.warren_caller = {batch.outbox, batch.entities[row]};
       }
       typename Terms::Outputs outputs{
-          Bind{batch, terms[kAlias<kFirstOutput + O>], row, &marks[O]}...};
+          Bind{batch, terms[kAlias<kFirstOutput + O>], row, &marks[O], true}...};
 #if defined(__cpp_exceptions)
       // Caught for each row, or the rows that were skipped would depend on how threads split them.
       try {

@@ -26,6 +26,8 @@ struct AnyBinder {
     return nullptr;
   }
   constexpr Entity CurrentEntity() const { return {}; }
+  constexpr Outbox* GetOutbox() const { return nullptr; }
+  constexpr bool IsOutput() const { return false; }
 
   std::uint32_t* marks = nullptr;
 };
@@ -59,7 +61,8 @@ struct TermList {
   static_assert(
       kValid,
       "warren: Inputs and Outputs are plain structs of at most 48 terms in all: Required, "
-      "Optional, Changed, Computed, Many, Lookup, Query, Lingering or Commands");
+      "Optional, Changed, Computed, Many, Lookup, Query, Lingering, Commands, Service, EntityTree "
+      "or TemplateData");
   static constexpr std::size_t kInputs = kValid ? CountTerms<In>() : 0;
   static constexpr std::size_t kOutputs = kValid ? CountTerms<Out>() : 0;
   using Specs = std::array<TermSpec, kInputs + kOutputs>;
@@ -82,14 +85,14 @@ struct TermList {
     bool unwatched = false;
     for (const TermSpec& spec : kSpecs) {
       computes = computes || spec.computed;
-      unwatched = unwatched || spec.role == Role::kLookup || spec.role == Role::kQuery ||
-                  spec.role == Role::kLingering;
+      const bool component = spec.role == Role::kRequired || spec.role == Role::kOptional;
+      unwatched = unwatched || (!component && !spec.output);
     }
     return computes && unwatched;
   }
   static_assert(!ComputesFromUnwatched(),
-                "warren: a Computed output would miss the changes to a Lookup, a Query or "
-                "Lingering; make it Required");
+                "warren: a Computed output would miss the changes to a Lookup, or to any input "
+                "that is not a component; make it Required");
 
   static constexpr bool HasIndirect() {
     for (const TermSpec& spec : kSpecs) {

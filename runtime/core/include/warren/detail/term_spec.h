@@ -19,6 +19,9 @@ enum class Role : std::uint8_t {
   kQuery,
   kLingering,
   kCommands,
+  kService,
+  kTree,
+  kTemplates,
 };
 
 /// What a batch's pointer for a term points to.
@@ -47,6 +50,9 @@ struct TermSpec {
   std::uint32_t cell_size = 0;
   /// The terms of a query.
   std::span<const TermSpec> nested = {};
+  /// A service's `kServiceKey` and `SignatureOf`.
+  const void* service_key = nullptr;
+  const char* service_signature = nullptr;
 };
 
 /// The most terms in one system or query.

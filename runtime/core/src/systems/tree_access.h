@@ -1,0 +1,17 @@
+#pragma once
+
+#include "matching/names.h"
+#include "warren/world.h"
+
+namespace warren::detail {
+
+/// What one system's `EntityTree` inputs are bound to.
+class TreeAccess {
+ public:
+  const World& world;
+  Names& names;
+  /// The index does not hear of a system's own writes until its turn is over.
+  Names::Search search = Names::Search::kShared;
+};
+
+}  // namespace warren::detail
