@@ -1,3 +1,5 @@
+#include <stdexcept>
+
 #include "core/kit.h"
 #include "core/thread_executor.h"
 #include "journal_suite.module.h"
@@ -63,6 +65,11 @@ struct CountDown : System {
   }
 };
 
+bool& Damp() {
+  thread_local bool damp = false;
+  return damp;
+}
+
 struct Smoulder : System {
   struct Inputs {
     Required<Walker> walker;
@@ -75,6 +82,7 @@ struct Smoulder : System {
   DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
 
   static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
+    if (std::exchange(Damp(), false)) throw std::runtime_error("damp");
     auto& heat = outputs.burning.Modify().heat;
     heat = inputs.above.Exists() ? inputs.above.Force()->heat + 1 : 1;
     if (inputs.fuel.Exists()) heat += inputs.fuel.Force()->litres;
@@ -192,6 +200,30 @@ TEST_F(ChangedTest, AComputedOutputFollowsEveryInputAndItsOwnOverwriting) {
   EXPECT_THAT(Visits(), ElementsAre("heat 12"));
   world.Modify<Walker>(other);
   EXPECT_THAT(Visits(), ElementsAre("heat 1"));
+}
+
+TEST_F(ChangedTest, AComputedOutputIsTriedAgainAfterAnException) {
+  const Entity entity = Make(root, Walker{}, Burning{});
+  Visits();
+  world.Add(entity, Fuel{10});
+  Damp() = true;
+  EXPECT_THROW(world.Update(0), std::runtime_error);
+  EXPECT_THAT(Visits(), ElementsAre("heat 11"));
+  EXPECT_THAT(Visits(), IsEmpty());
+}
+
+TEST_F(ChangedTest, VisitsScatteredRowsInOrderAmongThoseThatAreExcluded) {
+  std::vector<Entity> crowd;
+  for (int i = 0; i < 400; ++i) crowd.push_back(Make(root, Health{i}));
+  for (std::size_t i = 0; i < crowd.size(); i += 11) world.Add<Selected>(crowd[i]);
+  Visits();
+  std::vector<std::string> expected;
+  for (std::size_t i = 0; i < crowd.size(); ++i) {
+    if (i * i % 7 < 2 && (i < 100 || i > 250)) continue;
+    world.Modify<Health>(crowd[i]);
+    if (i % 11 != 0) expected.push_back("own " + std::to_string(i));
+  }
+  EXPECT_EQ(Visits(), expected);
 }
 
 TEST_F(ChangedTest, AWriteReachesEveryDepthInOneRun) {

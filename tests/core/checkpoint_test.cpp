@@ -218,7 +218,9 @@ TEST_F(CheckpointTest, WhatItBringsBackFollowsTheReloadsThatItMissed) {
   world.Modify<Shield>(entity)->strength = 5;
   ASSERT_TRUE(world.Capture(checkpoint));
   world.Destroy(entity);
-  for (const int number : {2, 3}) ASSERT_TRUE(world.ReloadTemplates({version(number)}));
+  // A version that passes through the played value does not make it the template's.
+  ASSERT_TRUE(world.ReloadTemplates({EntityPatch(Health{}, Shield{5}).ToTemplate("Edited")}));
+  ASSERT_TRUE(world.ReloadTemplates({version(3)}));
   for (const int number : {3, 4}) {
     ASSERT_TRUE(world.Restore(checkpoint));
     EXPECT_EQ(world.Get<Health>(entity)->points, number);

@@ -76,8 +76,11 @@ TEST_F(MemoryTest, DestroyingACrowdGivesBackAllButItsSlots) {
   {
     const std::vector<Entity> crowd =
         Crowd(kCount, EntityPatch(TransformComponent{}, MatrixComponent{}, Burning{}));
-    for (const Entity entity : crowd)
+    for (const Entity entity : crowd) {
       world.Events().RegisterEventWithEntity(entity, Echo{}, ON_ENTITY, {.lifetime = 100});
+      world.Events().RegisterEventWithEntity(entity, Echo{}, ON_ENTITY, {.delay = 100});
+      world.SetLifetime<Burning>(entity, 100);
+    }
     Play(1);
     for (const Entity entity : std::span(crowd).subspan(1)) world.Destroy(entity);
     Play(12);
@@ -121,6 +124,21 @@ TEST_F(MemoryTest, ThoseWhoDoNotReadKeepNothingOfACrowdThatHasGone) {
     world.Update(0);
   }
   EXPECT_LT(Used(), 64 * kCount);
+}
+
+TEST_F(MemoryTest, ACheckpointKeepsOneVersionOfATemplateHoweverOftenItIsReloaded) {
+  const auto version = [](int points) {
+    EntityPatch level(Health{points});
+    for (int i = 0; i < 200; ++i) level.AddChild("c" + std::to_string(i), EntityPatch(Cell{i}));
+    return level.ToTemplate("Level");
+  };
+  world.AddTemplate(version(0));
+  Checkpoint checkpoint;
+  ASSERT_TRUE(world.Capture(checkpoint));
+  world.ReloadTemplates({version(1)});
+  const std::size_t after_one = Used();
+  for (int points = 2; points < 20; ++points) world.ReloadTemplates({version(points)});
+  EXPECT_LT(Used(), after_one + after_one / 4);
 }
 
 TEST_F(MemoryTest, AReusedCheckpointAllocatesNothing) {

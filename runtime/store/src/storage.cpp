@@ -116,6 +116,7 @@ void Storage::Destroy(std::span<const EntityIndex> subtree) {
     entities_.Release(entity);
   }
   entity_count_ -= subtree.size();
+  destroyed_count_ += subtree.size();
   for (const auto& cache : tables_.Caches()) cache->ForgetDestroyed();
   links_stale_ = rows_stale_ = rearranged_ = true;
 }

@@ -110,7 +110,11 @@ void Lifetimes::DropStaleAlarms() {
   alarms_.erase(std::unique(alarms_.begin(), alarms_.end(),
                             [&](const Alarm& a, const Alarm& b) { return key(a) == key(b); }),
                 alarms_.end());
-  live_alarms_ = alarms_.size();
+  sweeps_.NoteSweep(alarms_.size(), storage_.DestroyedCount());
+  if (alarms_.capacity() > 8 * alarms_.size() + 4096) {
+    alarms_.shrink_to_fit();
+    due_ = std::vector<EntityComponent>();
+  }
   std::erase_if(expiries_, [&](const auto& entry) {
     return !storage_.GetEntities().Exists(Entity::FromBits(entry.first.first));
   });
@@ -138,7 +142,7 @@ void Lifetimes::Restore(const Copy& copy) {
     used_[id] = 1;
     alarms_.push_back({time, {entity, &components[id]}});
   }
-  live_alarms_ = alarms_.size();
+  sweeps_.NoteSweep(alarms_.size(), storage_.DestroyedCount());
   for (const auto& [time, entity, id] : copy.ignored) ignored_.push_back({entity, &components[id]});
   // The old nodes are used again.
   auto old = std::exchange(expiries_, {});

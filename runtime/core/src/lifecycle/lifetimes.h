@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/sweep.h"
 #include "queues/outbox.h"
 #include "warren/detail/live_values.h"
 
@@ -69,7 +70,7 @@ class Lifetimes {
   void DropStaleAlarms();
   /// The same, often enough that renewing a lifetime in every frame takes constant memory.
   void Tidy() {
-    if (alarms_.size() > 2 * live_alarms_ + kFewAlarms) DropStaleAlarms();
+    if (sweeps_.IsDue(alarms_.size(), storage_.DestroyedCount())) DropStaleAlarms();
   }
 
   void Capture(Copy& copy) const;
@@ -81,7 +82,6 @@ class Lifetimes {
     double time;
     EntityComponent component;
   };
-  static constexpr std::size_t kFewAlarms = 256;
   static bool Later(const Alarm& a, const Alarm& b) { return a.time > b.time; }
   bool IsStale(const Alarm& alarm) const;
 
@@ -90,8 +90,7 @@ class Lifetimes {
   std::vector<std::uint8_t> used_;
   /// A heap, soonest first.
   std::vector<Alarm> alarms_;
-  /// How many `DropStaleAlarms` last kept.
-  std::size_t live_alarms_ = 0;
+  SweepTimer sweeps_;
   std::vector<EntityComponent> due_;
   std::map<std::pair<std::uint64_t, ComponentId>, double> expiries_;
   std::vector<EntityComponent> ignored_;

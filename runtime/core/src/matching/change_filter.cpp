@@ -185,7 +185,8 @@ void ChangeFilter::Spread(const ComponentStore& store, EntityIndex first, std::s
 
 void ChangeFilter::End() {
   visits_.Clear();
-  everything_ = false;
+  everything_ = threw_.load(std::memory_order_relaxed);
+  threw_.store(false, std::memory_order_relaxed);
   for (RowFeed& feed : feeds_) feed.Clear();
 }
 

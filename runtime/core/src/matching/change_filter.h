@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -45,6 +46,17 @@ class ChangeFilter {
     end = bits->Find(begin, end, false);
     return begin < end;
   }
+  /// The rest of the 64 rows that a run starts among, if `NextRun` has just given a short one and
+  /// they hold another: a bit for each that is not to be visited, counted from the run. Otherwise
+  /// 0.
+  std::uint64_t GapsFrom(const Table& table, std::size_t begin, std::size_t end) const {
+    if (everything_ || grows_in_turn_ || end / 64 != begin / 64) return 0;
+    const std::uint64_t word = visits_.Find(table)->words[begin / 64];
+    return word >> (end % 64) != 0 ? ~word >> (begin % 64) : 0;
+  }
+  const std::vector<RowRange>* DeepRows() const { return visits_.DeepRows(); }
+  /// On any thread. An output that was to be computed may not have been, so all will be next time.
+  void NoteThrown() { threw_.store(computes_, std::memory_order_relaxed); }
   /// Adds the rows that inherit a component which the system has just written in these.
   void Spread(const ComponentStore& store, EntityIndex first, std::size_t count);
   /// Ends the turn, once its writes are in the journal. The next turn does not see those.
@@ -82,6 +94,7 @@ class ChangeFilter {
   std::optional<std::size_t> descent_;
   bool grows_in_turn_ = false;
   bool everything_ = true;
+  std::atomic<bool> threw_ = false;
   VisitSet visits_;
 };
 

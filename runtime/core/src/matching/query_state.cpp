@@ -132,7 +132,7 @@ void QueryState::ForEach(FunctionRef<void(const QueryRow&)> visit) {
   const bool filtered = filter_.any_groups_ != 0 || filter_.only_ || !filter_.predicates_.empty();
   std::vector<MatchRange> scratch;
   Batch batch;
-  ForEachRange(*matcher_, false, scratch, [&](const MatchRange& range) {
+  ForEachRange(*matcher_, false, nullptr, scratch, [&](const MatchRange& range) {
     const Scanner scanner(*matcher_, *range.match);
     if (scanner.Empty()) return;
     scanner.Scan(range.begin, range.end, batch, [&](const Batch& rows, std::size_t /*first*/) {

@@ -38,7 +38,8 @@ void CollectHolders(const Matcher& matcher, const SparseSet& set, std::vector<Ma
 
 }  // namespace
 
-void ForEachRange(const Matcher& matcher, bool parents_first, std::vector<MatchRange>& scratch,
+void ForEachRange(const Matcher& matcher, bool parents_first,
+                  const std::vector<RowRange>* deep_rows, std::vector<MatchRange>& scratch,
                   FunctionRef<void(const MatchRange&)> visit) {
   bool deep_rows_wait = false;
   const auto offer = [&](const MatchRange& range) {
@@ -55,7 +56,8 @@ void ForEachRange(const Matcher& matcher, bool parents_first, std::vector<MatchR
     matcher.ForEachMatch([&](const Match& match) { offer({&match, 0, match.table->size}); });
   }
   if (!deep_rows_wait) return;
-  for (const RowRange& rows : matcher.GetStorage().GetTables().DeepOrder()) {
+  for (const RowRange& rows :
+       deep_rows != nullptr ? *deep_rows : matcher.GetStorage().GetTables().DeepOrder()) {
     if (const Match* match = matcher.MatchOf(rows.table->id)) visit({match, rows.begin, rows.end});
   }
 }

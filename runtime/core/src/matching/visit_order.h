@@ -17,8 +17,10 @@ struct MatchRange {
 
 /// Visits ranges that cover every matching row once, in visiting order: by depth, then by table,
 /// then by row. With `parents_first`, rows past the depth cap also wait for their ancestors, which
-/// needs compacted tables. `scratch` keeps its capacity between calls.
-void ForEachRange(const Matcher& matcher, bool parents_first, std::vector<MatchRange>& scratch,
+/// needs compacted tables; `deep_rows`, unless it is null, has all of those that matter, in such an
+/// order. `scratch` keeps its capacity between calls.
+void ForEachRange(const Matcher& matcher, bool parents_first,
+                  const std::vector<RowRange>* deep_rows, std::vector<MatchRange>& scratch,
                   FunctionRef<void(const MatchRange&)> visit);
 
 }  // namespace warren::detail

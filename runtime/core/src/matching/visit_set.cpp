@@ -65,7 +65,37 @@ void VisitSet::AddDependants(const Term& term, EntityIndex top, bool may_overlap
 }
 
 void VisitSet::AddDescent(std::size_t term) {
-  if (!Empty() && !TryWalkDown(matcher_.Terms()[term])) LookUp(term);
+  if (Empty()) return;
+  walked_down_ = TryWalkDown(matcher_.Terms()[term]);
+  walked_down_ ? ListDeepRows(matcher_.Terms()[term]) : LookUp(term);
+  ForgetWalks();
+}
+
+void VisitSet::ListDeepRows(const Term& term) {
+  deep_rows_.clear();
+  const auto is_deep = [](const RowBits* bits) { return bits->table->depth == kDepthCap; };
+  if (std::ranges::none_of(rows_.Parts(), is_deep)) return;
+  // In visiting order, which does not depend on the world's history as that of the parts does.
+  const Tables& tables = matcher_.GetStorage().GetTables();
+  std::erase_if(tops_, [&](EntityIndex top) { return walked_.Has(top); });
+  std::ranges::sort(tops_, [&](EntityIndex a, EntityIndex b) {
+    if (&tables.Of(a) != &tables.Of(b)) return VisitedBefore(tables.Of(a), tables.Of(b));
+    return entities_.LocationOf(a).Row() < entities_.LocationOf(b).Row();
+  });
+  for (const EntityIndex top : tops_) {
+    for (EntityIndex entity = top; entity != 0;) {
+      const Table& table = tables.Of(entity);
+      const std::size_t row = entities_.LocationOf(entity).Row();
+      const bool visited = LiveMatch(table.id) != nullptr;
+      if (visited && table.depth == kDepthCap) {
+        if (deep_rows_.empty() || deep_rows_.back().table != &table || deep_rows_.back().end != row)
+          deep_rows_.push_back({&table, row, row});
+        ++deep_rows_.back().end;
+      }
+      entity =
+          entities_.Next(entity, top, visited || term.store->EnabledColumnIn(table.id) == nullptr);
+    }
+  }
 }
 
 bool VisitSet::TryWalkDown(const Term& term) {
@@ -90,6 +120,7 @@ bool VisitSet::TryWalkDown(const Term& term) {
         RowBits& bits = rows_.In(*match->table);
         // One that is there already is a top, and has a walk of its own.
         descend = !bits.Has(location.Row());
+        if (!descend) walked_.Insert(entity);
         bits.Set(location.Row());
         for (const Binding& binding : match->bindings) {
           Prefetch(binding.links != nullptr

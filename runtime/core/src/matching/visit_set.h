@@ -18,7 +18,13 @@ class VisitSet {
   bool Empty() const { return rows_.Empty(); }
   /// Null when none of the table's rows is to be visited.
   const RowBits* Find(const Table& table) const { return rows_.Find(table.id); }
-  void Clear() { rows_.Clear(); }
+  /// Its rows at the depth cap, parents first; or null if it does not know that order. Ordering all
+  /// such rows of the world would cost far more after each change to them.
+  const std::vector<RowRange>* DeepRows() const { return walked_down_ ? &deep_rows_ : nullptr; }
+  void Clear() {
+    rows_.Clear();
+    walked_down_ = false;
+  }
 
   void Add(EntityIndex entity);
   void Add(const RowBits& rows);
@@ -47,6 +53,8 @@ class VisitSet {
   }
   /// Walks down from each row, which costs what it adds. Gives up when that is much of the world.
   bool TryWalkDown(const Term& term);
+  /// Walks again from the tops that are not below another.
+  void ListDeepRows(const Term& term);
   /// Has each row look at its link, which costs little for each row of the world.
   void LookUp(std::size_t term);
   void LookUpDeepRows(std::size_t term, bool all_above);
@@ -57,8 +65,10 @@ class VisitSet {
   const Entities& entities_;
   RowSet rows_;
   EntityBits walked_;
-  /// These two are kept between turns, so that those allocate nothing.
+  bool walked_down_ = false;
+  /// These are kept between turns, so that those allocate nothing.
   std::vector<EntityIndex> tops_;
+  std::vector<RowRange> deep_rows_;
   std::vector<Cells> cells_;
 };
 

@@ -33,9 +33,9 @@ DelayedEvent DelayedEvents::TakeFirst() {
   return std::move(first.mapped());
 }
 
-void DelayedEvents::Tidy(const Entities& entities) {
-  constexpr std::size_t kFew = 256;
-  if (events_.size() <= 2 * kept_ + kFew) return;
+void DelayedEvents::Tidy(const Storage& storage) {
+  if (!sweeps_.IsDue(events_.size(), storage.DestroyedCount())) return;
+  const Entities& entities = storage.GetEntities();
   std::erase_if(events_, [&](const auto& entry) {
     const DelayedEvent& waiting = entry.second;
     // A handle that a command has reserved is not stale, though its entity does not exist yet.
@@ -43,7 +43,7 @@ void DelayedEvents::Tidy(const Entities& entities) {
     by_target_.erase({waiting.target.Bits(), entry.first});
     return true;
   });
-  kept_ = events_.size();
+  sweeps_.NoteSweep(events_.size(), storage.DestroyedCount());
 }
 
 void DelayedEvents::ForEach(Visit visit) const {

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/sweep.h"
 #include "queues/event_queue.h"
 #include "store/storage.h"
 #include "warren/lingering.h"
@@ -39,7 +40,7 @@ class DelayedEvents {
   }
   DelayedEvent TakeFirst();
   /// Frees those whose targets are gone, often enough that they take constant memory.
-  void Tidy(const Entities& entities);
+  void Tidy(const Storage& storage);
   void Clear() { *this = {}; }
   /// By due time, and then oldest first: all of them, or those for some entities.
   void ForEach(Visit visit) const;
@@ -52,8 +53,7 @@ class DelayedEvents {
   std::map<Key, DelayedEvent> events_;
   std::set<std::pair<std::uint64_t, Key>> by_target_;
   std::uint64_t added_ = 0;
-  /// How many `Tidy` last kept.
-  std::size_t kept_ = 0;
+  SweepTimer sweeps_;
 };
 
 /// Events that have been delivered, until their lifetime runs out or their last receiver goes.

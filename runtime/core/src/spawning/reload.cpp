@@ -1,17 +1,24 @@
 #include "spawning/reload.h"
 
 #include <algorithm>
-#include <map>
+#include <unordered_map>
 #include <utility>
 
 #include "spawning/rebase.h"
 
 namespace warren::detail {
+namespace {
 
-Reload::~Reload() {
-  // One at a time, or a long list would use up the stack.
-  while (next.use_count() == 1) next = std::exchange(next->next, nullptr);
+/// A node keeps its key through any number of edits.
+NodeMatch MatchKeys(const Prefab& before, const Prefab& after) {
+  std::unordered_map<std::uint32_t, std::uint32_t> numbers;
+  for (const Prefab::Node& node : after.nodes) numbers.emplace(node.key, numbers.size() + 1);
+  NodeMatch match = {.successors = {0}};
+  for (const Prefab::Node& node : before.nodes) match.successors.push_back(numbers[node.key]);
+  return match;
 }
+
+}  // namespace
 
 Status Reloader::Run(std::vector<Template> compiled) {
   // Of two with one name, the later counts.
@@ -25,26 +32,39 @@ Status Reloader::Run(std::vector<Template> compiled) {
   }
   if (!faults) return editor_.context.Fail(faults);
 
-  std::vector<Reload::Replacement> replacements;
+  std::vector<Replacement> replacements;
   replacements.reserve(prefabs.size());
   for (const auto& [name, prefab] : prefabs)
     replacements.push_back({prefab, templates_.SuccessionTo(*prefab)});
   return Carry(replacements, [&] {
-    upcoming_->replacements = replacements;
-    upcoming_->next = std::make_shared<Reload>();
-    upcoming_ = std::shared_ptr(upcoming_->next);
+    UpdateBookmarks(replacements);
     for (const auto& [prefab, succession] : replacements) templates_.Add(prefab, succession);
   });
 }
 
-void Reloader::CatchUp(const Reload& missed) {
-  for (const Reload* reload = &missed; reload->next; reload = reload->next.get()) {
-    editor_.context.exceptions.Hold([&] { Carry(reload->replacements, [] {}); });
+void Reloader::UpdateBookmarks(std::span<const Replacement> replacements) {
+  earlier_.emplace_back(std::exchange(now_, std::make_shared<Bookmark>()));
+  std::erase_if(earlier_, [](const auto& bookmark) { return bookmark.expired(); });
+  for (const auto& weak : earlier_) {
+    const std::shared_ptr<Bookmark> bookmark = weak.lock();
+    for (const auto& [prefab, succession] : replacements) {
+      // A template that is new has no entities in a checkpoint, whatever becomes of it.
+      if (bookmark) bookmark->try_emplace(prefab->name, succession.old);
+    }
   }
 }
 
-Status Reloader::Carry(const std::vector<Reload::Replacement>& replacements,
-                       FunctionRef<void()> adopt) {
+void Reloader::CatchUp(const Bookmark& then) {
+  std::vector<Replacement> replacements;
+  for (const auto& [name, old] : then) {
+    const std::shared_ptr<WorldPrefab> prefab = templates_.lineage.Current(name);
+    if (old != nullptr) replacements.push_back({prefab, {old, MatchKeys(*old, *prefab)}});
+  }
+  if (replacements.empty()) return;
+  editor_.context.exceptions.Hold([&] { Carry(replacements, [] {}); });
+}
+
+Status Reloader::Carry(std::span<const Replacement> replacements, FunctionRef<void()> adopt) {
   std::vector<Rebase> rebases;
   for (const auto& [prefab, succession] : replacements) {
     const auto& [old, match] = succession;

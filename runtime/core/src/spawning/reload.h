@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "lifecycle/editor.h"
@@ -8,43 +11,36 @@
 
 namespace warren::detail {
 
-/// What one call of `ReloadTemplates` replaced, and the calls that came after it. The world holds
-/// only the one that is yet to happen, so the others last for as long as a checkpoint is behind.
-struct Reload {
-  struct Replacement {
-    std::shared_ptr<WorldPrefab> prefab;
-    Lineage::Succession succession;
-  };
-
-  Reload() = default;
-  Reload(const Reload&) = delete;
-  Reload& operator=(const Reload&) = delete;
-  ~Reload();
-
-  std::vector<Replacement> replacements;
-  /// Null until it has happened.
-  std::shared_ptr<Reload> next;
-};
-
 /// Replaces templates, and brings what was spawned from them up to date.
 class Reloader {
  public:
+  /// The templates that have been reloaded since some time, by name, as they were then.
+  using Bookmark = std::map<std::string, std::shared_ptr<Prefab>>;
+
   Reloader(Editor& editor, TemplateLibrary& templates) : editor_(editor), templates_(templates) {}
 
   /// Fails as by `Context::Fail`.
   Status Run(std::vector<Template> compiled);
 
-  const std::shared_ptr<Reload>& Upcoming() const { return upcoming_; }
-  /// Has entities that a restore has put back follow `missed`, and every later reload.
-  void CatchUp(const Reload& missed);
+  /// One for now, which is kept up to date for as long as anyone holds it.
+  const std::shared_ptr<Bookmark>& Now() const { return now_; }
+  /// Has the entities that a restore has put back follow the reloads that they missed, as one edit.
+  void CatchUp(const Bookmark& then);
 
  private:
+  struct Replacement {
+    std::shared_ptr<WorldPrefab> prefab;
+    Lineage::Succession succession;
+  };
+
   /// `adopt` is called once nothing can fail.
-  Status Carry(const std::vector<Reload::Replacement>& replacements, FunctionRef<void()> adopt);
+  Status Carry(std::span<const Replacement> replacements, FunctionRef<void()> adopt);
+  void UpdateBookmarks(std::span<const Replacement> replacements);
 
   Editor& editor_;
   TemplateLibrary& templates_;
-  std::shared_ptr<Reload> upcoming_ = std::make_shared<Reload>();
+  std::shared_ptr<Bookmark> now_ = std::make_shared<Bookmark>();
+  std::vector<std::weak_ptr<Bookmark>> earlier_;
 };
 
 }  // namespace warren::detail

@@ -80,8 +80,7 @@ void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
     if (!call.VisitsEntities()) continue;
     const std::size_t first_range = ranges_.size();
     if (call.BeginRanges()) {
-      ForEachRange(*system.matcher, system.parents_first, system.scratch,
-                   [&](const MatchRange& range) { ranges_.push_back(range); });
+      call.ForEachRange([&](const MatchRange& range) { ranges_.push_back(range); });
     }
     jobs_.push_back({call, index, first_range, ranges_.size()});
   }

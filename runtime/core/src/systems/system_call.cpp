@@ -1,5 +1,7 @@
 #include "systems/system_call.h"
 
+#include <algorithm>
+
 #include "matching/scanner.h"
 
 namespace warren::detail {
@@ -37,6 +39,11 @@ bool SystemCall::BeginRanges() {
   return true;
 }
 
+void SystemCall::ForEachRange(FunctionRef<void(const MatchRange&)> visit) const {
+  detail::ForEachRange(*system_->matcher, system_->parents_first,
+                       filter_ != nullptr ? filter_->DeepRows() : nullptr, system_->scratch, visit);
+}
+
 inline void SystemCall::Run(const MatchRange& range, Batch& batch) const {
   const Match& match = *range.match;
   if (!direct_ || !match.direct || !match.table->holes.empty()) return Scan(range, batch);
@@ -57,8 +64,7 @@ void SystemCall::Run(const MatchRange& range, Outbox& outbox) const {
 
 void SystemCall::RunAll(Outbox& outbox) const {
   Batch batch = StartBatch(*system_->matcher, outbox);
-  ForEachRange(*system_->matcher, system_->parents_first, system_->scratch,
-               [&](const MatchRange& range) { Run(range, batch); });
+  ForEachRange([&](const MatchRange& range) { Run(range, batch); });
 }
 
 void SystemCall::Scan(const MatchRange& range, Batch& batch) const {
@@ -73,16 +79,33 @@ void SystemCall::Scan(const MatchRange& range, Batch& batch) const {
     (!rows.uniform && kernels.indirect != nullptr ? kernels.indirect : kernels.uniform)(rows);
   };
   if (filter_ == nullptr) return scanner.Scan(begin, end, batch, call);
+  std::uint64_t gaps = 0;
+  const auto call_with_gaps = [&](const Batch& rows, std::size_t first) {
+    const std::uint64_t all = ~std::uint64_t{0} >> (64 - rows.count);
+    Batch some = rows;
+    some.gaps = gaps >> (first - begin) & all;
+    if (some.gaps == all) return;
+    const bool indirect = !rows.uniform && kernels.indirect != nullptr;
+    (indirect ? kernels.indirect_with_gaps : kernels.uniform_with_gaps)(some);
+  };
   const std::vector<WrittenRows>& writes = batch.outbox->writes;
+  const std::size_t thrown = batch.outbox->thrown.size();
   do {
     const std::size_t earlier = writes.size();
-    scanner.Scan(begin, end, batch, call);
+    gaps = filter_->GapsFrom(table, begin, end);
+    if (gaps == 0) {
+      scanner.Scan(begin, end, batch, call);
+    } else {
+      end = std::min(range.end, begin / 64 * 64 + 64);
+      scanner.Scan(begin, end, batch, call_with_gaps);
+    }
     for (std::size_t i = earlier; i < writes.size() && filter_->GrowsInTurn(); ++i) {
       filter_->Spread(*writes[i].store, writes[i].first, writes[i].count);
     }
     begin = end;
     end = range.end;
   } while (filter_->NextRun(table, begin, end));
+  if (batch.outbox->thrown.size() != thrown) filter_->NoteThrown();
 }
 
 }  // namespace warren::detail

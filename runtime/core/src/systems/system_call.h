@@ -34,6 +34,7 @@ class SystemCall {
   /// The ranges run between these two, which are for the world's own thread. The writes of the
   /// turn so far must be in the journal. The first returns whether there may be a row to visit.
   bool BeginRanges();
+  void ForEachRange(FunctionRef<void(const MatchRange&)> visit) const;
   void Run(const MatchRange& range, Outbox& outbox) const;
   /// Runs every range, on the calling thread.
   void RunAll(Outbox& outbox) const;

@@ -17,8 +17,7 @@ struct CheckpointState {
   /// What another world must have too.
   std::vector<const ModuleInfo*> modules;
   std::uint64_t lineage = 0;
-  /// The first reload of its own world's templates that it has not seen.
-  std::shared_ptr<const Reload> reload;
+  std::shared_ptr<const Reloader::Bookmark> templates;
 
   double time = 0;
   StorageCopy storage;
@@ -207,7 +206,7 @@ Status World::Capture(detail::CheckpointBase& checkpoint) const {
   saved.world = world.context.Weak();
   saved.modules = world.modules;
   saved.lineage = world.templates.lineage.Fingerprint();
-  saved.reload = world.reloader.Upcoming();
+  saved.templates = world.reloader.Now();
   saved.time = world.context.time;
   saved.storage.Capture(world.storage);
   world.queues.Capture(saved.queues);
@@ -238,7 +237,7 @@ Status World::Restore(const detail::CheckpointBase& checkpoint) {
               "templates; carry that world over with a save"));
   }
   detail::CheckpointRestorer(world, saved).Run();
-  if (own) world.reloader.CatchUp(*saved.reload);
+  if (own) world.reloader.CatchUp(*saved.templates);
   world.context.exceptions.Rethrow();
   return {};
 }

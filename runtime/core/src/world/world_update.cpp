@@ -26,7 +26,7 @@ bool MayUpdate(WorldState& world, std::string_view call) {
 void Tidy(WorldState& world) {
   constexpr std::size_t kUpdatesBetweenTrims = 4;
   world.editor.lifetimes.Tidy();
-  world.queues.delayed.Tidy(world.storage.GetEntities());
+  world.queues.delayed.Tidy(world.storage);
   world.queries->FreeDropped();
   const ActivityScope destructors(world.context, Activity::kCallback);
   world.storage.Fit();

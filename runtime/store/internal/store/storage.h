@@ -28,6 +28,8 @@ class Storage {
   const ComponentStore* Find(TypeId id) const { return components_.Find(id); }
   Journal& GetJournal() { return journal_; }
   std::size_t EntityCount() const { return entity_count_; }
+  /// How many entities have ever been destroyed.
+  std::uint64_t DestroyedCount() const { return destroyed_count_; }
   bool HasRoomFor(std::size_t count) const { return entity_count_ + count <= kMaxEntities; }
   bool IsInSubtree(EntityIndex entity, EntityIndex top) const;
 
@@ -206,6 +208,7 @@ class Storage {
   std::vector<EntityIndex> subtree_;
   std::vector<Shape::Entry> entries_;
   std::size_t entity_count_ = 1;
+  std::uint64_t destroyed_count_ = 0;
   /// How many cells are hidden.
   std::size_t hidden_count_ = 0;
   std::size_t flagged_sparse_count_ = 0;

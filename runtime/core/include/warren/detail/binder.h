@@ -26,6 +26,8 @@ struct Batch {
   std::size_t count = 0;
   /// Whether each indirect term has one address for the whole batch.
   bool uniform = true;
+  /// A bit for each row that is to be skipped, in a batch of at most 64. One at least is not.
+  std::uint64_t gaps = 0;
   /// A bit for each output whose writes the journal follows.
   std::uint64_t followed = 0;
   float dt = 0;

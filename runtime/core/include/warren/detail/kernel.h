@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -32,13 +33,13 @@ inline void PrefetchAncestor([[maybe_unused]] void* term, [[maybe_unused]] std::
 #endif
 }
 
-template <class Terms, class Call, Rows kRows,
+template <class Terms, class Call, Rows kRows, bool kGaps = false,
           class InputIndices = std::make_index_sequence<Terms::kInputs>,
           class OutputIndices = std::make_index_sequence<Terms::kOutputs>>
 struct Loop;
 
-template <class Terms, class Call, Rows kRows, std::size_t... I, std::size_t... O>
-struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O...>> {
+template <class Terms, class Call, Rows kRows, bool kGaps, std::size_t... I, std::size_t... O>
+struct Loop<Terms, Call, kRows, kGaps, std::index_sequence<I...>, std::index_sequence<O...>> {
   using Bind = RowBinder<kRows != Rows::kIndirect>;
   static constexpr std::size_t kFirstOutput = sizeof...(I);
   template <std::size_t kTerm>
@@ -67,7 +68,17 @@ struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O
     // How many rows in a row have just modified each output. For one that a system always or never
     // modifies, the compiler leaves nothing of this in the loop.
     [[maybe_unused]] std::size_t runs[sizeof...(O) + 1] = {};
-    for (std::size_t row = 0; row < count; ++row) {
+    [[maybe_unused]] std::uint64_t gaps = batch.gaps;
+    std::size_t row = 0;
+    for (; row < count; ++row) {
+      if constexpr (kGaps) {
+        // Without a branch on the gap, which the processor could not guess.
+        const int gap = std::countr_one(gaps);
+        if (row + static_cast<std::size_t>(gap) == count) break;
+        if (batch.followed != 0 && gap != 0) (EndRun<O>(batch, row, runs[O]), ...);
+        row += static_cast<std::size_t>(gap);
+        gaps = gaps >> gap >> 1U;
+      }
       if constexpr (kRows == Rows::kIndirect) {
         (PrefetchAncestor<Terms, I>(terms[I], row, count), ...);
       }
@@ -95,7 +106,7 @@ struct Loop<Terms, Call, kRows, std::index_sequence<I...>, std::index_sequence<O
             : void()),
        ...);
     }
-    (EndRun<O>(batch, count, runs[O]), ...);
+    (EndRun<O>(batch, kGaps ? row : count, runs[O]), ...);
   }
 };
 

@@ -20,6 +20,9 @@ struct PhaseEntry {
   Kernel uniform = nullptr;
   /// Null when the system has no indirect term.
   Kernel indirect = nullptr;
+  /// The same for a batch that has `gaps`. Null unless the system skips what has not changed.
+  Kernel uniform_with_gaps = nullptr;
+  Kernel indirect_with_gaps = nullptr;
   void (*exclusive)(World& world, float dt) = nullptr;
 };
 

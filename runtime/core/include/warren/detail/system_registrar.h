@@ -71,6 +71,11 @@ constexpr PhaseEntry MakePhase() {
   using Call = CallWith<kFunction, kArgument>;
   PhaseEntry phase = {Loop<Terms, Call, Rows::kUniform>::Run};
   if constexpr (Terms::HasIndirect()) phase.indirect = Loop<Terms, Call, Rows::kIndirect>::Run;
+  if constexpr (Terms::Skips()) {
+    phase.uniform_with_gaps = Loop<Terms, Call, Rows::kUniform, true>::Run;
+    if constexpr (Terms::HasIndirect())
+      phase.indirect_with_gaps = Loop<Terms, Call, Rows::kIndirect, true>::Run;
+  }
   return phase;
 }
 

@@ -94,6 +94,14 @@ struct TermList {
                 "warren: a Computed output would miss the changes to a Lookup, or to any input "
                 "that is not a component; make it Required");
 
+  /// Whether a system with these terms skips what has not changed.
+  static constexpr bool Skips() {
+    for (const TermSpec& spec : kSpecs) {
+      if (spec.changed || spec.computed) return true;
+    }
+    return false;
+  }
+
   static constexpr bool HasIndirect() {
     for (const TermSpec& spec : kSpecs) {
       if (spec.placement == Placement::kIndirect) return true;
