@@ -81,3 +81,8 @@ set_target_properties(core_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJE
 timed_module(core_timed PROTO_PATH ../benchmark/core PROTOS ../benchmark/core/timed.proto
              SOURCES ../benchmark/core/systems.cpp)
 target_link_libraries(core_benchmark PRIVATE core_timed warren::save warren::scene)
+
+add_executable(moving_benchmark EXCLUDE_FROM_ALL ../benchmark/core/moving.cpp)
+warren_own_target(moving_benchmark)
+set_target_properties(moving_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(moving_benchmark PRIVATE warren::scene)

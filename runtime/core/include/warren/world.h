@@ -111,8 +111,12 @@ class World {
         if constexpr (!std::is_empty_v<T>) new (cell) T(value);
         return {};
       }
+      // A copy, so that the way above can keep the value in registers.
+      T copy = value;
+      return AddMoved(entity, Writable<T>(), &copy, lifetime);
+    } else {
+      return AddMoved(entity, Writable<T>(), &value, lifetime);
     }
-    return AddMoved(entity, Writable<T>(), &value, lifetime);
   }
   /// As `Add`; or, if the entity has the component, overwrites it and gives it that lifetime from
   /// now. It then loads again, and stays disabled if it was.
