@@ -37,18 +37,28 @@ void Scheduler::Run(Frame frame) {
   if (version_ != world_.systems.Version()) Plan();
   const std::shared_ptr<Profiler> profiler = profiler_.lock();
   frame.profiler = profiler.get();
-  for (const Group& group : groups_[frame.phase]) {
+  for (Group& group : groups_[frame.phase]) {
     world_.systems.RefreshFollowed();
     if (group.systems.front()->IsExclusive()) {
       RunExclusive(*group.systems.front(), frame);
-    } else if (!group.stages.empty() && world_.context.options.executor->Concurrency() > 1) {
-      parallel_.Run(group.systems, group.stages, frame);
+    } else if (!group.stages.empty()) {
+      RunWithExecutor(group, frame);
     } else {
       RunInOrder(group.systems, frame);
     }
     if (!group.ends_category) continue;
     const Stopwatch stopwatch(frame.profiler, {}, frame.phase);
     sync_.Run();
+  }
+}
+
+void Scheduler::RunWithExecutor(Group& group, const Frame& frame) {
+  const WorldOptions& options = world_.context.options;
+  if (group.pace.WantsThreads() && options.executor->Concurrency() > 1) {
+    group.pace.NoteParallel(parallel_.Run(group.systems, group.stages, frame),
+                            options.min_parallel_seconds);
+  } else {
+    group.pace.RunInOrder(world_.storage.EntityCount(), [&] { RunInOrder(group.systems, frame); });
   }
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "frame/group_pace.h"
 #include "frame/sync.h"
 #include "systems/parallel_runner.h"
 #include "systems/system_call.h"
@@ -31,9 +32,11 @@ class Scheduler {
     bool ends_category = false;
     /// For the parallel runner.
     Stages stages = {};
+    GroupPace pace = {};
   };
 
   void Plan();
+  void RunWithExecutor(Group& group, const Frame& frame);
   void RunInOrder(std::span<SystemInstance* const> systems, const Frame& frame);
   void RunExclusive(SystemInstance& system, const Frame& frame);
 

@@ -36,11 +36,15 @@ Stages PlanStages(std::span<SystemInstance* const> systems) {
   return stages;
 }
 
-void ParallelRunner::Run(std::span<SystemInstance* const> systems, const Stages& stages,
-                         const Frame& frame) {
+ParallelRunner::Work ParallelRunner::Run(std::span<SystemInstance* const> systems,
+                                         const Stages& stages, const Frame& frame) {
   const ActivityScope scope(world_.context, Activity::kSystem);
   frame_ = frame;
-  for (const std::vector<std::size_t>& stage : stages) RunStage(systems, stage);
+  Work work;
+  for (const std::vector<std::size_t>& stage : stages) {
+    const double seconds = RunStage(systems, stage);
+    work = {work.seconds + seconds, std::max(work.longest_stage, seconds)};
+  }
 
   std::sort(used_.begin(), used_.end(), [](const UsedOutbox& a, const UsedOutbox& b) {
     return std::tie(a.system, a.sequence) < std::tie(b.system, b.sequence);
@@ -48,6 +52,7 @@ void ParallelRunner::Run(std::span<SystemInstance* const> systems, const Stages&
   for (const UsedOutbox& used : used_) world_.queues.outbox.Take(*outboxes_[used.sequence]);
   used_.clear();
   world_.lifetimes.ScheduleRemovals(world_.queues.outbox.retirements);
+  return work;
 }
 
 Outbox& ParallelRunner::NewOutbox(std::size_t system) {
@@ -59,8 +64,8 @@ Outbox& ParallelRunner::NewOutbox(std::size_t system) {
   return *outboxes_[sequence];
 }
 
-void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
-                              std::span<const std::size_t> stage) {
+double ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
+                                std::span<const std::size_t> stage) {
   const std::size_t first_outbox = used_.size();
   jobs_.clear();
   ranges_.clear();
@@ -103,8 +108,10 @@ void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
     for (const Piece& piece : pieces_) CountTime(piece);
   }
 
+  double seconds = 0;
   for (const Job& job : jobs_) {
     if (job.rows == 0) continue;
+    seconds += job.seconds;
     double& estimate = job.call.System().seconds_per_row[frame_.phase];
     const double measured = job.seconds / static_cast<double>(job.rows);
     estimate = estimate < 0 ? measured : (3 * estimate + measured) / 4;
@@ -114,6 +121,7 @@ void ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
     outboxes_[i]->RecordWrites(world_.storage.GetJournal());
   }
   for (const Job& job : jobs_) job.call.EndRanges();
+  return seconds;
 }
 
 double ParallelRunner::AddWave(Job& job) {

@@ -26,9 +26,15 @@ Stages PlanStages(std::span<SystemInstance* const> systems);
 /// task each. The slices' outboxes are joined at the end, by system and then in visiting order.
 class ParallelRunner {
  public:
+  /// In seconds, summed over the threads.
+  struct Work {
+    double seconds = 0;
+    double longest_stage = 0;
+  };
+
   explicit ParallelRunner(const SystemContext& world) : world_(world) {}
 
-  void Run(std::span<SystemInstance* const> systems, const Stages& stages, const Frame& frame);
+  Work Run(std::span<SystemInstance* const> systems, const Stages& stages, const Frame& frame);
 
  private:
   /// One system's progress through its ranges.
@@ -60,7 +66,8 @@ class ParallelRunner {
     std::size_t sequence;
   };
 
-  void RunStage(std::span<SystemInstance* const> systems, std::span<const std::size_t> stage);
+  /// Returns the seconds of its work.
+  double RunStage(std::span<SystemInstance* const> systems, std::span<const std::size_t> stage);
   /// Cuts the job's next wave into pieces, and returns how long it is expected to take.
   double AddWave(Job& job);
   void Cut(Job& job, std::span<const MatchRange> ranges, std::size_t rows, std::size_t piece_count);
