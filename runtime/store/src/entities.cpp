@@ -24,6 +24,7 @@ void Entities::Allocate(Entity* handles, std::size_t count) {
   std::copy_n(slots_.free.data() + kept, reused, handles);
   slots_.free.resize(kept);
   for (std::size_t i = 0; i < reused; ++i) {
+    Prefetch(&slots_.locations[IndexOf(handles[i])]);
     Prefetch(&slots_.links[IndexOf(handles[i])]);
     Prefetch(&slots_.origins[IndexOf(handles[i])]);
   }

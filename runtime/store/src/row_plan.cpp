@@ -138,6 +138,13 @@ std::size_t RowPlan::BytesToGrow(bool emptied) const {
 
 inline void RowPlan::PlaceRows(Storage& storage, std::span<const Entity> handles,
                                std::size_t copies) {
+  // A few rows go to each of many tables, whose ends the processor does not think to fetch.
+  for (const PresetCells& preset : presets_) {
+    const std::byte* cells = preset.column->At(groups_[preset.group].table->size);
+    for (std::size_t offset = 0; offset < std::min(preset.size, 4 * kCacheLine);
+         offset += kCacheLine)
+      Prefetch(cells + offset);
+  }
   for (Group& group : groups_) {
     Table& table = *group.table;
     const std::uint32_t id = table.id;

@@ -88,6 +88,7 @@ void Tables::Reallocate(Table& table, std::size_t capacity) {
   allocated_ = allocated_ - table.capacity * table.cell_bytes_ + capacity * table.cell_bytes_;
   table.capacity = capacity;
   table.memory_ = std::move(memory);
+  for (TableListener* listener : listeners_) listener->OnReallocated(table);
 }
 
 void Tables::Trim() {

@@ -200,8 +200,8 @@ inline std::size_t Tables::TakeRow(Table& table) {
   const std::size_t row = TakeRow(to);
   to.Handles()[row] = entity;
   entities_.SetLocation(entity, to.id, row);
-  if (!to.link_columns_.empty() || !to.sources_.empty() || !from.sources_.empty() ||
-      !from.listed_bits_.empty()) {
+  if ((to.linked_caches_ | from.linked_caches_) != 0 || !to.sources_.empty() ||
+      !from.sources_.empty() || !from.listed_bits_.empty()) {
     MoveRest(IndexOf(entity), from, old_row, to, row);
   }
   return row;
@@ -225,7 +225,7 @@ void* Tables::Move(Entity entity, Location location, const ComponentStore& store
   if (kPresence == Presence::kEnabled && to.columns.size() != from.columns.size()) ++column;
   if (kPresence == Presence::kAbsent) ++old;
   while (column != end) MoveCell(*column++, row, *old++, old_row);
-  Vacate(from, old_row);
+  FreeRow(from, old_row);
   return cell;
 }
 template void* Tables::Move<Presence::kAbsent>(Entity, Location, const ComponentStore&);
@@ -238,7 +238,7 @@ void Tables::Move(EntityIndex entity, Table& to) {
   const std::size_t row = BeginMove(entities_.HandleOf(entity), from, old_row, to);
   for (std::size_t i = 1; i < to.columns.size(); ++i)
     MoveCell(to.columns[i], row, from.columns[i], old_row);
-  Vacate(from, old_row);
+  FreeRow(from, old_row);
 }
 
 [[gnu::noinline]] void Tables::MoveRest(EntityIndex entity, const Table& from, std::size_t old_row,
@@ -251,6 +251,7 @@ void Tables::Move(EntityIndex entity, Table& to) {
         old != nullptr ? old->links[old_row] : column->cache->LinkBelow(entities_.ParentOf(entity));
     column->Count(column->links[row], 1);
   }
+  Uncount(from, old_row);
   RowSet::MoveRow(from, old_row, to, row);
   InvalidateDependants(from, entity);
   if (to.sources_ != from.sources_) InvalidateDependants(to, entity);

@@ -80,11 +80,9 @@ void Matcher::OnNewTable(const Table& table) {
   }
   auto match =
       std::make_unique<Match>(Match{.table = &table, .settled = !dormant, .dormant = dormant});
-  match->bindings.reserve(terms_.size());  // A binding points into itself.
+  match->bindings.reserve(terms_.size());
   for (const Term& term : terms_) {
     Binding& binding = match->bindings.emplace_back(Bind(term, table));
-    binding.base = binding.column != nullptr ? &binding.column->data : &binding.address;
-    binding.stride = binding.column != nullptr ? binding.column->stride : 0;
     if (binding.kind == Kind::kFixed || binding.kind == Kind::kColumn) continue;
     match->settled = false;
     if (term.cache != nullptr && !dormant)
@@ -101,6 +99,18 @@ void Matcher::OnNewTable(const Table& table) {
   matches_.insert(place, match.get());
   if (table.id >= by_table_.size()) by_table_.resize(table.id + 1);
   by_table_[table.id] = std::move(match);
+  OnReallocated(table);
+}
+
+void Matcher::OnReallocated(const Table& table) {
+  if (MatchOf(table.id) == nullptr) return;
+  Match& match = *by_table_[table.id];
+  match.handles = table.Handles();
+  for (Binding& binding : match.bindings) {
+    if (binding.column == nullptr) continue;
+    binding.address = binding.column->data;
+    binding.stride = static_cast<std::uint32_t>(binding.column->stride);
+  }
 }
 
 bool Matcher::FindHidden() const {

@@ -51,19 +51,21 @@ struct Binding {
   };
 
   /// For `kFixed` and `kColumn`, without a branch.
-  void* At(std::size_t row) const { return *base + row * stride; }
+  void* At(std::size_t row) const { return address + row * stride; }
 
   Kind kind = Kind::kFixed;
+  std::uint32_t stride = 0;
+  /// For `kColumn`, that of the first row.
   std::byte* address = nullptr;
   const Column* column = nullptr;
   const LinkColumn* links = nullptr;
-  std::byte* const* base = nullptr;
-  std::size_t stride = 0;
 };
 
 /// A table whose rows may match.
 struct Match {
   const Table* table = nullptr;
+  /// The table's, to save a load.
+  const Entity* handles = nullptr;
   std::vector<Binding> bindings = {};
   /// Whether every binding is `kFixed` or `kColumn`, and all rows match.
   bool settled = true;
@@ -118,19 +120,18 @@ class Matcher final : TableListener {
  private:
   static constexpr std::size_t kFarAhead = 6;
 
-  /// What describes a table is a chain of three loads, which would cost a small table as much as
+  /// What describes a table is a chain of two loads, which would cost a small table as much as
   /// its rows do. Each is started some tables before the next.
   void PrefetchAfter(std::size_t place) const {
     Prefetch(matches_[place + kFarAhead]);
     const Match& later = *matches_[place + kFarAhead / 2];
     Prefetch(later.table);
+    Prefetch(&later.table->holes);
     for (const Binding& binding : later.bindings) Prefetch(&binding);
-    const Match& next = *matches_[place + 1];
-    Prefetch(next.table->columns.data());
-    for (const Binding& binding : next.bindings) Prefetch(binding.base);
   }
   bool FindHidden() const;
   void OnNewTable(const Table& table) override;
+  void OnReallocated(const Table& table) override;
   void OnDroppedTables(std::span<const Table* const> tables) override;
   void ReleaseLinks(const Match& match);
   static Binding Bind(const Term& term, const Table& table);

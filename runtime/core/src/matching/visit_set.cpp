@@ -66,7 +66,10 @@ void VisitSet::AddDependants(const Term& term, EntityIndex top, bool may_overlap
 
 void VisitSet::AddDescent(std::size_t term) {
   if (Empty()) return;
-  walked_down_ = TryWalkDown(matcher_.Terms()[term]);
+  const Location root = entities_.LocationOf(kRootIndex);
+  const RowBits* top = rows_.Find(root.Table());
+  const bool whole_world = top != nullptr && top->Has(root.Row());
+  walked_down_ = !whole_world && TryWalkDown(matcher_.Terms()[term]);
   walked_down_ ? ListDeepRows(matcher_.Terms()[term]) : LookUp(term);
   ForgetWalks();
 }

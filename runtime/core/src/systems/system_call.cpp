@@ -51,7 +51,7 @@ inline void SystemCall::Run(const MatchRange& range, Batch& batch) const {
   void** term = terms;
   for (const Binding& binding : match.bindings) *term++ = binding.At(range.begin);
   batch.terms = terms;
-  batch.entities = match.table->Handles() + range.begin;
+  batch.entities = match.handles + range.begin;
   batch.count = range.end - range.begin;
   system_->entry.phases[frame_.phase].uniform(batch);
   batch.terms = nullptr;

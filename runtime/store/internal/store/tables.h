@@ -21,6 +21,8 @@ class TableListener {
  public:
   /// The table is still empty.
   virtual void OnNewTable(const Table& table) = 0;
+  /// Its columns are elsewhere in memory now.
+  virtual void OnReallocated(const Table& /*table*/) {}
   /// These are empty, and are about to be freed.
   virtual void OnDroppedTables(std::span<const Table* const> tables) = 0;
 
@@ -99,13 +101,9 @@ class Tables {
   }
   /// Frees a row whose components have been destroyed or moved away.
   void Vacate(Table& table, std::size_t row) {
-    assert(row < table.size);
-    for (const auto& column : table.link_columns_) {
-      if (column->anchored != 0) column->Count(column->links[row], -1);
-    }
+    Uncount(table, row);
     RowSet::EraseRow(table, row);
-    if (table.LiveCount() == 1) return Empty(table);
-    OpenHole(table, row);
+    FreeRow(table, row);
   }
   /// The same for a row that has never had links.
   void OpenHole(Table& table, std::size_t row) {
@@ -147,6 +145,15 @@ class Tables {
   static AncestorCache& Own(const AncestorCache& cache);
   void Touch(const Table& table) {
     if (table.depth == kDepthCap) deep_order_valid_ = false;
+  }
+  static void Uncount(const Table& table, std::size_t row) {
+    for (const auto& column : table.link_columns_) {
+      if (column->anchored != 0) column->Count(column->links[row], -1);
+    }
+  }
+  void FreeRow(Table& table, std::size_t row) {
+    assert(row < table.size);
+    table.LiveCount() == 1 ? Empty(table) : OpenHole(table, row);
   }
   std::size_t TakeRow(Table& table);
   /// Gives the entity its new row, with all but its cells.
