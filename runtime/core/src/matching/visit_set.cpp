@@ -26,19 +26,16 @@ std::size_t CountOrphans(const LinkColumn& links) {
   return count;
 }
 
-/// Divides multiples of a number by it, without a division.
-class ExactDivisor {
+/// Gives the row at an offset into a column, without a division.
+class RowAtOffset {
  public:
-  explicit ExactDivisor(std::uint64_t divisor) : shift_(std::countr_zero(divisor)) {
-    const std::uint64_t odd = divisor >> shift_;
-    // Newton's method, each step of which doubles the bits that are right.
-    while (odd * inverse_ != 1) inverse_ *= 2 - odd * inverse_;
-  }
-  std::uint64_t Of(std::uint64_t multiple) const { return (multiple >> shift_) * inverse_; }
+  explicit RowAtOffset(std::uint64_t stride) : factor_((std::uint64_t{1} << kShift) / stride + 1) {}
+  std::uint64_t operator()(std::uint64_t offset) const { return offset * factor_ >> kShift; }
 
  private:
-  int shift_;
-  std::uint64_t inverse_ = 1;
+  /// The most that cannot overflow. It is exact for columns of up to 256 GiB.
+  static constexpr unsigned kShift = 64 - Location::kRowBits;
+  std::uint64_t factor_;
 };
 
 }  // namespace
@@ -203,7 +200,7 @@ VisitSet::Cells VisitSet::CellsAround(const void* cell) const {
 }
 
 void VisitSet::LookUpRows(const LinkColumn& links, std::size_t begin, std::size_t end) {
-  const ExactDivisor row_at(links.cache->Type().type.CellSize());
+  const RowAtOffset row_at(links.cache->Type().type.CellSize());
   std::uint64_t* const words = rows_.In(*links.table).words.data();
   void* const* const found = links.links.data();
   Cells cells = {};
@@ -216,8 +213,8 @@ void VisitSet::LookUpRows(const LinkColumn& links, std::size_t begin, std::size_
       offset = reinterpret_cast<std::uintptr_t>(cell) - cells.begin;
       if (offset >= cells.bytes) return 0;
     }
-    const std::uint64_t source = row_at.Of(offset);
-    return cells.words[source / 64] >> (source % 64) & 1U;
+    const std::uint64_t source = row_at(offset);
+    return (cells.words[source / 64] & std::uint64_t{1} << (source % 64)) != 0 ? 1 : 0;
   };
   if (links.table->depth == kDepthCap) {
     // A row may inherit from the one before it.
