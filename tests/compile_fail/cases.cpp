@@ -29,7 +29,7 @@ struct Sample : warren::System {
   struct Outputs {
 #if defined(OutputIsNotFromSelf)  // an output must be FromSelf
     warren::Required<Health, warren::FromParents> health;
-#elif defined(OutputIsReadOnly)  // Changed, Query, Lingering, EntityTree and TemplateData belong in
+#elif defined(OutputIsReadOnly)  // Changed, Query, Lingering, EntityTree and TemplateData
     warren::Query<Health> health;
 #endif
 #ifdef ComputedFromALookup
