@@ -30,7 +30,7 @@ struct Sample : warren::System {
 #if defined(OutputIsNotFromSelf)  // an output must be FromSelf
     warren::Required<Health, warren::FromParents> health;
 #elif defined(OutputIsReadOnly)  // Changed, Query, Lingering, EntityTree and TemplateData
-    warren::Query<Health> health;
+    warren::Changed<Health> health;
 #endif
 #ifdef ComputedFromALookup
     warren::Computed<Health> health;
