@@ -89,8 +89,8 @@ class RowFeed {
     bool births = false;
   };
 
-  /// A null `store` follows the tree.
-  RowFeed(Journal& journal, const ComponentStore* store, Options options);
+  /// With null, it follows the tree.
+  RowFeed(Journal& journal, const ComponentStore* followed, Options wanted);
   RowFeed(const RowFeed&) = delete;
   RowFeed& operator=(const RowFeed&) = delete;
   ~RowFeed();

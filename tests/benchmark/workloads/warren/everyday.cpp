@@ -8,7 +8,9 @@ namespace bench {
 namespace {
 
 /// Each batch of calls ends with a frame, so that work which Warren puts off is timed too.
-class WarrenStore : protected Stage {
+/// With `kTogether`, an entity gets its components in the call that creates it.
+template <bool kTogether>
+class WarrenStore : private Stage {
  public:
   using Handle = warren::Entity;
 
@@ -19,8 +21,14 @@ class WarrenStore : protected Stage {
   void Create(std::span<Handle> handles) {
     const Handle root = world_.Root();
     for (std::size_t i = 0; i < handles.size(); ++i) {
-      handles[i] = world_.Create(root);
-      FurnishNewcomer(i, Adder(handles[i]));
+      if constexpr (kTogether) {
+        std::tuple<Position, Velocity, Health> parts;
+        FurnishNewcomer(i, [&]<class T>(const T& part) { std::get<T>(parts) = part; });
+        handles[i] = std::apply([&](auto... each) { return world_.Create(root, each...); }, parts);
+      } else {
+        handles[i] = world_.Create(root);
+        FurnishNewcomer(i, Adder(handles[i]));
+      }
     }
     world_.Update(kDt);
   }
@@ -49,25 +57,9 @@ class WarrenStore : protected Stage {
   }
 };
 
-/// Gives each entity its components in the call that creates it.
-class WarrenStoreTogether : public WarrenStore {
- public:
-  using WarrenStore::WarrenStore;
-
-  void Create(std::span<Handle> handles) {
-    const Handle root = world_.Root();
-    for (std::size_t i = 0; i < handles.size(); ++i) {
-      std::tuple<Position, Velocity, Health> parts;
-      FurnishNewcomer(i, [&]<class T>(const T& part) { std::get<T>(parts) = part; });
-      handles[i] = std::apply([&](auto... each) { return world_.Create(root, each...); }, parts);
-    }
-    world_.Update(kDt);
-  }
-};
-
-const Enrolment kWarrenEveryday(EverydayEntries<WarrenStore>("warren"));
-const Enrolment kWarrenTogether({{"W12", "warren-together", Make<Fill<WarrenStoreTogether>>},
-                                 {"refill", "warren-together", Make<Refill<WarrenStoreTogether>>}});
+const Enrolment kWarrenEveryday(EverydayEntries<WarrenStore<false>>("warren"));
+const Enrolment kWarrenTogether({{"W12", "warren-together", Make<Fill<WarrenStore<true>>>},
+                                 {"refill", "warren-together", Make<Refill<WarrenStore<true>>>}});
 
 }  // namespace
 }  // namespace bench
