@@ -231,6 +231,12 @@ void PrintReflection(Printer& out, const File& file) {
     out.Line("static constexpr std::uint32_t kTraits = ", TraitsOf(*message), ";");
     out.Line("static const TypeInfo kInfo;");
     out.Close("};");
+    for (const Field& field : message->fields) {
+      if (field.info.link == LinkRule::kNone) continue;
+      out.Line("template <>");
+      out.Line("inline constexpr std::uint32_t kLinkNumber<&", TypeOf(*message),
+               "::", field.cpp_name, "> = ", field.info.number, ";");
+    }
   }
 }
 

@@ -95,6 +95,8 @@ std::vector<std::string> OptionsText(const Field& field) {
   options.Flag("transient", info.transient);
   options.Flag("state", info.state);
   options.Flag("model", info.model);
+  options.Value("link", std::string(kLinkRuleNames[static_cast<std::size_t>(info.link)]),
+                info.link != LinkRule::kNone);
   return options.Finish(info.renamed_from);
 }
 

@@ -34,6 +34,7 @@ constexpr const char* kFieldKinds[] = {"kBool",     "kInt32",   "kInt64",   "kUI
                                        "kBytes",    "kMessage", "kEntity"};
 constexpr const char* kFieldShapes[] = {"kSingle", "kOptional", "kOneof",
                                         "kList",   "kArray",    "kMap"};
+constexpr const char* kLinkRules[] = {"kNone", "kKeep", "kClear", "kRemove", "kDestroy"};
 constexpr const char* kTypeKinds[] = {"kStruct", "kComponent", "kEvent"};
 static_assert(std::size(kFieldKinds) == static_cast<std::size_t>(FieldKind::kEntity) + 1);
 static_assert(std::size(kFieldShapes) == static_cast<std::size_t>(FieldShape::kMap) + 1);
@@ -127,6 +128,7 @@ std::string PrintField(Printer& out, const Message& message, const Field& field)
   row.Flag("transient", info.transient);
   row.Flag("state", info.state);
   row.Flag("model", info.model);
+  row.Set("link", Spell("LinkRule", kLinkRules, info.link), info.link != LinkRule::kNone);
   row.Flag("recursive", info.recursive);
   row.Set("renamed_from", PrintNames(out, Cat("kEarlierNames", info.number), info.renamed_from),
           !info.renamed_from.empty());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -26,6 +27,10 @@ struct Option {
   double Number() const;
   std::string_view Text() const;
 };
+
+/// The values of the option `link`, by `LinkRule`.
+inline constexpr std::array<std::string_view, 5> kLinkRuleNames = {"", "KEEP", "CLEAR", "REMOVE",
+                                                                   "DESTROY"};
 
 /// The options of one declaration. Of two with one name, the later wins.
 struct Options {

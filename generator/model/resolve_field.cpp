@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "generator/model/documentation.h"
@@ -87,6 +88,22 @@ class FieldResolver {
     info_.model = is_one_string && (model != nullptr || implied);
   }
 
+  void ResolveLink() {
+    const Option* link = options_.Find("link");
+    if (link == nullptr) return;
+    if (info_.kind != FieldKind::kEntity || info_.shape == FieldShape::kOneof) {
+      return Misplaced(*link, "a warren.EntityRef outside a oneof, or a list of them");
+    }
+    if (owner_.info.kind != TypeKind::kComponent || !owner_.from_header.empty()) {
+      return report_.Error(
+          "W0108", link->place,
+          Cat("'link' is for a generated component's own fields, and ", owner_.info.name,
+              " is no such message; move ", info_.name, " to one, which may be multi"));
+    }
+    const auto* name = std::find(kLinkRuleNames.begin(), kLinkRuleNames.end(), link->Text());
+    info_.link = static_cast<LinkRule>(name - kLinkRuleNames.begin());
+  }
+
   std::vector<std::string> EarlierNames() {
     std::vector<std::string> names;
     for (const Option* option : options_.All("renamed_from")) {
@@ -167,6 +184,7 @@ void ResolveField(Model& model, const Message& owner, Field& field, Report& repo
   resolver.ResolveWidth();
   resolver.ResolveRange();
   resolver.ResolveFlags();
+  resolver.ResolveLink();
   field.info.renamed_from = model.Keep(resolver.EarlierNames());
   field.info.doc = DocumentationOf(model, field);
   if (field.message != nullptr && field.message->skipped) {

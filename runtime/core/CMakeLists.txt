@@ -9,18 +9,27 @@ warren_library(core
   src/base/exceptions.cpp
   src/base/extensions.cpp
   src/base/provided_types.cpp
+  src/base/random_streams.cpp
   src/frame/scheduler.cpp
   src/frame/sync.cpp
   src/lifecycle/editor.cpp
   src/lifecycle/hooks.cpp
   src/lifecycle/lifetimes.cpp
+  src/lifecycle/link_cleanup.cpp
+  src/links/holder_list.cpp
+  src/links/lasting_names.cpp
+  src/links/link_set.cpp
+  src/links/reference_index.cpp
   src/matching/cached_query.cpp
   src/matching/change_filter.cpp
   src/matching/input_access.cpp
   src/matching/matcher.cpp
   src/matching/names.cpp
   src/matching/query_state.cpp
+  src/matching/relation_watch.cpp
+  src/matching/relations.cpp
   src/matching/scanner.cpp
+  src/matching/target_cache.cpp
   src/matching/visit_order.cpp
   src/matching/visit_set.cpp
   src/queues/arena.cpp
@@ -52,6 +61,7 @@ warren_library(core
   src/systems/ambiguities.cpp
   src/systems/dispatcher.cpp
   src/systems/explain.cpp
+  src/systems/found_list.cpp
   src/systems/parallel_runner.cpp
   src/systems/reach.cpp
   src/systems/registration.cpp

@@ -1,7 +1,7 @@
 warren_library(save
   src/capture.cpp
   src/capture_events.cpp
-  src/capture_templates.cpp
+  src/capture_references.cpp src/capture_templates.cpp
   src/excerpts.cpp
   src/headroom.cpp
   src/image_rows.cpp

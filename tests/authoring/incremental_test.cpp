@@ -40,6 +40,14 @@ TEST_F(Recompiling, NoChangeReadsNothing) {
   EXPECT_EQ(files_read, 0U);
 }
 
+TEST_F(Recompiling, AReferenceIsCheckedAgainWhenItsLastingNameComesOrGoes) {
+  EXPECT_THAT(Save("Turret.yml", "Gun: {target: {named: boss}}"), ElementsAre("Turret"));
+  EXPECT_THAT(Save("Rock.yml", "LastingName: {name: boss}"), ElementsAre("Rock", "Turret"));
+  EXPECT_THAT(Save("Rock.yml", "LastingName: {name: boss}\nLamp:"), ElementsAre("Rock"));
+  EXPECT_THAT(Delete("Rock.yml"), ElementsAre("Rock", "Turret"));
+  EXPECT_THAT(Save("@dependency/Crypt.yml", "LastingName: {name: boss}"), ElementsAre("Turret"));
+}
+
 TEST_F(Recompiling, AnEditReachesHeirsThroughChainsAndChildren) {
   EXPECT_THAT(Save("Rock.yml", "Lamp:"), ElementsAre("Rock"));
   EXPECT_EQ(files_read, 2U) << "it and the defaults";

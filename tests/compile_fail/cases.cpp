@@ -4,10 +4,13 @@
 #include "kit_events.warren.h"
 #include "warren/commands.h"
 #include "warren/system.h"
+#include "web.warren.h"
 
 using kit::Components::Health;
 using kit::Events::Damage;
 using kit::Events::Ping;
+using web::Components::Aim;
+using web::Components::Bond;
 
 static_assert(!std::is_constructible_v<warren::Instances<kit::Components::Buff>, void*>);
 
@@ -24,16 +27,32 @@ struct Sample : warren::System {
     warren::Required<Ping> event;
 #elif defined(ComputedFromALookup)   // a Computed output would miss the changes to a Lookup
     warren::Lookup<Health> others;
+#elif defined(FieldIsNoLink)         // this field is no link
+    warren::Required<Health, warren::FromLink<&kit::Components::Target::entity>> prey;
+#elif defined(LinkLeadsToALink)      // FromLink goes on only to
+    warren::Required<Health, warren::FromLink<&Aim::who, warren::FromChildren>> prey;
+#elif defined(OneEdgeOfMany)         // read the instances whose links point here with Many
+    warren::Required<Bond, warren::FromReferrers<&Bond::to>> bond;
+#elif defined(ReadsUpAndDown)   // this system writes what it reads on children and on ancestors
+    warren::Many<Health, warren::FromChildren> parts;
+#elif defined(RandomIsAnInput)  // Random belongs in Outputs
+    warren::Random random;
+#else
+    warren::Required<Health, warren::FromLink<&Aim::who>> prey;
+    warren::Many<Bond, warren::FromReferrers<&Bond::to>> bonds;
 #endif
   };
   struct Outputs {
 #if defined(OutputIsNotFromSelf)  // an output must be FromSelf
     warren::Required<Health, warren::FromParents> health;
-#elif defined(OutputIsReadOnly)  // Changed, Query, Lingering, EntityTree and TemplateData
+#elif defined(OutputIsReadOnly)  // Changed, Query, EntityTree and TemplateData
     warren::Changed<Health> health;
 #endif
 #ifdef ComputedFromALookup
     warren::Computed<Health> health;
+#endif
+#ifdef ReadsUpAndDown
+    warren::Required<Health> health;
 #endif
   };
 
@@ -53,6 +72,10 @@ struct Sample : warren::System {
   static void OnEvent(const Inputs&, const Damage&) {}
 #elif defined(HandlerTakesAComponent)        // this type is not an event
   static void OnEvent(const Inputs&, Outputs&, const Health&) {}
+#elif defined(PriorityHasNoHandler)          // HANDLER_PRIORITY names an event
+  HANDLER_PRIORITY(Damage, 1)
+#elif defined(StartTakesNoWorld)             // OnWorldStart is a public
+  static void OnWorldStart() {}
 #elif defined(RaycastFromAPlainSystem)       // RaycastAsync needs RAYCASTER
   static void Run(const Inputs& inputs, Outputs&, float) { RaycastAsync(inputs, {}); }
 #endif

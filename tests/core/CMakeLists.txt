@@ -40,6 +40,18 @@ target_link_libraries(property_suite PRIVATE warren::save)
 target_include_directories(property_suite PRIVATE ${PROJECT_SOURCE_DIR}/runtime/core/src
                            ${PROJECT_SOURCE_DIR}/runtime/store/internal)
 
+test_module(web PROTO_PATH links PROTOS links/web.proto DEPENDS kit)
+test_module(link_suite SOURCES links/lasting_name_test.cpp links/link_test.cpp
+            TEMPLATES links/entities DEPENDS web)
+test_module(link_model_suite DEPENDS web
+  SOURCES model/link_property_test.cpp model/link_witness.cpp model/naive_links.cpp)
+test_module(random_suite SOURCES random_test.cpp DEPENDS kit)
+test_module(handling_suite SOURCES handling_test.cpp DEPENDS kit)
+foreach(suite IN ITEMS handling_suite link_model_suite link_suite random_suite)
+  target_link_libraries(${suite} PRIVATE warren::save)
+  list(APPEND suites ${suite})
+endforeach()
+
 test_module(base_templates TEMPLATES entities/base DEPENDS kit)
 test_module(rival_templates TEMPLATES entities/rival DEPENDS base_templates)
 test_module(spawn_suite SOURCES spawn_test.cpp TEMPLATES entities/game DEPENDS base_templates)

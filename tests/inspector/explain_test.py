@@ -44,6 +44,17 @@ class Explain(unittest.TestCase):
         self.assertEqual(found["Tank"]["arena::Drive"],
                          "no: Required<Match, FromRoot> finds nothing")
 
+    def test_it_tests_children_and_names_links(self) -> None:
+        text = MANIFEST.read_text(encoding="utf-8") + """system {
+          name: "Carry" linked_condition: "Required<Gun, FromLink<&Hull::gun>>"
+          condition { component: "arena.Components.Gun" lookup: FROM_CHILDREN } }"""
+        (self.folder / "more.systems").write_text(text, encoding="utf-8")
+        found = verdicts(warren("explain", TANK, "--manifest", self.folder / "more.systems").stdout)
+        self.assertEqual(found["Tank"]["Carry"],
+                         "runs, subject to Required<Gun, FromLink<&Hull::gun>>")
+        self.assertEqual(found["Tank/turret/barrel"]["Carry"],
+                         "no: Required<Gun, FromChildren> finds nothing")
+
     def test_it_agrees_with_the_running_game(self) -> None:
         game = Game("--paused")
         self.addCleanup(game.close)
@@ -76,7 +87,7 @@ class Explain(unittest.TestCase):
 
     def test_a_damaged_manifest_is_refused(self) -> None:
         text = MANIFEST.read_text(encoding="utf-8")
-        for old, new, fault in ((text, "", "W0821"), ("version: 1", "version: 2", "of version 2"),
+        for old, new, fault in ((text, "", "W0821"), ("version: 2", "version: 3", "of version 3"),
                                 ("system {", "system [", "bad.systems:4:3:"),
                                 (' marker: "arena.Components.Hull"', "", "W0821"),
                                 ("arena::Aim", "arena::Drive", "W0411")):

@@ -22,12 +22,13 @@ if(NOT TARGET warren::parallel)
 endif()
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
-extract_examples(${out} world systems events checkpoints)
+extract_examples(${out} world systems events checkpoints links streaming)
 extract_examples(${out}/reflection reflection)
 
-test_module(game PROTO_PATH ${out} PROTOS ${out}/game.proto ${out}/game_events.proto)
+test_module(game PROTO_PATH ${out} PROTOS ${out}/game.proto ${out}/game_events.proto
+            ${out}/game_links.proto TEMPLATES ${out}/sections)
 target_include_directories(game PUBLIC ${out})
 warren_test(manual_test SOURCES manual_test.cpp reflection_test.cpp
-            LIBRARIES game warren::parallel)
+            LIBRARIES game warren::parallel warren::save)
 # The examples and their tests are one file, whose systems belong to that module.
 target_compile_definitions(manual_test PRIVATE WARREN_MODULE_SYSTEMS=warren_module_systems_game)

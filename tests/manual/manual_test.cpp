@@ -8,8 +8,10 @@
 #include "game.module.h"
 #include "game.warren.h"
 #include "game_events.warren.h"
+#include "game_links.warren.h"
 #include "warren/checkpoint.h"
 #include "warren/parallel.h"
+#include "warren/save.h"
 #include "warren/warren.h"
 
 // NOLINTBEGIN: the manual's style is that of a game, not of this project.
@@ -25,6 +27,24 @@ namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
+
+TEST(ManualTest, ThreatsAndBurdensAreSummed) {
+  World world({.modules = {modules::game()}});
+  const Entity hero = world.Create(world.Root(), Threat{}, Mass{70}, Burden{});
+  world.Create(world.Create(hero, Mass{1}, Burden{}), Mass{4}, Burden{});
+  const Entity wolf = world.Create(world.Root(), Health{20}, Target{hero}, Grudge{hero, 3},
+                                   Grudge{world.Root(), 5});
+  world.Add(hero, Target{wolf});
+  world.Update(0);
+  EXPECT_EQ(world.Get<Threat>(hero)->level, 43);
+  EXPECT_EQ(world.Get<Burden>(hero)->total, 75);
+}
+
+TEST(ManualTest, AQuestFollowsItsBossThroughAnUnload) {
+  World world({.modules = {modules::game()}});
+  EXPECT_TRUE(TheQuestFollowsItsBoss(world));
+  EXPECT_EQ(world.Get<Health>(world.FindNamed("lich"))->points, 900);
+}
 
 TEST(ManualTest, TheGridFollowsEntitiesThatComeMoveAndGo) {
   World world({.modules = {modules::game()}});

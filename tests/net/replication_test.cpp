@@ -189,6 +189,25 @@ TEST_F(Replication, AReferenceWorksWheneverItsEntityIsSeen) {
   }
 }
 
+TEST_F(Replication, OnlyTheServerCleansUpAReplicatedLink) {
+  const Entity near = world.Create(root);
+  const Entity master = world.Create(near);
+  const Entity pet = world.Create(near, Pet{master});
+  host.server.SetView(1, {near});
+  Step();
+  EXPECT_THAT(player.world.Referrers<&Pet::master>(Replica(master)), ElementsAre(Replica(pet)));
+  const Entity replica = Replica(pet);
+  world.SetParent(master, root);
+  Step();
+  player.world.Update(0);
+  ASSERT_TRUE(player.world.Exists(replica));
+  EXPECT_FALSE(player.world.Get<Pet>(replica)->master);
+  world.Destroy(master);
+  world.Update(0);
+  Step();
+  EXPECT_FALSE(player.world.Exists(replica));
+}
+
 TEST_F(Replication, ASiblingPutBetweenOthersKeepsItsPlaceWhenRanksRunOut) {
   EntityPatch patch;
   patch.AddChild("a", EntityPatch()).AddChild("z", EntityPatch());

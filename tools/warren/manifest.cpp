@@ -25,7 +25,7 @@ using formats::SystemManifest;
 constexpr std::size_t kMaxManifestBytes = std::size_t{16} << 20U;
 constexpr int kMaxManifestNesting = 8;
 
-static_assert(static_cast<int>(detail::Source::kRoot) == SystemManifest::FROM_ROOT &&
+static_assert(static_cast<int>(detail::Source::kChildren) == SystemManifest::FROM_CHILDREN &&
               static_cast<int>(ManifestSystem::Scope::kWorld) == SystemManifest::WORLD);
 
 Diagnostic NotAManifest(std::string_view why, SourceLocation location) {
@@ -45,6 +45,7 @@ Result<ManifestSystem> ReadSystem(const SystemManifest::System& record, const st
                                  static_cast<detail::Source>(condition.lookup()),
                                  condition.excluded(), condition.changed()});
   }
+  system.linked_conditions = {record.linked_condition().begin(), record.linked_condition().end()};
   if (whole) return system;
   return NotAManifest(Cat("the system '", system.name, "' is malformed"), {.file = path});
 }
@@ -61,9 +62,9 @@ Result<std::vector<ManifestSystem>> ReadManifest(const std::string& path) {
   parser.RecordErrorsTo(&error);
   const bool parsed = parser.ParseFromString(*text, &manifest);
   const bool ours = manifest.magic() == detail::kManifestMagic;
-  if (ours && manifest.version() != detail::kManifestVersion) {
-    return NotAManifest(Cat("it is of version ", manifest.version(), ", and this Warren reads ",
-                            detail::kManifestVersion),
+  if (ours && (manifest.version() == 0 || manifest.version() > detail::kManifestVersion)) {
+    return NotAManifest(Cat("it is of version ", manifest.version(),
+                            ", and this Warren reads 1 to ", detail::kManifestVersion),
                         {.file = path});
   }
   if (!parsed || !ours) {

@@ -19,6 +19,7 @@ using warren::Entity;
 using warren::EntityID;
 using warren::EntityPatch;
 using warren::EventManagerHandle;
+using warren::FromLink;
 using warren::FromParents;
 using warren::FromParentWith;
 using warren::FromRoot;

@@ -32,6 +32,7 @@ inline constexpr std::string_view kModel = "W0224";
 inline constexpr std::string_view kLostBone = "W0225";
 inline constexpr std::string_view kLimit = "W0226";
 inline constexpr std::string_view kSkipped = "W0230";
+inline constexpr std::string_view kUnknownLastingName = "W0231";
 // As the codec reports it; see docs/errors/data.md.
 inline constexpr std::string_view kNestedTooDeep = "W0309";
 // As the Lua module reports it; see docs/errors/lua.md.

@@ -37,6 +37,7 @@ Compiler::Compiler(const Schema& schema, const TemplateOptions& options, Sources
       bones_(context_, history_, sources_.skeletons, ledger_),
       composer_(context_, history_, bones_, options.limits) {
   context_.find_template = [this](const YamlNode& name) { return library_.Reference(name); };
+  context_.check_lasting_name = [this](const YamlNode& name) { library_.CheckLastingName(name); };
   const std::size_t errors = context_.reporter.ErrorsMet();
   std::vector<const YamlNode*> roots;
   for (const std::string& path : DefaultsFiles(options)) {

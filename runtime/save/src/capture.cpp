@@ -2,6 +2,7 @@
 #include <unordered_map>
 
 #include "capture_events.h"
+#include "capture_references.h"
 #include "capture_templates.h"
 #include "imaging.h"
 #include "kept_data.h"
@@ -48,6 +49,7 @@ class Capturer {
 
   WorldImage Capture() {
     AddTree();
+    if (!image_.whole) RankSerials();
     image_.whole ? AddAllTables() : AddTablesOfSubtree();
     for (ComponentId id = kFirstSchemaComponent; id < storage_.Components().Count(); ++id) {
       AddColumn(storage_.Components()[id]);
@@ -75,6 +77,9 @@ class Capturer {
     if (image_.whole) {
       image_.parents.reserve(storage_.EntityCount() + 1);
       image_.origins.reserve(storage_.EntityCount() + 1);
+      image_.serials.reserve(storage_.EntityCount());
+      image_.last_serial = entities_.LastSerial();
+      image_.seed = world_.random.all.seed;
     }
     TemplateCapturer templates(world_, image_, top_);
     for (EntityIndex entity = top_; entity != 0; entity = entities_.Next(entity, top_)) {
@@ -82,9 +87,23 @@ class Capturer {
       numbers_.Set(entity, static_cast<std::uint32_t>(image_.parents.size()));
       image_.parents.push_back(numbers_.Of(entities_.ParentOf(entity)));
       image_.origins.push_back(templates.Add(entities_.OriginOf(entity)));
+      image_.serials.push_back(entities_.SerialOf(entity));
+      if (const std::optional<std::uint64_t> stream = world_.random.StateOf(entity)) {
+        image_.stream_owners.push_back(numbers_.Of(entity));
+        image_.streams.push_back(*stream);
+      }
       if (!image_.whole) members_.push_back(entities_.HandleOf(entity));
       if (kept_ != nullptr) kept_->AddTo(image_, entities_.HandleOf(entity));
     }
+  }
+
+  void RankSerials() {
+    std::vector<std::uint64_t> sorted = image_.serials;
+    std::ranges::sort(sorted);
+    for (std::uint64_t& serial : image_.serials)
+      serial =
+          static_cast<std::uint64_t>(std::ranges::lower_bound(sorted, serial) - sorted.begin());
+    image_.last_serial = sorted.size() - 1;
   }
 
   void AddRow(const Table& table, std::uint32_t row) {
@@ -194,9 +213,22 @@ Result<WorldImage> CaptureImage(const World& world, Entity top, bool delta) {
                                "what they will do; call Update(0) first"));
   }
   warnings.Add(StoreRuntimeData(state.storage, IndexOf(top), StoreFor::kSave));
+  state.lasting.Resolve(Moment::kOpen);
   WorldImage image = Capturer(state, IndexOf(top), delta).Capture();
+  warnings.Add(CarryReferences(state, image));
   state.context.exceptions.Rethrow();
   return {std::move(image), warnings};
+}
+
+Status UnloadSubtree(World& world, Entity top) {
+  WorldState& state = WorldState::Of(world);
+  if (IndexOf(top) == kRootIndex) return state.context.Fail(RootIsFixed("Unload"));
+  Status warnings = WarnOfReferrers(state, IndexOf(top));
+  const Override unloading = state.lasting.Unloading();
+  state.editor.Destroy(IndexOf(top));
+  // Thrown from here, a hook's exception would take the only copy of the subtree with it.
+  if (!state.context.IsUpdating()) state.context.exceptions.ReportAll();
+  return warnings;
 }
 
 }  // namespace warren::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "capture_references.h"
 #include "spawning/template_values.h"
 #include "warren/fields.h"
 
@@ -62,8 +63,12 @@ std::vector<Entity> ImageRows::Build(double delay) {
   std::vector<Entity> handles(image_.parents.size());
   const std::span<Entity> planned = std::span(handles).subspan(shift_);
   storage.Allocate(planned.data() + 1, planned.size() - 1);
+  const std::uint64_t first_serial = parent_ != 0 ? storage.GetEntities().LastSerial() + 1 : 0;
   rows_->Build(storage, parent_ != 0 ? parent_ : kRootIndex, 0, planned);
   if (parent_ == 0) handles[1] = storage.GetEntities().HandleOf(kRootIndex);
+  for (std::uint64_t& serial : image_.serials) serial += first_serial;
+  storage.SetSerials(std::span(handles).subspan(1), image_.serials,
+                     first_serial + image_.last_serial);
   for (const ImageColumn& column : image_.columns) FillColumn(column, handles, delay);
   for (std::size_t i = 0; i < image_.columns.size() && parent_ == 0; ++i)
     FillRootCells(image_.columns[i]);
@@ -75,7 +80,10 @@ void ImageRows::FillColumn(const ImageColumn& column, std::span<const Entity> ha
   const ComponentStore& store = StoreOf(column);
   const bool has_references = HasReferences(*column.type);
   for (const ImageCell& saved : column.cells) {
-    if (has_references) BindReferences({*column.type, saved.value}, handles);
+    if (has_references) {
+      BindReferences({*column.type, saved.value}, handles);
+      RestoreStaleLinks({*column.type, saved.value});
+    }
     if (saved.entity == shift_) continue;
     const Entity entity = handles[saved.entity];
     const double expiry = saved.expiry == kRetired ? kRetired : saved.expiry + delay;

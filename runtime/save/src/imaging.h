@@ -12,6 +12,7 @@ struct SaveCode {
   static constexpr std::string_view kTemplateGone = "W0505";
   static constexpr std::string_view kCommandsNotSaved = "W0506";
   static constexpr std::string_view kGuessedMatch = "W0507";
+  static constexpr std::string_view kCutReference = "W0512";
 };
 
 /// Runs a step that changes no world, and returns whether it had the memory that it asked for.
@@ -21,6 +22,9 @@ Diagnostic OutOfMemory();
 /// An image of `top`'s subtree, without `transient` types. It points into the world, so it lasts as
 /// long as a pointer to a component.
 Result<WorldImage> CaptureImage(const World& world, Entity top, bool delta);
+
+/// Destroys a subtree that has been saved, so that references to its named entities await them.
+Status UnloadSubtree(World& world, Entity top);
 
 /// Builds an image that was read from a save, moving from its values, and returns its top entity.
 /// Without a `parent`, the image of a whole world replaces what the world holds, and any other

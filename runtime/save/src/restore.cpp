@@ -22,6 +22,7 @@ class Restorer {
         delay_(parent != 0 ? world.context.time - image.time : 0) {}
 
   Result<Entity> Restore() {
+    if (Status unique = CheckNames(); !unique) return world_.context.Fail(unique);
     Status warnings;
     std::optional<TemplateLink> matched;
     if (!FitsInMemory([&] { matched.emplace(world_, image_, warnings); }))
@@ -41,11 +42,15 @@ class Restorer {
     if (parent_ == 0) Clear();
     handles_ = rows->Build(delay_);
     rows.reset();
+    for (std::size_t i = 0; i < image_.streams.size(); ++i)
+      world_.random.Set(handles_[image_.stream_owners[i]], image_.streams[i]);
+    world_.lasting.Resolve(Moment::kOpen);
     const std::vector<Value> notes = TakeNotes();
     const LoadedPart part = {parent_ == 0, std::span(handles_).subspan(1), notes};
     world_.extensions.Notify(&Extension::OnLoad, part);
     link.Apply(handles_);
     AddNeeds();
+    world_.lasting.Resolve(Moment::kOpen);
     for (ImageEvent& event : image_.events) AddEvent(event);
     kept_.Keep(image_, handles_, delay_);
     world_.context.exceptions.Hold(
@@ -56,6 +61,17 @@ class Restorer {
   }
 
  private:
+  Status CheckNames() const {
+    for (const ImageColumn& column : image_.columns) {
+      if (parent_ == 0 || column.type->id != world_.lasting.Store().type.Info().id) continue;
+      for (const ImageCell& cell : column.cells) {
+        if (Status free = world_.lasting.CheckFree(LastingNames::NameIn(cell.value)); !free)
+          return free;
+      }
+    }
+    return {};
+  }
+
   /// Leaves the root with only its `transient` components, which belong to the running program.
   void Clear() {
     Storage& storage = world_.storage;
@@ -78,6 +94,7 @@ class Restorer {
     kept_.Clear();
     storage.SetOrigin(kRootIndex, {});
     world_.context.time = image_.time;
+    world_.random.all = {.seed = image_.seed};
     storage.Refresh();
   }
 
@@ -142,7 +159,10 @@ class Restorer {
         event.stage != EventStage::kQueued && event.stage != EventStage::kInitializer;
     event.time = timed ? event.time + delay_ : 0;
     Bind(event.opaque.references);
-    if (event.value) BindReferences(*event.value, handles_);
+    if (event.value) {
+      BindReferences(*event.value, handles_);
+      world_.lasting.Bind(*event.value);
+    }
     kept_.KeepEvent(event);
     if (!event.value) return;
     const Entity target = event.entities.empty() ? Entity() : event.entities.front();

@@ -70,6 +70,17 @@ Status Save(const World& world, const std::string& path, const SaveOptions& opti
   return ReportUnlessRead(world, status);
 }
 
+Result<std::string> Unload(World& world, Entity subtree, const SaveOptions& options) {
+  SaveOptions of_subtree = options;
+  of_subtree.subtree = subtree;
+  Result<std::string> bytes = SaveToMemory(world, of_subtree);
+  if (!bytes) return ReportUnlessRead(world, std::move(bytes));
+  const Status unloaded = detail::UnloadSubtree(world, subtree);
+  if (!unloaded) return ReportUnlessRead(world, unloaded);
+  bytes.Add(unloaded);
+  return bytes;
+}
+
 Result<Entity> LoadFromMemory(World& world, std::string_view bytes, const LoadOptions& options) {
   return ReportUnlessRead(world, LoadBytes(world, bytes, {}, options));
 }

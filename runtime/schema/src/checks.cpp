@@ -193,7 +193,7 @@ Verdict ConvertScalar(const FieldInfo& field, const Scalar& scalar, Raw& raw) {
       return {};
     case FieldKind::kEntity:
       if (!std::holds_alternative<Entity>(scalar)) return WrongKind("an entity");
-      raw.number = std::get<Entity>(scalar).Bits();
+      raw.number = detail::RawBits(std::get<Entity>(scalar));
       return {};
     case FieldKind::kString:
     case FieldKind::kBytes:

@@ -130,15 +130,23 @@ bool HasReferences(const TypeInfo& type) {
 }
 
 void RemapReferences(View message, ReferenceMap map) {
+  if (!map) return;
+  ForEachReference(message, [&](const FieldInfo& /*field*/, Entity& reference) {
+    if (reference) reference = map(reference);
+  });
+}
+
+void ForEachReference(View message, FunctionRef<void(const FieldInfo&, Entity&)> visit) {
   for (const FieldInfo& field : message.type->fields) {
     if (field.kind == FieldKind::kEntity) {
       ForEachMutableValue(message, field, [&](void* value) {
-        detail::Store(value, detail::Translate(detail::Load<std::uint64_t>(value), map));
+        Entity& reference = *static_cast<Entity*>(value);
+        if (detail::RawBits(reference) != 0) visit(field, reference);
       });
     } else if (field.kind == FieldKind::kMessage) {
       if (detail::IsBoxed(field) && detail::ListSize(field, message.data) == 0) continue;
       ForEachMutableValue(message, field, [&](void* value) {
-        RemapReferences({*field.message, value}, map);
+        ForEachReference({*field.message, value}, visit);
       });
     }
   }

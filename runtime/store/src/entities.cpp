@@ -51,7 +51,8 @@ void Entities::Reallocate(std::size_t capacity) {
   };
   resize(slots_.links);
   resize(slots_.origins);
-  // Last, since its capacity stands for all three.
+  resize(slots_.serials);
+  // Last, since its capacity stands for all of them.
   resize(slots_.locations);
   index_.locations = slots_.locations.data();
 }
@@ -66,6 +67,7 @@ Entity Entities::AddSlot() {
   if (index == slots_.locations.capacity()) Reallocate(growth_.Next(index, index + 1));
   slots_.links.emplace_back();
   slots_.origins.emplace_back();
+  slots_.serials.emplace_back();
   slots_.locations.emplace_back(1, 0, 0);
   index_.location_count = index + 1;
   return Handle(index, 1);
@@ -78,12 +80,13 @@ void Entities::AddSlots(std::size_t count) {
   slots_.locations.resize(size, Location(1, 0, 0));
   slots_.links.resize(size);
   slots_.origins.resize(size);
+  slots_.serials.resize(size);
   index_.locations = slots_.locations.data();
   index_.location_count = size;
 }
 
 bool Entities::IsStale(Entity entity) const {
-  if (GenerationOf(entity) == 0) return true;
+  if (!entity || GenerationOf(entity) == 0) return true;
   return IndexOf(entity) < slots_.locations.size() &&
          slots_.locations[IndexOf(entity)].Generation() != GenerationOf(entity);
 }

@@ -179,7 +179,7 @@ inline void RowPlan::WriteTree(Entities& entities, EntityIndex parent, EntityInd
     entities.SetLinks(IndexOf(handles[number]),
                       {IndexOf(handles[links.parent]), IndexOf(handles[links.first_child]),
                        IndexOf(handles[links.next]), IndexOf(handles[links.previous])});
-    entities.OriginOf(IndexOf(handles[number])) = {};
+    entities.Enrol(IndexOf(handles[number]));
   }
   for (const std::uint32_t top : tops_) entities.Link(IndexOf(handles[top]), parent, before);
 }
@@ -243,7 +243,7 @@ void RowPlan::BuildOne(Storage& storage, Table& table, EntityIndex parent, Entit
   const std::size_t row = storage.tables_.Append(table, 1);
   table.Handles()[row] = handle;
   entities.SetLocation(handle, table.id, row);
-  entities.OriginOf(IndexOf(handle)) = {};
+  entities.Enrol(IndexOf(handle));
   entities.Link(IndexOf(handle), parent, before);
   for (const auto& column : table.link_columns_) {
     column->Count(column->links[row] = column->cache->LinkBelow(parent), 1);

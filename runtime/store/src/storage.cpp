@@ -64,6 +64,16 @@ const Shape& Storage::ShapeWith(const Shape& shape, const ComponentStore& store,
   return tables_.Change(tables_.ShapeOf(shape.entries), store.id, presence);
 }
 
+void Storage::SetSerials(std::span<const Entity> handles, std::span<const std::uint64_t> serials,
+                         std::uint64_t last) {
+  assert(handles.size() == serials.size() && rearranged_);
+  for (std::size_t i = 0; i < handles.size(); ++i) {
+    assert(serials[i] <= last);
+    entities_.SetSerial(IndexOf(handles[i]), serials[i]);
+  }
+  entities_.SetLastSerial(last);
+}
+
 void Storage::DestroyCells(EntityIndex entity, const Table& table, std::size_t row) {
   if (hidden_count_ != 0) {
     ForEachComponent(entity,

@@ -9,7 +9,7 @@
 
 namespace warren::detail {
 
-void StorageCopy::Restore(Storage& storage) const {
+bool StorageCopy::Restore(Storage& storage) const {
   if (storage.entities_.HasReservations()) storage.rearranged_ = true;
   for (ComponentId id = 0; id < storage.components_.Count() && storage.hidden_count_ != 0; ++id) {
     const EntityBits hidden = storage.components_[id].hidden_;
@@ -32,6 +32,7 @@ void StorageCopy::Restore(Storage& storage) const {
     storage.links_stale_ = true;
   }
   for (const auto& [id, entity] : hidden_) storage.Hide(entity, storage.components_[id]);
+  return !in_place;
 }
 
 void StorageCopy::RecordTree(Storage& storage) const {

@@ -87,6 +87,7 @@ void Tables::Reallocate(Table& table, std::size_t capacity) {
   if (table.holes.capacity() > capacity) table.holes.shrink_to_fit();
   allocated_ = allocated_ - table.capacity * table.cell_bytes_ + capacity * table.cell_bytes_;
   table.capacity = capacity;
+  table.touched = ++clock_;
   table.memory_ = std::move(memory);
   for (TableListener* listener : listeners_) listener->OnReallocated(table);
 }

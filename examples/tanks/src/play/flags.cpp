@@ -14,7 +14,7 @@ class MoveFlag : public System {
     Optional<EntityID, FromParentWith<Seat>> seat;
     Required<Arena, FromParents> arena;
     Required<EntityID, FromParentWith<Arena>> referee;
-    Lookup<Team> teams;
+    Required<Team, FromLink<&Flag::team>> owner;
     Lookup<MatrixComponent> places;
     Required<EventManagerHandle, FromRoot> events;
   };
@@ -85,8 +85,7 @@ class MoveFlag : public System {
 
   static void PutAtBase(const Inputs& inputs, Outputs& outputs, Flag::State state,
                         const TransformComponent& transform) {
-    const Team* team = inputs.teams.Get(outputs.flag->team);
-    if (team != nullptr) Put(inputs, outputs, state, team->base, transform);
+    Put(inputs, outputs, state, inputs.owner->base, transform);
   }
 
   static void Tell(const Inputs& inputs, Outputs& outputs, FlagMoved::How how, Entity seat) {

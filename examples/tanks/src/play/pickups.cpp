@@ -8,7 +8,6 @@ class SupplyPad : public System {
  public:
   struct Inputs {
     Required<EntityID> self;
-    Lookup<Pickup> pickups;
   };
   struct Outputs {
     Required<Pad> pad;
@@ -17,7 +16,7 @@ class SupplyPad : public System {
   DECLARE_SYSTEM(warren::SYSTEM_DEFAULT_PRIORITY)
 
   static void OnEvent(const Inputs& inputs, Outputs& outputs, const Supply& /*supply*/) {
-    if (inputs.pickups.Get(outputs.pad->pickup) != nullptr) return;
+    if (outputs.pad->pickup) return;
     outputs.pad.Modify().pickup =
         outputs.commands.SpawnEntityFromTemplate(outputs.pad->model.name, *inputs.self);
   }

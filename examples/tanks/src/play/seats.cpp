@@ -9,7 +9,7 @@ class FillSeat : public System {
   struct Inputs {
     Required<EntityID> self;
     Required<MatrixComponent> place;
-    Lookup<TransformComponent> tanks;
+    Optional<EntityID, FromLink<&Seat::tank>> tank;
     Required<EventManagerHandle, FromRoot> events;
   };
   struct Outputs {
@@ -27,7 +27,7 @@ class FillSeat : public System {
   }
 
   static void OnEvent(const Inputs& inputs, Outputs& outputs, const Recall& /*recall*/) {
-    if (inputs.tanks.Get(outputs.seat->tank) == nullptr) return;
+    if (!inputs.tank.Exists()) return;
     outputs.commands.Destroy(outputs.seat->tank);
     outputs.seat.Modify().tank = {};
   }
@@ -38,7 +38,7 @@ class FillSeat : public System {
 
   // A tank can also go without a last event, as when the inspector destroys it.
   static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
-    if (!outputs.seat->tank || inputs.tanks.Get(outputs.seat->tank) != nullptr) return;
+    if (!outputs.seat->tank || inputs.tank.Exists()) return;
     inputs.events->handle->RegisterEventWithEntity(*inputs.self, Destroyed{*inputs.self, {}},
                                                    warren::ON_ENTITY | warren::ON_PARENTS);
   }

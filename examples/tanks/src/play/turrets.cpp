@@ -59,8 +59,8 @@ class Aim : public System {
   struct Inputs {
     Required<Gun> gun;
     Required<TransformComponent, FromParentWith<Tank>> hull;
-    Lookup<TransformComponent> transforms;
-    Lookup<RigidBody> bodies;
+    Optional<TransformComponent, FromLink<&Turret::target>> target;
+    Optional<RigidBody, FromLink<&Turret::target>> body;
   };
   struct Outputs {
     Required<Turret> turret;
@@ -70,20 +70,18 @@ class Aim : public System {
 
   static void Run(const Inputs& inputs, Outputs& outputs, float dt) {
     Turret& turret = outputs.turret.Modify();
-    const TransformComponent* target = inputs.transforms.Get(turret.target);
-    const RigidBody* body = inputs.bodies.Get(turret.target);
     float wanted = 0;  // Straight ahead.
-    if (target != nullptr && body != nullptr) {
-      const Vector3f offset = target->position - inputs.hull->position;
+    if (inputs.target.Exists() && inputs.body.Exists()) {
+      const Vector3f offset = inputs.target.Force()->position - inputs.hull->position;
       const float flight_seconds = Length(offset) / inputs.gun->shell_speed;
-      wanted = Heading(offset + body->vVelocity * (flight_seconds * turret.lead)) -
+      wanted = Heading(offset + inputs.body.Force()->vVelocity * (flight_seconds * turret.lead)) -
                Heading(inputs.hull->rotation);
     }
     const float heading = Heading(outputs.transform->rotation);
     const float error = Wrapped(wanted - heading);
     const float most = Radians(turret.turn_rate) * dt;
     outputs.transform.Modify().rotation = Rotation(heading + std::clamp(error, -most, most));
-    turret.on_target = target != nullptr && std::abs(error) < Radians(6);
+    turret.on_target = inputs.target.Exists() && std::abs(error) < Radians(6);
   }
 };
 

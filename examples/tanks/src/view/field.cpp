@@ -73,7 +73,7 @@ class DrawFlag : public System {
     Required<Flag> flag;
     Required<MatrixComponent> place;
     Required<Arena, FromParents> arena;
-    Lookup<Team> teams;
+    Optional<Team, FromLink<&Flag::team>> team;
   };
   struct Outputs {};
   DECLARE_SYSTEM(warren::SYSTEM_POST_GAMEPLAY)
@@ -81,7 +81,7 @@ class DrawFlag : public System {
   static void GPUUpdate(const Inputs& inputs, Outputs& /*outputs*/, GPUHandles* screen) {
     Canvas& canvas = screen->canvas;
     Pen pen = PenAt(*inputs.arena, Layer_MARKS, inputs.place->matrix.Position());
-    if (const Team* team = inputs.teams.Get(inputs.flag->team)) pen.team = team->colour;
+    if (inputs.team.Exists()) pen.team = inputs.team.Force()->colour;
     if (inputs.flag->state != Flag_State_HOME) {
       const float pulse = 4.6F + 0.5F * std::sin(screen->seconds * 6);
       canvas.Draw(pen, {.size = {pulse, pulse}, .round = 9, .team = 1, .opacity = 0.4F, .blur = 3});

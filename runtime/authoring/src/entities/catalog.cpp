@@ -138,6 +138,7 @@ void Catalog::Unindex(TemplateFile& file) {
     tier.short_names.Remove(name, file);
   tier.aliases.Remove(file.alias, file);
   tier.unread.erase(&file);
+  SetLastingNames(file, {});
   NoteName(file.name);
   NoteName(file.alias);
   changes_.templates.insert(file.path);
@@ -207,7 +208,29 @@ void Catalog::ReportFolders(Reporter& reporter) const {
   }
 }
 
-void Catalog::SetAlias(TemplateFile& file, const Document& document) {
+void Catalog::SetLastingNames(TemplateFile& file, std::set<std::string> names) {
+  if (const auto before = lasting_names_of_.extract(&file)) {
+    for (const std::string& name : before.mapped()) {
+      if (names.contains(name)) continue;
+      lasting_names_.Remove(name, file);
+      NoteName(name);
+    }
+  }
+  for (const std::string& name : names) {
+    const bool is_new = lasting_names_.First(name) == nullptr;
+    lasting_names_.Add(name, file);
+    if (is_new && (file.tier == 0 || tiers_[file.tier].aliases_used)) NoteName(name);
+  }
+  if (!names.empty()) lasting_names_of_[&file] = std::move(names);
+}
+
+const NameIndex& Catalog::LastingNames(Ledger& ledger) {
+  for (Tier& tier : tiers_) Aliases(tier, ledger);
+  return lasting_names_;
+}
+
+void Catalog::Survey(TemplateFile& file, const Document& document) {
+  SetLastingNames(file, FindLastingNames(document));
   const YamlNode* node = FindAlias(document);
   const std::string before = std::exchange(file.alias, node != nullptr ? node->Text() : "");
   if (!file.folder) return;
@@ -227,7 +250,7 @@ const NameIndex& Catalog::Aliases(Tier& tier, Ledger& ledger) {
     // The faults of a file that nothing uses are not this compilation's.
     Reporter unheard(false);
     ledger.Read(file.path);
-    SetAlias(file, Document(file.path, options_.limits, unheard));
+    Survey(file, Document(file.path, options_.limits, unheard));
   }
   tier.aliases_used = true;
   return tier.aliases;

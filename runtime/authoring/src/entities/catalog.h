@@ -63,12 +63,15 @@ class Catalog {
   std::span<Tier> Tiers() { return tiers_; }
   /// Parses the tier's files whose aliases are not known.
   const NameIndex& Aliases(Tier& tier, Ledger& ledger);
-  void SetAlias(TemplateFile& file, const Document& document);
+  /// Takes the file's alias and lasting names from its text.
+  void Survey(TemplateFile& file, const Document& document);
+  /// Parses every file for which they are not known.
+  const NameIndex& LastingNames(Ledger& ledger);
 
   /// Looks again at these files, and at all the template folders if one is among them. Call it
   /// between compilations, and never after `At` or `Under`.
   void Follow(const std::set<std::string>& paths);
-  /// What `Follow` and `SetAlias` have found since the last call.
+  /// What `Follow` and `Survey` have found since the last call.
   Changes TakeChanges();
 
  private:
@@ -99,6 +102,7 @@ class Catalog {
                     const std::string& identity);
   void Index(TemplateFile& file);
   void Unindex(TemplateFile& file);
+  void SetLastingNames(TemplateFile& file, std::set<std::string> names);
   void NoteName(std::string_view name);
   /// False if only listing the folders can tell what it means.
   bool FollowFile(const std::string& path);
@@ -112,6 +116,9 @@ class Catalog {
   /// By canonical path. A defaults file is here as null, since it is no template.
   std::unordered_map<std::string, TemplateFile*> by_identity_;
   std::unordered_map<std::string, Subfolder> subfolders_;
+  NameIndex lasting_names_;
+  /// The same by file, for those that have any.
+  std::unordered_map<const TemplateFile*, std::set<std::string>> lasting_names_of_;
   bool following_ = false;
   Changes changes_;
 };

@@ -32,7 +32,7 @@ void Library::Open(TemplateFile& file) {
   file.failed = reporter_.ErrorsMet() != errors;
   ledger_.Read(file.path, file.document->Text());
   if (const YamlNode* root = file.document->Root()) by_source_[root->file] = &file;
-  catalog_.SetAlias(file, *file.document);
+  catalog_.Survey(file, *file.document);
 }
 
 void Library::CheckClashes(TemplateFile& file) {
@@ -170,6 +170,21 @@ std::optional<std::string> Library::Reference(const YamlNode& name) {
   if (file == nullptr) return std::nullopt;
   const bool by_alias = name.Text() == file->alias || WithoutExtension(name.Text()) == file->alias;
   return by_alias && !file->alias.empty() ? file->alias : file->name;
+}
+
+void Library::CheckLastingName(const YamlNode& name) {
+  ledger_.Use(topic::ExactName(name.Text()));
+  const NameIndex& known = catalog_.LastingNames(ledger_);
+  if (known.First(name.Text()) != nullptr) return;
+  ledger_.Use(topic::AnyName());
+  std::vector<std::string_view> names;
+  if (reporter_.CanSuggest()) {
+    for (const auto& [each, file] : known.All()) names.push_back(each);
+  }
+  const std::string hint = reporter_.Suggest(name.Text(), names);
+  reporter_.Unknown(code::kUnknownLastingName, name,
+                    Cat("no template has an entity with the lasting name ", Quote(name.Text()),
+                        hint.empty() ? "; give one a LastingName" : hint));
 }
 
 }  // namespace warren::authoring

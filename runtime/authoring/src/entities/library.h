@@ -30,6 +30,8 @@ class Library {
   TemplateFile* Base(const YamlNode& name);
   /// The name to store for a `TemplateRef`, or nothing after reporting that there is none.
   std::optional<std::string> Reference(const YamlNode& name);
+  /// Reports a lasting name that no template gives.
+  void CheckLastingName(const YamlNode& name);
 
  private:
   using Tier = Catalog::Tier;

@@ -1,6 +1,7 @@
 #include "entities/template_names.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "entities/keywords.h"
 #include "text.h"
@@ -43,6 +44,29 @@ const YamlNode* FindAlias(const Document& document) {
     if (EqualIgnoringCase(pair.key.Text(), keyword::kName)) other_case = &pair.value;
   }
   return other_case;
+}
+
+std::set<std::string> FindLastingNames(const Document& document) {
+  std::set<std::string> names;
+  std::vector<const YamlNode*> unread;
+  if (document.Root() != nullptr) unread.push_back(document.Root());
+  const auto read_later = [&](const YamlNode& node) {
+    if (node.IsList() || node.IsMap()) unread.push_back(&node);
+  };
+  while (!unread.empty()) {
+    const YamlNode& node = *unread.back();
+    unread.pop_back();
+    for (const YamlNode& item : node.Items()) read_later(item);
+    for (const auto& [key, value] : node.Pairs()) {
+      read_later(value);
+      const std::string_view type = After(':', After('.', key.Text()));
+      if (!EqualIgnoringCase(type, "LastingName")) continue;
+      for (const auto& [field, name] : value.Pairs()) {
+        if (EqualIgnoringCase(field.Text(), "name")) names.emplace(name.Text());
+      }
+    }
+  }
+  return names;
 }
 
 }  // namespace warren::authoring

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -19,5 +20,7 @@ std::string_view TopFolder(std::string_view name);
 std::string ModuleKey(std::string_view name);
 /// The value of the `name` key, or null.
 const YamlNode* FindAlias(const Document& document);
+/// The names that the file gives to a `LastingName`, anywhere.
+std::set<std::string> FindLastingNames(const Document& document);
 
 }  // namespace warren::authoring

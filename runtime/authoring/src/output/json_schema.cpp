@@ -257,6 +257,9 @@ class SchemaWriter {
       case FieldKind::kBool:
         return Ref("a-bool");
       case FieldKind::kEntity:
+        return AnyOf(
+            {Text(field), Closed(OfType({"object"}), Json::Object().Set(kNamedKey, Ref("a-name")))
+                              .Set("minProperties", 1)});
       case FieldKind::kBytes:
       case FieldKind::kString:
         return Text(field);

@@ -80,8 +80,11 @@ class TreePrinter {
       value.Comment(text);
       origins_.Set(Cat(label, ".", field), text);
     };
-    Json value = ValuePrinter{path, written_only ? &origins : nullptr, annotate}.Message(
-        ValueOf(type, patch));
+    Json value = ValuePrinter{.path = path,
+                              .only = written_only ? &origins : nullptr,
+                              .annotate = annotate,
+                              .lasting_names = &history_.Context().lasting_names}
+                     .Message(ValueOf(type, patch));
     if (options_.origins) {
       const std::string text = revision != nullptr
                                    ? PlacesText({History::Pieces(*revision).front()->place})

@@ -47,14 +47,20 @@ Json ValuePrinter::Element(const FieldInfo& field, const void* value) const {
   if (field.kind == FieldKind::kMessage) {
     const ConstView message = {*field.message, value};
     if (HasMembers(field))
-      return ValuePrinter{.path = path, .exact = exact, .literal = literal}.Message(message);
+      return ValuePrinter{
+          .path = path, .exact = exact, .literal = literal, .lasting_names = lasting_names}
+          .Message(message);
     const FieldInfo& name = field.message->fields.front();
     return Element(name, ValueAddress(message, name));
   }
   const Scalar scalar = ReadScalar(field, value);
   switch (field.kind) {
-    case FieldKind::kEntity:
-      return std::get<Entity>(scalar) ? Json(path(std::get<Entity>(scalar))) : Json();
+    case FieldKind::kEntity: {
+      const Entity target = std::get<Entity>(scalar);
+      if (lasting_names != nullptr && lasting_names->contains(detail::RawBits(target)))
+        return Json::Object().Set(kNamedKey, lasting_names->at(detail::RawBits(target)));
+      return target ? Json(path(target)) : Json();
+    }
     case FieldKind::kEnum:
       if (literal) return std::get<std::int64_t>(scalar);
       return EnumJson(*field.enumeration, std::get<std::int64_t>(scalar));

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+
 #include <string>
 
 #include "values/piece.h"
@@ -23,6 +27,8 @@ struct ValuePrinter {
   bool exact = false;
   /// Prints for a program, as `ToJson` says, where a template has friendlier spellings.
   bool literal = false;
+  /// When set, a reference that awaits one of these lasting names shows it.
+  const std::unordered_map<std::uint64_t, std::string>* lasting_names = nullptr;
 
  private:
   /// Whether a value of the field is printed as an object of its own fields.

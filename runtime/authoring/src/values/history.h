@@ -33,6 +33,7 @@ class History {
  public:
   explicit History(ValueContext& context) : context_(context) {}
 
+  const ValueContext& Context() const { return context_; }
   const Piece& Keep(Piece piece);
   /// A map of that one pair, for a piece that a file writes as a single field.
   const YamlNode& MapOf(const Pair& pair);

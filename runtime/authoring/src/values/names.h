@@ -27,6 +27,9 @@ bool IsPositional(const TypeInfo& type);
 
 bool IsTemplateRef(const TypeInfo& type);
 
+/// The key of a reference by lasting name.
+inline constexpr std::string_view kNamedKey = "named";
+
 /// Whether the field holds at most one value.
 bool IsSingular(const FieldInfo& field);
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -40,6 +42,9 @@ struct ValueContext {
   ReferencePaths paths;
   /// The name of the template that the scalar refers to, or nothing after reporting a fault.
   std::function<std::optional<std::string>(const YamlNode&)> find_template;
+  std::function<void(const YamlNode&)> check_lasting_name;
+  /// Those that references have named, by the bits of such a reference.
+  std::unordered_map<std::uint64_t, std::string> lasting_names;
 };
 
 }  // namespace warren::authoring

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "values/scalar_reader.h"
+#include "warren/detail/awaited.h"
 #include "warren/fields.h"
 
 namespace warren::authoring {
@@ -189,11 +190,21 @@ bool ValueReader::ReadElement(const FieldInfo& field, std::string_view label, co
 
 bool ValueReader::ReadReference(const FieldInfo& field, std::string_view label,
                                 const YamlNode& node, ValuePatch& out) {
+  if (const std::span<const Pair> pairs = node.Pairs();
+      pairs.size() == 1 && pairs[0].key.Text() == kNamedKey && pairs[0].value.IsScalar() &&
+      !pairs[0].value.Text().empty()) {
+    const YamlNode& name = pairs[0].value;
+    const warren::Entity reference = detail::Awaiting(name.Text());
+    context_.check_lasting_name(name);
+    context_.lasting_names.emplace(detail::RawBits(reference), name.Text());
+    out.Set(field, reference);
+    return true;
+  }
   if (node.IsList() || node.IsMap()) {
     context_.reporter.Error(code::kShape, node,
                             Cat(Quote(label),
-                                " needs an entity's path, as in turret/barrel, "
-                                "but has ",
+                                " needs an entity's path, as in turret/barrel, or a lasting "
+                                "name, as in {named: boss}, but has ",
                                 Describe(node)));
     return false;
   }

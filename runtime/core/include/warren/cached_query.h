@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -23,8 +24,10 @@ class QueryLookup {
  public:
   template <class From = FromSelf>
   requires requires { From::kSource; }
-  QueryLookup(From /*lookup*/ = {}) : source_(From::kSource) {
+  QueryLookup(From /*lookup*/ = {})
+      : source_(From::kSource), onward_(From::kOnward), link_field_(From::kLinkField) {
     if (const TypeInfo* marker = From::MarkerInfo()) marker_ = marker->full_name;
+    if (const TypeInfo* link = From::LinkInfo()) link_ = link->full_name;
   }
   static QueryLookup ParentWith(std::string_view marker) {
     return {detail::Source::kParentWith, marker};
@@ -38,7 +41,10 @@ class QueryLookup {
   QueryLookup(detail::Source source, std::string_view marker) : source_(source), marker_(marker) {}
 
   detail::Source source_;
+  detail::Source onward_ = detail::Source::kSelf;
   std::string marker_;
+  std::string link_;
+  std::uint32_t link_field_ = 0;
 };
 
 /// One entity of a query, valid during one call.

@@ -49,6 +49,9 @@ const Template* FindTemplate(const World& world, std::string_view name);
 /// reference in one whose generation is 0 stands for a node, and its index is one more than that
 /// node's.
 std::vector<ConstView> TemplateValues(const World& world, const TemplateOrigin& origin);
+/// Gives the references in such a value that await a lasting name their entities, if those are
+/// there.
+void ResolveLastingNames(const World& world, View value);
 
 /// As `World::Modify`, for a write that may yet be refused. It records no change, so call `Modify`
 /// as soon as anything has been stored.

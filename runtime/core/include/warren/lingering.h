@@ -16,10 +16,11 @@ struct LingeringSpans {
 };
 
 LingeringSpans FindLingering(const void* index, Entity entity);
+void EndLingering(Outbox& outbox, const void* event, bool at_once);
 
 }  // namespace detail
 
-/// An input: the events of type `E`, or derived from it, that were sent to this entity with a
+/// The events of type `E`, or derived from it, that were sent to this entity with a
 /// lifetime which has not run out. Handlers do not affect it. It may be empty. Those sent to
 /// everyone come first, then oldest first.
 template <class E>
@@ -29,7 +30,7 @@ class Lingering {
                                              .type = &detail::EventInfo<E>()};
 
   template <detail::Binder B>
-  constexpr Lingering(const B& binder) {
+  constexpr Lingering(const B& binder) : outbox_(binder.IsOutput() ? binder.GetOutbox() : nullptr) {
     const void* index = binder.template Bind<Lingering>();
     if (index != nullptr) events_ = detail::FindLingering(index, binder.CurrentEntity());
   }
@@ -45,8 +46,21 @@ class Lingering {
   detail::IndexIterator<Lingering, E> begin() const { return {this, 0}; }
   detail::IndexIterator<Lingering, E> end() const { return {this, size()}; }
 
+  /// For an output. Ends an event, for all its receivers, at the end of the update.
+  void Erase(std::size_t index) { End(index, false); }
+  /// As `Erase`, and hides it from later systems and handlers.
+  void Ignore(std::size_t index) { End(index, true); }
+
  private:
+  void End(std::size_t index, bool at_once) {
+    if (outbox_ == nullptr)
+      detail::AbortOnMisuse(TypeOf<E>(), "is an input, so it cannot be ended");
+    detail::EndLingering(*outbox_, &(*this)[index], at_once);
+  }
+
   detail::LingeringSpans events_;
+  /// Null for an input.
+  detail::Outbox* outbox_;
 };
 
 }  // namespace warren

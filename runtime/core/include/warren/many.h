@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "warren/detail/binder.h"
+#include "warren/detail/found_list.h"
 #include "warren/detail/index_iterator.h"
 #include "warren/lookups.h"
 
@@ -15,6 +16,8 @@ class Lookup;
 namespace detail {
 /// The seconds from now until a world time, or 0.
 float SecondsUntil(const Outbox& outbox, double time);
+template <class T>
+struct QueryTerm;
 }  // namespace detail
 
 /// One entity's instances of a `multi` component, oldest first. An index out of range aborts.
@@ -51,6 +54,8 @@ class Instances {
  private:
   friend class World;
   friend class Lookup<T>;
+  template <class>
+  friend struct detail::QueryTerm;
 
   void* cell_;
   bool inherited_;
@@ -109,6 +114,37 @@ class Many : public Instances<T> {
 
   std::uint32_t* marks_;
   const detail::Outbox* outbox_;
+};
+
+/// With `FromLink`, `FromReferrers` or `FromChildren`: the `T` of each entity that the lookup leads
+/// to, or each instance if it is `multi`. When it is the component of the referrers' link, only the
+/// instances that point here count. An index out of range aborts.
+template <class T, detail::Relation From>
+class Many<T, From> {
+ public:
+  static constexpr detail::TermSpec kSpec = detail::ComponentTerm<T, From>(detail::Role::kMany);
+
+  template <detail::Binder B>
+  constexpr Many(const B& binder)
+      : found_(binder.template Bind<Many>(), binder.GetOutbox(), binder.CurrentEntity()) {}
+
+  std::size_t size() const { return found_.All().size(); }
+  bool empty() const { return !found_.Any(); }
+  const T& operator[](std::size_t index) const { return *static_cast<const T*>(At(index).value); }
+  /// The target, the referrer or the child that an element came from.
+  Entity EntityAt(std::size_t index) const { return At(index).entity; }
+  detail::FoundIterator<T> begin() const { return detail::FoundIterator<T>(found_.All().data()); }
+  detail::FoundIterator<T> end() const {
+    return detail::FoundIterator<T>(found_.All().data() + size());
+  }
+
+ private:
+  const detail::Found& At(std::size_t index) const {
+    if (index >= size()) detail::AbortOnMisuse(TypeOf<T>(), "has no instance at that index");
+    return found_.All()[index];
+  }
+
+  detail::FoundList found_;
 };
 
 }  // namespace warren

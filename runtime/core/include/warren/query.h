@@ -14,7 +14,7 @@ struct Exclude : IfHas<T, From> {};
 
 namespace detail {
 
-void ScanQuery(const void* matcher, FunctionRef<void(const Batch&)> visit);
+void ScanQuery(const void* matcher, Outbox* outbox, FunctionRef<void(const Batch&)> visit);
 
 template <class T>
 struct QueryTerm : QueryTerm<Required<T>> {};
@@ -22,13 +22,27 @@ struct QueryTerm : QueryTerm<Required<T>> {};
 template <class T, class From>
 struct QueryTerm<Required<T, From>> {
   static constexpr TermSpec kSpec = Required<T, From>::kSpec;
-  static const T& Argument(void* cell) { return *ValueInCell<T>(cell); }
+  static const T& Argument(const RowBinder<true>& row) { return *ValueInCell<T>(row.term); }
 };
 
 template <class T, class From>
 struct QueryTerm<Optional<T, From>> {
   static constexpr TermSpec kSpec = Optional<T, From>::kSpec;
-  static const T* Argument(void* cell) { return cell != nullptr ? ValueInCell<T>(cell) : nullptr; }
+  static const T* Argument(const RowBinder<true>& row) {
+    return row.term != nullptr ? ValueInCell<T>(row.term) : nullptr;
+  }
+};
+
+template <class T, class From>
+struct QueryTerm<Many<T, From>> {
+  static constexpr TermSpec kSpec = Many<T, From>::kSpec;
+  static auto Argument(const RowBinder<true>& row) {
+    if constexpr (Relation<From>) {
+      return Many<T, From>(row);
+    } else {
+      return Instances<T>(row.term, kSpec.source != Source::kSelf);
+    }
+  }
 };
 
 template <class T, class From>
@@ -45,7 +59,8 @@ constexpr bool IsValidQuery(std::span<const TermSpec> terms, std::size_t argumen
 }  // namespace detail
 
 /// An input that reads every entity that matches, the current one included. Each term is a
-/// component, `Required<T, Lookup>`, `Optional<T, Lookup>` or, last, `Exclude<T, Lookup>`.
+/// component, `Required<T, Lookup>`, `Optional<T, Lookup>`, `Many<T, Lookup>` or, last, `Exclude<T,
+/// Lookup>`.
 template <class... Terms>
 class Query {
   static_assert(sizeof...(Terms) > 0 && sizeof...(Terms) <= detail::kMaxTerms,
@@ -60,13 +75,14 @@ class Query {
   static constexpr detail::TermSpec kSpec = {.role = detail::Role::kQuery, .nested = kTerms};
 
   template <detail::Binder B>
-  constexpr Query(const B& binder) : matcher_(binder.template Bind<Query>()) {}
+  constexpr Query(const B& binder)
+      : matcher_(binder.template Bind<Query>()), outbox_(binder.GetOutbox()) {}
 
-  /// Calls `visit(Entity, ...)` with a `const T&` for each required term and a `const T*` for each
-  /// optional one.
+  /// Calls `visit(Entity, ...)` with a `const T&` for each required term, a `const T*` for each
+  /// optional one, and a range for each `Many`.
   template <class Visit>
   void ForEach(Visit&& visit) const {
-    detail::ScanQuery(matcher_, [&](const detail::Batch& batch) {
+    detail::ScanQuery(matcher_, outbox_, [&](const detail::Batch& batch) {
       for (std::size_t row = 0; row < batch.count; ++row) {
         Call<0, Terms..., void>(visit, batch, row, batch.entities[row]);
       }
@@ -83,11 +99,13 @@ class Query {
       using Term = detail::QueryTerm<First>;
       void* cell = batch.uniform ? detail::TermAddress<Term, true>(batch.terms[kIndex], row)
                                  : detail::TermAddress<Term, false>(batch.terms[kIndex], row);
-      Call<kIndex + 1, Rest...>(visit, batch, row, arguments..., Term::Argument(cell));
+      Call<kIndex + 1, Rest...>(visit, batch, row, arguments...,
+                                Term::Argument({batch, cell, row, nullptr}));
     }
   }
 
   const void* matcher_;
+  detail::Outbox* outbox_;
 };
 
 }  // namespace warren

@@ -64,6 +64,7 @@ class EntityTree {
   Entity Parent(Entity entity) const;
   ChildRange Children(Entity entity) const;
   Entity Find(Entity from, std::string_view path) const;
+  Entity FindNamed(std::string_view lasting_name) const;
 
  private:
   const detail::TreeAccess& Access() const;

@@ -42,6 +42,7 @@ class System {
   static constexpr detail::NotDeclared OnCollision = {};
   static constexpr detail::NotDeclared OnTrigger = {};
   static constexpr detail::NotDeclared OnRaycastHit = {};
+  static constexpr detail::NotDeclared OnWorldStart = {};
   // NOLINTEND(readability-identifier-naming)
 
   // The macros below hide these.
@@ -98,6 +99,16 @@ extern SystemList WARREN_MODULE_SYSTEMS;
 #define WARREN_RUN_BEFORE(...) \
   static constexpr auto kWarrenBefore = ::warren::detail::SystemNames(__VA_ARGS__);
 
+/// Has the system's handler of one event run as if the system were of another category.
+#define WARREN_HANDLER_PRIORITY(Event, category)                                                  \
+  static constexpr int WarrenPriority(std::type_identity<Event>) {                                \
+    return static_cast<int>(category);                                                            \
+  }                                                                                               \
+  [[maybe_unused]] void WarrenCheckPriority(std::type_identity<Event>) {                          \
+    static_assert(::warren::detail::kHandles<std::remove_pointer_t<decltype(this)>, Event>,       \
+                  "warren: HANDLER_PRIORITY names an event that this system has no OnEvent for"); \
+  }
+
 /// Runs the system alone, on the thread that calls `Update`, for code that touches outside state.
 #define WARREN_SERIAL_SYSTEM static constexpr bool kWarrenSerial = true;
 
@@ -128,6 +139,7 @@ extern SystemList WARREN_MODULE_SYSTEMS;
 #define EXCLUSION WARREN_EXCLUSION
 #define RUN_AFTER WARREN_RUN_AFTER
 #define RUN_BEFORE WARREN_RUN_BEFORE
+#define HANDLER_PRIORITY WARREN_HANDLER_PRIORITY
 #define SERIAL_SYSTEM WARREN_SERIAL_SYSTEM
 #define COLLIDABLE WARREN_COLLIDABLE
 #define TRIGGERABLE WARREN_TRIGGERABLE

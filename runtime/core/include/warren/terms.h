@@ -18,7 +18,7 @@ class Optional;
 template <class T, class From = FromSelf>
 class Required {
  public:
-  static constexpr detail::TermSpec kSpec = detail::ComponentTerm<T, From>(detail::Role::kRequired);
+  static constexpr detail::TermSpec kSpec = detail::SingleTerm<T, From>(detail::Role::kRequired);
 
   template <detail::Binder B>
   constexpr Required(const B& binder) : Required(binder.template Bind<Required>(), binder.marks) {}
@@ -69,7 +69,7 @@ class Required {
 template <class T, class From = FromSelf>
 class Optional {
  public:
-  static constexpr detail::TermSpec kSpec = detail::ComponentTerm<T, From>(detail::Role::kOptional);
+  static constexpr detail::TermSpec kSpec = detail::SingleTerm<T, From>(detail::Role::kOptional);
 
   template <detail::Binder B>
   constexpr Optional(const B& binder) : term_(binder.template Bind<Optional>(), binder.marks) {}

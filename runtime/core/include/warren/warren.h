@@ -11,6 +11,7 @@
 #include "warren/many.h"
 #include "warren/math.h"
 #include "warren/query.h"
+#include "warren/random.h"
 #include "warren/reach.h"
 #include "warren/schema.h"
 #include "warren/signals.h"

@@ -16,6 +16,7 @@
 #include "warren/hooks.h"
 #include "warren/many.h"
 #include "warren/observer.h"
+#include "warren/random.h"
 #include "warren/reach.h"
 #include "warren/result.h"
 #include "warren/system_report.h"
@@ -99,6 +100,21 @@ class World {
   /// Follows `Identifier` names, `.` and `..` from `from`, as in "turret/barrel". Of several
   /// children with one name it takes the first. Null when there is no such entity.
   Entity Find(Entity from, std::string_view path) const;
+  /// The entity that has a `LastingName`. While there is none it is null; kept in a component, that
+  /// null becomes the entity when it is loaded.
+  Entity FindNamed(std::string_view lasting_name) const;
+  /// The entities whose enabled link points to `target`, oldest first, as in
+  /// `Referrers<&Target::who>(hero)`.
+  template <auto kLink>
+  std::vector<Entity> Referrers(Entity target) const {
+    using Link = FromReferrers<kLink>;
+    return Referrers(target, Link::LinkInfo(), Link::kLinkField);
+  }
+  std::vector<Entity> Referrers(Entity target, const TypeInfo& type, const FieldInfo& link) const {
+    return Referrers(target, &type, link.number);
+  }
+  /// The entity's stream, for use outside systems. That of a stale handle gives zeros.
+  Random RandomOf(Entity entity);
 
   /// Adds a component, and those that it `needs`. It is removed at the end of the update in which
   /// `lifetime` seconds have passed. Fails when it is already there, unless it is `multi`, or has
@@ -309,6 +325,9 @@ class World {
   friend class Commands;
   friend class detail::WorldState;
 
+  /// Once this one has finished, the destructor runs even if a system's `OnWorldStart` throws.
+  World(WorldOptions options, std::nullptr_t /*unstarted*/);
+
   template <class T>
   static constexpr bool kIsSparse = detail::HasTrait<T>(detail::kSparseTrait);
 
@@ -360,6 +379,7 @@ class World {
 
   Entity CreateFrom(Entity parent, Entity reserved,
                     std::span<const detail::NewComponent> components);
+  std::vector<Entity> Referrers(Entity target, const TypeInfo* type, std::uint32_t field) const;
   void* SparseCell(Entity entity, const detail::ComponentStore* store) const;
   /// These handle the common case, and do nothing in any other.
   template <bool kSparse>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <vector>
 
@@ -30,6 +31,8 @@ struct WorldOptions {
   /// Work that is measured to take less than this stays on the calling thread.
   double min_parallel_seconds = 20e-6;
   WorldLimits limits = {};
+  /// What the entities' `Random` streams start from. A load or a restore brings its own.
+  std::uint64_t seed = 0;
 };
 
 }  // namespace warren

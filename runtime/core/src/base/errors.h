@@ -33,6 +33,8 @@ struct Code {
   static constexpr std::string_view kUndeliveredException = "W0422";
   static constexpr std::string_view kCheckpoint = "W0423";
   static constexpr std::string_view kBadEdit = "W0424";
+  static constexpr std::string_view kNameTaken = "W0425";
+  static constexpr std::string_view kNotALink = "W0426";
 };
 
 [[noreturn]] void Abort(const std::string& message);

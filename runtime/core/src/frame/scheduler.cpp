@@ -91,6 +91,7 @@ void Scheduler::RunExclusive(SystemInstance& system, const Frame& frame) {
     world_.context.exceptions.Hold([&] { function(world_.context.api, frame.dt); });
     world_.queues.outbox.sender = nullptr;
   }
+  sync_.SettleLinks();
   world_.storage.Refresh();
   // Before the next system runs on what this one spawned.
   sync_.DeliverInitializers();

@@ -89,10 +89,12 @@ void SyncPoint::DropCascade() {
   editor_.DisableHidden();
   // These writes have happened, so an observer must still hear of them.
   editor_.hooks.PublishChanges();
-  while (AnyDestroys()) {
+  do {
     queues_.destruction.Request(queues_.outbox.destroys);
     editor_.DestroyRequested();
-  }
+    queues_.DiscardCommands();
+    CleanUpLinks(editor_);
+  } while (AnyDestroys());
   queues_.DiscardCommands();
   queues_.outbox.events.Clear();
   editor_.hooks.DropChanges();
@@ -108,6 +110,7 @@ void SyncPoint::Drain() {
     if (round == limits.max_cascade_generations || queues_.Overflowing()) return DropCascade();
     editor_.DisableHidden();
     ApplyCommands();
+    CleanUpLinks(editor_);
     queues_.destruction.Request(queues_.outbox.destroys);
     // Hooks may have sent events to entities that their own commands have yet to create.
     if (!queues_.outbox.commands.Empty() && round + 1 < limits.max_cascade_generations) continue;
@@ -116,11 +119,15 @@ void SyncPoint::Drain() {
     DeliverEvents();
     editor_.hooks.PublishChanges();
     // Destroying last lets a dying entity's events, and the commands that answer them, take effect.
-    if (!AnyQueued()) editor_.DestroyRequested();
+    if (AnyQueued()) continue;
+    editor_.DestroyRequested();
+    CleanUpLinks(editor_);
   }
 }
 
 void SyncPoint::Run() {
+  // Commands go first, since they may be for an entity that a link is about to destroy.
+  if (!AnyQueued()) CleanUpLinks(editor_);
   if (AnyQueued() || AnyDestroys()) {
     Drain();
     queues_.destruction.ForgetDestroyed();

@@ -4,6 +4,7 @@
 
 #include "base/extensions.h"
 #include "lifecycle/editor.h"
+#include "lifecycle/link_cleanup.h"
 #include "matching/names.h"
 #include "systems/dispatcher.h"
 
@@ -25,7 +26,13 @@ class SyncPoint {
   void Run();
   /// The same if anything waits, and otherwise nothing.
   void RunIfNeeded() {
-    if (AnyQueued() || AnyDestroys()) Run();
+    if (AnyQueued() || AnyDestroys() || editor_.links.HasNews()) Run();
+  }
+  /// Cleans up links and repairs those to ancestors, for systems that are called between sync
+  /// points.
+  void SettleLinks() {
+    CleanUpLinks(editor_);
+    editor_.storage.RepairLinks();
   }
   /// Delivers the events of spawns and merges ahead of the next sync point. Links must be repaired.
   void DeliverInitializers();

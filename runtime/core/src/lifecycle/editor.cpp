@@ -29,6 +29,10 @@ Entity Editor::Create(Entity parent, Entity reserved, std::span<const NewCompone
   for (const auto& [type, value] : components) {
     const ComponentStore* store = storage.Find(type->id);
     if (store == nullptr) return Reported(context.Fail(UnknownType(*type)));
+    if (store == &lasting.Store()) {
+      if (Status free = lasting.CheckFree(LastingNames::NameIn(value)); !free)
+        return Reported(context.Fail(free));
+    }
     if (comes_with_row(*type)) stores_.push_back(store);
     simple = simple && comes_with_row(*type) && type->needs.empty() && !store->IsFlagged();
   }
@@ -62,9 +66,9 @@ Entity Editor::Create(Entity parent, Entity reserved, std::span<const NewCompone
 Entity Editor::Reset(Entity entity, Entity reserved) {
   if (!context.CanChange(entity)) return Reported(context.Refuse("Reset", entity));
   if (IndexOf(entity) == kRootIndex) return Reported(context.Fail(RootIsFixed("Reset")));
-  const Links links = storage.GetEntities().LinksOf(IndexOf(entity));
+  const Links place = storage.GetEntities().LinksOf(IndexOf(entity));
   Destroy(IndexOf(entity));
-  const Entity created = CreateBefore(links.parent, links.next, reserved);
+  const Entity created = CreateBefore(place.parent, place.next, reserved);
   context.exceptions.Rethrow();
   return created;
 }
@@ -79,6 +83,7 @@ void Editor::Destroy(EntityIndex top) {
   const std::span<const EntityIndex> subtree =
       storage.GetEntities().HasChildren(top) ? storage.ListSubtree(top) : std::span(&top, 1);
   if (!unannounced_) hooks.Dismiss(subtree);
+  lasting.Release(subtree);
   if (!queues.outbox.events.Empty() || !queues.initializers.Empty()) {
     queues.destruction.Remember(subtree);
     queues.outbox.events.Close();  // A segment has one epoch.

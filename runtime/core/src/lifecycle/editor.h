@@ -6,6 +6,8 @@
 
 #include "lifecycle/hooks.h"
 #include "lifecycle/lifetimes.h"
+#include "links/lasting_names.h"
+#include "links/link_set.h"
 #include "queues/queues.h"
 
 namespace warren::detail {
@@ -27,10 +29,12 @@ class Editor {
     Override<bool> scope_;
   };
 
-  Editor(Context& world, Storage& store, Queues& waiting)
+  Editor(Context& world, Storage& store, Queues& waiting, LinkSet& link_set, LastingNames& names)
       : context(world),
         storage(store),
         queues(waiting),
+        links(link_set),
+        lasting(names),
         hooks(world, store, waiting.outbox),
         lifetimes(store) {}
 
@@ -76,6 +80,8 @@ class Editor {
   Context& context;
   Storage& storage;
   Queues& queues;
+  LinkSet& links;
+  LastingNames& lasting;
   Hooks hooks;
   Lifetimes lifetimes;
 

@@ -41,6 +41,12 @@ ChangeFilter::ChangeFilter(const Matcher& matcher)
   }
   bool moves_count = false;
   for (const Term& term : terms) {
+    const bool is_condition =
+        term.spec.role == Role::kRequired || term.spec.role == Role::kExcluded;
+    if (IsRelation(term.spec.source) && (is_condition || Watches(term))) {
+      if (!relations_) relations_.emplace(matcher);
+      relations_->Add(term, Watches(term));
+    }
     if (!Heeds(term)) continue;
     Follow(term, term.store, {.writes = Watches(term)});
     if (term.marker != nullptr) Follow(term, term.marker, {});
@@ -51,12 +57,14 @@ ChangeFilter::ChangeFilter(const Matcher& matcher)
 }
 
 bool ChangeFilter::Watches(const Term& term) const {
-  const bool read = !term.spec.output && term.IsComponent() && term.spec.role != Role::kExcluded;
+  const bool read = term.spec.role == Role::kMany ||
+                    (!term.spec.output && term.IsComponent() && term.spec.role != Role::kExcluded);
   return term.spec.changed || term.spec.computed || (computes_ && read);
 }
 
 bool ChangeFilter::Heeds(const Term& term) const {
-  return term.IsComponent() && term.store->id >= kFirstSchemaComponent &&
+  return term.IsComponent() && !IsRelation(term.spec.source) &&
+         term.store->id >= kFirstSchemaComponent &&
          (term.spec.role != Role::kOptional || Watches(term));
 }
 
@@ -81,7 +89,7 @@ void ChangeFilter::FindFeedback() {
   std::size_t count = 0;
   for (std::size_t i = 0; i < terms.size(); ++i) {
     const Term& term = terms[i];
-    if (!Watches(term) || term.spec.source == Source::kSelf) continue;
+    if (!Watches(term) || term.spec.source == Source::kSelf || term.link != nullptr) continue;
     for (const Term& output : terms) {
       if (!output.spec.output || output.store != term.store) continue;
       ++count;
@@ -106,6 +114,7 @@ std::uint64_t ChangeFilter::UnheardOutputs() const {
 }
 
 bool ChangeFilter::Begin() {
+  if (relations_) relations_->Begin(visits_);
   if (everything_) return true;
   for (const Input& input : inputs_) {
     if (!input.feed->touched.Empty() || !input.feed->switched.Empty()) ReadComponent(input);
@@ -176,9 +185,16 @@ void ChangeFilter::Spread(const ComponentStore& store, EntityIndex first, std::s
   const Entity* handles =
       matcher_.GetStorage().GetTables().Of(first).Handles() + entities_.LocationOf(first).Row();
   for (const Term& term : matcher_.Terms()) {
-    if (term.store != &store || term.spec.source == Source::kSelf || !Watches(term)) continue;
+    if (term.store != &store || term.spec.source == Source::kSelf || term.link != nullptr ||
+        !Watches(term))
+      continue;
     for (std::size_t i = 0; i < count && !everything_; ++i) {
-      AddFinders(term, IndexOf(handles[i]), false, false);
+      const EntityIndex written = IndexOf(handles[i]);
+      if (term.spec.source != Source::kChildren) {
+        AddFinders(term, written, false, false);
+      } else if (written != kRootIndex) {
+        visits_.Add(entities_.ParentOf(written));
+      }
     }
   }
 }
@@ -188,10 +204,12 @@ void ChangeFilter::End() {
   everything_ = threw_.load(std::memory_order_relaxed);
   threw_.store(false, std::memory_order_relaxed);
   for (RowFeed& feed : feeds_) feed.Clear();
+  if (relations_) relations_->End();
 }
 
 void ChangeFilter::Capture(Backlog& backlog) const {
   backlog.everything = everything_;
+  if (relations_) relations_->Capture(backlog.relations);
   backlog.sets.resize(2 * feeds_.size());
   for (std::size_t i = 0; i < feeds_.size(); ++i) {
     feeds_[i].touched.Capture(backlog.sets[2 * i]);
@@ -202,6 +220,7 @@ void ChangeFilter::Capture(Backlog& backlog) const {
 void ChangeFilter::Restore(const Backlog* backlog) {
   End();
   everything_ = backlog == nullptr || backlog->everything;
+  if (relations_ && !everything_) relations_->Restore(backlog->relations);
   const Tables& tables = matcher_.GetStorage().GetTables();
   for (std::size_t i = 0; i < feeds_.size() && !everything_; ++i) {
     feeds_[i].touched.Restore(backlog->sets[2 * i], tables);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "matching/relation_watch.h"
 #include "matching/visit_set.h"
 
 namespace warren::detail {
@@ -17,6 +18,7 @@ namespace warren::detail {
 /// A row is visited when what a watched term finds has been written; or when a component that a
 /// watched term or a condition looks for has come, gone or been toggled where that term would find
 /// it; or when the entity has been moved past what such a term finds among its ancestors.
+/// Terms that look elsewhere are left to a `RelationWatch`.
 class ChangeFilter {
  public:
   /// What it has yet to see.
@@ -24,6 +26,7 @@ class ChangeFilter {
     bool everything = true;
     /// Two for each feed.
     std::vector<RowSet::Copy> sets;
+    RelationWatch::Backlog relations;
   };
 
   static bool IsNeeded(const Matcher& matcher);
@@ -57,7 +60,7 @@ class ChangeFilter {
   const std::vector<RowRange>* DeepRows() const { return visits_.DeepRows(); }
   /// On any thread. An output that was to be computed may not have been, so all will be next time.
   void NoteThrown() { threw_.store(computes_, std::memory_order_relaxed); }
-  /// Adds the rows that inherit a component which the system has just written in these.
+  /// Adds the rows that inherit or gather a component which the system has just written in these.
   void Spread(const ComponentStore& store, EntityIndex first, std::size_t count);
   /// Ends the turn, once its writes are in the journal. The next turn does not see those.
   void End();
@@ -90,6 +93,7 @@ class ChangeFilter {
   const RowFeed* handles_ = nullptr;
   const RowFeed* tree_ = nullptr;
   std::vector<Input> inputs_;
+  std::optional<RelationWatch> relations_;
   /// The term for `VisitSet::AddDescent`.
   std::optional<std::size_t> descent_;
   bool grows_in_turn_ = false;

@@ -26,9 +26,9 @@ Entity NextSibling(const Entities& entities, Entity child) {
   return entities.HandleOf(entities.LinksOf(IndexOf(child)).next);
 }
 
-void ScanQuery(const void* matcher, FunctionRef<void(const Batch&)> visit) {
+void ScanQuery(const void* matcher, Outbox* outbox, FunctionRef<void(const Batch&)> visit) {
   const auto& query = *static_cast<const Matcher*>(matcher);
-  Batch batch;
+  Batch batch = {.outbox = outbox};
   query.ForEachMatch([&](const Match& match) {
     const Scanner scanner(query, match);
     if (scanner.Empty()) return;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "matching/relations.h"
+
 namespace warren::detail {
 namespace {
 
@@ -14,8 +16,10 @@ Matcher::Matcher(Storage& storage, std::vector<Term> terms,
                  std::function<bool(const Table&)> table_filter)
     : storage_(storage), terms_(std::move(terms)), table_filter_(std::move(table_filter)) {
   for (Term& term : terms_) {
-    const Source source = term.spec.source;
-    if (source == Source::kSelf || source == Source::kRoot) continue;
+    if (term.spec.role == Role::kMany) term.service = &term;
+    if (term.link != nullptr) target_caches_.resize(terms_.size());
+    const Source source = term.Search();
+    if (source == Source::kSelf || source == Source::kRoot || IsRelation(source)) continue;
     term.cache = &storage.AcquireCache(source == Source::kSelfOrParents ? Source::kParents : source,
                                        *term.store, term.marker);
   }
@@ -32,7 +36,23 @@ Matcher::~Matcher() {
   storage_.StopListening(*this);
   for (const Match* match : matches_) ReleaseLinks(*match);
   for (const Term& term : terms_) {
+    for (const LinkColumn* column : term.above_targets) {
+      if (column != nullptr) storage_.ReleaseLinks(*column);
+    }
     if (term.cache != nullptr) storage_.ReleaseCache(*term.cache);
+  }
+}
+
+void Matcher::FollowLinks(LinkSet& links, Moment moment, Use use) {
+  for (std::size_t i = 0; i < target_caches_.size(); ++i) {
+    const Term& term = terms_[i];
+    if (term.link == nullptr) continue;
+    links.CatchUp(*term.link, moment);
+    if (!TargetCache::Suits(term)) continue;
+    if (!target_caches_[i].Check(term, storage_.GetTables()) || use != Use::kTurn) continue;
+    ForEachMatch([&](const Match& match) {
+      if (match.bindings[i].kind == Kind::kRelated) target_caches_[i].Fill(term, *match.table);
+    });
   }
 }
 
@@ -45,6 +65,10 @@ void Matcher::ReleaseLinks(const Match& match) {
 void Matcher::OnDroppedTables(std::span<const Table* const> tables) {
   std::vector<std::unique_ptr<Match>> dropped;
   for (const Table* table : tables) {
+    for (Term& term : terms_) {
+      if (table->id < term.above_targets.size() && term.above_targets[table->id] != nullptr)
+        storage_.ReleaseLinks(*std::exchange(term.above_targets[table->id], nullptr));
+    }
     if (MatchOf(table->id) == nullptr) continue;
     ReleaseLinks(*dropped.emplace_back(std::move(by_table_[table->id])));
   }
@@ -55,6 +79,11 @@ Binding Matcher::Bind(const Term& term, const Table& table) {
   if (!term.IsComponent()) return {.address = static_cast<std::byte*>(term.Service())};
   const Source source = term.spec.source;
   if (source == Source::kRoot) return {Kind::kRoot};
+  if (IsRelation(source)) {
+    const bool unlinked = source == Source::kLink && !term.link->store.sparse &&
+                          term.link->store.EnabledColumnIn(table.id) == nullptr;
+    return {unlinked ? Kind::kFixed : Kind::kRelated};
+  }
   if (term.LooksAtSelf()) {
     if (term.store->sparse) return {Kind::kEachRow};
     if (const Column* column = term.store->EnabledColumnIn(table.id)) {
@@ -68,6 +97,11 @@ Binding Matcher::Bind(const Term& term, const Table& table) {
 }
 
 void Matcher::OnNewTable(const Table& table) {
+  for (Term& term : terms_) {
+    if (term.link == nullptr || term.cache == nullptr || table.depth == 0) continue;
+    if (table.id >= term.above_targets.size()) term.above_targets.resize(table.id + 1);
+    term.above_targets[table.id] = &storage_.AcquireLinks(*term.cache, table);
+  }
   if (table_filter_ && !table_filter_(table)) return;
   bool dormant = false;
   for (const Term& term : terms_) {
@@ -85,7 +119,7 @@ void Matcher::OnNewTable(const Table& table) {
     Binding& binding = match->bindings.emplace_back(Bind(term, table));
     if (binding.kind == Kind::kFixed || binding.kind == Kind::kColumn) continue;
     match->settled = false;
-    if (term.cache != nullptr && !dormant)
+    if (term.cache != nullptr && term.link == nullptr && !dormant)
       binding.links = &storage_.AcquireLinks(*term.cache, table);
   }
   match->direct = match->settled;
@@ -122,18 +156,7 @@ bool Matcher::FindHidden() const {
 
 void* Matcher::Find(const Term& term, const LinkColumn* links, EntityIndex entity) {
   if (!term.IsComponent()) return term.Service();
-  const Source source = term.spec.source;
-  if (source == Source::kRoot) {
-    return entity == kRootIndex ? term.store->FindVisible(entity)
-                                : term.store->FindEnabled(kRootIndex);
-  }
-  if (term.LooksAtSelf()) {
-    void* own = term.store->FindVisible(entity);
-    if (own != nullptr || source == Source::kSelf) return own;
-    if (source == Source::kUnder && term.marker->FindVisible(entity) != nullptr) return nullptr;
-  }
-  if (links == nullptr) return term.cache->FindAbove(entity);
-  return term.cache->Resolve(links->links[term.store->entities.LocationOf(entity).Row()]);
+  return IsRelation(term.spec.source) ? FindRelated(term, entity) : term.SearchFrom(links, entity);
 }
 
 void* Matcher::Find(const Term& term, const Binding& binding, const Table& table, std::size_t row) {
@@ -147,6 +170,7 @@ void* Matcher::Find(const Term& term, const Binding& binding, const Table& table
     case Kind::kRoot:
       return term.store->FindEnabled(kRootIndex);
     case Kind::kEachRow:
+    case Kind::kRelated:
       break;
   }
   return Find(term, binding.links, IndexOf(table.Handles()[row]));

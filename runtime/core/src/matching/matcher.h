@@ -5,38 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "store/storage.h"
-#include "warren/detail/term_spec.h"
+#include "matching/target_cache.h"
+#include "matching/term.h"
 
 namespace warren::detail {
-
-/// A `TermSpec` tied to one world.
-struct Term {
-  bool IsComponent() const {
-    return spec.role == Role::kRequired || spec.role == Role::kOptional ||
-           spec.role == Role::kExcluded;
-  }
-  /// `service` as a batch holds it. Nothing writes through that.
-  void* Service() const { return const_cast<void*>(service); }
-  /// Whether an entity passes this term when the lookup finds `cell`.
-  bool Accepts(const void* cell) const {
-    return cell != nullptr ? spec.role != Role::kExcluded : spec.role != Role::kRequired;
-  }
-
-  /// Whether the lookup starts at the entity itself.
-  bool LooksAtSelf() const {
-    return spec.source == Source::kSelf || spec.source == Source::kSelfOrParents ||
-           spec.source == Source::kUnder;
-  }
-
-  TermSpec spec;
-  const ComponentStore* store = nullptr;
-  const ComponentStore* marker = nullptr;
-  /// For a lookup among ancestors.
-  const AncestorCache* cache = nullptr;
-  /// What a term that is not a component binds to.
-  const void* service = nullptr;
-};
 
 /// Where one term finds its component for the rows of one table.
 struct Binding {
@@ -48,6 +20,8 @@ struct Binding {
     kRoot,
     /// A sparse component is involved, so each row is looked up.
     kEachRow,
+    /// Along a link, or among the children.
+    kRelated,
   };
 
   /// For `kFixed` and `kColumn`, without a branch.
@@ -104,6 +78,16 @@ class Matcher final : TableListener {
     return table < by_table_.size() ? by_table_[table].get() : nullptr;
   }
 
+  /// Has the indexes of the terms' links catch up. If there are any, it must be called on the
+  /// world's own thread before the matcher is used. Only `kTurn` fills a `TargetCache`, and then no
+  /// link may be written until it is called again.
+  enum class Use : bool { kCall, kTurn };
+  void FollowLinks(LinkSet& links, Moment moment, Use use);
+  /// Null unless the term's cache is filled.
+  const TargetCache::Rows* CachedTargets(std::size_t term, const Table& table) const {
+    return target_caches_.empty() ? nullptr : target_caches_[term].Of(table);
+  }
+
   /// Whether an entity has just ignored a component that a term looks for on the entity itself.
   bool AnyHidden() const { return storage_.AnyHidden() && FindHidden(); }
   /// What a term finds for one entity, from whichever table. `links` may be null.
@@ -140,6 +124,8 @@ class Matcher final : TableListener {
 
   Storage& storage_;
   std::vector<Term> terms_;
+  /// By term, if any follows a link.
+  std::vector<TargetCache> target_caches_;
   std::function<bool(const Table&)> table_filter_;
   std::vector<std::unique_ptr<Match>> by_table_;
   /// In visiting order.

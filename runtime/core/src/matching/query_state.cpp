@@ -44,10 +44,20 @@ Result<std::shared_ptr<QueryState>> QueryState::Create(const std::shared_ptr<Que
   for (const QueryFilter::Term& wanted : filter.terms_) {
     const Source source = wanted.lookup.source_;
     Term term = {{.role = wanted.role, .source = source}, ResolveName(*world, wanted.name, faults)};
-    if (source == Source::kParentWith || source == Source::kUnder) {
+    term.spec.onward = wanted.lookup.onward_;
+    if (term.Search() == Source::kParentWith || term.Search() == Source::kUnder) {
       term.marker = ResolveName(*world, wanted.lookup.marker_, faults);
     }
+    const ComponentStore* owner =
+        wanted.lookup.link_.empty() ? nullptr : ResolveName(*world, wanted.lookup.link_, faults);
     if (!faults) continue;
+    if (owner != nullptr)
+      term.link = world->links.Find(owner->type.Info().id, wanted.lookup.link_field_);
+    if (source == Source::kReferrers && owner == term.store && owner->type.IsMulti() &&
+        wanted.role != Role::kExcluded) {
+      return Error(Code::kNotALink, "a query's row cannot hold just the instances of ", wanted.name,
+                   " that point to its entity; ask for EntityID, and use World::Referrers");
+    }
     term.spec.type = &term.store->type.Info();
     term.spec.placement = PlacementOf(source, term.store->sparse.has_value());
     terms.push_back(term);
@@ -129,10 +139,11 @@ void QueryState::ForEach(FunctionRef<void(const QueryRow&)> visit) {
   }
   const ActivityScope scope(world->context, Activity::kCallback);
   world->storage.RepairLinks();
+  matcher_->FollowLinks(world->links, Moment::kOpen, Matcher::Use::kCall);
   const bool filtered = filter_.any_groups_ != 0 || filter_.only_ || !filter_.predicates_.empty();
   std::vector<MatchRange> scratch;
   Batch batch;
-  ForEachRange(*matcher_, false, nullptr, scratch, [&](const MatchRange& range) {
+  ForEachRange(*matcher_, Order::kAny, nullptr, scratch, [&](const MatchRange& range) {
     const Scanner scanner(*matcher_, *range.match);
     if (scanner.Empty()) return;
     scanner.Scan(range.begin, range.end, batch, [&](const Batch& rows, std::size_t /*first*/) {

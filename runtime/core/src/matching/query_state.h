@@ -18,7 +18,8 @@ class Queries {
  public:
   using Place = std::list<Matcher>::iterator;
 
-  Queries(Context& world, Storage& store) : context(world), storage(store) {}
+  Queries(Context& world, Storage& store, LinkSet& link_set)
+      : context(world), storage(store), links(link_set) {}
 
   Place Add(std::vector<Term> terms, std::function<bool(const Table&)> table_filter);
   /// Frees it now if that is safe, and otherwise at the next `FreeDropped`. Safe on any thread.
@@ -29,6 +30,7 @@ class Queries {
 
   Context& context;
   Storage& storage;
+  LinkSet& links;
 
  private:
   std::mutex mutex_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "matching/relations.h"
+
 namespace warren::detail {
 namespace {
 
@@ -20,7 +22,7 @@ Scanner::Scanner(const Matcher& matcher, const Match& match)
   const std::span<const Term> terms = matcher.Terms();
   for (std::size_t i = 0; i < terms.size(); ++i) {
     const Term& term = terms[i];
-    Plan& plan = plans_[i] = PlanTerm(term, match.bindings[i]);
+    Plan& plan = plans_[i] = PlanTerm(i);
     if (plan.mode == Mode::kComputed) {
       has_computed_ = true;
     } else if (!term.Accepts(plan.base)) {
@@ -34,7 +36,9 @@ Scanner::Scanner(const Matcher& matcher, const Match& match)
   }
 }
 
-Scanner::Plan Scanner::PlanTerm(const Term& term, const Binding& binding) const {
+Scanner::Plan Scanner::PlanTerm(std::size_t index) const {
+  const Term& term = matcher_.Terms()[index];
+  const Binding& binding = match_.bindings[index];
   const bool indirect = term.spec.placement == Placement::kIndirect;
   switch (binding.kind) {
     case Kind::kFixed:
@@ -49,6 +53,12 @@ Scanner::Plan Scanner::PlanTerm(const Term& term, const Binding& binding) const 
         return {Mode::kUniform, nullptr, 0};
       }
       return {Mode::kComputed, nullptr, 0};
+    case Kind::kRelated: {
+      const TargetCache::Rows* cached = matcher_.CachedTargets(index, *match_.table);
+      if (cached == nullptr || !(cached->full || term.spec.role == Role::kOptional))
+        return {Mode::kComputed, nullptr, 0};
+      return {Mode::kDirect, Bytes(const_cast<void**>(cached->cells.data())), sizeof(void*)};
+    }
     case Kind::kLinks:
       break;
   }
@@ -105,6 +115,12 @@ std::uint64_t Scanner::Compute(std::size_t term_index, std::size_t begin, std::s
   if (binding.kind == Kind::kLinks) {
     void* const* links = binding.links->links.data() + begin;
     for (std::size_t i = 0; i < count; ++i) out[i] = term.cache->Resolve(links[i]);
+  } else if (binding.kind == Kind::kRelated) {
+    if (const TargetCache::Rows* cached = matcher_.CachedTargets(term_index, *match_.table)) {
+      std::copy_n(&cached->cells[begin], count, out);
+    } else {
+      FindRelated(term, *match_.table, begin, count, out);
+    }
   } else if (term.spec.source == Source::kSelf) {
     const SparseSet& set = *term.store->sparse;
     for (std::size_t i = 0; i < count; ++i) out[i] = set.FindEnabled(IndexOf(handles[i]));

@@ -44,7 +44,7 @@ class Scanner {
   };
   static constexpr std::size_t kChunkRows = 64;
 
-  Plan PlanTerm(const Term& term, const Binding& binding) const;
+  Plan PlanTerm(std::size_t index) const;
   void ScanRows(std::size_t begin, std::size_t end, Batch& batch, Visit visit) const;
   void ScanChunks(std::size_t begin, std::size_t end, Batch& batch, Visit visit) const;
   /// Writes a term's address for each row, and returns a bit for each row that it rejects.

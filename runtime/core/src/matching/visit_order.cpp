@@ -36,14 +36,40 @@ void CollectHolders(const Matcher& matcher, const SparseSet& set, std::vector<Ma
   });
 }
 
+void VisitChildrenFirst(const Matcher& matcher, std::span<const MatchRange> ranges,
+                        FunctionRef<void(const MatchRange&)> visit) {
+  while (!ranges.empty()) {
+    const std::uint32_t depth = ranges.back().match->table->depth;
+    std::size_t first = ranges.size();
+    while (first > 0 && ranges[first - 1].match->table->depth == depth) --first;
+    if (depth < kDepthCap) {
+      for (const MatchRange& range : ranges.subspan(first)) visit(range);
+    } else {
+      const std::span<const RowRange> deep = matcher.GetStorage().GetTables().DeepOrder();
+      std::for_each(deep.rbegin(), deep.rend(), [&](const RowRange& rows) {
+        const Match* match = matcher.MatchOf(rows.table->id);
+        for (std::size_t end = rows.end; match != nullptr && end > rows.begin; --end)
+          visit({match, end - 1, end});
+      });
+    }
+    ranges = ranges.first(first);
+  }
+}
+
 }  // namespace
 
-void ForEachRange(const Matcher& matcher, bool parents_first,
-                  const std::vector<RowRange>* deep_rows, std::vector<MatchRange>& scratch,
-                  FunctionRef<void(const MatchRange&)> visit) {
+void ForEachRange(const Matcher& matcher, Order order, const std::vector<RowRange>* deep_rows,
+                  std::vector<MatchRange>& scratch, FunctionRef<void(const MatchRange&)> visit) {
+  if (order == Order::kChildrenFirst) {
+    scratch.clear();
+    matcher.ForEachMatch([&](const Match& match) {
+      scratch.push_back({&match, 0, match.table->size});
+    });
+    return VisitChildrenFirst(matcher, scratch, visit);
+  }
   bool deep_rows_wait = false;
   const auto offer = [&](const MatchRange& range) {
-    if (parents_first && range.match->table->depth == kDepthCap) {
+    if (order == Order::kParentsFirst && range.match->table->depth == kDepthCap) {
       deep_rows_wait = true;
     } else {
       visit(range);

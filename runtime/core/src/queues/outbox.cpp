@@ -89,6 +89,10 @@ void NoteWritten(Outbox& outbox, const void* store, Entity entity) {
   if (written->WriteFollowers() != 0) outbox.writes.push_back({written, IndexOf(entity), 1});
 }
 
+void EndLingering(Outbox& outbox, const void* event, bool at_once) {
+  outbox.endings.push_back({event, at_once});
+}
+
 float SecondsUntil(const Outbox& outbox, double time) {
   return static_cast<float>(std::max(time - outbox.context.time, 0.0));
 }

@@ -8,6 +8,8 @@
 #include "matching/matcher.h"
 #include "queues/destruction.h"
 #include "queues/event_queue.h"
+#include "queues/found_buffers.h"
+#include "queues/timed_events.h"
 #include "warren/commands.h"
 
 namespace warren::detail {
@@ -90,6 +92,8 @@ struct Outbox {
   std::vector<Entity> destroys;
   std::vector<Retirement> retirements;
   std::vector<WrittenRows> writes;
+  std::vector<LingeringEvents::Ending> endings;
+  FoundBuffers found;
   Thrown& thrown;
 
   Commands command_api;

@@ -84,7 +84,8 @@ void LingeringEvents::Add(Record record) {
   for (const Entity receiver : record.receivers) by_receiver_[receiver].push_back(number);
   by_expiry_.emplace(record.expiry, number);
   const std::size_t living = record.receivers.size();
-  records_.emplace_hint(records_.end(), number, Kept{std::move(record), living});
+  const auto kept = records_.emplace_hint(records_.end(), number, Kept{std::move(record), living});
+  by_value_[kept->second.record.event.Data()] = number;
 }
 
 void LingeringEvents::AddTo(Index& index, const Record& record, const Entities& entities) {
@@ -113,6 +114,20 @@ void LingeringEvents::Expire(double time) {
   if (!ended_.empty()) EraseEnded();
 }
 
+void LingeringEvents::EndEarly(std::vector<Ending>& endings, double time) {
+  for (const auto& [event, at_once] : std::exchange(endings, {})) {
+    const auto found = by_value_.find(event);
+    if (found == by_value_.end()) continue;  // Another task has ignored it.
+    const std::uint64_t number = found->second;
+    double& expiry = records_.at(number).record.expiry;
+    by_expiry_.erase({expiry, number});
+    expiry = std::min(expiry, time);
+    by_expiry_.emplace(expiry, number);
+    if (at_once) End(number);
+  }
+  if (!ended_.empty()) EraseEnded();
+}
+
 void LingeringEvents::ForgetReceiver(Entity receiver) {
   const auto reached = by_receiver_.extract(receiver);
   if (!reached) return;
@@ -135,6 +150,7 @@ void LingeringEvents::EraseEnded() {
   for (const std::uint64_t number : ended_) {
     const Record& record = records_.at(number).record;
     values.push_back(record.event.Data());
+    by_value_.erase(values.back());
     receivers.insert(receivers.end(), record.receivers.begin(), record.receivers.end());
     any_broadcast = any_broadcast || record.broadcast;
   }
@@ -169,6 +185,7 @@ void LingeringEvents::Clear() {
   records_.clear();
   by_expiry_.clear();
   by_receiver_ = decltype(by_receiver_)();
+  by_value_ = decltype(by_value_)();
   destroyed_.reset();
   for (Index& index : indexes_) index = {index.type};
 }

@@ -75,6 +75,12 @@ class LingeringEvents {
     std::unordered_map<Entity, std::vector<const void*>> targeted = {};
   };
 
+  /// What a system's `Erase` or `Ignore` asks for.
+  struct Ending {
+    const void* event;
+    bool at_once;
+  };
+
   explicit LingeringEvents(Storage& storage) : storage_(storage) {}
 
   /// It lasts as long as this object.
@@ -83,6 +89,8 @@ class LingeringEvents {
   void Add(Record record);
   /// Drops those that end at `time` or before, and those that have no receiver left.
   void Expire(double time);
+  /// Has them end now, or by `time`, and empties the list. No system may be running.
+  void EndEarly(std::vector<Ending>& endings, double time);
   void Clear();
   /// Adds the newest to the indexes.
   void Refresh() {
@@ -110,6 +118,7 @@ class LingeringEvents {
   std::map<std::uint64_t, Kept> records_;
   std::set<std::pair<double, std::uint64_t>> by_expiry_;
   std::unordered_map<Entity, std::vector<std::uint64_t>> by_receiver_;
+  std::unordered_map<const void*, std::uint64_t> by_value_;
   /// Follows destruction while there is a receiver.
   std::optional<Feed> destroyed_;
   std::deque<Index> indexes_;

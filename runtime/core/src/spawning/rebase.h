@@ -72,7 +72,7 @@ class Rebase {
   /// The current spawn's entities for the node's children, if `parent` still has them.
   std::vector<EntityIndex> StillUnder(std::uint32_t number, EntityIndex parent) const;
   /// A template's value, with the handles of the current spawn.
-  static Value Bound(const Value& value, std::span<const Entity> handles);
+  Value Bound(const Value& value, std::span<const Entity> handles) const;
   /// As `Bound`, for the old version. Where it names an entity that play has destroyed, it takes
   /// the stale handle that `live` holds there.
   Value BoundLike(const Value& value, View live) const;

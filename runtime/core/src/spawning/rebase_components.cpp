@@ -19,22 +19,26 @@ bool Rebase::Reaches(const Edit& edit) const {
   return !kept_ || keeps == nullptr || !keeps(type);
 }
 
-Value Rebase::Bound(const Value& value, std::span<const Entity> handles) {
+Value Rebase::Bound(const Value& value, std::span<const Entity> handles) const {
   Value bound = value;
   BindReferences(bound, handles);
+  editor_.lasting.Bind(bound);
   return bound;
 }
 
 Value Rebase::BoundLike(const Value& value, View live) const {
   std::vector<Entity> held;
-  RemapReferences(live, [&](Entity reference) { return held.emplace_back(reference); });
+  ForEachReference(live, [&](const FieldInfo& /*field*/, Entity& each) { held.push_back(each); });
   Value bound = value;
   std::size_t next = 0;
-  RemapReferences(bound, [&](Entity reference) {
+  ForEachReference(bound, [&](const FieldInfo& /*field*/, Entity& each) {
     const Entity counterpart = next < held.size() ? held[next++] : Entity();
-    if (!IsNodeReference(reference)) return reference;
-    const Entity handle = old_handles_[reference.Bits()];
-    return handle || editor_.storage.GetEntities().Exists(counterpart) ? handle : counterpart;
+    if (IsNodeReference(each)) {
+      const Entity handle = old_handles_[each.Bits()];
+      each = handle || editor_.storage.GetEntities().Exists(counterpart) ? handle : counterpart;
+    } else {
+      each = editor_.lasting.Bound(each);
+    }
   });
   return bound;
 }

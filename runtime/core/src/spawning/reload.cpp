@@ -65,6 +65,7 @@ void Reloader::CatchUp(const Bookmark& then) {
 }
 
 Status Reloader::Carry(std::span<const Replacement> replacements, FunctionRef<void()> adopt) {
+  editor_.lasting.Resolve(Moment::kOpen);
   std::vector<Rebase> rebases;
   for (const auto& [prefab, succession] : replacements) {
     const auto& [old, match] = succession;

@@ -1,6 +1,7 @@
 #include "spawning/spawn.h"
 
 #include <algorithm>
+#include <set>
 
 #include "lifecycle/editor.h"
 #include "spawning/merge.h"
@@ -41,9 +42,27 @@ void QueueEvents(Editor& editor, const Prefab& prefab, std::span<const Entity> h
     if (!editor.storage.GetEntities().Exists(handles[number]))
       continue;  // The parameters removed it.
     for (const Value& event : prefab.nodes[number - 1].events) {
-      BindReferences(editor.queues.initializers.Push(handles[number], event), handles);
+      const View queued = editor.queues.initializers.Push(handles[number], event);
+      BindReferences(queued, handles);
+      editor.lasting.Bind(queued);
     }
   }
+}
+
+/// Fails if that many spawns would give two entities one lasting name.
+Status CheckNames(Editor& editor, const WorldPrefab& prefab, std::size_t count) {
+  const ComponentStore& names = editor.lasting.Store();
+  if (count == 0 || std::ranges::count(prefab.stores, &names) == 0) return {};
+  std::set<std::string_view> seen;
+  for (const Prefab::Node& node : prefab.nodes) {
+    const Prefab::Part* part = node.PartOf(names.type.Info());
+    const std::string_view name =
+        part != nullptr ? LastingNames::NameIn(part->instances.front().Data()) : "";
+    if (!name.empty() &&
+        (count > 1 || !seen.insert(name).second || !editor.lasting.CheckFree(name)))
+      return InTemplate(prefab.source.name, LastingNames::Taken(name));
+  }
+  return {};
 }
 
 Status NotSpawnable(const Template& source) {
@@ -69,23 +88,31 @@ Result<Entity> Spawner::Spawn(WorldPrefab& prefab, Entity parent, const Patch& p
   handles[1] = reserved;
   const std::size_t first_new = reserved ? 2 : 1;
   storage.Allocate(handles.data() + first_new, handles.size() - first_new);
+  const std::uint64_t earlier = storage.GetEntities().LastSerial();
   PlanFor(storage, prefab, IndexOf(parent))
       .Build(storage, prefab, IndexOf(parent), handles, templates_.lineage.NextSpawn());
+  const auto undo = [&](const Status& failure) {
+    const Editor::Unannounced scope(editor_, true);
+    for (const std::uint32_t top : prefab.tops) {
+      if (storage.GetEntities().Exists(handles[top + 1]))
+        editor_.Destroy(IndexOf(handles[top + 1]));
+    }
+    return editor_.context.Fail(InTemplate(prefab.source.name, failure));
+  };
 
   if (parameters.nodes.empty()) {
+    if (const Status unique = editor_.lasting.CheckNewerThan(earlier); !unique) return undo(unique);
+    editor_.lasting.Resolve(Moment::kOpen);
     if (prefab.has_events) QueueEvents(editor_, prefab, handles);
     if (HasHooks(prefab)) RunHooks(editor_, prefab, handles);
     return handles[1];
   }
 
   StagedPatch staged(editor_, names_, parameters, handles[1], StagedPatch::Target::kBeingSpawned);
-  const Status status = staged.Stage({});
-  if (!status) {
-    const Editor::Unannounced scope(editor_, true);
-    for (const std::uint32_t top : prefab.tops) editor_.Destroy(IndexOf(handles[top + 1]));
-    return editor_.context.Fail(InTemplate(prefab.source.name, status));
-  }
+  if (const Status status = staged.Stage({}); !status) return undo(status);
   staged.Commit();
+  if (const Status unique = editor_.lasting.CheckNewerThan(earlier); !unique) return undo(unique);
+  editor_.lasting.Resolve(Moment::kOpen);
   QueueEvents(editor_, prefab, handles);
   staged.QueueEvents();
   RunHooks(editor_, prefab, handles);
@@ -100,6 +127,8 @@ Result<std::vector<Entity>> Spawner::SpawnMany(WorldPrefab& prefab, Entity paren
   if (size == 0) return editor_.context.Fail(NotSpawnable(prefab.source));
   if (count > kMaxEntities / size || !storage.HasRoomFor(count * size))
     return editor_.context.RefuseMoreEntities();
+  if (Status unique = CheckNames(editor_, prefab, count); !unique)
+    return editor_.context.Fail(unique);
 
   // As many at once as stay in the processor's cache. A hook must not see the copies after its own.
   constexpr std::size_t kEntitiesAtOnce = 64;
@@ -117,6 +146,7 @@ Result<std::vector<Entity>> Spawner::SpawnMany(WorldPrefab& prefab, Entity paren
     PlanFor(storage, prefab, IndexOf(parent))
         .Build(storage, prefab, IndexOf(parent), handles_,
                templates_.lineage.NextSpawn(static_cast<std::uint32_t>(copies)));
+    editor_.lasting.Resolve(Moment::kOpen);
     for (std::size_t first = 0; prefab.has_events && first < handles_.size(); first += size + 1)
       QueueEvents(editor_, prefab, std::span(handles_).subspan(first, size + 1));
     if (has_hooks) editor_.context.exceptions.Hold([&] { RunHooks(editor_, prefab, handles_); });
@@ -139,6 +169,7 @@ Status Spawner::SpawnAsRoot(const WorldPrefab& prefab) {
   }
   if (!editor_.storage.HasRoomFor(prefab.nodes.size() - 1))
     return editor_.context.RefuseMoreEntities();
+  if (Status unique = CheckNames(editor_, prefab, 1); !unique) return unique;
 
   for (const Prefab::Part& part : prefab.nodes.front().parts) {
     const ComponentStore& store = StoreOf(editor_.storage, part);
@@ -159,6 +190,7 @@ Status Spawner::SpawnAsRoot(const WorldPrefab& prefab) {
     for (const Prefab::Part& part : node.parts)
       PlacePart(editor_, entity, part, handle_of, arrivals);
   }
+  editor_.lasting.Resolve(Moment::kOpen);
   QueueEvents(editor_, prefab, handles);
   editor_.hooks.Welcome(arrivals, LoadReason::kSpawn);
   return {};

@@ -15,7 +15,10 @@ bool Excludes(const SystemInstance& b, const SystemInstance& a) {
     for (const Term& excluded : b.matcher->Terms()) {
       if (excluded.spec.role != Role::kExcluded || excluded.store != required.store) continue;
       const Source from = required.spec.source;
-      if (excluded.spec.source == from && excluded.marker == required.marker) return true;
+      if (excluded.spec.source == from && excluded.marker == required.marker &&
+          excluded.link == required.link && excluded.spec.onward == required.spec.onward)
+        return true;
+      if (IsRelation(from)) continue;
       if (excluded.spec.source == Source::kSelfOrParents) return true;
       if (excluded.spec.source == Source::kParents && from == Source::kParentWith) return true;
       if (excluded.spec.source == Source::kUnder && from == Source::kSelf) return true;
@@ -29,6 +32,7 @@ bool ReachesBeyond(const SystemInstance& system, ComponentId component) {
   const auto mentions = [&](const Matcher& matcher, bool own_terms_count) {
     return std::any_of(matcher.Terms().begin(), matcher.Terms().end(), [&](const Term& term) {
       const bool own = term.IsComponent() && term.spec.source == Source::kSelf;
+      if (term.link != nullptr && term.link->store.id == component) return true;
       return term.store != nullptr && term.store->id == component && (own_terms_count || !own);
     });
   };

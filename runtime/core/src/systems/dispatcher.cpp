@@ -39,7 +39,8 @@ Dispatcher::Route& Dispatcher::RouteOf(const TypeInfo& type) {
       if (!system->enabled) continue;
       const auto add = [&](const HandlerEntry* entry) {
         if (entry == nullptr) return;
-        route.handlers.push_back({system, entry->kernel, nullptr});
+        route.handlers.push_back({system, entry->kernel, nullptr,
+                                  entry->has_priority ? entry->priority : system->category});
         route.changes_event = route.changes_event || entry->changes_event;
       };
       // Within a system, the handler of the event itself goes before those of its bases.
@@ -48,6 +49,7 @@ Dispatcher::Route& Dispatcher::RouteOf(const TypeInfo& type) {
       }
       add(system->HandlerOf(nullptr));
     }
+    std::ranges::stable_sort(route.handlers, {}, &Handler::priority);
     if (route.changes_event) {
       route.original.emplace(type);
       route.copy.emplace(type);
@@ -90,6 +92,7 @@ void Dispatcher::AddTable(Route& route, std::uint32_t id) {
     if (world.queues.destruction.IsRequested(entity)) break;
     const SystemInstance& system = *handler->system;
     const Matcher& matcher = *system.matcher;
+    system.Prepare(Matcher::Use::kCall);
     if (!matcher.BindRow(*handler->match, row, world.lifetimes.AnyHidden(), terms_)) continue;
     outbox.sender = &system.name;
     outbox.matcher = &matcher;

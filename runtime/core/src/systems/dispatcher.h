@@ -30,6 +30,7 @@ class Dispatcher final : TableListener {
     const SystemInstance* system;
     Kernel kernel;
     const Match* match;
+    int priority;
   };
   struct HandlerSpan {
     std::uint32_t begin;
@@ -42,7 +43,7 @@ class Dispatcher final : TableListener {
   /// The handlers of one type of event.
   struct Route {
     const TypeInfo* type = nullptr;
-    /// In system order, without a match.
+    /// By priority and then in system order, without a match.
     std::vector<Handler> handlers = {};
     /// By table id, the part of `by_table` whose inputs may match there.
     std::vector<HandlerSpan> spans = {};

@@ -15,27 +15,42 @@ std::vector<const Term*> ConditionsOf(const SystemInstance& system) {
   return conditions;
 }
 
-std::string Spell(const Term& term) {
-  const bool excluded = term.spec.role == Role::kExcluded;
-  const std::string text = Cat(excluded            ? "IfHas<"
-                               : term.spec.changed ? "Changed<"
-                                                   : "Required<",
-                               term.spec.type->name);
-  switch (term.spec.source) {
+namespace {
+
+/// A lookup as a further template argument.
+std::string SpellLookup(const Term& term, Source source) {
+  const auto link = [&] { return Cat("<&", term.spec.link->name, "::", term.link->field->name); };
+  switch (source) {
     case Source::kSelf:
       break;
     case Source::kParents:
-      return text + ", FromParents>";
+      return ", FromParents";
     case Source::kSelfOrParents:
-      return text + ", FromSelfOrParents>";
+      return ", FromSelfOrParents";
     case Source::kParentWith:
-      return Cat(text, ", FromParentWith<", term.spec.marker->name, ">>");
+      return Cat(", FromParentWith<", term.spec.marker->name, ">");
     case Source::kUnder:
-      return Cat(text, ", FromUnderCompInc<", term.spec.marker->name, ">>");
+      return Cat(", FromUnderCompInc<", term.spec.marker->name, ">");
     case Source::kRoot:
-      return text + ", FromRoot>";
+      return ", FromRoot";
+    case Source::kChildren:
+      return ", FromChildren";
+    case Source::kLink:
+      return Cat(", FromLink", link(), SpellLookup(term, term.spec.onward), ">");
+    case Source::kReferrers:
+      return Cat(", FromReferrers", link(), ">");
   }
-  return text + ">";
+  return {};
+}
+
+}  // namespace
+
+std::string Spell(const Term& term) {
+  const bool excluded = term.spec.role == Role::kExcluded;
+  return Cat(excluded            ? "IfHas<"
+             : term.spec.changed ? "Changed<"
+                                 : "Required<",
+             term.spec.type->name, SpellLookup(term, term.spec.source), ">");
 }
 
 namespace {

@@ -119,6 +119,7 @@ double ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
   for (std::size_t i = first_outbox; i < used_.size(); ++i) {
     world_.lifetimes.HideIgnored(outboxes_[i]->retirements);
     outboxes_[i]->RecordWrites(world_.storage.GetJournal());
+    world_.EndLingering(*outboxes_[i]);
   }
   for (const Job& job : jobs_) job.call.EndRanges();
   return seconds;
@@ -129,7 +130,7 @@ double ParallelRunner::AddWave(Job& job) {
   const SystemInstance& system = job.call.System();
   const std::size_t first = job.next_range;
   const std::uint32_t depth = ranges_[first].match->table->depth;
-  const bool by_depth = system.parents_first && !system.indivisible;
+  const bool by_depth = system.order != Order::kAny && !system.indivisible;
   std::size_t rows = 0;
   for (; job.next_range < job.end_range; ++job.next_range) {
     const MatchRange& range = ranges_[job.next_range];

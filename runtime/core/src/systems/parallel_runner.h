@@ -22,7 +22,7 @@ Stages PlanStages(std::span<SystemInstance* const> systems);
 /// Runs systems on the world's executor, with the results that they have one after another.
 ///
 /// A stage runs as *waves*: one for most systems, and one per depth for a system that visits
-/// parents first. A wave is cut into *slices*, which are dealt to *pieces*: one
+/// parents or children first. A wave is cut into *slices*, which are dealt to *pieces*: one
 /// task each. The slices' outboxes are joined at the end, by system and then in visiting order.
 class ParallelRunner {
  public:

@@ -27,4 +27,8 @@ Entity EntityTree::Find(Entity from, std::string_view path) const {
   return Access().names.Follow(from, path, Access().search);
 }
 
+Entity EntityTree::FindNamed(std::string_view lasting_name) const {
+  return Access().lasting.Bound(detail::Awaiting(lasting_name));
+}
+
 }  // namespace warren

@@ -49,6 +49,7 @@ void SignalSender::Send(TypeId signal, Entity receiver, Entity other, const void
 bool SignalSender::Send(const BoundSignal& handler, Entity receiver, Entity other,
                         const void* value) {
   void* other_terms[kMaxTerms];
+  handler.system->Prepare(Matcher::Use::kCall);
   if (handler.other != nullptr && !Bind(*handler.other, other, other_terms)) return false;
   return Call(handler, receiver, other, other_terms, value);
 }
@@ -57,6 +58,7 @@ bool SignalSender::Call(const BoundSignal& handler, Entity receiver, Entity othe
                         void* const* other_terms, const void* value) {
   const SystemInstance& system = *handler.system;
   void* terms[kMaxTerms];
+  system.Prepare(Matcher::Use::kCall);
   if (!system.enabled || !Bind(*system.matcher, receiver, terms)) return false;
   Outbox& outbox = world_.queues.outbox;
   if (world_.queues.destruction.IsRequested(receiver) ||

@@ -17,6 +17,7 @@ Batch SystemCall::StartBatch(const Matcher& matcher, Outbox& outbox) const {
 }
 
 void SystemCall::RunOnRoot(Outbox& outbox) const {
+  system_->Prepare(Matcher::Use::kCall);
   const Matcher& matcher = *system_->root_matcher;
   const Location root = matcher.GetStorage().GetEntities().LocationOf(kRootIndex);
   const Match* match = matcher.MatchOf(root.Table());
@@ -31,6 +32,7 @@ void SystemCall::RunOnRoot(Outbox& outbox) const {
 }
 
 bool SystemCall::BeginRanges() {
+  system_->Prepare(Matcher::Use::kTurn);
   followed_ = system_->followed_outputs;
   direct_ = filter_ == nullptr && !system_->matcher->AnyHidden();
   if (filter_ == nullptr) return true;
@@ -40,7 +42,7 @@ bool SystemCall::BeginRanges() {
 }
 
 void SystemCall::ForEachRange(FunctionRef<void(const MatchRange&)> visit) const {
-  detail::ForEachRange(*system_->matcher, system_->parents_first,
+  detail::ForEachRange(*system_->matcher, system_->order,
                        filter_ != nullptr ? filter_->DeepRows() : nullptr, system_->scratch, visit);
 }
 

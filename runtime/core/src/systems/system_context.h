@@ -14,6 +14,10 @@ struct SystemContext {
     Outbox& outbox = queues.outbox;
     if (!outbox.writes.empty()) outbox.RecordWrites(storage.GetJournal());
     if (!outbox.retirements.empty()) lifetimes.Retire(outbox.retirements);
+    EndLingering(outbox);
+  }
+  void EndLingering(Outbox& outbox) const {
+    if (!outbox.endings.empty()) queues.lingering.EndEarly(outbox.endings, context.time);
   }
 
   Context& context;

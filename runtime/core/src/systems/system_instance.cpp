@@ -30,7 +30,7 @@ class TermResolver {
     for (const TermSpec& spec : specs) {
       Check(spec.nested, faults);
       if (spec.role == Role::kLingering) continue;
-      for (const TypeInfo* type : {spec.type, spec.marker}) {
+      for (const TypeInfo* type : {spec.type, spec.marker, spec.link}) {
         if (type == nullptr || Store(type) != nullptr) continue;
         faults.Add(At(system_.Where(), UnknownType(*type)));
       }
@@ -50,9 +50,14 @@ class TermResolver {
       if (spec.role == Role::kLingering) term.service = &world_.lingering.IndexFor(*spec.type);
       if (spec.role == Role::kTemplates) term.service = &world_.context.api;
       if (spec.role == Role::kTree) term.service = ReachTree();
-      if (spec.role == Role::kService) {
-        term.service = &world_.context.ServiceSlot(spec.service_key);
+      if (spec.role == Role::kService) term.service = &world_.context.ServiceSlot(spec.service_key);
+      if (spec.role == Role::kRandom) term.service = system_.random = &world_.random;
+      if (spec.role == Role::kService || spec.role == Role::kRandom ||
+          spec.role == Role::kLingering)
         system_.services.push_back(spec);
+      if (spec.link != nullptr) {
+        term.link = world_.links.Find(spec.link->id, spec.link_field);
+        system_.links = &world_.links;
       }
       if (spec.role == Role::kQuery) {
         auto query = std::make_unique<Matcher>(world_.storage, Resolve(spec.nested, true));
@@ -64,6 +69,7 @@ class TermResolver {
   }
 
   const std::vector<ComponentId>& ReadElsewhere() const { return read_elsewhere_; }
+  const std::vector<ComponentId>& LinksFollowed() const { return links_followed_; }
 
  private:
   const ComponentStore* Store(const TypeInfo* type) const {
@@ -76,7 +82,8 @@ class TermResolver {
       Insert(system_.reads, names->id);
       Insert(read_elsewhere_, names->id);
     }
-    system_.tree = std::make_unique<TreeAccess>(TreeAccess{world_.context.api, world_.names});
+    system_.tree =
+        std::make_unique<TreeAccess>(TreeAccess{world_.context.api, world_.names, world_.lasting});
     return system_.tree.get();
   }
 
@@ -84,9 +91,19 @@ class TermResolver {
     const ComponentId component = term.store->id;
     Insert(term.spec.output ? system_.writes : system_.reads, component);
     if (term.marker != nullptr) Insert(system_.reads, term.marker->id);
+    if (term.link != nullptr) {
+      const ComponentStore& link = term.link->store;
+      Insert(system_.reads, link.id);
+      Insert(links_followed_, link.id);
+      // Which instances of another entity point here is read from their values.
+      if (elsewhere || (term.spec.source == Source::kReferrers && link.type.IsMulti()))
+        Insert(read_elsewhere_, link.id);
+    }
     if (term.spec.role == Role::kExcluded) return;
-    if (elsewhere) {
+    if (elsewhere || term.link != nullptr) {
       Insert(read_elsewhere_, component);
+    } else if (term.spec.source == Source::kChildren) {
+      Insert(system_.gathered, component);
     } else if (term.spec.source != Source::kSelf) {
       Insert(system_.inherited, component);
     }
@@ -95,6 +112,7 @@ class TermResolver {
   TermSources world_;
   SystemInstance& system_;
   std::vector<ComponentId> read_elsewhere_;
+  std::vector<ComponentId> links_followed_;
 };
 
 bool HasFunction(const PhaseEntry& phase) {
@@ -134,9 +152,12 @@ Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(TermSources world
                   [](const PhaseEntry& phase) { return phase.uniform != nullptr; });
   if (per_entity) {
     system->matcher = std::make_unique<Matcher>(world.storage, resolver.Resolve(specs, false));
-    system->parents_first = Overlap(system->writes, system->inherited);
+    if (Overlap(system->writes, system->inherited)) system->order = Order::kParentsFirst;
+    if (Overlap(system->writes, system->gathered)) system->order = Order::kChildrenFirst;
     system->indivisible = Overlap(system->writes, resolver.ReadElsewhere()) ||
-                          std::ranges::any_of(system->services, &TermSpec::output);
+                          std::ranges::any_of(system->services, [](const TermSpec& spec) {
+                            return spec.role == Role::kService && spec.output;
+                          });
     FilterChanges(*system);
   }
   // Handlers run one at a time, so what these read does not make the system indivisible.
@@ -153,12 +174,22 @@ Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(TermSources world
         std::make_unique<Matcher>(world.storage, resolver.Resolve(entry.root_terms, true),
                                   [](const Table& table) { return table.depth == 0; });
   }
+  system->relinks = Overlap(system->writes, resolver.LinksFollowed());
   const TypeInfo* identifier = world.context.schema.Identifier();
   if (system->tree && identifier != nullptr &&
       Overlap(system->writes, {world.storage.Find(identifier->id)->id})) {
     system->tree->search = Names::Search::kScan;
   }
   return system;
+}
+
+void SystemInstance::PrepareTerms(Matcher::Use use) const {
+  if (random != nullptr) random->MakeRoom();
+  if (links == nullptr) return;
+  if (relinks) use = Matcher::Use::kCall;
+  if (matcher) matcher->FollowLinks(*links, Moment::kSettled, use);
+  if (root_matcher) root_matcher->FollowLinks(*links, Moment::kSettled, Matcher::Use::kCall);
+  for (const auto& query : queries) query->FollowLinks(*links, Moment::kSettled, use);
 }
 
 bool SystemInstance::HasOnlyBeginUpdate() const {
@@ -222,8 +253,14 @@ std::vector<std::string> SharedServices(const SystemInstance& a, const SystemIns
   std::set<std::string> names;
   for (const TermSpec& own : a.services) {
     for (const TermSpec& other : b.services) {
-      if (own.service_key == other.service_key && (own.output || other.output))
-        names.insert(SystemNameOf(own.service_signature));
+      if (own.role != other.role || !(own.output || other.output)) continue;
+      if (own.role == Role::kRandom) {
+        names.insert("warren::Random");
+      } else if (own.role == Role::kService) {
+        if (own.service_key == other.service_key) names.insert(SystemNameOf(own.service_signature));
+      } else if (IsOrExtends(*own.type, *other.type) || IsOrExtends(*other.type, *own.type)) {
+        names.emplace(own.type->full_name);
+      }
     }
   }
   return {names.begin(), names.end()};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/context.h"
+#include "base/random_streams.h"
 #include "matching/change_filter.h"
 #include "matching/matcher.h"
 #include "matching/visit_order.h"
@@ -33,6 +34,9 @@ struct TermSources {
   LingeringEvents& lingering;
   Context& context;
   Names& names;
+  LinkSet& links;
+  LastingNames& lasting;
+  RandomStreams& random;
 };
 
 /// One system in one world.
@@ -52,6 +56,12 @@ struct SystemInstance {
   void Pass(Phase phase) const {
     if (filters[phase] && enabled) filters[phase]->End();
   }
+  /// Readies its links and random streams. Call it on the world's own thread before any of the
+  /// system's functions, once the writes so far are in the journal.
+  void Prepare(Matcher::Use use) const {
+    if (links != nullptr || random != nullptr) PrepareTerms(use);
+  }
+  void PrepareTerms(Matcher::Use use) const;
   /// Whether it has anything to call in the phase.
   bool RunsIn(Phase phase) const;
   /// The phase in which `BeginUpdate` runs.
@@ -81,14 +91,21 @@ struct SystemInstance {
   /// Ascending. Exclusions and lookup markers count as reads.
   std::vector<ComponentId> reads = {};
   std::vector<ComponentId> writes = {};
-  /// Its `Service` terms.
+  /// Its `Service`, `Random` and `Lingering` terms.
   std::vector<TermSpec> services = {};
+  /// Each is null unless a term needs it.
+  LinkSet* links = nullptr;
+  RandomStreams* random = nullptr;
+  /// Whether it writes a link that it follows.
+  bool relinks = false;
   /// Null unless it has an `EntityTree`.
   std::unique_ptr<TreeAccess> tree = {};
   /// The components that its inputs read from ancestors.
   std::vector<ComponentId> inherited = {};
-  /// Whether it writes a component that it reads from ancestors.
-  bool parents_first = false;
+  /// Those that they read from children.
+  std::vector<ComponentId> gathered = {};
+  /// Parents or children go first if it writes what it reads from them.
+  Order order = Order::kAny;
   /// Whether it runs alone, on the thread that calls `Update`.
   bool serial = entry.serial;
   /// Whether it writes a component that it reads on any other entity, or writes a service, so that
@@ -107,7 +124,7 @@ std::uint64_t FollowedOutputs(const Matcher& matcher);
 
 /// The components that one system writes and the other reads or writes.
 std::vector<ComponentId> ConflictsBetween(const SystemInstance& a, const SystemInstance& b);
-/// The same for services, by name.
+/// The same for `services`, by name.
 std::vector<std::string> SharedServices(const SystemInstance& a, const SystemInstance& b);
 
 }  // namespace warren::detail

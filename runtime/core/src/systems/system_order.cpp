@@ -14,11 +14,16 @@ bool Contains(const std::vector<ComponentId>& set, ComponentId component) {
   return std::binary_search(set.begin(), set.end(), component);
 }
 
-/// Whether both write a component that `second` reads from ancestors and `first` does not.
+/// Those that it reads from the relatives that it visits first.
+const std::vector<ComponentId>& Passed(const SystemInstance& system, Order order) {
+  return order == Order::kParentsFirst ? system.inherited : system.gathered;
+}
+
+/// Whether both write a component that `second` passes down or up the tree, and `first` does not.
 bool Feeds(const SystemInstance& first, const SystemInstance& second) {
-  return std::any_of(second.inherited.begin(), second.inherited.end(), [&](ComponentId component) {
+  return std::ranges::any_of(Passed(second, second.order), [&](ComponentId component) {
     return Contains(second.writes, component) && Contains(first.writes, component) &&
-           !Contains(first.inherited, component);
+           !Contains(Passed(first, second.order), component);
   });
 }
 
@@ -69,7 +74,7 @@ void SystemOrder::AddDeclared(std::size_t system, std::string_view other_name, b
 
 void SystemOrder::AddAncestorRule() {
   for (std::size_t second = 0; second < systems_.size(); ++second) {
-    if (!systems_[second]->parents_first) continue;
+    if (systems_[second]->order == Order::kAny) continue;
     for (std::size_t first = 0; first < systems_.size(); ++first) {
       if (systems_[first]->category == systems_[second]->category &&
           Feeds(*systems_[first], *systems_[second]) && !Forces(second, first)) {

@@ -144,6 +144,16 @@ Status SystemSet::Swap(const ModuleInfo& module, const SystemList& list) {
   return fresh;
 }
 
+void SystemSet::Start() {
+  Context& context = sources_.context;
+  for (const SystemInstance* system : std::vector(in_order_)) {
+    if (system->entry.on_world_start == nullptr || !started_.insert(system->name).second) continue;
+    const Override sender(context.sender, &system->name);
+    context.exceptions.Hold([&] { system->entry.on_world_start(context.api); });
+  }
+  context.exceptions.Rethrow();
+}
+
 void SystemSet::Arrange() {
   const std::vector<std::size_t>& sequence = order_->Sequence();
   std::map<std::string_view, std::size_t> declared_place;

@@ -50,6 +50,9 @@ class SystemSet {
   /// Fails, changing nothing, on any fault that the present systems do not have too.
   Status Swap(const ModuleInfo& module, const SystemList& list);
 
+  /// Calls the `OnWorldStart` of each system that has not had that call under its name.
+  void Start();
+
   /// Disabled ones too.
   std::span<SystemInstance* const> InOrder() const { return in_order_; }
   /// Rises when systems are enabled, disabled, reordered or swapped.
@@ -95,6 +98,7 @@ class SystemSet {
   /// The messages of the faults that the systems have.
   std::set<std::string> faults_;
   Choices choices_;
+  std::set<std::string> started_;
   std::optional<SystemOrder> order_;
   std::vector<SystemInstance*> in_order_;
   /// For each place in the order, whose rules hold there: a replacement takes over those of the

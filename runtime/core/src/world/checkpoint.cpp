@@ -21,6 +21,7 @@ struct CheckpointState {
 
   double time = 0;
   StorageCopy storage;
+  RandomStreams::State random;
   Queues::Copy queues;
   Lifetimes::Copy lifetimes;
   SystemSet::Copy systems;
@@ -54,9 +55,13 @@ class CheckpointRestorer {
     {
       const ActivityScope destructors(world_.context, Activity::kCallback);
       world_.queues.Clear();
-      saved_.storage.Restore(storage_);
+      if (saved_.storage.Restore(storage_)) {
+        world_.links.Restart();
+        world_.lasting.Restart();
+      }
     }
     world_.context.time = saved_.time;
+    world_.random.all = saved_.random;
     world_.editor.lifetimes.Restore(saved_.lifetimes);
     world_.systems.Restore(saved_.systems);
     RestoreLineage();
@@ -208,6 +213,7 @@ Status World::Capture(detail::CheckpointBase& checkpoint) const {
   saved.lineage = world.templates.lineage.Fingerprint();
   saved.templates = world.reloader.Now();
   saved.time = world.context.time;
+  saved.random = world.random.all;
   saved.storage.Capture(world.storage);
   world.queues.Capture(saved.queues);
   world.editor.lifetimes.Capture(saved.lifetimes);

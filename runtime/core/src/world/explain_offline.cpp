@@ -7,6 +7,7 @@
 #include "warren/detail/lifetime_ops.h"
 #include "warren/detail/manifest.h"
 #include "warren/detail/system_entry.h"
+#include "warren/text.h"
 #include "warren/world.h"
 
 namespace warren::detail {
@@ -114,7 +115,21 @@ Status ExplainOffline(std::span<const ManifestSystem> systems, const Patch& spaw
         world.Create(node.parent == NodePatch::kTop ? world.Root() : entities[node.parent]));
     stand_ins.Equip(world, entities.back(), node);
   }
-  for (std::size_t i = 0; i < entities.size(); ++i) visit(i, world.Explain(entities[i]));
+  std::unordered_map<std::string_view, std::string> provisos;
+  for (const ManifestSystem& system : systems) {
+    for (const std::string& condition : system.linked_conditions) {
+      std::string& text = provisos[system.name];
+      text += Cat(text.empty() ? ", subject to " : " and ", condition);
+    }
+  }
+  for (std::size_t i = 0; i < entities.size(); ++i) {
+    std::vector<SystemVerdict> verdicts = world.Explain(entities[i]);
+    for (auto& [system, runs, reason] : verdicts) {
+      if (const auto proviso = provisos.find(system); runs && proviso != provisos.end())
+        reason += proviso->second;
+    }
+    visit(i, verdicts);
+  }
   return {};
 }
 

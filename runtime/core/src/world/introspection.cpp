@@ -146,11 +146,17 @@ std::span<const detail::ModuleInfo* const> detail::ModulesOf(const World& world)
   return WorldState::Of(world).modules;
 }
 
+void ResolveLastingNames(const World& world, View value) {
+  WorldState::Of(world).lasting.Bind(value);
+}
+
 Status SwapSystems(World& world, const detail::ModuleInfo& module,
                    const detail::SystemList& systems) {
   WorldState& state = WorldState::Of(world);
   state.queues.outbox.matcher = nullptr;
-  return state.systems.Swap(module, systems);
+  Status swapped = state.systems.Swap(module, systems);
+  if (swapped) state.systems.Start();
+  return swapped;
 }
 
 }  // namespace warren

@@ -11,7 +11,9 @@ namespace warren {
 
 using detail::Activity;
 
-World::World(WorldOptions options)
+World::World(WorldOptions options) : World(std::move(options), nullptr) { state_->systems.Start(); }
+
+World::World(WorldOptions options, std::nullptr_t /*unstarted*/)
     : state_(std::make_unique<detail::WorldState>(*this, index_, std::move(options))) {
   detail::AddCoreExtensions(*this);
   state_->extensions.Load(state_->modules);
@@ -42,6 +44,8 @@ void World::Report(const Status& faults) const {
   state_->context.Report(faults, state_->context.sender);
 }
 
+Random World::RandomOf(Entity entity) { return {&state_->random, entity}; }
+
 double World::Time() const { return state_->context.time; }
 
 EventManager& World::Events() {
@@ -53,10 +57,10 @@ Commands& World::GetCommands() {
 }
 
 Result<bool> World::Deliver(Entity entity, View event, std::uint32_t targets) {
+  if (state_->context.IsFree()) state_->sync.SettleLinks();
   if (!state_->context.CanChange(entity)) return state_->context.Refuse("SendNow", entity);
   if (const Status known = state_->context.CheckEvent(*event.type); !known)
     return state_->context.Fail(known);
-  state_->storage.RepairLinks();
   state_->queues.destruction.Request(state_->queues.outbox.destroys);
   state_->extensions.Notify(&Extension::BeforeHandlers);
   state_->sync.DeliverInitializers();
@@ -83,6 +87,11 @@ Status World::ReplaceSystem(std::string_view name, std::string_view replacement)
 
 std::vector<SystemVerdict> World::Explain(Entity entity) const {
   if (!Exists(entity)) return {};
+  if (state_->context.CurrentActivity() != Activity::kSystem) {
+    for (detail::ReferenceIndex& link : state_->links.All())
+      state_->links.CatchUp(link, detail::Moment::kOpen);
+    state_->storage.RepairLinks();
+  }
   return detail::Explain(state_->systems, detail::IndexOf(entity));
 }
 

@@ -72,6 +72,11 @@ inline View Lend(WorldState& world, Entity entity, const ComponentStore* store,
   return {store->type.Info(), store->type.Instance(cell, instance)};
 }
 
+Status CheckName(WorldState& world, Entity entity, const ComponentStore& store, const void* value) {
+  if (&store != &world.lasting.Store()) return {};
+  return world.context.Fail(world.lasting.CheckFree(detail::LastingNames::NameIn(value), entity));
+}
+
 void AddWithHooks(WorldState& world, Entity entity, const ComponentStore& store, void* value,
                   float lifetime) {
   std::vector<detail::Arrival>& arrivals = world.editor.hooks.NewArrivals();
@@ -129,6 +134,7 @@ Status World::AddMoved(Entity entity, const TypeInfo& type, void* value, float l
   if (store == nullptr || !world.context.CanChange(entity) || !(lifetime >= 0)) {
     return RefuseAdd(world, entity, type, lifetime);
   }
+  if (Status free = CheckName(world, entity, *store, value); !free) return free;
   if (!type.multi && store->Find(IndexOf(entity)) != nullptr) {
     if (!world.editor.lifetimes.IsRetired({entity, store}))
       return RefuseAdd(world, entity, type, lifetime);
@@ -148,6 +154,7 @@ Status World::SetMoved(Entity entity, const TypeInfo& type, void* value, float l
   const ComponentStore* store = Existing(world, entity, type);
   if (store == nullptr || !(lifetime >= 0) || world.editor.lifetimes.IsRetired({entity, store}))
     return AddMoved(entity, type, value, lifetime);
+  if (Status free = CheckName(world, entity, *store, value); !free) return free;
   Assign(Modify(entity, type), {type, value});
   if (lifetime != kForever || world.editor.lifetimes.IsUsedFor(*store))
     world.editor.lifetimes.Renew({entity, store}, 0, world.context.TimeAfter(lifetime));

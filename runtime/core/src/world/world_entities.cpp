@@ -1,5 +1,6 @@
-// The calls of World that concern the tree of entities.
+// The calls of World that concern entities: their tree, names and links.
 
+#include "matching/relations.h"
 #include "world/world_state.h"
 
 namespace warren {
@@ -60,6 +61,30 @@ Entity World::Find(Entity from, std::string_view path) const {
   // Systems may be running on other threads, and have not said that they read names.
   const bool in_system = state_->context.CurrentActivity() == detail::Activity::kSystem;
   return state_->names.Follow(from, path, in_system ? Search::kScan : Search::kIndexing);
+}
+
+Entity World::FindNamed(std::string_view lasting_name) const {
+  if (state_->context.CurrentActivity() != detail::Activity::kSystem)
+    state_->lasting.CatchUp(detail::Moment::kOpen);
+  return lasting_name.empty() ? Entity() : state_->lasting.Bound(detail::Awaiting(lasting_name));
+}
+
+std::vector<Entity> World::Referrers(Entity target, const TypeInfo* type,
+                                     std::uint32_t field) const {
+  std::vector<Entity> referrers;
+  detail::ReferenceIndex* link = state_->links.Find(type->id, field);
+  if (link == nullptr) {
+    Report(Error(detail::Code::kNotALink, "Referrers was asked about field ", field, " of ",
+                 type->full_name, ", which is no link in this world; give it (warren.field).link"));
+  }
+  if (link == nullptr || !Exists(target)) return referrers;
+  if (state_->context.CurrentActivity() != detail::Activity::kSystem)
+    state_->links.CatchUp(*link, detail::Moment::kOpen);
+  detail::ForEachReferrer(*link, target, [&](EntityIndex referrer) {
+    referrers.push_back(state_->storage.GetEntities().HandleOf(referrer));
+    return true;
+  });
+  return referrers;
 }
 
 }  // namespace warren

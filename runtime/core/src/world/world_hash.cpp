@@ -27,11 +27,13 @@ class WorldHasher {
       places_[entity] = ++place;
       sum += Finish(
           FoldWord(kSeed, std::uint64_t{place} << 32U | places_[entities_.ParentOf(entity)]));
+      if (const std::optional<std::uint64_t> stream = world_.random.StateOf(entity))
+        sum += Finish(FoldWord(*stream, place));
     }
     for (ComponentId id = kFirstSchemaComponent; id < world_.storage.Components().Count(); ++id) {
       sum += SumOf(world_.storage.Components()[id]);
     }
-    Mix(sum);
+    Mix(sum + Scramble(world_.random.all.seed));
     MixTime(world_.context.time);
     ForEachPendingEvent(world_.queues, entities_, {},
                         [&](const PendingEvent& event) { MixEvent(event); });
@@ -120,6 +122,7 @@ class WorldHasher {
 }  // namespace detail
 
 std::uint64_t World::Hash() const {
+  if (state_->context.IsFree()) state_->lasting.Resolve(detail::Moment::kOpen);
   detail::StoreRuntimeData(state_->storage, detail::kRootIndex, StoreFor::kHash);
   return detail::WorldHasher(*state_).Hash();
 }

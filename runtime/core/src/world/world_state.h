@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "base/extensions.h"
@@ -25,6 +26,8 @@ class WorldState {
   WorldState& operator=(const WorldState&) = delete;
 
   static WorldState& Of(const World& world) { return *world.state_; }
+  /// A world in which no system's `OnWorldStart` has run.
+  static World Unstarted(WorldOptions options) { return {std::move(options), nullptr}; }
 
   Status startup;
   /// Each once, dependencies first.
@@ -34,14 +37,17 @@ class WorldState {
   Context context;
   Extensions extensions{context};
   Names names{schema, storage};
+  LinkSet links{storage};
+  LastingNames lasting{context, storage};
+  RandomStreams random{storage.GetEntities(), context.options.seed};
   /// Shared, so that a query can tell when the world has gone.
-  const std::shared_ptr<Queries> queries = std::make_shared<Queries>(context, storage);
+  const std::shared_ptr<Queries> queries = std::make_shared<Queries>(context, storage, links);
   Queues queues{context, storage};
-  Editor editor{context, storage, queues};
+  Editor editor{context, storage, queues, links, lasting};
   TemplateLibrary templates{editor};
   Spawner spawner{editor, templates, names};
   Reloader reloader{editor, templates};
-  SystemSet systems{{storage, queues.lingering, context, names}};
+  SystemSet systems{{storage, queues.lingering, context, names, links, lasting, random}};
   const SystemContext calls{context, storage, queues, editor.lifetimes, systems, extensions};
   Dispatcher dispatcher{calls};
   SyncPoint sync{editor, dispatcher, extensions, names};

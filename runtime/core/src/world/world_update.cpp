@@ -32,6 +32,7 @@ void Tidy(WorldState& world) {
   world.storage.Fit();
   if (++world.updates % kUpdatesBetweenTrims != 0) return;
   world.names.Tidy();
+  world.links.Tidy();
   world.queues.pool.Trim();
   world.storage.Tidy();
 }

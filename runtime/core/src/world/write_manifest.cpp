@@ -9,9 +9,9 @@ namespace warren::detail {
 namespace {
 
 /// By `Source`.
-constexpr std::array<std::string_view, 6> kLookups = {
-    "FROM_SELF",        "FROM_PARENTS",        "FROM_SELF_OR_PARENTS",
-    "FROM_PARENT_WITH", "FROM_UNDER_COMP_INC", "FROM_ROOT"};
+constexpr std::array<std::string_view, 7> kLookups = {
+    "FROM_SELF",           "FROM_PARENTS", "FROM_SELF_OR_PARENTS", "FROM_PARENT_WITH",
+    "FROM_UNDER_COMP_INC", "FROM_ROOT",    "FROM_CHILDREN"};
 
 std::string Quoted(std::string_view name) {
   std::string text = "\"";
@@ -38,7 +38,13 @@ std::string ManifestText(const SystemSet& systems) {
   for (const SystemInstance* system : systems.InOrder()) {
     text += Cat("system {\n  name: ", Quoted(system->name), "\n");
     if (!system->matcher) text += system->IsExclusive() ? "  scope: WORLD\n" : "  scope: ROOT\n";
-    for (const Term* term : ConditionsOf(*system)) text += ConditionText(term->spec);
+    for (const Term* term : ConditionsOf(*system)) {
+      const TermSpec& spec = term->spec;
+      if (spec.source == Source::kLink && spec.role == Role::kRequired)
+        text += ConditionText({.type = spec.link});
+      text += spec.link == nullptr ? ConditionText(spec)
+                                   : Cat("  linked_condition: ", Quoted(Spell(*term)), "\n");
+    }
     text += "}\n";
   }
   return text;
@@ -47,7 +53,7 @@ std::string ManifestText(const SystemSet& systems) {
 }  // namespace
 
 int WriteManifestMain(Module module, int argc, char** argv) {
-  const World world({.modules = {module}});
+  const World world = WorldState::Unstarted({.modules = {module}});
   if (argc != 2 || !world.StartupStatus()) return 1;
   const Status written =
       platform::ReplaceFile(argv[1], ManifestText(WorldState::Of(world).systems));

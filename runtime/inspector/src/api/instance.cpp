@@ -95,6 +95,7 @@ std::vector<ComponentChange> Instance::Components() const {
     ComponentChange& change = by_name[value.type->full_name];
     change.type = value.type;
     RemapReferences(change.before.emplace_back(value), live);
+    ResolveLastingNames(world_, change.before.back());
   }
   std::vector<ComponentChange> changes;
   changes.reserve(by_name.size());

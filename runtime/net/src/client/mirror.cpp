@@ -89,6 +89,25 @@ void Mirror::Apply(StagedFrame frame, HeldExceptions& exceptions) {
     if (const Entity entity = EntityOf(id)) exceptions.Hold([&] { world_.Destroy(entity); });
     Forget(id);
   }
+  exceptions.Hold([&] { Unlink(frame.removals); });
+}
+
+void Mirror::Unlink(const std::set<NetworkId>& removed) {
+  const auto cleans_up = [](const FieldInfo& field) { return field.link > LinkRule::kKeep; };
+  std::set<PartKey> linking;
+  for (const NetworkId id : removed) {
+    for (auto reference = references_.lower_bound({id, {}});
+         reference != references_.end() && reference->first == id; ++reference) {
+      if (std::ranges::any_of(types_.At(reference->second.second)->fields, cleans_up))
+        linking.insert(reference->second);
+    }
+  }
+  if (linking.empty()) return;
+  WorldEdit::Apply(world_, kReplication, [&](WorldEdit& edit) {
+    for (const PartKey& key : linking) {
+      if (EntityOf(key.first)) Write(edit, key);
+    }
+  });
 }
 
 void Mirror::Follow(WorldEdit& edit, StagedFrame& frame) {

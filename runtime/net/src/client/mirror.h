@@ -74,6 +74,8 @@ class Mirror {
   void AddFromTemplate(WorldEdit& edit, NetworkId id);
   void Write(WorldEdit& edit, PartKey key);
   void Deliver(StagedFrame::Event& event);
+  /// Makes the links to those null. An entity that has only left the view must cause no clean-up.
+  void Unlink(const std::set<NetworkId>& removed);
   void Forget(NetworkId id);
 
   World& world_;

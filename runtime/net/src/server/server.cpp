@@ -217,7 +217,10 @@ class Server {
       const Slot slot = shadow_.SlotOf(reference.Bits());
       return from.view.Sees(slot) ? shadow_.EntityAt(slot) : Entity();
     };
-    RemapReferences(value, seen);
+    // One that awaits a lasting name would come to mean an entity that the client may not see.
+    ForEachReference(value, [&](const FieldInfo& /*field*/, Entity& reference) {
+      reference = reference ? seen(reference) : Entity();
+    });
 
     // An honest client can be a moment late to learn that an entity is gone, or is another's.
     const Entity target = seen(AsReference(event.entity));

@@ -32,6 +32,10 @@ class SaveWriter {
     for (std::size_t i = 0; i < image_.templates.size(); ++i)
       WriteTemplate(*image_.templates[i].prefab, templates_[i], kept_[i + 1]);
     WriteOrigins();
+    WriteSerials();
+    WriteList(out_, SaveField::kStreamOwners, image_.stream_owners, Listing::kSteps);
+    WriteList(out_, SaveField::kStreams, image_.streams, Listing::kPlain);
+    if (image_.seed != 0) out_.Field(SaveField::kSeed, FieldKind::kUInt64, {image_.seed});
     for (const ImageTable& table : image_.tables) WriteTable(table);
     WriteColumns();
     WriteKept(SaveField::kColumns, kept_[0], image_.number_of);
@@ -141,6 +145,15 @@ class SaveWriter {
     }
     WriteKept(TemplateField::kColumns, kept, kAsNode);
     out_.End(start);
+  }
+
+  void WriteSerials() {
+    // They are distinct, so these are then 0, 1, 2 and so on.
+    if (image_.serials.empty() ||
+        (image_.last_serial + 1 == image_.Count() && std::ranges::is_sorted(image_.serials)))
+      return;
+    WriteList(out_, SaveField::kSerials, image_.serials, Listing::kSteps);
+    out_.Field(SaveField::kLastSerial, FieldKind::kUInt64, {image_.last_serial});
   }
 
   void WriteOrigins() {

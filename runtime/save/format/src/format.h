@@ -31,6 +31,11 @@ struct SaveField {
     kEnums = TypeListField::kEnums,
     kGameVersion,
     kBuried,
+    kSerials,
+    kLastSerial,
+    kStreamOwners,
+    kStreams,
+    kSeed,
   };
 };
 struct RenameField {
@@ -88,8 +93,11 @@ enum class Listing : std::uint8_t { kPlain, kSteps };
 /// Writes a packed list, unless it is empty.
 void WriteList(WireWriter& out, std::uint32_t number, std::span<const std::uint32_t> list,
                Listing listing);
+void WriteList(WireWriter& out, std::uint32_t number, std::span<const std::uint64_t> list,
+               Listing listing);
 /// Appends a packed list. Steps go on from the last number.
 bool TakeList(const Record& record, std::vector<std::uint32_t>& list, Listing listing);
+bool TakeList(const Record& record, std::vector<std::uint64_t>& list, Listing listing);
 
 /// What a reference in a patch stands for, given the list that it counts into.
 inline Entity Listed(std::span<const Entity> references, Entity reference) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cfloat>
+#include <numeric>
 
 namespace warren::detail::save {
 namespace {
@@ -194,7 +195,8 @@ class SaveParser {
     }
     const List& parents = image_.parents;
     if (!ResolveParents(image_.parents) || std::count(parents.begin(), parents.end(), 0) != 2 ||
-        !stored_.types.IsComplete() || !ResolveOrigins() || !TablesAreSound() ||
+        !stored_.types.IsComplete() || !ResolveOrigins() || !ResolveSerials() ||
+        !StreamsAreSound() || !TablesAreSound() ||
         !ColumnsAreSound(stored_.columns, image_.Count())) {
       return false;
     }
@@ -223,6 +225,16 @@ class SaveParser {
         return TakeUpTo(record, image_.game_version, UINT32_MAX);
       case SaveField::kBuried:
         return TakeList(record, buried_, Listing::kPlain);
+      case SaveField::kSerials:
+        return TakeList(record, image_.serials, Listing::kSteps);
+      case SaveField::kLastSerial:
+        return TakeUpTo(record, image_.last_serial, std::uint64_t{1} << 62U);
+      case SaveField::kStreamOwners:
+        return TakeList(record, image_.stream_owners, Listing::kSteps);
+      case SaveField::kStreams:
+        return TakeList(record, image_.streams, Listing::kPlain);
+      case SaveField::kSeed:
+        return TakeUpTo(record, image_.seed, UINT64_MAX);
       case SaveField::kParents:
         return TakeList(record, image_.parents, Listing::kPlain);
       case SaveField::kTemplates:
@@ -299,6 +311,22 @@ class SaveParser {
       image_.buried.push_back({by_id[buried_[i]].source, by_id[buried_[i]].node, buried_[i + 1]});
     }
     return true;
+  }
+
+  bool ResolveSerials() {
+    std::vector<std::uint64_t>& serials = image_.serials;
+    if (serials.empty()) {
+      serials.resize(image_.Count());
+      std::iota(serials.begin(), serials.end(), std::uint64_t{0});
+      image_.last_serial = serials.back();
+    }
+    return serials.size() == image_.Count() && std::ranges::max(serials) <= image_.last_serial &&
+           (image_.whole ? serials.front() == 0 : image_.last_serial < image_.Count());
+  }
+
+  bool StreamsAreSound() const {
+    return image_.streams.size() == image_.stream_owners.size() &&
+           AllWithin(image_.stream_owners, 1, image_.Count());
   }
 
   bool TablesAreSound() const {

@@ -36,6 +36,11 @@ struct LoadOptions {
 Status Save(const World& world, const std::string& path, const SaveOptions& options = {});
 Result<std::string> SaveToMemory(const World& world, const SaveOptions& options = {});
 
+/// Saves an entity and its descendants, and destroys them, for `LoadFromMemory` to bring back.
+/// References and links to those with a `LastingName` are null meanwhile. A success has warnings
+/// for any other reference that leads in or out. `options.subtree` is not used.
+Result<std::string> Unload(World& world, Entity subtree, const SaveOptions& options = {});
+
 /// Returns the top entity of what was loaded. A failure leaves the world unchanged. A success has
 /// warnings for types, fields and templates that the world lacks, for values that are out of range,
 /// and for entities that were matched to their template by a guess.

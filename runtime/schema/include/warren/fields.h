@@ -66,4 +66,8 @@ bool HasReferences(const TypeInfo& type);
 /// Replaces every entity reference, at any depth.
 void RemapReferences(View message, ReferenceMap map);
 
+/// Visits each reference, at any depth, that is not null or that awaits a lasting name. `visit` may
+/// change it.
+void ForEachReference(View message, FunctionRef<void(const FieldInfo&, Entity&)> visit);
+
 }  // namespace warren

@@ -81,6 +81,20 @@ enum class FieldShape : std::uint8_t {
   kMap,
 };
 
+/// What happens to a link when its target is destroyed.
+enum class LinkRule : std::uint8_t {
+  /// The field is no link.
+  kNone,
+  /// It keeps the stale handle.
+  kKeep,
+  /// It becomes null, or leaves its list.
+  kClear,
+  /// Its component, or its instance of a `multi` one, is removed.
+  kRemove,
+  /// Its entity is destroyed.
+  kDestroy,
+};
+
 /// The number of the nameless message field that stands for a derived event's base. Protobuf
 /// reserves it, so no schema can use it.
 inline constexpr std::uint32_t kBaseFieldNumber = 19000;
@@ -115,6 +129,7 @@ struct FieldInfo {
   bool transient = false;
   bool state = false;
   bool model = false;
+  LinkRule link = LinkRule::kNone;
   /// Whether it is a list, a map, an optional field or a oneof member whose type leads back to the
   /// field's own message. Every cycle among types has such a field.
   bool recursive = false;

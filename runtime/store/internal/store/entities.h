@@ -12,6 +12,8 @@ namespace warren::detail {
 /// Slot 0 is never alive, so 0 means "none" in links.
 inline constexpr EntityIndex kRootIndex = 1;
 inline constexpr std::size_t kMaxEntities = (std::size_t{1} << Location::kRowBits) / 2;
+/// A handle that is stale in every world.
+inline constexpr Entity kNeverAlive = Entity::FromBits(std::uint64_t{1} << 32U);
 
 struct Links {
   EntityIndex parent = 0;
@@ -135,7 +137,18 @@ class Entities {
     links = {.first_child = links.first_child};
   }
 
-  /// Whoever gives a slot an entity sets this.
+  /// Whoever gives a slot an entity calls this.
+  void Enrol(EntityIndex index) {
+    slots_.origins[index] = {};
+    slots_.serials[index] = ++slots_.last_serial;
+  }
+  /// Counts the entities in the order of their creation, from the root's 0. Unlike a handle or a
+  /// row, it never changes and a save keeps it.
+  std::uint64_t SerialOf(EntityIndex index) const { return slots_.serials[index]; }
+  std::uint64_t LastSerial() const { return slots_.last_serial; }
+  void SetSerial(EntityIndex index, std::uint64_t serial) { slots_.serials[index] = serial; }
+  void SetLastSerial(std::uint64_t serial) { slots_.last_serial = serial; }
+
   Origin& OriginOf(EntityIndex index) { return slots_.origins[index]; }
   const Origin& OriginOf(EntityIndex index) const { return slots_.origins[index]; }
 
@@ -171,6 +184,8 @@ class Entities {
     std::vector<Location> locations;
     std::vector<Links> links;
     std::vector<Origin> origins;
+    std::vector<std::uint64_t> serials;
+    std::uint64_t last_serial = 0;
     /// The next handle of each free slot.
     std::vector<Entity> free;
   };

@@ -81,6 +81,9 @@ class Storage {
     entities_.OriginOf(entity) = origin;
     rearranged_ = true;
   }
+  /// Gives entities that have just been built the serials that a save holds.
+  void SetSerials(std::span<const Entity> handles, std::span<const std::uint64_t> serials,
+                  std::uint64_t last);
   /// The members of a subtree, children first. The list lasts until the next call.
   std::span<const EntityIndex> ListSubtree(EntityIndex top);
   /// Destroys a subtree, as `ListSubtree` gave it.

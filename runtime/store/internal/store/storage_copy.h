@@ -46,8 +46,8 @@ class StorageCopy {
 
   /// It keeps its memory from one call to the next.
   void Capture(Storage& storage);
-  /// Tells the journal of the differences.
-  void Restore(Storage& storage) const;
+  /// Tells the journal of the differences. Returns whether any but those in values were possible.
+  bool Restore(Storage& storage) const;
 
   /// Visits each entity that has the component on either side. It may skip a plain one that is on
   /// both and has not been toggled, if its value is the same or nothing follows writes to it.

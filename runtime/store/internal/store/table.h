@@ -110,6 +110,8 @@ class Table {
   std::vector<std::uint32_t> holes;
   /// Whether one of its components is.
   bool flagged = false;
+  /// `Tables::Clock` when a row last came, went or moved in memory.
+  std::uint64_t touched = 0;
 
  private:
   friend class AncestorCache;

@@ -62,6 +62,9 @@ class Tables {
   /// column.
   std::size_t LayoutVersion() const { return layout_version_; }
 
+  /// Rises when a row comes, goes or moves in memory, other than by a restore.
+  std::uint64_t Clock() const { return clock_; }
+
   void Listen(TableListener& listener);
   void StopListening(TableListener& listener) { listeners_.erase(listener.place_); }
 
@@ -143,7 +146,8 @@ class Tables {
   Table& Create(Shape& shape, std::uint32_t depth);
   static void Classify(Table& table);
   static AncestorCache& Own(const AncestorCache& cache);
-  void Touch(const Table& table) {
+  void Touch(Table& table) {
+    table.touched = ++clock_;
     if (table.depth == kDepthCap) deep_order_valid_ = false;
   }
   static void Uncount(const Table& table, std::size_t row) {
@@ -184,6 +188,7 @@ class Tables {
   /// The table that the listeners are hearing of.
   const Table* newest_ = nullptr;
   std::size_t layout_version_ = 0;
+  std::uint64_t clock_ = 0;
   std::vector<Table*> holed_;
   std::vector<const Table*> occupied_;
   bool any_emptied_ = false;

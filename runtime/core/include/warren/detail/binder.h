@@ -93,13 +93,12 @@ struct SpecBinder {
   template <class Term>
   constexpr void* Bind() const {
     constexpr TermSpec kSpec = Term::kSpec;
-    constexpr bool kComponent = kSpec.role == Role::kRequired || kSpec.role == Role::kOptional;
     static_assert(!kOutput || kSpec.source == Source::kSelf,
                   "warren: an output must be FromSelf; send an event to change another entity");
-    static_assert(
-        !kOutput || (kComponent && !kSpec.changed) || kSpec.role == Role::kCommands ||
-            kSpec.role == Role::kLookup || kSpec.role == Role::kService,
-        "warren: Changed, Query, Lingering, EntityTree and TemplateData belong in Inputs");
+    static_assert(kOutput || kSpec.role != Role::kRandom, "warren: Random belongs in Outputs");
+    static_assert(!kOutput || !(kSpec.changed || kSpec.role == Role::kQuery ||
+                                kSpec.role == Role::kTree || kSpec.role == Role::kTemplates),
+                  "warren: Changed, Query, EntityTree and TemplateData belong in Inputs");
     static_assert(kOutput || kSpec.role != Role::kCommands, "warren: Commands belongs in Outputs");
     static_assert(kOutput || !kSpec.computed, "warren: Computed belongs in Outputs");
     static_assert(!kOutput || (kSpec.type_id != Reflect<EntityID>::kId &&

@@ -51,9 +51,16 @@ struct Handler {
                   "for each event");
     static HandlerEntry entry = {nullptr, EventType(), Loop<TermsOf<S>, Handler, Rows::kOne>::Run,
                                  kWrites};
+    if constexpr (requires { S::WarrenPriority(std::type_identity<E>()); }) {
+      entry.has_priority = true;
+      entry.priority = S::WarrenPriority(std::type_identity<E>());
+    }
     LinkHandler(system_class<S>, entry);
   }
 };
+
+template <class S, class E>
+inline constexpr bool kHandles = Handler<S, E>::kReads || Handler<S, E>::kWrites;
 
 template <const AtStartup*>
 struct Mention;

@@ -17,7 +17,7 @@
 namespace warren::detail {
 
 inline constexpr std::string_view kManifestMagic = "warren-systems";
-inline constexpr std::uint32_t kManifestVersion = 1;
+inline constexpr std::uint32_t kManifestVersion = 2;
 
 /// The `main` of the program that `warren_add_manifest` builds. Its one argument is the file.
 int WriteManifestMain(Module module, int argc, char** argv);
@@ -36,6 +36,8 @@ struct ManifestSystem {
   std::string name = {};
   Scope scope = Scope::kEntities;
   std::vector<Condition> conditions = {};
+  /// The conditions that follow links, as they are spelled. Only play can settle them.
+  std::vector<std::string> linked_conditions = {};
 };
 
 /// `World::Explain` for each node of `spawned`, in a world that has only the systems' conditions.

@@ -33,6 +33,9 @@ struct HandlerEntry {
   const TypeInfo* event = nullptr;
   Kernel kernel = nullptr;
   bool changes_event = false;
+  /// What stands for the system's category in the order of handlers, if it is given.
+  bool has_priority = false;
+  int priority = 0;
 };
 
 /// A system's handler of one signal.
@@ -76,6 +79,7 @@ struct SystemEntry {
   /// The terms of `BeginUpdate`.
   std::span<const TermSpec> root_terms = {};
   Kernel begin_update = nullptr;
+  void (*on_world_start)(World& world) = nullptr;
   SystemClass* system_class = nullptr;
 };
 

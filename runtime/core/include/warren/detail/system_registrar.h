@@ -38,6 +38,7 @@ struct Declares {
   static constexpr bool kLate = !requires { requires Hidden<decltype(&S::LateUpdate)>; };
   static constexpr bool kGpu = !requires { requires Hidden<decltype(&S::GPUUpdate)>; };
   static constexpr bool kBegin = !requires { requires Hidden<decltype(&S::BeginUpdate)>; };
+  static constexpr bool kStart = !requires { requires Hidden<decltype(&S::OnWorldStart)>; };
   static constexpr bool kEvents = !requires { requires Hidden<decltype(&S::OnEvent)>; };
   static constexpr bool kCollisions = !requires { requires Hidden<decltype(&S::OnCollision)>; };
   static constexpr bool kTriggers = !requires { requires Hidden<decltype(&S::OnTrigger)>; };
@@ -165,10 +166,10 @@ constexpr SystemEntry DescribeSystem() {
                   "warren: OnTrigger needs TRIGGERABLE after DECLARE_SYSTEM");
     static_assert(!Has::kRaycasts || S::kWarrenRaycaster,
                   "warren: OnRaycastHit needs RAYCASTER after DECLARE_SYSTEM");
-    static_assert(
-        Has::kRun || Has::kLate || Has::kGpu || Has::kEvents || Has::kBegin || kTakesSignals<S>,
-        "warren: this system has no Run, LateUpdate, GPUUpdate, OnEvent or BeginUpdate; "
-        "check the spelling");
+    static_assert(Has::kRun || Has::kLate || Has::kGpu || Has::kEvents || Has::kBegin ||
+                      Has::kStart || kTakesSignals<S>,
+                  "warren: this system has no Run, LateUpdate, GPUUpdate, OnEvent or BeginUpdate; "
+                  "check the spelling");
     entry = {.signature = SignatureOf<S>(),
              .file = S::kWarrenFile,
              .line = S::kWarrenLine,
@@ -183,6 +184,12 @@ constexpr SystemEntry DescribeSystem() {
       DescribeExclusiveFunctions<S>(entry);
     }
     if constexpr (Has::kBegin) DescribeBeginUpdate<S>(entry);
+    if constexpr (requires { static_cast<void (*)(World&)>(&S::OnWorldStart); }) {
+      entry.on_world_start = &S::OnWorldStart;
+    } else {
+      static_assert(!Has::kStart,
+                    "warren: OnWorldStart is a public `static void OnWorldStart(World&)`");
+    }
   }
   return entry;
 }

@@ -61,8 +61,8 @@ struct TermList {
   static_assert(
       kValid,
       "warren: Inputs and Outputs are plain structs of at most 48 terms in all: Required, "
-      "Optional, Changed, Computed, Many, Lookup, Query, Lingering, Commands, Service, EntityTree "
-      "or TemplateData");
+      "Optional, Changed, Computed, Many, Lookup, Query, Lingering, Commands, Service, EntityTree, "
+      "TemplateData or Random");
   static constexpr std::size_t kInputs = kValid ? CountTerms<In>() : 0;
   static constexpr std::size_t kOutputs = kValid ? CountTerms<Out>() : 0;
   using Specs = std::array<TermSpec, kInputs + kOutputs>;
@@ -85,7 +85,8 @@ struct TermList {
     bool unwatched = false;
     for (const TermSpec& spec : kSpecs) {
       computes = computes || spec.computed;
-      const bool component = spec.role == Role::kRequired || spec.role == Role::kOptional;
+      const bool component =
+          spec.role == Role::kRequired || spec.role == Role::kOptional || spec.role == Role::kMany;
       unwatched = unwatched || (!component && !spec.output);
     }
     return computes && unwatched;
@@ -93,6 +94,21 @@ struct TermList {
   static_assert(!ComputesFromUnwatched(),
                 "warren: a Computed output would miss the changes to a Lookup, or to any input "
                 "that is not a component; make it Required");
+
+  /// Whether it writes a component that it reads on its children, or else on its ancestors.
+  static constexpr bool WritesWhatItReads(bool on_children) {
+    for (const TermSpec& read : kSpecs) {
+      const bool above = read.source != Source::kSelf && !IsRelation(read.source);
+      if (on_children ? read.source != Source::kChildren : !above) continue;
+      for (const TermSpec& written : kSpecs) {
+        if (written.output && written.type_id == read.type_id) return true;
+      }
+    }
+    return false;
+  }
+  static_assert(!WritesWhatItReads(true) || !WritesWhatItReads(false),
+                "warren: this system writes what it reads on children and on ancestors, so neither "
+                "could be visited first; split it in two");
 
   /// Whether a system with these terms skips what has not changed.
   static constexpr bool Skips() {

@@ -81,6 +81,10 @@ enum Trait : std::uint32_t {
 template <class T>
 struct Reflect {};
 
+/// The number of the field that a pointer to a member names, if that is a link.
+template <auto kMember>
+inline constexpr std::uint32_t kLinkNumber = 0;
+
 template <class T>
 inline constexpr bool kIsMessage = requires {
   Reflect<T>::kId;

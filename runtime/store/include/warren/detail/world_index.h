@@ -14,8 +14,8 @@ class ComponentStore;
 using EntityIndex = std::uint32_t;
 using ComponentId = std::uint32_t;
 
-constexpr EntityIndex IndexOf(Entity entity) { return static_cast<EntityIndex>(entity.Bits()); }
-constexpr std::uint64_t GenerationOf(Entity entity) { return entity.Bits() >> 32U; }
+constexpr EntityIndex IndexOf(Entity entity) { return static_cast<EntityIndex>(RawBits(entity)); }
+constexpr std::uint64_t GenerationOf(Entity entity) { return RawBits(entity) >> 32U; }
 
 /// Where an entity slot's row is. Table 0 has no columns, and stands for "not alive".
 class Location {

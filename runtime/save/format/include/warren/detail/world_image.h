@@ -143,6 +143,14 @@ struct WorldImage : UnknownData {
   std::uint32_t game_version = 0;
   std::vector<ImageSource> templates = {};
   std::vector<ImageOrigin> origins = {{}};
+  /// From entity 1 on, numbers that give the order in which the entities were created, and the last
+  /// that the world had given out. A subtree's count from 0.
+  std::vector<std::uint64_t> serials = {};
+  std::uint64_t last_serial = 0;
+  /// The entities that have drawn random numbers, and the state of each one's stream.
+  std::vector<std::uint32_t> stream_owners = {};
+  std::vector<std::uint64_t> streams = {};
+  std::uint64_t seed = 0;
   /// The bygone nodes whose entities play destroyed. A spawn that lacks any other never had it.
   std::vector<ImageOrigin> buried = {};
   /// Each entity is in exactly one.

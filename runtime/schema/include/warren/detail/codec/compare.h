@@ -28,7 +28,8 @@ inline bool IsPresent(ConstView message, const FieldInfo& field,
 
 /// The bits of an entity reference after `map`, which may be empty.
 inline std::uint64_t Translate(std::uint64_t bits, FunctionRef<Entity(Entity)> map) {
-  return bits != 0 && map ? map(Entity::FromBits(bits)).Bits() : bits;
+  const Entity reference = Entity::FromBits(bits);
+  return reference && map ? RawBits(map(reference)) : bits;
 }
 
 }  // namespace warren::detail

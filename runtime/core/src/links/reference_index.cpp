@@ -1,0 +1,150 @@
+#include "links/reference_index.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace warren::detail {
+
+ReferenceIndex::ReferenceIndex(Storage& storage, const ComponentStore& component,
+                               const FieldInfo* link)
+    : store(component),
+      field(link),
+      entities_(storage.GetEntities()),
+      changed_(storage, component) {
+  changed_.Restart();
+}
+
+void ReferenceIndex::CatchUp(Moment moment) {
+  if (!HasNews(moment)) return;
+  ++version_;
+  changed_.Take(moment, [&](EntityIndex slot) { Reread(slot); });
+}
+
+void ReferenceIndex::Restart() {
+  records_ = {};
+  buckets_ = {};
+  awaiting_.clear();
+  unborn_.clear();
+  dangling.clear();
+  changed_.Restart();
+}
+
+const HolderList* ReferenceIndex::HoldersAwaiting(Entity name) const {
+  const auto found = awaiting_.find(RawBits(name));
+  return found != awaiting_.end() ? &found->second : nullptr;
+}
+
+void ReferenceIndex::NoteDestroyed(Entity target) {
+  const HolderList* holders = HoldersOf(target);
+  if (holders == nullptr) return;
+  if (CleansUp()) {
+    holders->ForEach([&](EntityIndex holder) {
+      dangling.push_back(entities_.HandleOf(holder));
+      return true;
+    });
+  }
+  // Their records go on naming it, or a long list would be read again for each target that it lost.
+  buckets_.Erase(IndexOf(target));
+}
+
+void ReferenceIndex::RereadUnborn() {
+  std::vector<EntityIndex> slots = std::exchange(unborn_, {});
+  std::sort(slots.begin(), slots.end());
+  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+  for (const EntityIndex slot : slots) Reread(slot);
+  ++version_;
+}
+
+void ReferenceIndex::ReadKeys(EntityIndex slot, void* cell) {
+  bool any_stale = false;
+  bool any_unborn = false;
+  const auto note = [&](Entity target) {
+    if (entities_.Exists(target) || (field == nullptr && IsAwaiting(target))) {
+      keys_.push_back(RawBits(target));
+    } else if (target) {
+      (entities_.IsStale(target) ? any_stale : any_unborn) = true;
+    }
+  };
+  const TypeInfo& type = store.type.Info();
+  for (std::size_t i = 0, count = store.type.InstanceCount(cell); i < count; ++i) {
+    void* instance = store.type.Instance(cell, i);
+    if (field != nullptr) {
+      for (const Entity target : TargetsIn(type, instance, *field)) note(target);
+    } else {
+      ForEachReference({type, instance},
+                       [&](const FieldInfo& /*field*/, Entity& target) { note(target); });
+    }
+  }
+  if (any_stale && CleansUp()) dangling.push_back(entities_.HandleOf(slot));
+  if (any_unborn) unborn_.push_back(slot);
+  if (keys_.size() < 2) return;
+  std::sort(keys_.begin(), keys_.end());
+  keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
+}
+
+void ReferenceIndex::Reread(EntityIndex slot) {
+  keys_.clear();
+  void* cell = changed_.CellOf(slot);
+  if (cell != nullptr) ReadKeys(slot, cell);
+  const Holder holder = {cell != nullptr ? entities_.SerialOf(slot) : 0, slot};
+
+  Record* record = records_.Find(slot);
+  auto next = keys_.begin();
+  if (record != nullptr) {
+    for (const std::uint64_t old : record->Keys()) {
+      for (; next != keys_.end() && *next < old; ++next) List(holder, *next);
+      if (next != keys_.end() && *next == old && record->serial == holder.serial) {
+        ++next;
+      } else {
+        Unlist({record->serial, slot}, old);
+      }
+    }
+  }
+  for (; next != keys_.end(); ++next) List(holder, *next);
+
+  if (keys_.empty()) {
+    if (record != nullptr) records_.Erase(slot);
+    return;
+  }
+  if (record == nullptr) record = &records_.At(slot);
+  record->serial = holder.serial;
+  record->one = keys_.front();
+  if (keys_.size() == 1) {
+    record->many.reset();
+  } else if (record->many) {
+    *record->many = keys_;
+  } else {
+    record->many = std::make_unique<std::vector<std::uint64_t>>(keys_);
+  }
+}
+
+void ReferenceIndex::List(Holder holder, std::uint64_t key) {
+  const Entity target = Entity::FromBits(key);
+  if (IsAwaiting(target)) {
+    newly_awaited.push_back(target);
+    return awaiting_[key].Insert(holder);
+  }
+  Bucket* bucket = buckets_.Find(IndexOf(target));
+  if (bucket == nullptr || bucket->target != target) {
+    if (bucket != nullptr) NoteDestroyed(bucket->target);
+    bucket = &buckets_.At(IndexOf(target));
+    bucket->target = target;
+  }
+  bucket->holders.Insert(holder);
+}
+
+void ReferenceIndex::Unlist(Holder holder, std::uint64_t key) {
+  const Entity target = Entity::FromBits(key);
+  if (IsAwaiting(target)) {
+    const auto found = awaiting_.find(key);
+    found->second.Erase(holder);
+    if (found->second.Empty()) awaiting_.erase(found);
+    return;
+  }
+  Bucket* bucket = buckets_.Find(IndexOf(target));
+  if (bucket == nullptr || bucket->target != target) return;
+  bucket->holders.Erase(holder);
+  if (bucket->holders.Empty()) buckets_.Erase(IndexOf(target));
+}
+
+}  // namespace warren::detail

@@ -1,0 +1,91 @@
+#include "matching/relation_watch.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/random_streams.h"
+#include "matching/relations.h"
+
+namespace warren::detail {
+
+RelationWatch::RelationWatch(const Matcher& matcher)
+    : matcher_(matcher), entities_(matcher.GetStorage().GetEntities()) {
+  feeds_.emplace_back(matcher.GetStorage().GetJournal(), nullptr, RowFeed::Options());
+}
+
+void RelationWatch::Add(const Term& term, bool watched) {
+  Journal& journal = matcher_.GetStorage().GetJournal();
+  watches_.push_back(
+      {&term, watched,
+       &feeds_.emplace_back(journal, term.store, RowFeed::Options{.writes = watched})});
+  if (term.marker != nullptr) feeds_.emplace_back(journal, term.marker, RowFeed::Options());
+  if (term.link != nullptr) feeds_.emplace_back(journal, &term.link->store, RowFeed::Options());
+}
+
+bool RelationWatch::HasNews() {
+  std::uint64_t stamp = matcher_.GetStorage().GetTables().Clock();
+  for (const Watch& watch : watches_) {
+    if (watch.term->link != nullptr) stamp += watch.term->link->Version();
+  }
+  return std::exchange(stamp_, stamp) != stamp ||
+         std::ranges::any_of(feeds_, [](const RowFeed& feed) {
+           return feed.replaced || !feed.touched.Empty() || !feed.switched.Empty();
+         });
+}
+
+std::uint64_t RelationWatch::DigestOf(EntityIndex entity, bool& written) const {
+  std::uint64_t digest = 0;
+  for (const Watch& watch : watches_) {
+    const Term& term = *watch.term;
+    digest = Scramble(digest + 1);
+    ForEachRelated(term, entity, [&](EntityIndex other, const void* cell) {
+      digest = Scramble(digest + 1);
+      if (!watch.watched) return false;
+      digest += RawBits(entities_.HandleOf(other));
+      // A second lookup may have found it on an ancestor of the target.
+      while (term.store->Find(other) != cell) other = entities_.ParentOf(other);
+      digest = Scramble(digest) + RawBits(entities_.HandleOf(other));
+      const Location location = entities_.LocationOf(other);
+      const RowBits* touched = watch.feed->touched.Find(location.Table());
+      written = written || (touched != nullptr && touched->Has(location.Row()));
+      return term.spec.role == Role::kMany;
+    });
+  }
+  return digest;
+}
+
+void RelationWatch::Begin(VisitSet& visits) {
+  if (!HasNews()) return;
+  matcher_.ForEachMatch([&](const Match& match) {
+    for (const Entity handle : std::span(match.table->Handles(), match.table->size)) {
+      if (!handle) continue;
+      const EntityIndex entity = IndexOf(handle);
+      if (entity >= digests_.size()) digests_.resize(entities_.SlotCount());
+      bool written = false;
+      const std::uint64_t digest = DigestOf(entity, written);
+      if (std::exchange(digests_[entity], digest) != digest || written) visits.Add(entity);
+    }
+  });
+  for (RowFeed& feed : feeds_) feed.Clear();
+}
+
+void RelationWatch::End() {
+  for (const Watch& watch : watches_) {
+    if (watch.term->spec.source == Source::kChildren) watch.feed->touched.Clear();
+  }
+}
+
+void RelationWatch::Capture(Backlog& backlog) const {
+  backlog.digests = digests_;
+  backlog.written.resize(watches_.size());
+  for (std::size_t i = 0; i < watches_.size(); ++i)
+    watches_[i].feed->touched.Capture(backlog.written[i]);
+}
+
+void RelationWatch::Restore(const Backlog& backlog) {
+  digests_ = backlog.digests;
+  for (std::size_t i = 0; i < watches_.size(); ++i)
+    watches_[i].feed->touched.Restore(backlog.written[i], matcher_.GetStorage().GetTables());
+}
+
+}  // namespace warren::detail

@@ -1,0 +1,113 @@
+#include "capture_references.h"
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <unordered_set>
+
+#include "imaging.h"
+
+namespace warren::detail {
+namespace {
+
+/// Counts the references that are cut, for one warning about each kind.
+class Cuts {
+ public:
+  void Add(std::string kind) { ++counts_[std::move(kind)]; }
+  Status Warnings(std::string_view direction, std::string_view fate) const {
+    Status warnings;
+    for (const auto& [kind, count] : counts_) {
+      warnings.Add(AsWarning(Error(SaveCode::kCutReference, count,
+                                   count == 1 ? " reference in " : " references in ", kind, " ",
+                                   count == 1 ? "leads " : "lead ", direction, " the subtree, and ",
+                                   fate, "; give the target a LastingName to keep that")));
+    }
+    return warnings;
+  }
+
+ private:
+  std::map<std::string, std::size_t> counts_;
+};
+
+class Carrier {
+ public:
+  Carrier(const WorldState& world, const WorldImage& image) : world_(world), image_(image) {}
+
+  bool NeedsCopy(View value) {
+    bool changes = false;
+    ForEachReference(value, [&](const FieldInfo& field, Entity& reference) {
+      const Entity carried = Carried(field, reference);
+      changes = changes || RawBits(carried) != RawBits(reference);
+      if (carried && !image_.whole && Exists(carried) && image_.number_of(carried) == 0)
+        cuts.Add(Cat(value.type->name, ".", field.name));
+    });
+    return changes;
+  }
+  void Carry(View value) const {
+    ForEachReference(value, [&](const FieldInfo& field, Entity& reference) {
+      reference = Carried(field, reference);
+    });
+  }
+
+  Cuts cuts;
+
+ private:
+  bool Exists(Entity entity) const { return world_.storage.GetEntities().Exists(entity); }
+  Entity Carried(const FieldInfo& field, Entity reference) const {
+    if (!reference || image_.number_of(reference) != 0) return reference;
+    if (const Entity name = world_.lasting.AwaitingNameOf(reference); IsAwaiting(name)) return name;
+    // What a whole save leaves out is as good as destroyed.
+    const bool lost = image_.whole || !Exists(reference);
+    return lost && field.link != LinkRule::kNone ? kLostTarget : reference;
+  }
+
+  const WorldState& world_;
+  const WorldImage& image_;
+};
+
+}  // namespace
+
+Status CarryReferences(const WorldState& world, WorldImage& image) {
+  Carrier carrier(world, image);
+  const auto copies = std::make_shared<std::deque<Value>>();
+  for (ImageColumn& column : image.columns) {
+    if (!HasReferences(*column.type)) continue;
+    for (ImageCell& cell : column.cells) {
+      if (!carrier.NeedsCopy({*column.type, cell.value})) continue;
+      Value& copy = copies->emplace_back(ConstView(*column.type, cell.value));
+      carrier.Carry(copy);
+      cell.value = copy.Data();
+    }
+  }
+  image.memory = copies;
+  for (ImageEvent& event : image.events) {
+    if (event.value && event.stage != EventStage::kNote && carrier.NeedsCopy(*event.value))
+      carrier.Carry(*event.value);
+  }
+  return carrier.cuts.Warnings("out of", "will be null after loading");
+}
+
+void RestoreStaleLinks(View value) {
+  ForEachReference(value, [](const FieldInfo& field, Entity& reference) {
+    if (RawBits(reference) != RawBits(kLostTarget)) return;
+    reference = field.link != LinkRule::kNone ? kNeverAlive : Entity();
+  });
+}
+
+Status WarnOfReferrers(WorldState& world, EntityIndex top) {
+  const Entities& entities = world.storage.GetEntities();
+  std::unordered_set<EntityIndex> members;
+  for (EntityIndex each = top; each != 0; each = entities.Next(each, top)) members.insert(each);
+  Cuts cuts;
+  for (const EntityIndex member : members) {
+    const Entity target = entities.HandleOf(member);
+    if (IsAwaiting(world.lasting.AwaitingNameOf(target))) continue;
+    world.lasting.ForEachReferrer(target, [&](EntityIndex holder, const ComponentStore& store) {
+      if (!members.contains(holder) && !store.type.Info().transient)
+        cuts.Add(std::string(store.type.Info().name));
+    });
+  }
+  return cuts.Warnings("into", "will not follow it back");
+}
+
+}  // namespace warren::detail

@@ -1,0 +1,4 @@
+Children:
+  - Identifier: {name: throne}
+    LastingName: {name: lich}
+    Aim: {who: {named: mayor}}
