@@ -42,6 +42,7 @@ add_executable(warren_bench
   floor/everyday.cpp
   floor/flat.cpp
   floor/forest.cpp
+  floor/linked.cpp
   harness/heap.cpp
   harness/main.cpp
   harness/trial.cpp
@@ -50,6 +51,7 @@ add_executable(warren_bench
   warren/everyday.cpp
   warren/flat.cpp
   warren/forest.cpp
+  warren/linked.cpp
   warren/rewinding.cpp)
 warren_own_target(warren_bench)
 set_target_properties(warren_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -58,7 +60,7 @@ target_link_libraries(warren_bench PRIVATE warren::save warren::scene benchmark:
 bench_module(base PROTO_PATH scenario PROTOS scenario/bench.proto TEMPLATES templates
              SOURCES warren/systems/background.cpp)
 target_include_directories(bench_base PUBLIC .)
-foreach(name blow hit idle move paint small)
+foreach(name blow follow hit idle move paint small sum)
   bench_module(${name} SOURCES warren/systems/${name}.cpp DEPENDS bench_base)
 endforeach()
 foreach(name game watch)
@@ -79,7 +81,7 @@ warren_own_target(bench_compile_time)
 find_package(EnTT 3.16 CONFIG QUIET)
 if(EnTT_FOUND)
   set(sources everyday.cpp flat.cpp inheriting.cpp placing.cpp rewinding.cpp spawning.cpp)
-  bench_peer(entt stock EnTT::EnTT SOURCES ${sources} groups.cpp)
+  bench_peer(entt stock EnTT::EnTT SOURCES ${sources} groups.cpp linked.cpp)
   bench_peer(entt tuned EnTT::EnTT SOURCES ${sources} DEFINITIONS ENTT_NO_MIXIN)
   target_sources(bench_compile_time PRIVATE compile_time/entt_systems.cpp)
   target_link_libraries(bench_compile_time PRIVATE EnTT::EnTT)
@@ -93,7 +95,7 @@ if(flecs_FOUND)
   set(sources everyday.cpp flat.cpp inheriting.cpp placing.cpp spawning.cpp)
   set(library $<IF:$<TARGET_EXISTS:flecs::flecs_static>,flecs::flecs_static,flecs::flecs>)
   # Without NDEBUG, flecs's structs have members that its release library knows nothing of.
-  bench_peer(flecs stock ${library} SOURCES ${sources} DEFINITIONS NDEBUG)
+  bench_peer(flecs stock ${library} SOURCES ${sources} linked.cpp DEFINITIONS NDEBUG)
   bench_peer(flecs tuned ${library} SOURCES ${sources}
              DEFINITIONS NDEBUG FLECS_CPP_NO_AUTO_REGISTRATION)
 else()

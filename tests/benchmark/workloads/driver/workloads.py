@@ -55,6 +55,10 @@ WORKLOADS = {
                     50, 8, 0.9, steady=True, percent=8),
     "W17": Workload("Checkpoint", "keep the forest in memory, move 1% of the actors, and go back",
                     3, 5, 0.7),
+    "W18": Workload("Follow a link", "each entity reads a component through its link to a random "
+                    "other", 30, 3, 0.9, steady=True),
+    "W19": Workload("Sum referrers", "relink 10% and replace 1%, then a tenth as many targets each "
+                    "sum their referrers", 10, 1.2, 0.8),
     "refill": Workload("Create again", "W12 in a world that has been filled and emptied", 2),
     "revive": Workload("Checkpoint after losses",
                        "W17 when each of those actors also loses an entity", 3),
