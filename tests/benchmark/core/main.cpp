@@ -1,6 +1,8 @@
 // Prints what checkpoints, following, spawning and everyday calls cost. Each figure is the median
 // of its rounds.
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -19,6 +21,7 @@
 
 namespace {
 
+using timed::Components::Leader;
 using timed::Components::Position;
 using timed::Components::Pulse;
 using timed::Components::Velocity;
@@ -151,6 +154,42 @@ void TimeEverydayCalls(std::size_t count) {
   std::printf("%9zu\n", bytes);
 }
 
+double HeapBytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+/// All but a section of 100 link to one entity, which links to a name in the section.
+void TimeLinks(std::size_t count) {
+  World world(OptionsWith(warren::modules::core_timed()));
+  const std::vector<Entity> crowd = Spawn(world, EntityPatch(Leader{}), count);
+  const Entity leader = world.Create(world.Root(), Leader{world.FindNamed("boss")});
+  const auto once = [&](warren::FunctionRef<void()> work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    world.Update(0);
+    const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
+    return time.count() / static_cast<double>(count);
+  };
+  const double before = HeapBytes();
+  std::printf("%8zu%9.0f", count, once([&] {
+                for (const Entity each : crowd) world.Modify<Leader>(each)->who = leader;
+              }));
+  std::printf("%9.0f", (HeapBytes() - before) / static_cast<double>(count));
+  std::size_t next = 0;
+  std::printf("%9.2f", Microseconds([&] {
+                world.Modify<Leader>(crowd[next++ * 7919 % count])->who = world.Root();
+                world.Update(0);
+              }));
+  Entity section = world.Create(world.Root(), warren::LastingName{"boss"});
+  for (int i = 1; i < 100; ++i) world.Create(section, Position{}, Leader{section});
+  std::printf("%9.0f", Microseconds([&] {
+                section = *warren::LoadFromMemory(world, *warren::Unload(world, section));
+                world.Update(0);
+              }));
+  std::printf("%9.0f\n", once([&] { world.Destroy(leader); }));
+}
+
 }  // namespace
 
 int main(int argc, char** /*argv*/) {
@@ -160,4 +199,6 @@ int main(int argc, char** /*argv*/) {
   if (argc > 1) return 0;
   std::puts("  level     find    merge     drop   linger    clone    bytes   (us)");
   for (const std::size_t count : {1'000, 100'000}) TimeEverydayCalls(count);
+  std::puts("   links  link ns    bytes relink us  swap us clear ns");
+  for (const std::size_t count : {10'000, 1'000'000}) TimeLinks(count);
 }

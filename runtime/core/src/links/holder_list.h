@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <span>
 #include <vector>
 
+#include "store/buffer.h"
 #include "warren/detail/world_index.h"
 
 namespace warren::detail {
@@ -29,19 +32,26 @@ class HolderList {
   /// It need not be there.
   void Erase(Holder holder);
 
-  /// Calls `visit(EntityIndex)` for as long as that returns true.
+  void PrefetchFirst() const {
+    constexpr std::size_t kPerLine = kCacheLine / sizeof(Holder);
+    for (std::size_t i = 0; i < std::min(first_.size(), 4 * kPerLine); i += kPerLine)
+      Prefetch(&first_[i]);
+  }
+
+  /// Calls `visit(span<const Holder>)` for each block, for as long as that returns true.
+  template <class Visit>
+  void ForEachBlock(const Visit& visit) const {
+    if (!visit(std::span(first_)) || !rest_) return;
+    for (const auto& [least, block] : *rest_) {
+      if (!visit(std::span(block))) return;
+    }
+  }
+  /// The same with `visit(EntityIndex)`, for each holder.
   template <class Visit>
   void ForEach(const Visit& visit) const {
-    const auto goes_past = [&](const Block& block) {
-      for (const Holder& holder : block) {  // NOLINT(readability-use-anyofallof): it has effects.
-        if (!visit(holder.entity)) return false;
-      }
-      return true;
-    };
-    if (!goes_past(first_) || !rest_) return;
-    for (const auto& [least, block] : *rest_) {
-      if (!goes_past(block)) return;
-    }
+    ForEachBlock([&](std::span<const Holder> block) {
+      return std::ranges::all_of(block, [&](Holder holder) { return visit(holder.entity); });
+    });
   }
 
  private:

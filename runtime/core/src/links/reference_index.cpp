@@ -16,8 +16,8 @@ ReferenceIndex::ReferenceIndex(Storage& storage, const ComponentStore& component
 
 void ReferenceIndex::CatchUp(Moment moment) {
   if (!HasNews(moment)) return;
-  ++version_;
-  changed_.Take(moment, [&](EntityIndex slot) { Reread(slot); });
+  changed_.Take(moment, [&](EntityIndex slot) { slots_.push_back(slot); });
+  Reread();
 }
 
 void ReferenceIndex::Restart() {
@@ -48,11 +48,35 @@ void ReferenceIndex::NoteDestroyed(Entity target) {
 }
 
 void ReferenceIndex::RereadUnborn() {
-  std::vector<EntityIndex> slots = std::exchange(unborn_, {});
-  std::sort(slots.begin(), slots.end());
-  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
-  for (const EntityIndex slot : slots) Reread(slot);
+  slots_.swap(unborn_);
+  std::sort(slots_.begin(), slots_.end());
+  slots_.erase(std::unique(slots_.begin(), slots_.end()), slots_.end());
+  Reread();
+}
+
+// Nearly every step waits for memory, so a group of slots goes through each step together.
+void ReferenceIndex::Reread() {
+  constexpr std::size_t kGroup = 32;
+  constexpr std::size_t kKeptSlots = 1U << 16U;
   ++version_;
+  for (std::size_t first = 0; first < slots_.size(); first += kGroup) {
+    const auto group = std::span(slots_).subspan(first, std::min(kGroup, slots_.size() - first));
+    for (const EntityIndex slot : group) {
+      records_.PrefetchSlot(slot);
+      entities_.PrefetchSlot(slot);
+    }
+    for (const EntityIndex slot : group) Prefetch(changed_.CellOf(slot));
+    for (const EntityIndex slot : group) Compare(slot);
+    for (const Edit& edit : edits_) buckets_.PrefetchSlot(IndexOf(Entity::FromBits(edit.key)));
+    for (const Edit& edit : edits_) {
+      if (const Bucket* bucket = buckets_.Find(IndexOf(Entity::FromBits(edit.key))))
+        bucket->holders.PrefetchFirst();
+    }
+    for (const auto& [holder, key, joins] : edits_) joins ? List(holder, key) : Unlist(holder, key);
+    edits_.clear();
+  }
+  slots_.clear();
+  if (slots_.capacity() > kKeptSlots) slots_.shrink_to_fit();
 }
 
 void ReferenceIndex::ReadKeys(EntityIndex slot, void* cell) {
@@ -82,7 +106,7 @@ void ReferenceIndex::ReadKeys(EntityIndex slot, void* cell) {
   keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
 }
 
-void ReferenceIndex::Reread(EntityIndex slot) {
+void ReferenceIndex::Compare(EntityIndex slot) {
   keys_.clear();
   void* cell = changed_.CellOf(slot);
   if (cell != nullptr) ReadKeys(slot, cell);
@@ -92,15 +116,15 @@ void ReferenceIndex::Reread(EntityIndex slot) {
   auto next = keys_.begin();
   if (record != nullptr) {
     for (const std::uint64_t old : record->Keys()) {
-      for (; next != keys_.end() && *next < old; ++next) List(holder, *next);
+      for (; next != keys_.end() && *next < old; ++next) edits_.push_back({holder, *next, true});
       if (next != keys_.end() && *next == old && record->serial == holder.serial) {
         ++next;
       } else {
-        Unlist({record->serial, slot}, old);
+        edits_.push_back({{record->serial, slot}, old, false});
       }
     }
   }
-  for (; next != keys_.end(); ++next) List(holder, *next);
+  for (; next != keys_.end(); ++next) edits_.push_back({holder, *next, true});
 
   if (keys_.empty()) {
     if (record != nullptr) records_.Erase(slot);

@@ -50,6 +50,12 @@ class ReferenceIndex {
                                                                            : nullptr;
   }
 
+  /// For a reader that is about to ask for the targets in the slots after this one.
+  void PrefetchAfter(EntityIndex slot) const {
+    buckets_.PrefetchSlot(slot + 4);
+    if (const Bucket* bucket = buckets_.Find(slot + 2)) bucket->holders.PrefetchFirst();
+  }
+
   /// Moves the holders of links to it into `dangling`.
   void NoteDestroyed(Entity target);
   /// Whether it has met a handle that a command has reserved, and which is to be read again.
@@ -77,9 +83,19 @@ class ReferenceIndex {
     std::unique_ptr<std::vector<std::uint64_t>> many;
   };
 
+  /// A holder that joins or leaves the list of one target.
+  struct Edit {
+    Holder holder;
+    std::uint64_t key;
+    bool joins;
+  };
+
   const HolderList* HoldersAwaiting(Entity name) const;
   void ReadKeys(EntityIndex slot, void* cell);
-  void Reread(EntityIndex slot);
+  /// Reads the slots in `slots_`, and empties it.
+  void Reread();
+  /// Brings a slot's record up to date, and adds to `edits_`.
+  void Compare(EntityIndex slot);
   void List(Holder holder, std::uint64_t key);
   void Unlist(Holder holder, std::uint64_t key);
 
@@ -89,6 +105,9 @@ class ReferenceIndex {
   SlotMap<Bucket> buckets_;
   std::unordered_map<std::uint64_t, HolderList> awaiting_;
   std::vector<EntityIndex> unborn_;
+  /// These three are kept between uses, so that those allocate nothing.
+  std::vector<EntityIndex> slots_;
+  std::vector<Edit> edits_;
   std::vector<std::uint64_t> keys_;
   std::uint64_t version_ = 0;
 };

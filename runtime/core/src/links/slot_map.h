@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "store/buffer.h"
 #include "warren/detail/world_index.h"
 
 namespace warren::detail {
@@ -20,6 +21,10 @@ class SlotMap {
     Page* page = slot / kPageSize < pages_.size() ? pages_[slot / kPageSize].get() : nullptr;
     return page != nullptr && (page->used & Bit(slot)) != 0 ? &page->values[slot % kPageSize]
                                                             : nullptr;
+  }
+  void PrefetchSlot(EntityIndex slot) const {
+    if (slot / kPageSize < pages_.size() && pages_[slot / kPageSize])
+      Prefetch(&pages_[slot / kPageSize]->values[slot % kPageSize]);
   }
   /// Makes it if need be.
   T& At(EntityIndex slot) {

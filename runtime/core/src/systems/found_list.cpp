@@ -30,6 +30,36 @@ void ForEachFound(const Term& term, Entity entity, const Visit& visit) {
   });
 }
 
+bool IsPlainColumn(const ComponentStore& store) {
+  return !store.sparse && !store.type.IsMulti() && !store.AnyHidden();
+}
+
+/// What `ForEachFound` gives for `FromReferrers`, where both components are plain columns.
+void ListReferrers(const Term& term, Entity entity, std::vector<Found>& items) {
+  term.link->PrefetchAfter(IndexOf(entity));
+  const HolderList* holders = term.link->HoldersOf(entity);
+  if (holders == nullptr) return;
+  const Entities& entities = term.store->entities;
+  std::uint32_t table = 0;
+  const Column* column = nullptr;
+  holders->ForEachBlock([&](std::span<const Holder> block) {
+    for (const Holder& holder : block) {
+      const Location location = entities.LocationOf(holder.entity);
+      if (location.Table() != table) {
+        table = location.Table();
+        const bool linked = term.link->store.EnabledColumnIn(table) != nullptr;
+        column = linked ? term.store->EnabledColumnIn(table) : nullptr;
+      }
+      if (column == nullptr) continue;
+      Found& found = items.emplace_back();
+      found.value = column->At(location.Row());
+      found.entity = entities.HandleOf(holder.entity);
+      Prefetch(found.value);
+    }
+    return true;
+  });
+}
+
 }  // namespace
 
 bool FoundList::Any() const {
@@ -45,10 +75,16 @@ bool FoundList::Any() const {
 void FoundList::Fill() const {
   FoundBuffer& buffer = outbox_->found.Borrow();
   buffer_ = &buffer;
-  ForEachFound(*static_cast<const Term*>(term_), entity_, [&](Found each) {
-    buffer.items.push_back(each);
-    return true;
-  });
+  const Term& term = *static_cast<const Term*>(term_);
+  if (term.spec.source == Source::kReferrers && IsPlainColumn(*term.store) &&
+      IsPlainColumn(term.link->store)) {
+    ListReferrers(term, entity_, buffer.items);
+  } else {
+    ForEachFound(term, entity_, [&](Found each) {
+      buffer.items.push_back(each);
+      return true;
+    });
+  }
   found_ = buffer.items;
 }
 

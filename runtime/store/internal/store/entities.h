@@ -80,6 +80,12 @@ class Entities {
   void PrefetchLocation(Entity entity) const {
     if (IndexOf(entity) < slots_.locations.size()) Prefetch(&slots_.locations[IndexOf(entity)]);
   }
+  /// Fetches a slot's location and serial.
+  void PrefetchSlot(EntityIndex index) const {
+    if (index >= SlotCount()) return;
+    Prefetch(&slots_.locations[index]);
+    Prefetch(&slots_.serials[index]);
+  }
   void PrefetchLinks(Entity entity) const {
     if (IndexOf(entity) < slots_.locations.size()) Prefetch(&slots_.links[IndexOf(entity)]);
   }
