@@ -18,7 +18,7 @@ namespace {
 using stage::Components::Ping;
 using stage::Components::Tally;
 
-/// A world in which some entities run one script. Any fault ends the program.
+/// A world in which some entities run one script. A fault ends the program, unless it is `faulty`.
 struct Scene {
   Scene(const std::string& script, int entities) {
     warren::ConfigureScripts(world, {.sources = {{"a.lua", script}}});
@@ -30,11 +30,13 @@ struct Scene {
     }
   }
 
-  warren::World world{
-      {.modules = {warren::modules::stage()}, .on_diagnostic = [](const warren::Diagnostic& fault) {
-         std::puts(fault.ToString().c_str());
-         std::exit(1);
-       }}};
+  bool faulty = false;
+  warren::World world{{.modules = {warren::modules::stage()},
+                       .on_diagnostic = [this](const warren::Diagnostic& fault) {
+                         if (faulty) return;
+                         std::puts(fault.ToString().c_str());
+                         std::exit(1);
+                       }}};
 };
 
 template <class Work>
@@ -82,9 +84,38 @@ void MeasureStatement(const std::string& statement) {
   Print(statement.c_str(), Nanoseconds(10, [&] { scene.world.Update(0); }) / kSteps);
 }
 
+/// Times the second update, in which the script acts, and the mean of the next hundred.
+void MeasureUpdate(const char* what, const std::string& script, int entities) {
+  Scene scene(script + " function Run() if World.Time() == 2 then Act() end end", entities);
+  scene.faulty = true;
+  scene.world.Update(1);
+  const auto milliseconds = [&](int updates) {
+    const std::clock_t start = std::clock();
+    for (int i = 0; i < updates; ++i) scene.world.Update(1);
+    return static_cast<double>(std::clock() - start) * 1e3 / CLOCKS_PER_SEC / updates;
+  };
+  const double first = milliseconds(1);
+  std::printf("%8.1f ms, then %5.1f  %s, in %d\n", first, milliseconds(100), what, entities);
+}
+
+void MeasureUpdates() {
+  std::puts("One update, and each of the next:");
+  for (const int entities : {1, 300}) {
+    MeasureUpdate("an endless loop", "function Act() while true do end end", entities);
+  }
+  MeasureUpdate("a handler that broadcasts its event again",
+                "function Act() self:Send(Events.Ping()) end "
+                "function OnEvent.Ping(ping) World.Broadcast(ping) end",
+                100);
+  for (const int siblings : {10'000, 20'000}) {
+    MeasureUpdate("the first math.random", "function Act() math.random() end", siblings);
+  }
+}
+
 }  // namespace
 
 int main() {
+  MeasureUpdates();
   MeasureCalls(100);
   MeasureCalls(10'000);
   std::puts("One step of a loop:");
