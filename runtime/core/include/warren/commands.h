@@ -88,6 +88,8 @@ class Commands {
       world.Set<T>(entity, std::move(given), lifetime);
     });
   }
+  /// The same for a type that is chosen at run time. A `multi` component gains an instance.
+  void Set(Entity entity, Value value, float lifetime = kForever);
   template <class T>
   void Remove(Entity entity) {
     Defer([entity](World& world) { world.Remove<T>(entity); });

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -19,6 +20,9 @@ bool IsBetweenFrames(const World& world);
 /// Whether structural calls may be made now: between frames, or in an exclusive system or a
 /// command.
 bool MayChangeStructure(const World& world);
+/// Counts the batches of events that the running sync point has begun to deliver. Those that the
+/// handlers of one batch send are in a later one. It is 0 outside a sync point.
+std::size_t EventGeneration(const World& world);
 
 /// The name in whichever component is the world's `Identifier`, or empty.
 std::string NameOf(const World& world, Entity entity);
@@ -27,6 +31,9 @@ Entity PreviousSibling(const World& world, Entity entity);
 Entity NextSibling(const World& world, Entity entity);
 /// Whether a command that is still queued will create the entity.
 bool IsPromised(const World& world, Entity entity);
+/// Those that have all of the components enabled, in the order in which systems visit them. Unlike
+/// a `CachedQuery` it works inside a serial system, and looks at each table on each call.
+std::vector<Entity> EntitiesWith(const World& world, std::span<const TypeInfo* const> components);
 
 /// The two parts of a handle.
 struct EntitySlot {

@@ -46,7 +46,10 @@ void SyncPoint::DeliverEvents() {
   events.Take(queues_.initializers);
   events.Take(queues_.outbox.events);
   FileDelayedEvents();
-  if (!events.Empty() || AnyDue()) extensions_.Notify(&Extension::BeforeHandlers);
+  if (!events.Empty() || AnyDue()) {
+    ++generation_;
+    extensions_.Notify(&Extension::BeforeHandlers);
+  }
   dispatcher_.Deliver(events);
   if (queues_.Overflowing()) queues_.outbox.events.Take(events);  // To be named, and dropped.
   while (AnyDue() && !queues_.Overflowing()) {
@@ -106,6 +109,7 @@ void SyncPoint::Drain() {
   const std::size_t used = queues_.pool.AcquiredBytes();
   const Override ceiling(queues_.ceiling,
                          used + std::min(limits.max_cascade_bytes, SIZE_MAX - used));
+  const Override generation(generation_, std::size_t{0});
   for (std::size_t round = 0; AnyQueued() || AnyDestroys(); ++round) {
     if (round == limits.max_cascade_generations || queues_.Overflowing()) return DropCascade();
     editor_.DisableHidden();

@@ -36,6 +36,8 @@ class SyncPoint {
   }
   /// Delivers the events of spawns and merges ahead of the next sync point. Links must be repaired.
   void DeliverInitializers();
+  /// See `EventGeneration`.
+  std::size_t Generation() const { return generation_; }
 
  private:
   bool AnyDue() const { return queues_.delayed.AnyDue(context_.time); }
@@ -55,6 +57,7 @@ class SyncPoint {
   Dispatcher& dispatcher_;
   Extensions& extensions_;
   Names& names_;
+  std::size_t generation_ = 0;
 };
 
 }  // namespace warren::detail

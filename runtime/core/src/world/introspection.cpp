@@ -40,6 +40,20 @@ std::vector<std::string> FunctionsOf(const SystemInstance& system) {
   return functions;
 }
 
+/// The owners of a sparse component, in visiting order.
+std::vector<Entity> OwnersOf(const Storage& storage, const SparseSet& set) {
+  const Entities& entities = storage.GetEntities();
+  std::vector<Entity> owners;
+  set.ForEachOwner([&](EntityIndex owner) { owners.push_back(entities.HandleOf(owner)); });
+  std::sort(owners.begin(), owners.end(), [&](Entity first, Entity second) {
+    const Location a = entities.Locate(first);
+    const Location b = entities.Locate(second);
+    if (a.Table() == b.Table()) return a.Row() < b.Row();
+    return VisitedBefore(storage.GetTables()[a.Table()], storage.GetTables()[b.Table()]);
+  });
+  return owners;
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -66,6 +80,39 @@ bool IsPromised(const World& world, Entity entity) {
   const detail::Entities& entities = WorldState::Of(world).storage.GetEntities();
   return !entities.Exists(entity) && !entities.IsStale(entity);
 }
+
+std::vector<Entity> EntitiesWith(const World& world, std::span<const TypeInfo* const> components) {
+  const detail::Storage& storage = WorldState::Of(world).storage;
+  std::vector<const detail::ComponentStore*> stores;
+  const detail::SparseSet* rarest = nullptr;
+  for (const TypeInfo* type : components) {
+    const detail::ComponentStore* store = stores.emplace_back(storage.Find(type->id));
+    if (store == nullptr) return {};
+    if (store->sparse && (rarest == nullptr || store->sparse->Count() < rarest->Count())) {
+      rarest = &*store->sparse;
+    }
+  }
+  std::vector<Entity> found;
+  if (rarest != nullptr) {
+    found = detail::OwnersOf(storage, *rarest);
+  } else {
+    for (const detail::Table* table : storage.GetTables().Occupied()) {
+      const auto has = [&](const auto* store) {
+        return store->EnabledColumnIn(table->id) != nullptr;
+      };
+      if (!std::all_of(stores.begin(), stores.end(), has)) continue;
+      found.insert(found.end(), table->Handles(), table->Handles() + table->size);
+    }
+  }
+  std::erase_if(found, [&](Entity entity) {
+    return !entity || std::any_of(stores.begin(), stores.end(), [&](const auto* store) {
+      return store->FindVisible(detail::IndexOf(entity)) == nullptr;
+    });
+  });
+  return found;
+}
+
+std::size_t EventGeneration(const World& world) { return WorldState::Of(world).sync.Generation(); }
 
 bool IsBetweenFrames(const World& world) { return WorldState::Of(world).context.IsBetweenFrames(); }
 
