@@ -57,17 +57,69 @@ ON_CHILDREN = 4
 
 World = {}
 
+---Adds a component, or replaces it, at the next sync point. A `multi` one gains an instance.
+---@param entity warren.Entity
+---@param component warren.component-name
+---@param fields? table
+---@param lifetime? number Seconds until it is removed
+function World.Add(entity, component, fields, lifetime) end
+
 ---Queues an event to every entity.
 ---@param event warren.sent-event
 ---@param timing? warren.event-timing
 function World.Broadcast(event, timing) end
 
+---A new last child of `parent`, which exists from the next sync point on.
+---@param parent warren.Entity
+---@param components? warren.components
+---@return warren.Entity
+function World.Create(parent, components) end
+
+---Destroys the entity and its subtree at the next sync point.
+---@param entity warren.Entity
+function World.Destroy(entity) end
+
+---The entities that have each component of `with`, and none of `without`.
+---@param with warren.component-name|warren.component-name[]
+---@param without? warren.component-name|warren.component-name[]
+---@return warren.Entity[]
+function World.Query(with, without) end
+
+---Removes a component at the next sync point, if it is there.
+---@param entity warren.Entity
+---@param component warren.component-name
+---@param instance? integer Of a `multi` component, from 1. Without it, every instance goes.
+function World.Remove(entity, component, instance) end
+
 ---@return warren.Entity
 function World.Root() end
+
+---Enables or disables a component at the next sync point, if it is there.
+---@param entity warren.Entity
+---@param component warren.component-name
+---@param enabled boolean
+function World.SetEnabled(entity, component, enabled) end
+
+---Makes the entity the last child of `parent` at the next sync point.
+---@param entity warren.Entity
+---@param parent warren.Entity
+function World.SetParent(entity, parent) end
+
+---Spawns a template. Its first entity is returned, and exists from the next sync point on.
+---@param template string
+---@param parent warren.Entity
+---@param components? warren.components Fields that replace the template's
+---@return warren.Entity
+function World.Spawn(template, parent, components) end
 
 ---The sum of every `dt` so far.
 ---@return number
 function World.Time() end
+
+---The functions that the game has bound. Declare one in a file of your own to have its calls checked.
+---@class warren.native-table
+---@field [string] function
+Native = {}
 
 ---Copies a component, or a part of one, into tables of the script's own.
 ---@generic T
@@ -250,8 +302,9 @@ std::string EmitEntity(const Schema& schema) {
                     Tail(type->doc), "\n");
     }
   }
-  return Cat(AliasOf("warren.component-name", names), "\n---@class warren.Entity\n", fields,
-             kInterface);
+  return Cat(AliasOf("warren.component-name", names), "\n---@class warren.component-fields\n",
+             fields, "\n---@class (partial) warren.components: warren.component-fields\n",
+             "\n---@class warren.Entity: warren.component-fields\n", kInterface);
 }
 
 }  // namespace

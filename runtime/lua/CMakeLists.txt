@@ -7,22 +7,30 @@ endif()
 warren_library(lua
   src/capture.cpp
   src/carry.cpp
+  src/cascade.cpp
   src/coroutines.cpp
   src/counterparts.cpp
   src/digests.cpp
   src/entities.cpp
   src/events.cpp
+  src/faults.cpp
   src/finder.cpp
   src/host.cpp
   src/machine.cpp
+  src/natives.cpp
   src/ordering.cpp
   src/places.cpp
+  src/program.cpp
   src/random.cpp
   src/reader.cpp
+  src/require.cpp
   src/restore.cpp
+  src/runaways.cpp
   src/sandbox.cpp
   src/script.cpp
+  src/searches.cpp
   src/slot.cpp
+  src/structure.cpp
   src/tables.cpp
   src/variables.cpp
   src/view_nodes.cpp

@@ -1,6 +1,5 @@
 // A restored world's scripts do what they did the first time.
 
-#include "warren/checkpoint.h"
 #include "lua/variables_fixture.h"
 
 namespace stage {
@@ -21,41 +20,7 @@ constexpr const char* kWanderer = R"(
     for key, draw in pairs(seen) do print(steps, tostring(key), draw) end
   end)";
 
-class LuaCheckpoints : public LuaVariables {
- public:
-  /// The hash now, and then the output, faults and hash of each of a few frames.
-  std::string Future() {
-    std::string story = std::to_string(world.Hash());
-    for (int frame = 0; frame < 4; ++frame) {
-      story += "\n" + Frame();
-      story += "\n" + Heard() + std::to_string(world.Hash());
-    }
-    return story;
-  }
-
-  /// Returns the future, which it plays again after each of several ways back.
-  std::string ExpectOneFuture() {
-    const std::uint64_t hash = world.Hash();
-    Checkpoint checkpoint;
-    EXPECT_EQ(world.Capture(checkpoint).ToString(), "");
-    EXPECT_EQ(world.Hash(), hash);
-    const std::string future = Future();
-    EXPECT_TRUE(world.Restore(checkpoint));
-    EXPECT_EQ(Future(), future) << "in entities that lived through it";
-
-    std::vector<Entity> all;
-    for (const Entity entity : world.Children(world.Root())) all.push_back(entity);
-    for (const Entity entity : all) world.Destroy(entity);
-    world.Update(0);
-    EXPECT_TRUE(world.Restore(checkpoint));
-    EXPECT_EQ(Future(), future) << "in entities that came back";
-
-    Checkpoint second;
-    EXPECT_TRUE(world.Restore(checkpoint) && world.Capture(second) && world.Restore(second));
-    EXPECT_EQ(Future(), future) << "from a checkpoint of the restored world";
-    return future;
-  }
-};
+using LuaCheckpoints = LuaVariables;
 
 TEST_F(LuaCheckpoints, ARunningScriptGoesOnWithoutStartingAgain) {
   Make(kWanderer);

@@ -5,6 +5,7 @@
 #include "match.module.h"
 #include "match.warren.h"
 #include "match_events.warren.h"
+#include "warren/lua_functions.h"
 #include "warren/save.h"
 
 namespace manual {
@@ -42,6 +43,22 @@ TEST(LuaManual, AModReplacesTheRulesAndDevelopmentKeepsThem) {
   ASSERT_TRUE(manual::UseMod(world, mod.Path("")));
   world.Update(0);
   EXPECT_EQ(world.Get<manual::Score>(world.Root())->winner, "nobody");
+}
+
+TEST(LuaManual, AQuestUsesAnotherFileAFunctionOfTheGameAndCommands) {
+  World world({.modules = {modules::match()}});
+  std::vector<std::string> lines;
+  ASSERT_TRUE(manual::OfferJournal(world, lines));
+  const Entity red = world.Create(world.Root(), manual::Player{"red"});
+  const Entity blue = world.Create(world.Root(), manual::Player{"blue"});
+  world.Add(world.Root(), ScriptComponent{"hat_trick.lua"});
+  for (const Entity scorer : {red, blue, red, red}) {
+    world.Events().RegisterEventWithEntity(scorer, manual::Goal{scorer}, ON_PARENTS);
+    world.Update(1);
+  }
+  EXPECT_THAT(lines, ElementsAre("red has a hat trick"));
+  EXPECT_FALSE(world.Exists(blue));
+  EXPECT_EQ(world.Get<TransformComponent>(world.Find(red, "trophy"))->position.y, 2);
 }
 
 TEST(LuaSetUp, ConfiguringAWorldWithoutTheModuleFails) {
@@ -250,13 +267,17 @@ TEST(LuaAnnotations, TheLanguageServerTakesTablesThatLeaveOutFieldsAndFindsMista
     local bag = assert(self.Bag)
     bag.gift, bag.named.key = {}, {count = bag.size.x // 1 | 0}
     self:Send(Events.Parcel{amount = 2, bag = {flag = true}})
+    local crate = World.Spawn("Crate", self, {Tally = {count = 1}, Boost = {{}}})
+    for _, other in ipairs(World.Query({"Bag"}, "Marked")) do Native.Greet(other.Bag, crate) end
     function OnEvent.Parcel(parcel) print(parcel.amount + parcel.bag.size.x) end)");
-  workspace.Write("game/wrong.lua", "self.Tally = {count = 'x'}\nself.Tally.cuont = 1\n");
+  workspace.Write("game/wrong.lua",
+                  "self.Tally = {count = 'x'}\nself.Tally.cuont = 1\nWorld.Add(self, 'Taly')\n");
   const test::Outcome outcome =
       workspace.Run({"lua-language-server", "--check", "game", "--logpath", workspace.Path("log"),
                      "--metapath", workspace.Path("meta")});
-  EXPECT_THAT(outcome.out, AllOf(HasSubstr("wrong.lua:1:"), HasSubstr("wrong.lua:2:"),
-                                 Not(HasSubstr("fine.lua")), Not(HasSubstr("meta.lua"))));
+  EXPECT_THAT(outcome.out,
+              AllOf(HasSubstr("wrong.lua:1:"), HasSubstr("wrong.lua:2:"), HasSubstr("wrong.lua:3:"),
+                    Not(HasSubstr("fine.lua")), Not(HasSubstr("meta.lua"))));
 }
 
 TEST_F(LuaLife, AScriptIsUtf8WithOrWithoutAByteOrderMark) {
@@ -291,8 +312,8 @@ TEST_F(LuaLife, TheAnnotationsDeclareTheCallsThatScriptsHave) {
     end
     for call in pairs(World) do assert(declared.World[call], call) end)"),
             "");
-  EXPECT_THAT(Printed(), ElementsAre("Copy", "Enums", "Events", "Has", "ON_CHILDREN", "ON_ENTITY",
-                                     "ON_PARENTS", "OnEvent", "World", "self"));
+  EXPECT_THAT(Printed(), ElementsAre("Copy", "Enums", "Events", "Has", "Native", "ON_CHILDREN",
+                                     "ON_ENTITY", "ON_PARENTS", "OnEvent", "World", "self"));
 }
 
 TEST(LuaDeterminism, AWorldHashesTheSameInAnotherProcessWithOtherHandles) {

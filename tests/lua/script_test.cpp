@@ -316,12 +316,13 @@ TEST_F(LuaSandbox, HasOnlyTheListedGlobals) {
     print(table.concat(names, " "))
     print(string.dump, ("").dump, coroutine.close, getmetatable(self), getmetatable(self.Bag)))"),
             "");
-  EXPECT_THAT(Printed(),
-              ElementsAre("Copy Enums Events Has ON_CHILDREN ON_ENTITY ON_PARENTS OnEvent Start "
-                          "World _G _VERSION assert coroutine error getmetatable ipairs math next "
-                          "pairs pcall print rawequal rawget rawlen rawset select self "
-                          "setmetatable string table tonumber tostring type utf8 xpcall",
-                          "nil\tnil\tnil\tentity\tview"));
+  EXPECT_THAT(
+      Printed(),
+      ElementsAre("Copy Enums Events Has Native ON_CHILDREN ON_ENTITY ON_PARENTS OnEvent Start "
+                  "World _G _VERSION assert coroutine error getmetatable ipairs math next "
+                  "pairs pcall print rawequal rawget rawlen rawset require select self "
+                  "setmetatable string table tonumber tostring type utf8 xpcall",
+                  "nil\tnil\tnil\tentity\tview"));
   EXPECT_THAT(Do("setmetatable({}, {__gc = print})"), HasSubstr("cannot use __gc"));
   EXPECT_THAT(Do("setmetatable({}, {__mode = 'k'})"), HasSubstr("cannot use __mode"));
   EXPECT_THAT(Do("print(('%5p'):format({}))"), HasSubstr("address"));

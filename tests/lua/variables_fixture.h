@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lua/stage.h"
+#include "warren/checkpoint.h"
 #include "warren/save.h"
 
 namespace stage {
@@ -39,6 +40,39 @@ class LuaVariables : public Stage {
     }
     EXPECT_EQ(results[0], results[1]);
     return results[0];
+  }
+
+  /// The hash now, and then the output, faults and hash of each of a few frames.
+  std::string Future() {
+    std::string story = std::to_string(world.Hash());
+    for (int frame = 0; frame < 4; ++frame) {
+      story += "\n" + Frame();
+      story += "\n" + Heard() + std::to_string(world.Hash());
+    }
+    return story;
+  }
+
+  /// Returns the future, which it plays again after each of several ways back.
+  std::string ExpectOneFuture() {
+    const std::uint64_t hash = world.Hash();
+    Checkpoint checkpoint;
+    EXPECT_EQ(world.Capture(checkpoint).ToString(), "");
+    EXPECT_EQ(world.Hash(), hash);
+    const std::string future = Future();
+    EXPECT_TRUE(world.Restore(checkpoint));
+    EXPECT_EQ(Future(), future) << "in entities that lived through it";
+
+    std::vector<Entity> all;
+    for (const Entity entity : world.Children(world.Root())) all.push_back(entity);
+    for (const Entity entity : all) world.Destroy(entity);
+    world.Update(0);
+    EXPECT_TRUE(world.Restore(checkpoint));
+    EXPECT_EQ(Future(), future) << "in entities that came back";
+
+    Checkpoint second;
+    EXPECT_TRUE(world.Restore(checkpoint) && world.Capture(second) && world.Restore(second));
+    EXPECT_EQ(Future(), future) << "from a checkpoint of the restored world";
+    return future;
   }
 
   std::uint64_t HashAfter(const std::string& script) {

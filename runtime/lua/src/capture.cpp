@@ -12,6 +12,7 @@
 #include "reader.h"
 #include "script.h"
 #include "view_paths.h"
+#include "warren/text.h"
 
 namespace warren::lua {
 namespace {
@@ -22,11 +23,11 @@ constexpr char kLibrariesKey = 0;
 constexpr char kMadeKey = 0;
 constexpr char kOwnersKey = 0;
 
-/// The first objects of every capture. The last two only cache what the schema holds.
-constexpr std::string_view kLibraries[] = {"_G",   "coroutine", "math",  "string", "table",
-                                           "utf8", "World",     "Enums", "Events"};
+/// The first objects of every capture. The last three only cache what the schema holds.
+constexpr std::string_view kLibraries[] = {"_G",    "coroutine", "math",  "string", "table", "utf8",
+                                           "World", kRequired,   "Enums", "Events", "Native"};
 constexpr std::size_t kLibraryCount = std::size(kLibraries);
-constexpr std::size_t kLibrariesWithVariables = kLibraryCount - 2;
+constexpr std::size_t kLibrariesWithVariables = kLibraryCount - 3;
 
 /// A digest of the key and value at the top, which is the same in every state for what the sandbox
 /// has put in a library.
@@ -158,6 +159,13 @@ class Walk {
     if (const auto found = known_.find(address); found != known_.end()) return found->second;
     locals.push_back({variables.objects.size(), upvalue});
     return Add(address, kLocal, name);
+  }
+
+  /// For the function at the top. That of a required file starts with its filename.
+  std::string_view NameOfLocal(std::string_view name) {
+    const std::string_view file = FileOfFunction(lua_);
+    if (Machine::Of(lua_).IsFirstFile(file)) return name;
+    return *long_names_.insert(Cat(file, ":", name)).first;
   }
 
   void SetEntity(Entity entity) {
@@ -314,7 +322,7 @@ class Walk {
         continue;
       }
       lua_pop(lua_, 1);
-      entries.push_back({AddText(name), AddLocal(i, name)});
+      entries.push_back({AddText(name), AddLocal(i, NameOfLocal(name))});
     }
     return entries;
   }
@@ -344,7 +352,8 @@ class Walk {
   int queue_ = 0;
   std::unordered_map<const void*, Origin> origins_;
   std::unordered_map<const void*, Atom> known_;
-  /// The keys are Lua's own strings, or those of the schema or the top level.
+  std::unordered_set<std::string> long_names_;
+  /// The keys are among those, Lua's own strings, or those of the schema or the top level.
   std::unordered_map<std::string_view, std::int64_t> texts_;
 };
 
@@ -354,7 +363,7 @@ void ListEntitiesMet(lua_State* lua, const Variables& variables, History& histor
   std::map<lua_Integer, Entity> met;
   const World& world = Script::Of(lua).GetWorld();
   ForEachEntityMet(lua, [&](EntityData& data) {
-    if (world.Exists(data.entity)) met[data.serial] = data.entity;
+    if (ExistsOrWill(world, data.entity)) met[data.serial] = data.entity;
   });
   for (std::size_t i = 0; i < variables.objects.size(); ++i) {
     const Object& object = variables.objects[i];
@@ -378,7 +387,7 @@ void NoteLibraries(lua_State* lua) {
   lua_createtable(lua, 0, kLibraryCount);
   for (const std::string_view name : kLibraries) {
     PushText(lua, name);
-    PushGlobal(lua, name.data());
+    name == kRequired ? lua_newtable(lua) : static_cast<void>(PushGlobal(lua, name.data()));
     lua_rawset(lua, -3);
   }
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &kLibrariesKey);

@@ -250,6 +250,8 @@ class Planner {
 
   void Plan(std::size_t thing) {
     const Node& node = nodes_[thing];
+    // Play cannot change what is required, so that is for the new top level alone to say.
+    if (edited_ && node.kind == kLibrary && carry.texts[node.name] == kRequired) return;
     const bool table = node.kind == kTable;
     const bool whole = table && !changed_[thing] &&
                        (edited_ || std::ranges::any_of(node.played, [&](const auto& entry) {

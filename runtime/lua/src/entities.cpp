@@ -36,7 +36,7 @@ void ForgetDead(lua_State* lua) {
   lua_Integer alive = 0;
   lua_pushnil(lua);
   while (lua_next(lua, -2) != 0) {
-    const bool exists = WorldOf(lua).Exists(EntityAt(lua, -1)->entity);
+    const bool exists = ExistsOrWill(WorldOf(lua), EntityAt(lua, -1)->entity);
     lua_pop(lua, 1);
     if (exists) {
       ++alive;
@@ -64,12 +64,6 @@ const TypeInfo* PushMember(lua_State* lua, int name) {
   return *type;
 }
 
-const TypeInfo& ComponentNamed(lua_State* lua, int name) {
-  const TypeInfo* type = PushMember(lua, name);
-  if (type == nullptr) Raise(lua, std::string(TextAt(lua, name)) + " is a method, not a component");
-  return *type;
-}
-
 int Index(lua_State* lua) {
   const TypeInfo* type = PushMember(lua, 2);
   if (type == nullptr) return 1;
@@ -92,7 +86,8 @@ int AssignInEntity(lua_State* lua) {
   const Entity entity = CheckEntity(lua, 1);
   const TypeInfo& type = ComponentNamed(lua, 2);
   if (lua_isnil(lua, 3) || !WorldOf(lua).IsEnabled(entity, type)) {
-    RaiseAt(lua, {.type = &type}, "cannot be added or removed by a script; send an event to C++");
+    RaiseAt(lua, {.type = &type},
+            "cannot be added or removed by assignment; use World.Add or World.Remove");
   }
   if (type.multi) RaiseAt(lua, {.type = &type}, "is multi; write the fields of its instances");
   AssignComponent(lua, entity, type, 3);
@@ -183,9 +178,26 @@ void OpenEntities(lua_State* lua) {
   lua_setglobal(lua, "self");
 }
 
+void AddToWorld(lua_State* lua, const luaL_Reg* calls) {
+  PushGlobal(lua, "World");
+  luaL_setfuncs(lua, calls, 0);
+  lua_pop(lua, 1);
+}
+
+bool ExistsOrWill(const World& world, Entity entity) {
+  return world.Exists(entity) || IsPromised(world, entity);
+}
+
+const TypeInfo& ComponentNamed(lua_State* lua, int name) {
+  const TypeInfo* type = PushMember(lua, name);
+  if (type == nullptr) Raise(lua, std::string(TextAt(lua, name)) + " is a method, not a component");
+  lua_pop(lua, 2);
+  return *type;
+}
+
 bool PushEntity(lua_State* lua, Entity entity) {
   Script& script = Script::Of(lua);
-  if (!script.GetWorld().Exists(entity)) {
+  if (!ExistsOrWill(script.GetWorld(), entity)) {
     lua_pushnil(lua);
     return false;
   }
@@ -200,6 +212,16 @@ bool PushEntity(lua_State* lua, Entity entity) {
   }
   lua_remove(lua, -2);
   return true;
+}
+
+void PushEntities(lua_State* lua, std::span<const Entity> entities) {
+  Charge(lua, kCostOfStep * entities.size());
+  lua_createtable(lua, static_cast<int>(entities.size()), 0);
+  lua_Integer count = 0;
+  for (const Entity entity : entities) {
+    PushEntity(lua, entity);
+    lua_rawseti(lua, -2, ++count);
+  }
 }
 
 const EntityData* EntityAt(lua_State* lua, int index) {
@@ -228,6 +250,11 @@ void PushEntitiesMet(lua_State* lua, std::span<const Entity> entities) {
     static_cast<EntityData*>(lua_touserdata(lua, -1))->serial = ++serial;
     lua_rawseti(lua, -2, serial);
   }
+}
+
+Entity EntityArgument(lua_State* lua, int index) {
+  luaL_argexpected(lua, EntityAt(lua, index) != nullptr, index, "an entity");
+  return EntityAt(lua, index)->entity;
 }
 
 Entity CheckEntity(lua_State* lua, int index) {

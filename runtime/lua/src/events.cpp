@@ -8,6 +8,7 @@
 #include "reader.h"
 #include "script.h"
 #include "warren/schema.h"
+#include "world_access.h"
 #include "writer.h"
 
 namespace warren::lua {
@@ -37,10 +38,7 @@ int IndexEvents(lua_State* lua) {
   lua_newtable(lua);
   MakeMessageTable(lua, **type);
   lua_pushcclosure(lua, MakeEvent, 1);
-  lua_pushvalue(lua, 2);
-  lua_pushvalue(lua, -2);
-  lua_rawset(lua, 1);
-  return 1;
+  return KeepInIndexed(lua);
 }
 
 EventTiming TimingAt(lua_State* lua, int index) {
@@ -63,17 +61,19 @@ EventTiming TimingAt(lua_State* lua, int index) {
 
 /// Checks the event at `index`, and queues it to everyone when there are no `targets`.
 void Queue(lua_State* lua, int index, Entity entity, std::uint32_t targets, EventTiming timing) {
-  // Roughly what the world needs to keep a delayed event, and the time that it takes to handle one.
-  constexpr std::size_t kOverhead = 128;
   const TypeInfo* type = TypeOfTable(lua, index);
   if (type == nullptr || type->kind != TypeKind::kEvent) {
     Raise(lua, "only an event can be sent; make one with Events.Name{...}");
   }
   CheckSendable(lua, *type);
   const Value event = Writer(lua).Build(DefaultsOf(*type), {.type = type}, index);
-  Charge(lua, kOverhead);
-  EventManager& events = Script::Of(lua).ReserveEvent(lua, kOverhead + SizeOf(event),
-                                                      double{timing.delay} + timing.lifetime);
+  Script& script = Script::Of(lua);
+  const Outlets& outlets = script.CheckMayChangeWorld(lua, "send an event");
+  if (targets == 0) Charge(lua, script.GetCommons().cascade.CostOfBroadcast(script.GetWorld()));
+  const bool answers = outlets.turn != nullptr && timing.delay == 0;
+  if (answers && !outlets.turn->MaySend(lua, *type, entity, targets)) return;
+  script.Reserve(lua, SizeOf(event), double{timing.delay} + timing.lifetime);
+  EventManager& events = outlets.events;
   if (targets == 0) return events.RegisterEvent(event, timing);
   events.RegisterEventWithEntity(entity, event, targets, timing);
 }
@@ -106,11 +106,7 @@ int PushHandler(lua_State* lua, int handlers, const TypeInfo& type) {
 }  // namespace
 
 void OpenEvents(lua_State* lua) {
-  static constexpr luaL_Reg kFunctions[] = {{"__index", IndexEvents}, {}};
-  lua_newtable(lua);
-  PushSealedMetatable(lua, "Events", kFunctions);
-  lua_setmetatable(lua, -2);
-  lua_setglobal(lua, "Events");
+  SetLazyGlobal(lua, "Events", IndexEvents);
   lua_newtable(lua);
   lua_setglobal(lua, "OnEvent");
   const auto set = [&](const char* name, EventTarget target) {
@@ -149,9 +145,7 @@ void CheckHandlers(lua_State* lua) {
   if (type == LUA_TNIL) return;
   const auto raise_at_top = [&](const std::string& problem) {
     if (!lua_isfunction(lua, -1)) Raise(lua, problem);
-    lua_Debug function = {};
-    lua_getinfo(lua, ">S", &function);
-    RaiseAtLine(lua, function.linedefined, problem);
+    RaiseAtFunction(lua, problem);
   };
   if (type != LUA_TTABLE) raise_at_top("OnEvent is a table; write function OnEvent.Name(event)");
   const int handlers = lua_gettop(lua);
@@ -165,16 +159,18 @@ void CheckHandlers(lua_State* lua) {
   }
 }
 
-void CallHandlers(lua_State* lua, ConstView event) {
-  if (PushGlobal(lua, "OnEvent") != LUA_TTABLE) return;
+void PushHandlerCalls(lua_State* lua, ConstView event) {
+  const bool any = PushGlobal(lua, "OnEvent") == LUA_TTABLE;
   const int handlers = lua_gettop(lua);
-  for (const TypeInfo* type = event.type; type != nullptr; type = type->base) {
+  for (const TypeInfo* type = event.type; any && type != nullptr; type = type->base) {
+    const int top = lua_gettop(lua);
     if (type->lua_receive && PushHandler(lua, handlers, *type) != LUA_TNIL) {
       PushMessage(lua, event);
-      lua_call(lua, 1, 0);
+    } else {
+      lua_settop(lua, top);
     }
-    lua_settop(lua, handlers);
   }
+  lua_remove(lua, handlers);
 }
 
 }  // namespace warren::lua

@@ -19,7 +19,7 @@ ConstView ReceivablePart(ConstView event);
 /// Raises when a name in `OnEvent` is not that of an event that scripts receive.
 void CheckHandlers(lua_State* lua);
 
-/// Calls the handler of the event, then those of its bases, each with a copy of its own.
-void CallHandlers(lua_State* lua, ConstView event);
+/// Pushes the handler of the event, then those of its bases, each followed by a copy of its own.
+void PushHandlerCalls(lua_State* lua, ConstView event);
 
 }  // namespace warren::lua

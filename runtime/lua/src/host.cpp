@@ -1,11 +1,9 @@
 #include "host.h"
 
-#include "world_access.h"
-
-#include <algorithm>
 #include <new>
 #include <utility>
 
+#include "machine.h"
 #include "warren/errors.h"
 #include "warren/text.h"
 #include "warren/world.h"
@@ -13,35 +11,25 @@
 namespace warren::lua {
 namespace {
 
-std::optional<Fault> Compile(Code& code, const ScriptOptions& options) {
+std::optional<Fault> Compile(Code& code, std::string_view filename, const ScriptOptions& options) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::string_view text = code.text;
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   code.hash = TypeIdOf(text);
   if (LooksLikeUtf16(text)) return Fault{"W0702", "this file is UTF-16; save it as UTF-8"};
-  return Machine(options).Call([&](lua_State* lua) {
+  Machine machine(options);
+  return machine.Call([&](lua_State* lua) {
     // Lua does not check bytecode, so only text is taken from outside.
-    if (luaL_loadbufferx(lua, text.data(), text.size(), kChunkName, "t") != LUA_OK) lua_error(lua);
+    machine.PushChunk(lua, filename, text, "t");
     AppendBytecode(lua, code.bytecode, /*strip=*/false);
+    lua_pop(lua, 1);
   });
 }
 
 }  // namespace
 
-Diagnostic Code::Describe(const Fault& fault, std::string_view outcome) const {
-  SourceLocation location = {path, static_cast<std::uint32_t>(std::max(fault.line, 0))};
-  if (location.line != 0) {
-    std::string_view rest = text;
-    for (std::uint32_t line = 1; line < location.line && !rest.empty(); ++line) {
-      rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
-    }
-    location.text = rest.substr(0, rest.find_first_of("\r\n"));
-  }
-  return At(std::move(location), Error(fault.code, fault.message, " (", outcome, ")"));
-}
-
-Host::Host(World& world, std::shared_ptr<ScriptOptions> options)
-    : world_(world), options_(std::move(options)) {
+Host::Host(World& world, std::shared_ptr<Commons> commons)
+    : world_(world), commons_(std::move(commons)) {
   world_.SetService(this);
 }
 
@@ -50,18 +38,20 @@ Host::~Host() { world_.SetService<Host>(nullptr); }
 std::shared_ptr<Host> Host::Share(const World& world, const ComponentLoadHandles& handles) {
   if (auto* host = handles.Get<Host>()) return host->shared_from_this();
   const WorldAccess& access = *FindExtension<WorldAccess>(world);
-  return std::make_shared<Host>(access.world, access.options);
+  return std::make_shared<Host>(access.world, access.commons);
 }
 
 Status Host::Configure(ScriptOptions options) {
-  *options_ = std::move(options);
+  commons_->options = std::move(options);
   return Reload();
 }
 
-Status Host::Refresh(const std::string& filename, Source& source, bool first) const {
-  Result<ScriptText> found = FindScript(filename, *options_, detail::ModulesOf(world_));
+Status Host::Refresh(Source& source, bool first) const {
+  const ScriptOptions& options = commons_->options;
+  Result<ScriptText> found = FindScript(source.filename, options, detail::ModulesOf(world_));
   if (!found) {
     const bool news = first || source.seen;
+    source.lack = found.Diagnostics().front().message;
     source.seen.reset();
     return news ? Status(found) : Status();
   }
@@ -71,29 +61,32 @@ Status Host::Refresh(const std::string& filename, Source& source, bool first) co
   Status status;
   if (!source.latest || source.latest->text != text) {
     Code code = {std::move(*found), {}};
-    if (std::optional<Fault> fault = Compile(code, *options_)) {
+    if (std::optional<Fault> fault = Compile(code, source.filename, options)) {
       fault->code = "W0702";
+      source.lack = "it does not compile";
       status = code.Describe(*fault, source.latest ? "the old code is kept" : "it does not run");
     } else {
       source.latest = std::make_shared<const Code>(std::move(code));
+      if (!first) commons_->runaways.ForgetLines();
     }
   }
   source.seen = std::move(text);
+  source.untold = {};
   return status;
 }
 
 Source& Host::Find(const std::string& filename) {
   if (const auto known = sources_.find(filename); known != sources_.end()) return known->second;
-  Source source;
-  const Status status = Refresh(filename, source, /*first=*/true);
-  Source& kept = sources_.emplace(filename, std::move(source)).first->second;
-  world_.Report(status);
-  return kept;
+  Source source = {filename};
+  source.untold = Refresh(source, /*first=*/true);
+  return sources_.emplace(filename, std::move(source)).first->second;
 }
+
+void Host::Tell(Source& source) const { world_.Report(std::exchange(source.untold, {})); }
 
 Status Host::Reload() {
   Status status;
-  for (auto& [filename, source] : sources_) status.Add(Refresh(filename, source, /*first=*/false));
+  for (auto& [filename, source] : sources_) status.Add(Refresh(source, /*first=*/false));
   return status;
 }
 
@@ -120,9 +113,10 @@ void Host::Watch() {
   if (!std::exchange(short_of_memory_, false) && shortage_ == Shortage::kTold) {
     shortage_ = Shortage::kNone;
   }
-  if (!(options_->watch_seconds > 0)) return;
+  const double period = commons_->options.watch_seconds;
+  if (!(period > 0)) return;
   const auto now = std::chrono::steady_clock::now();
-  if (std::chrono::duration<double>(now - watched_).count() < options_->watch_seconds) return;
+  if (std::chrono::duration<double>(now - watched_).count() < period) return;
   watched_ = now;
   try {
     world_.Report(Reload());

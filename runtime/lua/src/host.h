@@ -3,38 +3,17 @@
 #include <chrono>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 
-#include "finder.h"
-#include "machine.h"
-#include "warren/lua.h"
+#include "program.h"
+#include "world_access.h"
 
 namespace warren::lua {
-
-/// One version of a script.
-struct Code : ScriptText {
-  std::string bytecode;
-  /// Of the text.
-  std::uint64_t hash = 0;
-
-  /// Places a fault in this text, and says what became of the script.
-  Diagnostic Describe(const Fault& fault, std::string_view outcome) const;
-};
-
-/// What is known of one filename. It lasts as long as its host.
-struct Source {
-  /// The last version that compiled, and the last whose top level ran. Either may be null.
-  std::shared_ptr<const Code> latest;
-  std::shared_ptr<const Code> proven;
-  /// The text when it was last read, unless it could not be.
-  std::optional<std::string> seen;
-};
 
 /// A world's options and compiled scripts. It is a service of the world for as long as it lives.
 class Host : public std::enable_shared_from_this<Host> {
  public:
-  Host(World& world, std::shared_ptr<ScriptOptions> options);
+  Host(World& world, std::shared_ptr<Commons> commons);
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
   ~Host();
@@ -43,12 +22,14 @@ class Host : public std::enable_shared_from_this<Host> {
   static std::shared_ptr<Host> Share(const World& world, const ComponentLoadHandles& handles);
 
   World& GetWorld() const { return world_; }
-  const ScriptOptions& Options() const { return *options_; }
+  Commons& GetCommons() const { return *commons_; }
   /// Takes new options, and returns what `Reload` does.
   Status Configure(ScriptOptions options);
 
-  /// Reads and compiles the script on its first use, and reports any fault in that.
+  /// Reads and compiles the script on its first use. It calls none of the game's code.
   Source& Find(const std::string& filename);
+  /// Reports any fault in that, once.
+  void Tell(Source& source) const;
   /// Starts an update. It reloads, and reports the faults, if it is time to.
   void Watch();
   /// Reports that memory has run out, as soon as it can, and not again until an update has gone by
@@ -61,10 +42,10 @@ class Host : public std::enable_shared_from_this<Host> {
   void TellOfShortage();
   /// Reads every script again, and returns the faults that are new.
   Status Reload();
-  Status Refresh(const std::string& filename, Source& source, bool first) const;
+  Status Refresh(Source& source, bool first) const;
 
   World& world_;
-  std::shared_ptr<ScriptOptions> options_;
+  std::shared_ptr<Commons> commons_;
   std::map<std::string, Source> sources_;
   Shortage shortage_ = Shortage::kNone;
   /// In this update.

@@ -1,11 +1,11 @@
 #include "machine.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <new>
 #include <utility>
 
+#include "runaways.h"
 #include "warren/lua.h"
 #include "warren/platform/locale.h"
 
@@ -19,38 +19,6 @@ constexpr char kWeakKey = 0;
 
 /// Lua catches any C++ exception, and gives it a negative status. Only `std::bad_alloc` gets to it.
 bool IsBadAlloc(int status) { return status < 0; }
-
-/// The line of the innermost function that is written in Lua, or 0.
-int CurrentLine(lua_State* lua) {
-  lua_Debug frame = {};
-  for (int level = 0; lua_getstack(lua, level, &frame) != 0; ++level) {
-    lua_getinfo(lua, "l", &frame);
-    if (frame.currentline > 0) return frame.currentline;
-  }
-  return 0;
-}
-
-std::string PositionPrefix() { return std::string(kChunkName + 1) + ':'; }
-
-/// Describes the error at the top of a thread that it has ended.
-Fault DescribeError(lua_State* lua) {
-  constexpr std::size_t kLongestMessage = 1000;
-  Fault fault = {"W0703", {}, CurrentLine(lua)};
-  if (lua_type(lua, -1) != LUA_TSTRING) {
-    fault.message = std::string("the script raised a ") + luaL_typename(lua, -1) + " as an error";
-    return fault;
-  }
-  std::string_view text = TextAt(lua, -1).substr(0, kLongestMessage);
-  // Each coroutine that an error leaves puts its position in front, so the last one is the cause.
-  for (const std::string prefix = PositionPrefix(); text.starts_with(prefix);) {
-    const std::size_t end = text.find(": ");
-    if (end == std::string_view::npos || end < prefix.size()) break;
-    std::from_chars(text.data() + prefix.size(), text.data() + end, fault.line);
-    text.remove_prefix(end + 2);
-  }
-  fault.message = text;
-  return fault;
-}
 
 /// What the allocator keeps after each table, in the same block.
 struct TableTrailer {
@@ -66,7 +34,8 @@ const TableTrailer& TrailerOf(lua_State* lua, int index, std::size_t table_size)
 
 }  // namespace
 
-Machine::Machine(const ScriptOptions& options) : options_(options) {
+Machine::Machine(const ScriptOptions& options, Runaways* runaways)
+    : options_(options), runaways_(runaways) {
   main_ = lua_newstate(Allocate, this);
   if (main_ == nullptr) throw std::bad_alloc();
   *static_cast<Machine**>(lua_getextraspace(main_)) = this;
@@ -86,28 +55,55 @@ void Machine::MakeThread() {
   stopped_.reset();
 }
 
-std::optional<Fault> Machine::Call(FunctionRef<void(lua_State*)> body) {
-  // The game's locale must not change how Lua compares text or spells numbers.
-  const platform::PlainLocale locale;
+std::optional<Fault> Machine::Call(FunctionRef<void(lua_State*)> body, std::uint64_t usual) {
   // An error leaves a resumed thread's stack as it was, so even a passed limit has a line.
   if (thread_ == nullptr) MakeThread();
-  lua_State* thread = std::exchange(thread_, nullptr);
   body_ = body;
-  budget_ = options_.max_instructions;
-  lua_sethook(thread, Hook, LUA_MASKCOUNT, kHookPeriod);
-  lua_pushcfunction(thread, Enter);
+  allowed_ = budget_ = options_.max_instructions;
+  if (runaways_ != nullptr) runaways_->BeginCall(budget_, usual);
+  lua_sethook(thread_, Hook, LUA_MASKCOUNT, kHookPeriod);
+  lua_pushcfunction(thread_, Enter);
+  return RunThread();
+}
+
+std::optional<Fault> Machine::Resume() {
+  constexpr std::size_t kBulkyPart = 64;
+  const bool bulky = used_ > used_before_call_ + options_.max_memory_bytes / kBulkyPart;
+  if (!runaways_->ResumeCall(Spent(), bulky)) return {};
+  pause_.reset();
+  return RunThread();
+}
+
+std::optional<Fault> Machine::RunThread() {
+  // The game's locale must not change how Lua compares text or spells numbers.
+  const platform::PlainLocale locale;
+  lua_State* thread = std::exchange(thread_, nullptr);
   int results = 0;
+  running_ = true;
   const int status = lua_resume(thread, nullptr, 0, &results);
-  body_ = {};
+  running_ = false;
+  if (status != LUA_YIELD || Stopping()) pause_.reset();
   if (failed_ != 0 || IsBadAlloc(status)) throw std::bad_alloc();
-  if (Stopping()) return PassedLimit(thread);
-  if (status != LUA_OK) return DescribeError(thread);
+  if (Stopping()) {
+    if (runaways_ != nullptr) runaways_->NoteOverrun(allowed_);
+    return PassedLimit(thread);
+  }
+  if (status != LUA_OK && status != LUA_YIELD) return DescribeError(thread, files_);
+  if (IsPaused()) runaways_->NotePause();
   thread_ = thread;
   return {};
 }
 
+void Machine::PushChunk(lua_State* lua, std::string_view filename, std::string_view bytes,
+                        const char* mode) {
+  files_.emplace_back(filename);
+  const std::string name = ChunkNameOf(filename);
+  const int status = luaL_loadbufferx(lua, bytes.data(), bytes.size(), name.c_str(), mode);
+  if (status != LUA_OK) lua_error(lua);
+}
+
 std::optional<Fault> Machine::Inspect(FunctionRef<void(lua_State*)> body) {
-  const auto call = std::exchange(body_, {});
+  const bool running = std::exchange(running_, false);
   const std::uint64_t budget = std::exchange(budget_, UINT64_MAX);
   const std::size_t refused = std::exchange(refused_, 0);
   const std::size_t failed = std::exchange(failed_, 0);
@@ -124,7 +120,7 @@ std::optional<Fault> Machine::Inspect(FunctionRef<void(lua_State*)> body) {
   lua_settop(main_, top);
   // This garbage must not count against the script.
   if (used_ > std::max(before, options_.max_memory_bytes)) lua_gc(main_, LUA_GCCOLLECT);
-  body_ = call;
+  running_ = running;
   budget_ = budget;
   refused_ = refused;
   failed_ = failed;
@@ -140,14 +136,33 @@ void Machine::AfterCatch(lua_State* lua, int status) {
 }
 
 int Machine::Enter(lua_State* lua) {
-  Of(lua).body_(lua);
+  std::exchange(Of(lua).body_, {})(lua);
+  Of(lua).used_before_call_ = Of(lua).used_;
+  return CallPairs(lua, LUA_OK, 1);
+}
+
+int Machine::CallPairs(lua_State* lua, int /*status*/, lua_KContext next) {
+  for (int pair = static_cast<int>(next); pair < lua_gettop(lua); pair += 2) {
+    const int arguments = lua_isnil(lua, pair + 1) ? 0 : 1;
+    for (int i = 0; i <= arguments; ++i) lua_pushvalue(lua, pair + i);
+    lua_callk(lua, arguments, 0, pair + 2, CallPairs);
+  }
+  lua_settop(lua, 0);
   Of(lua).CheckData(lua);
   return 0;
 }
 
-void Machine::Hook(lua_State* lua, lua_Debug* /*where*/) {
-  Of(lua).Charge(lua, kHookPeriod);
-  Of(lua).CheckData(lua);
+void Machine::Hook(lua_State* lua, lua_Debug* where) {
+  Machine& machine = Of(lua);
+  machine.Charge(lua, kHookPeriod);
+  machine.CheckData(lua);
+  if (machine.runaways_ == nullptr ||
+      !machine.runaways_->ShouldPause(lua, where, machine.Spent()) || lua_isyieldable(lua) == 0) {
+    return;
+  }
+  machine.pause_ = FaultHere(
+      lua, "W0709", "this call has stayed long where another went past a limit; end the loop");
+  lua_yield(lua, 0);
 }
 
 void Machine::CheckData(lua_State* lua) {
@@ -158,7 +173,7 @@ void Machine::CheckData(lua_State* lua) {
 }
 
 bool Machine::MayGrow(std::size_t growth, std::size_t new_size, bool object) {
-  if (!body_) return true;
+  if (!running_) return true;
   if (budget_ == 0) return false;
   // Lua collects its garbage and asks again when an object is refused, but not when a text buffer
   // is. Those get some room beyond the limit, lest garbage alone should stop a script.
@@ -213,20 +228,18 @@ void Machine::SetSerialOfTable(lua_State* lua, int index, lua_Integer serial) co
 }
 
 Fault Machine::TooLarge(lua_State* lua, std::string_view what) const {
-  return {"W0705",
-          std::string(what) + " went past the limit of " +
-              std::to_string(options_.max_memory_bytes) +
-              " bytes; keep less, or raise max_memory_bytes",
-          CurrentLine(lua)};
+  return FaultHere(lua, "W0705",
+                   std::string(what) + " went past the limit of " +
+                       std::to_string(options_.max_memory_bytes) +
+                       " bytes; keep less, or raise max_memory_bytes");
 }
 
 Fault Machine::PassedLimit(lua_State* lua) const {
   if (stopped_) return *stopped_;
   if (refused_ != 0) return TooLarge(lua, kData);
-  return {"W0704",
-          "one call went past the limit of " + std::to_string(options_.max_instructions) +
-              " instructions; end the loop, or raise max_instructions",
-          CurrentLine(lua)};
+  return FaultHere(lua, "W0704",
+                   "one call went past the limit of " + std::to_string(options_.max_instructions) +
+                       " instructions; end the loop, or raise max_instructions");
 }
 
 void Machine::CheckBytes(lua_State* lua, std::size_t bytes, std::string_view what) {
@@ -265,17 +278,6 @@ void MakeValuesWeak(lua_State* lua) {
   lua_setmetatable(lua, -2);
 }
 
-void Raise(lua_State* lua, std::string_view message) {
-  RaiseAtLine(lua, CurrentLine(lua), message);
-}
-
-void RaiseAtLine(lua_State* lua, int line, std::string_view message) {
-  const std::string position = line > 0 ? PositionPrefix() + std::to_string(line) + ": " : "";
-  PushText(lua, position + std::string(message));
-  lua_error(lua);
-  std::abort();
-}
-
 std::string_view TextAt(lua_State* lua, int index) {
   if (lua_type(lua, index) != LUA_TSTRING) {
     Raise(lua, std::string("expected a string, but got ") + luaL_typename(lua, index));
@@ -300,6 +302,21 @@ void PushSealedMetatable(lua_State* lua, const char* name, const luaL_Reg* funct
     lua_pushstring(lua, name);
     lua_setfield(lua, -2, key);
   }
+}
+
+void SetLazyGlobal(lua_State* lua, const char* name, lua_CFunction index) {
+  const luaL_Reg functions[] = {{"__index", index}, {}};
+  lua_newtable(lua);
+  PushSealedMetatable(lua, name, functions);
+  lua_setmetatable(lua, -2);
+  lua_setglobal(lua, name);
+}
+
+int KeepInIndexed(lua_State* lua) {
+  lua_pushvalue(lua, 2);
+  lua_pushvalue(lua, -2);
+  lua_rawset(lua, 1);
+  return 1;
 }
 
 void* UserdataAt(lua_State* lua, int index, const void* key) {

@@ -7,7 +7,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "faults.h"
 #include "warren/function_ref.h"
 
 namespace warren {
@@ -16,31 +18,23 @@ struct ScriptOptions;
 
 namespace warren::lua {
 
-/// What Lua calls every script. A file's own name would be cut short in its messages.
-inline constexpr const char* kChunkName = "=script";
+class Runaways;
 
 /// The work of handling this many bytes counts as one instruction.
 inline constexpr std::size_t kBytesPerInstruction = 16;
-
-/// Why a call failed.
-struct Fault {
-  const char* code = nullptr;
-  std::string message;
-  /// 0 is unknown.
-  int line = 0;
-};
 
 /// A Lua state of its own, held to the limits on instructions and memory. When the process
 /// runs out of memory, its functions throw `std::bad_alloc`, and it can still be used.
 class Machine {
  public:
-  /// How many instructions a thread runs between two looks at the budget.
-  static constexpr int kHookPeriod = 500;
+  /// How many instructions a thread runs between two looks at the budget. It is prime, so that the
+  /// looks fall on every line of a loop.
+  static constexpr int kHookPeriod = 499;
   /// Throwing and catching an exception takes as long as this many instructions.
   static constexpr std::uint64_t kCatchCost = 500;
 
-  /// Borrows the options.
-  explicit Machine(const ScriptOptions& options);
+  /// Borrows both. Without `runaways`, no call is paused.
+  explicit Machine(const ScriptOptions& options, Runaways* runaways = nullptr);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
   ~Machine();
@@ -48,12 +42,33 @@ class Machine {
   static Machine& Of(lua_State* lua) { return **static_cast<Machine**>(lua_getextraspace(lua)); }
   const ScriptOptions& Options() const { return options_; }
 
-  /// Runs `body`, which may raise Lua errors, with a full budget. After a fault the machine can
-  /// only be inspected or destroyed.
-  std::optional<Fault> Call(FunctionRef<void(lua_State*)> body);
+  /// Runs `body`, which may raise Lua errors, with a full budget. What it leaves on the stack is
+  /// called next: pairs of a function and its argument, or nil for none. Those may be paused, but
+  /// not before they have done `usual` work. After a fault the machine can only be inspected or
+  /// destroyed.
+  std::optional<Fault> Call(FunctionRef<void(lua_State*)> body, std::uint64_t usual = 0);
+  /// Whether the last call has yet to end. No other may be made until it has.
+  bool IsPaused() const { return pause_.has_value(); }
+  /// Says where it is.
+  const Fault& Pause() const { return *pause_; }
+  /// Lets it go on, if it is its turn, with what is left of its budget.
+  std::optional<Fault> Resume();
+  /// How many instructions the last call has taken.
+  std::uint64_t Spent() const { return allowed_ - budget_; }
+  /// Whether the thread is that of a call, rather than a coroutine of the script's.
+  bool IsOwnThread(const lua_State* lua) const { return lua == lua_tothread(main_, 1); }
+  /// For a thread that may not yield, when a coroutine that it resumed has been paused.
+  void CancelPause() { pause_.reset(); }
+
   /// Runs `body`, which must run none of the script's code, with no limits. It may be called
   /// during a call.
   std::optional<Fault> Inspect(FunctionRef<void(lua_State*)> body);
+
+  /// Pushes a file's text or bytecode as a function. `mode` is that of `lua_load`.
+  void PushChunk(lua_State* lua, std::string_view filename, std::string_view bytes,
+                 const char* mode);
+  /// Whether that file was the first to be pushed.
+  bool IsFirstFile(std::string_view filename) const { return filename == files_.front(); }
 
   /// Counts work that is done outside the interpreter. Raises once any limit has been passed.
   void Charge(lua_State* lua, std::uint64_t instructions) {
@@ -77,9 +92,11 @@ class Machine {
   static void* Allocate(void* self, void* block, std::size_t old_size, std::size_t new_size);
   static void Hook(lua_State* lua, lua_Debug* where);
   static int Enter(lua_State* lua);
+  static int CallPairs(lua_State* lua, int status, lua_KContext next);
 
   void Spend(std::uint64_t work) { budget_ -= work < budget_ ? work : budget_; }
   void MakeThread();
+  std::optional<Fault> RunThread();
   bool MayGrow(std::size_t growth, std::size_t new_size, bool object);
   /// Raises when the state is past the limit even without its garbage.
   void CheckData(lua_State* lua);
@@ -88,9 +105,14 @@ class Machine {
   [[noreturn]] void Stop(lua_State* lua);
 
   const ScriptOptions& options_;
+  Runaways* runaways_;
   FunctionRef<void(lua_State*)> body_;
+  /// Whether the limits apply.
+  bool running_ = false;
+  std::uint64_t allowed_ = 0;
   std::uint64_t budget_ = 0;
   std::size_t used_ = 0;
+  std::size_t used_before_call_ = 0;
   /// The size of a block that was refused, until Lua collects its garbage and gets it after all.
   std::size_t refused_ = 0;
   /// The same for a block that the process could not supply, or `SIZE_MAX` when that is final.
@@ -98,8 +120,10 @@ class Machine {
   lua_Integer tables_ = 0;
   std::size_t table_size_ = 0;
   std::optional<Fault> stopped_;
+  std::optional<Fault> pause_;
+  std::vector<std::string> files_;
   lua_State* main_ = nullptr;
-  /// Null before the first call, and after one that did not return.
+  /// Null before the first call, and after one that failed.
   lua_State* thread_ = nullptr;
 };
 
@@ -126,10 +150,6 @@ void MakeValuesWeak(lua_State* lua);
 inline void Charge(lua_State* lua, std::uint64_t instructions) {
   Machine::Of(lua).Charge(lua, instructions);
 }
-
-/// Raises a Lua error at the line that the script is running.
-[[noreturn]] void Raise(lua_State* lua, std::string_view message);
-[[noreturn]] void RaiseAtLine(lua_State* lua, int line, std::string_view message);
 
 /// Keeps the address of a constant, for tables that no script can read. A light userdata would
 /// hand it back writable.
@@ -158,6 +178,11 @@ int CallReplaced(lua_State* lua);
 
 /// Pushes a new metatable that scripts can neither read nor replace.
 void PushSealedMetatable(lua_State* lua, const char* name, const luaL_Reg* functions);
+
+/// Sets a global to a table whose entries `index` makes when they are first read.
+void SetLazyGlobal(lua_State* lua, const char* name, lua_CFunction index);
+/// Ends such a function, whose result is at the top.
+int KeepInIndexed(lua_State* lua);
 
 /// The userdata at `index`, if its metatable is the one that the registry has under `key`.
 void* UserdataAt(lua_State* lua, int index, const void* key);

@@ -81,6 +81,19 @@ lua_Integer PushOrderedKeys(lua_State* lua, int table, FunctionRef<bool()> wante
   return static_cast<lua_Integer>(ranks.size());
 }
 
+std::optional<lua_Integer> LengthOfList(lua_State* lua, int index) {
+  if (!lua_istable(lua, index)) return {};
+  lua_Integer count = 0;
+  lua_Integer last = 0;
+  for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
+    const lua_Integer key = lua_isinteger(lua, -2) != 0 ? lua_tointeger(lua, -2) : 0;
+    last = std::max(last, key > 0 ? key : LUA_MAXINTEGER);
+    ++count;
+  }
+  Charge(lua, static_cast<std::uint64_t>(count));
+  return count == last ? std::optional(count) : std::nullopt;
+}
+
 void MakeIterator(lua_State* lua) {
   lua_pushinteger(lua, 0);
   lua_pushcclosure(lua, Step, 3);

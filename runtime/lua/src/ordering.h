@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lua.hpp>
+#include <optional>
 
 #include "warren/function_ref.h"
 
@@ -20,5 +21,8 @@ void MakeIterator(lua_State* lua);
 
 int Pairs(lua_State* lua);
 int Next(lua_State* lua);
+
+/// The length of the table at that absolute index, if its keys are 1, 2, 3 and so on.
+std::optional<lua_Integer> LengthOfList(lua_State* lua, int index);
 
 }  // namespace warren::lua

@@ -36,10 +36,7 @@ int IndexEnums(lua_State* lua) {
     Raise(lua, "several enums are called " + std::string(name) + "; give its package");
   }
   PushEnumTable(lua, found->full_name);
-  lua_pushvalue(lua, 2);
-  lua_pushvalue(lua, -2);
-  lua_rawset(lua, 1);
-  return 1;
+  return KeepInIndexed(lua);
 }
 
 /// For a name that the table lacks.
@@ -79,13 +76,7 @@ void PushMetatableOf(lua_State* lua, const TypeInfo& type) {
 
 }  // namespace
 
-void OpenEnums(lua_State* lua) {
-  static constexpr luaL_Reg kFunctions[] = {{"__index", IndexEnums}, {}};
-  lua_newtable(lua);
-  PushSealedMetatable(lua, "Enums", kFunctions);
-  lua_setmetatable(lua, -2);
-  lua_setglobal(lua, "Enums");
-}
+void OpenEnums(lua_State* lua) { SetLazyGlobal(lua, "Enums", IndexEnums); }
 
 void PushEnumTable(lua_State* lua, std::string_view full_name) {
   const auto enums = Script::Of(lua).GetWorld().GetSchema().Enums();
@@ -112,13 +103,9 @@ std::string_view EnumOfTable(lua_State* lua, int index) {
   return Script::Of(lua).GetWorld().GetSchema().Enums()[-serial - 1]->full_name;
 }
 
-void PushValue(lua_State* lua, const FieldInfo& field, const void* value) {
-  if (field.kind == FieldKind::kMessage) return PushMessage(lua, {*field.message, value});
-  const Scalar scalar = ReadScalar(field, value);
+void PushScalar(lua_State* lua, const Scalar& scalar) {
   if (const auto* real = std::get_if<double>(&scalar)) {
     lua_pushnumber(lua, *real);
-  } else if (field.kind == FieldKind::kEnum) {
-    PushEnum(lua, *field.enumeration, std::get<std::int64_t>(scalar));
   } else if (const auto* integer = std::get_if<std::int64_t>(&scalar)) {
     lua_pushinteger(lua, *integer);
   } else if (const auto* natural = std::get_if<std::uint64_t>(&scalar)) {
@@ -127,11 +114,25 @@ void PushValue(lua_State* lua, const FieldInfo& field, const void* value) {
     lua_pushboolean(lua, *flag ? 1 : 0);
   } else if (const auto* text = std::get_if<std::string>(&scalar)) {
     PushText(lua, *text);
-  } else if (!PushEntity(lua, std::get<Entity>(scalar))) {
-    // A nil would end a list, or drop a map's key or a oneof's choice.
-    lua_pop(lua, 1);
-    lua_pushboolean(lua, 0);
+  } else {
+    PushEntity(lua, std::get<Entity>(scalar));
   }
+}
+
+void KeepPlaceOfNil(lua_State* lua) {
+  if (!lua_isnil(lua, -1)) return;
+  lua_pop(lua, 1);
+  lua_pushboolean(lua, 0);
+}
+
+void PushValue(lua_State* lua, const FieldInfo& field, const void* value) {
+  if (field.kind == FieldKind::kMessage) return PushMessage(lua, {*field.message, value});
+  const Scalar scalar = ReadScalar(field, value);
+  if (field.kind == FieldKind::kEnum) {
+    return PushEnum(lua, *field.enumeration, std::get<std::int64_t>(scalar));
+  }
+  PushScalar(lua, scalar);
+  if (field.kind == FieldKind::kEntity) KeepPlaceOfNil(lua);
 }
 
 void PushField(lua_State* lua, ConstView owner, const FieldInfo& field) {

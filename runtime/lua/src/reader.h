@@ -2,7 +2,7 @@
 
 #include <lua.hpp>
 
-#include "warren/value.h"
+#include "warren/field_access.h"
 
 // Turns the values in messages into Lua values that the script owns.
 namespace warren::lua {
@@ -14,6 +14,12 @@ void OpenEnums(lua_State* lua);
 void PushEnumTable(lua_State* lua, std::string_view full_name);
 /// The full name of the enum whose table is at `index`. It is empty for any other table.
 std::string_view EnumOfTable(lua_State* lua, int index);
+
+/// An entity that has gone is nil.
+void PushScalar(lua_State* lua, const Scalar& scalar);
+/// Replaces a nil at the top by `false`, since it would end a list, or drop a map's key or a
+/// oneof's choice.
+void KeepPlaceOfNil(lua_State* lua);
 
 /// Pushes one value of a field. A message becomes a table.
 void PushValue(lua_State* lua, const FieldInfo& field, const void* value);

@@ -6,10 +6,15 @@
 #include "coroutines.h"
 #include "entities.h"
 #include "events.h"
+#include "host.h"
+#include "natives.h"
 #include "places.h"
 #include "random.h"
 #include "reader.h"
+#include "require.h"
 #include "sandbox.h"
+#include "searches.h"
+#include "structure.h"
 #include "views.h"
 #include "warren/lua.h"
 #include "warren/schema.h"
@@ -31,21 +36,32 @@ void CheckEntryPoints(lua_State* lua) {
   const int top = lua_gettop(lua);
   for (const auto& [written, meant] : kSlips) {
     if (PushGlobal(lua, meant) == LUA_TNIL && PushGlobal(lua, written) == LUA_TFUNCTION) {
-      lua_Debug function = {};
-      lua_getinfo(lua, ">S", &function);
-      RaiseAtLine(lua, function.linedefined,
-                  Cat("Warren never calls ", written, "; name it ", meant, ", or make it local"));
+      RaiseAtFunction(
+          lua, Cat("Warren never calls ", written, "; name it ", meant, ", or make it local"));
     }
     lua_settop(lua, top);
   }
 }
 
+int CheckDefinitions(lua_State* lua) {
+  CheckEntryPoints(lua);
+  CheckHandlers(lua);
+  return 0;
+}
+
 }  // namespace
 
-std::optional<Fault> Script::Run(FunctionRef<void(lua_State*)> body) {
+Script::Script(Host& host, Entity self, std::shared_ptr<const Program> pinned)
+    : Machine(host.GetCommons().options, &host.GetCommons().runaways),
+      host_(host),
+      world_(host.GetWorld()),
+      self_(self),
+      pinned_(std::move(pinned)) {}
+
+std::optional<Fault> Script::Run(FunctionRef<void(lua_State*)> body, std::uint64_t usual) {
   try {
-    std::optional<Fault> fault = Call(body);
-    earlier.Forget();
+    std::optional<Fault> fault = body ? Call(body, usual) : Resume();
+    if (!IsPaused()) earlier.Forget();
     return fault;
   } catch (const std::bad_alloc&) {
     earlier.Forget();
@@ -53,24 +69,24 @@ std::optional<Fault> Script::Run(FunctionRef<void(lua_State*)> body) {
   }
 }
 
-std::optional<Fault> Script::Load(std::string_view bytecode) {
-  std::optional<Fault> fault = Run([&](lua_State* lua) {
-    OpenSandbox(lua);
-    OpenCoroutines(lua);
-    OpenRandom(lua);
-    OpenEnums(lua);
-    OpenViews(lua);
-    OpenEntities(lua);
-    OpenEvents(lua);
-    NoteLibraries(lua);
-    if (luaL_loadbufferx(lua, bytecode.data(), bytecode.size(), kChunkName, "b") != LUA_OK) {
-      lua_error(lua);
+std::optional<Fault> Script::Load(const std::string& filename) {
+  const auto open = [&](lua_State* lua) {
+    for (const auto part :
+         {OpenSandbox, OpenCoroutines, OpenRandom, OpenRequire, OpenEnums, OpenViews, OpenEntities,
+          OpenStructure, OpenSearches, OpenEvents, OpenNatives}) {
+      part(lua);
     }
-    lua_call(lua, 0, 0);
-    CheckEntryPoints(lua);
-    CheckHandlers(lua);
-  });
-  if (fault) return fault;
+    NoteLibraries(lua);
+    lua_settop(lua, 0);
+    PushChunk(lua, filename, program_->files.front().code->bytecode, "b");
+    lua_pushnil(lua);
+    lua_pushcfunction(lua, CheckDefinitions);
+    lua_pushnil(lua);
+  };
+  if (!IsPaused()) AddFile(filename);
+  std::optional<Fault> fault = IsPaused() ? Run({}) : Run(open);
+  if (fault || IsPaused()) return fault;
+  pinned_.reset();
   return Inspect([&](lua_State* lua) {
     const UncountedTables uncounted(lua);
     top_level_ = CaptureTopLevel(lua);
@@ -96,42 +112,65 @@ std::optional<Fault> Script::Capture(Variables& variables, History* history) {
   });
 }
 
-std::optional<Fault> Script::Invoke(EventManager& events, const char* function,
-                                    std::optional<float> dt) {
-  events_ = &events;
-  return Run([&](lua_State* lua) {
+std::optional<Fault> Script::Invoke(const Outlets& outlets, const char* function,
+                                    std::optional<float> dt, std::uint64_t usual) {
+  outlets_ = &outlets;
+  const auto push_call = [&](lua_State* lua) {
     const int type = PushGlobal(lua, function);
-    if (type == LUA_TNIL) return;
+    if (type == LUA_TNIL) return lua_pop(lua, 1);
     if (type != LUA_TFUNCTION) Raise(lua, std::string(function) + " must be a function");
-    if (dt) lua_pushnumber(lua, *dt);
-    lua_call(lua, dt ? 1 : 0, 0);
-  });
+    dt ? lua_pushnumber(lua, *dt) : lua_pushnil(lua);
+  };
+  return Run(push_call, usual);
 }
 
-std::optional<Fault> Script::Receive(EventManager& events, ConstView event) {
-  events_ = &events;
-  return Run([&](lua_State* lua) { CallHandlers(lua, event); });
+std::optional<Fault> Script::Receive(const Outlets& outlets, ConstView event, std::uint64_t usual) {
+  outlets_ = &outlets;
+  return Run([&](lua_State* lua) { PushHandlerCalls(lua, event); }, usual);
 }
 
-void Script::ReleaseEvents() {
+std::optional<Fault> Script::Continue(const Outlets& outlets) {
+  outlets_ = &outlets;
+  return Run({});
+}
+
+void Script::ReleaseWaiting() {
   while (!waiting_.empty() && waiting_.begin()->first <= world_.Time()) {
     waiting_bytes_ -= waiting_.begin()->second;
     waiting_.erase(waiting_.begin());
   }
 }
 
-void Script::CheckMayChangeWorld(lua_State* lua, std::string_view action) const {
-  if (events_ != nullptr) return;
+Commons& Script::GetCommons() const { return host_.GetCommons(); }
+
+const Program::File& Script::AddFile(const std::string& filename) {
+  Source& source = host_.Find(filename);
+  const Program::File* pin = pinned_ ? pinned_->Find(filename) : nullptr;
+  return program_->files.emplace_back(pin != nullptr ? *pin
+                                                     : Program::File{&source, source.latest});
+}
+
+const Outlets& Script::CheckMayChangeWorld(lua_State* lua, std::string_view action) const {
+  if (!IsAtTopLevel()) return *outlets_;
   Raise(lua, "the top level runs again after each reload and load, so it cannot " +
                  std::string(action) + "; do that in Start");
 }
 
-EventManager& Script::ReserveEvent(lua_State* lua, std::size_t bytes, double seconds) {
-  CheckMayChangeWorld(lua, "send an event");
-  CheckBytes(lua, waiting_bytes_ + bytes, "the script's waiting events");
+void Script::Reserve(lua_State* lua, std::size_t bytes, double seconds) {
+  // Roughly what the world needs to keep one, and the time that it takes to handle it.
+  constexpr std::size_t kOverhead = 128;
+  Charge(lua, kOverhead);
+  bytes += kOverhead;
+  CheckBytes(lua, waiting_bytes_ + bytes, "the script's waiting events and commands");
   waiting_bytes_ += bytes;
   waiting_[world_.Time() + seconds] += bytes;
-  return *events_;
+}
+
+Commands& Script::ReserveCommand(lua_State* lua, std::size_t bytes) {
+  const Outlets& outlets = CheckMayChangeWorld(lua, "give a command");
+  Reserve(lua, bytes, 0);
+  if (outlets.turn != nullptr) outlets.turn->NoteCommand(lua);
+  return outlets.commands;
 }
 
 void Script::NoteGrowth(lua_State* lua, std::size_t bytes) {

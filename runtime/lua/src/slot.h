@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <memory>
 #include <string>
 
@@ -8,7 +9,7 @@
 
 namespace warren::lua {
 
-/// Keeps one entity's script in step with its filename and that file, and switches it off when it
+/// Keeps one entity's script in step with its filename and its files, and switches it off when it
 /// is at fault. Each call first starts or restarts the script if need be. A call that throws
 /// `std::bad_alloc` has lost no variable, and the next takes up what it left undone.
 class Slot {
@@ -19,24 +20,32 @@ class Slot {
   void Bind(std::shared_ptr<Host> host, Entity entity);
   bool IsBound() const { return host_ != nullptr; }
 
-  void Run(const ScriptComponent& component, EventManager& events, float dt);
-  void LateUpdate(const ScriptComponent& component, EventManager& events, float dt);
-  void Receive(const ScriptComponent& component, EventManager& events, ConstView event);
+  /// Of these, only `Run` lets a paused call go on. Until that has ended, the script gets no other,
+  /// and its events are held.
+  void Run(const ScriptComponent& component, const Outlets& outlets, float dt);
+  void LateUpdate(const ScriptComponent& component, const Outlets& outlets, float dt);
+  void Receive(const ScriptComponent& component, Outlets outlets, ConstView event);
 
   /// Brings the component's `variables` up to date, and for a save or a checkpoint the rest.
   void Store(ScriptComponent& component, StoreFor purpose, Status& warnings);
 
  private:
   /// Whether there is a script to call.
-  bool Prepare(const ScriptComponent& component, EventManager& events);
-  /// Replaces the running script only if the top level of `code` succeeds.
-  std::optional<Fault> Load(const std::shared_ptr<const Code>& code);
-  void LoadLatest();
+  bool Prepare(const ScriptComponent& component, const Outlets& outlets, bool may_resume);
+  bool IsWaiting() const { return script_ ? script_->IsPaused() : loading_ != nullptr; }
+  void FollowFilename(const ScriptComponent& component);
+  /// Takes back what `Store` gave a checkpoint.
+  void Recall(const ScriptComponent& component);
+  void LoadLatest(bool may_resume);
+  /// An entity that arrives after a broken edit runs what the others run.
+  void LoadProven();
+  /// Lets a script whose top level has run replace the running one, unless it returns a fault.
+  std::optional<Fault> Adopt(std::unique_ptr<Script> script, Status& warnings);
   /// What `ScriptComponent::switched_off` holds for this version of the script.
-  std::uint64_t MarkOf(const Code& code) const { return code.hash * 3 + filename_hash_; }
+  std::uint64_t MarkOf(const Program& program) const { return program.Hash() * 3 + filename_hash_; }
   bool HasStarted(const ScriptComponent& component) const;
   /// Gives `script` the variables of the running script, or else those in the component.
-  std::optional<Fault> HandOver(Script& script, const Code& code, Status& warnings);
+  std::optional<Fault> HandOver(Script& script, Status& warnings);
   /// Copies the running script's variables to the component, if it has started.
   std::optional<Fault> Capture(ScriptComponent& component, bool with_history);
   /// Ends the running script. Its variables wait in the component for the next.
@@ -45,9 +54,14 @@ class Slot {
   std::string Whose() const;
   /// Names what a save or an edit does not keep of the variables.
   Status WarningsOfLoss(const Variables& variables, const Shortfall& shortfall) const;
-  void Start(EventManager& events);
+  void Start(const Outlets& outlets);
+  /// How much work a call may do without being paused, since earlier ones have ended after half.
+  std::uint64_t Usual() const { return 2 * longest_call_; }
+  /// Follows any call but `Start`.
+  void Conclude(std::optional<Fault> fault, bool resumed = false);
+  void ReportPause(const Script& script) const;
   void SwitchOffAfter(std::optional<Fault> fault);
-  void Report(const Code& code, const Fault& fault, std::string_view outcome) const;
+  void Report(const Program& program, const Fault& fault, std::string_view outcome) const;
 
   std::shared_ptr<Host> host_;
   Entity entity_;
@@ -55,9 +69,13 @@ class Slot {
   TypeId filename_hash_ = 0;
   Source* source_ = nullptr;
   /// The last version that was tried here, and the one that `script_` runs.
-  std::shared_ptr<const Code> tried_;
-  std::shared_ptr<const Code> code_;
+  std::shared_ptr<const Program> tried_;
+  std::shared_ptr<const Program> program_;
   std::unique_ptr<Script> script_;
+  /// A later version, whose top level is paused.
+  std::unique_ptr<Script> loading_;
+  std::list<Value> held_events_;
+  std::uint64_t longest_call_ = 0;
   /// What `script_` is being switched off for, until there is memory to take its variables.
   std::optional<Fault> fault_;
   /// Belongs to the component's `variables`. It is kept here, where `World::Hash` does not see it.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "warren/script.warren.h"
@@ -30,6 +31,9 @@ inline constexpr Object::Kind kCode = ScriptComponent_Object_Kind_CODE;
 inline constexpr Object::Kind kEntity = ScriptComponent_Object_Kind_ENTITY;
 inline constexpr Object::Kind kView = ScriptComponent_Object_Kind_VIEW;
 inline constexpr Object::Kind kEnum = ScriptComponent_Object_Kind_ENUM;
+
+/// The library that has what each required file returned, by filename. No script can reach it.
+inline constexpr std::string_view kRequired = "required";
 
 /// The integer key under which a function of the top level has the digest of its code.
 inline constexpr std::int64_t kDigestKey = -1;

@@ -1,21 +1,52 @@
 #pragma once
 
+#include <any>
+#include <map>
 #include <memory>
+#include <string>
 
+#include "cascade.h"
+#include "runaways.h"
 #include "warren/extension.h"
 #include "warren/lua.h"
 
+namespace warren::detail {
+struct BoundFunction;
+}
+
 namespace warren::lua {
 
+/// What all of a world's scripts share. It outlasts the host, which goes when a checkpoint from
+/// before its time is restored.
+struct Commons {
+  ScriptOptions options;
+  std::map<std::string, std::shared_ptr<const detail::BoundFunction>, std::less<>> functions;
+  Runaways runaways;
+  Cascade cascade;
+};
+
 /// Scripts write components of any type, which no `Outputs` could list, so they need the world
-/// itself. They write from a serial system, and never change its structure.
+/// itself. They write from a serial system, and change its structure only by commands.
 struct WorldAccess : Extension {
   explicit WorldAccess(World& owner) : world(owner) {}
   WARREN_DECLARE_EXTENSION
 
+  void BeforeSystems() override { commons->cascade = {}; }
+  void AfterSystems() override { commons->runaways.EndUpdate(commons->options.max_instructions); }
+  void BeforeReplace() override { commons->runaways = {}; }
+  void OnCapture(std::any& state) override {
+    if (auto* earlier = std::any_cast<Runaways>(&state)) {
+      *earlier = commons->runaways;
+    } else {
+      state = commons->runaways;
+    }
+  }
+  void OnRestore(const std::any& state) override {
+    if (const auto* captured = std::any_cast<Runaways>(&state)) commons->runaways = *captured;
+  }
+
   World& world;
-  /// They outlast the host, which goes when a checkpoint from before its time is restored.
-  std::shared_ptr<ScriptOptions> options = std::make_shared<ScriptOptions>();
+  std::shared_ptr<Commons> commons = std::make_shared<Commons>();
 };
 
 }  // namespace warren::lua

@@ -103,10 +103,12 @@ void MeasureUpdates() {
   for (const int entities : {1, 300}) {
     MeasureUpdate("an endless loop", "function Act() while true do end end", entities);
   }
-  MeasureUpdate("a handler that broadcasts its event again",
-                "function Act() self:Send(Events.Ping()) end "
-                "function OnEvent.Ping(ping) World.Broadcast(ping) end",
-                100);
+  for (const int entities : {100, 1000}) {
+    MeasureUpdate("a handler that broadcasts its event again",
+                  "function Act() self:Send(Events.Ping()) end "
+                  "function OnEvent.Ping(ping) World.Broadcast(ping) end",
+                  entities);
+  }
   for (const int siblings : {10'000, 20'000}) {
     MeasureUpdate("the first math.random", "function Act() math.random() end", siblings);
   }

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <lua.hpp>
+
+namespace warren::lua {
+
+/// Sets the global `Native`, which has the functions that the game has bound.
+void OpenNatives(lua_State* lua);
+
+}  // namespace warren::lua

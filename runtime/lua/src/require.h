@@ -1,0 +1,10 @@
+#pragma once
+
+#include <lua.hpp>
+
+namespace warren::lua {
+
+/// Sets the global `require`. It keeps what files return in the library `kRequired`.
+void OpenRequire(lua_State* lua);
+
+}  // namespace warren::lua

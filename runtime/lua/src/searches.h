@@ -1,0 +1,10 @@
+#pragma once
+
+#include <lua.hpp>
+
+namespace warren::lua {
+
+/// Gives `World` the calls that find entities anywhere in it, such as `Query`.
+void OpenSearches(lua_State* lua);
+
+}  // namespace warren::lua

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <lua.hpp>
+
+namespace warren::lua {
+
+/// Gives `World` the calls that queue commands, such as `Spawn` and `Add`.
+void OpenStructure(lua_State* lua);
+
+}  // namespace warren::lua
