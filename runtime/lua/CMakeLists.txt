@@ -16,6 +16,7 @@ warren_library(lua
   src/faults.cpp
   src/finder.cpp
   src/host.cpp
+  src/libraries.cpp
   src/machine.cpp
   src/natives.cpp
   src/ordering.cpp

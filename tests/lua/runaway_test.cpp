@@ -87,6 +87,34 @@ TEST_F(LuaRunaways, EachEndlessCallIsSwitchedOffInTheEndUnlessAnEditMendsIt) {
   EXPECT_EQ(Frame(), "1\n1\n1\n1");
 }
 
+TEST_F(LuaRunaways, ACallGivesTheSameResultWhereverItIsPaused) {
+  Write("a.lua", R"(
+    local odd = setmetatable({}, {__index = function(_, key) return key * 3 end, __close = function() end})
+    local function spread(...) return select("#", ...), ... end
+    local function pass(...) return spread(spread(...)) end
+    local function each(n) return coroutine.wrap(function() for i = 1, n do coroutine.yield(pass(i)) end end) end
+    function Start()
+      local total = 0
+      for i = 1, self.Bag.big do
+        local closed <close> = odd
+        for a, b, c in each(i % 3) do total = total + a + b * c + odd[i] end
+        local list = {xpcall(pass, error, table.unpack{i, total})}
+        table.sort(list, function(a, b) return tostring(a) < tostring(b) end)
+        total = (total * 31 + #list + list[1] + #select(2, pcall(error, "x" .. i))) % 1000003
+      end
+      self.Tally.count = total
+    end)");
+  std::vector<std::pair<Entity, Entity>> twins(12);
+  for (std::size_t i = 0; i < twins.size(); ++i) twins[i].first = Looper(10 + i);
+  Frame();
+  for (int i = 0; i < 8; ++i) Looper(kEndless);
+  for (std::size_t i = 0; i < twins.size(); ++i) twins[i].second = Looper(10 + i);
+  for (int frame = 0; frame < 100; ++frame) Frame();
+  EXPECT_EQ(CountHeard("[W0709]"), 7 + twins.size());
+  EXPECT_THAT(Heard(), testing::Not(HasSubstr("[W0703]")));
+  for (const auto& [free, paused] : twins) EXPECT_EQ(CountOf(paused), CountOf(free));
+}
+
 TEST_F(LuaRunaways, EventsWaitForAPausedCall) {
   Write("a.lua", std::string(kSum) + R"(
     function Start() sum() end

@@ -6,7 +6,7 @@
 
 #include "variables.h"
 
-// Copies a script's variables out of Lua. All but `NoteLibraries` run under `Machine::Inspect`.
+// Copies a script's variables out of Lua. These run under `Machine::Inspect`.
 namespace warren::lua {
 
 /// What a script's top level left behind. By it, later values are told from those that it gave.
@@ -23,13 +23,6 @@ struct TopLevel {
   /// The `DigestOfProgress` of each object, unless it is 0.
   std::map<std::size_t, std::uint64_t> progress;
 };
-
-/// Call it once the environment is complete, before any of the script runs.
-void NoteLibraries(lua_State* lua);
-/// Pushes the table of that name, such as `_G` or `math`, or nil.
-void PushLibrary(lua_State* lua, std::string_view name);
-/// A digest of the name that the sandbox has for the C function at the top, or 0.
-std::uint64_t NameInSandbox(lua_State* lua);
 
 /// Call it once, when the top level has run.
 TopLevel CaptureTopLevel(lua_State* lua);

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "capture.h"
+#include "libraries.h"
 #include "script.h"
 
 namespace warren::lua {

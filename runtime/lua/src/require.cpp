@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "libraries.h"
 #include "script.h"
 #include "warren/text.h"
 

@@ -7,6 +7,7 @@
 #include "entities.h"
 #include "events.h"
 #include "host.h"
+#include "libraries.h"
 #include "natives.h"
 #include "places.h"
 #include "random.h"
