@@ -79,11 +79,23 @@ function World.Create(parent, components) end
 ---@param entity warren.Entity
 function World.Destroy(entity) end
 
+---The entity that has this `LastingName`, while it is loaded.
+---@param name string
+---@return warren.Entity?
+function World.FindNamed(name) end
+
 ---The entities that have each component of `with`, and none of `without`.
 ---@param with warren.component-name|warren.component-name[]
 ---@param without? warren.component-name|warren.component-name[]
 ---@return warren.Entity[]
 function World.Query(with, without) end
+
+---The entities whose link points to `target`, oldest first, as of the last sync point.
+---@param target warren.Entity
+---@param component warren.component-name
+---@param field string
+---@return warren.Entity[]
+function World.Referrers(target, component, field) end
 
 ---Removes a component at the next sync point, if it is there.
 ---@param entity warren.Entity

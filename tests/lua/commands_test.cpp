@@ -126,6 +126,9 @@ TEST_F(LuaCommands, AMistakeIsRefusedAtItsLineAndQueuesNothing) {
       {"World.Query({})", "a query needs a component"},
       {"World.Query({'Tally', without = 'Bag'})", "a list of them expected"},
       {"World.Query('Tally', 'Bag', 'Marked')", "give the names as lists"},
+      {"World.Referrers(self, 'Bag', 'owner')", "Bag.owner is no link"},
+      {"World.Referrers(self, 'Quarry', 'pray')", "did you mean 'prey'?"},
+      {"World.FindNamed(self)", "string expected"},
       {"World.Query('Taly')", "did you mean 'Tally'?"}};
   for (const auto& [statement, message] : cases) {
     EXPECT_THAT(Do(std::string("\n") + statement),
@@ -140,6 +143,28 @@ TEST_F(LuaCommands, AMistakeIsRefusedAtItsLineAndQueuesNothing) {
   Frame();
   EXPECT_THAT(Heard(), HasSubstr("has been destroyed; ask Exists first"));
   EXPECT_THAT(Do("while true do World.Spawn('Crate', self) end"), HasSubstr("[W0704]"));
+}
+
+TEST_F(LuaCommands, FindsANamedEntityAndThoseThatLinkToIt) {
+  Write("hunter.lua", R"(
+    function Start() World.Add(self, "Quarry", {prey = World.FindNamed("stag")}) end
+    function OnEvent.Ping() self.Quarry.prey = nil end)");
+  Make(R"(
+    function Start() stag = World.Create(self, {LastingName = {name = "stag"}}) end
+    function LateUpdate()
+      local counts = {}
+      for i, hunter in ipairs(World.Referrers(stag, "Quarry", "prey")) do counts[i] = hunter.Tally.count end
+      print(World.FindNamed("stag") == stag, table.concat(counts))
+    end)");
+  EXPECT_EQ(Frame(), "true\t");
+  for (int i = 1; i <= 3; ++i)
+    world.Modify<Tally>(last = Attach(world.Root(), "hunter.lua"))->count = i;
+  EXPECT_EQ(Frame(), "true\t123");
+  world.SendNow(last, Ping());
+  SaveAndLoad();
+  EXPECT_EQ(Frame(), "true\t12");
+  world.Destroy(world.FindNamed("stag"));
+  EXPECT_EQ(Frame(), "false\t");
 }
 
 TEST_F(LuaCommands, AQueryAgreesWithAWalkOfTheTreeAndKeepsItsOrderInASave) {

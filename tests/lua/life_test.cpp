@@ -5,6 +5,7 @@
 #include "match.module.h"
 #include "match.warren.h"
 #include "match_events.warren.h"
+#include "warren/checkpoint.h"
 #include "warren/lua_functions.h"
 #include "warren/save.h"
 
@@ -177,10 +178,12 @@ TEST_F(LuaLife, EachEntityAndEachSeedHasItsOwnRandomNumbers) {
   Write("a.lua", "function Run() self.Tally.count = math.random(0) end");
   const Entity first = Attach(world.Root(), "a.lua");
   const Entity second = Attach(world.Root(), "a.lua");
+  Checkpoint undrawn;
+  ASSERT_TRUE(world.Capture(undrawn));
   const auto draw_with_seed = [&](std::uint64_t seed) {
     options.random_seed = seed;
     ConfigureScripts(world, options);
-    world.Modify<ScriptComponent>(first)->random_state = 0;
+    world.Restore(undrawn);
     world.Update(0);
     return CountOf(first);
   };
@@ -188,6 +191,21 @@ TEST_F(LuaLife, EachEntityAndEachSeedHasItsOwnRandomNumbers) {
   EXPECT_NE(drawn, CountOf(second));
   EXPECT_NE(drawn, draw_with_seed(1));
   EXPECT_EQ(drawn, draw_with_seed(0));
+}
+
+TEST_F(LuaLife, ASeedRepeatsWhateverSystemsDrawAndNoSeedGivesTheEntitysOwnNumbers) {
+  Write("a.lua", R"(
+    math.randomseed()
+    function Start() math.randomseed(7) end
+    function Run() print(math.random(0)) end
+    function OnEvent.Ping() math.randomseed() end)");
+  world.RandomOf(Attach(world.Root(), "a.lua")).Next();
+  Attach(world.Root(), "a.lua");
+  world.Update(0);
+  EXPECT_EQ(printed.at(0), printed.at(1));
+  world.Events().RegisterEvent(Ping());
+  world.Update(0);
+  EXPECT_NE(printed.at(2), printed.at(3));
 }
 
 TEST_F(LuaLife, AfterALoadScriptsCarryOnAsIfNothingHadHappened) {

@@ -1,5 +1,5 @@
 // Plays a world whose scripts use everything that plain Lua leaves to chance, and prints its hash.
-// Given an argument, it first uses up some handles, so that the same entities get other ones.
+// Given an argument, it first frees some handles, so that the same entities get other ones.
 
 #include <clocale>
 #include <cstdio>
@@ -37,17 +37,16 @@ int main(int argc, char** /*argv*/) {
   warren::World world({.modules = {warren::modules::stage()},
                        .on_diagnostic = [&](const warren::Diagnostic&) { fine = false; }});
   warren::ConfigureScripts(world, {.sources = {{"chance.lua", kScript}}});
-  if (argc > 1) {
-    const warren::Entity scrap = world.Create(world.Root());
-    for (int i = 0; i < 7; ++i) world.Create(scrap);
-    world.Destroy(scrap);
-  }
+  const warren::Entity scrap = world.Create(world.Root());
+  for (int i = 0; i < 7; ++i) world.Create(scrap);
+  if (argc > 1) world.Destroy(scrap);
   warren::Entity entity;
   for (int i = 0; i < 4; ++i) {
     entity = world.Create(world.Root());
     world.Add(entity, stage::Components::Tally{});
     world.Add(entity, warren::ScriptComponent{"chance.lua"});
   }
+  if (argc == 1) world.Destroy(scrap);
   for (int frame = 0; frame < 4; ++frame) world.Update(0.5f);
   std::puts(std::to_string(world.Hash()).c_str());
   return fine && world.Get<stage::Components::Tally>(entity)->count != 0 ? 0 : 1;

@@ -21,20 +21,10 @@ std::uint64_t Mix(std::uint64_t seed, std::uint64_t value) {
   return Draw(value);
 }
 
-/// From the time and the entity's place in the tree, since its handle may differ from run to run.
+/// One draw from the entity's stream. The script then has a sequence of its own, so that what it
+/// seeds is repeated whatever systems draw, and leaves their numbers alone.
 std::uint64_t FirstState(const Script& script) {
-  const World& world = script.GetWorld();
-  std::uint64_t seed =
-      Mix(script.Options().random_seed, std::bit_cast<std::uint64_t>(world.Time()));
-  for (Entity entity = script.Self(); entity; entity = world.Parent(entity)) {
-    std::uint64_t place = 0;
-    for (const Entity sibling : world.Children(world.Parent(entity))) {
-      if (sibling == entity) break;
-      ++place;
-    }
-    seed = Mix(seed, place);
-  }
-  return seed;
+  return Mix(script.Options().random_seed, script.GetWorld().RandomOf(script.Self()).Next());
 }
 
 std::uint64_t& StateOf(lua_State* lua) {
@@ -70,6 +60,11 @@ int Random(lua_State* lua) {
 }
 
 int RandomSeed(lua_State* lua) {
+  if (lua_gettop(lua) == 0) {
+    // At the top level, where it is a habit, the entity's sequence is its own already.
+    if (!Script::Of(lua).IsAtTopLevel()) StateOf(lua) = 0;
+    return 0;
+  }
   const auto first = static_cast<std::uint64_t>(luaL_checkinteger(lua, 1));
   const auto second = static_cast<std::uint64_t>(luaL_optinteger(lua, 2, 0));
   StateOf(lua) = Mix(first, second);

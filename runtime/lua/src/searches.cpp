@@ -6,6 +6,7 @@
 
 #include "entities.h"
 #include "ordering.h"
+#include "places.h"
 #include "script.h"
 #include "warren/introspection.h"
 
@@ -45,10 +46,33 @@ int QueryWorld(lua_State* lua) {
   return 1;
 }
 
+int ListReferrers(lua_State* lua) {
+  const Entity target = EntityArgument(lua, 1);
+  luaL_checktype(lua, 2, LUA_TSTRING);
+  luaL_checktype(lua, 3, LUA_TSTRING);
+  const TypeInfo& type = ComponentNamed(lua, 2);
+  const Place place = {.type = &type};
+  const FieldInfo& field = FieldNamed(lua, 3, type, place);
+  if (field.link == LinkRule::kNone) {
+    RaiseAt(lua, place.Field(field), "is no link; give it the option (warren.field).link");
+  }
+  PushEntities(lua, Script::Of(lua).GetWorld().Referrers(target, type, field));
+  return 1;
+}
+
+int FindByLastingName(lua_State* lua) {
+  luaL_checktype(lua, 1, LUA_TSTRING);
+  const std::string_view name = TextAt(lua, 1);
+  Charge(lua, name.size());
+  PushEntity(lua, Script::Of(lua).GetWorld().FindNamed(name));
+  return 1;
+}
+
 }  // namespace
 
 void OpenSearches(lua_State* lua) {
-  static constexpr luaL_Reg kCalls[] = {{"Query", QueryWorld}, {}};
+  static constexpr luaL_Reg kCalls[] = {
+      {"FindNamed", FindByLastingName}, {"Query", QueryWorld}, {"Referrers", ListReferrers}, {}};
   AddToWorld(lua, kCalls);
 }
 
