@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <lua.hpp>
 
 // Digests that tell functions apart. They run under `Machine::Inspect`.
