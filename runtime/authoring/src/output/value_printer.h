@@ -4,8 +4,6 @@
 #include <string>
 #include <unordered_map>
 
-#include <string>
-
 #include "values/piece.h"
 #include "warren/function_ref.h"
 #include "warren/json.h"
