@@ -10,6 +10,7 @@ warren_library(authoring
   src/entities/descendant_index.cpp
   src/entities/emitter.cpp
   src/entities/flat_tree.cpp
+  src/entities/lasting_names.cpp
   src/entities/library.cpp
   src/entities/script_names.cpp
   src/entities/skipped_files.cpp

@@ -207,5 +207,22 @@ TEST_F(LuaCommands, AQueryAgreesWithAWalkOfTheTreeAndKeepsItsOrderInASave) {
   EXPECT_EQ(Frame(), order);
 }
 
+TEST_F(LuaVariables, ASectionKeepsNoTraceOfOutsidersThatItsScriptOnlyMet) {
+  Write("a.lua", R"(
+    function Run()
+      held = held or {[self] = 1, [World.FindNamed("boss")] = 2}
+      for entity, n in pairs(held) do print(#World.Query("Marked"), n, entity:Exists()) end
+    end)");
+  world.Create(world.Root(), LastingName{"boss"});
+  for (int i = 0; i < 500; ++i) world.Create(world.Root(), Marked{});
+  const Entity section = Attach(world.Root(), "a.lua");
+  const std::string before = Frame();
+  const Result<std::string> bytes = Unload(world, section);
+  EXPECT_EQ(bytes.ToString(), "");
+  ASSERT_TRUE(LoadFromMemory(world, *bytes));
+  EXPECT_EQ(Frame(), before);
+  EXPECT_EQ(before, "500\t1\ttrue\n500\t2\ttrue");
+}
+
 }  // namespace
 }  // namespace stage

@@ -1,6 +1,7 @@
 // What one mistake costs when many entities have it. Scripts count their own work.
 
 #include "lua/variables_fixture.h"
+#include "warren/lua_functions.h"
 
 namespace stage {
 namespace {
@@ -73,6 +74,22 @@ TEST_F(LuaRunaways, ASharedEndlessLoopCostsLittleMoreThanOneAndSparesACallThatEn
     EXPECT_EQ(CountOf(patient), 3000 * 3001 / 2);
     for (const Entity entity : world.Children(world.Root())) world.Destroy(entity);
   }
+}
+
+TEST_F(LuaRunaways, ALoopWhoseWorkIsInTheGameIsHeldToTheSameShare) {
+  int calls = 0;
+  BindFunction(world, "Slow", [&](ScriptCall& call) {
+    call.instructions = options.max_instructions / 100;
+    ++calls;
+  });
+  Write("a.lua", "function Run() while true do Native.Slow() end end");
+  for (int i = 0; i < 30; ++i) Looper(0);
+  world.Update(0);
+  // A budget is 100 calls, and each entity needs a few to show that it is in the loop.
+  EXPECT_LT(std::exchange(calls, 0), 2 * 100 + 3 * 30);
+  for (int frame = 0; frame < 32; ++frame) world.Update(0);
+  EXPECT_NEAR(calls, 2 * 100, 40);
+  heard.clear();
 }
 
 TEST_F(LuaRunaways, EachEndlessCallIsSwitchedOffInTheEndUnlessAnEditMendsIt) {

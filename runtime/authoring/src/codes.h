@@ -35,6 +35,8 @@ inline constexpr std::string_view kSkipped = "W0230";
 inline constexpr std::string_view kUnknownLastingName = "W0231";
 // As the codec reports it; see docs/errors/data.md.
 inline constexpr std::string_view kNestedTooDeep = "W0309";
+// As a world reports it; see docs/errors/world.md.
+inline constexpr std::string_view kNameTaken = "W0425";
 // As the Lua module reports it; see docs/errors/lua.md.
 inline constexpr std::string_view kUnknownScript = "W0701";
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "entities/emitter.h"
+#include "entities/lasting_names.h"
 #include "entities/script_names.h"
 #include "entities/skipped_files.h"
 #include "entities/spec_reader.h"
@@ -189,6 +190,8 @@ Compilation Compiler::Compile(const std::vector<TemplateFile*>& wanted, Listener
     // A fault that only emitting finds, such as a dangling reference, is one that an heir can mend.
     FlatTree tree(drafts);
     Template compiled = Emit(*file, tree, context_, history_, options_.limits);
+    if (!file->failed && !compiled.patch.nodes.empty())
+      CheckLastingNames(tree, history_, context_.reporter);
     if (file->failed || context_.reporter.ErrorsMet() != errors) continue;
     scripts.Check(tree);
     if (listener) listener(compiled, tree);

@@ -60,6 +60,7 @@ std::optional<Fault> Machine::Call(FunctionRef<void(lua_State*)> body, std::uint
   if (thread_ == nullptr) MakeThread();
   body_ = body;
   allowed_ = budget_ = options_.max_instructions;
+  seen_ = granted_ = 0;
   if (runaways_ != nullptr) runaways_->BeginCall(budget_, usual);
   lua_sethook(thread_, Hook, LUA_MASKCOUNT, kHookPeriod);
   lua_pushcfunction(thread_, Enter);
@@ -69,7 +70,8 @@ std::optional<Fault> Machine::Call(FunctionRef<void(lua_State*)> body, std::uint
 std::optional<Fault> Machine::Resume() {
   constexpr std::size_t kBulkyPart = 64;
   const bool bulky = used_ > used_before_call_ + options_.max_memory_bytes / kBulkyPart;
-  if (!runaways_->ResumeCall(Spent(), bulky)) return {};
+  if (granted_ == 0) granted_ = Spent();
+  if (!runaways_->ResumeCall(Spent(), granted_, bulky)) return {};
   pause_.reset();
   return RunThread();
 }
@@ -154,7 +156,10 @@ int Machine::CallPairs(lua_State* lua, int /*status*/, lua_KContext next) {
 
 void Machine::Hook(lua_State* lua, lua_Debug* where) {
   Machine& machine = Of(lua);
-  machine.Charge(lua, kHookPeriod);
+  const int count = lua_gethookcount(lua);
+  machine.seen_ = machine.Spent();
+  machine.Charge(lua, static_cast<std::uint64_t>(count));
+  if (count != kHookPeriod) lua_sethook(lua, Hook, LUA_MASKCOUNT, kHookPeriod);
   machine.CheckData(lua);
   if (machine.runaways_ == nullptr ||
       !machine.runaways_->ShouldPause(lua, where, machine.Spent()) || lua_isyieldable(lua) == 0) {
@@ -163,6 +168,11 @@ void Machine::Hook(lua_State* lua, lua_Debug* where) {
   machine.pause_ = FaultHere(
       lua, "W0709", "this call has stayed long where another went past a limit; end the loop");
   lua_yield(lua, 0);
+}
+
+void Machine::HastenHook(lua_State* lua) const {
+  if (runaways_ != nullptr && runaways_->IsWatching(Spent()))
+    lua_sethook(lua, Hook, LUA_MASKCOUNT, 1);
 }
 
 void Machine::CheckData(lua_State* lua) {

@@ -74,6 +74,7 @@ class Machine {
   void Charge(lua_State* lua, std::uint64_t instructions) {
     Spend(instructions);
     if (Stopping()) Stop(lua);
+    if (running_ && Spent() - seen_ > std::uint64_t{2} * kHookPeriod) HastenHook(lua);
   }
   /// Follows a protected call or a resume. It raises again what a script may not catch.
   void AfterCatch(lua_State* lua, int status);
@@ -95,6 +96,9 @@ class Machine {
   static int CallPairs(lua_State* lua, int status, lua_KContext next);
 
   void Spend(std::uint64_t work) { budget_ -= work < budget_ ? work : budget_; }
+  /// A loop of a few instructions may do much work in the calls that it makes. It must be paused as
+  /// soon as any other, so the hook comes at the next instruction.
+  void HastenHook(lua_State* lua) const;
   void MakeThread();
   std::optional<Fault> RunThread();
   bool MayGrow(std::size_t growth, std::size_t new_size, bool object);
@@ -111,6 +115,9 @@ class Machine {
   bool running_ = false;
   std::uint64_t allowed_ = 0;
   std::uint64_t budget_ = 0;
+  /// `Spent` at the last hook, and what a paused call has been given leave to reach.
+  std::uint64_t seen_ = 0;
+  std::uint64_t granted_ = 0;
   std::size_t used_ = 0;
   std::size_t used_before_call_ = 0;
   /// The size of a block that was refused, until Lua collects its garbage and gets it after all.

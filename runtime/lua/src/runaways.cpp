@@ -29,9 +29,14 @@ void Runaways::BeginCall(std::uint64_t budget, std::uint64_t usual) {
   looks_ = 0;
 }
 
-bool Runaways::ResumeCall(std::uint64_t spent, bool bulky) {
+bool Runaways::ResumeCall(std::uint64_t spent, std::uint64_t& granted, bool bulky) {
   if (bulky && bulky_share_ == 0) return false;
-  pause_from_ = spent + (bulky ? std::exchange(bulky_share_, 0) : share_);
+  granted += bulky ? std::exchange(bulky_share_, 0) : share_;
+  if (granted <= spent) {
+    ++paused_;
+    return false;
+  }
+  pause_from_ = granted;
   resumed_ = true;
   looks_ = 0;
   return true;
@@ -60,7 +65,7 @@ void Runaways::NoteOverrun(std::uint64_t budget) {
 
 void Runaways::EndUpdate(std::uint64_t budget) {
   const std::uint64_t shared = budget / kSharedPart;
-  share_ = shared / std::max<std::uint64_t>(paused_, 1);
+  share_ = std::max<std::uint64_t>(shared / std::max<std::uint64_t>(paused_, 1), 1);
   bulky_share_ = std::max<std::uint64_t>(shared, 1);
   spare_ = std::min(spare_ + shared, budget / 2);
   paused_ = 0;

@@ -18,7 +18,10 @@ class Runaways {
   void BeginCall(std::uint64_t budget, std::uint64_t usual);
   /// The same for a paused call, unless it must wait. Those that are `bulky` go on one at a time,
   /// or all of them would come to hold as much memory as they may at once.
-  bool ResumeCall(std::uint64_t spent, bool bulky);
+  /// `granted` gains the call's share, and one that has gone past that waits until it has caught
+  /// up.
+  bool ResumeCall(std::uint64_t spent, std::uint64_t& granted, bool bulky);
+  bool IsWatching(std::uint64_t spent) const { return resumed_ || spent >= watch_from_; }
   /// For the hook of the call that is being watched.
   bool ShouldPause(lua_State* lua, lua_Debug* where, std::uint64_t spent);
   /// That call has been paused; or has passed a limit.

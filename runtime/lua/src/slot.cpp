@@ -219,6 +219,8 @@ void Slot::Store(ScriptComponent& component, StoreFor purpose, Status& warnings)
   }
   if (!saving) return;
   component.history = std::exchange(history_, {});
+  if (purpose == StoreFor::kSave && script_ && HasStarted(component))
+    host_->GetCommons().stored.push_back(entity_);
   if (purpose == StoreFor::kCheckpoint && !resuming_) {
     const bool off = tried_ && (!script_ || fault_);
     component.switched_off = off ? MarkOf(*tried_) : 0;

@@ -117,4 +117,22 @@ std::vector<bool> FindMovedOn(const Variables& variables) {
   return moved;
 }
 
+void ForgetStrangers(ScriptComponent& component, FunctionRef<bool(Entity)> wanted) {
+  History& history = component.history;
+  std::vector<std::int64_t*> places;
+  std::vector<bool> held(history.met.size());
+  for (std::size_t i = 0; i < history.traces.size(); ++i) {
+    if (component.variables.objects[i].kind != kEntity) continue;
+    held[static_cast<std::size_t>(*places.emplace_back(&history.traces[i].serial))] = true;
+  }
+  std::vector<std::int64_t> new_places;
+  std::vector<Entity> kept;
+  for (std::size_t i = 0; i < held.size(); ++i) {
+    new_places.push_back(std::ssize(kept));
+    if (held[i] || wanted(history.met[i])) kept.push_back(history.met[i]);
+  }
+  history.met = std::move(kept);
+  for (std::int64_t* place : places) *place = new_places[static_cast<std::size_t>(*place)];
+}
+
 }  // namespace warren::lua

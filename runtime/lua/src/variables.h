@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "warren/function_ref.h"
 #include "warren/script.warren.h"
 
 // A script's variables outside Lua, as script.proto declares them.
@@ -44,6 +45,10 @@ inline bool IsScope(Object::Kind kind) { return kind == kLibrary || kind == kLoc
 /// Whether every index is in range and every key is one that Lua takes. The rest of the module
 /// relies on that, and a save or a template can hold anything.
 bool AreSound(const Variables& variables, const History& history);
+
+/// Takes out of a running script's stored history the entities that it has met but does not hold,
+/// unless they are `wanted`.
+void ForgetStrangers(ScriptComponent& component, FunctionRef<bool(Entity)> wanted);
 
 /// Names the first few entries that hold something lost, or one of the objects that `gone` marks,
 /// as in `'on_hit', 'tasks[2]'`. It is empty when there are none.

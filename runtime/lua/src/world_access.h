@@ -4,10 +4,14 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "cascade.h"
 #include "runaways.h"
+#include "variables.h"
 #include "warren/extension.h"
+#include "warren/introspection.h"
 #include "warren/lua.h"
 
 namespace warren::detail {
@@ -23,6 +27,8 @@ struct Commons {
   std::map<std::string, std::shared_ptr<const detail::BoundFunction>, std::less<>> functions;
   Runaways runaways;
   Cascade cascade;
+  /// The entities whose running scripts have been stored for the save that is being made.
+  std::vector<Entity> stored;
 };
 
 /// Scripts write components of any type, which no `Outputs` could list, so they need the world
@@ -43,6 +49,14 @@ struct WorldAccess : Extension {
   }
   void OnRestore(const std::any& state) override {
     if (const auto* captured = std::any_cast<Runaways>(&state)) commons->runaways = *captured;
+  }
+  void OnSave(const SavedPart& part) override {
+    for (const Entity entity : std::exchange(commons->stored, {})) {
+      if (part.whole || !part.has(entity)) continue;
+      void* component = ModifyUnrecorded(world, entity, TypeOf<ScriptComponent>(), 0).data;
+      if (component != nullptr)
+        ForgetStrangers(*static_cast<ScriptComponent*>(component), part.has);
+    }
   }
 
   World& world;

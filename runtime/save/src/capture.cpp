@@ -80,6 +80,7 @@ class Capturer {
       image_.serials.reserve(storage_.EntityCount());
       image_.last_serial = entities_.LastSerial();
       image_.seed = world_.random.all.seed;
+      image_.fates = world_.lasting.fates;
     }
     TemplateCapturer templates(world_, image_, top_);
     for (EntityIndex entity = top_; entity != 0; entity = entities_.Next(entity, top_)) {
@@ -224,6 +225,7 @@ Status UnloadSubtree(World& world, Entity top) {
   WorldState& state = WorldState::Of(world);
   if (IndexOf(top) == kRootIndex) return state.context.Fail(RootIsFixed("Unload"));
   Status warnings = WarnOfReferrers(state, IndexOf(top));
+  WatchLinkedNames(state, IndexOf(top));
   const Override unloading = state.lasting.Unloading();
   state.editor.Destroy(IndexOf(top));
   // Thrown from here, a hook's exception would take the only copy of the subtree with it.

@@ -87,10 +87,30 @@ Status CarryReferences(const WorldState& world, WorldImage& image) {
   return carrier.cuts.Warnings("out of", "will be null after loading");
 }
 
-void RestoreStaleLinks(View value) {
-  ForEachReference(value, [](const FieldInfo& field, Entity& reference) {
-    if (RawBits(reference) != RawBits(kLostTarget)) return;
-    reference = field.link != LinkRule::kNone ? kNeverAlive : Entity();
+void WatchLinkedNames(WorldState& world, EntityIndex top) {
+  const Entities& entities = world.storage.GetEntities();
+  for (const ReferenceIndex& link : world.links.All()) {
+    const ComponentType& type = link.store.type;
+    for (EntityIndex each = top; each != 0 && link.CleansUp(); each = entities.Next(each, top)) {
+      void* cell = link.store.Find(each);
+      for (std::size_t i = 0; cell != nullptr && i < type.InstanceCount(cell); ++i) {
+        for (const Entity target : TargetsIn(type.Info(), type.Instance(cell, i), *link.field)) {
+          const Entity name = target ? world.lasting.AwaitingNameOf(target) : target;
+          if (IsAwaiting(name)) world.lasting.fates.try_emplace(RawBits(name), kNever);
+        }
+      }
+    }
+  }
+}
+
+void RestoreStaleLinks(View value, const LastingNames* names, double time) {
+  ForEachReference(value, [&](const FieldInfo& field, Entity& reference) {
+    if (RawBits(reference) == RawBits(kLostTarget)) {
+      reference = field.link != LinkRule::kNone ? kNeverAlive : Entity();
+    } else if (names != nullptr && field.link > LinkRule::kKeep &&
+               names->HasDiedSince(reference, time)) {
+      reference = kNeverAlive;
+    }
   });
 }
 

@@ -12,8 +12,12 @@ namespace warren::detail {
 /// subtree has.
 Status CarryReferences(const WorldState& world, WorldImage& image);
 
-/// Makes the links of a loaded value that were stale when it was saved stale again.
-void RestoreStaleLinks(View value);
+/// Has the world note the fate of each lasting name that the links of a subtree lead to.
+void WatchLinkedNames(WorldState& world, EntityIndex top);
+
+/// Makes a loaded value's links stale if they were when it was saved, at `time`; and, with `names`,
+/// if their named targets have died since.
+void RestoreStaleLinks(View value, const LastingNames* names, double time);
 
 /// Warns of references from outside a subtree to those of its entities that have no lasting name.
 Status WarnOfReferrers(WorldState& world, EntityIndex top);

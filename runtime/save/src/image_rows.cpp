@@ -82,7 +82,8 @@ void ImageRows::FillColumn(const ImageColumn& column, std::span<const Entity> ha
   for (const ImageCell& saved : column.cells) {
     if (has_references) {
       BindReferences({*column.type, saved.value}, handles);
-      RestoreStaleLinks({*column.type, saved.value});
+      RestoreStaleLinks({*column.type, saved.value}, parent_ != 0 ? &editor_.lasting : nullptr,
+                        image_.time);
     }
     if (saved.entity == shift_) continue;
     const Entity entity = handles[saved.entity];

@@ -62,14 +62,30 @@ class Restorer {
 
  private:
   Status CheckNames() const {
+    world_.lasting.CatchUp(Moment::kOpen);
     for (const ImageColumn& column : image_.columns) {
       if (parent_ == 0 || column.type->id != world_.lasting.Store().type.Info().id) continue;
       for (const ImageCell& cell : column.cells) {
-        if (Status free = world_.lasting.CheckFree(LastingNames::NameIn(cell.value)); !free)
-          return free;
+        const std::string_view name = LastingNames::NameIn(cell.value);
+        Status free = world_.lasting.CheckFree(name);
+        if (!free && !HasLeftTemplate(name, image_.origins[cell.entity], *column.type)) return free;
       }
     }
     return {};
+  }
+
+  /// Whether an entity had its name from a template that no longer gives it. A patch has then moved
+  /// the name elsewhere, which must not make the section unloadable.
+  bool HasLeftTemplate(std::string_view name, ImageOrigin origin, const TypeInfo& type) const {
+    if (origin.source == 0) return false;
+    const auto has_it = [&](const Prefab::Node& node) {
+      const Prefab::Part* part = node.PartOf(type);
+      return part != nullptr && LastingNames::NameIn(part->instances.front().Data()) == name;
+    };
+    const Prefab& saved = *image_.templates[origin.source - 1].prefab;
+    const TemplateSlot* now = world_.templates.TryFind(saved.name);
+    return now != nullptr && has_it(saved.nodes[origin.node - 1]) &&
+           std::ranges::none_of(now->prefab->nodes, has_it);
   }
 
   /// Leaves the root with only its `transient` components, which belong to the running program.
@@ -95,6 +111,7 @@ class Restorer {
     storage.SetOrigin(kRootIndex, {});
     world_.context.time = image_.time;
     world_.random.all = {.seed = image_.seed};
+    world_.lasting.fates = std::move(image_.fates);
     storage.Refresh();
   }
 

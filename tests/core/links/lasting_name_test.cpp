@@ -92,6 +92,56 @@ TEST_F(LastingNameTest, ASaveAndACheckpointKeepWhatAReferenceAwaits) {
   }
 }
 
+TEST_F(LastingNameTest, ALinkIsCleanedUpIfItsTargetDiedWhileItsSectionWasOut) {
+  const Entity crypt = Spawn("Crypt");
+  const Entity lich = world.FindNamed("lich");
+  const Entity town = Make(root, Squad{{lich, Make(root, LastingName{"traveller"})}}, Quest{lich});
+  Make(town, Owned{lich});
+  const std::string bytes = *Unload(world, town);
+  ASSERT_TRUE(Unload(world, world.FindNamed("traveller")));
+  Checkpoint while_alive;
+  ASSERT_TRUE(world.Capture(while_alive));
+  world.Destroy(crypt);
+  ASSERT_TRUE(LoadFromMemory(world, *SaveToMemory(world)));
+  Entity back = *LoadFromMemory(world, bytes);
+  world.Update(0);
+  EXPECT_TRUE(world.Children(back).empty());
+  EXPECT_EQ(world.Get<Squad>(back)->members.size(), 1);
+  Spawn("Crypt");
+  EXPECT_EQ(world.Get<Quest>(back)->boss, world.FindNamed("lich"));
+
+  ASSERT_TRUE(world.Restore(while_alive));
+  ASSERT_TRUE(Unload(world, crypt));
+  back = *LoadFromMemory(world, bytes);
+  world.Update(0);
+  EXPECT_FALSE(world.Children(back).empty());
+}
+
+TEST_F(LastingNameTest, ASectionLoadsAfterAPatchHasMovedItsNameElsewhere) {
+  const auto lair = [](bool has_dragon) {
+    EntityPatch patch(Weight{1});
+    if (has_dragon) patch.AddChild("dragon", EntityPatch(LastingName{"dragon"}, Weight{2}));
+    return patch.ToTemplate("Lair");
+  };
+  for (const bool played : {false, true}) {
+    ASSERT_TRUE(world.AddTemplate(lair(true)));
+    const Entity section = Spawn("Lair");
+    world.Add(section, Quest{world.FindNamed("dragon")});
+    if (played) world.Modify<Weight>(world.FindNamed("dragon"))->value = 3;
+    const std::string bytes = *Unload(world, section);
+    ASSERT_TRUE(world.AddTemplate(lair(false)));
+    const Entity moved = Make(root, LastingName{"dragon"});
+    const Result<Entity> back = LoadFromMemory(world, bytes);
+    ASSERT_TRUE(back);
+    world.Update(0);
+    EXPECT_EQ(Reported().size(), played ? 1 : 0);
+    EXPECT_EQ(world.FindNamed("dragon"), moved);
+    EXPECT_EQ(world.Get<Quest>(*back)->boss, played ? world.Find(*back, "dragon") : moved);
+    world.Destroy(*back);
+    world.Destroy(moved);
+  }
+}
+
 TEST_F(LastingNameTest, ClearingAReferenceEndsItsWait) {
   Spawn("Town");
   world.Modify<Quest>(world.FindNamed("mayor"))->boss = {};

@@ -42,6 +42,18 @@ struct Hunt : System {
   }
 };
 
+struct Notice : System {
+  struct Inputs {
+    Changed<Shield, FromLink<&Aim::who>> shield;
+  };
+  struct Outputs {};
+  DECLARE_SYSTEM(SYSTEM_POST_GAMEPLAY)
+
+  static void Run(const Inputs& inputs, Outputs& /*outputs*/, float /*dt*/) {
+    Say("shield", inputs.shield->strength);
+  }
+};
+
 struct Answer : System {
   struct Inputs {
     Required<Hub> hub;
@@ -84,6 +96,20 @@ struct Weigh : System {
     Say("weighed", inputs.own->value);
     int& sum = outputs.total.Modify().value = inputs.own->value;
     for (const Total& part : inputs.parts) sum += part.value;
+  }
+};
+
+struct Count : System {
+  struct Inputs {
+    Many<Bond, FromReferrers<&Bond::to>> bonds;
+  };
+  struct Outputs {
+    Required<Pull> pull;
+  };
+  DECLARE_SYSTEM(SYSTEM_EARLY)
+
+  static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
+    for (const Bond& bond : inputs.bonds) outputs.pull.Modify().value += bond.strength;
   }
 };
 
@@ -193,6 +219,23 @@ TEST_F(LinkTest, ACachedTargetIsFollowedWhenItMoves) {
   EXPECT_EQ(settle_then([&] { world.SetEnabled<Health>(prey, false); }), 10);
 }
 
+TEST_F(LinkTest, AChangedInputVisitsAnEntityWhoseLinkComesBack) {
+  const Entity boss = Make(root, Shield{9});
+  const Entity hunter = Make(root, Aim{boss});
+  const auto after = [&](const Status& /*change*/) {
+    world.Update(0);
+    return Said();
+  };
+  Said();
+  EXPECT_THAT(after({}), ElementsAre("shield 9"));
+  EXPECT_THAT(after(world.Remove<Aim>(hunter)), IsEmpty());
+  EXPECT_THAT(after(world.Set(boss, Shield{5})), IsEmpty());
+  EXPECT_THAT(after(world.Add(hunter, Aim{boss})), ElementsAre("shield 5"));
+  EXPECT_THAT(after(world.SetEnabled<Aim>(hunter, false)), IsEmpty());
+  EXPECT_THAT(after(world.SetEnabled<Aim>(hunter, true)), ElementsAre("shield 5"));
+  EXPECT_THAT(after(world.Set(hunter, Aim{boss})), IsEmpty());
+}
+
 TEST_F(LinkTest, AHandlerNeverSeesWhatIsToBeCleanedUp) {
   const Entity hub = Make(root, Hub{});
   const Entity owner = Make(root);
@@ -265,6 +308,18 @@ TEST(LinkThreadTest, ASystemThatWritesWhatItReadsThroughALinkIsNotSplit) {
   for (int i = 0; i < 3000; ++i) last = world.Create(world.Root(), Cell{}, Watch{last});
   world.Update(0);
   EXPECT_EQ(world.Get<Cell>(last)->x, 3000);
+}
+
+// Going through every instance for each target would take minutes.
+TEST_F(LinkTest, EachOfACrowdFindsItsOwnEdgeAmongManyInstances) {
+  const Entity boss = Make(root);
+  std::vector<Entity> crowd(60'000);
+  for (std::size_t i = 0; i < crowd.size(); ++i)
+    world.Add(boss, Bond{crowd[i] = world.Create(root, Pull{}), static_cast<int>(i)});
+  world.Destroy(crowd[5]);
+  world.Update(0);
+  for (const int i : {0, 6, 59'999})
+    EXPECT_EQ(world.Get<Pull>(crowd[static_cast<std::size_t>(i)])->value, i);
 }
 
 // Any quadratic step would keep this from ending.

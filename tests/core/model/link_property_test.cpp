@@ -67,6 +67,7 @@ class LinkTrial {
 
   void Enrol(int id, Entity entity) {
     handles_[id] = entity;
+    world_.Add<Echoed>(entity);
     EXPECT_TRUE(world_.Add(entity, Tag{id}) && world_.Add<Total>(entity) &&
                 world_.Add<Pull>(entity));
   }
@@ -253,6 +254,7 @@ class LinkTrial {
     query_.ForEach([&](const QueryRow& row) {
       const int id = hunters.emplace_back(row.Get<Tag>()->id);
       EXPECT_THAT(expected["prey"][id], ElementsAre(row.Get<Weight>()->value));
+      EXPECT_EQ(world_.Get<Echoed>(row.GetEntity())->value, row.Get<Weight>()->value);
     });
     EXPECT_EQ(hunters.size(), expected["prey"].size());
     for (const auto& [id, node] : model_.nodes) CheckLinks(id, node);

@@ -75,6 +75,21 @@ struct SeePrey : System {
   }
 };
 
+/// What it has been told is kept, and must never be behind.
+struct MirrorPrey : System {
+  struct Inputs {
+    Changed<Weight, FromLink<&Aim::who>> prey;
+  };
+  struct Outputs {
+    Required<Echoed> echoed;
+  };
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
+    outputs.echoed.Modify().value = inputs.prey->value;
+  }
+};
+
 struct SeeFree : System {
   struct Inputs {
     Required<Tag> tag;

@@ -83,7 +83,7 @@ void Editor::Destroy(EntityIndex top) {
   const std::span<const EntityIndex> subtree =
       storage.GetEntities().HasChildren(top) ? storage.ListSubtree(top) : std::span(&top, 1);
   if (!unannounced_) hooks.Dismiss(subtree);
-  lasting.Release(subtree);
+  lasting.Release(subtree, unannounced_);
   if (!queues.outbox.events.Empty() || !queues.initializers.Empty()) {
     queues.destruction.Remember(subtree);
     queues.outbox.events.Close();  // A segment has one epoch.

@@ -12,15 +12,17 @@
 
 namespace warren::detail {
 
-/// An entity that holds a reference.
+/// An entity that holds a reference; for a `multi` link, one of its instances.
 struct Holder {
   // A load can give a new entity the serial of one that has yet to be taken out of a list.
   friend bool operator<(Holder a, Holder b) {
-    return a.serial != b.serial ? a.serial < b.serial : a.entity < b.entity;
+    if (a.serial != b.serial) return a.serial < b.serial;
+    return a.entity != b.entity ? a.entity < b.entity : a.instance < b.instance;
   }
 
   std::uint64_t serial;
   EntityIndex entity;
+  std::uint32_t instance = 0;
 };
 
 /// The holders of references to one target, oldest first. A long list is kept in blocks, so that a
@@ -46,11 +48,11 @@ class HolderList {
       if (!visit(std::span(block))) return;
     }
   }
-  /// The same with `visit(EntityIndex)`, for each holder.
+  /// The same with `visit(Holder)`, for each holder.
   template <class Visit>
   void ForEach(const Visit& visit) const {
     ForEachBlock([&](std::span<const Holder> block) {
-      return std::ranges::all_of(block, [&](Holder holder) { return visit(holder.entity); });
+      return std::all_of(block.begin(), block.end(), visit);
     });
   }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "warren/components.warren.h"
+#include "warren/detail/live_values.h"
 
 namespace warren::detail {
 
@@ -100,8 +101,8 @@ void LastingNames::RewriteHolders(const ReferenceIndex& index, std::span<const E
   for (const Entity target : targets) {
     const HolderList* list = index.HoldersOf(target);
     if (list == nullptr) continue;
-    list->ForEach([&](EntityIndex holder) {
-      holders.push_back(holder);
+    list->ForEach([&](Holder holder) {
+      holders.push_back(holder.entity);
       return true;
     });
   }
@@ -123,6 +124,17 @@ void LastingNames::RewriteHolders(const ReferenceIndex& index, std::span<const E
   }
 }
 
+Entity LastingNames::SecondOf(Entity name) const {
+  const auto second = std::next(by_name_.lower_bound({RawBits(name), Holder{0, 0}}));
+  return second != by_name_.end() && second->first.first == RawBits(name) ? second->second
+                                                                          : Entity();
+}
+
+bool LastingNames::HasDiedSince(Entity reference, double time) const {
+  const auto fate = fates.find(RawBits(reference));
+  return fate != fates.end() && fate->second != kNever && fate->second >= time && !Bound(reference);
+}
+
 void LastingNames::ResolveNew(Moment moment) {
   CatchUp(moment);
   if (by_name_.empty() && indexes_.empty()) return;
@@ -135,9 +147,14 @@ void LastingNames::ResolveNew(Moment moment) {
   };
   keep_present(arrived_);
   for (const Entity name : arrived_) {
-    const auto second = std::next(by_name_.lower_bound({RawBits(name), Holder{0, 0}}));
-    if (second != by_name_.end() && second->first.first == RawBits(name))
-      context_.Report(Taken(NameIn(store_.Find(IndexOf(second->second)))), nullptr);
+    if (SecondOf(name)) contested_.push_back(name);
+  }
+  if (moment == Moment::kSettled && !contested_.empty()) {
+    keep_present(contested_);
+    for (const Entity name : std::exchange(contested_, {})) {
+      if (const Entity second = SecondOf(name))
+        context_.Report(Taken(NameIn(store_.Find(IndexOf(second)))), nullptr);
+    }
   }
   for (ReferenceIndex& index : indexes_) {
     std::vector<Entity>& names = index.newly_awaited;
@@ -151,7 +168,7 @@ void LastingNames::ResolveNew(Moment moment) {
   arrived_.clear();
 }
 
-void LastingNames::ReleaseEach(std::span<const EntityIndex> subtree) {
+void LastingNames::ReleaseEach(std::span<const EntityIndex> subtree, bool unborn) {
   std::vector<Entity> leaving;
   for (const EntityIndex entity : subtree) {
     if (store_.Find(entity) != nullptr) leaving.push_back(store_.entities.HandleOf(entity));
@@ -159,11 +176,16 @@ void LastingNames::ReleaseEach(std::span<const EntityIndex> subtree) {
   if (leaving.empty()) return;
   CatchUp(Moment::kOpen);
   IndexReferences(Moment::kOpen);
+  std::erase_if(leaving, [&](Entity entity) { return !by_slot_.contains(IndexOf(entity)); });
   std::ranges::sort(leaving, {}, RawBits);
+  for (const Entity entity : leaving) {
+    const auto fate = fates.find(by_slot_.at(IndexOf(entity)).key);
+    if (fate != fates.end() && !unborn) fate->second = unloading_ ? kNever : context_.time;
+  }
   const auto await = [&](const FieldInfo& field, Entity& reference) {
     if (field.link > LinkRule::kKeep && !unloading_) return;
     if (!std::ranges::binary_search(leaving, RawBits(reference), {}, RawBits)) return;
-    if (const Entity name = AwaitingNameOf(reference); IsAwaiting(name)) reference = name;
+    reference = Entity::FromBits(by_slot_.at(IndexOf(reference)).key);
   };
   for (const ReferenceIndex& index : indexes_) {
     if (!index.Empty()) RewriteHolders(index, leaving, await);
@@ -176,8 +198,8 @@ void LastingNames::ForEachReferrer(Entity target,
   for (const ReferenceIndex& index : indexes_) {
     const HolderList* holders = index.HoldersOf(target);
     if (holders == nullptr) continue;
-    holders->ForEach([&](EntityIndex holder) {
-      visit(holder, index.store);
+    holders->ForEach([&](Holder holder) {
+      visit(holder.entity, index.store);
       return true;
     });
   }

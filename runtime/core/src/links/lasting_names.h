@@ -46,9 +46,10 @@ class LastingNames {
   void Resolve(Moment moment) {
     if (IsInUse()) ResolveNew(moment);
   }
-  /// Called before a subtree is destroyed. Links that clean up are left to do so.
-  void Release(std::span<const EntityIndex> subtree) {
-    if (IsInUse()) ReleaseEach(subtree);
+  /// Called before a subtree is destroyed. Links that clean up are left to do so. Entities that are
+  /// `unborn` have not been in play, so their going is no death.
+  void Release(std::span<const EntityIndex> subtree, bool unborn) {
+    if (IsInUse()) ReleaseEach(subtree, unborn);
   }
   /// While it lasts, what is destroyed will be back, so `Release` has links await it too.
   [[nodiscard]] Override<bool> Unloading() { return {unloading_, true}; }
@@ -56,6 +57,13 @@ class LastingNames {
   void ForEachReferrer(Entity target, FunctionRef<void(EntityIndex, const ComponentStore&)> visit);
   /// After a restore that has changed more than values.
   void Restart();
+  /// Whether the name that a reference awaits is not there, and is among the `fates` as destroyed
+  /// at that time or later.
+  bool HasDiedSince(Entity reference, double time) const;
+
+  /// For the names that links of unloaded sections lead to, by `RawBits`: the world time at which
+  /// the entity was destroyed, or infinity. Saves and checkpoints keep it.
+  std::map<std::uint64_t, double> fates;
 
  private:
   struct Named {
@@ -71,7 +79,9 @@ class LastingNames {
   void Forget(EntityIndex slot);
   void IndexReferences(Moment moment);
   void ResolveNew(Moment moment);
-  void ReleaseEach(std::span<const EntityIndex> subtree);
+  /// Null unless several entities have the name.
+  Entity SecondOf(Entity name) const;
+  void ReleaseEach(std::span<const EntityIndex> subtree, bool unborn);
   /// Calls `rewrite` for each reference of those that refer to any of `targets`.
   void RewriteHolders(const ReferenceIndex& index, std::span<const Entity> targets,
                       Rewrite rewrite);
@@ -85,6 +95,8 @@ class LastingNames {
   std::map<std::pair<std::uint64_t, Holder>, Entity> by_name_;
   /// References to the names that have had a new entity since the last `Resolve`.
   std::vector<Entity> arrived_;
+  /// Those of them that had several. A load may yet drop one, so the next sync point reports them.
+  std::vector<Entity> contested_;
   std::deque<ReferenceIndex> indexes_;
   bool unloading_ = false;
 };

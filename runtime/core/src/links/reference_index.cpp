@@ -38,8 +38,8 @@ void ReferenceIndex::NoteDestroyed(Entity target) {
   const HolderList* holders = HoldersOf(target);
   if (holders == nullptr) return;
   if (CleansUp()) {
-    holders->ForEach([&](EntityIndex holder) {
-      dangling.push_back(entities_.HandleOf(holder));
+    holders->ForEach([&](Holder holder) {
+      dangling.push_back(entities_.HandleOf(holder.entity));
       return true;
     });
   }
@@ -82,9 +82,9 @@ void ReferenceIndex::Reread() {
 void ReferenceIndex::ReadKeys(EntityIndex slot, void* cell) {
   bool any_stale = false;
   bool any_unborn = false;
-  const auto note = [&](Entity target) {
+  const auto note = [&](Entity target, std::size_t instance) {
     if (entities_.Exists(target) || (field == nullptr && IsAwaiting(target))) {
-      keys_.push_back(RawBits(target));
+      keys_.push_back({RawBits(target), static_cast<std::uint32_t>(instance)});
     } else if (target) {
       (entities_.IsStale(target) ? any_stale : any_unborn) = true;
     }
@@ -93,10 +93,10 @@ void ReferenceIndex::ReadKeys(EntityIndex slot, void* cell) {
   for (std::size_t i = 0, count = store.type.InstanceCount(cell); i < count; ++i) {
     void* instance = store.type.Instance(cell, i);
     if (field != nullptr) {
-      for (const Entity target : TargetsIn(type, instance, *field)) note(target);
+      for (const Entity target : TargetsIn(type, instance, *field)) note(target, i);
     } else {
       ForEachReference({type, instance},
-                       [&](const FieldInfo& /*field*/, Entity& target) { note(target); });
+                       [&](const FieldInfo& /*field*/, Entity& target) { note(target, 0); });
     }
   }
   if (any_stale && CleansUp()) dangling.push_back(entities_.HandleOf(slot));
@@ -110,35 +110,38 @@ void ReferenceIndex::Compare(EntityIndex slot) {
   keys_.clear();
   void* cell = changed_.CellOf(slot);
   if (cell != nullptr) ReadKeys(slot, cell);
-  const Holder holder = {cell != nullptr ? entities_.SerialOf(slot) : 0, slot};
+  const std::uint64_t serial = cell != nullptr ? entities_.SerialOf(slot) : 0;
+  const auto join = [&](Key key) {
+    edits_.push_back({{serial, slot, key.instance}, key.target, true});
+  };
 
   Record* record = records_.Find(slot);
   auto next = keys_.begin();
   if (record != nullptr) {
-    for (const std::uint64_t old : record->Keys()) {
-      for (; next != keys_.end() && *next < old; ++next) edits_.push_back({holder, *next, true});
-      if (next != keys_.end() && *next == old && record->serial == holder.serial) {
+    for (const Key old : record->Keys()) {
+      while (next != keys_.end() && *next < old) join(*next++);
+      if (next != keys_.end() && *next == old && record->serial == serial) {
         ++next;
       } else {
-        edits_.push_back({{record->serial, slot}, old, false});
+        edits_.push_back({{record->serial, slot, old.instance}, old.target, false});
       }
     }
   }
-  for (; next != keys_.end(); ++next) edits_.push_back({holder, *next, true});
+  std::for_each(next, keys_.end(), join);
 
   if (keys_.empty()) {
     if (record != nullptr) records_.Erase(slot);
     return;
   }
   if (record == nullptr) record = &records_.At(slot);
-  record->serial = holder.serial;
+  record->serial = serial;
   record->one = keys_.front();
   if (keys_.size() == 1) {
     record->many.reset();
   } else if (record->many) {
     *record->many = keys_;
   } else {
-    record->many = std::make_unique<std::vector<std::uint64_t>>(keys_);
+    record->many = std::make_unique<std::vector<Key>>(keys_);
   }
 }
 

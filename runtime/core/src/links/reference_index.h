@@ -74,13 +74,23 @@ class ReferenceIndex {
     Entity target;
     HolderList holders;
   };
-  /// The targets that one holder is listed under, as ascending bits.
+  struct Key {
+    friend bool operator==(Key a, Key b) = default;
+    friend bool operator<(Key a, Key b) {
+      return a.target != b.target ? a.target < b.target : a.instance < b.instance;
+    }
+
+    /// As `RawBits` has it.
+    std::uint64_t target = 0;
+    std::uint32_t instance = 0;
+  };
+  /// Where one entity is listed, ascending.
   struct Record {
-    std::span<const std::uint64_t> Keys() const { return many ? *many : std::span(&one, 1); }
+    std::span<const Key> Keys() const { return many ? *many : std::span(&one, 1); }
 
     std::uint64_t serial = 0;
-    std::uint64_t one = 0;
-    std::unique_ptr<std::vector<std::uint64_t>> many;
+    Key one;
+    std::unique_ptr<std::vector<Key>> many;
   };
 
   /// A holder that joins or leaves the list of one target.
@@ -108,7 +118,7 @@ class ReferenceIndex {
   /// These three are kept between uses, so that those allocate nothing.
   std::vector<EntityIndex> slots_;
   std::vector<Edit> edits_;
-  std::vector<std::uint64_t> keys_;
+  std::vector<Key> keys_;
   std::uint64_t version_ = 0;
 };
 

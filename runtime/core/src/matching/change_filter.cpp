@@ -210,11 +210,8 @@ void ChangeFilter::End() {
 void ChangeFilter::Capture(Backlog& backlog) const {
   backlog.everything = everything_;
   if (relations_) relations_->Capture(backlog.relations);
-  backlog.sets.resize(2 * feeds_.size());
-  for (std::size_t i = 0; i < feeds_.size(); ++i) {
-    feeds_[i].touched.Capture(backlog.sets[2 * i]);
-    feeds_[i].switched.Capture(backlog.sets[2 * i + 1]);
-  }
+  backlog.feeds.resize(feeds_.size());
+  for (std::size_t i = 0; i < feeds_.size(); ++i) feeds_[i].Capture(backlog.feeds[i]);
 }
 
 void ChangeFilter::Restore(const Backlog* backlog) {
@@ -222,10 +219,8 @@ void ChangeFilter::Restore(const Backlog* backlog) {
   everything_ = backlog == nullptr || backlog->everything;
   if (relations_ && !everything_) relations_->Restore(backlog->relations);
   const Tables& tables = matcher_.GetStorage().GetTables();
-  for (std::size_t i = 0; i < feeds_.size() && !everything_; ++i) {
-    feeds_[i].touched.Restore(backlog->sets[2 * i], tables);
-    feeds_[i].switched.Restore(backlog->sets[2 * i + 1], tables);
-  }
+  for (std::size_t i = 0; i < feeds_.size() && !everything_; ++i)
+    feeds_[i].Restore(backlog->feeds[i], tables);
 }
 
 }  // namespace warren::detail

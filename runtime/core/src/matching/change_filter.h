@@ -24,8 +24,7 @@ class ChangeFilter {
   /// What it has yet to see.
   struct Backlog {
     bool everything = true;
-    /// Two for each feed.
-    std::vector<RowSet::Copy> sets;
+    std::vector<RowFeed::Copy> feeds;
     RelationWatch::Backlog relations;
   };
 

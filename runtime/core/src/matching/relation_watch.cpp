@@ -15,11 +15,12 @@ RelationWatch::RelationWatch(const Matcher& matcher)
 
 void RelationWatch::Add(const Term& term, bool watched) {
   Journal& journal = matcher_.GetStorage().GetJournal();
-  watches_.push_back(
-      {&term, watched,
-       &feeds_.emplace_back(journal, term.store, RowFeed::Options{.writes = watched})});
+  Watch& watch = watches_.emplace_back(Watch{&term, watched, nullptr, nullptr});
+  watch.feed = &feeds_.emplace_back(journal, term.store, RowFeed::Options{.writes = watched});
   if (term.marker != nullptr) feeds_.emplace_back(journal, term.marker, RowFeed::Options());
-  if (term.link != nullptr) feeds_.emplace_back(journal, &term.link->store, RowFeed::Options());
+  if (term.link == nullptr) return;
+  const RowFeed& link = feeds_.emplace_back(journal, &term.link->store, RowFeed::Options());
+  if (term.spec.source == Source::kLink) watch.own_link = &link;
 }
 
 bool RelationWatch::HasNews() {
@@ -34,20 +35,25 @@ bool RelationWatch::HasNews() {
 }
 
 std::uint64_t RelationWatch::DigestOf(EntityIndex entity, bool& written) const {
+  const auto has = [&](const RowSet& rows, EntityIndex member) {
+    const Location location = entities_.LocationOf(member);
+    const RowBits* bits = rows.Find(location.Table());
+    return bits != nullptr && bits->Has(location.Row());
+  };
   std::uint64_t digest = 0;
   for (const Watch& watch : watches_) {
     const Term& term = *watch.term;
     digest = Scramble(digest + 1);
     ForEachRelated(term, entity, [&](EntityIndex other, const void* cell) {
       digest = Scramble(digest + 1);
+      written = written || (watch.own_link != nullptr && (has(watch.own_link->touched, entity) ||
+                                                          has(watch.own_link->switched, entity)));
       if (!watch.watched) return false;
       digest += RawBits(entities_.HandleOf(other));
       // A second lookup may have found it on an ancestor of the target.
       while (term.store->Find(other) != cell) other = entities_.ParentOf(other);
       digest = Scramble(digest) + RawBits(entities_.HandleOf(other));
-      const Location location = entities_.LocationOf(other);
-      const RowBits* touched = watch.feed->touched.Find(location.Table());
-      written = written || (touched != nullptr && touched->Has(location.Row()));
+      written = written || has(watch.feed->touched, other);
       return term.spec.role == Role::kMany;
     });
   }
@@ -77,15 +83,14 @@ void RelationWatch::End() {
 
 void RelationWatch::Capture(Backlog& backlog) const {
   backlog.digests = digests_;
-  backlog.written.resize(watches_.size());
-  for (std::size_t i = 0; i < watches_.size(); ++i)
-    watches_[i].feed->touched.Capture(backlog.written[i]);
+  backlog.feeds.resize(feeds_.size());
+  for (std::size_t i = 0; i < feeds_.size(); ++i) feeds_[i].Capture(backlog.feeds[i]);
 }
 
 void RelationWatch::Restore(const Backlog& backlog) {
   digests_ = backlog.digests;
-  for (std::size_t i = 0; i < watches_.size(); ++i)
-    watches_[i].feed->touched.Restore(backlog.written[i], matcher_.GetStorage().GetTables());
+  const Tables& tables = matcher_.GetStorage().GetTables();
+  for (std::size_t i = 0; i < feeds_.size(); ++i) feeds_[i].Restore(backlog.feeds[i], tables);
 }
 
 }  // namespace warren::detail

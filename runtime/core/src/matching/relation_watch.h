@@ -15,7 +15,7 @@ class RelationWatch {
  public:
   struct Backlog {
     std::vector<std::uint64_t> digests;
-    std::vector<RowSet::Copy> written;
+    std::vector<RowFeed::Copy> feeds;
   };
 
   explicit RelationWatch(const Matcher& matcher);
@@ -36,10 +36,12 @@ class RelationWatch {
     const Term* term;
     bool watched;
     RowFeed* feed;
+    /// For `FromLink`: an entity has no digest while it lacks the link.
+    const RowFeed* own_link;
   };
 
   bool HasNews();
-  /// Sets `written` if a watched term finds something that has been.
+  /// Sets `written` if a watched term finds something that has been, or its link is new.
   std::uint64_t DigestOf(EntityIndex entity, bool& written) const;
 
   const Matcher& matcher_;

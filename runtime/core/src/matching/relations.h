@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <utility>
 
 #include "matching/term.h"
 
@@ -21,23 +21,25 @@ inline void* FindAtTarget(const Term& term, Entity target) {
   return term.SearchFrom(linked ? term.above_targets[location.Table()] : nullptr, IndexOf(target));
 }
 
-/// Calls `visit(EntityIndex)` for each entity with an enabled link to `target`, oldest first, for
-/// as long as that returns true.
+/// Calls `visit(Holder, void* cell)` for each visible instance that links to `target`, oldest
+/// entity first, for as long as that returns true.
 template <class Visit>
-void ForEachReferrer(const ReferenceIndex& link, Entity target, const Visit& visit) {
+void ForEachEdge(const ReferenceIndex& link, Entity target, const Visit& visit) {
   const HolderList* holders = link.HoldersOf(target);
   if (holders == nullptr) return;
-  const ComponentType& type = link.store.type;
-  holders->ForEach([&](EntityIndex holder) {
-    void* cell = link.store.FindVisible(holder);
-    if (cell == nullptr) return true;
-    if (!type.IsMulti() || VisibleCount(link.store, cell) == type.InstanceCount(cell))
-      return visit(holder);
-    for (std::size_t i = 0; i < VisibleCount(link.store, cell); ++i) {
-      const std::span<Entity> targets = TargetsIn(type.Info(), type.Instance(cell, i), *link.field);
-      if (std::ranges::find(targets, target) != targets.end()) return visit(holder);
-    }
-    return true;  // It has only been ignored.
+  holders->ForEach([&](Holder holder) {
+    void* cell = link.store.FindVisible(holder.entity);
+    return cell == nullptr || holder.instance >= VisibleCount(link.store, cell) ||
+           visit(holder, cell);
+  });
+}
+
+/// The same with `visit(EntityIndex)`, once for each of their entities.
+template <class Visit>
+void ForEachReferrer(const ReferenceIndex& link, Entity target, const Visit& visit) {
+  EntityIndex last = 0;
+  ForEachEdge(link, target, [&](Holder holder, void* /*cell*/) {
+    return std::exchange(last, holder.entity) == holder.entity || visit(holder.entity);
   });
 }
 

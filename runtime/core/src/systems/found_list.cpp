@@ -17,14 +17,14 @@ void ForEachFound(const Term& term, Entity entity, const Visit& visit) {
     });
   }
   // Each instance of the link's own component is an edge, and only some lead here.
-  const bool edges = term.spec.source == Source::kReferrers && term.store == &term.link->store;
+  if (term.spec.source == Source::kReferrers && term.store == &term.link->store) {
+    return ForEachEdge(*term.link, entity, [&](Holder holder, void* cell) {
+      return visit(Found{type.Instance(cell, holder.instance), entities.HandleOf(holder.entity)});
+    });
+  }
   ForEachRelated(term, IndexOf(entity), [&](EntityIndex other, void* cell) {
     for (std::size_t i = 0; i < VisibleCount(*term.store, cell); ++i) {
-      void* instance = type.Instance(cell, i);
-      if (edges &&
-          std::ranges::count(TargetsIn(type.Info(), instance, *term.link->field), entity) == 0)
-        continue;
-      if (!visit(Found{instance, entities.HandleOf(other)})) return false;
+      if (!visit(Found{type.Instance(cell, i), entities.HandleOf(other)})) return false;
     }
     return true;
   });

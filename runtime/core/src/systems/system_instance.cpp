@@ -95,9 +95,7 @@ class TermResolver {
       const ComponentStore& link = term.link->store;
       Insert(system_.reads, link.id);
       Insert(links_followed_, link.id);
-      // Which instances of another entity point here is read from their values.
-      if (elsewhere || (term.spec.source == Source::kReferrers && link.type.IsMulti()))
-        Insert(read_elsewhere_, link.id);
+      if (elsewhere) Insert(read_elsewhere_, link.id);
     }
     if (term.spec.role == Role::kExcluded) return;
     if (elsewhere || term.link != nullptr) {

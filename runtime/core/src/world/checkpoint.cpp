@@ -22,6 +22,7 @@ struct CheckpointState {
   double time = 0;
   StorageCopy storage;
   RandomStreams::State random;
+  std::map<std::uint64_t, double> fates;
   Queues::Copy queues;
   Lifetimes::Copy lifetimes;
   SystemSet::Copy systems;
@@ -62,6 +63,7 @@ class CheckpointRestorer {
     }
     world_.context.time = saved_.time;
     world_.random.all = saved_.random;
+    world_.lasting.fates = saved_.fates;
     world_.editor.lifetimes.Restore(saved_.lifetimes);
     world_.systems.Restore(saved_.systems);
     RestoreLineage();
@@ -214,6 +216,7 @@ Status World::Capture(detail::CheckpointBase& checkpoint) const {
   saved.templates = world.reloader.Now();
   saved.time = world.context.time;
   saved.random = world.random.all;
+  saved.fates = world.lasting.fates;
   saved.storage.Capture(world.storage);
   world.queues.Capture(saved.queues);
   world.editor.lifetimes.Capture(saved.lifetimes);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <map>
 
 #include "column_writer.h"
@@ -36,6 +37,7 @@ class SaveWriter {
     WriteList(out_, SaveField::kStreamOwners, image_.stream_owners, Listing::kSteps);
     WriteList(out_, SaveField::kStreams, image_.streams, Listing::kPlain);
     if (image_.seed != 0) out_.Field(SaveField::kSeed, FieldKind::kUInt64, {image_.seed});
+    WriteFates();
     for (const ImageTable& table : image_.tables) WriteTable(table);
     WriteColumns();
     WriteKept(SaveField::kColumns, kept_[0], image_.number_of);
@@ -145,6 +147,13 @@ class SaveWriter {
     }
     WriteKept(TemplateField::kColumns, kept, kAsNode);
     out_.End(start);
+  }
+
+  void WriteFates() {
+    std::vector<std::uint64_t> pairs;
+    for (const auto& [name, time] : image_.fates)
+      pairs.insert(pairs.end(), {name, std::bit_cast<std::uint64_t>(time)});
+    WriteList(out_, SaveField::kFates, pairs, Listing::kPlain);
   }
 
   void WriteSerials() {

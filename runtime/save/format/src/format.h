@@ -36,6 +36,7 @@ struct SaveField {
     kStreamOwners,
     kStreams,
     kSeed,
+    kFates,
   };
 };
 struct RenameField {

@@ -1,6 +1,7 @@
 #include "parse.h"
 
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <numeric>
 
@@ -233,6 +234,8 @@ class SaveParser {
         return TakeList(record, image_.stream_owners, Listing::kSteps);
       case SaveField::kStreams:
         return TakeList(record, image_.streams, Listing::kPlain);
+      case SaveField::kFates:
+        return TakeFates(record);
       case SaveField::kSeed:
         return TakeUpTo(record, image_.seed, UINT64_MAX);
       case SaveField::kParents:
@@ -310,6 +313,14 @@ class SaveParser {
         return false;
       image_.buried.push_back({by_id[buried_[i]].source, by_id[buried_[i]].node, buried_[i + 1]});
     }
+    return true;
+  }
+
+  bool TakeFates(const Record& record) {
+    std::vector<std::uint64_t> pairs;
+    if (!TakeList(record, pairs, Listing::kPlain) || pairs.size() % 2 != 0) return false;
+    for (std::size_t i = 0; i < pairs.size(); i += 2)
+      image_.fates[pairs[i]] = std::bit_cast<double>(pairs[i + 1]);
     return true;
   }
 

@@ -89,6 +89,11 @@ class RowFeed {
     bool births = false;
   };
 
+  struct Copy {
+    RowSet::Copy touched;
+    RowSet::Copy switched;
+  };
+
   /// With null, it follows the tree.
   RowFeed(Journal& journal, const ComponentStore* followed, Options wanted);
   RowFeed(const RowFeed&) = delete;
@@ -99,6 +104,14 @@ class RowFeed {
     touched.Clear();
     switched.Clear();
     replaced = false;
+  }
+  void Capture(Copy& copy) const {
+    touched.Capture(copy.touched);
+    switched.Capture(copy.switched);
+  }
+  void Restore(const Copy& copy, const Tables& tables) {
+    touched.Restore(copy.touched, tables);
+    switched.Restore(copy.switched, tables);
   }
 
   const ComponentStore* const store;

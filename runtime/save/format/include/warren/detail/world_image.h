@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -151,6 +152,8 @@ struct WorldImage : UnknownData {
   std::vector<std::uint32_t> stream_owners = {};
   std::vector<std::uint64_t> streams = {};
   std::uint64_t seed = 0;
+  /// In a whole world, `LastingNames::fates`.
+  std::map<std::uint64_t, double> fates = {};
   /// The bygone nodes whose entities play destroyed. A spawn that lacks any other never had it.
   std::vector<ImageOrigin> buried = {};
   /// Each entity is in exactly one.
