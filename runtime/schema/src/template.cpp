@@ -2,6 +2,8 @@
 
 #include "warren/template.h"
 
+#include <bit>
+
 #include "warren/detail/codec/records.h"
 #include "warren/envelope.h"
 #include "warren/errors.h"
@@ -15,7 +17,15 @@ using detail::WireWriter;
 
 constexpr StoredFormat kVent = {"VENT", 1, "compiled template"};
 
-enum TemplateField : std::uint32_t { kName = 1, kAliases, kNodes, kTypeNames, kRecordedTypes };
+enum TemplateField : std::uint32_t {
+  kName = 1,
+  kAliases,
+  kNodes,
+  kTypeNames,
+  kRecordedTypes,
+  kMeshes
+};
+enum MeshField : std::uint32_t { kMeshName = 1, kMeshVertices, kMeshIndices };
 enum NodeField : std::uint32_t {
   kParent = 1,
   kTarget,
@@ -28,6 +38,31 @@ enum NodeField : std::uint32_t {
 };
 enum ComponentField : std::uint32_t { kComponentType = 1, kRemoveComponent, kInitial, kValues };
 enum EventField : std::uint32_t { kEventType = 1, kEventValue };
+
+/// A packed list of `float` or `fixed32`.
+template <class Word>
+std::string PackWords(const std::vector<Word>& words) {
+  std::string bytes;
+  bytes.reserve(4 * words.size());
+  for (const Word word : words) {
+    const auto bits = std::bit_cast<std::uint32_t>(word);
+    for (unsigned shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(bits >> shift);
+  }
+  return bytes;
+}
+
+template <class Word>
+bool TakeWords(const Record& record, std::vector<Word>& words) {
+  std::string bytes;
+  if (!Take(record, bytes) || bytes.size() % 4 != 0) return false;
+  for (std::size_t at = 0; at < bytes.size(); at += 4) {
+    std::uint32_t bits = 0;
+    for (std::size_t i = 4; i-- > 0;)
+      bits = (bits << 8U) | static_cast<unsigned char>(bytes[at + i]);
+    words.push_back(std::bit_cast<Word>(bits));
+  }
+  return true;
+}
 
 void WriteNode(WireWriter& out, const NodePatch& node) {
   if (node.parent != NodePatch::kTop) out.Field(kParent, FieldKind::kUInt32, {node.parent});
@@ -72,6 +107,12 @@ bool TakeField(const Record& record, EventPatch& event) {
   return record.number != kEventValue || Take(record, event.value.bytes);
 }
 
+bool TakeField(const Record& record, CollisionMesh& mesh) {
+  if (record.number == kMeshName) return Take(record, mesh.name);
+  if (record.number == kMeshVertices) return TakeWords(record, mesh.vertices);
+  return record.number != kMeshIndices || TakeWords(record, mesh.indices);
+}
+
 bool TakeField(const Record& record, NodePatch& node);
 
 template <class Message>
@@ -114,6 +155,11 @@ bool TakeField(const Record& record, Template& compiled) {
       return Take(record, compiled.type_names.emplace_back());
     case kRecordedTypes:
       return Take(record, compiled.recorded_types);
+    case kMeshes: {
+      const auto mesh = std::make_shared<CollisionMesh>();
+      compiled.meshes.push_back({mesh});
+      return TakeFields(record, *mesh);
+    }
     default:
       return true;
   }
@@ -145,6 +191,13 @@ std::string EncodeTemplate(const Template& compiled) {
   }
   for (const std::string& name : compiled.type_names) out.TextField(kTypeNames, name);
   WriteUnlessEmpty(out, kRecordedTypes, compiled.recorded_types);
+  for (const auto& [mesh] : compiled.meshes) {
+    const std::size_t start = out.Begin(kMeshes);
+    WriteUnlessEmpty(out, kMeshName, mesh->name);
+    WriteUnlessEmpty(out, kMeshVertices, PackWords(mesh->vertices));
+    WriteUnlessEmpty(out, kMeshIndices, PackWords(mesh->indices));
+    out.End(start);
+  }
   return SealEnvelope(kVent, out.Written());
 }
 

@@ -52,6 +52,8 @@ std::vector<std::string> SpawnableTemplates(const World& world);
 std::size_t TemplateRevision(const World& world);
 /// Null when there is none. This and the values below last until the template is replaced.
 const Template* FindTemplate(const World& world, std::string_view name);
+/// The mesh of that name from the last template that brought one, or null.
+std::shared_ptr<const CollisionMesh> FindMesh(const World& world, const std::string& name);
 /// Every component instance that the origin is spawned with, those of one type together. A
 /// reference in one whose generation is 0 stands for a node, and its index is one more than that
 /// node's.

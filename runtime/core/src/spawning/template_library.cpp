@@ -45,6 +45,7 @@ void TemplateLibrary::Load(std::span<const ModuleInfo* const> modules, Status& f
       faults.Add(compiled);
       if (!compiled) continue;
       const std::shared_ptr<WorldPrefab> prefab = std::move(*compiled);
+      KeepMeshes(prefab->source);
       for (const std::string& name : NamesOf(prefab->source)) {
         std::vector<Claim>& rivals = claims[name];
         std::erase_if(rivals,
@@ -81,8 +82,18 @@ Lineage::Succession TemplateLibrary::SuccessionTo(const Prefab& prefab) const {
 void TemplateLibrary::Add(const std::shared_ptr<WorldPrefab>& prefab,
                           const Lineage::Succession& succession) {
   ++revision_;
+  KeepMeshes(prefab->source);
   lineage.Adopt(prefab, succession);
   for (const std::string& name : NamesOf(prefab->source)) Name(name, prefab);
+}
+
+void TemplateLibrary::KeepMeshes(const Template& compiled) {
+  for (const auto& [mesh] : compiled.meshes) meshes_[mesh->name] = mesh;
+}
+
+std::shared_ptr<const CollisionMesh> TemplateLibrary::FindMesh(const std::string& name) const {
+  const auto found = meshes_.find(name);
+  return found != meshes_.end() ? found->second : nullptr;
 }
 
 void TemplateLibrary::Name(const std::string& name, std::shared_ptr<WorldPrefab> prefab) {

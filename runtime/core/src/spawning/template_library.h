@@ -41,6 +41,9 @@ class TemplateLibrary {
   const TemplateSlot* TryFind(std::string_view name) const;
   Result<const TemplateSlot*> Find(std::string_view name) const;
 
+  /// From the last template that brought one of that name, even if that has been replaced; or null.
+  std::shared_ptr<const CollisionMesh> FindMesh(const std::string& name) const;
+
   const TemplateSlot& At(std::size_t index) const { return slots_[index]; }
   /// One entity with no components.
   WorldPrefab& Bare() const { return *bare_; }
@@ -50,10 +53,12 @@ class TemplateLibrary {
 
  private:
   void Name(const std::string& name, std::shared_ptr<WorldPrefab> prefab);
+  void KeepMeshes(const Template& compiled);
 
   Editor& editor_;
   std::deque<TemplateSlot> slots_;
   std::unordered_map<std::string_view, TemplateSlot*> by_name_;
+  std::unordered_map<std::string, std::shared_ptr<const CollisionMesh>> meshes_;
   std::unique_ptr<WorldPrefab> bare_;
   std::size_t revision_ = 0;
 };

@@ -136,6 +136,10 @@ const Template* FindTemplate(const World& world, std::string_view name) {
   return slot != nullptr ? &slot->prefab->source : nullptr;
 }
 
+std::shared_ptr<const CollisionMesh> FindMesh(const World& world, const std::string& name) {
+  return WorldState::Of(world).templates.FindMesh(name);
+}
+
 std::vector<ConstView> TemplateValues(const World& world, const TemplateOrigin& origin) {
   std::vector<ConstView> values;
   const detail::TemplateSlot* slot = WorldState::Of(world).templates.TryFind(origin.name);

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "warren/collision_mesh.h"
 #include "warren/patch.h"
 #include "warren/result.h"
 #include "warren/schema.h"
@@ -22,6 +23,8 @@ struct Template {
   std::vector<std::string> type_names = {};
   /// What `RecordTypes` wrote, or nothing.
   std::string recorded_types = {};
+  /// A world that is given the template keeps these, for any of its entities.
+  std::vector<SharedMesh> meshes = {};
 
   friend bool operator==(const Template&, const Template&) = default;
 };
