@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "matching/scanner.h"
 #include "visits.h"
 #include "warren/math.h"
 
@@ -129,8 +130,9 @@ class ContactReport {
     if (!touching_.Claim(first, second)) return;
     touching_.Claim(second, first);
     state_->touching.push_back({first, second});
-    Collision collision = {contact.point, contact.normal, contact.depth,
-                           !touched_.Has(first, second) && !touched_.Has(second, first)};
+    Collision collision = {
+        contact.point, contact.normal, contact.depth,
+        !contact.ongoing && !touched_.Has(first, second) && !touched_.Has(second, first)};
     sender.Send(kCollisionSignal, first, second, &collision, MasksOf(world_, second).uGroup);
     collision.normal = -collision.normal;
     sender.Send(kCollisionSignal, second, first, &collision, MasksOf(world_, first).uGroup);
@@ -180,6 +182,25 @@ void ForgetTriggers(WorldState& world) {
 }
 
 }  // namespace detail
+
+void ListCollisionListeners(World& world, std::vector<Entity>& listeners) {
+  detail::WorldState& state = detail::WorldState::Of(world);
+  state.storage.RepairLinks();
+  const auto listens = [](const detail::BoundSignal& handler) {
+    return handler.entry->signal == detail::kCollisionSignal;
+  };
+  const auto append = [&](const detail::Batch& rows, std::size_t /*first*/) {
+    listeners.insert(listeners.end(), rows.entities, rows.entities + rows.count);
+  };
+  for (const detail::SystemInstance* system : state.systems.InOrder()) {
+    if (!system->enabled || std::ranges::none_of(system->signals, listens)) continue;
+    system->matcher->ForEachMatch([&](const detail::Match& match) {
+      const detail::Scanner scanner(*system->matcher, match);
+      detail::Batch batch;
+      if (!scanner.Empty()) scanner.Scan(0, match.table->size, batch, append);
+    });
+  }
+}
 
 Status ReportContacts(World& world, std::span<const Contact> contacts) {
   detail::WorldState& state = detail::WorldState::Of(world);

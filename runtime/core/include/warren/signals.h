@@ -55,7 +55,13 @@ struct Contact {
   /// Of length 1, from `second` towards `first`.
   Vector3f normal = {};
   float depth = 0;
+  /// They also touched at the last report, even if that left them out.
+  bool ongoing = false;
 };
+
+/// Appends the entities that an enabled system with `OnCollision` matches, some perhaps twice. An
+/// engine may leave out of its report the collisions in which neither entity is among them.
+void ListCollisionListeners(World& world, std::vector<Entity>& listeners);
 
 /// Tells the world of every contact that there is now, and calls handlers at once, in this order.
 /// The world works out what is new and what has ended, and leaves out stale entities, repeats of a
