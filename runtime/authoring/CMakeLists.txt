@@ -12,6 +12,7 @@ warren_library(authoring
   src/entities/flat_tree.cpp
   src/entities/lasting_names.cpp
   src/entities/library.cpp
+  src/entities/mesh_colliders.cpp
   src/entities/script_names.cpp
   src/entities/skipped_files.cpp
   src/entities/spec_reader.cpp
@@ -66,11 +67,12 @@ else()
 endif()
 
 if(nlohmann_json_FOUND)
-  target_sources(warren_authoring PRIVATE src/models/gltf.cpp src/models/pose.cpp)
+  set(gltf src/models/gltf.cpp src/models/gltf_buffers.cpp src/models/gltf_json.cpp src/models/gltf_mesh.cpp)
+  target_sources(warren_authoring PRIVATE ${gltf} src/models/pose.cpp)
   # It is only headers, so an installed Warren does not need it.
   target_link_libraries(warren_authoring PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-  # A test links gltf_absent.cpp in its place.
-  set_source_files_properties(src/models/gltf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  # A test links gltf_absent.cpp in their place.
+  set_source_files_properties(${gltf} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fexceptions>)
 else()
   message(STATUS "Warren: nlohmann_json was not found, so templates cannot name glTF models")

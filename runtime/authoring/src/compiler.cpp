@@ -7,6 +7,7 @@
 
 #include "entities/emitter.h"
 #include "entities/lasting_names.h"
+#include "entities/mesh_colliders.h"
 #include "entities/script_names.h"
 #include "entities/skipped_files.h"
 #include "entities/spec_reader.h"
@@ -176,6 +177,7 @@ Compilation Compiler::Compile(const std::vector<TemplateFile*>& wanted, Listener
   for (TemplateFile* file : wanted) ReadWithBases(*file);
 
   ScriptNames scripts(options_.script_folders, history_, context_.reporter);
+  MeshColliders meshes(sources_.skeletons, history_, context_.reporter, ledger_);
   for (TemplateFile* file : ordered_) {
     if (results.contains(file)) advance();
     ledger_.TurnTo(file->path);
@@ -192,6 +194,7 @@ Compilation Compiler::Compile(const std::vector<TemplateFile*>& wanted, Listener
     Template compiled = Emit(*file, tree, context_, history_, options_.limits);
     if (!file->failed && !compiled.patch.nodes.empty())
       CheckLastingNames(tree, history_, context_.reporter);
+    compiled.meshes = meshes.Collect(tree);
     if (file->failed || context_.reporter.ErrorsMet() != errors) continue;
     scripts.Check(tree);
     if (listener) listener(compiled, tree);

@@ -79,8 +79,14 @@ Exit EmbedTemplates(const Arguments& arguments) {
       generator::LoadSchemaFiles(arguments.All(kImportRootFlag), arguments.All(kSchemaFlag));
   // The generator has given the schemas' warnings already.
   if (!loaded) return Report(loaded);
-  const Compilation compilation = CompileTemplates(loaded->schema, options);
+  Compilation compilation = CompileTemplates(loaded->schema, options);
   if (Report(compilation.status) != Exit::kFine) return Exit::kFaults;
+  // A world keeps a mesh for all of its templates, so one of them is enough to bring it.
+  std::set<std::string> meshes;
+  for (Template& compiled : compilation.templates) {
+    std::erase_if(compiled.meshes,
+                  [&](const SharedMesh& each) { return !meshes.insert(each.mesh->name).second; });
+  }
 
   std::vector<std::string> inputs = loaded->model.sources.PathsRead();
   inputs.insert(inputs.end(), compilation.files_read.begin(), compilation.files_read.end());

@@ -3,102 +3,23 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <span>
 
-#include "models/pose.h"
+#include "models/gltf_json.h"
 #include "text.h"
-#include "warren/platform/files.h"
 
 // A skeleton is all in the JSON's nodes, skins and scenes, so no buffer or mesh is looked at.
 namespace warren::authoring {
 namespace {
 
-using nlohmann::json;
-
-constexpr std::size_t kMaxModelSize = std::numeric_limits<int>::max();
-constexpr int kMaxJsonDepth = 200;
-constexpr std::size_t kGlbJsonLength = 12;
-constexpr std::size_t kGlbJsonStart = 20;
-constexpr std::size_t kNone = std::numeric_limits<std::size_t>::max();
-constexpr double kUnitTolerance = 1e-6;
-
-// Each level costs the parser a hundred times its one byte.
-bool NestsTooDeeply(std::string_view text) {
-  int depth = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i < text.size() && depth <= kMaxJsonDepth; ++i) {
-    const char c = text[i];
-    if (c == '\\') ++i;
-    if (c == '"') quoted = !quoted;
-    if (!quoted && (c == '[' || c == '{')) ++depth;
-    if (!quoted && (c == ']' || c == '}')) --depth;
-  }
-  return depth > kMaxJsonDepth;
-}
-
-std::string_view JsonChunk(std::string_view glb) {
-  if (glb.size() < kGlbJsonStart) return {};
-  std::size_t length = 0;
-  for (std::size_t i = 4; i-- > 0;) {
-    length = (length << 8U) | static_cast<unsigned char>(glb[kGlbJsonLength + i]);
-  }
-  return glb.substr(kGlbJsonStart, length);
-}
-
-// Null when there is none.
-const json& MemberOf(const json& object, const char* key) {
-  static const json kAbsent;
-  const auto found = object.find(key);
-  return found != object.end() ? *found : kAbsent;
-}
-
-// Throws if the member is anything but a list.
-std::span<const json> ListOf(const json& object, const char* key) {
-  const json& list = MemberOf(object, key);
-  if (list.is_null()) return {};
-  return list.get_ref<const json::array_t&>();
-}
-
-// `kNone` unless the value is a place in a list of that size.
-std::size_t IndexBelow(const json& value, std::size_t size) {
-  const double number = value.is_number() ? value.get<double>() : -1;
-  const bool fits =
-      number >= 0 && number < static_cast<double>(size) && number == std::floor(number);
-  return fits ? static_cast<std::size_t>(number) : kNone;
-}
-
-bool CopyNumbers(const json& from, std::span<double> to) {
-  if (from.is_null()) return true;
-  if (!from.is_array() || from.size() != to.size()) return false;
-  for (std::size_t i = 0; i < to.size(); ++i) {
-    if (!from[i].is_number()) return false;
-    to[i] = from[i].get<double>();
-  }
-  return true;
-}
-
 // `above` is the transform of the nodes between this one and the nearest joint over it.
 bool ReadPose(const json& node, const std::optional<Matrix>& above, Joint& joint, Matrix& matrix) {
-  if (!CopyNumbers(MemberOf(node, "translation"), joint.position) ||
-      !CopyNumbers(MemberOf(node, "rotation"), joint.rotation) ||
-      !CopyNumbers(MemberOf(node, "scale"), joint.scale)) {
-    return false;
-  }
-  // An exporter that rounds a rotation would otherwise scale all that is below it.
-  const auto [x, y, z, w] = joint.rotation;
-  const double length = std::hypot(std::hypot(x, y), std::hypot(z, w));
-  if (length > 0 && std::abs(length - 1) > kUnitTolerance) {
-    for (double& part : joint.rotation) part /= length;
-  }
-  matrix = PoseToMatrix(joint);
-  const json& given = MemberOf(node, "matrix");
-  if (!CopyNumbers(given, matrix)) return false;
+  if (!ReadTransform(node, joint, matrix)) return false;
   if (above) matrix = Combine(matrix, *above);
   const bool fits = std::all_of(matrix.begin(), matrix.end(), [](double value) {
     return std::abs(value) < std::numeric_limits<float>::max() / 2;
   });
-  return fits && ((!above && given.is_null()) || SetPose(matrix, joint));
+  return fits && ((!above && MemberOf(node, "matrix").is_null()) || SetPose(matrix, joint));
 }
 
 class SkeletonBuilder {
@@ -281,31 +202,14 @@ class SkeletonBuilder {
   std::vector<Skin> skins_;
 };
 
-Skeleton ParseSkeleton(std::string_view bytes) {
-  const std::string_view text = bytes.starts_with("glTF") ? JsonChunk(bytes) : bytes;
-  if (NestsTooDeeply(text)) return {.fault = "its JSON nests too deeply"};
-  try {
-    const json model = json::parse(text);
-    const json& version = MemberOf(MemberOf(model, "asset"), "version");
-    if (!version.is_string() || !version.get<std::string>().starts_with('2')) {
-      return {.fault = "it is not valid glTF: its asset's version is not 2"};
-    }
-    return SkeletonBuilder(model).Build();
-  } catch (const json::exception& error) {
-    // The library's message starts with its own code, and ends with all the text that it last read.
-    std::string_view why = error.what();
-    why = why.substr(why.find(' ') + 1);
-    return {.fault = Cat("it is not valid glTF: ",
-                         why.substr(0, std::min(why.find(';'), why.find('\''))))};
-  }
-}
-
 }  // namespace
 
 Skeleton ReadGltfSkeleton(const std::string& path) {
-  const Result<std::string> bytes = platform::ReadFile(path, kMaxModelSize);
-  Skeleton skeleton =
-      bytes ? ParseSkeleton(*bytes) : Skeleton{.fault = bytes.Diagnostics().front().message};
+  Skeleton skeleton;
+  const std::string fault = ReadGltf(path, [&](const json& model, std::string_view /*binary*/) {
+    skeleton = SkeletonBuilder(model).Build();
+  });
+  if (!fault.empty()) skeleton.fault = fault;
   if (!skeleton.fault.empty()) skeleton.fault += "; export it again";
   return skeleton;
 }

@@ -2,8 +2,13 @@
 
 namespace warren::authoring {
 
-Skeleton ReadGltfSkeleton(const std::string& /*path*/) {
-  return {.fault = "Warren was built without nlohmann_json; install that and build Warren again"};
+constexpr const char* kNoJson =
+    "Warren was built without nlohmann_json; install that and build Warren again";
+
+Skeleton ReadGltfSkeleton(const std::string& /*path*/) { return {.fault = kNoJson}; }
+
+Geometry ReadGltfGeometry(const std::string& /*path*/, const std::string& /*folder*/) {
+  return {.fault = kNoJson};
 }
 
 }  // namespace warren::authoring

@@ -17,7 +17,9 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMaxImporterOutput = std::size_t{16} << 20U;
 constexpr std::string_view kLfsHeading = "version https://git-lfs";
 
-Skeleton Import(const std::string& command, const fs::path& model) {
+/// `read` takes a glTF file, and the folder that its buffers may be in.
+template <class Content, class Read>
+Content Import(const std::string& command, const fs::path& model, const Read& read) {
   const fs::path temporary = platform::TemporaryFolder();
   const std::optional<std::string> folder =
       temporary.empty() ? std::nullopt
@@ -26,19 +28,29 @@ Skeleton Import(const std::string& command, const fs::path& model) {
   const std::string converted = *folder + "/model.glb";
   const std::string log = *folder + "/log";
   const std::string arguments[] = {platform::AbsolutePath(model).string(), converted};
-  Skeleton skeleton;
+  Content content;
   // The command is the project's own setting. A template supplies only an argument.
   if (platform::RunCommand(command, arguments, log) && platform::Exists(converted)) {
-    skeleton = ReadGltfSkeleton(converted);
+    content = read(converted, *folder);
   } else {
-    skeleton.fault = Cat("the importer ", Quote(command), " did not convert it");
+    content.fault = Cat("the importer ", Quote(command), " did not convert it");
     const Result<std::string> output = platform::ReadFile(log, kMaxImporterOutput);
     if (output && !Trim(*output).empty()) {
-      skeleton.fault += ", and said " + Quote(Split(Trim(*output), "\n").back());
+      content.fault += ", and said " + Quote(Split(Trim(*output), "\n").back());
     }
   }
   platform::RemoveAll(*folder);
-  return skeleton;
+  return content;
+}
+
+template <class Content, class Read>
+Content Load(const ModelPlace& place, const Read& read) {
+  if (place.path.empty()) return {.fault = place.fault};
+  if (platform::ReadFileStart(place.path, kLfsHeading.size()) == kLfsHeading) {
+    return {.fault = "it is a Git LFS pointer, not the model itself; run 'git lfs pull'"};
+  }
+  return place.importer != nullptr ? Import<Content>(*place.importer, place.path, read)
+                                   : read(place.path, place.folder);
 }
 
 }  // namespace
@@ -58,6 +70,7 @@ ModelPlace FindModel(const std::string& name, const TemplateOptions& options) {
   }
   for (const std::string& folder : options.model_folders) {
     place.path = (folder / relative).generic_string();
+    place.folder = folder;
     if (platform::Exists(place.path)) return place;
   }
   return {.fault =
@@ -66,12 +79,18 @@ ModelPlace FindModel(const std::string& name, const TemplateOptions& options) {
 }
 
 Skeleton LoadSkeleton(const ModelPlace& place) {
-  if (place.path.empty()) return {.fault = place.fault};
-  if (platform::ReadFileStart(place.path, kLfsHeading.size()) == kLfsHeading) {
-    return {.fault = "it is a Git LFS pointer, not the model itself; run 'git lfs pull'"};
+  return Load<Skeleton>(place, [](const std::string& path, const std::string& /*folder*/) {
+    return ReadGltfSkeleton(path);
+  });
+}
+
+Geometry LoadGeometry(const ModelPlace& place) {
+  if (place.path.empty() && place.fault.empty()) {
+    return {.fault =
+                "it is not glTF; export it as that, or name a converter with --importer "
+                "(IMPORTERS in CMake)"};
   }
-  return place.importer != nullptr ? Import(*place.importer, place.path)
-                                   : ReadGltfSkeleton(place.path);
+  return Load<Geometry>(place, ReadGltfGeometry);
 }
 
 }  // namespace warren::authoring

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "models/geometry.h"
 #include "models/skeleton.h"
 #include "warren/authoring.h"
 
@@ -15,13 +16,16 @@ struct ModelPlace {
   const std::string* importer = nullptr;
   /// Why there is no file, if that is an error.
   std::string fault = {};
+  /// The model folder that it is in.
+  std::string folder = {};
 };
 
 /// Searches the model path. A format that is neither glTF nor imported has no joints, and is not
 /// looked for.
 ModelPlace FindModel(const std::string& name, const TemplateOptions& options);
 
-/// Reads the model, after its importer has converted it if it has one.
+/// These read the model, after its importer has converted it if it has one.
 Skeleton LoadSkeleton(const ModelPlace& place);
+Geometry LoadGeometry(const ModelPlace& place);
 
 }  // namespace warren::authoring

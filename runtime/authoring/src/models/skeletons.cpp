@@ -40,6 +40,11 @@ Skeletons::Stamps Skeletons::StampsOf(const ModelPlace& place) {
 bool Skeletons::IsCurrent(const Models::value_type& model,
                           const std::set<std::string>& paths) const {
   const Stamps& stamps = model.second.stamps;
+  if (const std::optional<Geometry>& geometry = model.second.geometry) {
+    for (const auto& [path, stamp] : geometry->buffers) {
+      if (paths.contains(path) || platform::FileStamp::Of(path) != stamp) return false;
+    }
+  }
   return std::none_of(stamps.begin(), stamps.end(),
                       [&](const auto& each) { return paths.contains(each.first); }) &&
          StampsOf(FindModel(model.first.second, options_)) == stamps;
@@ -50,7 +55,7 @@ Skeletons::Models::iterator Skeletons::Forget(Models::iterator model) {
   return models_.erase(model);
 }
 
-Skeleton Skeletons::Of(const std::string& name, Ledger& ledger) {
+Skeletons::Model& Skeletons::Find(const std::string& name, Ledger& ledger) {
   const Key key = {StemOf(name), name};
   if (const auto kept = models_.find(key); kept != models_.end() && !IsCurrent(*kept, {})) {
     Forget(kept);
@@ -66,9 +71,26 @@ Skeleton Skeletons::Of(const std::string& name, Ledger& ledger) {
   if (added) {
     imports_gltf_ = imports_gltf_ || IsImportedGltf(model.place);
     model.stamps = StampsOf(model.place);  // First, so that an edit meanwhile is not missed.
-    model.skeleton = LoadSkeleton(model.place);
   }
-  return model.skeleton;
+  return model;
+}
+
+Skeleton Skeletons::Of(const std::string& name, Ledger& ledger) {
+  Model& model = Find(name, ledger);
+  if (!model.skeleton) model.skeleton = LoadSkeleton(model.place);
+  return *model.skeleton;
+}
+
+const Geometry& Skeletons::GeometryOf(const std::string& name, Ledger& ledger) {
+  Model& model = Find(name, ledger);
+  if (!model.geometry) model.geometry = LoadGeometry(model.place);
+  // What an importer wrote is gone.
+  if (model.place.importer != nullptr) model.geometry->buffers.clear();
+  for (const auto& [path, stamp] : model.geometry->buffers) {
+    if (platform::Exists(path)) ledger.Read(path);
+    buffers_.insert(path);
+  }
+  return *model.geometry;
 }
 
 void Skeletons::FollowImporters(const std::set<std::string>& paths) {
@@ -90,7 +112,7 @@ void Skeletons::Follow(const std::set<std::string>& paths) {
   };
   const std::vector<std::string>& folders = options_.model_folders;
   const auto reaches_any = [&](const std::string& path) {
-    return std::count(folders.begin(), folders.end(), path) != 0 ||
+    return std::count(folders.begin(), folders.end(), path) != 0 || buffers_.contains(path) ||
            (imports_gltf_ && platform::HasExtension(path, kBuffer));
   };
   if (std::any_of(paths.begin(), paths.end(), reaches_any)) {
