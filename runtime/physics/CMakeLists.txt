@@ -1,20 +1,46 @@
-warren_find_with_pkg_config(physics bullet)
-if(NOT TARGET PkgConfig::warren_bullet)
+warren_find_with_pkg_config(physics bullet-float64)
+if(NOT TARGET PkgConfig::warren_bullet-float64)
   return()
 endif()
 
 warren_library(physics
-  src/body.cpp
-  src/dynamics.cpp
+  src/bullet/body.cpp
+  src/bullet/bullet_engine.cpp
+  src/bullet/contact_solver.cpp
+  src/bullet/contacts.cpp
+  src/bullet/convex.cpp
+  src/bullet/dynamics.cpp
+  src/bullet/edits.cpp
+  src/bullet/fast_bodies.cpp
+  src/bullet/gap.cpp
+  src/bullet/hull.cpp
+  src/bullet/island_solver.cpp
+  src/bullet/joint_rows.cpp
+  src/bullet/joint_solver.cpp
+  src/bullet/lending.cpp
+  src/bullet/links.cpp
+  src/bullet/memory.cpp
+  src/bullet/patch.cpp
+  src/bullet/probes.cpp
+  src/bullet/ray_entry.cpp
+  src/bullet/row_system.cpp
+  src/bullet/space.cpp
+  src/bullet/surfaces.cpp
+  src/bullet/visits.cpp
+  src/bullet/walker.cpp
   src/faults.cpp
-  src/probes.cpp
-  src/ray_entry.cpp
+  src/form_library.cpp
+  src/joint_components.cpp
+  src/part_reader.cpp
+  src/placing.cpp
+  src/queries.cpp
   src/simulation.cpp
   src/spec_reader.cpp
   src/survey.cpp
 )
-warren_needs(physics pkg-config:bullet)
-target_link_libraries(warren_physics PRIVATE PkgConfig::warren_bullet)
+warren_needs(physics pkg-config:bullet-float64)
+target_include_directories(warren_physics PRIVATE src)
+target_link_libraries(warren_physics PRIVATE PkgConfig::warren_bullet-float64)
 _warren_define_module(warren_physics physics
   PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
   PROTOS ${PROJECT_SOURCE_DIR}/proto/warren/physics.proto

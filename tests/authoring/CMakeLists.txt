@@ -22,7 +22,7 @@ target_include_directories(garage PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
 
 warren_test(authoring_test
   SOURCES cases_test.cpp files_test.cpp incremental_test.cpp inheritance_test.cpp
-          random_edits_test.cpp show_save_test.cpp
+          meshes_test.cpp random_edits_test.cpp show_save_test.cpp
   LIBRARIES authoring_workshop garage warren::save)
 
 # The linker takes this file's function rather than the library's, as in a build without nlohmann_json.

@@ -2,16 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <random>
 
 #include "physics/lab.h"
 
 namespace lab {
 namespace {
-
-constexpr float kPi = std::numbers::pi_v<float>;
-constexpr float kG = 9.81F;
 
 TEST_F(PhysicsTest, ABallFallsOnABoxAndRestsThere) {
   const Entity floor = Floor();
@@ -248,11 +244,9 @@ TEST(KinematicTest, APlatformCarriesABoxAtAnyFrameRate) {
   }
 }
 
-TEST_F(PhysicsTest, FastBodiesWithCcdHitThinWallsAndEachOther) {
+TEST_F(PhysicsTest, FastBodiesHitThinWallsAndEachOther) {
   Make(root, At(7, 0, 0), BoxCollider{{0.01F, 50, 50}});
   RigidBody swept = Drifting({300, 0, 0});
-  const Entity plain = Make(root, swept, SphereCollider{0.1F});
-  swept.bEnableCCD = true;
   const Entity single = Make(root, At(0, 5, 0), swept, SphereCollider{0.1F});
   const Entity compound =
       Make(root, At(0, 10, 0), swept, SphereCollider{0.1F}, BoxCollider{{0.3F, 0.05F, 0.05F}});
@@ -260,7 +254,6 @@ TEST_F(PhysicsTest, FastBodiesWithCcdHitThinWallsAndEachOther) {
   swept.vVelocity.x = -300;
   const Entity right = Make(root, At(-8, 20, 0), swept, SphereCollider{0.1F});
   Advance(10);
-  EXPECT_GT(Position(plain).x, 40);
   EXPECT_NEAR(Position(single).x, 6.89F, 0.05F);
   EXPECT_LT(Position(compound).x, 7);
   EXPECT_NEAR(Position(left).x, -20.1F, 0.05F);
@@ -271,9 +264,9 @@ TEST_F(PhysicsTest, AFastBoxThatHitsWithACornerDoesNotSpinThroughAWall) {
   Make(root, At(20, 0, 0), BoxCollider{{0.02F, 200, 200}});
   for (int i = 0; i < 100; ++i) {
     const auto n = static_cast<float>(i);
-    const Entity box = Make(root, TransformComponent{.rotation = AxisAngle({1, n / 30, 2}, n)},
-                            BoxCollider{{0.1F, 0.1F, 0.3F}},
-                            RigidBody{.bEnableCCD = true, .vVelocity = {100 + 9 * n, n, 0}});
+    const Entity box =
+        Make(root, TransformComponent{.rotation = AxisAngle({1, n / 30, 2}, n)},
+             BoxCollider{{0.1F, 0.1F, 0.3F}}, RigidBody{.vVelocity = {100 + 9 * n, n, 0}});
     Advance(25);
     EXPECT_LT(Position(box).x, 20) << i;
     world.Destroy(box);

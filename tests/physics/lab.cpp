@@ -44,6 +44,45 @@ class Listen : public System {
   }
 };
 
+class Mourn : public System {
+ public:
+  struct Inputs {
+    Required<EntityID> self;
+  };
+  struct Outputs {};
+
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void OnEvent(const Inputs& inputs, Outputs& /*outputs*/, const OnJointBroken& event) {
+    Heard().broken.emplace_back(*inputs.self, event);
+  }
+};
+
+class Scan : public System {
+ public:
+  struct Inputs {
+    Required<Sonar> sonar;
+    Service<PhysicsQueries> physics;
+  };
+  struct Outputs {
+    Required<Tally> tally;
+  };
+
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+
+  static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
+    const AsyncRaycastRequest& ray = inputs.sonar->ray;
+    std::uint32_t& digest = outputs.tally.Modify().digest;
+    const QueryShape ball = QueryShape::Sphere(0.5F);
+    for (const auto& hits : {inputs.physics->RaycastAll(ray.vFrom, ray.vTo),
+                             inputs.physics->SweepAll(ball, ray.vFrom, ray.vTo)}) {
+      for (const RaycastHit& hit : hits)
+        digest = digest * 31 + std::bit_cast<std::uint32_t>(hit.distance);
+    }
+    digest += static_cast<std::uint32_t>(inputs.physics->Overlap(ball, ray.vTo).size());
+  }
+};
+
 class Look : public System {
  public:
   struct Inputs {
@@ -78,6 +117,18 @@ testing::AssertionResult Near(const Vector3f& actual, const Vector3f& expected, 
   return testing::AssertionFailure()
          << actual.x << " " << actual.y << " " << actual.z << " is not near " << expected.x << " "
          << expected.y << " " << expected.z;
+}
+
+CollisionMesh Cube(float half, const Quaternionf& turn) {
+  CollisionMesh cube = {.name = "cube",
+                        .indices = {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                                    2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5}};
+  for (unsigned i = 0; i < 8; ++i) {
+    const auto side = [&](unsigned bit) { return (i & bit) != 0 ? half : -half; };
+    const Vector3f corner = Vector3f{side(1), side(2), side(4)} * turn;
+    cube.vertices.insert(cube.vertices.end(), {corner.x, corner.y, corner.z});
+  }
+  return cube;
 }
 
 Lab::Lab(Module module, Executor* executor)

@@ -25,7 +25,8 @@ std::ostream& operator<<(std::ostream& out, const Vector3f& v) {
 std::string TextOf(const physics::BodySpec& spec) {
   std::ostringstream out;
   out << std::hexfloat << static_cast<int>(spec.motion) << Encode(spec.settings)
-      << Encode(spec.masks) << Encode(MatrixComponent{spec.matrix});
+      << Encode(spec.masks) << spec.place << ' ' << spec.build << ' ' << spec.fittings
+      << spec.character.has_value();
   for (const auto* parts : {&spec.solids, &spec.triggers}) {
     out << '|';
     for (const physics::Part& part : *parts) {
@@ -38,7 +39,7 @@ std::string TextOf(const physics::BodySpec& spec) {
 
 /// Keeps every body that a survey has found.
 struct Surveyor {
-  explicit Surveyor(World& world) : faults(world), survey(world, faults) {}
+  explicit Surveyor(World& world) : faults(world), survey(world) {}
 
   /// Returns the bodies that were read.
   std::vector<Entity> Update() {
@@ -49,6 +50,7 @@ struct Surveyor {
       bodies[spec.entity.Bits()] = TextOf(spec);
       read.push_back(spec.entity);
     }
+    survey.Reader().Report(faults);
     faults.EndUpdate();
     return read;
   }
@@ -116,6 +118,8 @@ class Meddler : public Lab {
         Value(SphereCollider{Size()}),
         Value(BoxCollider{.vExtents = {1, Size(), 1}, .bIsTrigger = Below(3) == 0}),
         Value(CapsuleCollider{Size()}),
+        Value(CharacterController{}),
+        Value(BallJoint{.vAnchor = {Size(), 0, 0}}),
         Value(CollisionMasks{static_cast<std::uint32_t>(Below(4))}),
         Value(AnyTransform()),
         Value(ScaleComponent{{1, Size(), 1}}),

@@ -6,7 +6,6 @@
 #include "warren/introspection.h"
 
 namespace warren::physics {
-namespace {
 
 std::string Describe(const World& world, Entity entity) {
   if (entity == world.Root()) return "the root";
@@ -15,8 +14,6 @@ std::string Describe(const World& world, Entity entity) {
   const std::string origin = world.OriginOf(entity).name;
   return origin.empty() ? text : text + " from the template " + origin;
 }
-
-}  // namespace
 
 void Faults::Report(std::string_view code, Entity entity, std::string_view component,
                     std::string_view problem) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <set>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -18,6 +19,10 @@ struct Code {
   static constexpr std::string_view kBadPlace = "W0612";
   static constexpr std::string_view kBadMotion = "W0613";
   static constexpr std::string_view kBadScene = "W0614";
+  static constexpr std::string_view kBadMesh = "W0615";
+  static constexpr std::string_view kBadJoint = "W0616";
+  static constexpr std::string_view kBadCharacter = "W0617";
+  static constexpr std::string_view kBadQuery = "W0618";
 };
 
 /// False for what is not a number.
@@ -25,6 +30,9 @@ inline bool Within(float value, float low, float high) { return value >= low && 
 inline bool Within(const Vector3f& v, float limit) {
   return Within(v.x, -limit, limit) && Within(v.y, -limit, limit) && Within(v.z, -limit, limit);
 }
+
+/// Names an entity in a message.
+std::string Describe(const World& world, Entity entity);
 
 /// Reports each fault once, for however many updates in a row it is found.
 class Faults {
@@ -34,8 +42,6 @@ class Faults {
   /// The message is "the <component> of <entity> <problem>".
   void Report(std::string_view code, Entity entity, std::string_view component,
               std::string_view problem);
-  /// Says that a fault of the last update is still there.
-  void Renew(std::string_view code, Entity entity) { now_.emplace(entity.Bits(), code); }
   /// Tells the world of the new faults. They wait for this, since its handler may throw.
   void EndUpdate();
 

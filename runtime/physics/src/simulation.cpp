@@ -2,59 +2,65 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "bullet_math.h"
-#include "probes.h"
+#include "joint_components.h"
+#include "placing.h"
+#include "warren/errors.h"
+#include "warren/held_exceptions.h"
+#include "warren/introspection.h"
 
 namespace warren::physics {
 namespace {
 
-/// Moves a kinematic body its share of the way to its transform.
-void Guide(Body& body, std::uint32_t left) {
-  const btTransform from = body.SteppedPose();
-  btTransform to = body.WantedPose();
-  if (left > 1) {
-    const float share = 1.0F / static_cast<float>(left);
-    to = btTransform(from.getRotation().slerp(to.getRotation(), share).normalized(),
-                     from.getOrigin().lerp(to.getOrigin(), share));
-  }
-  body.SetPose(to);
-  // Bullet does this for the rest, as it works out their velocities.
-  if (!body.Rigid().isInWorld()) body.SetSteppedPose(to);
+bool IsSound(const PhysicsScene& scene) {
+  constexpr std::uint32_t kMost = 10000;
+  return Within(scene.vGravity, 1e4F) && std::min(scene.uStepsPerSecond, scene.uMaxSteps) > 0 &&
+         std::max(scene.uStepsPerSecond, scene.uMaxSteps) <= kMost;
 }
 
 }  // namespace
 
+Simulation::Simulation(World& world)
+    : world_(world),
+      faults_(world),
+      survey_(world),
+      members_(*world.CreateQuery(Members::Filter())) {}
+
+void Simulation::Follow() {
+  const Survey::Findings findings = survey_.Take();
+  engine_->Follow(findings.gone, findings.bodies);
+  if (resumed_) Recall();
+}
+
 void Simulation::Update(float dt) {
+  Follow();
+  world_.GetRuntimeData<PhysicsState>(world_.Root())->simulation = this;
   const PhysicsScene scene = ReadScene();
   const float step = 1.0F / static_cast<float>(scene.uStepsPerSecond);
   const std::uint32_t steps = CountSteps(dt, step, scene.uMaxSteps);
-  ReadBodies(step * static_cast<float>(std::max(steps, 1U)));
-  if (std::exchange(gravity_, scene.vGravity) != scene.vGravity) {
-    for (const auto& [serial, body] : busy_) body->Rigid().activate();
+  Settle(scene, step * static_cast<float>(std::max(steps, 1U)));
+  for (std::uint32_t left = steps; left > 0; --left) {
+    engine_->Step(step, left, [&](Entity character) { Walk(character, scene.vGravity, step); });
   }
-  contacts_.clear();
-  for (std::uint32_t left = steps; left > 0; --left) Step(step, left);
-  StoreBodies();
-  faults_.EndUpdate();
-  if (steps > 0) ReportContacts(world_, contacts_);
+  const Outcome& outcome = engine_->Finish();
+  Store(outcome);
+  HeldExceptions exceptions(world_);
+  for (const JointNews& news : outcome.joints) {
+    if (news.breach) exceptions.Hold([&] { StoreJoint(world_, news); });
+  }
+  exceptions.Hold([&] { ReportFaults(); });
+  if (steps > 0) ReportContacts(world_, outcome.contacts);
+  Follow();
   AnswerRaycasts(world_, [&](const AsyncRaycastRequest& ray, std::vector<RaycastHit>& hits) {
-    CastRay(dynamics_, ray, hits);
+    hits = engine_->Cast({.position = ray.vFrom}, ray.vTo, {.groups = ray.uFilter}, true);
   });
+  exceptions.Rethrow();
 }
 
-PhysicsScene Simulation::ReadScene() {
-  constexpr std::uint32_t kMost = 10000;
+PhysicsScene Simulation::ReadScene() const {
   const auto* scene = Enabled<PhysicsScene>(world_, world_.Root());
-  if (scene == nullptr) return {};
-  if (Within(scene->vGravity, 1e4F) && std::min(scene->uStepsPerSecond, scene->uMaxSteps) > 0 &&
-      std::max(scene->uStepsPerSecond, scene->uMaxSteps) <= kMost) {
-    return *scene;
-  }
-  faults_.Report(Code::kBadScene, world_.Root(), "PhysicsScene",
-                 "is ignored; keep vGravity within 10000, and uStepsPerSecond and uMaxSteps from "
-                 "1 to 10000");
-  return {};
+  return scene != nullptr && IsSound(*scene) ? *scene : PhysicsScene();
 }
 
 std::uint32_t Simulation::CountSteps(float dt, float step, std::uint32_t most) {
@@ -64,72 +70,41 @@ std::uint32_t Simulation::CountSteps(float dt, float step, std::uint32_t most) {
   if (!(std::abs(remainder) <= 1)) remainder = 0;
   const double due = std::max(0.0, std::floor((remainder + dt) / step + kSlack));
   remainder = due > most ? 0 : remainder + dt - due * step;
+  share_ = std::clamp(static_cast<float>(remainder / step), 0.0F, 1.0F);
   return due > most ? most : static_cast<std::uint32_t>(due);
 }
 
-void Simulation::ReadBodies(float seconds) {
-  const Survey::Findings findings = survey_.Take();
-  for (const Entity entity : findings.gone) Remove(entity);
-  for (const BodySpec& spec : findings.bodies) {
-    std::unique_ptr<Body>& body = bodies_[spec.entity];
-    Refresh(body, spec);
-    if (body->IsDynamic()) body->TakeMotion(seconds);
-    ClearLoads(spec.entity);
+void Simulation::Settle(const PhysicsScene& scene, float seconds) {
+  TieJoints();
+  // The order of the journal depends on the world's history, and that of a query does not.
+  if ((std::exchange(fresh_, false) || scene.bRepeatable) && engine_->CountNewcomers() > 1) {
+    members_.ForEach([&](const QueryRow& row) { engine_->Enrol(row.GetEntity()); });
   }
-  for (const auto& [entity, pose] : std::exchange(resumed_, {})) {
-    const auto found = bodies_.find(entity);
-    if (found != bodies_.end() && found->second->Spec().motion == Motion::kKinematic) {
-      found->second->SetSteppedPose(pose);
+  listeners_.clear();
+  ListCollisionListeners(world_, listeners_);
+  edited_.clear();
+  engine_->Settle(scene.vGravity, seconds, listeners_, edited_);
+  for (const Entity entity : edited_) ClearLoads(entity);
+}
+
+void Simulation::TieJoints() {
+  bool changed = false;
+  engine_->ForEachLooseJoint([&](const BodySpec& body, const JointSpec& joint) {
+    const BodySpec* other = engine_->Find(joint.other);
+    if (!joint.other || other != nullptr) {
+      TakeRest(world_, joint, body, other);
+      changed = true;
+    } else if (!world_.Exists(joint.other)) {
+      survey_.Doubt(joint.entity);
+      changed = true;
+    } else {
+      faults_.Report(Code::kBadJoint, joint.entity, TypeOfJoint(joint.kind).name,
+                     Cat("holds nothing, as ", Describe(world_, joint.other),
+                         " is no body; name the entity that has the RigidBody, or a static "
+                         "collider, or none for the world"));
     }
-  }
-  if (std::exchange(busy_has_gaps_, false)) {
-    std::erase_if(busy_, [](const Busy& each) { return each.body == nullptr; });
-  }
-}
-
-void Simulation::Remove(Entity entity) {
-  const auto entry = bodies_.extract(entity);
-  if (entry.empty()) return;
-  SetBusy(*entry.mapped(), false);
-  dynamics_.Remove(*entry.mapped());
-}
-
-void Simulation::Refresh(std::unique_ptr<Body>& body, const BodySpec& spec) {
-  if (body != nullptr && body->IsBuiltFrom(spec)) {
-    const bool moved = spec.matrix != body->Spec().matrix;
-    body->Follow(spec);
-    if (moved) dynamics_.Place(*body, body->WantedPose());
-    if (spec.motion == Motion::kStatic) SetBusy(*body, !spec.triggers.empty());
-    return;
-  }
-  auto built = std::make_unique<Body>(spec, body != nullptr ? body->Serial() : next_serial_++);
-  if (body != nullptr) {
-    if (spec.motion == Motion::kKinematic && body->Spec().motion == Motion::kKinematic) {
-      built->SetSteppedPose(body->SteppedPose());
-    }
-    dynamics_.Remove(*body);
-  }
-  body = std::move(built);
-  dynamics_.Add(*body);
-  SetBusy(*body, spec.motion != Motion::kStatic || !spec.triggers.empty());
-}
-
-void Simulation::SetBusy(Body& body, bool busy) {
-  const auto place = std::partition_point(
-      busy_.begin(), busy_.end(), [&](const Busy& each) { return each.serial < body.Serial(); });
-  if (place != busy_.end() && place->serial == body.Serial()) {
-    place->body = busy ? &body : nullptr;
-    busy_has_gaps_ = busy_has_gaps_ || !busy;
-  } else if (busy) {
-    busy_.insert(place, {body.Serial(), &body});
-  }
-}
-
-void Simulation::ListKinematicPoses(KinematicPoses& poses) const {
-  for (const auto& [serial, body] : busy_) {
-    if (body->Spec().motion != Motion::kKinematic) continue;
-    poses.emplace_back(body->Spec().entity, body->SteppedPose());
-  }
+  });
+  if (changed) Follow();
 }
 
 void Simulation::ClearLoads(Entity entity) {
@@ -143,32 +118,102 @@ void Simulation::ClearLoads(Entity entity) {
   body.vForce = body.vTorque = body.vImpulse = body.vAngularImpulse = kNone;
 }
 
-void Simulation::Step(float step, std::uint32_t left) {
-  for (const auto& [serial, body] : busy_) {
-    if (body->IsDynamic()) body->Load(ToBullet(gravity_), step);
-    if (body->Spec().motion == Motion::kKinematic) Guide(*body, left);
-  }
-  dynamics_.Step(step);
-  FindCollisions(dynamics_, contacts_);
-  for (const auto& [serial, body] : busy_) FindVisitors(dynamics_, *body, contacts_);
+void Simulation::Walk(Entity character, const Vector3f& gravity, float step) {
+  const Vector3f position = WalkCharacter(world_, *engine_, character, gravity, step);
+  engine_->TakeStride(character, *world_.Get<CharacterController>(character), position);
 }
 
-void Simulation::StoreBodies() {
-  by_depth_.clear();
-  for (const auto& [serial, body] : busy_) {
-    if (!body->IsDynamic()) continue;
-    if (body->TakeHalted()) {
-      faults_.Report(Code::kBadMotion, body->Spec().entity, "RigidBody",
-                     "was stopped, as its speed was not a number or past 100000; check its "
-                     "velocity, forces and impulses, and avoid extremes of mass and size");
-    }
-    std::size_t depth = 0;
-    for (Entity above = body->Spec().entity; above; above = world_.Parent(above)) ++depth;
-    by_depth_.emplace_back(depth, body);
+Status Simulation::StepCharacter(Entity character, float dt) {
+  if (!MayChangeStructure(world_)) {
+    return Error(Code::kBadCharacter,
+                 "StepCharacter was called inside a system or a hook; call "
+                 "it from the host or an exclusive system");
   }
-  std::stable_sort(by_depth_.begin(), by_depth_.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
-  for (const auto& [depth, body] : by_depth_) body->Store(world_);
+  if (!Within(dt, 0, 1)) {
+    return Error(Code::kBadCharacter, "StepCharacter needs a dt from 0 to 1 second");
+  }
+  Follow();
+  const BodySpec* spec = engine_->Find(character);
+  if (spec == nullptr || !spec->character) {
+    return Error(Code::kBadCharacter, "StepCharacter was given ",
+                 world_.Exists(character) ? Describe(world_, character) : "a stale entity",
+                 ", which has no CharacterController that is enabled and free of faults");
+  }
+  if (dt > 0) WalkCharacter(world_, *engine_, character, ReadScene().vGravity, dt);
+  return {};
+}
+
+void Simulation::Store(const Outcome& outcome) {
+  for (const Movement& movement : outcome.movements) {
+    if (!movement.halted) continue;
+    faults_.Report(Code::kBadMotion, movement.entity, "RigidBody",
+                   "was stopped, as its speed was not a number or past 100000; check its "
+                   "velocity, forces and impulses, and avoid extremes of mass and size");
+  }
+  StoreMovements(world_, *engine_, outcome.movements);
+  for (const JointNews& news : outcome.joints) {
+    if (!news.breach) StoreJoint(world_, news);
+  }
+  HoldDescendants();
+}
+
+void Simulation::HoldDescendants() {
+  const Survey::Findings findings = survey_.Take();
+  engine_->Follow(findings.gone, findings.bodies);
+  std::vector<Movement> found;
+  bool displaced = false;
+  for (const BodySpec& spec : findings.bodies) {
+    if (spec.motion != Motion::kDynamic || world_.Parent(spec.entity) == world_.Root()) continue;
+    found.push_back(engine_->MovementOf(spec.entity));
+    displaced = displaced || found.back().place != spec.place;
+  }
+  if (displaced) StoreMovements(world_, *engine_, found);
+}
+
+void Simulation::ReportFaults() {
+  survey_.Reader().Report(faults_);
+  const auto* scene = Enabled<PhysicsScene>(world_, world_.Root());
+  if (scene != nullptr && !IsSound(*scene)) {
+    faults_.Report(Code::kBadScene, world_.Root(), "PhysicsScene",
+                   "is ignored; keep vGravity within 10000, and uStepsPerSecond and uMaxSteps from "
+                   "1 to 10000");
+  }
+  const unsigned bad = bad_queries_.exchange(0);
+  for (unsigned kind = 0; kind < std::size(kQueryNames); ++kind) {
+    if ((bad >> kind & 1U) == 0) continue;
+    faults_.Report(
+        Code::kBadQuery, world_.Root(), "PhysicsQueries",
+        Cat("found nothing for a call of ", kQueryNames[kind], "; give it points within ",
+            "1e9, a rotation of length 1, and radii and half sizes from 0.001 to 100000"));
+  }
+  faults_.EndUpdate();
+}
+
+void Simulation::Resume(PhysicsState kinematic) {
+  resumed_ = std::move(kinematic);
+  fresh_ = true;
+}
+
+void Simulation::Recall() {
+  const auto* state = world_.Get<PhysicsState>(world_.Root());
+  const bool everything = state != nullptr && !state->bodies.empty();
+  engine_->Recall(everything ? *state : *resumed_, everything);
+  resumed_.reset();
+  if (state != nullptr) world_.GetRuntimeData<PhysicsState>(world_.Root())->simulation = this;
+}
+
+void Simulation::RememberKinematic(PhysicsState& state) const {
+  if (resumed_) {
+    state = *resumed_;
+  } else {
+    engine_->Remember(state, false);
+  }
+}
+
+void Simulation::Remember(PhysicsState& state) const {
+  if (fresh_) return;  // It still holds what it was loaded with.
+  if (ReadScene().bRepeatable) return engine_->Remember(state, true);
+  state = {.fRemainder = state.fRemainder};
 }
 
 }  // namespace warren::physics

@@ -1,66 +1,74 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
-#include <unordered_map>
-#include <utility>
+#include <optional>
 #include <vector>
 
-#include "dynamics.h"
+#include "engine.h"
 #include "survey.h"
 
 namespace warren::physics {
 
-/// Where kinematic bodies were after a step. The next one takes their velocities from this.
-using KinematicPoses = std::vector<std::pair<Entity, btTransform>>;
-
-/// Keeps Bullet's world and a Warren world in step.
+/// Keeps an engine and a world in step.
 class Simulation {
  public:
-  Simulation(World& world, Faults& faults, KinematicPoses resumed)
-      : world_(world), faults_(faults), survey_(world, faults), resumed_(std::move(resumed)) {}
+  explicit Simulation(World& world);
 
-  /// Reads what has changed, takes the steps that are due, writes the components and raises the
-  /// signals.
+  /// Shows the engine what has been edited, for queries to see.
+  void Follow();
+  /// Takes the steps that are due, writes the components and raises the signals.
   void Update(float dt);
-  /// Appends to `poses`.
-  void ListKinematicPoses(KinematicPoses& poses) const;
+  Status StepCharacter(Entity character, float dt);
+
+  /// Says that the world has been replaced. Unless its `PhysicsState` remembers more, only
+  /// `kinematic` is kept of what went before.
+  void Resume(PhysicsState kinematic);
+  void RememberKinematic(PhysicsState& state) const;
+  /// Fills in what `bRepeatable` asks for.
+  void Remember(PhysicsState& state) const;
+
+  Survey& GetSurvey() { return survey_; }
+  const PhysicsQueries& Queries() const { return queries_; }
 
  private:
-  struct Busy {
-    std::uint64_t serial;
-    /// Null only within `ReadBodies`.
-    Body* body;
-  };
+  friend class warren::PhysicsQueries;
 
-  PhysicsScene ReadScene();
+  /// The defaults if it is out of range.
+  PhysicsScene ReadScene() const;
   std::uint32_t CountSteps(float dt, float step, std::uint32_t most);
-  void ReadBodies(float seconds);
-  void Remove(Entity entity);
-  /// Brings a body, which may be null, into line with its components.
-  void Refresh(std::unique_ptr<Body>& body, const BodySpec& spec);
-  void SetBusy(Body& body, bool busy);
+  void Recall();
+  void Settle(const PhysicsScene& scene, float seconds);
+  void TieJoints();
   /// Also on a body that is not dynamic, so that loads cannot pile up until it is.
   void ClearLoads(Entity entity);
-  /// `left` counts this step and those that follow it in the update.
-  void Step(float step, std::uint32_t left);
-  void StoreBodies();
+  void Walk(Entity character, const Vector3f& gravity, float step);
+  void Store(const Outcome& outcome);
+  /// Rewrites the transforms of dynamic bodies that an ancestor's movement has taken along.
+  void HoldDescendants();
+  void ReportFaults();
 
   World& world_;
-  Faults& faults_;
+  Faults faults_;
   Survey survey_;
-  /// For the first update.
-  KinematicPoses resumed_;
-  std::unordered_map<Entity, std::unique_ptr<Body>> bodies_;
-  /// Those that can move or have a trigger, oldest first. A step has no work for the rest.
-  std::vector<Busy> busy_;
-  bool busy_has_gaps_ = false;
-  std::uint64_t next_serial_ = 0;
-  Dynamics dynamics_;
-  Vector3f gravity_ = {};
+  CachedQuery members_;
+  std::unique_ptr<Engine> engine_ = Engine::Make();
+  PhysicsQueries queries_{*this};
+  /// From `Resume` until the engine has been told.
+  std::optional<PhysicsState> resumed_;
+  /// From `Resume` until the next update.
+  bool fresh_ = false;
+  /// How much of a step the remainder is.
+  float share_ = 1;
+  /// A bit for each kind of query that has been out of range since the last update.
+  mutable std::atomic<unsigned> bad_queries_ = 0;
 
   // These last for one update.
-  std::vector<Contact> contacts_;
-  std::vector<std::pair<std::size_t, Body*>> by_depth_;
+  std::vector<Entity> listeners_;
+  std::vector<Entity> edited_;
 };
+
+/// The names of the kinds of query, by bit.
+inline constexpr const char* kQueryNames[] = {"Raycast", "Sweep", "Overlap"};
 
 }  // namespace warren::physics

@@ -2,82 +2,45 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+
+#include "joint_components.h"
+#include "part_reader.h"
 
 namespace warren::physics {
 namespace {
 
-// Past these, Bullet's single-precision arithmetic overflows, or it drops the body silently.
-constexpr float kMinSize = 1e-3F;
-constexpr float kMaxSize = 1e5F;
-constexpr float kMaxDistance = 1e9F;
-constexpr float kMinMass = 1e-6F;
-constexpr float kMaxMass = 1e12F;
-constexpr float kMaxCoefficient = 1e6F;
-
-Vector3f Scaled(const Vector3f& v, const Vector3f& scale) {
-  return {v.x * scale.x, v.y * scale.y, v.z * scale.z};
-}
-
-void Measure(const SphereCollider& sphere, const Vector3f& scale, Part& part) {
-  const float radius = sphere.fRadius * std::max({scale.x, scale.y, scale.z});
-  part.shape = Shape::kSphere;
-  part.size = {radius, 0, radius};
-}
-
-void Measure(const BoxCollider& box, const Vector3f& scale, Part& part) {
-  part.shape = Shape::kBox;
-  part.size = Scaled(box.vExtents, scale);
-}
-
-void Measure(const CapsuleCollider& capsule, const Vector3f& scale, Part& part) {
-  const float radius = capsule.fRadius * std::max(scale.x, scale.z);
-  part.shape = Shape::kCapsule;
-  part.size = {radius, capsule.fHeight * scale.y / 2, radius};
-}
-
-/// Null when there is none.
-const char* ProblemWith(const Part& part) {
-  if (!Within(part.size.x, kMinSize, kMaxSize) || !Within(part.size.z, kMinSize, kMaxSize) ||
-      !Within(part.size.y, part.shape == Shape::kBox ? kMinSize : 0, kMaxSize)) {
-    return "has a bad size, so its body is left out; keep radii and half sizes, once scaled, "
-           "from 0.001 to 100000";
-  }
-  if (!Within(part.position, kMaxSize) || !std::isfinite(part.rotation.w)) {
-    return "is badly placed, so its body is left out; keep its vCenter and transform finite, and "
-           "within 100000 of the body";
-  }
-  const PhysicMaterial& material = part.material;
-  const auto known = [](CombineMode mode) {
-    return mode >= CombineMode_AVERAGE && mode <= CombineMode_MAX;
-  };
-  if (!Within(material.fDynamicFriction, 0, kMaxCoefficient) ||
-      !Within(material.fStaticFriction, 0, kMaxCoefficient) ||
-      !Within(material.fBounciness, 0, 1) || !known(material.eFrictionCombineMode) ||
-      !known(material.eRestitutionCombineMode)) {
-    return "has a bad material, so its body is left out; give frictions from 0 to 1e6, a "
-           "bounciness from 0 to 1, and known combine modes";
-  }
-  return nullptr;
-}
-
-/// The nearest holder of a `RigidBody` that the entity moves with, or null.
-Entity CarrierOf(const World& world, Entity entity, Matrix4x4& into_owner) {
-  for (; entity && Enabled<RigidBody>(world, entity) == nullptr; entity = world.Parent(entity)) {
-    if (Enabled<MatrixComponent>(world, entity) == nullptr) continue;
-    const auto* local = Enabled<TransformComponent>(world, entity);
-    if (local == nullptr || !local->bInheritFromParent) return {};
-    into_owner = into_owner * Compose(ScaleOf(world, entity), local->rotation, local->position);
-  }
-  return entity;
+template <class T>
+bool IsRemote(const World& world, Entity entity) {
+  return world.GetRuntimeData<T>(entity)->remote;
 }
 
 Motion MotionOf(const World& world, Entity entity, const RigidBody* body) {
-  if (body == nullptr || (!body->bDynamic && !body->bKinematic)) return Motion::kStatic;
-  const bool movable = Enabled<TransformComponent>(world, entity) != nullptr &&
-                       Enabled<MatrixComponent>(world, entity) != nullptr;
-  const bool follows = body->bKinematic || world.GetRuntimeData<RigidBody>(entity)->remote;
-  return movable && !follows ? Motion::kDynamic : Motion::kKinematic;
+  const bool walks = Enabled<CharacterController>(world, entity) != nullptr;
+  if (!walks && (body == nullptr || (!body->bDynamic && !body->bKinematic))) return Motion::kStatic;
+  const bool follows = walks ? IsRemote<CharacterController>(world, entity)
+                             : body->bKinematic || IsRemote<RigidBody>(world, entity);
+  if (follows || Enabled<TransformComponent>(world, entity) == nullptr ||
+      Enabled<MatrixComponent>(world, entity) == nullptr) {
+    return Motion::kKinematic;
+  }
+  return walks ? Motion::kCharacter : Motion::kDynamic;
+}
+
+/// The scale in a turning body's matrix wavers, which must not count as a change of shape. So where
+/// the product of the scales down to it is as good, that is used instead.
+void SteadyScale(const World& world, Entity entity, Vector3f& scale) {
+  Vector3f product = {1, 1, 1};
+  for (; entity; entity = world.Parent(entity)) {
+    if (Enabled<MatrixComponent>(world, entity) == nullptr) continue;
+    const auto* transform = Enabled<TransformComponent>(world, entity);
+    if (transform == nullptr) break;
+    product = Scaled(product, ScaleOf(world, entity));
+    if (!transform->bInheritFromParent) break;
+  }
+  for (const auto axis : {&Vector3f::x, &Vector3f::y, &Vector3f::z}) {
+    const float steady = std::copysign(product.*axis, scale.*axis);
+    if (std::abs(steady - scale.*axis) <= std::abs(steady) * 1e-4F) scale.*axis = steady;
+  }
 }
 
 bool IsSound(const Decomposition& placement) {
@@ -86,77 +49,172 @@ bool IsSound(const Decomposition& placement) {
          std::isnormal(scale.x * scale.y * scale.z);
 }
 
+void Sign(BodySpec& spec) {
+  const RigidBody& body = spec.settings;
+  Digest build;
+  build.Add(spec.motion, spec.masks, body.fMass, body.bDisableGravity, body.bDisableSleep);
+  for (const RigidBody::Axes& axes : {body.lockPosition, body.lockRotation}) {
+    build.Add(axes.x, axes.y, axes.z);
+  }
+  for (const Part& part : spec.solids) AddTo(build, part);
+  spec.build = build.Value();
+  Digest fittings;
+  for (const Part& part : spec.triggers) AddTo(fittings, part);
+  for (const JointSpec& joint : spec.joints) AddTo(fittings, joint);
+  spec.fittings = fittings.Value();
+}
+
 }  // namespace
 
-float VolumeOf(const Part& part) {
-  const Vector3f& size = part.size;
-  if (part.shape == Shape::kBox) return 8 * size.x * size.y * size.z;
-  return std::numbers::pi_v<float> * size.x * size.x * (size.x * 4 / 3 + size.y * 2);
+Entity CarrierOf(const World& world, Entity entity, Matrix4x4& into_carrier) {
+  for (; entity && !Carriers::AnyEnabled(world, entity); entity = world.Parent(entity)) {
+    if (Enabled<MatrixComponent>(world, entity) == nullptr) continue;
+    const auto* local = Enabled<TransformComponent>(world, entity);
+    if (local == nullptr || !local->bInheritFromParent) return {};
+    into_carrier = into_carrier * Compose(ScaleOf(world, entity), local->rotation, local->position);
+  }
+  return entity;
 }
 
 Entity OwnerOf(const World& world, Entity entity) {
-  if (world.IsEnabled<RigidBody>(entity)) return entity;
-  if (!world.IsEnabled<SphereCollider>(entity) && !world.IsEnabled<BoxCollider>(entity) &&
-      !world.IsEnabled<CapsuleCollider>(entity)) {
-    return {};
-  }
+  if (Carriers::AnyEnabled(world, entity)) return entity;
+  if (!Fittings::AnyEnabled(world, entity)) return {};
   Matrix4x4 into_carrier;
   const Entity carrier = CarrierOf(world, entity, into_carrier);
   return carrier ? carrier : entity;
 }
 
-void SpecReader::Refuse(const BodySpec& spec, std::string_view code, Entity entity,
-                        std::string_view component, std::string_view problem) {
-  faults_.Report(code, entity, component, problem);
-  refused_[spec.entity].emplace_back(entity, code);
+const char* ProblemWith(const CharacterController& character) {
+  if (!Within(character.vMove, kMaxSpeed) || !Within(character.vMomentum, kMaxSpeed) ||
+      !Within(character.fJumpSpeed, 0, kMaxSpeed)) {
+    return "does not move; keep vMove, vMomentum and fJumpSpeed within 100000";
+  }
+  if (!Within(character.fStepHeight, 0, kMaxSize) || !Within(character.fMaxSlopeDegrees, 0, 89) ||
+      !Within(character.fGravityScale, 0, 1000) || !Within(character.fPushForce, 0, 1e18F)) {
+    return "does not move; give an fStepHeight from 0 to 100000, an fMaxSlopeDegrees from 0 to 89, "
+           "an fGravityScale from 0 to 1000 and an fPushForce from 0 to 1e18";
+  }
+  if (!Within(character.vGroundPoint, 2 * kMaxDistance) ||
+      !Within(character.vGroundLocal, 2 * kMaxDistance)) {
+    return "does not move, as its ground point is damaged; leave that to the simulation";
+  }
+  return nullptr;
+}
+
+void SpecReader::Refuse(const BodySpec& spec, Refusal refusal) {
+  refused_[spec.entity.Bits()].push_back(std::move(refusal));
 }
 
 template <class Collider>
-bool SpecReader::AddCollider(BodySpec& spec, Entity entity, const Matrix4x4* into_owner) {
-  const auto* collider = Enabled<Collider>(world_, entity);
+bool SpecReader::AddCollider(BodySpec& spec, const Site& site) {
+  const auto* collider = Enabled<Collider>(world_, site.entity);
   if (collider == nullptr) return true;
-  Vector3f scale = spec.placement.scale;
-  Part part = {.entity = entity, .material = collider->material};
-  if (into_owner == nullptr) {
-    part.position = Scaled(collider->vCenter, scale);
-  } else {
-    const Matrix4x4 matrix = *into_owner * Compose(scale, {}, {});
-    const Decomposition local = Decompose(matrix);
-    part.position = collider->vCenter * matrix;
-    part.rotation = local.rotation;
-    scale = local.scale;
-  }
-  Measure(*collider, {std::abs(scale.x), scale.y, scale.z}, part);
-  if (const char* problem = ProblemWith(part)) {
-    Refuse(spec, Code::kBadCollider, entity, TypeOf<Collider>().name, problem);
+  const auto refuse = [&](std::string_view code, std::string problem) {
+    Refuse(spec, {code, site.entity, TypeOf<Collider>().name, std::move(problem)});
     return false;
+  };
+  Part part = {.entity = site.entity,
+               .position = collider->vCenter * site.matrix,
+               .rotation = site.rotation,
+               .material = collider->material};
+  Measure(*collider, site.scale, part);
+  bool trigger = false;
+  if constexpr (requires { collider->bIsTrigger; }) trigger = collider->bIsTrigger;
+  if constexpr (requires { forms_.Of(*collider); }) {
+    const FormLibrary::Found& found = forms_.Of(*collider);
+    if (found.form == nullptr) return refuse(Code::kBadMesh, found.problem);
+    part.form = found.form;
   }
-  (collider->bIsTrigger ? spec.triggers : spec.solids).push_back(part);
+  if (part.shape == Shape::kTriangles && (trigger || spec.motion == Motion::kDynamic)) {
+    return refuse(Code::kBadMesh,
+                  "has no inside, which a trigger or a dynamic body needs, so its body is left "
+                  "out; use a MeshCollider with bConvex, or make the body static or kinematic");
+  }
+  if (const char* problem = ProblemWith(part)) return refuse(Code::kBadCollider, problem);
+  (trigger ? spec.triggers : spec.solids).push_back(std::move(part));
   return true;
 }
 
-bool SpecReader::AddColliders(BodySpec& spec, Entity entity, const Matrix4x4* into_owner) {
-  return AddCollider<SphereCollider>(spec, entity, into_owner) &&
-         AddCollider<BoxCollider>(spec, entity, into_owner) &&
-         AddCollider<CapsuleCollider>(spec, entity, into_owner);
+template <class Joint>
+void SpecReader::AddJoint(BodySpec& spec, const Site& site) {
+  const auto* given = Enabled<Joint>(world_, site.entity);
+  if (given == nullptr || (given->other && !world_.Exists(given->other))) return;
+  JointSpec joint = {.entity = site.entity,
+                     .other = given->other,
+                     .anchor = given->vAnchor * site.matrix,
+                     .rotation = site.rotation,
+                     .break_force = given->breakForce,
+                     .collides = given->bCollide};
+  if (given->rest.bTaken && given->rest.other == given->other) {
+    // A load has left the other body behind, which must not tie this one to the world.
+    if (!given->other && !given->rest.bToWorld) return;
+    joint.rest = given->rest;
+  }
+  Measure(*given, joint);
+  if (site.scale.x < 0) joint.axis.x = -joint.axis.x;
+  joint.axis = Normalized(joint.axis) * site.rotation;
+  const char* problem = joint.other == spec.entity
+                            ? "holds nothing, as it joins its body to itself; name another body"
+                            : ProblemWith(joint);
+  if (problem != nullptr) {
+    return Refuse(spec, {Code::kBadJoint, site.entity, TypeOf<Joint>().name, problem});
+  }
+  spec.joints.push_back(joint);
+}
+
+bool SpecReader::AddFittings(BodySpec& spec, const Site& site) {
+  AddJoint<FixedJoint>(spec, site);
+  AddJoint<RevoluteJoint>(spec, site);
+  AddJoint<PrismaticJoint>(spec, site);
+  AddJoint<BallJoint>(spec, site);
+  return AddCollider<CapsuleCollider>(spec, site) && AddCollider<SphereCollider>(spec, site) &&
+         AddCollider<BoxCollider>(spec, site) && AddCollider<CylinderCollider>(spec, site) &&
+         AddCollider<ConeCollider>(spec, site) && AddCollider<MeshCollider>(spec, site) &&
+         AddCollider<HeightFieldCollider>(spec, site);
+}
+
+void SpecReader::AddCharacter(BodySpec& spec) {
+  constexpr float kMinRadius = 0.05F;
+  const auto* character = Enabled<CharacterController>(world_, spec.entity);
+  if (character == nullptr) return;
+  const char* problem = ProblemWith(*character);
+  const Part* first = spec.solids.empty() ? nullptr : spec.solids.data();
+  if (first == nullptr || first->entity != spec.entity || first->shape != Shape::kCapsule ||
+      first->size.x < kMinRadius) {
+    problem =
+        "does not move; give it a CapsuleCollider that is no trigger, with a radius of 0.05 "
+        "or more";
+  } else if (Enabled<TransformComponent>(world_, spec.entity) == nullptr ||
+             Enabled<MatrixComponent>(world_, spec.entity) == nullptr) {
+    problem = "does not move; give it a TransformComponent and a MatrixComponent";
+  }
+  if (problem == nullptr) {
+    spec.character = *character;
+  } else {
+    Refuse(spec, {Code::kBadCharacter, spec.entity, "CharacterController", problem});
+  }
 }
 
 bool SpecReader::SettleMass(BodySpec& spec) {
+  constexpr float kMinMass = 1e-6F;
+  constexpr float kMaxMass = 1e12F;
+  constexpr float kMaxDamping = 1e6F;
   RigidBody& body = spec.settings;
   if (body.fDensity > 0 && !spec.solids.empty()) {
-    body.fMass = 0;
-    for (const Part& part : spec.solids) body.fMass += body.fDensity * VolumeOf(part);
+    double volume = 0;
+    for (const Part& part : spec.solids) volume += VolumeOf(part);
+    body.fMass = static_cast<float>(std::min(body.fDensity * volume, 2.0 * kMaxMass));
   }
   const char* problem = nullptr;
   if (!Within(body.fMass, kMinMass, kMaxMass) || !Within(body.fDensity, 0, kMaxMass)) {
     problem =
         "has a bad mass, so it is left out; make fMass, or fDensity times the volume, from "
         "1e-6 to 1e12, or set bDynamic to false";
-  } else if (!Within(body.fLinearDamping, 0, kMaxCoefficient) ||
-             !Within(body.fAngularDamping, 0, kMaxCoefficient)) {
+  } else if (!Within(body.fLinearDamping, 0, kMaxDamping) ||
+             !Within(body.fAngularDamping, 0, kMaxDamping)) {
     problem = "has a bad damping, so it is left out; give one from 0 to 1e6";
   }
-  if (problem != nullptr) Refuse(spec, Code::kBadBody, spec.entity, "RigidBody", problem);
+  if (problem != nullptr) Refuse(spec, {Code::kBadBody, spec.entity, "RigidBody", problem});
   return problem == nullptr;
 }
 
@@ -166,38 +224,49 @@ bool SpecReader::Read(Entity entity, std::span<const Entity> limbs, BodySpec& sp
   const auto* masks = Enabled<CollisionMasks>(world_, entity);
   spec.entity = entity;
   spec.motion = MotionOf(world_, entity, body);
-  spec.settings = spec.motion == Motion::kDynamic ? *body : RigidBody();
+  spec.settings = spec.motion == Motion::kDynamic
+                      ? *body
+                      : RigidBody{.bEnableCCD = body != nullptr && body->bEnableCCD};
   spec.masks = masks != nullptr ? *masks : CollisionMasks();
-  // Bodies that are awake often come in the same order as last time, and some lie still.
-  if (const Matrix4x4 matrix = ComputeWorldMatrix(world_, entity); matrix != spec.matrix) {
-    spec.matrix = matrix;
-    spec.placement = Decompose(matrix);
-  }
+  const Matrix4x4 matrix = ComputeWorldMatrix(world_, entity);
+  spec.place = DigestOf(matrix);
+  spec.placement = Decompose(matrix);
+  spec.character.reset();
   spec.solids.clear();
   spec.triggers.clear();
+  spec.joints.clear();
   if (!IsSound(spec.placement)) {
-    Refuse(spec, Code::kBadPlace, entity, "transform",
-           "is not finite, is scaled to nothing or is more than 1e9 from the origin, so "
-           "its body is left out; correct it, or destroy what has left the level");
+    Refuse(spec, {Code::kBadPlace, entity, "transform",
+                  "is not finite, is scaled to nothing or is more than 1e9 from the origin, so "
+                  "its body is left out; correct it, or destroy what has left the level"});
     return false;
   }
-  if (!AddColliders(spec, entity, nullptr)) return false;
+  SteadyScale(world_, entity, spec.placement.scale);
+  const Matrix4x4 scaling = Compose(spec.placement.scale, {}, {});
+  if (!AddFittings(spec, {entity, scaling, {}, spec.placement.scale})) return false;
   bool sound = true;
   for (const Entity limb : limbs) {
-    Matrix4x4 into_owner;
-    CarrierOf(world_, limb, into_owner);
-    sound = AddColliders(spec, limb, &into_owner) && sound;
+    Matrix4x4 into_body;
+    CarrierOf(world_, limb, into_body);
+    into_body = into_body * scaling;
+    const Decomposition local = Decompose(into_body);
+    sound = AddFittings(spec, {limb, into_body, local.rotation, local.scale}) && sound;
   }
-  return sound && SettleMass(spec);
+  if (!sound || !SettleMass(spec)) return false;
+  AddCharacter(spec);
+  Sign(spec);
+  return true;
 }
 
 void SpecReader::Forget(Entity entity) {
-  if (!refused_.empty()) refused_.erase(entity);
+  if (!refused_.empty()) refused_.erase(entity.Bits());
 }
 
-void SpecReader::RenewFaults() {
-  for (const auto& [body, faults] : refused_) {
-    for (const auto& [entity, code] : faults) faults_.Renew(code, entity);
+void SpecReader::Report(Faults& faults) const {
+  for (const auto& [body, refusals] : refused_) {
+    for (const Refusal& each : refusals) {
+      faults.Report(each.code, each.entity, each.component, each.problem);
+    }
   }
 }
 

@@ -7,18 +7,15 @@
 
 namespace warren::physics {
 
-Survey::Survey(World& world, Faults& faults)
+Survey::Survey(World& world)
     : world_(world),
-      reader_(world, faults),
+      reader_(world),
       edits_(*Follower::Create(
-          world,
-          {.components = {&TypeOf<RigidBody>(), &TypeOf<SphereCollider>(), &TypeOf<BoxCollider>(),
-                          &TypeOf<CapsuleCollider>(), &TypeOf<CollisionMasks>(),
-                          &TypeOf<TransformComponent>(), &TypeOf<ScaleComponent>()}})),
+          world, {.components =
+                      Members::With<CollisionMasks, TransformComponent, ScaleComponent>::Types()})),
       matrices_(*Follower::Create(
           world, {.tree = false, .components = {&TypeOf<MatrixComponent>()}, .writes = false})) {
-  const CachedQuery members = *world.CreateQuery(
-      QueryFilter().Any<RigidBody, SphereCollider, BoxCollider, CapsuleCollider>());
+  const CachedQuery members = *world.CreateQuery(Members::Filter());
   members.ForEach([&](const QueryRow& row) { Touch(FindOrAdd(row.GetEntity())); });
 }
 
@@ -35,10 +32,10 @@ Survey::Findings Survey::Take() {
   }
   for (const Changes::Component& change : changes.components) Note(change);
   for (const Changes::Component& change : matrices_.Take().components) Note(change);
+  if (reader_.Forms().TakeChanged()) TouchMeshes();
 
   for (const Entity entity : touched_) FindOwner(entity);
   for (const Entity body : marked_) Read(body);
-  reader_.RenewFaults();
   touched_.clear();
   marked_.clear();
   ++round_;
@@ -97,7 +94,9 @@ void Survey::Note(const Changes::Component& change) {
   } else if (node != nullptr || world_.Exists(change.entity)) {
     Touch(node != nullptr ? *node : FindOrAdd(change.entity));
     // The colliders below it may have another owner.
-    if (came_or_went && type == &TypeOf<RigidBody>()) Sweep(change.entity);
+    if (came_or_went && (type == &TypeOf<RigidBody>() || type == &TypeOf<CharacterController>())) {
+      Sweep(change.entity);
+    }
   }
 }
 
@@ -130,6 +129,16 @@ void Survey::CompareAnchors() {
 
 void Survey::Touch(Node& node) {
   if (std::exchange(node.touched, round_) != round_) touched_.push_back(node.entity);
+}
+
+void Survey::Doubt(Entity entity) {
+  if (Node* node = Find(entity)) Touch(*node);
+}
+
+void Survey::TouchMeshes() {
+  for (Node& node : nodes_) {
+    if (node.owner && world_.Has<MeshCollider>(node.entity)) Touch(node);
+  }
 }
 
 void Survey::Sweep(Entity top) {

@@ -21,15 +21,18 @@ class Survey {
     std::span<const BodySpec> bodies;
   };
 
-  Survey(World& world, Faults& faults);
+  explicit Survey(World& world);
 
   /// What has changed since the last call; at first every body, in the world's visiting order. It
   /// lasts until the next call.
   Findings Take();
+  /// Has a body read again, for a change that is not in the journal.
+  void Doubt(Entity entity);
+  SpecReader& Reader() { return reader_; }
 
  private:
   /// An entity that is, or has been, a body, a limb or an ancestor of one. No other can matter
-  /// until it gains a collider or a `RigidBody`.
+  /// until it gains one of the `Members`.
   struct Node {
     Entity entity = {};
     /// As `OwnerOf` last gave it.
@@ -64,6 +67,7 @@ class Survey {
 
   /// Has the entity's owner found again, and both the old and the new one read.
   void Touch(Node& node);
+  void TouchMeshes();
   /// Touches the bodies and limbs of a subtree.
   void Sweep(Entity top);
   void FindOwner(Entity entity);

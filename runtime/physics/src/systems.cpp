@@ -1,88 +1,110 @@
-// Where the module meets the world: its extension, its hook and its system.
+// Where the module meets the world: its extension, its hooks, its system and its calls.
 
 #include <algorithm>
-#include <optional>
+#include <cstdio>
+#include <cstdlib>
 
 #include "simulation.h"
+#include "warren/errors.h"
 #include "warren/extension.h"
+#include "warren/introspection.h"
 #include "warren/system.h"
 
 namespace warren {
 namespace {
 
-/// Owns a world's simulation. That starts afresh after a load or a restore, so that nothing which
-/// Bullet remembers of the abandoned world bears on what follows.
+/// The entities whose `T` came with a replica, which a checkpoint must bring back.
+template <class T>
+class Remotes {
+ public:
+  void Add(World& world, Entity entity) {
+    if (entities_.size() > 2 * when_pruned_) Prune(world);
+    entities_.push_back(entity);
+  }
+
+  const std::vector<Entity>& Prune(World& world) {
+    std::erase_if(entities_, [&](Entity entity) {
+      const auto* data = world.GetRuntimeData<T>(entity);
+      return data == nullptr || !data->remote;
+    });
+    std::ranges::sort(entities_, {}, &Entity::Bits);
+    entities_.erase(std::unique(entities_.begin(), entities_.end()), entities_.end());
+    when_pruned_ = entities_.size();
+    return entities_;
+  }
+
+  void Restore(World& world, physics::Survey& survey, const std::vector<Entity>& entities) {
+    Mark(world, survey, false);
+    entities_ = entities;
+    Mark(world, survey, true);
+  }
+
+ private:
+  void Mark(World& world, physics::Survey& survey, bool remote) {
+    for (const Entity entity : entities_) {
+      if (auto* data = world.GetRuntimeData<T>(entity)) data->remote = remote;
+      survey.Doubt(entity);
+    }
+  }
+
+  /// Also some whose component was remote.
+  std::vector<Entity> entities_;
+  std::size_t when_pruned_ = 0;
+};
+
+/// Owns a world's simulation.
 class PhysicsEngine : public Extension {
  public:
-  explicit PhysicsEngine(World& world) : world_(world), faults_(world) {}
+  explicit PhysicsEngine(World& world) : simulation(world), world_(world) {
+    // The world gives an input's service out as const.
+    world.SetService(const_cast<PhysicsQueries*>(&simulation.Queries()));
+  }
 
   WARREN_DECLARE_EXTENSION
 
-  void Update(float dt) {
-    if (!simulation_) simulation_.emplace(world_, faults_, std::exchange(resumed_, {}));
-    simulation_->Update(dt);
+  template <class T>
+  void MakeRemote(Component<T>& component, Remotes<T>& remotes) {
+    if (component.GetRuntimeData().remote) return;
+    remotes.Add(world_, component.GetEntity());
+    component.GetRuntimeData().remote = true;
+    simulation.GetSurvey().Doubt(component.GetEntity());
   }
 
-  /// Call it before the entity's `RigidBody` becomes remote.
-  void AddRemote(Entity entity) {
-    if (remote_.size() > 2 * remote_when_pruned_) PruneRemote();
-    remote_.push_back(entity);
-  }
-
-  void BeforeReplace() override {
-    simulation_.reset();
-    resumed_.clear();
-  }
+  void BeforeHandlers() override { simulation.Follow(); }
+  void BeforeSystems() override { simulation.Follow(); }
 
   void OnCapture(std::any& state) override {
     if (!state.has_value()) state.emplace<Captured>();
     Captured& captured = *std::any_cast<Captured>(&state);
-    PruneRemote();
-    captured.remote = remote_;
-    captured.poses = resumed_;
-    if (simulation_) simulation_->ListKinematicPoses(captured.poses);
+    captured.remote_bodies = remote_bodies.Prune(world_);
+    captured.remote_characters = remote_characters.Prune(world_);
+    simulation.RememberKinematic(captured.kinematic);
   }
 
   void OnRestore(const std::any& state) override {
     const Captured& captured = *std::any_cast<Captured>(&state);
-    SetRemote(false);
-    remote_ = captured.remote;
-    SetRemote(true);
-    resumed_ = captured.poses;
+    remote_bodies.Restore(world_, simulation.GetSurvey(), captured.remote_bodies);
+    remote_characters.Restore(world_, simulation.GetSurvey(), captured.remote_characters);
+    simulation.Resume(captured.kinematic);
   }
+
+  void OnLoad(const LoadedPart& part) override {
+    if (part.whole) simulation.Resume({});
+  }
+
+  physics::Simulation simulation;
+  Remotes<RigidBody> remote_bodies;
+  Remotes<CharacterController> remote_characters;
 
  private:
   /// What a checkpoint needs that is in no component.
   struct Captured {
-    std::vector<Entity> remote;
-    physics::KinematicPoses poses;
+    std::vector<Entity> remote_bodies;
+    std::vector<Entity> remote_characters;
+    PhysicsState kinematic;
   };
 
-  void PruneRemote() {
-    std::erase_if(remote_, [&](Entity entity) {
-      const auto* data = world_.GetRuntimeData<RigidBody>(entity);
-      return data == nullptr || !data->remote;
-    });
-    std::sort(remote_.begin(), remote_.end(),
-              [](Entity a, Entity b) { return a.Bits() < b.Bits(); });
-    remote_.erase(std::unique(remote_.begin(), remote_.end()), remote_.end());
-    remote_when_pruned_ = remote_.size();
-  }
-
-  void SetRemote(bool remote) {
-    for (const Entity entity : remote_) {
-      if (auto* data = world_.GetRuntimeData<RigidBody>(entity)) data->remote = remote;
-    }
-  }
-
   World& world_;
-  physics::Faults faults_;
-  std::optional<physics::Simulation> simulation_;
-  /// From a restore until the simulation starts.
-  physics::KinematicPoses resumed_;
-  /// Every entity whose body is remote, and some whose body was.
-  std::vector<Entity> remote_;
-  std::size_t remote_when_pruned_ = 0;
 };
 
 class StepPhysics : public System {
@@ -91,18 +113,59 @@ class StepPhysics : public System {
 
   static void Run(World& world, float dt) {
     if (!world.Has<PhysicsState>(world.Root())) world.Add<PhysicsState>(world.Root());
-    GetExtension<PhysicsEngine>(world).Update(dt);
+    GetExtension<PhysicsEngine>(world).simulation.Update(dt);
   }
 };
+
+Status Without(const World& world, std::string_view code, const char* call) {
+  return ReportUnlessRead<Status>(
+      world, Error(code, call, " needs a world with warren::modules::physics()"));
+}
 
 }  // namespace
 
 template <>
 void OnLoaded<RigidBody>(Component<RigidBody>& component, ComponentLoadHandles& handles,
                          bool /*bWasPreviouslyCalled*/) {
-  if (handles.Reason() != LoadReason::kReplicate || component.GetRuntimeData().remote) return;
-  FindExtension<PhysicsEngine>(component.GetWorld())->AddRemote(component.GetEntity());
-  component.GetRuntimeData().remote = true;
+  if (handles.Reason() != LoadReason::kReplicate) return;
+  PhysicsEngine& engine = *FindExtension<PhysicsEngine>(component.GetWorld());
+  engine.MakeRemote(component, engine.remote_bodies);
+}
+
+template <>
+void OnLoaded<CharacterController>(Component<CharacterController>& component,
+                                   ComponentLoadHandles& handles, bool /*bWasPreviouslyCalled*/) {
+  if (handles.Reason() != LoadReason::kReplicate) return;
+  PhysicsEngine& engine = *FindExtension<PhysicsEngine>(component.GetWorld());
+  engine.MakeRemote(component, engine.remote_characters);
+}
+
+void RuntimeData<PhysicsState>::WarrenStore(PhysicsState& state, StoreFor /*purpose*/,
+                                            Status& /*warnings*/) const {
+  if (simulation != nullptr) simulation->Remember(state);
+}
+
+const PhysicsQueries& QueryPhysics(World& world) {
+  auto* engine = FindExtension<PhysicsEngine>(world);
+  if (engine == nullptr) {
+    std::fputs("warren: QueryPhysics needs a world with warren::modules::physics()\n", stderr);
+    std::abort();
+  }
+  if (MayChangeStructure(world)) engine->simulation.Follow();
+  return engine->simulation.Queries();
+}
+
+Status StepCharacter(World& world, Entity character, float dt) {
+  auto* engine = FindExtension<PhysicsEngine>(world);
+  if (engine == nullptr) return Without(world, physics::Code::kBadCharacter, "StepCharacter");
+  return ReportUnlessRead(world, engine->simulation.StepCharacter(character, dt));
+}
+
+Status AddCollisionMesh(World& world, CollisionMesh mesh) {
+  auto* engine = FindExtension<PhysicsEngine>(world);
+  if (engine == nullptr) return Without(world, physics::Code::kBadMesh, "AddCollisionMesh");
+  return ReportUnlessRead(world,
+                          engine->simulation.GetSurvey().Reader().Forms().Add(std::move(mesh)));
 }
 
 }  // namespace warren

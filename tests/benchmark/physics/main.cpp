@@ -1,54 +1,148 @@
-// Prints the CPU time of an update that takes one step. Each figure is the median of its frames.
+// Prints the CPU times of docs/physics/cost.md. Any fault ends the program.
 
-#include <algorithm>
-#include <array>
 #include <cstdio>
-#include <cstdlib>
-#include <ctime>
+#include <string>
+#include <vector>
 
+#include "scenes.h"
+#include "warren/checkpoint.h"
 #include "warren/physics.h"
+#include "warren/save.h"
 #include "warren/warren.h"
 
+namespace bench {
 namespace {
 
-/// A grid of boxes that stand on a floor, or static ones without `body`. Any fault ends the
-/// program.
-double Microseconds(int boxes, const warren::RigidBody* body) {
-  constexpr float kFrame = 1.0F / 60;
-  warren::World world({.modules = {warren::modules::physics()},
-                       .on_diagnostic = [](const warren::Diagnostic& fault) {
-                         std::puts(fault.ToString().c_str());
-                         std::exit(1);
-                       }});
-  world.Add(world.Create(world.Root()), warren::BoxCollider{{300, 1, 300}, {0, -1, 0}});
-  for (int i = 0; i < boxes; ++i) {
-    const warren::Entity box = world.Create(world.Root());
-    const std::div_t cell = std::div(i, 100);
-    world.Add(box, warren::TransformComponent{{static_cast<float>(2 * cell.quot), 0.5F,
-                                               static_cast<float>(2 * cell.rem)}});
-    world.Add<warren::BoxCollider>(box);
-    if (body != nullptr) world.Add(box, *body);
+using warren::Entity;
+using warren::RigidBody;
+using warren::Vector3f;
+
+[[noreturn]] void Fail(const std::string& why) {
+  std::puts(why.c_str());
+  std::exit(1);
+}
+
+struct Level {
+  explicit Level(const Scene& scene) {
+    world.Create(world.Root(),
+                 warren::BoxCollider{{kFloorHalfSize, 1, kFloorHalfSize}, {0, -1, 0}});
+    for (int i = 0; i < scene.Count(); ++i) {
+      const auto [x, y, z] = PlaceOf(i);
+      boxes.push_back(
+          world.Create(world.Root(), warren::TransformComponent{{x, y, z}}, warren::BoxCollider{}));
+      if (i < scene.fixed) continue;
+      world.Add(boxes.back(), RigidBody{.bDisableSleep = i >= scene.fixed + scene.asleep,
+                                        .vAngularVelocity = {0, scene.spin, 0}});
+      if (scene.spin != 0)
+        world.Modify<warren::BoxCollider>(boxes.back())->material = {0, 0, 0,
+                                                                     warren::CombineMode_MIN};
+    }
   }
-  // Long enough for them to fall asleep.
-  for (int frame = 0; frame < 150; ++frame) world.Update(kFrame);
-  std::array<double, 51> frames = {};
-  for (double& frame : frames) {
-    const std::clock_t start = std::clock();
-    world.Update(kFrame);
-    frame = static_cast<double>(std::clock() - start) * 1e6 / CLOCKS_PER_SEC;
+
+  void Frame() { world.Update(kFrame); }
+  double Settle() {
+    return SettledMicroseconds([&] { Frame(); });
   }
-  std::sort(frames.begin(), frames.end());
-  return frames[frames.size() / 2];
+
+  warren::World world{{.modules = {warren::modules::physics()},
+                       .on_diagnostic = [](const auto& fault) { Fail(fault.ToString()); }}};
+  std::vector<Entity> boxes;
+};
+
+void RaceBullet() {
+  std::vector<double> alone(kScenes.size());
+  std::FILE* peer = popen("'" WARREN_BULLET_ALONE "'", "r");
+  for (double& time : alone) {
+    char line[64];
+    if (peer == nullptr || std::fgets(line, sizeof line, peer) == nullptr) Fail("no Bullet");
+    time = std::stod(line);
+  }
+  pclose(peer);
+  std::printf("%-28s %12s %12s %6s\n", "An update of one step", "Warren", "Bullet", "ratio");
+  for (std::size_t i = 0; i < kScenes.size(); ++i) {
+    const double time = Level(kScenes[i]).Settle();
+    std::printf("%-28s %9.0f us %9.0f us %6.2f\n", kScenes[i].name, time, alone[i],
+                time / alone[i]);
+  }
+}
+
+void EditInBulk() {
+  std::printf("\n%-28s %12s %12s %12s\n", "An edit and its update", "new masses", "load",
+              "destroy");
+  for (const int count : {10'000, 40'000}) {
+    Level level({"", 0, count, 0});
+    level.Frame();
+    const double masses = Microseconds([&] {
+      for (const Entity box : level.boxes) level.world.Modify<RigidBody>(box)->fMass = 2;
+      level.Frame();
+    });
+    const std::string save = *warren::SaveToMemory(level.world);
+    const double load = Microseconds([&] {
+      warren::LoadFromMemory(level.world, save);
+      level.Frame();
+    });
+    const auto bodies = level.world.CreateQuery(warren::QueryFilter().Any<RigidBody>())->Entities();
+    const double destroy = Microseconds([&] {
+      for (const Entity box : bodies) level.world.Destroy(box);
+      level.Frame();
+    });
+    std::printf("%-28d %9.0f ms %9.0f ms %9.0f ms\n", count, masses / 1e3, load / 1e3,
+                destroy / 1e3);
+  }
+}
+
+void Repeat() {
+  std::printf("\n%-28s %12s %12s %16s %12s\n", kScenes[1].name, "update", "capture",
+              "restore, update", "save");
+  for (const bool repeatable : {false, true}) {
+    Level level(kScenes[1]);
+    level.world.Add(level.world.Root(), warren::PhysicsScene{.bRepeatable = repeatable});
+    const double update = level.Settle();
+    warren::Checkpoint checkpoint;
+    const double capture = MedianMicroseconds([&] { level.world.Capture(checkpoint); });
+    const double restore = MedianMicroseconds([&] {
+      level.world.Restore(checkpoint);
+      level.Frame();
+    });
+    std::printf("%-28s %9.0f us %9.0f us %13.0f us %9zu kB\n",
+                repeatable ? "bRepeatable" : "default", update, capture, restore,
+                warren::SaveToMemory(level.world)->size() / 1000);
+  }
+}
+
+void WalkAndAsk() {
+  constexpr int kCount = 100;
+  Level level(kScenes[0]);
+  const warren::PhysicsQueries& physics = warren::QueryPhysics(level.world);
+  const auto ask = [](const char* name, const auto& finds) {
+    const double time = MedianMicroseconds([&] {
+      for (int i = 0; i < kCount; ++i) {
+        const auto [x, y, z] = PlaceOf(97 * i);
+        if (!finds(Vector3f{x, y, z})) Fail("a query found nothing");
+      }
+    });
+    std::printf("%-28s %9.1f us\n", name, time / kCount);
+  };
+  std::printf("\nAmong %s\n", kScenes[0].name);
+  const Vector3f up = {3, 9, 3};
+  const auto ball = warren::QueryShape::Sphere(1);
+  ask("a ray", [&](const Vector3f& at) { return physics.Raycast(at + up, at).has_value(); });
+  ask("a sweep", [&](const Vector3f& at) { return physics.Sweep(ball, at + up, at).has_value(); });
+  ask("an overlap", [&](const Vector3f& at) { return !physics.Overlap(ball, at).empty(); });
+  for (int i = 0; i < kCount; ++i) {
+    level.world.Create(level.world.Root(),
+                       warren::TransformComponent{{static_cast<float>(2 * i + 1), 1, 0}},
+                       warren::CapsuleCollider{0.4F}, warren::CharacterController{{0, 0, 3}});
+  }
+  std::printf("%-28s %9.1f us\n", "a walking character", level.Settle() / kCount);
 }
 
 }  // namespace
+}  // namespace bench
 
 int main() {
-  const warren::RigidBody asleep = {};
-  const warren::RigidBody awake = {.bDisableSleep = true};
-  std::puts(" boxes    static    asleep     awake");
-  for (const int boxes : {100, 1'000, 10'000}) {
-    std::printf("%6d %6.0f us %6.0f us %6.0f us\n", boxes, Microseconds(boxes, nullptr),
-                Microseconds(boxes, &asleep), Microseconds(boxes, &awake));
-  }
+  bench::RaceBullet();
+  bench::EditInBulk();
+  bench::Repeat();
+  bench::WalkAndAsk();
 }

@@ -1,0 +1,1 @@
+MeshCollider: {szCollisionModel: island.gltf, szMeshName: Mound}

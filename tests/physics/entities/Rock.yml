@@ -1,0 +1,2 @@
+MeshCollider: {szCollisionModel: island.gltf, szMeshName: Rock, bConvex: true}
+RigidBody: {fDensity: 10}
