@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "physics/lab.h"
+#include "warren/save.h"
 #include "warren/world_edit.h"
 
 namespace lab {
@@ -302,6 +303,22 @@ TEST_F(PhysicsTest, EachBadCharacterIsReportedOnceAndStaysPut) {
   expect(CharacterController{}, CapsuleCollider{0.01F});
   EXPECT_FALSE(StepCharacter(world, Make(root, CharacterController{}), NAN));
   EXPECT_FALSE(StepCharacter(world, Entity(), kFrame));
+}
+
+TEST(Characters, UnloadingOneOrItsGroundCutsNothingThatMatters) {
+  Walk walk({0, 0.01F, 0});
+  const Entity floor = walk.Floor();
+  walk.Go({}, 5);
+  ASSERT_EQ(walk.State().ground, floor);
+  for (const bool of_hero : {false, true}) {
+    const Result<std::string> bytes = Unload(walk.world, of_hero ? walk.hero : floor);
+    EXPECT_EQ(bytes.ToString(), "");
+    const Entity back = *LoadFromMemory(walk.world, *bytes);
+    if (of_hero) walk.hero = back;
+    walk.Go({}, 3);
+    EXPECT_TRUE(walk.State().bGrounded);
+    EXPECT_NEAR(walk.Feet().y, 0.005, 1e-3);
+  }
 }
 
 }  // namespace

@@ -1,8 +1,18 @@
 #include "text.h"
 
+#include <yaml-cpp/binary.h>
+
 #include <algorithm>
 
 namespace warren::authoring {
+
+std::optional<std::string> DecodeBase64(std::string_view text) {
+  std::string digits(text);
+  std::erase_if(digits, [](char c) { return c == ' ' || c == '\n'; });
+  const std::vector<unsigned char> bytes = YAML::DecodeBase64(digits);
+  if (YAML::EncodeBase64(bytes.data(), bytes.size()) != digits) return std::nullopt;
+  return std::string(bytes.begin(), bytes.end());
+}
 
 std::string Lowercase(std::string_view text) {
   std::string lower(text);

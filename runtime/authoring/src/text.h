@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,8 @@ inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 inline bool IsContinuationByte(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
 
 std::string Lowercase(std::string_view text);
+/// Empty if the text is not base64.
+std::optional<std::string> DecodeBase64(std::string_view text);
 
 /// A user's text in quotes, for a message: on one line, and shortened when it is long.
 std::string Quote(std::string_view text);

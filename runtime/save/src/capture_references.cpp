@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <unordered_set>
 
 #include "imaging.h"
@@ -13,7 +14,11 @@ namespace {
 /// Counts the references that are cut, for one warning about each kind.
 class Cuts {
  public:
-  void Add(std::string kind) { ++counts_[std::move(kind)]; }
+  void Add(const TypeInfo& owner, const FieldInfo& field) {
+    // The `state` of a built-in component is its module's own, which mends it after a load.
+    if (owner.transient || field.transient || (owner.built_in && field.state)) return;
+    ++counts_[Cat(owner.name, ".", field.name)];
+  }
   Status Warnings(std::string_view direction, std::string_view fate) const {
     Status warnings;
     for (const auto& [kind, count] : counts_) {
@@ -39,7 +44,7 @@ class Carrier {
       const Entity carried = Carried(field, reference);
       changes = changes || RawBits(carried) != RawBits(reference);
       if (carried && !image_.whole && Exists(carried) && image_.number_of(carried) == 0)
-        cuts.Add(Cat(value.type->name, ".", field.name));
+        cuts.Add(*value.type, field);
     });
     return changes;
   }
@@ -118,14 +123,30 @@ Status WarnOfReferrers(WorldState& world, EntityIndex top) {
   const Entities& entities = world.storage.GetEntities();
   std::unordered_set<EntityIndex> members;
   for (EntityIndex each = top; each != 0; each = entities.Next(each, top)) members.insert(each);
-  Cuts cuts;
+  const auto is_cut = [&](Entity target) {
+    return entities.Exists(target) && members.contains(IndexOf(target)) &&
+           !IsAwaiting(world.lasting.AwaitingNameOf(target));
+  };
+  std::set<std::pair<ComponentId, EntityIndex>> holders;
   for (const EntityIndex member : members) {
-    const Entity target = entities.HandleOf(member);
-    if (IsAwaiting(world.lasting.AwaitingNameOf(target))) continue;
-    world.lasting.ForEachReferrer(target, [&](EntityIndex holder, const ComponentStore& store) {
-      if (!members.contains(holder) && !store.type.Info().transient)
-        cuts.Add(std::string(store.type.Info().name));
-    });
+    if (!is_cut(entities.HandleOf(member))) continue;
+    world.lasting.ForEachReferrer(entities.HandleOf(member),
+                                  [&](EntityIndex holder, const ComponentStore& store) {
+                                    if (!members.contains(holder))
+                                      holders.emplace(store.id, holder);
+                                  });
+  }
+  Cuts cuts;
+  for (const auto& [id, holder] : holders) {
+    const ComponentStore& store = world.storage.Components()[id];
+    const TypeInfo& type = store.type.Info();
+    void* cell = store.Find(holder);
+    for (std::size_t i = 0; i < store.type.InstanceCount(cell); ++i) {
+      ForEachReference({type, store.type.Instance(cell, i)},
+                       [&](const FieldInfo& field, Entity& target) {
+                         if (is_cut(target)) cuts.Add(type, field);
+                       });
+    }
   }
   return cuts.Warnings("into", "will not follow it back");
 }

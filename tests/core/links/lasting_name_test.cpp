@@ -211,7 +211,7 @@ TEST_F(LastingNameTest, EachOtherReferenceThatIsCutGivesAWarning) {
   EXPECT_THAT(saved.Diagnostics()[0].message, HasSubstr("1 reference in Aim.who leads out of"));
   const Result<std::string> unloaded = Unload(world, section);
   ASSERT_EQ(unloaded.Diagnostics().size(), 4);
-  EXPECT_THAT(unloaded.Diagnostics()[3].message, HasSubstr("1 reference in Watch leads into"));
+  EXPECT_THAT(unloaded.Diagnostics()[3].message, HasSubstr("1 reference in Watch.who leads into"));
   EXPECT_THAT(Codes(Unload(world, root)), ElementsAre("W0403"));
 }
 

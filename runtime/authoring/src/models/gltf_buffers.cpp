@@ -32,21 +32,6 @@ std::size_t SizeOf(const json& object, const char* key) {
   return size;
 }
 
-std::optional<std::string> FromBase64(std::string_view text) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  unsigned bits = 0;
-  unsigned count = 0;
-  for (const char c : text.substr(0, text.find('='))) {
-    const std::size_t digit = kDigits.find(c);
-    if (digit == std::string_view::npos) return std::nullopt;
-    bits = (bits << 6U) | static_cast<unsigned>(digit);
-    if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
-  }
-  return bytes;
-}
-
 std::string Unescaped(std::string_view uri) {
   std::string text;
   for (std::size_t i = 0; i < uri.size(); ++i) {
@@ -101,7 +86,7 @@ GltfBuffers::GltfBuffers(const json& model, std::string_view binary, const std::
       constexpr std::string_view kMark = ";base64,";
       const std::size_t mark = uri.find(kMark);
       auto bytes = mark != std::string::npos
-                       ? FromBase64(std::string_view(uri).substr(mark + kMark.size()))
+                       ? DecodeBase64(std::string_view(uri).substr(mark + kMark.size()))
                        : std::nullopt;
       buffer = bytes ? Buffer{std::move(*bytes)} : Buffer{.fault = "a buffer's data is not base64"};
       continue;

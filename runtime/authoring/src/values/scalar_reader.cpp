@@ -1,7 +1,5 @@
 #include "values/scalar_reader.h"
 
-#include <yaml-cpp/binary.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -22,14 +20,6 @@ double RoundToFloat(double value) {
   if (std::abs(value) >= kFloatOverflow) return value;
   constexpr double kLargestFloat = std::numeric_limits<float>::max();
   return static_cast<float>(std::clamp(value, -kLargestFloat, kLargestFloat));
-}
-
-std::optional<std::string> DecodeBase64(std::string_view text) {
-  std::string digits(text);
-  std::erase_if(digits, [](char c) { return c == ' ' || c == '\n'; });
-  const std::vector<unsigned char> bytes = YAML::DecodeBase64(digits);
-  if (YAML::EncodeBase64(bytes.data(), bytes.size()) != digits) return std::nullopt;
-  return std::string(bytes.begin(), bytes.end());
 }
 
 }  // namespace
