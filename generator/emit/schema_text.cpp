@@ -92,6 +92,8 @@ std::vector<std::string> OptionsText(const Field& field) {
                 info.bits != 0 && !KindName(info.kind).ends_with(Cat(info.bits)));
   options.Value("min", FormatNumber(info.min), info.has_min);
   options.Value("max", FormatNumber(info.max), info.has_max);
+  options.Value("precision", FormatNumber(info.precision), info.precision != 0);
+  options.Flag("owner_only", info.owner_only);
   options.Flag("transient", info.transient);
   options.Flag("state", info.state);
   options.Flag("model", info.model);
@@ -109,6 +111,8 @@ std::vector<std::string> OptionsText(const Message& message) {
   options.Flag("indivisible", info.indivisible);
   options.Flag("replicate", info.replicate);
   options.Flag("from_client", info.from_client);
+  options.Flag("owner_only", info.owner_only);
+  options.Flag("input", info.input);
   options.Flag("lua_generate", info.lua_generate);
   options.Flag("lua_send", info.lua_send);
   options.Flag("lua_receive", info.lua_receive);

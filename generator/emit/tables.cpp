@@ -125,6 +125,8 @@ std::string PrintField(Printer& out, const Message& message, const Field& field)
   row.Flag("has_max", info.has_max);
   if (info.has_min) row.Set("min", DoubleLiteral(info.min));
   if (info.has_max) row.Set("max", DoubleLiteral(info.max));
+  if (info.precision != 0) row.Set("precision", DoubleLiteral(info.precision));
+  row.Flag("owner_only", info.owner_only);
   row.Flag("transient", info.transient);
   row.Flag("state", info.state);
   row.Flag("model", info.model);
@@ -229,6 +231,8 @@ void PrintMessage(Printer& out, const Message& message) {
   table.Flag("indivisible", info.indivisible);
   table.Flag("replicate", info.replicate);
   table.Flag("from_client", info.from_client);
+  table.Flag("owner_only", info.owner_only);
+  table.Flag("input", info.input);
   table.Flag("lua_generate", info.lua_generate);
   table.Flag("lua_send", info.lua_send);
   table.Flag("lua_receive", info.lua_receive);

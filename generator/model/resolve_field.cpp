@@ -9,6 +9,17 @@
 namespace warren::generator {
 namespace {
 
+bool IsReal(FieldKind kind) { return kind == FieldKind::kFloat || kind == FieldKind::kDouble; }
+
+/// As a vector or a quaternion is.
+bool IsAllReals(const Message* message) {
+  return message != nullptr &&
+         std::all_of(message->fields.begin(), message->fields.end(), [](const Field& field) {
+           return IsReal(field.info.kind) && (field.info.shape == FieldShape::kSingle ||
+                                              field.info.shape == FieldShape::kOptional);
+         });
+}
+
 class FieldResolver {
  public:
   FieldResolver(const Message& owner, Field& field, Report& report)
@@ -104,6 +115,31 @@ class FieldResolver {
     info_.link = static_cast<LinkRule>(name - kLinkRuleNames.begin());
   }
 
+  void ResolvePrecision() {
+    const Option* option = options_.Find("precision");
+    if (option == nullptr) return;
+    const bool single = info_.shape == FieldShape::kSingle;
+    const bool fits = IsReal(info_.kind) ? single || info_.shape == FieldShape::kOptional
+                                         : single && IsAllReals(field_.message);
+    if (!fits) {
+      Misplaced(*option, "one float or double, or a required message of nothing else");
+    } else if (!(option->Number() > 0) || !std::isfinite(option->Number())) {
+      report_.Error("W0107", option->place,
+                    "'precision' must be a finite number above 0; leave it out for exact values");
+    } else {
+      info_.precision = option->Number();
+    }
+  }
+
+  void ResolveAudience() {
+    const Option* option = options_.Flag("owner_only");
+    if (option == nullptr) return;
+    if (owner_.info.kind != TypeKind::kComponent || info_.shape == FieldShape::kOneof) {
+      return Misplaced(*option, "a component's own field outside a oneof");
+    }
+    info_.owner_only = true;
+  }
+
   std::vector<std::string> EarlierNames() {
     std::vector<std::string> names;
     for (const Option* option : options_.All("renamed_from")) {
@@ -185,6 +221,8 @@ void ResolveField(Model& model, const Message& owner, Field& field, Report& repo
   resolver.ResolveRange();
   resolver.ResolveFlags();
   resolver.ResolveLink();
+  resolver.ResolvePrecision();
+  resolver.ResolveAudience();
   field.info.renamed_from = model.Keep(resolver.EarlierNames());
   field.info.doc = DocumentationOf(model, field);
   if (field.message != nullptr && field.message->skipped) {

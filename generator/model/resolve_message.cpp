@@ -62,7 +62,14 @@ void ResolveTraits(Message& message, Report& report) {
   const bool component = info.kind == TypeKind::kComponent;
   info.multi = flag("multi", TypeKind::kComponent);
   info.sparse = flag("sparse", TypeKind::kComponent);
-  info.replicate = flag("replicate", TypeKind::kComponent);
+  info.owner_only = flag("owner_only", TypeKind::kComponent);
+  info.replicate = flag("replicate", TypeKind::kComponent) || info.owner_only;
+  info.input = flag("input", TypeKind::kComponent);
+  if (info.input && info.multi) {
+    report.Error("W0108", message.options.Flag("input")->place,
+                 Cat("'input' is for a component that is not multi; give ", info.name,
+                     " a repeated field instead"));
+  }
   info.from_client = flag("from_client", TypeKind::kEvent);
   info.transient = message.options.Flag("transient") != nullptr;
   info.indivisible = message.options.Flag("indivisible") != nullptr;

@@ -126,6 +126,9 @@ struct FieldInfo {
   bool has_max = false;
   double min = 0;
   double max = 0;
+  /// The step to which the network may round it; 0 is exact.
+  double precision = 0;
+  bool owner_only = false;
   bool transient = false;
   bool state = false;
   bool model = false;
@@ -172,6 +175,9 @@ struct TypeInfo {
   bool indivisible = false;
   bool replicate = false;
   bool from_client = false;
+  /// It implies `replicate`.
+  bool owner_only = false;
+  bool input = false;
   bool lua_generate = false;
   bool lua_send = false;
   bool lua_receive = false;
