@@ -35,6 +35,7 @@ warren_library(core
   src/queues/arena.cpp
   src/queues/destruction.cpp
   src/queues/event_queue.cpp
+  src/queues/muzzle.cpp
   src/queues/outbox.cpp
   src/queues/pending_events.cpp
   src/queues/queues.cpp

@@ -40,6 +40,8 @@ class Extension {
   Extension& operator=(const Extension&) = delete;
   virtual ~Extension() = default;
 
+  /// At the start of `Update`, once time has moved on. It may make structural calls.
+  virtual void BeforeUpdate(float /*dt*/) {}
   /// Before events or signals are delivered.
   virtual void BeforeHandlers() {}
   /// At the end of each sync point, and after each exclusive system.

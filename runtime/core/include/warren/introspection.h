@@ -34,6 +34,8 @@ bool IsPromised(const World& world, Entity entity);
 /// Those that have all of the components enabled, in the order in which systems visit them. Unlike
 /// a `CachedQuery` it works inside a serial system, and looks at each table on each call.
 std::vector<Entity> EntitiesWith(const World& world, std::span<const TypeInfo* const> components);
+/// Visits each component that has a lifetime, perhaps more than once, and some that had one.
+void ForEachTimedComponent(const World& world, FunctionRef<void(Entity, const TypeInfo&)> visit);
 
 /// The two parts of a handle.
 struct EntitySlot {

@@ -16,6 +16,8 @@ struct NetworkEvent {
   std::uint32_t targets;
   std::uint32_t client;
   Value value;
+  /// With `ON_PARENTS`, those that the entity had, nearest first. It may be gone by now.
+  std::vector<Entity> ancestors = {};
 };
 
 /// A world that has this service puts its network events in it at each sync point.

@@ -49,6 +49,7 @@ class System {
   using WarrenSystem = System;
   using WarrenExclusions = detail::Exclusions<>;
   static constexpr bool kWarrenSerial = false;
+  static constexpr RunsOn kWarrenRunsOn = RunsOn::kUndeclared;
   static constexpr std::array<std::string_view, 0> kWarrenAfter = {};
   static constexpr std::array<std::string_view, 0> kWarrenBefore = {};
   static constexpr bool kWarrenCollidable = false;
@@ -112,6 +113,9 @@ extern SystemList WARREN_MODULE_SYSTEMS;
 /// Runs the system alone, on the thread that calls `Update`, for code that touches outside state.
 #define WARREN_SERIAL_SYSTEM static constexpr bool kWarrenSerial = true;
 
+/// Says where the system runs in a network game: `kServer`, `kClient`, `kBoth` or `kPredicted`.
+#define WARREN_RUNS_ON(where) static constexpr auto kWarrenRunsOn = ::warren::RunsOn::where;
+
 /// Names the system's functions that handle a module's own signals. See `RaiseSignal`.
 #define WARREN_SIGNALS(...) \
   static constexpr auto WarrenSignals() { return ::warren::detail::SignalList<__VA_ARGS__>(); }
@@ -141,6 +145,7 @@ extern SystemList WARREN_MODULE_SYSTEMS;
 #define RUN_BEFORE WARREN_RUN_BEFORE
 #define HANDLER_PRIORITY WARREN_HANDLER_PRIORITY
 #define SERIAL_SYSTEM WARREN_SERIAL_SYSTEM
+#define RUNS_ON WARREN_RUNS_ON
 #define COLLIDABLE WARREN_COLLIDABLE
 #define TRIGGERABLE WARREN_TRIGGERABLE
 #define RAYCASTER WARREN_RAYCASTER

@@ -1,5 +1,6 @@
 #include "frame/scheduler.h"
 
+#include "base/override.h"
 #include "systems/stopwatch.h"
 
 namespace warren::detail {
@@ -10,7 +11,7 @@ void Scheduler::Plan() {
     groups.clear();
     for (SystemInstance* system : world_.systems.InOrder()) {
       if (!system->enabled || !system->RunsIn(phase)) continue;
-      const bool alone = system->IsExclusive() || system->serial;
+      const bool alone = system->IsExclusive() || system->serial || system->rule.drops_commands;
       const bool new_category =
           groups.empty() || groups.back().systems.back()->category != system->category;
       if (new_category || alone || groups.back().alone) {
@@ -52,6 +53,24 @@ void Scheduler::Run(Frame frame) {
   }
 }
 
+void Scheduler::RunAgain(float dt) {
+  const Muzzle muzzle(world_.queues, Muzzle::Events::kDrop);
+  const Override sender(world_.queues.outbox.sender, world_.queues.outbox.sender);
+  std::vector<SystemInstance*> chosen;
+  for (SystemInstance* system : world_.systems.InOrder()) {
+    if (system->rule.runs_again && system->enabled) chosen.push_back(system);
+  }
+  for (const Phase phase : {kRunPhase, kLatePhase}) {
+    for (SystemInstance* system : chosen) {
+      if (!system->RunsIn(phase)) continue;
+      world_.storage.Refresh();
+      world_.systems.RefreshFollowed();
+      RunInOrder(std::array{system}, {phase, dt});
+      CallExclusive(*system, {phase, dt});
+    }
+  }
+}
+
 void Scheduler::RunWithExecutor(Group& group, const Frame& frame) {
   const WorldOptions& options = world_.context.options;
   if (group.pace.WantsThreads() && options.executor->Concurrency() > 1) {
@@ -72,25 +91,31 @@ void Scheduler::RunInOrder(std::span<SystemInstance* const> systems, const Frame
     }
     const Stopwatch stopwatch(frame.profiler, system->name, frame.phase);
     SystemCall call(*system, frame);
-    call.BeginUpdate(outbox);
-    if (call.VisitsEntities()) {
+    world_.Obey(*system, [&] {
+      call.BeginUpdate(outbox);
+      if (!call.VisitsEntities()) return;
       outbox.RecordWrites(world_.storage.GetJournal());
       if (call.BeginRanges()) call.RunAll(outbox);
-    }
+    });
     world_.Absorb();
     call.EndRanges();
   }
 }
 
+void Scheduler::CallExclusive(const SystemInstance& system, const Frame& frame) {
+  const auto function = system.entry.phases[frame.phase].exclusive;
+  if (function == nullptr || !system.enabled) return;
+  world_.queues.outbox.sender = &system.name;
+  world_.Obey(system, [&] {
+    world_.context.exceptions.Hold([&] { function(world_.context.api, frame.dt); });
+  });
+  world_.queues.outbox.sender = nullptr;
+}
+
 void Scheduler::RunExclusive(SystemInstance& system, const Frame& frame) {
   RunInOrder(std::array{&system}, frame);  // For its BeginUpdate.
   const Stopwatch stopwatch(frame.profiler, system.name, frame.phase);
-  const auto function = system.entry.phases[frame.phase].exclusive;
-  if (function != nullptr && system.enabled) {
-    world_.queues.outbox.sender = &system.name;
-    world_.context.exceptions.Hold([&] { function(world_.context.api, frame.dt); });
-    world_.queues.outbox.sender = nullptr;
-  }
+  CallExclusive(system, frame);
   sync_.SettleLinks();
   world_.storage.Refresh();
   // Before the next system runs on what this one spawned.

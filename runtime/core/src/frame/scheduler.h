@@ -21,6 +21,8 @@ class Scheduler {
   /// Runs a phase, with a sync point after each category. A change to the order, or a system
   /// that is enabled, takes effect from the next phase.
   void Run(Frame frame);
+  /// See `warren::RunAgain`.
+  void RunAgain(float dt);
   /// False when another profiler is still attached.
   bool Attach(const std::shared_ptr<Profiler>& profiler);
 
@@ -38,6 +40,7 @@ class Scheduler {
   void Plan();
   void RunWithExecutor(Group& group, const Frame& frame);
   void RunInOrder(std::span<SystemInstance* const> systems, const Frame& frame);
+  void CallExclusive(const SystemInstance& system, const Frame& frame);
   void RunExclusive(SystemInstance& system, const Frame& frame);
 
   const SystemContext world_;

@@ -63,6 +63,11 @@ class Lifetimes {
   void TakeIgnored(FunctionRef<void(EntityIndex, const ComponentStore&)> visit);
 
   bool AnyDue(double time) const { return !alarms_.empty() && alarms_.front().time <= time; }
+  /// Some are stale, and their entities may not exist.
+  template <class Visit>
+  void ForEachAlarm(const Visit& visit) const {
+    for (const auto& alarm : alarms_) visit(alarm.component);
+  }
   /// Those that may be due, in the order in which systems visit entities, which a save restores.
   /// Their entities exist. The list lasts until the next call.
   std::span<const EntityComponent> TakeDue(double time);

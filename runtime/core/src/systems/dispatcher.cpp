@@ -97,7 +97,7 @@ void Dispatcher::AddTable(Route& route, std::uint32_t id) {
     outbox.sender = &system.name;
     outbox.matcher = &matcher;
     batch_.followed = system.followed_outputs;
-    handler->kernel(batch_);
+    world.Obey(system, [&] { handler->kernel(batch_); });
     world.Absorb();
     if (!outbox.destroys.empty()) world.queues.destruction.Request(outbox.destroys);
     if (result_ != EventResult::Continue) break;

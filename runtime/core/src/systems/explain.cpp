@@ -57,6 +57,7 @@ namespace {
 
 /// Empty when the system runs.
 std::string WhyNot(const SystemInstance& system, EntityIndex entity) {
+  if (!system.rule.runs) return system.rule.why;
   if (!system.enabled) return "the system is disabled";
   if (!system.matcher && (system.IsExclusive() || entity != kRootIndex)) {
     return "it runs once for the whole world";
@@ -68,7 +69,15 @@ std::string WhyNot(const SystemInstance& system, EntityIndex entity) {
     const bool disabled = term.spec.source == Source::kSelf && term.store->Find(entity) != nullptr;
     return Spell(term) + (disabled ? " is disabled" : " finds nothing");
   }
-  return {};
+  const Storage& storage = (system.matcher ? system.matcher : system.root_matcher)->GetStorage();
+  const auto has = [&](const TypeInfo& type) {
+    const ComponentStore* store = storage.Find(type.id);
+    return store != nullptr && store->FindEnabled(entity) != nullptr;
+  };
+  const SystemRule& rule = system.rule;
+  const bool barred = (rule.only_with != nullptr && !has(*rule.only_with)) ||
+                      (rule.not_with != nullptr && has(*rule.not_with));
+  return barred ? rule.why : std::string();
 }
 
 }  // namespace

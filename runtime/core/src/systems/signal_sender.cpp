@@ -80,7 +80,7 @@ bool SignalSender::Call(const BoundSignal& handler, Entity receiver, Entity othe
   outbox.sender = &system.name;
   outbox.matcher = system.matcher.get();
   batch.followed = system.followed_outputs;
-  handler.entry->kernel(batch);
+  world_.Obey(system, [&] { handler.entry->kernel(batch); });
   world_.Absorb();
   CollectDestroys();
   return true;

@@ -181,6 +181,44 @@ Result<std::unique_ptr<SystemInstance>> SystemInstance::Create(TermSources world
   return system;
 }
 
+SystemTraits SystemInstance::Traits(const Storage& storage) const {
+  const auto commands = [](const TermSpec& spec) { return spec.role == Role::kCommands; };
+  SystemTraits traits = {.name = name,
+                         .runs_on = entry.runs_on,
+                         .exclusive = IsExclusive(),
+                         .has_commands = std::ranges::any_of(entry.terms, commands) ||
+                                         std::ranges::any_of(entry.root_terms, commands)};
+  for (const ComponentId id : writes)
+    traits.writes.push_back(&storage.Components()[id].type.Info());
+  return traits;
+}
+
+void SystemInstance::Adopt(SystemRule new_rule, Storage& storage) {
+  const bool same = new_rule.only_with == rule.only_with && new_rule.not_with == rule.not_with;
+  rule = std::move(new_rule);
+  if (same) return;
+  const auto has = [&storage](const Table& table, const TypeInfo& type) {
+    const ComponentStore* store = storage.Find(type.id);
+    return store != nullptr && store->EnabledColumnIn(table.id) != nullptr;
+  };
+  const auto allows = [has, with = rule.only_with, without = rule.not_with](const Table& table) {
+    return (with == nullptr || has(table, *with)) && (without == nullptr || !has(table, *without));
+  };
+  const auto remake = [&](std::unique_ptr<Matcher>& old, std::function<bool(const Table&)> filter) {
+    std::vector<Term> terms(old->Terms().begin(), old->Terms().end());
+    for (Term& term : terms) term.above_targets.clear();
+    old = std::make_unique<Matcher>(storage, std::move(terms), std::move(filter));
+  };
+  if (root_matcher) {
+    remake(root_matcher,
+           [allows](const Table& table) { return table.depth == 0 && allows(table); });
+  }
+  if (!matcher) return;
+  filters = {};
+  remake(matcher, allows);
+  FilterChanges(*this);
+}
+
 void SystemInstance::PrepareTerms(Matcher::Use use) const {
   if (random != nullptr) random->MakeRoom();
   if (links == nullptr) return;

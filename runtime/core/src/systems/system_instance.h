@@ -14,6 +14,7 @@
 #include "systems/tree_access.h"
 #include "warren/detail/system_entry.h"
 #include "warren/result.h"
+#include "warren/system_rules.h"
 
 namespace warren::detail {
 
@@ -70,6 +71,9 @@ struct SystemInstance {
   const HandlerEntry* HandlerOf(const TypeInfo* event) const;
   /// Null when it does not handle the signal.
   const BoundSignal* HandlerOfSignal(TypeId signal) const;
+  SystemTraits Traits(const Storage& storage) const;
+  /// Makes its matchers anew if the rule changes which entities it visits.
+  void Adopt(SystemRule new_rule, Storage& storage);
   /// Where it is declared, for diagnostics.
   SourceLocation Where() const;
 
@@ -77,7 +81,9 @@ struct SystemInstance {
   /// With its namespaces, except anonymous ones.
   std::string name;
   int category = entry.category;
+  /// False too while its rule says that it does not run.
   bool enabled = true;
+  SystemRule rule = {};
 
   /// Inputs, outputs, then exclusions. Null when it has no `Inputs`.
   std::unique_ptr<Matcher> matcher = {};

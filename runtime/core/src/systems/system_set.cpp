@@ -175,7 +175,9 @@ void SystemSet::Arrange() {
   for (const auto& [place, last, index] : places) {
     SystemInstance& system = *in_order_.emplace_back(systems_[index].get());
     system.category = systems_[rules_of_.emplace_back(sequence[place])]->entry.category;
-    system.enabled = IsEnabled(system);
+    system.Adopt(decide_ ? decide_(system.Traits(sources_.storage)) : SystemRule(),
+                 sources_.storage);
+    system.enabled = IsEnabled(system) && system.rule.runs;
   }
   ++version_;
   FindFollowed();
@@ -183,7 +185,7 @@ void SystemSet::Arrange() {
 
 void SystemSet::Enable(SystemInstance& system, bool enabled) {
   ++version_;
-  system.enabled = enabled;
+  system.enabled = enabled && system.rule.runs;
   if (enabled) {
     choices_.disabled.erase(system.name);
   } else {
@@ -219,10 +221,15 @@ Status SystemSet::Replace(std::string_view name, std::string_view replacement) {
   return {};
 }
 
+void SystemSet::SetRules(std::function<SystemRule(const SystemTraits&)> decide) {
+  decide_ = std::move(decide);
+  Arrange();
+}
+
 void SystemSet::Isolate(const SystemInstance* alone) {
   ++version_;
   for (SystemInstance* system : in_order_)
-    system->enabled = alone != nullptr ? system == alone : IsEnabled(*system);
+    system->enabled = alone != nullptr ? system == alone : IsEnabled(*system) && system->rule.runs;
 }
 
 void SystemSet::FindFollowed() {

@@ -64,6 +64,7 @@ class SystemSet {
   }
   Status SetEnabled(std::string_view name, bool enabled);
   Status Replace(std::string_view name, std::string_view replacement);
+  void SetRules(std::function<SystemRule(const SystemTraits&)> decide);
   /// Enables only that system, until it is called with null. It makes no choice.
   void Isolate(const SystemInstance* alone);
   /// Called before systems or their handlers are.
@@ -98,6 +99,7 @@ class SystemSet {
   /// The messages of the faults that the systems have.
   std::set<std::string> faults_;
   Choices choices_;
+  std::function<SystemRule(const SystemTraits&)> decide_;
   std::set<std::string> started_;
   std::optional<SystemOrder> order_;
   std::vector<SystemInstance*> in_order_;

@@ -17,6 +17,15 @@ NetworkOutbox* NetworkOf(const World& world) {
       WorldState::Of(world).context.FindService(&detail::kServiceKey<NetworkOutbox>));
 }
 
+void ListAncestors(const World& world, NetworkEvent& event) {
+  if (event.targets == kEveryone || (event.targets & ON_PARENTS) == 0) return;
+  if (!world.Exists(event.entity)) return;
+  event.ancestors.clear();
+  for (Entity above = world.Parent(event.entity); above; above = world.Parent(above)) {
+    event.ancestors.push_back(above);
+  }
+}
+
 }  // namespace
 
 Entity Commands::Reserve() { return StateOf(Box()).storage.Reserve(); }
@@ -96,11 +105,14 @@ void Commands::ApplyTemplateToEntity(Patch patch, Entity entity) {
 void EventManager::QueueRemote(Entity entity, ConstView event, std::uint32_t targets,
                                std::uint32_t client) {
   if (!HasNetwork(outbox_->context.api)) return;
+  NetworkEvent remote = {entity, targets, client, Value(event)};
+  ListAncestors(outbox_->context.api, remote);
   // As a command, it takes its turn in an order that does not depend on threads.
-  outbox_->command_api.Queue<true>([=, copy = Value(event)](World& world) mutable {
-    if (NetworkOutbox* outbox = NetworkOf(world)) {
-      outbox->events.push_back({entity, targets, client, std::move(copy)});
-    }
+  outbox_->command_api.Queue<true>([queued = std::move(remote)](World& world) mutable {
+    NetworkOutbox* outbox = NetworkOf(world);
+    if (outbox == nullptr) return;
+    ListAncestors(world, queued);  // An earlier command may have created or moved the entity.
+    outbox->events.push_back(std::move(queued));
   });
 }
 

@@ -189,6 +189,12 @@ std::vector<SystemDescription> DescribeSystems(World& world) {
   return descriptions;
 }
 
+void ForEachTimedComponent(const World& world, FunctionRef<void(Entity, const TypeInfo&)> visit) {
+  WorldState::Of(world).editor.lifetimes.ForEachAlarm([&](detail::EntityComponent timed) {
+    if (world.Exists(timed.entity)) visit(timed.entity, timed.store->type.Info());
+  });
+}
+
 bool AttachProfiler(World& world, const std::shared_ptr<Profiler>& profiler) {
   return WorldState::Of(world).scheduler.Attach(profiler);
 }

@@ -55,6 +55,7 @@ void RunFrame(WorldState& world, float dt) {
   }
   const UpdateScope updating(world.context);
   world.context.time += dt;
+  world.extensions.Run(&Extension::BeforeUpdate, dt);
   world.sync.Run();
   world.scheduler.Run({kRunPhase, dt});
   world.scheduler.Run({kLatePhase, dt});
@@ -94,6 +95,23 @@ Status World::RunSystem(std::string_view name, float dt) {
   world.context.exceptions.Hold([&] { detail::RunFrame(world, dt); });
   world.systems.Isolate(nullptr);
   world.context.exceptions.Rethrow();
+  return {};
+}
+
+Status SetSystemRules(World& world, std::function<SystemRule(const SystemTraits&)> decide) {
+  detail::WorldState& state = detail::WorldState::Of(world);
+  if (!state.context.IsFree()) return state.context.Refuse("SetSystemRules");
+  state.queues.outbox.matcher = nullptr;
+  state.systems.SetRules(std::move(decide));
+  return {};
+}
+
+Status RunAgain(World& world, float dt) {
+  detail::WorldState& state = detail::WorldState::Of(world);
+  if (!state.context.IsFree()) return state.context.Refuse("RunAgain");
+  const detail::UpdateScope updating(state.context);
+  state.scheduler.RunAgain(dt);
+  state.context.exceptions.Rethrow();
   return {};
 }
 

@@ -7,6 +7,7 @@
 
 #include "warren/detail/binder.h"
 #include "warren/module.h"
+#include "warren/runs_on.h"
 
 namespace warren::detail {
 
@@ -68,6 +69,7 @@ struct SystemEntry {
   std::uint32_t line = 0;
   int category = 0;
   bool serial = false;
+  RunsOn runs_on = RunsOn::kUndeclared;
   std::span<const std::string_view> after = {};
   std::span<const std::string_view> before = {};
   /// Inputs, then outputs.

@@ -175,6 +175,7 @@ constexpr SystemEntry DescribeSystem() {
              .line = S::kWarrenLine,
              .category = S::kWarrenCategory,
              .serial = S::kWarrenSerial,
+             .runs_on = S::kWarrenRunsOn,
              .after = S::kWarrenAfter,
              .before = S::kWarrenBefore,
              .system_class = &system_class<S>};
