@@ -143,6 +143,20 @@ Status Simulation::StepCharacter(Entity character, float dt) {
   return {};
 }
 
+void Simulation::Foresee(const std::vector<Entity>& characters, float dt) {
+  const PhysicsScene scene = ReadScene();
+  const float step = 1.0F / static_cast<float>(scene.uStepsPerSecond);
+  const float steps = std::clamp(std::round(dt / step), 1.0F, static_cast<float>(scene.uMaxSteps));
+  const bool whole = std::abs(dt / step - steps) < 1e-3F;
+  for (int left = static_cast<int>(steps); left > 0; --left) {
+    for (const Entity character : characters) {
+      if (world_.Get<CharacterController>(character)->bManualStep) continue;
+      // `Update` reports what is wrong with one that cannot move.
+      if (!StepCharacter(character, whole ? step : std::min(1.0F, dt / steps))) continue;
+    }
+  }
+}
+
 void Simulation::Store(const Outcome& outcome) {
   for (const Movement& movement : outcome.movements) {
     if (!movement.halted) continue;

@@ -20,6 +20,9 @@ class Simulation {
   /// Takes the steps that are due, writes the components and raises the signals.
   void Update(float dt);
   Status StepCharacter(Entity character, float dt);
+  /// Moves only these characters, in the steps that `Update` takes if `dt` is a whole number of
+  /// them.
+  void Foresee(const std::vector<Entity>& characters, float dt);
 
   /// Says that the world has been replaced. Unless its `PhysicsState` remembers more, only
   /// `kinematic` is kept of what went before.

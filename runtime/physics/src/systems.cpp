@@ -1,8 +1,9 @@
-// Where the module meets the world: its extension, its hooks, its system and its calls.
+// Where the module meets the world: its extension, its hooks, its systems and its calls.
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 
 #include "simulation.h"
 #include "warren/errors.h"
@@ -95,6 +96,7 @@ class PhysicsEngine : public Extension {
   physics::Simulation simulation;
   Remotes<RigidBody> remote_bodies;
   Remotes<CharacterController> remote_characters;
+  std::optional<CachedQuery> predicted;
 
  private:
   /// What a checkpoint needs that is in no component.
@@ -105,6 +107,25 @@ class PhysicsEngine : public Extension {
   };
 
   World& world_;
+};
+
+/// On a network client, takes the steps that the server will take for the client's own characters.
+class PredictCharacters : public System {
+ public:
+  WARREN_DECLARE_SYSTEM(SYSTEM_PHYSICS)
+  WARREN_RUNS_ON(kPredicted)
+  WARREN_RUN_BEFORE("warren::StepPhysics")
+
+  static void Run(World& world, float dt) {
+    const auto* session = world.Get<NetworkSession>(world.Root());
+    if (session == nullptr || session->self == 0) return;
+    PhysicsEngine& engine = GetExtension<PhysicsEngine>(world);
+    if (!engine.predicted) {
+      engine.predicted = *world.CreateQuery(
+          QueryFilter().Include<CharacterController>().Include<NetworkPredicted>());
+    }
+    engine.simulation.Foresee(engine.predicted->Entities(), dt);
+  }
 };
 
 class StepPhysics : public System {

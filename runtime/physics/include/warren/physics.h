@@ -2,6 +2,7 @@
 
 // The physics module: `warren::modules::physics()` gives a world bodies, colliders, joints and
 // characters, and the system `warren::StepPhysics`, which simulates them and raises the signals.
+// On a network client, `warren::PredictCharacters` moves the characters that it owns.
 
 #include "warren/collision_mesh.h"
 #include "warren/detail/physics.module.h"
