@@ -23,11 +23,14 @@ warren_add_module(tanks_data
   DEPENDS warren::physics warren::lua)
 target_include_directories(tanks_data PUBLIC src)
 
-# The systems that play. A network client goes without them.
+# The systems that a network client needs to predict its tank.
+warren_add_module(tanks_motion SOURCES src/play/motion.cpp DEPENDS tanks_data)
+
+# The other systems that play. A client goes without them.
 warren_add_module(tanks_play RELOADABLE
   SOURCES src/play/bots.cpp src/play/damage.cpp src/play/driving.cpp src/play/flags.cpp
           src/play/pickups.cpp src/play/route.cpp src/play/seats.cpp src/play/turrets.cpp
-  DEPENDS tanks_data)
+  DEPENDS tanks_motion)
 warren_add_manifest(tanks_play)  # For `warren explain`.
 
 # The systems that draw. A headless match goes without them.
@@ -35,6 +38,7 @@ warren_add_module(tanks_view
   SOURCES src/view/canvas.cpp src/view/field.cpp src/view/hud.cpp src/view/sprites.cpp
           src/view/text.cpp
   DEPENDS tanks_data)
+target_link_libraries(tanks_view PUBLIC warren::net)
 
 add_executable(tanks src/app/main.cpp src/app/options.cpp src/app/session.cpp)
 target_link_libraries(tanks PRIVATE tanks_play tanks_view warren::save warren::parallel warren::net

@@ -40,6 +40,8 @@ refuses 2 "no option '--fames'" --fames 3
 refuses 2 "--frames takes a whole number" --frames -1
 refuses 2 "--seed takes a whole number" --seed
 refuses 2 "--host takes PORT or HOST:PORT" --host 70000
+refuses 2 "--loss takes a whole number up to 100" --host 0 --loss 101
+refuses 2 "need --host or --join" --lag 100
 refuses 1 "missing.save" --load missing.save
 refuses 1 "match.save/inside" --frames 1 --save match.save/inside
 
@@ -49,7 +51,7 @@ host=$!
 exec 3<log
 read -r -t 60 -u 3 line
 [[ $line == "Hosting on 127.0.0.1:"* ]] || fail "the host said: $line"
-joined=$(play --join "${line#Hosting on }" --frames 90)
+joined=$(play --join "${line#Hosting on }" --frames 90 --lag 50 --loss 2)
 [[ $joined == "score 0:0 hash "* ]] || fail "the client said: $joined"
 read -r -t 60 -u 3 line
 [[ $line == "Player 2 has joined" ]] || fail "the host said: $line"

@@ -11,6 +11,7 @@
 
 #include "app/match.h"
 #include "play/route.h"
+#include "tanks_motion.module.h"
 #include "tanks_play.module.h"
 #include "tanks_view.module.h"
 #include "view/screen.h"
@@ -156,6 +157,7 @@ TEST_F(Tanks, ALoadedCarrierCanStillCapture) {
 TEST_F(Tanks, AClientDrivesItsOwnTankAndDrawsWhatTheServerDraws) {
   warren::NetworkServer server = *warren::NetworkServer::Listen(game);
   warren::World replica({.modules = {warren::modules::tanks_view()}, .on_diagnostic = Fail});
+  replica.SetSystemEnabled("RunScripts", false);
   warren::NetworkClient client =
       *warren::NetworkClient::Connect(replica, {.address = {.port = server.Port()}});
   const auto exchange = [&] {
@@ -163,6 +165,7 @@ TEST_F(Tanks, AClientDrivesItsOwnTankAndDrawsWhatTheServerDraws) {
     std::vector<std::uint32_t> players = server.Clients();
     players.insert(players.begin(), 0);
     SeatPlayers(game, players);
+    game.Update(0);
     server.Send();
     client.Receive();
     replica.Update(0);
@@ -174,7 +177,7 @@ TEST_F(Tanks, AClientDrivesItsOwnTankAndDrawsWhatTheServerDraws) {
     return done();
   };
   ASSERT_TRUE(until([&] { return client.Id() != 0; }));
-  replica.Events().RegisterNetworkEvent(Steer{{.throttle = 1}}, {.locally = false});
+  replica.Modify<Controls>(client.EntityOf(server.IdOf(blue)))->throttle = 1;
   ASSERT_TRUE(until([&] { return game.Get<Controls>(blue)->throttle == 1; }));
   EXPECT_EQ(game.Get<Controls>(red)->throttle, 0);
 
@@ -202,6 +205,42 @@ TEST_F(Tanks, AClientDrivesItsOwnTankAndDrawsWhatTheServerDraws) {
 
   client.Leave();
   EXPECT_TRUE(until([&] { return !game.Has<NetworkOwner>(game.At("blue/alpha")); }));
+}
+
+TEST_F(Tanks, AClientsTankAnswersAtOnceAndStopsAtAWallDespiteLag) {
+  warren::MemoryNetwork network;
+  warren::NetworkServer server =
+      *warren::NetworkServer::Listen(game, {.transport = network.NewTransport()});
+  warren::World replica({.modules = {warren::modules::tanks_motion()}, .on_diagnostic = Fail});
+  replica.SetSystemEnabled("RunScripts", false);
+  warren::NetworkClient client = *warren::NetworkClient::Connect(
+      replica, {.address = {.port = server.Port()},
+                .transport = *SimulateLink(network.NewTransport(),
+                                           {.round_trip_seconds = 0.15, .loss = 0.02})});
+  const auto exchange = [&] {
+    network.Advance(kFrameSeconds);
+    server.Receive();
+    SeatPlayers(game, std::vector<std::uint32_t>{0, 1});
+    game.Update(kFrameSeconds);
+    server.Send();
+    client.Receive();
+    replica.Update(kFrameSeconds);
+    client.Send();
+  };
+  for (int frame = 0; frame < 80; ++frame) exchange();
+  const Entity twin = client.EntityOf(server.IdOf(blue));
+  ASSERT_TRUE(replica.Has<warren::NetworkPredicted>(twin));
+  const auto here = [&] { return replica.Get<TransformComponent>(twin)->position; };
+  const auto there = [&] { return game.Get<TransformComponent>(blue)->position; };
+  const Vector3f start = here();
+  replica.Modify<Controls>(twin)->throttle = -1;
+  exchange();
+  EXPECT_GT(Length(here() - start), 0.005);
+  EXPECT_LT(Length(there() - start), 0.001);
+  for (int frame = 0; frame < 120; ++frame) exchange();
+  EXPECT_LT(Length(game.Get<RigidBody>(blue)->vVelocity), 0.1) << "it has backed into the fence";
+  EXPECT_GT(Length(there() - start), 1);
+  EXPECT_LT(Length(here() - there()), 0.02);
 }
 
 TEST_F(Tanks, NoOrderIsLeftToTheNames) {

@@ -2,27 +2,34 @@ test_module(net_arena PROTO_PATH proto PROTOS proto/arena.proto proto/arena_even
             SOURCES arena.cpp TEMPLATES entities)
 
 # What the tests share with the fuzzer. It forges packets, so it sees the protocol's structs.
-add_library(net_harness STATIC fuzz_target.cpp harness.cpp)
+add_library(net_harness STATIC forgery.cpp fuzz_target.cpp harness.cpp hub.cpp)
 warren_own_target(net_harness)
 target_compile_options(net_harness PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 target_include_directories(net_harness
-  PUBLIC $<TARGET_PROPERTY:warren_net_format,WARREN_GENERATED_DIR>)
-target_link_libraries(net_harness PUBLIC net_arena warren::net)
+  PUBLIC $<TARGET_PROPERTY:warren_net_format,WARREN_GENERATED_DIR>
+  PRIVATE ${PROJECT_SOURCE_DIR}/runtime/net/src)
+target_link_libraries(net_harness PUBLIC net_arena warren::net PRIVATE PkgConfig::warren_libsodium)
 warren_fuzzer(packet FuzzPacket net_harness)
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
-extract_examples(${out} network)
-test_module(net_manual PROTO_PATH ${out} PROTOS ${out}/tanks.proto SOURCES manual_test.cpp
+extract_examples(${out} network network-links network-security prediction)
+test_module(net_manual PROTO_PATH ${out} PROTOS ${out}/beacon.proto ${out}/runner.proto
+            ${out}/tanks.proto SOURCES manual_test.cpp
             DEPENDS warren::net GTest::gmock)
 target_include_directories(net_manual PRIVATE ${out})
 
-warren_test(net_test SOURCES enet_test.cpp reload_test.cpp replication_test.cpp
+warren_test(net_test SOURCES enet_test.cpp interest_test.cpp lossy_test.cpp prediction_test.cpp
+                             privacy_test.cpp reload_test.cpp replication_test.cpp
                              restore_test.cpp session_test.cpp throwing_test.cpp
-            LIBRARIES net_harness net_manual warren::platform)
+            LIBRARIES net_harness net_manual warren::platform PkgConfig::warren_libenet)
 target_compile_definitions(net_test PRIVATE WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(TARGET warren::save)
   target_link_libraries(net_test PRIVATE warren::save)
   target_compile_definitions(net_test PRIVATE WARREN_HAS_SAVE)
+endif()
+if(TARGET warren::physics AND TARGET warren::lua)
+  test_module(net_modules SOURCES modules_test.cpp DEPENDS net_manual warren::physics warren::lua)
+  target_link_libraries(net_test PRIVATE net_modules)
 endif()
 
 if(WARREN_BENCHMARKS)

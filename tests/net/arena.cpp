@@ -55,6 +55,73 @@ class Cry : public System {
   }
 };
 
+class Walk : public System {
+ public:
+  struct Inputs {
+    Required<EntityID> self;
+    Required<Keys> keys;
+    Required<EventManagerHandle, FromRoot> events;
+  };
+  struct Outputs {
+    Required<Walker> walker;
+    Required<TransformComponent> transform;
+    Required<Strides> strides;
+    Commands commands;
+  };
+  DECLARE_SYSTEM(SYSTEM_DEFAULT_PRIORITY)
+  RUNS_ON(kPredicted)
+
+  static void Run(const Inputs& inputs, Outputs& outputs, float dt) {
+    Walker& walker = outputs.walker.Modify();
+    walker.speed += (inputs.keys->push * 5 - walker.speed) / 2;
+    outputs.transform.Modify().position.x += walker.speed * dt;
+    ++outputs.strides.Modify().count;
+    if (!inputs.keys->jump) return;
+    inputs.events->handle->RegisterEventWithEntity(*inputs.self, Note{++walker.jumps});
+    outputs.commands.Create(*inputs.self);
+  }
+};
+
+template <std::int32_t Turns::*kCount>
+struct Counting : System {
+  struct Inputs {};
+  struct Outputs {
+    Required<Turns> turns;
+    Commands commands;
+  };
+  static void Run(const Inputs& /*inputs*/, Outputs& outputs, float /*dt*/) {
+    ++(outputs.turns.Modify().*kCount);
+  }
+};
+struct OnServer : Counting<&Turns::server> {
+  DECLARE_SYSTEM(SYSTEM_EARLY)
+  RUNS_ON(kServer)
+};
+struct OnClient : Counting<&Turns::client> {
+  DECLARE_SYSTEM(SYSTEM_EARLY)
+  RUNS_ON(kClient)
+};
+struct OnBoth : Counting<&Turns::both> {
+  DECLARE_SYSTEM(SYSTEM_EARLY)
+  RUNS_ON(kBoth)
+};
+
+// These two are disabled unless a test wants them.
+struct Undeclared : Counting<&Turns::undeclared> {
+  DECLARE_SYSTEM(SYSTEM_EARLY)
+};
+struct Heal : System {
+  struct Inputs {};
+  struct Outputs {
+    Required<Health> health;
+  };
+  DECLARE_SYSTEM(SYSTEM_EARLY)
+
+  static void OnEvent(const Inputs& /*inputs*/, Outputs& outputs, const Note& note) {
+    outputs.health.Modify().points += note.number;
+  }
+};
+
 }  // namespace
 
 std::vector<std::string> Said() { return std::exchange(Journal(), {}); }

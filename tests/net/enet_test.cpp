@@ -1,6 +1,6 @@
 // Real sockets, on loopback and on ports that the system picks.
 
-#include <arpa/inet.h>
+#include <enet/enet.h>
 #include <gmock/gmock.h>
 #include <poll.h>
 #include <sys/wait.h>
@@ -11,11 +11,13 @@
 #include <csignal>
 #include <cstdio>
 
-#include "net/harness.h"
+#include "net/forgery.h"
+#include "net/relay.h"
 
 namespace arena {
 namespace {
 
+using test::Relay;
 using testing::ElementsAre;
 using testing::Pair;
 
@@ -28,58 +30,6 @@ bool Until(const std::function<bool()>& step) {
   }
   return true;
 }
-
-/// Passes datagrams between one client and a server, and loses one in ten of them.
-class LossyRelay {
- public:
-  LossyRelay(std::uint16_t server_port, unsigned seed)
-      : socket_(socket(AF_INET, SOCK_DGRAM, 0)), server_(Loopback(server_port)), random_(seed) {
-    socklen_t size = sizeof own_;
-    EXPECT_EQ(bind(socket_, reinterpret_cast<sockaddr*>(&own_), size), 0);
-    getsockname(socket_, reinterpret_cast<sockaddr*>(&own_), &size);
-  }
-  LossyRelay(const LossyRelay&) = delete;
-  ~LossyRelay() { close(socket_); }
-
-  std::uint16_t Port() const { return ntohs(own_.sin_port); }
-
-  void Pump() {
-    std::array<char, 4096> bytes = {};
-    while (true) {
-      sockaddr_in from = {};
-      socklen_t size = sizeof from;
-      const ssize_t length = recvfrom(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT,
-                                      reinterpret_cast<sockaddr*>(&from), &size);
-      if (length < 0) return;
-      const bool from_server = from.sin_port == server_.sin_port;
-      if (!from_server) client_ = from;
-      if (random_() % 10 == 0) {
-        ++dropped[from_server ? 1 : 0];
-        continue;
-      }
-      sendto(socket_, bytes.data(), length, 0,
-             reinterpret_cast<sockaddr*>(from_server ? &client_ : &server_), sizeof from);
-    }
-  }
-
-  /// On the way to the server, and on the way from it.
-  std::array<int, 2> dropped = {};
-
- private:
-  static sockaddr_in Loopback(std::uint16_t port) {
-    sockaddr_in address = {};
-    address.sin_family = AF_INET;
-    address.sin_port = htons(port);
-    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-    return address;
-  }
-
-  int socket_;
-  sockaddr_in own_ = Loopback(0);
-  sockaddr_in server_;
-  sockaddr_in client_ = Loopback(0);
-  std::mt19937 random_;
-};
 
 constexpr int kOrders = 100;
 
@@ -138,10 +88,10 @@ TEST(Enet, TwoClientProcessesConvergeThroughALossyRelayThoughOneJoinsLate) {
   Host host({.join_token = "token", .timeout_seconds = 60});
   std::mt19937 random(1);
   for (int i = 0; i < 300; ++i) Churn(host.world, random);
-  std::array relays = {LossyRelay(host.server.Port(), 1), LossyRelay(host.server.Port(), 2)};
+  std::array relays = {Relay(host.server.Port(), 0, 0.1, 1), Relay(host.server.Port(), 0, 0.1, 2)};
   const auto step = [&] {
     host.Step();
-    for (LossyRelay& relay : relays) relay.Pump();
+    for (Relay& relay : relays) relay.Pump();
   };
 
   // Each client's orders go to a desk, which is put in place before each step that may bring one.
@@ -174,12 +124,17 @@ TEST(Enet, TwoClientProcessesConvergeThroughALossyRelayThoughOneJoinsLate) {
   for (int i = 0; i < 200; ++i) host.world.SpawnEntityFromTemplate("Tank", host.root);
   ClientProcess late(relays[1].Port());
   ASSERT_TRUE(Until([&] { return play(), orders[1] == kOrders; }));
+  // An event to each entity brings its values along, so the last one says that all have come.
+  host.world.Update(100);  // No lifetime is left to end.
+  for (const Entity entity : AllEntities(host.world)) {
+    host.world.Events().RegisterNetworkEventWithEntity(entity, Note{}, 0, {false});
+  }
   host.world.Add<Probe>(host.root);
   step();
   const std::string expected = Describe(host);
   ASSERT_TRUE(Until([&] {
     host.server.Receive();
-    for (LossyRelay& relay : relays) relay.Pump();
+    for (Relay& relay : relays) relay.Pump();
     return early.HasExited() && late.HasExited();
   }));
 
@@ -188,7 +143,7 @@ TEST(Enet, TwoClientProcessesConvergeThroughALossyRelayThoughOneJoinsLate) {
   EXPECT_EQ(early.Report(), expected + notes[0]);
   EXPECT_EQ(late.Report(), expected + notes[1]);
   EXPECT_GT(host.world.EntityCount(), 100U);
-  for (const LossyRelay& relay : relays) EXPECT_THAT(relay.dropped, testing::Each(testing::Gt(0)));
+  for (const Relay& relay : relays) EXPECT_THAT(relay.dropped, testing::Each(testing::Gt(0)));
 }
 
 /// Steps both until `done`.
@@ -265,15 +220,39 @@ TEST(Enet, AClientThatStopsReadingIsDroppedForItsBacklogOrItsSilence) {
     Host host({.max_backlog_bytes = 50'000, .timeout_seconds = busy ? 60 : 0.5});
     Player player({.address = {.port = host.server.Port()}});
     ASSERT_TRUE(Play(host, player, [&] { return player.client.Id() != 0; }));
-    host.world.Add<Label>(host.root);
     std::size_t size = 5000;
     ASSERT_TRUE(Until([&] {
-      host.world.Modify<Label>(host.root)->text.assign(busy ? ++size : 1, 'x');
+      const Order order = {.text = std::string(busy ? ++size : 1, 'x')};
+      if (busy) host.world.Events().RegisterNetworkEvent(order, {.locally = false});
       host.Step();
       return !host.left.empty();
     }));
     EXPECT_EQ(host.left[0].second, busy ? LeaveReason::kTooSlow : LeaveReason::kTimedOut);
     EXPECT_LT(size, 5020U);
+  }
+}
+
+TEST(Enet, AStepOfTheWallClockEndsNoConnection) {
+  Host host({.timeout_seconds = 60});
+  Relay relay(host.server.Port(), 0, 0, 1);
+  Player player({.address = {.port = relay.Port()}, .timeout_seconds = 60});
+  const auto play_until = [&](const std::function<bool()>& done) {
+    return Play(host, player, [&] {
+      return relay.Pump(), done() || player.client.Ended() || !host.left.empty();
+    });
+  };
+  ASSERT_TRUE(play_until([&] { return player.client.Id() != 0; }));
+  for (const int milliseconds : {3'600'000, -7'200'000}) {
+    // ENet must resend this by its clock, which is moved here as a step of the wall clock moves it.
+    const std::size_t count = player.world.EntityCount();
+    host.Make(host.root);
+    host.Step();
+    relay.loss = 1;
+    relay.Pump();
+    relay.loss = 0;
+    enet_time_set(enet_time_get() + static_cast<enet_uint32>(milliseconds));
+    ASSERT_TRUE(play_until([&] { return player.world.EntityCount() > count; }));
+    EXPECT_TRUE(host.left.empty() && !player.client.Ended());
   }
 }
 

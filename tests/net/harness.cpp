@@ -1,7 +1,7 @@
 #include "net/harness.h"
 
 #include <algorithm>
-#include <set>
+#include <cmath>
 
 #include "warren/detail/live_values.h"
 #include "warren/fields.h"
@@ -9,57 +9,9 @@
 namespace arena {
 namespace {
 
-using Kind = Transport::Event::Kind;
-
-class HubTransport final : public Transport {
- public:
-  explicit HubTransport(Hub& hub) : hub_(hub) {}
-
-  Result<std::uint16_t> Listen(const NetworkAddress& /*address*/,
-                               std::size_t /*max_peers*/) override {
-    return std::uint16_t{1};
-  }
-  Result<Peer> Connect(const NetworkAddress& /*address*/) override {
-    self_ = hub_.Dial();
-    hub_.boxes[self_].push_back({Kind::kOpened, self_});
-    return self_;
-  }
-  std::optional<Event> Poll() override {
-    for (std::deque<Hub::Mail>& box = hub_.boxes[self_]; !box.empty();) {
-      current_ = std::move(box.front());
-      box.pop_front();
-      if (closed_.contains(current_.peer)) continue;
-      return Event{current_.kind, current_.peer, current_.packet, current_.code};
-    }
-    return {};
-  }
-  void Send(Peer peer, std::string_view packet) override {
-    if (closed_.contains(peer)) return;
-    if (self_ == 0) hub_.sent += packet;
-    BoxOf(peer).push_back({Kind::kPacket, peer, std::string(packet)});
-  }
-  void Flush() override {}
-  std::size_t Backlog(Peer peer) const override {
-    std::size_t bytes = 0;
-    for (const Hub::Mail& mail : BoxOf(peer)) bytes += mail.packet.size();
-    return bytes;
-  }
-  void Close(Peer peer, std::uint32_t code) override {
-    if (closed_.insert(peer).second) BoxOf(peer).push_back({Kind::kClosed, peer, {}, code});
-  }
-
- private:
-  std::deque<Hub::Mail>& BoxOf(Peer peer) const { return hub_.boxes[self_ == 0 ? peer : 0]; }
-
-  Hub& hub_;
-  Peer self_ = 0;
-  Hub::Mail current_ = {};
-  std::set<Peer> closed_;
-};
-
-template <class Options>
-Options On(Hub& hub, Options options) {
-  options.transport = hub.NewTransport();
+template <class Network, class Options>
+Options On(Network& network, Options options) {
+  options.transport = network.NewTransport();
   return options;
 }
 
@@ -111,38 +63,19 @@ void Put(World& world, Entity entity, const T& value) {
   *world.Modify<T>(entity) = value;
 }
 
-NetworkClientOptions Welcomed(Hub& hub, NetworkClientOptions options) {
-  wire::Welcome welcome = {.client = 1, .max_packet_bytes = 1000};
-  for (const TypeInfo* type : ForgedTypes()) welcome.types.push_back(type->id);
-  const wire::Frame frame = {.placements = {{2, 1, 10}, {3, 2, 10}, {4, 2, 20}},
-                             .changes = {{2, 0, {""}}}};
-  hub.ToClient(1, PacketOf(welcome));
-  hub.ToClient(1, FramePacket(Encode(frame)));
-  return On(hub, std::move(options));
-}
-
 }  // namespace
-
-std::unique_ptr<Transport> Hub::NewTransport() { return std::make_unique<HubTransport>(*this); }
-
-Transport::Peer Hub::Dial() {
-  boxes[0].push_back({Kind::kOpened, ++last_peer});
-  return last_peer;
-}
-
-void Hub::ToServer(Transport::Peer from, std::string packet) {
-  boxes[0].push_back({Kind::kPacket, from, std::move(packet)});
-}
-
-void Hub::ToClient(Transport::Peer to, std::string packet) {
-  boxes[to].push_back({Kind::kPacket, to, std::move(packet)});
-}
 
 Place::Place(Executor* executor)
     : world({.modules = {modules::net_arena()},
-             .on_diagnostic = [this](const Diagnostic& fault) { codes.push_back(fault.code); },
+             .on_diagnostic =
+                 [this](const Diagnostic& fault) {
+                   codes.push_back(fault.code);
+                   last_diagnostic = fault.message;
+                 },
              .executor = executor,
-             .min_parallel_seconds = 0}) {}
+             .min_parallel_seconds = 0}) {
+  for (const char* system : {"Undeclared", "Heal"}) world.SetSystemEnabled(system, false);
+}
 
 Entity Place::Make(Entity parent, const std::string& name) {
   const Entity entity = world.Create(parent);
@@ -155,18 +88,18 @@ Entity Place::Make(Entity parent, const std::string& name) {
 Player::Player(NetworkClientOptions options)
     : client(*NetworkClient::Connect(world, std::move(options))) {}
 
-void Player::Step() {
+void Player::Step(float dt) {
   client.Receive();
-  world.Update(0.25F);
+  world.Update(dt);
   client.Send();
 }
 
 Host::Host(NetworkServerOptions options, Executor* executor)
     : Place(executor), server(*NetworkServer::Listen(world, Recorded(*this, std::move(options)))) {}
 
-void Host::Step() {
+void Host::Step(float dt) {
   server.Receive();
-  world.Update(0.25F);
+  world.Update(dt);
   server.Send();
 }
 
@@ -187,18 +120,26 @@ void Game::Step() {
   for (Player& player : players) player.Step();
 }
 
-ForgedServer::ForgedServer(NetworkClientOptions options)
-    : player(Welcomed(hub, std::move(options))) {
-  player.Step();
-  Said();
+Lan::Lan(NetworkServerOptions options) : host(On(network, std::move(options))) { Said(); }
+
+Player& Lan::Join(const LinkConditions& conditions, NetworkClientOptions options) {
+  std::unique_ptr<SimulatedLink> link =
+      *SimulateLink(options.transport ? std::move(options.transport) : network.NewTransport(),
+                    conditions, links.size() + 1);
+  links.push_back(link.get());
+  options.transport = std::move(link);
+  options.address.port = host.server.Port();
+  Player& player = players.emplace_back(std::move(options));
+  while (player.client.Id() == 0 && !player.client.Ended()) Play();
+  return player;
 }
 
-const std::vector<const TypeInfo*>& ForgedTypes() {
-  static const std::vector<const TypeInfo*> kTypes = {
-      &TypeOf<Health>(),     &TypeOf<Label>(),   &TypeOf<Aim>(),
-      &TypeOf<Buff>(),       &TypeOf<Stunned>(), &TypeOf<Probe>(),
-      &TypeOf<Identifier>(), &TypeOf<Note>(),    &TypeOf<Order>()};
-  return kTypes;
+void Lan::Play(int ticks) {
+  for (int i = 0; i < ticks; ++i) {
+    network.Advance(1.0 / 60);
+    host.Step(kTick);
+    for (Player& player : players) player.Step(kTick);
+  }
 }
 
 std::string Describe(const Host& host, const std::optional<std::vector<Entity>>& view) {
@@ -260,43 +201,14 @@ void Churn(World& world, std::mt19937& random) {
       [&] { attempt(world.Remove<Buff>(entity, number / 2)); },
       [&] { world.Has<Buff>(entity) && ++world.Modify<Buff>(entity)->power; },
       [&] { attempt(world.Add<Stunned>(entity)); },
+      [&] {
+        const float x = std::ldexp(static_cast<float>(random() % 200) - 100, number * 3 - 12);
+        Put(world, entity, TransformComponent{{x, 1, static_cast<float>(number)}});
+      },
       [&] { world.ApplyTemplateToEntity(EntityPatch(Buff{1}, Buff{number}, Health{}), entity); },
       [&] { type != nullptr&& world.Remove(entity, *type); },
       [&] { type != nullptr&& world.SetEnabled(entity, *type, number < 2); }};
   changes[random() % std::size(changes)]();
-}
-
-std::string PacketOf(const wire::Event& event) {
-  return Encode(wire::Packet{{.event = event}, wire::Packet_event_tag});
-}
-
-std::string PacketOf(const wire::Hello& hello) {
-  return Encode(wire::Packet{{.hello = hello}, wire::Packet_hello_tag});
-}
-
-std::string PacketOf(const wire::Welcome& welcome) {
-  return Encode(wire::Packet{{.welcome = welcome}, wire::Packet_welcome_tag});
-}
-
-std::string FramePacket(std::string frame, bool more) {
-  return Encode(
-      wire::Packet{{.frame_part = {std::move(frame), more}}, wire::Packet_frame_part_tag});
-}
-
-wire::Hello HonestHello() {
-  Hub hub;
-  Player player(On(hub, NetworkClientOptions()));
-  player.Step();
-  wire::Packet packet;
-  Decode(hub.boxes[0].back().packet, packet);
-  return packet.body.hello;
-}
-
-std::uint32_t TypeNumber(const Hub& hub, Transport::Peer peer, const TypeInfo& type) {
-  wire::Packet packet;
-  Decode(hub.boxes.at(peer).front().packet, packet);
-  const std::vector<TypeId>& ids = packet.body.welcome.types;
-  return static_cast<std::uint32_t>(std::find(ids.begin(), ids.end(), type.id) - ids.begin());
 }
 
 }  // namespace arena

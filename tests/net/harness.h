@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <random>
@@ -10,35 +9,10 @@
 #include <vector>
 
 #include "net/arena.h"
-#include "warren/formats/net.warren.h"
+#include "net/hub.h"
 #include "warren/net.h"
 
 namespace arena {
-
-namespace wire = warren::formats::net;
-
-/// A network in memory, on which a packet arrives at once and a test can play either end.
-class Hub {
- public:
-  struct Mail {
-    Transport::Event::Kind kind;
-    Transport::Peer peer;
-    std::string packet = {};
-    std::uint32_t code = 0;
-  };
-
-  std::unique_ptr<Transport> NewTransport();
-  /// A connection with no client behind it.
-  Transport::Peer Dial();
-  void ToServer(Transport::Peer from, std::string packet);
-  void ToClient(Transport::Peer to, std::string packet);
-
-  /// What waits for each client. The server's is at 0.
-  std::map<Transport::Peer, std::deque<Mail>> boxes;
-  /// Every packet that the server has sent, joined.
-  std::string sent;
-  Transport::Peer last_peer = 0;
-};
 
 /// A world that collects the codes of its diagnostics.
 struct Place {
@@ -49,6 +23,7 @@ struct Place {
   std::vector<std::string> Reported() { return std::exchange(codes, {}); }
 
   std::vector<std::string> codes;
+  std::string last_diagnostic;
   World world;
   Entity root = world.Root();
 };
@@ -56,14 +31,14 @@ struct Place {
 struct Player : Place {
   explicit Player(NetworkClientOptions options);
   /// One turn of the game's loop.
-  void Step();
+  void Step(float dt = 0.25F);
 
   NetworkClient client;
 };
 
 struct Host : Place {
   explicit Host(NetworkServerOptions options = {}, Executor* executor = nullptr);
-  void Step();
+  void Step(float dt = 0.25F);
 
   std::vector<ClientId> joined;
   /// A refusal has the client 0.
@@ -85,6 +60,25 @@ struct Game {
   std::deque<Player> players;
 };
 
+inline constexpr float kTick = 1.0F / 60;
+
+/// A server and its clients on simulated links, at 60 ticks a second of a virtual clock.
+struct Lan {
+  explicit Lan(NetworkServerOptions options = {});
+  /// Adds a client, and plays until it has joined or been refused.
+  Player& Join(const LinkConditions& conditions = {}, NetworkClientOptions options = {});
+  void Play(int ticks = 1);
+  Entity Replica(Entity entity, std::size_t player = 0) const {
+    return players[player].client.EntityOf(host.server.IdOf(entity));
+  }
+
+  MemoryNetwork network;
+  Host host;
+  World& world = host.world;
+  std::deque<Player> players;
+  std::vector<SimulatedLink*> links;
+};
+
 /// The tree and the replicated components, as text. With `view`, only what a client that was given
 /// it should have.
 std::string Describe(const Host& host, const std::optional<std::vector<Entity>>& view = {});
@@ -95,29 +89,4 @@ std::vector<Entity> AllEntities(const World& world);
 /// Makes one random change of any kind that replication must follow.
 void Churn(World& world, std::mt19937& random);
 
-std::string PacketOf(const wire::Event& event);
-std::string PacketOf(const wire::Hello& hello);
-std::string PacketOf(const wire::Welcome& welcome);
-std::string FramePacket(std::string frame, bool more = false);
-/// The greeting of a client of this module.
-wire::Hello HonestHello();
-/// A type's number in the welcome that the hub's server has sent to `peer`.
-std::uint32_t TypeNumber(const Hub& hub, Transport::Peer peer, const TypeInfo& type);
-
-/// The types that a `ForgedServer` lists, in order.
-const std::vector<const TypeInfo*>& ForgedTypes();
-
-/// A client that has joined a server which the test plays. It has entity 2, with 3 and 4 under it.
-struct ForgedServer {
-  explicit ForgedServer(NetworkClientOptions options = {});
-
-  Hub hub;
-  Player player;
-};
-
 }  // namespace arena
-
-namespace warren::test {
-/// Gives packets to a server or a client. True when it takes them all.
-bool FuzzPacket(std::string_view input);
-}  // namespace warren::test

@@ -52,6 +52,7 @@ TEST_F(Replication, RandomChangesReachEveryViewExactly) {
     // A server may send without an update, and update without sending.
     if (frame % 3 != 0) world.Update(0.25F);
     if (frame % 7 == 0) continue;
+    host.server.Receive();
     host.server.Send();
     for (std::size_t i = 0; i < views.size(); ++i) {
       players[i].Step();
@@ -159,6 +160,25 @@ TEST_F(Replication, AReplicaHasItsTemplatesOtherComponents) {
   EXPECT_FALSE(mirror.Has<Lifetime>(Replica(first))) << "the server says when it ends";
 }
 
+TEST_F(Replication, ATemplatesOtherComponentsComeAndGoAsOnTheServer) {
+  const Entity tank = *world.SpawnEntityFromTemplate("Tank", root);
+  const Entity turret = world.Find(tank, "turret");
+  world.Remove<Look>(turret);
+  Step();
+  const World& mirror = player.world;
+  EXPECT_FALSE(mirror.Has<Look>(Replica(turret)));
+  world.Add<Look>(turret);
+  world.SetEnabled<Look>(tank, false);
+  Step();
+  EXPECT_EQ(mirror.Get<Look>(Replica(turret))->mesh, "gun");
+  EXPECT_TRUE(mirror.Has<Look>(Replica(tank)) && !mirror.IsEnabled<Look>(Replica(tank)));
+  world.Remove<Look>(turret);
+  world.SetEnabled<Look>(tank, true);
+  Step();
+  EXPECT_FALSE(mirror.Has<Look>(Replica(turret)));
+  EXPECT_TRUE(mirror.IsEnabled<Look>(Replica(tank)));
+}
+
 TEST_F(Replication, ATemplateThatTheClientLacksIsReportedOnce) {
   world.AddTemplate(EntityPatch(Health{9}, Look{"mine"}).ToTemplate("Mine"));
   const Entity mine = *world.SpawnEntityFromTemplate("Mine", root);
@@ -249,6 +269,18 @@ TEST_F(Replication, WhatAClientChangesLastsUntilTheServerChangesIt) {
   EXPECT_EQ(Describe(player), Describe(host));
 }
 
+TEST_F(Replication, SiblingsThatAClientDestroyedComeBackInOrder) {
+  std::vector<Entity> row(30);
+  for (Entity& entity : row) entity = world.Create(root, Health{});
+  Step();
+  for (std::size_t i = 0; i < row.size(); ++i) i % 7 != 6 && player.world.Destroy(Replica(row[i]));
+  for (const std::size_t phase : {1, 0, 2}) {
+    for (std::size_t i = phase; i < row.size(); i += 3) ++world.Modify<Health>(row[i])->points;
+    Step();
+  }
+  EXPECT_EQ(Describe(player), Describe(host));
+}
+
 TEST_F(Replication, ADeepChainAndValuesThatAreNotValidArrive) {
   Entity deepest = root;
   for (int i = 0; i < 20'000; ++i) deepest = world.Create(deepest);
@@ -299,6 +331,19 @@ TEST_F(Replication, EventsArriveInOrderAfterSpawnsAndBeforeDestroys) {
   Step();
   EXPECT_THAT(Said(), ElementsAre("0 note 3 at young", "1 note 3 at young"));
   EXPECT_EQ(player.world.EntityCount(), 2U);
+}
+
+TEST_F(Replication, AnEventOfAnEntityThatNoClientEverHadStillReachesItsParents) {
+  const Entity town = host.Make(root, "town");
+  const Entity house = host.Make(town, "house");
+  Join();
+  host.server.SetView(2, {host.Make(house)});
+  Step();
+  const Entity spark = host.Make(host.Make(house, "hearth"), "spark");
+  world.Events().RegisterNetworkEventWithEntity(spark, Note{1}, ON_ENTITY | ON_PARENTS, {false});
+  world.Destroy(world.Parent(spark));
+  Step();
+  EXPECT_THAT(Said(), ElementsAre("1 note 1 at house", "1 note 1 at town"));
 }
 
 TEST_F(Replication, AnEventGoesOnlyToClientsThatSeeItsEntityAndAreMeant) {

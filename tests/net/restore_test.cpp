@@ -167,6 +167,19 @@ TEST_F(Restoring, DestroyingAClientTakesAwayTheReplicasThatARestoreBroughtBack) 
   EXPECT_TRUE(player.world.Restore(before));
 }
 
+TEST_F(Restoring, AClientThatGoesBackKeepsNoLifetimeThatTheServerHasLifted) {
+  const Entity entity = host.Make(root);
+  world.Add(entity, Health{}, 1);
+  Sync();
+  Checkpoint checkpoint;
+  ASSERT_TRUE(player.world.Capture(checkpoint));
+  world.SetLifetime<Health>(entity, kForever);
+  Sync();
+  ASSERT_TRUE(player.world.Restore(checkpoint));
+  Sync();
+  EXPECT_EQ(player.world.RemainingLifetime<Health>(Replica(entity)), kForever);
+}
+
 TEST_F(Restoring, RandomRestoresOnEitherEndLeaveEveryViewExact) {
   std::mt19937 random(16);
   Player& partial = Join();
@@ -191,6 +204,7 @@ TEST_F(Restoring, RandomRestoresOnEitherEndLeaveEveryViewExact) {
     }
     if (frame % 3 != 0) world.Update(0.25F);
     if (frame % 7 == 0) continue;
+    host.server.Receive();
     host.server.Send();
     for (Player& each : players) {
       for (int i = 0; i < 3; ++i) ASSERT_TRUE(shuffle(each.world, of_clients));

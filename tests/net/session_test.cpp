@@ -2,8 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "fuzz/replay.h"
-#include "net/harness.h"
+#include "net/forgery.h"
 
 namespace arena {
 namespace {
@@ -32,20 +34,19 @@ TEST(Joining, NeedsTheTokenAndAFreePlace) {
   EXPECT_THAT(game.host.left[4], Pair(1, LeaveReason::kLeft));
 }
 
-TEST(Joining, NeedsTheSameVersionAndSchema) {
-  const auto greet = [](const std::function<void(wire::Hello&)>& edit) {
-    wire::Hello hello = HonestHello();
+TEST(Joining, NeedsTheSameSchema) {
+  const auto greet = [](const std::function<void(wire::Join&)>& edit) {
+    wire::Join hello = HonestJoin();
     edit(hello);
     Game game;
     game.hub.ToServer(game.hub.Dial(), PacketOf(hello));
     game.Step();
     return game.host.joined.empty() ? game.host.last_message : "joined";
   };
-  const auto find = [](wire::Hello& hello, const TypeInfo& type) {
+  const auto find = [](wire::Join& hello, const TypeInfo& type) {
     return std::find_if(hello.types.begin(), hello.types.end(),
                         [&](const wire::TypeDigest& digest) { return digest.id == type.id; });
   };
-  EXPECT_THAT(greet([](auto& hello) { hello.version = 2; }), HasSubstr("version 1"));
   EXPECT_THAT(greet([&](auto& hello) { ++find(hello, TypeOf<Note>())->shape; }),
               HasSubstr("arena.Events.Note differs"));
   EXPECT_THAT(greet([&](auto& hello) { hello.types.erase(find(hello, TypeOf<Aim>())); }),
@@ -57,10 +58,23 @@ TEST(Joining, NeedsTheSameVersionAndSchema) {
   EXPECT_EQ(greet([&](auto& hello) { find(hello, TypeOf<Note>())->id = 1; }), "joined");
 }
 
+TEST(Joining, AClientOfVersionOneIsToldSoInTheClear) {
+  Lan lan;
+  const std::unique_ptr<Transport> old = lan.network.NewTransport();
+  // Version 1, with the token "t".
+  old->Send(*old->Connect({.port = lan.host.server.Port()}), "\x0a\x05\x08\x01\x12\x01t");
+  lan.Play();
+  old->Poll();
+  wire::Packet packet;
+  ASSERT_TRUE(Decode(old->Poll()->packet, packet));
+  EXPECT_EQ(packet.body.goodbye.reason, wire::Reason_WRONG_VERSION);
+  EXPECT_THAT(packet.body.goodbye.message, HasSubstr("speaks version 2"));
+}
+
 // These values may change only with the protocol's version.
 TEST(Protocol, TypesAndTemplateNodesHaveTheHashesOfVersionOne) {
   std::map<TypeId, std::uint64_t> shapes;
-  for (const wire::TypeDigest& digest : HonestHello().types) shapes[digest.id] = digest.shape;
+  for (const wire::TypeDigest& digest : HonestJoin().types) shapes[digest.id] = digest.shape;
   EXPECT_EQ(shapes[TypeOf<Label>().id], 5764478510193031521U);
   EXPECT_EQ(shapes[TypeOf<Order>().id], 4844809709685441744U);
   EXPECT_EQ(shapes[TypeOf<Aim>().id], 7565448196493709476U);
@@ -154,7 +168,8 @@ TEST(Leaving, ASlowClientIsDroppedButOneLargeFrameIsNotSlowness) {
   Player slow({.transport = game.hub.NewTransport()});
   slow.Step();
   for (int frame = 0; frame < 100; ++frame) {
-    game.host.world.Modify<Label>(entity)->text.assign(100, static_cast<char>('a' + frame % 2));
+    game.host.world.Events().RegisterNetworkEventWithEntity(
+        entity, Order{.text = std::string(100, 'x')}, ON_ENTITY, {.locally = false});
     if (frame == 0) game.host.world.Add(game.host.root, Label{std::string(200'000, 'x')});
     game.Step();
     EXPECT_TRUE(frame > 10 || game.host.left.empty());
@@ -176,6 +191,10 @@ TEST(Misuse, IsRefusedWithACode) {
   EXPECT_EQ(CodeOf(NetworkServer::Listen(world, {.max_clients = 0})), "W0751");
   EXPECT_EQ(CodeOf(NetworkServer::Listen(world, {.max_packet_bytes = 1 << 21})), "W0751");
   EXPECT_EQ(CodeOf(NetworkServer::Listen(world, {.max_events_per_second = 0})), "W0751");
+  EXPECT_EQ(CodeOf(NetworkServer::Listen(world, {.input_buffer_ticks = 31})), "W0751");
+  EXPECT_EQ(CodeOf(game.host.server.SetFocus(1, game.host.root, -1)), "W0751");
+  EXPECT_EQ(CodeOf(NetworkClient::Connect(world, {.interpolation_seconds = -1})), "W0751");
+  EXPECT_EQ(CodeOf(NetworkClient::Connect(world, {.snap_distance = -1})), "W0751");
   EXPECT_EQ(CodeOf(NetworkClient::Connect(world, {.timeout_seconds = 0})), "W0751");
 }
 
@@ -254,7 +273,7 @@ TEST_F(ClientEvents, ThatTheServerWouldRefuseAreNotSent) {
 }
 
 TEST_F(ClientEvents, ThatBreakTheRulesDropTheirSenderAlone) {
-  const std::string hello = PacketOf(HonestHello());
+  const std::string hello = PacketOf(HonestJoin());
   const auto join = [&] {
     const Transport::Peer peer = hub.Dial();
     hub.ToServer(peer, hello);
@@ -264,6 +283,10 @@ TEST_F(ClientEvents, ThatBreakTheRulesDropTheirSenderAlone) {
   const Transport::Peer first = join();
   const std::uint32_t order = TypeNumber(hub, first, TypeOf<Order>());
   const std::string fine = PacketOf(wire::Event{0, order});
+  const std::uint32_t keys = TypeNumber(hub, first, TypeOf<Keys>());
+  const auto input = [](const wire::Event& component, std::uint32_t repeats = 0) {
+    return PacketOf(wire::Report{.last_input = 1000, .inputs = {{{component}, repeats}}});
+  };
   ValuePatch removal;
   removal.Remove({});
   const std::pair<std::vector<std::string>, LeaveReason> cases[] = {
@@ -278,6 +301,13 @@ TEST_F(ClientEvents, ThatBreakTheRulesDropTheirSenderAlone) {
       {{PacketOf(wire::Event{0, order, removal.bytes})}, LeaveReason::kMalformed},
       {{PacketOf(wire::Event{0, TypeNumber(hub, first, TypeOf<Note>())})}, LeaveReason::kForbidden},
       {{PacketOf(wire::Event{0, 0})}, LeaveReason::kForbidden},
+      {{input({1, keys, Encode(Keys{1.5F})})}, LeaveReason::kMalformed},
+      {{input({1, keys, Encode(Keys{NAN})})}, LeaveReason::kMalformed},
+      {{input({1, keys}, 64)}, LeaveReason::kMalformed},
+      {{input({1, 9999})}, LeaveReason::kMalformed},
+      {{input({1, TypeNumber(hub, first, TypeOf<Health>())})}, LeaveReason::kForbidden},
+      {{PacketOf(wire::Report{.newest = 1000})}, LeaveReason::kMalformed},
+      {{PacketOf(wire::Report{.frame = 1000})}, LeaveReason::kMalformed},
       {{std::string(2001, 'x')}, LeaveReason::kOversized},
       {std::vector(2000, fine), LeaveReason::kTooFrequent}};
   for (const auto& [packets, reason] : cases) {
@@ -291,31 +321,35 @@ TEST_F(ClientEvents, ThatBreakTheRulesDropTheirSenderAlone) {
 }
 
 TEST(MalformedServer, EndsTheConnectionWithNothingApplied) {
-  const wire::Frame faults[] = {{.placements = {{1, 2, 1}}},
-                                {.placements = {{0, 2, 1}}},
-                                {.placements = {{6, 7, 1}}},
-                                {.placements = {{2, 3, 1}}},
-                                {.placements = {{6, 7, 1}, {7, 6, 1}}},
-                                {.placements = {{6, 1, 1}, {6, 1, 2}}},
-                                {.placements = {{6, 3, 1}}, .removals = {{3}}},
-                                {.placements = {{3, 1, 1}}, .removals = {{3}}},
-                                {.changes = {{6, 0, {""}}}},
-                                {.changes = {{3, 7, {""}}}},
-                                {.changes = {{3, 99, {""}}}},
-                                {.changes = {{3, 0, {"", ""}}}},
-                                {.changes = {{3, 0, {""}}, {3, 0}}},
-                                {.changes = {{3, 0, {"\x08"}}}},
-                                {.changes = {{3, 0, {""}}}, .removals = {{3}}},
-                                {.events = {{6, 7, "", 1}}},
-                                {.events = {{0, 0}}},
-                                {.events = {{0, 7, "\x0d"}}},
-                                {.removals = {{1}}},
-                                {.removals = {{2}}},
-                                {.removals = {{6}}}};
-  const std::string good = Encode(wire::Frame{.placements = {{5, 1, 1}},
-                                              .changes = {{5, 5, {""}}, {2, 0}},
-                                              .events = {{0, 7}},
-                                              .removals = {{4}}});
+  const std::string health = ForgedState(0, Health{1});
+  const wire::Frame faults[] = {
+      {.placements = {{1, 2, 1}}},
+      {.placements = {{0, 2, 1}}},
+      {.placements = {{6, 7, 1}}},
+      {.placements = {{2, 3, 1}}},
+      {.placements = {{6, 7, 1}, {7, 6, 1}}},
+      {.placements = {{6, 1, 1}, {6, 1, 2}}},
+      {.placements = {{6, 3, 1}}, .removals = {{3}}},
+      {.placements = {{3, 1, 1}}, .removals = {{3}}},
+      {.changes = {{6, health}}},
+      {.changes = {{3, ForgedState(7, Health{})}}},
+      {.changes = {{3, ForgedState(99, Health{})}}},
+      {.changes = {{3, health}, {3, health}}},
+      {.changes = {{3, health.substr(0, 1)}}},
+      {.changes = {{3, ForgedState(0, Health{1}, Health{2})}}},
+      {.changes = {{3, ForgedState(6, Label{std::string(99, 'x'), {7}})}}},
+      {.changes = {{3, health}}, .removals = {{3}}},
+      {.events = {{6, 7, "", 1}}},
+      {.events = {{0, 0}}},
+      {.events = {{0, 7, "\x0d"}}},
+      {.removals = {{1}}},
+      {.removals = {{2}}},
+      {.removals = {{6}}}};
+  const std::string good =
+      Encode(wire::Frame{.placements = {{5, 1, 1}},
+                         .changes = {{5, ForgedState(5, Probe{})}, {2, health}},
+                         .events = {{0, 7}},
+                         .removals = {{4}}});
   const auto outcome = [](const std::string& packet) {
     ForgedServer forged;
     const std::uint64_t before = forged.player.world.Hash();
@@ -331,6 +365,20 @@ TEST(MalformedServer, EndsTheConnectionWithNothingApplied) {
   }
   EXPECT_THAT(outcome(FramePacket(good + "\x0a\x05")), Pair(true, true));
   EXPECT_THAT(outcome(PacketOf(wire::Welcome{1})), Pair(true, true));
+
+  // 0x02 is the gap before entity 2, and says that its state need not wait.
+  const auto values = [](const std::string& state, std::uint32_t count) {
+    std::string bits = {0x02};
+    for (const char byte : state) {
+      bits.back() = static_cast<char>(bits.back() | byte << 4);
+      bits += static_cast<char>(static_cast<unsigned char>(byte) >> 4);
+    }
+    return PacketOf(wire::Values{1, {2}, bits, count});
+  };
+  EXPECT_THAT(outcome(values(health, 1)), Pair(false, false));
+  EXPECT_THAT(outcome(values(health, 2)), Pair(true, true));
+  EXPECT_THAT(outcome(values(ForgedState(5, Probe{1}, Probe{2}), 1)), Pair(true, true));
+  EXPECT_THAT(outcome(PacketOf(wire::Values{1, {2, 0, NAN}})), Pair(true, true));
 }
 
 TEST(MalformedServer, CannotPassTheClientsLimits) {
@@ -347,7 +395,7 @@ TEST(MalformedServer, CannotPassTheClientsLimits) {
   EXPECT_EQ(crowded.player.world.EntityCount(), 4U);
 }
 
-TEST(FuzzCorpus, PacketsReplayCleanly) { test::Replay("packet", test::FuzzPacket, 5); }
+TEST(FuzzCorpus, PacketsReplayCleanly) { test::Replay("packet", test::FuzzPacket, 9); }
 
 }  // namespace
 }  // namespace arena

@@ -33,7 +33,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "cmake (>= 3.25), g++ | clang, make | ninja-build, libnanopb-dev, libprotobuf-dev, \
 protobuf-compiler, zlib1g-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libbullet-dev, libcpp-httplib-dev, libenet-dev, liblua5.4-dev, libtbb-dev, \
-libyaml-cpp-dev, pkg-config")
+    "libbullet-dev, libcpp-httplib-dev, libenet-dev, liblua5.4-dev, libsodium-dev, \
+libtbb-dev, libyaml-cpp-dev, pkg-config")
 
 include(CPack)

@@ -16,6 +16,8 @@ struct Code {
   static constexpr std::string_view kUnsendable = "W0755";
   static constexpr std::string_view kNotOwner = "W0756";
   static constexpr std::string_view kUnknownTemplate = "W0757";
+  static constexpr std::string_view kUndeclaredSystems = "W0758";
+  static constexpr std::string_view kBadKey = "W0759";
 };
 
 }  // namespace warren::net

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chrono>
+#include <algorithm>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -11,10 +11,13 @@
 
 namespace warren::net {
 
-using Clock = std::chrono::steady_clock;
+/// An end that has had nothing to say for this long says so.
+inline constexpr double kHeartbeatSeconds = 0.25;
 
-inline double SecondsSince(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
+/// The part of a wait that counts towards a timeout. One long stall at this end is not held against
+/// the other.
+inline double Attentive(double elapsed, double timeout_seconds) {
+  return std::min(elapsed, std::max(1.0, timeout_seconds / 2));
 }
 
 /// So that a flood cannot keep `Receive` from returning.

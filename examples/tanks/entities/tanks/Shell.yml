@@ -3,6 +3,7 @@ Identifier: {name: shell}
 Lifetime: {remaining: 0.9}
 Shell: {damage: 20, burst: effects/Burst}
 Transform: {bInheritFromParent: false}
+NetworkPrecision:
 RigidBody:
   fMass: 0.5
   bDisableGravity: true

@@ -6,6 +6,8 @@ Tank:
   tracks: effects/Tracks
 Health: {max: 100, explosion: effects/Explosion}
 Controls:
+Motion:
+NetworkPrecision:
 Bot:
 Transform: {bInheritFromParent: false}
 RigidBody:

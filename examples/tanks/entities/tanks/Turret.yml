@@ -1,5 +1,6 @@
 Inherits: warren/Scaled
 Turret: {turn_rate: 240, range: 13, lead: 0.6}
+NetworkPrecision:
 Gun:
   shell: tanks/Shell
   flash: effects/Flash

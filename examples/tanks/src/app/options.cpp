@@ -19,6 +19,8 @@ Usage: tanks [OPTION]...
   --save FILE         Is the file of F5 and F9 (tanks.save); a headless match is saved at its end
   --host [HOST:]PORT  Lets others join. HOST is the address to listen on (127.0.0.1).
   --join [HOST:]PORT  Joins a match
+  --lag MS            With --host or --join, adds this to the round trip
+  --loss PERCENT      With --host or --join, loses this share of the packets each way
 )";
 
 namespace {
@@ -66,6 +68,8 @@ std::optional<Options> ParseOptions(std::span<char* const> arguments) {
         (name == "--frames" && value(options.frames.emplace(), "a whole number")) ||
         (name == "--seed" && value(options.seed, "a whole number")) ||
         (name == "--threads" && value(options.threads, "a whole number up to 65535")) ||
+        (name == "--lag" && value(options.lag, "a whole number up to 65535")) ||
+        (name == "--loss" && value(options.loss, "a whole number up to 100")) ||
         (name == "--load" && value(options.load, "a file")) ||
         (name == "--save" && value(options.save, "a file")) ||
         (name == "--host" && value(options.host.emplace(), "PORT or HOST:PORT")) ||
@@ -75,6 +79,10 @@ std::optional<Options> ParseOptions(std::span<char* const> arguments) {
   }
   if (options.join && (options.host || options.bots || !(options.load + options.save).empty())) {
     return Refuse("--join cannot go with --host, --bots, --load or --save");
+  }
+  if (options.loss > 100) return Refuse("--loss takes a whole number up to 100");
+  if (options.lag + options.loss != 0 && !options.host && !options.join) {
+    return Refuse("--lag and --loss need --host or --join");
   }
   return options;
 }

@@ -22,6 +22,8 @@ struct Options {
   std::string save;
   std::optional<warren::NetworkAddress> host;
   std::optional<warren::NetworkAddress> join;
+  std::uint16_t lag = 0;
+  std::uint16_t loss = 0;
 
   /// Whether someone may be looking. Otherwise the match runs flat out, and no edit reaches it.
   bool Live() const { return !headless || inspect || host || join; }

@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "app/match.h"
-#include "tanks_data.module.h"
+#include "tanks_motion.module.h"
 #include "tanks_play.module.h"
 #include "tanks_view.module.h"
 #include "view/screen.h"
@@ -20,9 +20,9 @@ using warren::Status;
 Session::Session(const Options& options)
     : options_(options), executor_(options.threads), world_(MakeWorldOptions()) {}
 
-// A client has none of the game's systems, and a headless run none that draw.
+// A client has only the systems that move its tank, and a headless run none that draw.
 warren::WorldOptions Session::MakeWorldOptions() {
-  warren::WorldOptions world = {.modules = {warren::modules::tanks_data()}};
+  warren::WorldOptions world = {.modules = {warren::modules::tanks_motion()}};
   if (!options_.join) world.modules.push_back(warren::modules::tanks_play());
   if (!options_.headless) world.modules.push_back(warren::modules::tanks_view());
   if (options_.threads != 1) world.executor = &executor_;
@@ -42,6 +42,14 @@ Status Session::Start() {
   inspector_ = *std::move(inspector);
   std::printf("Inspector: %s\n", inspector_->Address().c_str());
   return {};
+}
+
+// Null is the usual one.
+std::unique_ptr<warren::Transport> Session::MakeTransport() const {
+  if (options_.lag + options_.loss == 0) return nullptr;
+  return *SimulateLink(warren::MakeEnetTransport(warren::NetworkClientOptions().timeout_seconds),
+                       {.round_trip_seconds = options_.lag / 1000.0, .loss = options_.loss / 100.0},
+                       options_.seed);
 }
 
 Status Session::Host() {
@@ -66,7 +74,9 @@ Status Session::Host() {
       world_, {.address = *options_.host,
                .on_join = [this, name](auto&, auto client) { Tell(name(client) + " has joined"); },
                .on_leave = [this, name](auto&, auto client,
-                                        const auto&) { Tell(name(client) + " has left"); }});
+                                        const auto&) { Tell(name(client) + " has left"); },
+               .transport = MakeTransport(),
+               .has_player = true});
   if (!server) return Status(server);
   server_ = *std::move(server);
   Tell("Hosting on " + options_.host->host + ":" + std::to_string(server_->Port()));
@@ -74,8 +84,9 @@ Status Session::Host() {
 }
 
 Status Session::Join() {
-  warren::Result<warren::NetworkClient> client =
-      warren::NetworkClient::Connect(world_, {.address = *options_.join});
+  world_.SetSystemEnabled("RunScripts", false);  // The rules are the host's.
+  warren::Result<warren::NetworkClient> client = warren::NetworkClient::Connect(
+      world_, {.address = *options_.join, .transport = MakeTransport()});
   if (!client) return Status(client);
   client_ = *std::move(client);
   Tell("Joining " + options_.join->host + ":" + std::to_string(options_.join->port));
@@ -92,6 +103,11 @@ void Session::Step(const Controls& keys) {
   if (advance) ++frame_;
 }
 
+void Session::Obey(const Controls& keys, std::uint32_t player) {
+  if (const Entity seat = FindSeat(world_, player))
+    world_.SendNow(seat, Steer{keys}, warren::ON_CHILDREN);
+}
+
 void Session::Play(const Controls& keys, bool advance) {
   if (reloader_) {
     const warren::ReloadReport report = reloader_->Poll();
@@ -104,8 +120,7 @@ void Session::Play(const Controls& keys, bool advance) {
   if (server_) players = server_->Clients();
   if (!options_.headless && !options_.bots) players.insert(players.begin(), 0);
   SeatPlayers(world_, players);
-  if (const Entity seat = FindSeat(world_, 0))
-    world_.SendNow(seat, Steer{keys}, warren::ON_CHILDREN);
+  Obey(keys, 0);
 
   // With a step of 0, timers and physics wait, while edits still show.
   if (advance) world_.Update(world_.Has<Paused>(world_.Root()) ? 0 : kFrameSeconds);
@@ -115,7 +130,7 @@ void Session::Play(const Controls& keys, bool advance) {
 void Session::Follow(const Controls& keys, bool advance) {
   client_->Receive();
   if (advance && client_->Id() != 0) {
-    world_.Events().RegisterNetworkEvent(Steer{keys}, {.locally = false});
+    Obey(keys, client_->Id());
     world_.Update(world_.Has<Paused>(world_.Root()) ? 0 : kFrameSeconds);
   }
   client_->Send();
@@ -177,6 +192,7 @@ void Session::Draw(warren::GPUHandles& screen) {
   screen.notice = std::chrono::steady_clock::now() < notice_ends_ ? notice_ : "";
   screen.in_charge = !client_;
   screen.seconds = world_.Time();
+  screen.smoothing = client_ ? &client_->Smoothing() : nullptr;
   world_.GPUUpdate(&screen);
 }
 

@@ -39,6 +39,8 @@ class Session {
 
  private:
   warren::WorldOptions MakeWorldOptions();
+  std::unique_ptr<warren::Transport> MakeTransport() const;
+  void Obey(const Controls& keys, std::uint32_t player);
   warren::Status Host();
   warren::Status Join();
   void Play(const Controls& keys, bool advance);

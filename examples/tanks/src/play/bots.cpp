@@ -36,10 +36,7 @@ class PlanRoute : public System {
 
     std::vector<Obstacle> walls;
     inputs.walls.ForEach([&](Entity, const Wall&, const MatrixComponent& place) {
-      const auto& m = place.matrix.m;
-      walls.push_back(
-          {place.matrix.Position(),
-           {(std::abs(m[0]) + std::abs(m[4])) / 2, (std::abs(m[1]) + std::abs(m[5])) / 2, 0}});
+      walls.push_back({place.matrix.Position(), HalfSize(place.matrix)});
     });
     bot.waypoint =
         NextWaypoint(walls, inputs.transform->position, ChooseGoal(inputs, bot), bot.clearance);

@@ -1,48 +1,39 @@
-// From a tank's controls to its motion.
-
-#include <algorithm>
+// From a tank's motion to its body, and back.
 
 #include "play/placed.h"
 
 namespace tanks {
 
-// Keys arrive as an event, whether the player is at this machine or another.
-class ObeyPlayer : public System {
+class PushBody : public System {
  public:
   struct Inputs {
-    Required<NetworkOwner, FromParents> player;
-  };
-  struct Outputs {
-    Required<Controls> controls;
-  };
-  DECLARE_SYSTEM(warren::SYSTEM_EARLY)
-
-  static void OnEvent(const Inputs& /*inputs*/, Outputs& outputs, const Steer& steer) {
-    outputs.controls.Modify() = steer.controls;
-  }
-};
-
-class Drive : public System {
- public:
-  struct Inputs {
-    Required<Tank> tank;
-    Required<Controls> controls;
-    Required<TransformComponent> transform;
-    Many<Boost> boosts;
+    Required<Motion> motion;
   };
   struct Outputs {
     Required<RigidBody> body;
   };
   DECLARE_SYSTEM(warren::SYSTEM_PRE_PHYSICS)
+  RUN_AFTER("Drive")
 
-  static void Run(const Inputs& inputs, Outputs& outputs, float dt) {
-    float speed = inputs.tank->speed * inputs.controls->throttle;
-    for (const Boost& boost : inputs.boosts) speed *= boost.speed;
-    const Vector3f wanted = Direction(Heading(inputs.transform->rotation)) * speed;
-
+  static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
     RigidBody& body = outputs.body.Modify();
-    body.vVelocity += (wanted - body.vVelocity) * std::min(1.0F, inputs.tank->grip * dt);
-    body.vAngularVelocity = {0, 0, Radians(inputs.tank->turn_rate) * inputs.controls->steering};
+    body.vVelocity = inputs.motion->velocity;
+    body.vAngularVelocity = {0, 0, inputs.motion->spin};
+  }
+};
+
+class FeelBody : public System {
+ public:
+  struct Inputs {
+    Required<RigidBody> body;
+  };
+  struct Outputs {
+    Required<Motion> motion;
+  };
+  DECLARE_SYSTEM(warren::SYSTEM_POST_PHYSICS)
+
+  static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
+    outputs.motion.Modify().velocity = inputs.body->vVelocity;
   }
 };
 

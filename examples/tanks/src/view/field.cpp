@@ -70,6 +70,7 @@ class DrawWall : public System {
 class DrawFlag : public System {
  public:
   struct Inputs {
+    Required<EntityID> self;
     Required<Flag> flag;
     Required<MatrixComponent> place;
     Required<Arena, FromParents> arena;
@@ -80,7 +81,8 @@ class DrawFlag : public System {
 
   static void GPUUpdate(const Inputs& inputs, Outputs& /*outputs*/, GPUHandles* screen) {
     Canvas& canvas = screen->canvas;
-    Pen pen = PenAt(*inputs.arena, Layer_MARKS, inputs.place->matrix.Position());
+    Pen pen =
+        PenAt(*inputs.arena, Layer_MARKS, screen->PlaceOf(*inputs.self, *inputs.place).Position());
     if (inputs.team.Exists()) pen.team = inputs.team.Force()->colour;
     if (inputs.flag->state != Flag_State_HOME) {
       const float pulse = 4.6F + 0.5F * std::sin(screen->seconds * 6);

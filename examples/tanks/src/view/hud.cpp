@@ -10,6 +10,7 @@ namespace tanks {
 class DrawTankStatus : public System {
  public:
   struct Inputs {
+    Required<EntityID> self;
     Required<Health> health;
     Required<MatrixComponent> place;
     Many<Boost> boosts;
@@ -23,7 +24,8 @@ class DrawTankStatus : public System {
 
   static void GPUUpdate(const Inputs& inputs, Outputs& /*outputs*/, GPUHandles* screen) {
     Canvas& canvas = screen->canvas;
-    Pen pen = PenAt(*inputs.arena, Layer_LABELS, inputs.place->matrix.Position());
+    Pen pen =
+        PenAt(*inputs.arena, Layer_LABELS, screen->PlaceOf(*inputs.self, *inputs.place).Position());
     const float left = std::max(0.0F, 1 - inputs.health->lost / inputs.health->max);
     canvas.Line(pen, {-0.9F, 1.8F}, {0.9F, 1.8F}, 0.34F, {0.03F, 0.04F, 0.05F, 0.85F});
     canvas.Line(pen, {-0.9F, 1.8F}, {-0.9F + 1.8F * left, 1.8F}, 0.18F,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <warren/network_smoothing.h>
+
 #include <algorithm>
 #include <string>
 
@@ -18,6 +20,13 @@ struct warren::GPUHandles {
   bool in_charge = true;
   /// For animation.
   float seconds = 0;
+  /// Null unless this is a network client.
+  const NetworkSmoothing* smoothing = nullptr;
+
+  /// Where to draw something that may be moving.
+  Matrix4x4 PlaceOf(Entity entity, const MatrixComponent& place) const {
+    return smoothing != nullptr ? smoothing->Matrix(entity) : place.matrix;
+  }
 };
 
 namespace tanks {

@@ -21,6 +21,7 @@ class AgeEffect : public System {
 class DrawSprite : public System {
  public:
   struct Inputs {
+    Required<EntityID> self;
     Required<Sprite> sprite;
     Required<MatrixComponent> place;
     Optional<Fade> fade;
@@ -31,9 +32,10 @@ class DrawSprite : public System {
   DECLARE_SYSTEM(warren::SYSTEM_DEFAULT_PRIORITY)
 
   static void GPUUpdate(const Inputs& inputs, Outputs& /*outputs*/, GPUHandles* screen) {
-    const warren::Decomposition place = Decompose(inputs.place->matrix);
+    const warren::Matrix4x4 matrix = screen->PlaceOf(*inputs.self, *inputs.place);
+    const warren::Decomposition place = Decompose(matrix);
     Pen pen = PenAt(*inputs.arena, inputs.sprite->layer, place.position);
-    if (!inputs.sprite->upright) pen.heading = Heading(inputs.place->matrix);
+    if (!inputs.sprite->upright) pen.heading = Heading(matrix);
     if (inputs.team.Exists()) pen.team = inputs.team.Force()->colour;
 
     float growth = 1;

@@ -22,6 +22,8 @@ enum class LeaveReason : std::uint8_t {
   kForbidden,
   /// The client did not keep up with what it was sent.
   kTooSlow,
+  /// The server's key is not the one that the client pinned, or an end could not prove its key.
+  kWrongKey,
 };
 
 /// Why a connection ended.

@@ -4,3 +4,4 @@
 
 #include "warren/network_client.h"
 #include "warren/network_server.h"
+#include "warren/simulated_link.h"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,6 +9,8 @@
 #include "warren/departure.h"
 #include "warren/entity.h"
 #include "warren/network_id.h"
+#include "warren/network_key.h"
+#include "warren/network_smoothing.h"
 #include "warren/result.h"
 #include "warren/transport.h"
 
@@ -25,6 +28,29 @@ struct NetworkClientOptions {
   double timeout_seconds = 10;
   /// ENet when null.
   std::unique_ptr<Transport> transport = {};
+
+  /// The player's identity. Give the same one again to have their entities back.
+  NetworkKey key = NetworkKey();
+  /// Unless it is empty, the `Public()` of the only key that the server may have.
+  std::string server_key = {};
+  /// How far in the past others' entities are drawn, at the least. At most 1.
+  double interpolation_seconds = 0.1;
+  /// A correction that moves a predicted entity further than this is shown at once.
+  float snap_distance = 4;
+};
+
+/// What a client knows of its server and its link.
+struct NetworkStatus {
+  /// The server's `Tick()`, as of the newest packet.
+  std::uint64_t server_tick = 0;
+  /// The server's `World::Time()` as it is heard here, half a round trip late. It advances with the
+  /// client's own updates between packets.
+  double server_time = 0;
+  /// The server's time at which others' entities are drawn.
+  double drawn_time = 0;
+  double round_trip_seconds = 0;
+  /// How often the server has disagreed with a prediction.
+  std::uint64_t corrections = 0;
 };
 
 /// Keeps replicas of a server's entities in a world. Make, call and destroy it where structural
@@ -39,9 +65,10 @@ class NetworkClient {
   /// Leaves, and destroys the replicas, so that the world can join another server.
   ~NetworkClient();
 
-  /// Applies the server's frames, and delivers their events. Call it before `World::Update`.
+  /// Applies what the server has sent, delivers its events, and corrects the prediction. Call it
+  /// before `World::Update`.
   void Receive();
-  /// Sends the network events, once it has joined. Call it after `Update`.
+  /// Sends the network events and the inputs, once it has joined. Call it after `Update`.
   void Send();
   /// Ends the connection, and keeps the replicas. Further calls of `Receive` see the last events
   /// out.
@@ -51,6 +78,9 @@ class NetworkClient {
   ClientId Id() const;
   /// Why the connection ended, once it has.
   const std::optional<Departure>& Ended() const;
+  NetworkStatus GetStatus() const;
+  /// Where to draw entities. It lasts as long as the client, and is also a service of the world.
+  const NetworkSmoothing& Smoothing() const;
   /// 0 or null for what is not a replica.
   NetworkId IdOf(Entity entity) const;
   Entity EntityOf(NetworkId id) const;

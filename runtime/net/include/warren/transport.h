@@ -18,8 +18,8 @@ struct NetworkAddress {
   std::uint16_t port = 0;
 };
 
-/// Carries packets, reliably and in order. A server calls `Listen` once, and a client `Connect`.
-/// No other call blocks.
+/// Carries packets: reliably and in order, and if it can, also unreliably. A server calls `Listen`
+/// once, and a client `Connect`. No other call blocks.
 class Transport {
  public:
   /// Names one connection, and never a later one.
@@ -37,6 +37,8 @@ class Transport {
     std::string_view packet = {};
     /// What the other end gave to `Close`, or 0 when the connection failed.
     std::uint32_t code = 0;
+    /// Whether the packet came by `SendUnreliable`, if the transport can tell.
+    bool unreliable = false;
   };
 
   virtual ~Transport() = default;
@@ -48,6 +50,8 @@ class Transport {
   virtual std::optional<Event> Poll() = 0;
   /// Queues a packet. Does nothing for a peer that is closed.
   virtual void Send(Peer peer, std::string_view packet) = 0;
+  /// The same for a packet that may be lost, repeated or overtaken. It is seldom over 1,200 bytes.
+  virtual void SendUnreliable(Peer peer, std::string_view packet) { Send(peer, packet); }
   /// Puts what is queued on the wire, as far as it can.
   virtual void Flush() = 0;
   /// The memory held for packets that the peer has not acknowledged.
@@ -55,6 +59,8 @@ class Transport {
   /// Gives queued packets a short time to arrive, then ends the connection. `Poll` says no more
   /// about the peer.
   virtual void Close(Peer peer, std::uint32_t code) = 0;
+  /// The seconds by which timeouts and round trips are measured. The default is the steady clock.
+  virtual double Now() const;
 };
 
 /// A transport on ENet's UDP protocol, which gives up on a peer that is silent for that long.

@@ -1,26 +1,22 @@
 #include "client/mirror.h"
 
 #include <algorithm>
+#include <cfloat>
+#include <cmath>
 
-#include "codes.h"
 #include "warren/components.warren.h"
 #include "warren/introspection.h"
 
 namespace warren::net {
-namespace {
-
-constexpr std::size_t kMostTemplateWarnings = 100;
-
-Replicas::Place PlaceOf(NetworkId id, const Replica& replica) {
-  return {replica.parent, replica.rank, id};
-}
-
-/// The server alone says which replicated components an entity has, and when it ends.
 bool IsTheServers(const TypeInfo& type) { return type.replicate || &type == &TypeOf<Lifetime>(); }
 
-constexpr EditOptions kReplication = {LoadReason::kReplicate, IsTheServers};
-
-}  // namespace
+std::vector<Value> CopyInstances(const World& world, Entity entity, const TypeInfo& type) {
+  std::vector<Value> values;
+  while (world.Get(entity, type, values.size()).data != nullptr) {
+    values.emplace_back(world.Get(entity, type, values.size()));
+  }
+  return values;
+}
 
 Mirror::Mirror(World& world, TypeTable types)
     : world_(world),
@@ -42,6 +38,9 @@ Mirror::~Mirror() {
   for (const auto& part : holdings.components) {
     if (world_.Get(part.first, *part.second).data == nullptr) continue;
     exceptions.Hold([&] { world_.Remove(part.first, *part.second); });
+  }
+  if (world_.Has<NetworkReplica>(world_.Root())) {
+    exceptions.Hold([&] { world_.Remove<NetworkReplica>(world_.Root()); });
   }
   exceptions.ReportAll();
 }
@@ -76,10 +75,18 @@ void Mirror::Apply(StagedFrame frame, HeldExceptions& exceptions) {
       replica.template_name = std::move(placement.template_name);
       replica.template_node = placement.template_node;
       replica.spawn = placement.spawn;
+      replica.serial = frame.stamp.serial;
     }
     replicas_.places.erase(PlaceOf(placement.entity, replica));
+    standing_.erase(PlaceOf(placement.entity, replica));
     replica.parent = placement.parent;
     replica.rank = placement.rank;
+  }
+  for (const auto& [id, owned] : frame.states) {
+    Replica& replica = replicas_.by_id.at(id);
+    replica.serial = frame.stamp.serial;
+    if (std::exchange(replica.owned, owned) == owned) continue;
+    owned ? static_cast<void>(owned_.insert(id)) : Disown(id);
   }
   exceptions.Hold([&] {
     WorldEdit::Apply(world_, kReplication, [&](WorldEdit& edit) { Follow(edit, frame); });
@@ -90,6 +97,39 @@ void Mirror::Apply(StagedFrame frame, HeldExceptions& exceptions) {
     Forget(id);
   }
   exceptions.Hold([&] { Unlink(frame.removals); });
+}
+
+void Mirror::Disown(NetworkId id) {
+  owned_.erase(id);
+  withheld_.erase(withheld_.lower_bound({id, 0}), withheld_.upper_bound({id, UINT32_MAX}));
+}
+
+void Mirror::Release(std::span<const PartKey> keys) {
+  WorldEdit::Apply(world_, kReplication, [&](WorldEdit& edit) {
+    for (const PartKey& key : keys) {
+      if (withheld_.erase(key) != 0 && EntityOf(key.first)) Write(edit, key);
+    }
+  });
+}
+
+void Mirror::RenewLifetimes(double server_time) {
+  constexpr double kLeastSeconds = 1e-3;
+  std::erase_if(timed_, [&](const PartKey& key) {
+    const auto replica = replicas_.by_id.find(key.first);
+    const Part* part =
+        replica != replicas_.by_id.end() ? FindPart(replica->second.parts, key.second) : nullptr;
+    if (part == nullptr) return true;
+    const std::vector<double>& expiries = part->packed.expiries;
+    const TypeInfo& type = *types_.At(key.second);
+    for (std::size_t i = 0; i < part->packed.count; ++i) {
+      const double left = expiries.empty() ? HUGE_VAL : expiries[i] - server_time;
+      const float seconds =
+          left < FLT_MAX ? static_cast<float>(std::max(left, kLeastSeconds)) : kForever;
+      // It fails for one that this world has removed or erased.
+      if (!world_.SetLifetime(replica->second.entity, type, seconds, i)) break;
+    }
+    return expiries.empty();
+  });
 }
 
 void Mirror::Unlink(const std::set<NetworkId>& removed) {
@@ -111,6 +151,7 @@ void Mirror::Unlink(const std::set<NetworkId>& removed) {
 }
 
 void Mirror::Follow(WorldEdit& edit, StagedFrame& frame) {
+  if (!world_.Has<NetworkReplica>(world_.Root())) edit.Set(world_.Root(), NetworkReplica());
   for (const wire::Placement& placement : frame.placements) {
     const NetworkId id = placement.entity;
     const Entity moved = EntityOf(id);
@@ -118,6 +159,7 @@ void Mirror::Follow(WorldEdit& edit, StagedFrame& frame) {
     const Entity parent = EntityOf(placement.parent);
     if (moved && parent) edit.Move(moved, parent, NextSibling(id));
     replicas_.places.insert(PlaceOf(id, replicas_.by_id.at(id)));
+    standing_.insert(PlaceOf(id, replicas_.by_id.at(id)));
   }
 
   std::set<PartKey> stale;
@@ -138,7 +180,7 @@ void Mirror::Follow(WorldEdit& edit, StagedFrame& frame) {
   }
   for (const NetworkId id : std::exchange(created_, {})) {
     AddFromTemplate(edit, id);
-    for (const Part& part : replicas_.by_id.at(id).parts) Write(edit, {id, part.type});
+    for (const Part& part : replicas_.by_id.at(id).parts) Write(edit, {id, part.packed.type});
   }
 }
 
@@ -150,16 +192,18 @@ void Mirror::Store(PartKey key, Part part) {
   }
   if (part.values.empty()) return;
   IndexReferences(key.first, part, true);
-  const auto later = std::find_if(parts.begin(), parts.end(),
-                                  [&](const Part& other) { return other.type > part.type; });
+  if (!part.packed.expiries.empty() && key.second != types_.GapsIndex()) timed_.insert(key);
+  const auto later = std::find_if(parts.begin(), parts.end(), [&](const Part& other) {
+    return other.packed.type > key.second;
+  });
   parts.insert(later, std::move(part));
 }
 
 void Mirror::IndexReferences(NetworkId id, Part& part, bool add) {
-  if (!types_.HasReferences(part.type)) return;
+  if (!types_.HasReferences(part.packed.type)) return;
   for (Value& value : part.values) {
     RemapReferences(value, [&](Entity target) {
-      const std::pair<NetworkId, PartKey> reference = {target.Bits(), {id, part.type}};
+      const std::pair<NetworkId, PartKey> reference = {target.Bits(), {id, part.packed.type}};
       if (add) references_.insert(reference);
       if (!add) references_.erase(reference);
       return target;
@@ -177,74 +221,37 @@ void Mirror::Materialize(WorldEdit& edit, NetworkId id) {
     replica.entity = edit.Create(EntityOf(replica.parent), NextSibling(missing.back()));
     if (!replica.entity) return;
     ids_.emplace(replica.entity, missing.back());
+    standing_.insert(PlaceOf(missing.back(), replica));
+    edit.Set(replica.entity, NetworkReplica());
     created_.push_back(missing.back());
     if (!replica.template_name.empty()) JoinSpawn(edit, missing.back());
   }
 }
 
-void Mirror::JoinSpawn(WorldEdit& edit, NetworkId id) {
+Entity Mirror::NextSibling(NetworkId id) {
   const Replica& replica = replicas_.by_id.at(id);
-  Spawn& spawn = spawns_[replica.spawn];
-  if (spawn.by_node.empty()) spawn.own_number = edit.NewSpawn();
-  spawn.by_node[replica.template_node] = id;
-  if (SetOrigin(edit, id)) return;
-  without_origin_.insert(id);
-  const std::string name = Printable(replica.template_name);
-  if (missing_templates_.size() < kMostTemplateWarnings && missing_templates_.insert(name).second) {
-    world_.Report(
-        AsWarning(Error(Code::kUnknownTemplate, "the server's template '", name,
-                        "' is missing or different here, so its entities may have only their "
-                        "replicated components; give the client the same templates")));
-  }
-}
-
-bool Mirror::SetOrigin(WorldEdit& edit, NetworkId id) {
-  const Replica& replica = replicas_.by_id.at(id);
-  const auto node = node_keys_.NodeOf(replica.template_name, replica.template_node);
-  const bool set = node && edit.SetOrigin(replica.entity, {replica.template_name, *node,
-                                                           spawns_[replica.spawn].own_number});
-  if (set) without_origin_.erase(id);
-  return set;
-}
-
-Entity Mirror::NextSibling(NetworkId id) const {
-  const Replica& replica = replicas_.by_id.at(id);
-  for (auto place = replicas_.places.upper_bound(PlaceOf(id, replica));
-       place != replicas_.places.end() && std::get<0>(*place) == replica.parent; ++place) {
+  // One that the client has destroyed or moved is passed over once, and not by each that comes
+  // back.
+  for (auto place = standing_.upper_bound(PlaceOf(id, replica));
+       place != standing_.end() && std::get<0>(*place) == replica.parent;
+       place = standing_.erase(place)) {
     const Entity sibling = EntityOf(std::get<2>(*place));
     if (sibling && world_.Parent(sibling) == EntityOf(replica.parent)) return sibling;
   }
   return {};
 }
 
-void Mirror::AddFromTemplate(WorldEdit& edit, NetworkId id) {
-  const Replica& replica = replicas_.by_id.at(id);
-  const auto bind = [&](Entity reference) {
-    if (warren::SlotOf(reference).generation != 0) return reference;
-    const auto& members = spawns_[replica.spawn].by_node;
-    const auto found =
-        members.find(node_keys_.KeyOf(replica.template_name, warren::SlotOf(reference).index - 1));
-    return found != members.end() ? EntityOf(found->second) : Entity();
-  };
-  const std::vector<ConstView> instances = TemplateValues(world_, world_.OriginOf(replica.entity));
-  std::vector<Value> values;
-  for (std::size_t i = 0; i < instances.size(); ++i) {
-    const TypeInfo& type = *instances[i].type;
-    if (IsTheServers(type)) continue;
-    RemapReferences(values.emplace_back(instances[i]), bind);
-    if (i + 1 < instances.size() && instances[i + 1].type == &type) continue;
-    // One that is there is overwritten only while it holds its defaults, as after a `needs`.
-    const ConstView present = world_.Get(replica.entity, type);
-    if (present.data == nullptr) {
-      edit.Set(replica.entity, type, values);
-    } else if (world_.Get(replica.entity, type, 1).data == nullptr && Equal(present, Value(type))) {
-      edit.Set(replica.entity, type, values, world_.IsEnabled(replica.entity, type));
-    }
-    values.clear();
+std::span<const Value> Mirror::Localize(const Part& part, std::vector<Value>& storage) const {
+  if (!types_.HasReferences(part.packed.type)) return part.values;
+  storage = part.values;
+  for (Value& value : storage) {
+    RemapReferences(value, [&](Entity target) { return EntityOf(target.Bits()); });
   }
+  return storage;
 }
 
 void Mirror::Write(WorldEdit& edit, PartKey key) {
+  if (key.second == types_.GapsIndex()) return FollowGaps(edit, key.first);
   const Replica& replica = replicas_.by_id.at(key.first);
   const TypeInfo& type = *types_.At(key.second);
   const Part* part = FindPart(replica.parts, key.second);
@@ -252,13 +259,12 @@ void Mirror::Write(WorldEdit& edit, PartKey key) {
     edit.Set(replica.entity, type, {});
     return;
   }
-
-  std::vector<Value> translated;
-  if (types_.HasReferences(part->type)) translated = part->values;
-  for (Value& value : translated) {
-    RemapReferences(value, [&](Entity target) { return EntityOf(target.Bits()); });
+  const bool enabled = !part->packed.disabled;
+  std::vector<Value> values;
+  if (replica.owned && (type.input || IsWithheld(key))) {
+    values = CopyInstances(world_, replica.entity, type);
   }
-  edit.Set(replica.entity, type, translated.empty() ? part->values : translated, !part->disabled);
+  edit.Set(replica.entity, type, values.empty() ? Localize(*part, values) : values, enabled);
 }
 
 void Mirror::Deliver(StagedFrame::Event& event) {
@@ -275,6 +281,8 @@ void Mirror::Forget(NetworkId id) {
   Replica& replica = entry.mapped();
   for (Part& part : replica.parts) IndexReferences(id, part, false);
   replicas_.places.erase(PlaceOf(id, replica));
+  standing_.erase(PlaceOf(id, replica));
+  Disown(id);
   ids_.erase(replica.entity);
   without_origin_.erase(id);
   if (const auto spawn = spawns_.find(replica.spawn); spawn != spawns_.end()) {

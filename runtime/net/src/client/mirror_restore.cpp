@@ -17,7 +17,8 @@ void Mirror::ListHoldings(Holdings& holdings) const {
     const Replica& replica = replicas_.by_id.at(id);
     if (id != kRootId) holdings.entities.emplace_back(replica.entity, id);
     for (const Part& part : replica.parts) {
-      holdings.components.emplace_back(replica.entity, types_.At(part.type));
+      const TypeInfo* type = types_.At(part.packed.type);
+      if (type != nullptr) holdings.components.emplace_back(replica.entity, type);
     }
   };
   add(kRootId);
@@ -56,6 +57,7 @@ void Mirror::CatchUp(WorldEdit& edit) {
     }
   }
 
+  edit.Set(world_.Root(), NetworkReplica());
   std::vector<NetworkId> all = {kRootId};
   for (std::size_t i = 0; i < all.size(); ++i) {
     const std::size_t first = all.size();
@@ -72,12 +74,17 @@ void Mirror::CatchUp(WorldEdit& edit) {
   for (const NetworkId id : all) {
     const Entity entity = EntityOf(id);
     if (!entity) continue;
-    const Replica& replica = replicas_.by_id.at(id);
+    Replica& replica = replicas_.by_id.at(id);
+    replica.gaps = {};
     const bool is_new = created.contains(id);
     const bool bare = is_new || world_.OriginOf(entity).name.empty();
     if (!is_new && !replica.template_name.empty()) JoinSpawn(edit, id);
     if (bare) AddFromTemplate(edit, id);
-    for (const Part& part : replica.parts) Write(edit, {id, part.type});
+    for (const Part& part : replica.parts) {
+      Write(edit, {id, part.packed.type});
+      // It may have come back with a lifetime that it has since lost.
+      if (part.packed.type != types_.GapsIndex()) timed_.emplace(id, part.packed.type);
+    }
   }
 
   for (const auto& [entity, id] : restored.entities) {
@@ -90,6 +97,7 @@ void Mirror::PutBack(WorldEdit& edit, NetworkId id) {
   if (!entity) return Materialize(edit, id);
   const Entity parent = EntityOf(replicas_.by_id.at(id).parent);
   if (!parent) return;
+  standing_.insert(PlaceOf(id, replicas_.by_id.at(id)));
   Entity next = warren::NextSibling(world_, entity);
   while (next && IdOf(next) == 0) next = warren::NextSibling(world_, next);
   const Entity wanted = NextSibling(id);

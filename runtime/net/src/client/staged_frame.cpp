@@ -1,5 +1,6 @@
 #include "client/staged_frame.h"
 
+#include <cmath>
 #include <deque>
 
 namespace warren::net {
@@ -15,13 +16,36 @@ class Stager {
       : replicas_(replicas), types_(types), max_entities_(max_entities), frame_(frame) {}
 
   Fault Stage(std::string_view bytes) {
-    Fault fault = Read<wire::Removal>(bytes, kRemovals);
+    Fault fault = Read<wire::Stamp>(bytes, kStamp);
+    if (!fault) fault = Read<wire::Removal>(bytes, kRemovals);
     if (!fault) fault = Read<wire::Placement>(bytes, kPlacements);
     if (!fault) fault = OrderPlacements();
     if (!fault) fault = RefuseOrphans();
     if (!fault) fault = Read<wire::Change>(bytes, kChanges);
     if (!fault) fault = Read<wire::Event>(bytes, kEvents);
     return fault;
+  }
+
+  Fault Add(const StateUpdate& state) {
+    static const Replica kNew;
+    const Replica& old = Had(state.entity) ? replicas_.by_id.at(state.entity) : kNew;
+    frame_.states.emplace_back(state.entity, state.listed ? state.owned : old.owned);
+    for (const Part& part : old.parts) {
+      if (state.listed && !std::ranges::binary_search(*state.listed, part.packed.type)) {
+        frame_.parts[{state.entity, part.packed.type}].packed.type = part.packed.type;
+      }
+    }
+    for (const PartUpdate& update : state.parts) {
+      const TypeIndex type = update.head.type;
+      const Packing& packing = *types_.PackingOf(type);
+      const Part* before = FindPart(old.parts, type);
+      Part& part = frame_.parts[{state.entity, type}];
+      Fault fault = update.whole ? Spend(packing, update.head.count) : Fault();
+      if (!fault) fault = Resolve(packing, update, before ? &before->packed : nullptr, part.packed);
+      if (!fault) fault = packing.Unpack(part.packed, part.values);
+      if (fault) return fault;
+    }
+    return {};
   }
 
  private:
@@ -40,6 +64,8 @@ class Stager {
   bool WillHave(NetworkId id) const {
     return placed_.contains(id) || (Had(id) && !frame_.removals.contains(id));
   }
+
+  Fault Add(const wire::Stamp& stamp) { return CheckStamp(frame_.stamp = stamp); }
 
   Fault Add(const wire::Removal& removal) {
     if (removal.entity == kRootId || !Had(removal.entity) ||
@@ -101,46 +127,38 @@ class Stager {
   }
 
   Fault Add(const wire::Change& change) {
-    const TypeInfo* type = types_.At(change.type);
-    if (type == nullptr || !type->replicate || !WillHave(change.entity)) {
-      return Malformed("a frame changes no replicated component, or an entity that is not there");
+    if (!WillHave(change.entity) || !changed_.insert(change.entity).second) {
+      return Malformed("a frame changes an entity that is not there, or one twice");
     }
-    const auto [entry, added] =
-        frame_.parts.try_emplace({change.entity, change.type}, Part{change.type, change.disabled});
-    if (!added || (change.values.size() > 1 && !type->multi)) {
-      return Malformed("a frame has " + std::string(type->full_name) + " twice on one entity");
-    }
-    const Part* old = Had(change.entity)
-                          ? FindPart(replicas_.by_id.at(change.entity).parts, change.type)
-                          : nullptr;
-    std::vector<Value>& values = entry->second.values;
-    for (const std::string& patch : change.values) {
-      const bool edits = old != nullptr && values.size() < old->values.size();
-      if (Fault fault = edits ? Fault() : Spend(*type)) return fault;
-      values.push_back(edits ? old->values[values.size()] : Value(*type));
-      if (Fault fault = ApplyReceived(patch, values.back(), kFromServer)) return fault;
-    }
-    return {};
+    BitReader bits(change.state);
+    StateUpdate state = {change.entity};
+    const Fault fault = ReadState(bits, types_, state);
+    return fault ? fault : Add(state);
   }
 
   Fault Add(const wire::Event& event) {
     const TypeInfo* type = types_.At(event.type);
     const std::optional<std::uint32_t> targets = TargetsOf(event);
-    if (event.type >= types_.Size() || (type != nullptr && type->replicate) || !targets ||
-        (event.entity != 0 && !Had(event.entity) && !placed_.contains(event.entity))) {
+    if (event.type >= types_.Size() || (type != nullptr && type->kind != TypeKind::kEvent) ||
+        !targets || (event.entity != 0 && !Had(event.entity) && !placed_.contains(event.entity))) {
       return Malformed("an event has no such type, targets or entity");
     }
     if (type == nullptr) return {};  // This world cannot have a handler for it.
-    if (Fault fault = Spend(*type)) return fault;
+    if (Fault fault = Spend(type->layout.size)) return fault;
     frame_.events.push_back({event.entity, *targets, Value(*type)});
     return ApplyReceived(event.value, frame_.events.back().value, kFromServer);
   }
 
   /// Two bytes of a frame can stand for a value of any size.
-  Fault Spend(const TypeInfo& type) {
+  Fault Spend(const Packing& packing, std::size_t count) {
+    return Spend(packing.Type().layout.size + packing.NumberCount() * sizeof(std::int64_t) +
+                     packing.PatchCount() * sizeof(std::string),
+                 count);
+  }
+  Fault Spend(std::size_t bytes, std::size_t count = 1) {
     constexpr std::size_t kMaxNewBytes = std::size_t{1} << 30U;
     constexpr std::size_t kValueOverhead = 64;
-    new_bytes_ += type.layout.size + kValueOverhead;
+    new_bytes_ += (bytes + kValueOverhead) * count;
     if (new_bytes_ <= kMaxNewBytes) return {};
     return Departure{LeaveReason::kOversized, "a frame holds more than 1 GiB of new values"};
   }
@@ -151,6 +169,7 @@ class Stager {
   StagedFrame& frame_;
   std::deque<wire::Placement> in_wire_order_;
   std::map<NetworkId, const wire::Placement*> placed_;
+  std::set<NetworkId> changed_;
   std::size_t arrivals_ = 0;
   std::size_t new_bytes_ = 0;
 };
@@ -160,6 +179,22 @@ class Stager {
 Fault StageFrame(std::string_view bytes, const Replicas& replicas, const TypeTable& types,
                  std::size_t max_entities, StagedFrame& frame) {
   return Stager(replicas, types, max_entities, frame).Stage(bytes);
+}
+
+Fault StageValues(const wire::Stamp& stamp, std::span<const StateUpdate> states,
+                  const Replicas& replicas, const TypeTable& types, StagedFrame& frame) {
+  frame.stamp = stamp;
+  Stager stager(replicas, types, 0, frame);
+  for (const StateUpdate& state : states) {
+    const auto replica = replicas.by_id.find(state.entity);
+    if (replica == replicas.by_id.end() || replica->second.serial >= stamp.serial) continue;
+    if (Fault fault = stager.Add(state)) return fault;
+  }
+  return {};
+}
+
+Fault CheckStamp(const wire::Stamp& stamp) {
+  return std::isfinite(stamp.time) ? Fault() : Malformed("the server's time is not a number");
 }
 
 }  // namespace warren::net

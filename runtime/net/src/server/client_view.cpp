@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "world_pose.h"
+
 namespace warren::net {
 
 void ClientView::Choose(std::vector<Entity> subtrees) {
@@ -9,9 +11,41 @@ void ClientView::Choose(std::vector<Entity> subtrees) {
   chosen_ = std::move(subtrees);
 }
 
-void ClientView::Write(Shadow& shadow, const Delta& delta, std::span<const OutgoingEvent> events,
-                       ClientId client, std::string& frame) {
+void ClientView::Focus(Entity focus, float radius) {
+  focus_stale_ = focus_stale_ || focus != focus_ || radius != radius_;
+  focus_ = focus;
+  radius_ = radius;
+}
+
+void ClientView::Measure(const Shadow& shadow, const Delta& delta, const Landmarks& landmarks,
+                         ClientId client) {
+  // In radii: how far the focus may stray before all is measured again, and from where it was, the
+  // distances at which an entity comes and goes. The gap keeps one on the edge from flickering.
+  constexpr float kStray = 0.05F;
+  constexpr float kComes = 1 + kStray;
+  constexpr float kGoes = 1.15F;
   marks_.resize(shadow.SlotCount());
+  for (const Slot slot : delta.destroyed) marks_[slot].far = false;
+  bool all = std::exchange(focus_stale_, false);
+  if (!focus_ && !all) return;
+  if (world_.Exists(focus_)) {
+    const Vector3f here = Landmarks::PositionOf(world_, focus_);
+    all = all || !centre_ || !(Length(here - *centre_) <= kStray * radius_);
+    if (all) centre_ = here;
+  }
+  const auto measure = [&](Slot slot) {
+    const Vector3f* place = focus_ && shadow.OwnerAt(slot) != client ? landmarks.At(slot) : nullptr;
+    const float reach = radius_ * (Sees(slot) ? kGoes : kComes);
+    const bool far = place != nullptr && !(centre_ && Length(*place - *centre_) <= reach);
+    if (std::exchange(marks_[slot].far, far) != far) doubtful_.push_back(slot);
+  };
+  for (const Slot slot : all ? landmarks.All() : landmarks.Moved()) measure(slot);
+  // Some of these have just ceased to be landmarks.
+  if (all) std::ranges::for_each(landmarks.Moved(), measure);
+}
+
+void ClientView::Write(Shadow& shadow, const Delta& delta, std::span<const OutgoingEvent> events,
+                       ValueFeed& feed, std::string& frame) {
   const auto on_path = [&](Slot slot) { return marks_[slot].top || marks_[slot].ancestor; };
   const auto exists = [&](Entity entity) { return world_.Exists(entity); };
   if (paths_stale_ || std::any_of(absent_.begin(), absent_.end(), exists) ||
@@ -24,17 +58,25 @@ void ClientView::Write(Shadow& shadow, const Delta& delta, std::span<const Outgo
   Reconsider(shadow);
 
   for (const Slot slot : altered_) {
-    if (Saw(slot) != Sees(slot)) frame += Sees(slot) ? shadow.Arrival(slot) : shadow.Removal(slot);
+    if (Saw(slot) == Sees(slot)) continue;
+    frame += Sees(slot) ? shadow.Arrival(slot) : shadow.Removal(slot);
+    Sees(slot) ? feed.Introduce(slot, frame) : feed.Forget(slot);
+  }
+  for (const Slot slot : delta.changed) {
+    if (Sees(slot)) feed.NoteChange(slot, frame);
   }
   for (const Slot slot : delta.placed) {
-    if (Saw(slot) && Sees(slot)) frame += shadow.Move(slot);
-  }
-  for (const auto& [slot, record] : delta.changes) {
-    if (Saw(slot) && Sees(slot)) frame += record;
+    if (!Saw(slot) || !Sees(slot)) continue;
+    frame += shadow.Move(slot);
+    feed.KeepInOrder(slot, frame);
   }
   for (const OutgoingEvent& event : events) {
-    const bool addressed = event.client == 0 || event.client == client;
-    if (addressed && (Saw(event.target) || Sees(event.target))) frame += event.record;
+    const bool addressed = event.client == 0 || event.client == feed.Client();
+    const bool seen = event.from_below ? marks_[event.target].sight == Sight::kWithDescendants
+                                       : Saw(event.target) || Sees(event.target);
+    if (!addressed || !seen) continue;
+    frame += event.record;
+    if (Sees(event.target)) feed.KeepInOrder(event.target, frame);
   }
   for (const Slot slot : altered_) marks_[slot].altered = false;
   altered_.clear();
@@ -67,8 +109,9 @@ void ClientView::Reconsider(const Shadow& shadow) {
     const Slot slot = doubtful_[i];
     if (shadow.IsDestroyed(slot)) continue;
     const Mark mark = marks_[slot];
-    const bool inside = mark.top || (slot != kRootSlot && marks_[shadow.ParentAt(slot)].sight ==
-                                                              Sight::kWithDescendants);
+    const bool inside =
+        mark.top || (slot != kRootSlot && !mark.far &&
+                     marks_[shadow.ParentAt(slot)].sight == Sight::kWithDescendants);
     const Sight outside = mark.ancestor ? Sight::kAlone : Sight::kNone;
     SetSight(slot, inside ? Sight::kWithDescendants : outside);
     if (inside == (mark.sight == Sight::kWithDescendants)) continue;

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "server/shadow.h"
+#include "server/landmarks.h"
+#include "server/value_feed.h"
 
 namespace warren::net {
 
@@ -16,6 +18,8 @@ struct OutgoingEvent {
   /// 0 is every client.
   ClientId client;
   std::string record;
+  /// Whether it is from a descendant of the target that came and went between two frames.
+  bool from_below = false;
 };
 
 /// Which entities one client sees.
@@ -24,12 +28,18 @@ class ClientView {
   explicit ClientView(const World& world) : world_(world), chosen_{world.Root()} {}
 
   void Choose(std::vector<Entity> subtrees);
+  /// With a null `focus`, distance hides nothing.
+  void Focus(Entity focus, float radius);
+  bool HasFocus() const { return static_cast<bool>(focus_); }
   /// As of the last frame.
   bool Sees(Slot slot) const { return slot < marks_.size() && marks_[slot].sight != Sight::kNone; }
 
-  /// Appends the client's share of a frame. It must be called for every frame from its first.
+  /// Call these two for every frame from the client's first. `Write` appends its share of the
+  /// frame, and tells `feed` of the values.
+  void Measure(const Shadow& shadow, const Delta& delta, const Landmarks& landmarks,
+               ClientId client);
   void Write(Shadow& shadow, const Delta& delta, std::span<const OutgoingEvent> events,
-             ClientId client, std::string& frame);
+             ValueFeed& feed, std::string& frame);
 
  private:
   /// `kAlone` is for an ancestor of a subtree, which is seen without its other children.
@@ -38,6 +48,7 @@ class ClientView {
     Sight sight = Sight::kNone;
     bool top = false;
     bool ancestor = false;
+    bool far = false;
     /// Whether it is in `altered_`; and if so, whether it was seen before this frame.
     bool altered = false;
     bool was_seen = false;
@@ -53,6 +64,11 @@ class ClientView {
   /// Those of them that did not exist, which a command or a restore may yet bring.
   std::vector<Entity> absent_;
   bool paths_stale_ = true;
+  Entity focus_;
+  float radius_ = 0;
+  bool focus_stale_ = false;
+  /// Where the focus was when every landmark was last measured from it.
+  std::optional<Vector3f> centre_;
   /// By slot.
   std::vector<Mark> marks_;
   /// The tops and their ancestors.

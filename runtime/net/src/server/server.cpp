@@ -1,10 +1,10 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "codes.h"
-#include "server/client_view.h"
-#include "server/ownership.h"
-#include "session.h"
+#include "roles.h"
+#include "server/connection.h"
 #include "warren/nesting.h"
 #include "warren/network_server.h"
 
@@ -13,16 +13,7 @@ namespace net {
 namespace {
 
 constexpr std::size_t kMostClients = 2000;
-constexpr std::size_t kFramePartBytes = Transport::kMaxPacketBytes / 16;
-
-/// Takes the same time wherever the two differ.
-bool SameToken(std::string_view given, std::string_view wanted) {
-  std::size_t difference = given.size() ^ wanted.size();
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    difference |= static_cast<unsigned char>(given[i] ^ wanted[i % wanted.size()]);
-  }
-  return difference == 0;
-}
+constexpr std::size_t kMostBufferTicks = 30;
 
 Status CheckOptions(const NetworkServerOptions& options) {
   if (options.max_clients == 0 || options.max_clients > kMostClients) {
@@ -35,24 +26,11 @@ Status CheckOptions(const NetworkServerOptions& options) {
   if (!(options.max_events_per_second >= 1)) {
     return Error(Code::kBadOption, "max_events_per_second must be at least 1");
   }
+  if (options.input_buffer_ticks > kMostBufferTicks) {
+    return Error(Code::kBadOption, "input_buffer_ticks must be at most ", kMostBufferTicks);
+  }
   return {};
 }
-
-struct Connection {
-  Transport::Peer peer;
-  ClientView view;
-  /// How many more events it may send.
-  double allowance;
-  Clock::time_point opened = Clock::now();
-  /// 0 until it has joined.
-  ClientId id = 0;
-  /// Set when it ends. It is kept until the game has been told.
-  Fault departure = {};
-  bool has_first_frame = false;
-  bool warned_of_ownership = false;
-  /// Since its backlog was last within the limit.
-  std::size_t largest_frame = 0;
-};
 
 }  // namespace
 
@@ -64,17 +42,21 @@ class Server {
         transport_(*options_.transport),
         port_(port),
         session_(world),
+        roles_(world, options_.has_player ? Roles::End::kServerWithPlayer : Roles::End::kServer),
         types_(world.GetSchema()),
+        ownership_(world),
         shadow_(world, types_),
-        ownership_(world) {
+        landmarks_(world),
+        watch_(world, {.before_update = [this](float /*dt*/) { BeginTick(); },
+                       .after_systems = [this] { ownership_.Settle(); }}) {
     session_.Publish(0, 0);
   }
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
 
   ~Server() {
-    for (const auto& [peer, connection] : connections_) {
-      SayGoodbye(transport_, peer, Because(LeaveReason::kServerStopped));
+    for (auto& [peer, connection] : connections_) {
+      Drop(connection, Because(LeaveReason::kServerStopped));
     }
     transport_.Flush();
   }
@@ -88,7 +70,16 @@ class Server {
 
   Status SetView(ClientId client, std::vector<Entity> subtrees) {
     Result<Connection*> connection = Find(client);
-    if (connection) (*connection)->view.Choose(std::move(subtrees));
+    if (connection) (*connection)->View().Choose(std::move(subtrees));
+    return connection;
+  }
+
+  Status SetFocus(ClientId client, Entity focus, float radius) {
+    if (!(radius >= 0) || !std::isfinite(radius)) {
+      return Error(Code::kBadOption, "SetFocus needs a finite radius of 0 or more");
+    }
+    Result<Connection*> connection = Find(client);
+    if (connection) (*connection)->View().Focus(focus, radius);
     return connection;
   }
 
@@ -109,6 +100,14 @@ class Server {
     return ids;
   }
 
+  std::string PlayerOf(ClientId client) const { return ownership_.PlayerOf(client); }
+
+  std::vector<Entity> EntitiesOf(ClientId client) {
+    if (MayChangeStructure(world_)) ownership_.Settle();
+    return ownership_.EntitiesOf(client);
+  }
+
+  std::uint64_t Tick() const { return tick_; }
   NetworkId IdOf(Entity entity) const { return shadow_.IdOf(entity); }
 
   Entity EntityOf(NetworkId id) const {
@@ -120,158 +119,101 @@ class Server {
  private:
   void Poll(NetworkServer& api) {
     session_.Publish(0, 0);
-    // Time in which the server was not listening is not held against a client.
-    const double rate = options_.max_events_per_second;
-    const double earned = rate * SecondsSince(std::exchange(last_receive_, Clock::now()));
-    for (auto& [peer, connection] : connections_) {
-      connection.allowance = std::min(connection.allowance, rate) + earned;
-    }
+    const double now = transport_.Now();
+    const double elapsed = now - std::exchange(last_receive_, now);
+    for (auto& [peer, connection] : connections_) connection.Wait(elapsed);
     AnnounceDepartures(api);
     for (int polls = 0; polls < kMostPollsPerReceive; ++polls) {
       const std::optional<Transport::Event> event = transport_.Poll();
       if (!event) break;
-      Handle(api, *event);
+      Handle(api, *event, now);
       AnnounceDepartures(api);
     }
     for (auto& [peer, connection] : connections_) {
-      if (connection.id == 0 && SecondsSince(connection.opened) > options_.timeout_seconds) {
-        Drop(connection, Because(LeaveReason::kTimedOut));
-      }
+      if (connection.HasTimedOut()) Drop(connection, Because(LeaveReason::kTimedOut));
     }
     AnnounceDepartures(api);
+    ownership_.Settle();
+    // A server that only listens is still there.
+    if (now - last_send_ < kHeartbeatSeconds) return;
+    for (const auto& [id, connection] : clients_) connection->Beat(stamp_, now);
+    transport_.Flush();
   }
 
-  void Handle(NetworkServer& api, const Transport::Event& event) {
+  void Handle(NetworkServer& api, const Transport::Event& event, double now) {
     if (event.kind == Transport::Event::Kind::kOpened) {
-      connections_.emplace(
-          event.peer, Connection{event.peer, ClientView(world_), options_.max_events_per_second});
+      connections_.try_emplace(event.peer, parts_, event.peer);
       return;
     }
     const auto found = connections_.find(event.peer);
     if (found == connections_.end()) return;
+    Connection& from = found->second;
+    bool wants_in = false;
     if (event.kind == Transport::Event::Kind::kClosed) {
-      Drop(found->second, Because(event.code == 0 ? LeaveReason::kTimedOut : LeaveReason::kLeft));
-    } else if (Fault fault = Read(api, found->second, event.packet)) {
-      Drop(found->second, std::move(*fault));
+      const auto wrong_key = static_cast<std::uint32_t>(LeaveReason::kWrongKey);
+      Departure gone = Because(event.code == 0 ? LeaveReason::kTimedOut : LeaveReason::kLeft);
+      if (event.code == wrong_key) gone.message += ", since it wanted another server key";
+      Drop(from, std::move(gone));
+    } else if (Fault fault = from.Read(event.packet, now, wants_in)) {
+      Drop(from, std::move(*fault));
+    } else if (wants_in) {
+      Admit(api, from, now);
     }
   }
 
-  Fault Read(NetworkServer& api, Connection& from, std::string_view bytes) {
-    if (bytes.size() > options_.max_packet_bytes) {
-      return Departure{LeaveReason::kOversized,
-                       "a packet of " + std::to_string(bytes.size()) + " bytes is over the " +
-                           std::to_string(options_.max_packet_bytes) + " of max_packet_bytes"};
+  void Admit(NetworkServer& api, Connection& from, double now) {
+    // A player whose link has failed comes back before the server knows that they have gone.
+    const std::string player = from.Player();
+    if (const auto earlier = clients_.find(ownership_.NumberOf(player));
+        earlier != clients_.end()) {
+      Drop(*earlier->second, {LeaveReason::kKicked, "the same player has joined again"});
+      AnnounceDepartures(api);
     }
-    wire::Packet packet;
-    if (Fault fault = MalformedUnless(Decode(bytes, packet))) return fault;
-    if (packet.which_body == kGoodbye) {
-      // A client's word is no reason to the game, but it is worth a place in the log.
-      Departure left = Because(LeaveReason::kLeft);
-      const wire::Goodbye& goodbye = packet.body.goodbye;
-      if (goodbye.reason != wire::Reason_LEFT)
-        left.message += ", saying: " + Printable(goodbye.message);
-      return left;
-    }
-    if (packet.which_body != (from.id == 0 ? kHello : kEvent)) {
-      return Malformed("a packet is not of the kind that was due");
-    }
-    if (from.id == 0) return Admit(api, from, packet.body.hello);
-    if (--from.allowance < 0) return Because(LeaveReason::kTooFrequent);
-    return Deliver(from, packet.body.event);
-  }
-
-  Fault Admit(NetworkServer& api, Connection& from, const wire::Hello& hello) {
-    if (hello.version != kVersion) {
-      return Departure{LeaveReason::kWrongVersion,
-                       "the server speaks version " + std::to_string(kVersion) +
-                           " of the protocol, and the client " + std::to_string(hello.version)};
-    }
-    if (!options_.join_token.empty() && !SameToken(hello.token, options_.join_token)) {
-      return Because(LeaveReason::kWrongToken);
-    }
-    if (Fault fault = types_.Compare(hello.types)) return fault;
-    if (clients_.size() == options_.max_clients || last_client_ == UINT32_MAX) {
-      return Because(LeaveReason::kServerFull);
-    }
-    wire::Welcome welcome;
-    welcome.client = from.id = ++last_client_;
-    welcome.max_packet_bytes = static_cast<std::uint32_t>(options_.max_packet_bytes);
-    for (TypeIndex i = 0; i < types_.Size(); ++i) welcome.types.push_back(types_.At(i)->id);
-    transport_.Send(from.peer, PacketOf(kWelcome, welcome));
-    clients_.emplace(from.id, &from);
-    if (options_.on_join) options_.on_join(api, from.id);
-    return {};
-  }
-
-  Fault Deliver(Connection& from, const wire::Event& event) {
-    const TypeInfo* type = types_.At(event.type);
-    const std::optional<std::uint32_t> targets = TargetsOf(event);
-    if (type == nullptr || !targets) return Malformed("an event has no such type or targets");
-    if (!type->from_client) {
-      return Departure{LeaveReason::kForbidden,
-                       std::string(type->full_name) + " is not a from_client event"};
-    }
-    Value value(*type);
-    if (Fault fault = ApplyReceived(event.value, value, {.check_range = true})) return fault;
-    const auto seen = [&](Entity reference) {
-      const Slot slot = shadow_.SlotOf(reference.Bits());
-      return from.view.Sees(slot) ? shadow_.EntityAt(slot) : Entity();
-    };
-    // One that awaits a lasting name would come to mean an entity that the client may not see.
-    ForEachReference(value, [&](const FieldInfo& /*field*/, Entity& reference) {
-      reference = reference ? seen(reference) : Entity();
-    });
-
-    // An honest client can be a moment late to learn that an entity is gone, or is another's.
-    const Entity target = seen(AsReference(event.entity));
-    if (*targets != kEveryone && !MayAddress(from, target, *type)) return {};
-    session_.Publish(0, from.id);
-    for (const Entity receiver : ownership_.Receivers(from.id, target, *targets)) {
-      world_.SendNow(receiver, value);
-    }
-    session_.Publish(0, 0);
-    return {};
-  }
-
-  bool MayAddress(Connection& from, Entity target, const TypeInfo& event) {
-    if (!world_.Exists(target)) return false;
-    if (ownership_.OwnerOf(target) == from.id) return true;
-    if (!std::exchange(from.warned_of_ownership, true)) {
-      world_.Report(AsWarning(Error(Code::kNotOwner, "client ", from.id, " sent ", event.full_name,
-                                    " to an entity that it does not own; such events "
-                                    "are dropped, and only its first is reported")));
-    }
-    return false;
+    ownership_.Settle();
+    const ClientId id = clients_.size() < options_.max_clients ? ownership_.Admit(player) : 0;
+    if (id == 0) return Drop(from, Because(LeaveReason::kServerFull));
+    from.Welcome(id, now);
+    clients_.emplace(id, &from);
+    if (options_.on_join) options_.on_join(api, id);
   }
 
   void Drop(Connection& connection, Departure departure) {
-    if (connection.departure) return;
-    SayGoodbye(transport_, connection.peer, departure);
-    connection.departure = std::move(departure);
-    clients_.erase(connection.id);
-    departed_.push_back(connection.peer);
+    if (connection.Ended()) return;
+    connection.Close(std::move(departure));
+    clients_.erase(connection.Id());
+    departed_.push_back(connection.Peer());
   }
 
   void AnnounceDepartures(NetworkServer& api) {
     while (!departed_.empty()) {
       const auto entry = connections_.extract(departed_.front());
       departed_.erase(departed_.begin());
-      const Connection& gone = entry.mapped();
-      if (gone.id == 0 && options_.on_refuse) options_.on_refuse(*gone.departure);
-      if (gone.id != 0 && options_.on_leave) options_.on_leave(api, gone.id, *gone.departure);
+      Connection& gone = entry.mapped();
+      gone.ApplyInputs();
+      if (gone.Id() == 0 && options_.on_refuse) options_.on_refuse(*gone.Ended());
+      if (gone.Id() != 0 && options_.on_leave) options_.on_leave(api, gone.Id(), *gone.Ended());
     }
   }
 
+  void BeginTick() {
+    ++tick_;
+    ownership_.Settle();
+    for (const auto& [id, connection] : clients_) connection->ApplyInputs();
+  }
+
   void SendFrames() {
+    ownership_.Settle();
     const Delta& delta = shadow_.BeginFrame();
     const std::vector<OutgoingEvent> events = EncodeEvents();
-    std::string frame;
+    landmarks_.Follow(shadow_, delta, std::ranges::any_of(clients_, [](const auto& client) {
+                        return client.second->View().HasFocus();
+                      }));
+    stamp_ = {shadow_.Now(), tick_, world_.Time()};
+    last_send_ = transport_.Now();
     for (auto& [peer, connection] : connections_) {
-      if (connection.id == 0 || connection.departure || !KeepsUp(connection)) continue;
-      frame.clear();
-      connection.view.Write(shadow_, delta, events, connection.id, frame);
-      if (!std::exchange(connection.has_first_frame, true) || !frame.empty()) {
-        SendFrame(connection, frame);
+      if (connection.Id() == 0 || connection.Ended()) continue;
+      if (Fault fault = connection.Send(stamp_, delta, events, last_send_)) {
+        Drop(connection, std::move(*fault));
       }
     }
     shadow_.EndFrame();
@@ -291,39 +233,21 @@ class Server {
         continue;
       }
       const bool broadcast = event.targets == kEveryone;
-      const Slot target = broadcast ? kRootSlot : shadow_.SlotOf(event.entity);
+      Slot target = broadcast ? kRootSlot : shadow_.SlotOf(event.entity);
+      // An entity that came and went between two frames leaves it to its ancestors.
+      const bool from_below = target == kNoSlot;
+      for (std::size_t i = 0; i < event.ancestors.size() && target == kNoSlot; ++i) {
+        target = shadow_.SlotOf(event.ancestors[i]);
+        event.targets = ON_ENTITY | ON_PARENTS;
+      }
       if (target == kNoSlot) continue;  // No client has it.
       RemapReferences(event.value,
                       [&](Entity entity) { return AsReference(shadow_.IdOf(entity)); });
       AppendRecord(
-          encoded.emplace_back(OutgoingEvent{target, event.client, {}}).record, kEvents,
+          encoded.emplace_back(OutgoingEvent{target, event.client, {}, from_below}).record, kEvents,
           EventRecord(broadcast ? 0 : shadow_.IdAt(target), event.targets, *type, event.value));
     }
     return encoded;
-  }
-
-  /// One frame may be over the limit by itself, as the first of a large world is.
-  bool KeepsUp(Connection& connection) {
-    const std::size_t backlog = transport_.Backlog(connection.peer);
-    if (backlog <= options_.max_backlog_bytes) {
-      connection.largest_frame = 0;
-    } else if (backlog - options_.max_backlog_bytes > connection.largest_frame) {
-      Drop(connection, Because(LeaveReason::kTooSlow));
-    }
-    return !connection.departure;
-  }
-
-  void SendFrame(Connection& to, std::string_view frame) {
-    const std::size_t before = transport_.Backlog(to.peer);
-    wire::FramePart part;
-    do {
-      part.data = frame.substr(0, kFramePartBytes);
-      frame.remove_prefix(part.data.size());
-      part.more = !frame.empty();
-      transport_.Send(to.peer, PacketOf(kFramePart, part));
-    } while (part.more);
-    const std::size_t after = std::max(before, transport_.Backlog(to.peer));
-    to.largest_frame = std::max(to.largest_frame, after - before);
   }
 
   Result<Connection*> Find(ClientId client) const {
@@ -338,14 +262,22 @@ class Server {
   Transport& transport_;
   std::uint16_t port_;
   Session session_;
+  Roles roles_;
   TypeTable types_;
-  Shadow shadow_;
   Ownership ownership_;
+  Shadow shadow_;
+  Landmarks landmarks_;
+  const ServerParts parts_ = {world_, options_,   transport_, session_,
+                              types_, ownership_, shadow_,    landmarks_};
   std::map<Transport::Peer, Connection> connections_;
   std::map<ClientId, Connection*> clients_;
   std::vector<Transport::Peer> departed_;
-  ClientId last_client_ = 0;
-  Clock::time_point last_receive_ = Clock::now();
+  std::uint64_t tick_ = 0;
+  /// Of the last frame.
+  wire::Stamp stamp_;
+  double last_receive_ = transport_.Now();
+  double last_send_ = last_receive_;
+  WorldWatch watch_;
 };
 
 }  // namespace net
@@ -376,11 +308,19 @@ void NetworkServer::Send() { state_->Send(); }
 Status NetworkServer::SetView(ClientId client, std::vector<Entity> subtrees) {
   return state_->SetView(client, std::move(subtrees));
 }
+Status NetworkServer::SetFocus(ClientId client, Entity focus, float radius) {
+  return state_->SetFocus(client, focus, radius);
+}
 Status NetworkServer::Kick(ClientId client, std::string_view message) {
   return state_->Kick(client, message);
 }
 std::uint16_t NetworkServer::Port() const { return state_->Port(); }
 std::vector<ClientId> NetworkServer::Clients() const { return state_->Clients(); }
+std::string NetworkServer::PlayerOf(ClientId client) const { return state_->PlayerOf(client); }
+std::vector<Entity> NetworkServer::EntitiesOf(ClientId client) const {
+  return state_->EntitiesOf(client);
+}
+std::uint64_t NetworkServer::Tick() const { return state_->Tick(); }
 NetworkId NetworkServer::IdOf(Entity entity) const { return state_->IdOf(entity); }
 Entity NetworkServer::EntityOf(NetworkId id) const { return state_->EntityOf(id); }
 

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "codes.h"
-#include "warren/nesting.h"
-#include "warren/value_patch.h"
+#include "world_pose.h"
 
 namespace warren::net {
 namespace {
@@ -12,12 +10,20 @@ namespace {
 /// Between the ranks of siblings, so that one can usually go between two without moving others.
 constexpr std::uint64_t kRankGap = 64;
 
-wire::Change ChangeRecord(NetworkId entity, TypeIndex type, bool disabled) {
-  wire::Change change;
-  change.entity = entity;
-  change.type = type;
-  change.disabled = disabled;
-  return change;
+Follower FollowReplicated(World& world, const TypeTable& types) {
+  FollowOptions options = {.components = {types.Components().begin(), types.Components().end()}};
+  for (const TypeInfo* type : {&TypeOf<NetworkPrecision>(), &TypeOf<NetworkInterest>()}) {
+    options.components.push_back(type);
+  }
+  return *Follower::Create(world, options);
+}
+
+Follower FollowPresence(World& world) {
+  FollowOptions options = {.tree = false, .writes = false};
+  for (const TypeInfo* type : world.GetSchema().Types()) {
+    if (type->kind == TypeKind::kComponent && !type->replicate) options.components.push_back(type);
+  }
+  return *Follower::Create(world, options);
 }
 
 }  // namespace
@@ -25,8 +31,8 @@ wire::Change ChangeRecord(NetworkId entity, TypeIndex type, bool disabled) {
 Shadow::Shadow(World& world, const TypeTable& types)
     : world_(world),
       types_(types),
-      follower_(*Follower::Create(
-          world, {.components = {types.Components().begin(), types.Components().end()}})),
+      follower_(FollowReplicated(world, types)),
+      presence_(FollowPresence(world)),
       node_keys_(world),
       watch_(world, {.on_restore = [this](const std::any& /*state*/) { restored_ = true; }}) {
   AdoptSubtree(world.Root());
@@ -50,6 +56,7 @@ NetworkId Shadow::IdOf(Entity entity) const {
 }
 
 const Delta& Shadow::BeginFrame() {
+  ++serial_;
   node_keys_.Refresh();
   const Changes& changes = follower_.Take();
   for (const Entity entity : changes.destroyed) {
@@ -68,14 +75,21 @@ const Delta& Shadow::BeginFrame() {
   }
   unranked_.clear();
 
-  const auto reread = [&](Entity entity, TypeIndex type) {
-    const Slot slot = SlotOf(entity);
-    if (slot != kNoSlot && !records_[slot].fresh && !records_[slot].destroyed) Read(slot, type);
-  };
-  for (const auto& [entity, type] : std::exchange(waiting_, {})) reread(entity, type);
-  for (const Changes::Component& change : changes.components)
-    reread(change.entity, *types_.IndexOf(*change.type));
-  ReadFresh();
+  std::vector<Slot> doubtful = delta_.placed;
+  if (records_[kRootSlot].fresh) doubtful.push_back(kRootSlot);
+  for (const Changes::Component& change : changes.components) {
+    const Slot slot =
+        change.type == &TypeOf<NetworkOwner>() ? SettledSlotOf(change.entity) : kNoSlot;
+    if (slot != kNoSlot) doubtful.push_back(slot);
+  }
+  FindOwners(std::move(doubtful));
+  ReadChanges(changes);
+  for (const Slot slot : fresh_) {
+    ReadWhole(slot);
+    records_[slot].fresh = false;
+  }
+  fresh_.clear();
+  delta_.shifted.insert(delta_.shifted.end(), delta_.placed.begin(), delta_.placed.end());
   return delta_;
 }
 
@@ -88,7 +102,13 @@ void Shadow::EndFrame() {
   }
   delta_.placed.clear();
   delta_.destroyed.clear();
-  delta_.changes.clear();
+  delta_.changed.clear();
+  delta_.shifted.clear();
+  for (const Slot slot : written_) {
+    records_[slot].open.written.clear();
+    if (records_[slot].own) records_[slot].own->written.clear();
+  }
+  written_.clear();
   // To clear a table takes as long as it has ever been large.
   for (Encoded* encoded : {&arrivals_, &moves_, &removals_}) *encoded = Encoded();
 }
@@ -121,9 +141,14 @@ void Shadow::ReplaceStrangers() {
 }
 
 void Shadow::RereadReferences() {
+  std::vector<TypeIndex> with_references;
+  for (TypeIndex type = 0; type < types_.Components().size(); ++type) {
+    if (types_.HasReferences(type)) with_references.push_back(type);
+  }
   for (const Record& record : records_) {
-    for (const Part& part : record.parts) {
-      if (types_.HasReferences(part.type)) waiting_.emplace_back(record.entity, part.type);
+    const StateWriter& state = (record.own ? *record.own : record.open).writer;
+    for (const TypeIndex type : with_references) {
+      if (state.Find(type) != nullptr) waiting_.emplace_back(record.entity, type);
     }
   }
 }
@@ -185,68 +210,39 @@ void Shadow::RankAround(Slot slot) {
   }
 }
 
-void Shadow::ReadFresh() {
-  for (const Slot slot : fresh_) {
-    for (const TypeInfo* type : world_.Components(records_[slot].entity)) {
-      if (type->replicate) Read(slot, *types_.IndexOf(*type));
-    }
-    records_[slot].fresh = false;
+void Shadow::FindOwners(std::vector<Slot> doubtful) {
+  // A verdict that rests on a parent's old owner is revisited when that changes.
+  std::vector<Slot> altered;
+  for (std::size_t i = 0; i < doubtful.size(); ++i) {
+    Record& record = records_[doubtful[i]];
+    const auto* own = EnabledOn<NetworkOwner>(world_, record.entity);
+    const ClientId above = record.parent != kNoSlot ? records_[record.parent].owner : 0;
+    const ClientId owner = own != nullptr ? own->client : above;
+    if (std::exchange(record.owner, owner) == owner) continue;
+    altered.push_back(doubtful[i]);
+    for (const Entity child : world_.Children(record.entity)) doubtful.push_back(SlotOf(child));
   }
-  fresh_.clear();
+  for (const Slot slot : altered) {
+    Record& record = records_[slot];
+    delta_.changed.push_back(slot);
+    delta_.shifted.push_back(slot);
+    if (record.owner == 0) record.own.reset();
+    if (record.owner == 0 || record.own) continue;
+    record.own = std::make_unique<Edition>();
+    if (!record.fresh) ReadWhole(slot);
+  }
 }
 
-Value Shadow::WithIds(ConstView value, Slot slot, TypeIndex type) {
-  Value copy(value);
-  RemapReferences(copy, [&](Entity target) {
-    const std::pair component(records_[slot].entity, type);
-    if (IsPromised(world_, target) && (waiting_.empty() || waiting_.back() != component)) {
-      waiting_.push_back(component);
-    }
-    return AsReference(world_.Exists(target) ? IdOf(target) : 0);
-  });
-  return copy;
-}
-
-void Shadow::Read(Slot slot, TypeIndex type) {
-  Record& record = records_[slot];
-  const TypeInfo& info = *types_.At(type);
-  Part* part = FindPart(record.parts, type);
-  const bool present = world_.Get(record.entity, info).data != nullptr;
-  if (part == nullptr && !present) return;
-  if (part == nullptr) part = &record.parts.emplace_back(Part{type});
-
-  wire::Change change =
-      ChangeRecord(record.id, type, present && !world_.IsEnabled(record.entity, info));
-  bool differs = std::exchange(part->disabled, change.disabled) != change.disabled;
-  std::vector<Value>& values = part->values;
-  std::size_t count = 0;
-  for (; world_.Get(record.entity, info, count).data != nullptr; ++count) {
-    ConstView now = world_.Get(record.entity, info, count);
-    std::optional<Value> translated;
-    if (NestsTooDeep(now)) {
-      // Every client would refuse it and leave, so they keep what they have.
-      world_.Report(Error(Code::kUnsendable, "a change to ", info.full_name, " was not sent: it ",
-                          Nesting::Fault()));
-      now = count < values.size() ? ConstView(values[count])
-                                  : ConstView(info, info.layout.defaults(info));
-    } else if (types_.HasReferences(type)) {
-      now = translated.emplace(WithIds(now, slot, type));
-    }
-    if (count == values.size()) {
-      if (!record.fresh) change.values.push_back(PatchFromDefaults(now));
-      values.emplace_back(now);
-      differs = true;
-    } else if (!change.values.emplace_back(Diff(values[count], now).bytes).empty()) {
-      Assign(values[count], now);
-      differs = true;
-    }
+const BitWriter& Shadow::State(Slot slot, bool owned, Serial known) {
+  Edition& edition = owned ? *records_[slot].own : records_[slot].open;
+  if (known != 0) known = edition.writer.Canonical(known);
+  for (const auto& [serial, bits] : edition.written) {
+    if (serial == known) return bits;
   }
-  differs = differs || count != values.size();
-  values.erase(values.begin() + static_cast<std::ptrdiff_t>(count), values.end());
-  if (count == 0) record.parts.erase(record.parts.begin() + (part - record.parts.data()));
-  if (differs && !record.fresh) {
-    AppendRecord(delta_.changes.emplace_back(slot, std::string()).second, kChanges, change);
-  }
+  if (edition.written.empty()) written_.push_back(slot);
+  BitWriter& bits = edition.written.emplace_back(known, BitWriter()).second;
+  edition.writer.Write(known, owned, bits);
+  return bits;
 }
 
 wire::Placement Shadow::PlacementAt(Slot slot) const {
@@ -268,11 +264,6 @@ const std::string& Shadow::Arrival(Slot slot) {
     placement.template_node = node_keys_.KeyOf(origin.name, origin.node);
     placement.template_name = std::move(origin.name);
     AppendRecord(bytes, kPlacements, placement);
-  }
-  for (const Part& part : records_[slot].parts) {
-    wire::Change change = ChangeRecord(IdAt(slot), part.type, part.disabled);
-    for (const Value& value : part.values) change.values.push_back(PatchFromDefaults(value));
-    AppendRecord(bytes, kChanges, change);
   }
   return bytes;
 }

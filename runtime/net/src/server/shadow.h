@@ -1,17 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include "checkpoint_watch.h"
 #include "warren/follower.h"
 #include "warren/introspection.h"
 #include "warren/world.h"
 #include "wire/node_keys.h"
-#include "wire/part.h"
+#include "wire/state_writer.h"
+#include "wire/type_table.h"
+#include "world_watch.h"
 
 namespace warren::net {
 
@@ -25,12 +27,13 @@ struct Delta {
   /// Created, moved, or given another rank.
   std::vector<Slot> placed;
   std::vector<Slot> destroyed;
-  /// The records for the components of entities that are not new.
-  std::vector<std::pair<Slot, std::string>> changes;
+  /// Those whose components or owner have changed. Some are listed twice.
+  std::vector<Slot> changed;
+  /// Those that may have moved in space, or gained, lost or changed a `NetworkInterest`.
+  std::vector<Slot> shifted;
 };
 
-/// A server's replicated state as of the last frame. One serves every client: the transport loses
-/// nothing, so each has exactly this state of the entities that it sees.
+/// A server's replicated state as of the last frame. One serves every client, however far behind.
 class Shadow {
  public:
   Shadow(World& world, const TypeTable& types);
@@ -47,9 +50,20 @@ class Shadow {
   Entity EntityAt(Slot slot) const { return records_[slot].entity; }
   Slot ParentAt(Slot slot) const { return records_[slot].parent; }
   bool IsDestroyed(Slot slot) const { return records_[slot].destroyed; }
+  /// By the nearest enabled `NetworkOwner`, on the entity or above it. 0 is the server.
+  ClientId OwnerAt(Slot slot) const { return records_[slot].owner; }
+  float PriorityAt(Slot slot) const { return records_[slot].priority; }
+  /// The number of this frame.
+  Serial Now() const { return serial_; }
+  /// When the entity's state last changed, as its owner gets it or as others do.
+  Serial LastChange(Slot slot, bool owned) const {
+    return (owned ? *records_[slot].own : records_[slot].open).writer.LastChange();
+  }
 
-  /// The records that give a client the whole entity, that move it, and that take it away. Each is
-  /// encoded once a frame, however many clients need it.
+  /// The entity's state, as in `StateWriter::Write`. It lasts until the next call.
+  const BitWriter& State(Slot slot, bool owned, Serial known);
+  /// The records that create an entity on a client, that move it, and that take it away. Like a
+  /// state, each is encoded once a frame, however many clients need it.
   const std::string& Arrival(Slot slot);
   const std::string& Move(Slot slot);
   const std::string& Removal(Slot slot);
@@ -63,13 +77,22 @@ class Shadow {
 
     bool operator==(const Origin& other) const = default;
   };
+  struct Edition {
+    StateWriter writer = {};
+    /// This frame's states, by what the client knows.
+    std::vector<std::pair<Serial, BitWriter>> written = {};
+  };
   struct Record {
     Entity entity = {};
     Origin origin = {};
     NetworkId id = 0;
     Slot parent = kNoSlot;
     std::uint64_t rank = 0;
-    std::vector<Part> parts = {};
+    ClientId owner = 0;
+    float priority = 1;
+    /// What anyone may see; and while a client owns it, what that one does.
+    Edition open = {};
+    std::unique_ptr<Edition> own = {};
     // These three hold within a frame.
     bool fresh = false;
     bool unranked = false;
@@ -86,15 +109,31 @@ class Shadow {
   void AdoptSubtree(Entity top);
   void Unrank(Slot slot);
   void RankAround(Slot slot);
-  void ReadFresh();
-  /// Brings a part up to date, and adds the difference to the delta unless the entity is fresh.
-  void Read(Slot slot, TypeIndex type);
-  Value WithIds(ConstView value, Slot slot, TypeIndex type);
+  /// Settles the owners of these entities and their descendants.
+  void FindOwners(std::vector<Slot> doubtful);
   wire::Placement PlacementAt(Slot slot) const;
+
+  // These are in shadow_values.cpp.
+  void ReadChanges(const Changes& changes);
+  void ReadLifetimes();
+  void ReadWhole(Slot slot);
+  void ReadInterest(Slot slot);
+  void ReadGaps(Slot slot);
+  /// Brings a part up to date.
+  void Read(Slot slot, TypeIndex type);
+  /// Gives both editions `instances_`, with the rest of `packed_`.
+  void Publish(Slot slot, TypeIndex type);
+  Grain GrainOf(Entity entity, const Packing& packing) const;
+  Value WithIds(ConstView value, Slot slot, TypeIndex type);
+  /// The slot of an entity that was there in the last frame and still is, or else none.
+  Slot SettledSlotOf(Entity entity) const;
 
   World& world_;
   const TypeTable& types_;
   Follower follower_;
+  /// Of the components that do not replicate.
+  Follower presence_;
+  Serial serial_ = 0;
   NodeKeys node_keys_;
   std::vector<Record> records_;
   std::vector<Slot> free_;
@@ -103,13 +142,19 @@ class Shadow {
   NetworkId last_id_ = 0;
   /// Whether a checkpoint has been restored since the last frame.
   bool restored_ = false;
-  CheckpointWatch watch_;
+  WorldWatch watch_;
 
   Delta delta_;
   std::vector<Slot> fresh_;
   std::vector<Slot> unranked_;
   /// Components to read again, as for a reference to what a queued command has yet to create.
   std::vector<std::pair<Entity, TypeIndex>> waiting_;
+  /// The components that had lifetimes in the last frame.
+  std::vector<std::pair<Entity, TypeIndex>> timed_;
+  std::vector<ConstView> instances_;
+  Packed packed_;
+  /// Those with states in `Edition::written`.
+  std::vector<Slot> written_;
   Encoded arrivals_;
   Encoded moves_;
   Encoded removals_;

@@ -25,9 +25,10 @@ Departure Because(LeaveReason reason) {
                                             "a message was too long",
                                             "the client sent events too often",
                                             "the client sent an event that is not from_client",
-                                            "the client did not keep up"};
-  static_assert(kSentences.size() == static_cast<std::size_t>(LeaveReason::kTooSlow) + 1 &&
-                kSentences.size() == formats::net::Reason_TOO_SLOW + 1);
+                                            "the client did not keep up",
+                                            "a key is wrong"};
+  static_assert(kSentences.size() == static_cast<std::size_t>(LeaveReason::kWrongKey) + 1 &&
+                kSentences.size() == formats::net::Reason_WRONG_KEY + 1);
   return {reason, kSentences[static_cast<std::size_t>(reason)]};
 }
 

@@ -12,6 +12,7 @@
 namespace warren::net {
 namespace {
 
+constexpr std::uint32_t kClearNumber = 19001;
 constexpr std::uint32_t kRemoveNumber = 19002;
 
 /// `Diff` never removes list elements, and removals take quadratic time.
@@ -42,14 +43,6 @@ std::string PacketOf(Body body, ConstView message) {
   return packet;
 }
 
-void SayGoodbye(Transport& transport, Transport::Peer peer, const Departure& departure) {
-  wire::Goodbye goodbye;
-  goodbye.reason = static_cast<wire::Reason>(departure.reason);
-  goodbye.message = Printable(departure.message);
-  transport.Send(peer, PacketOf(kGoodbye, goodbye));
-  transport.Close(peer, static_cast<std::uint32_t>(departure.reason));
-}
-
 Fault ForEachRecord(std::string_view bytes,
                     FunctionRef<Fault(std::uint32_t, std::string_view)> visit) {
   pb_istream_t stream =
@@ -73,6 +66,23 @@ Fault ForEachRecord(std::string_view bytes,
 
 std::string PatchFromDefaults(ConstView value) {
   return Diff({*value.type, value.type->layout.defaults(*value.type)}, value).bytes;
+}
+
+void SplitPatch(std::string_view patch, FunctionRef<void(std::uint32_t, std::string_view)> visit) {
+  pb_istream_t stream =
+      pb_istream_from_buffer(reinterpret_cast<const pb_byte_t*>(patch.data()), patch.size());
+  pb_wire_type_t type = PB_WT_VARINT;
+  std::uint32_t number = 0;
+  bool at_end = false;
+  for (std::size_t start = 0; pb_decode_tag(&stream, &type, &number, &at_end);) {
+    if (!(number == kClearNumber ? pb_decode_varint32(&stream, &number)
+                                 : pb_skip_field(&stream, type))) {
+      return;
+    }
+    const std::size_t end = patch.size() - stream.bytes_left;
+    visit(number, patch.substr(start, end - start));
+    start = end;
+  }
 }
 
 Fault ApplyReceived(std::string_view patch, View value, const DecodeOptions& options) {

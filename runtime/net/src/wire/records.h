@@ -9,7 +9,6 @@
 #include "warren/fields.h"
 #include "warren/formats/net.warren.h"
 #include "warren/network_id.h"
-#include "warren/transport.h"
 #include "wire/fault.h"
 
 // Reading and writing the messages of warren/formats/net.proto.
@@ -17,8 +16,17 @@ namespace warren::net {
 
 namespace wire = formats::net;
 
-inline constexpr std::uint32_t kVersion = 1;
+inline constexpr std::uint32_t kVersion = 2;
 inline constexpr NetworkId kRootId = 1;
+/// What a packet that may be lost should hold, besides its heading, to fit in one datagram.
+inline constexpr std::size_t kDatagramBytes = 1080;
+/// The most ticks of input in one report.
+inline constexpr std::size_t kMostInputsPerReport = 64;
+/// How many packets before the newest a report can acknowledge.
+inline constexpr std::size_t kMostAcknowledged = 1024;
+
+/// Counts a server's calls of `Send`.
+using Serial = std::uint64_t;
 
 /// The field numbers of `wire::Packet`.
 enum Body : std::uint32_t {
@@ -27,16 +35,18 @@ enum Body : std::uint32_t {
   kGoodbye = wire::Packet_goodbye_tag,
   kEvent = wire::Packet_event_tag,
   kFramePart = wire::Packet_frame_part_tag,
+  kOffer = wire::Packet_offer_tag,
+  kProof = wire::Packet_proof_tag,
+  kJoin = wire::Packet_join_tag,
+  kValues = wire::Packet_values_tag,
+  kReport = wire::Packet_report_tag,
 };
 /// The field numbers of `wire::Frame`.
-enum Section : std::uint32_t { kPlacements = 1, kChanges, kEvents, kRemovals };
+enum Section : std::uint32_t { kPlacements = 1, kChanges, kEvents, kRemovals, kStamp };
 
 /// Appends a message as a field of another, so that a frame can be joined from shared pieces.
 void AppendRecord(std::string& out, std::uint32_t number, ConstView record);
 std::string PacketOf(Body body, ConstView message);
-
-/// Tells the peer why, and closes the connection.
-void SayGoodbye(Transport& transport, Transport::Peer peer, const Departure& departure);
 
 /// Visits each length-delimited field of a message, up to the first fault.
 Fault ForEachRecord(std::string_view bytes,
@@ -45,6 +55,8 @@ Fault ForEachRecord(std::string_view bytes,
 /// In the values that these take and give, an entity reference's bits are a `NetworkId`.
 inline Entity AsReference(NetworkId id) { return Entity::FromBits(id); }
 std::string PatchFromDefaults(ConstView value);
+/// Visits each record of a patch that `Diff` made, with the number of the field that it edits.
+void SplitPatch(std::string_view patch, FunctionRef<void(std::uint32_t, std::string_view)> visit);
 Fault ApplyReceived(std::string_view patch, View value, const DecodeOptions& options);
 
 /// `targets` is as in `NetworkEvent`, and so is the result of `TargetsOf`.

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "warren/components.warren.h"
 #include "warren/value_patch.h"
 
 namespace warren::net {
@@ -26,6 +27,8 @@ void DescribeFields(std::string& text, const TypeInfo& type,
     Describe(text, field.number, field.kind, field.shape, field.bits, field.max_count,
              field.max_size, field.fixed_length, field.has_min, field.has_max,
              std::bit_cast<std::uint64_t>(field.min), std::bit_cast<std::uint64_t>(field.max));
+    if (field.precision != 0) Describe(text, std::bit_cast<std::uint64_t>(field.precision));
+    if (field.owner_only) text += "owner_only ";
     if (field.recursive) {
       const auto [entry, is_new] = met.emplace(field.message, met.size());
       Describe(text, entry->second);
@@ -42,6 +45,8 @@ void DescribeFields(std::string& text, const TypeInfo& type,
 std::uint64_t ShapeOf(const TypeInfo& type) {
   std::string text;
   Describe(text, type.replicate, type.multi, type.from_client);
+  if (type.owner_only) text += "owner_only ";
+  if (type.input) text += "input ";
   std::map<const TypeInfo*, std::size_t> met;
   DescribeFields(text, type, met);
   return TypeIdOf(text);
@@ -54,12 +59,15 @@ Departure WrongSchema(const TypeInfo& type, std::string_view how) {
 }  // namespace
 
 TypeTable::TypeTable(const Schema& schema) {
+  // The first has the shortest code, and transforms change most.
+  const TypeInfo* transform = schema.Find(TypeOf<TransformComponent>().id);
+  if (transform != nullptr && transform->replicate) Add(transform);
   for (const TypeInfo* type : schema.Types()) {
-    if (type->replicate) Add(type);
+    if (type->replicate && type != transform) Add(type);
   }
   components_ = Size();
   for (const TypeInfo* type : schema.Types()) {
-    if (type->kind == TypeKind::kEvent) Add(type);
+    if (type->kind == TypeKind::kEvent || (type->input && !type->replicate)) Add(type);
   }
 }
 
@@ -70,7 +78,7 @@ std::optional<TypeTable> TypeTable::Adopt(const Schema& schema, std::span<const 
     if (type != nullptr && type->id != id) type = nullptr;  // It was renamed from that.
     if (type != nullptr && type->replicate) {
       if (table.components_++ != table.Size()) return {};
-    } else if (type != nullptr && type->kind != TypeKind::kEvent) {
+    } else if (type != nullptr && type->kind != TypeKind::kEvent && !type->input) {
       type = nullptr;
     }
     if (table.indices_.contains(id)) return {};
@@ -81,6 +89,7 @@ std::optional<TypeTable> TypeTable::Adopt(const Schema& schema, std::span<const 
 
 void TypeTable::Add(const TypeInfo* type) {
   if (type != nullptr) indices_.emplace(type->id, Size());
+  if (type != nullptr && type->replicate) packings_.emplace_back(*type);
   types_.push_back(type);
   references_.push_back(type != nullptr && warren::HasReferences(*type));
   shapes_.push_back(type != nullptr ? ShapeOf(*type) : 0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <deque>
+#include <mutex>
 #include <unordered_map>
 #include <vector>
 
@@ -34,6 +35,37 @@ bool Resolve(const NetworkAddress& address, ENetAddress& resolved) {
   resolved.port = address.port;
   return !address.host.empty() && (enet_address_set_host_ip(&resolved, address.host.c_str()) == 0 ||
                                    enet_address_set_host(&resolved, address.host.c_str()) == 0);
+}
+
+/// ENet times everything by the wall clock. When that has stepped, this sets ENet's time back to
+/// where the steady clock says it should be. That time is shared by the whole process.
+void HoldClockSteady() {
+  constexpr std::int32_t kToleranceMs = 100;
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  const auto steady = [] {
+    return static_cast<enet_uint32>(
+        std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now().time_since_epoch())
+            .count());
+  };
+  static const enet_uint32 kOffset = enet_time_get() - steady();
+  const auto drift = static_cast<std::int32_t>(enet_time_get() - steady() - kOffset);
+  if (drift > kToleranceMs || drift < -kToleranceMs) enet_time_set(steady() + kOffset);
+}
+
+/// ENet doubles the wait before each resend, and tests its deadline first. So it would give up on a
+/// link that had come back long before.
+void LimitBackoff(ENetPeer& slot, enet_uint32 now) {
+  constexpr enet_uint32 kLeastMs = 500;
+  const enet_uint32 most =
+      std::max(kLeastMs, 2 * (slot.roundTripTime + 4 * slot.roundTripTimeVariance));
+  if (slot.earliestTimeout == 0) return;  // Nothing has been resent since the last answer.
+  for (ENetListIterator node = enet_list_begin(&slot.sentReliableCommands);
+       node != enet_list_end(&slot.sentReliableCommands); node = enet_list_next(node)) {
+    enet_uint32& wait = reinterpret_cast<ENetOutgoingCommand*>(node)->roundTripTimeout;
+    wait = std::min(wait, most);
+  }
+  slot.nextTimeout = now;
 }
 
 class EnetTransport final : public Transport {
@@ -89,7 +121,11 @@ class EnetTransport final : public Transport {
   std::optional<Event> Poll() override {
     enet_packet_destroy(std::exchange(received_, nullptr));
     if (host_ == nullptr) return std::nullopt;
-    CutLingering();
+    if (std::exchange(drained_, false)) {
+      HoldClockSteady();
+      CutLingering();
+      for (const auto& [peer, slot] : open_) LimitBackoff(*slot, host_->serviceTime);
+    }
     for (int idle = 0; idle < kServicesPerPoll;) {
       ENetEvent event = {};
       const enet_uint32 before = host_->totalReceivedPackets;
@@ -102,6 +138,7 @@ class EnetTransport final : public Transport {
         ++idle;  // One overlong datagram is an error to ENet, and others may wait behind it.
       }
     }
+    drained_ = true;
     return std::nullopt;
   }
 
@@ -122,8 +159,21 @@ class EnetTransport final : public Transport {
     };
   }
 
+  void SendUnreliable(Peer peer, std::string_view bytes) override {
+    const auto found = open_.find(peer);
+    if (found == open_.end()) return;
+    ENetPacket* packet =
+        enet_packet_create(bytes.data(), bytes.size(),
+                           ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT);
+    if (packet != nullptr && enet_peer_send(found->second, 0, packet) != 0) {
+      enet_packet_destroy(packet);
+    }
+  }
+
   void Flush() override {
-    if (host_ != nullptr) enet_host_flush(host_);
+    if (host_ == nullptr) return;
+    HoldClockSteady();
+    enet_host_flush(host_);
   }
 
   std::size_t Backlog(Peer peer) const override {
@@ -191,7 +241,8 @@ class EnetTransport final : public Transport {
     }
     received_ = event.packet;
     return Event{.peer = peer,
-                 .packet = {reinterpret_cast<const char*>(received_->data), received_->dataLength}};
+                 .packet = {reinterpret_cast<const char*>(received_->data), received_->dataLength},
+                 .unreliable = (received_->flags & ENET_PACKET_FLAG_RELIABLE) == 0};
   }
 
   /// A peer that acknowledges slowly could otherwise keep its slot and its backlog for ever.
@@ -209,6 +260,8 @@ class EnetTransport final : public Transport {
 
   enet_uint32 timeout_ms_;
   bool initialized_;
+  /// Whether the last `Poll` gave nothing.
+  bool drained_ = true;
   ENetHost* host_ = nullptr;
   ENetPacket* received_ = nullptr;
   std::vector<Link> links_;
@@ -219,6 +272,10 @@ class EnetTransport final : public Transport {
 
 }  // namespace
 }  // namespace net
+
+double Transport::Now() const {
+  return std::chrono::duration<double>(net::Clock::now().time_since_epoch()).count();
+}
 
 std::unique_ptr<Transport> MakeEnetTransport(double timeout_seconds) {
   return std::make_unique<net::EnetTransport>(timeout_seconds);
