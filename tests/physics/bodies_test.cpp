@@ -244,6 +244,28 @@ TEST(KinematicTest, APlatformCarriesABoxAtAnyFrameRate) {
   }
 }
 
+TEST(KinematicTest, ALoadKeepsThePlatformsSpeedInFramesThatAreNoWholeSteps) {
+  for (const float rate : {50.0F, 75.0F, 144.0F}) {
+    Lab lab;
+    const Entity lift =
+        lab.Make(lab.root, RigidBody{.bKinematic = true}, BoxCollider{{9, 0.5F, 9}});
+    const Entity box = lab.Make(lab.root, At(0, 1, 0), RigidBody{}, BoxCollider{});
+    const auto offset = [&] { return lab.Position(box) - lab.Position(lift); };
+    const auto ride = [&] {
+      for (int i = 0; i < 300; ++i) {
+        const float dt = (i % 3 == 0 ? 1.2F : 0.9F) / rate;
+        lab.world.Modify<TransformComponent>(lift)->position += Vector3f{2, 2, 0} * dt;
+        lab.Advance(1, dt);
+        ASSERT_NEAR(offset().y, 1, 0.1F) << rate << " " << i;
+      }
+    };
+    ride();
+    const Vector3f before = offset();
+    ride();
+    EXPECT_TRUE(Near(offset(), before, 0.1F)) << rate;
+  }
+}
+
 TEST_F(PhysicsTest, FastBodiesHitThinWallsAndEachOther) {
   Make(root, At(7, 0, 0), BoxCollider{{0.01F, 50, 50}});
   RigidBody swept = Drifting({300, 0, 0});

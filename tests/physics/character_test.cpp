@@ -187,6 +187,48 @@ TEST(CharacterTest, ItRidesAPlatformThatMovesAndTurnsAndJumpsWithItsSpeed) {
   }
 }
 
+TEST(CharacterTest, MovedAlongWithItsGroundItKeepsItsPlaceOnIt) {
+  for (const bool kinematic : {false, true}) {
+    Walk walk({1, 0, 0});
+    const Entity section = walk.Make(walk.root, At(0, 0, 0), MatrixComponent{});
+    walk.Make(section, RigidBody{.bDynamic = false, .bKinematic = kinematic},
+              BoxCollider{{2, 0.5F, 2}, {0, -0.5F, 0}});
+    walk.world.SetParent(walk.hero, section);
+    walk.Go({}, 5);
+    for (const float leap : {1000.0F, 0.1F, 0.1F, -3.0F}) {
+      walk.world.Modify<TransformComponent>(section)->position.x += leap;
+      EXPECT_EQ(walk.Go({}, 1), 0);
+      EXPECT_TRUE(Near(walk.world.Get<TransformComponent>(walk.hero)->position, {1, 0, 0}, 0.01F));
+    }
+    EXPECT_NEAR(walk.Feet().x, 998.2F, 0.01F);
+  }
+}
+
+TEST(CharacterTest, FarFromTheOriginItKeepsASlowPace) {
+  for (const float x : {1e4F, 1e5F}) {
+    Walk walk({x, 0, 0});
+    walk.Make(walk.root, At(x, -1, 0), BoxCollider{{9, 1, 9}});
+    walk.Go({0.2F, 0, 0}, 300);
+    EXPECT_NEAR(walk.Feet().x - x, 1, 0.01F) << x;
+  }
+}
+
+TEST(CharacterTest, ATeleportGivesItNoSpeed) {
+  Walk walk;
+  const Entity deck =
+      walk.Make(walk.root, RigidBody{.bKinematic = true}, BoxCollider{{5, 0.5F, 5}, {0, -0.5F, 0}});
+  walk.Go({}, 5);
+  walk.world.Modify<TransformComponent>(deck)->position.x = 100;
+  walk.Control().bJump = true;
+  walk.Go({}, 90);
+  EXPECT_TRUE(Near(walk.Feet(), {100, 0, 0}, 0.01F));
+
+  walk.world.Modify<TransformComponent>(deck)->position.x += 0.1F;
+  walk.world.Modify<TransformComponent>(walk.hero)->position = {0, 50, 0};
+  walk.Go({}, 30);
+  EXPECT_EQ(walk.Feet().x, 0);
+}
+
 TEST(CharacterTest, ItRidesADynamicRaftWithoutHoldingItBack) {
   Walk walk;
   const Entity raft = walk.Make(walk.root, At(0, -0.5F, 0), Drifting(), BoxCollider{{2, 0.5F, 2}});

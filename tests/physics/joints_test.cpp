@@ -87,6 +87,32 @@ TEST_F(PhysicsTest, ALiftRisesToItsLimitOnlyIfItsMotorBearsTheWeight) {
   EXPECT_TRUE(Near(Position(weak), {5, -1, 0}, 1e-3F));
 }
 
+TEST_F(PhysicsTest, AJointToTheWorldGoesWithTheParentOfItsBody) {
+  const Entity house = Make(root, At(5, 0, 0), MatrixComponent{});
+  const Entity door = Make(house, At(1, 0, 0), RigidBody{}, BoxCollider{{1, 1, 0.1F}},
+                           RevoluteJoint{.vAnchor = {-1, 0, 0}, .vAxis = {0, 1, 0}});
+  const auto local = [&] { return world.Get<TransformComponent>(door)->position; };
+  Advance(5);
+  *world.Modify<TransformComponent>(house) = {.position = {300, 7, 0},
+                                              .rotation = AxisAngle({0, 1, 0}, 1)};
+  world.Add(house, ScaleComponent{{2, 2, 2}});
+  Advance(30);
+  EXPECT_TRUE(Near(local(), {1, 0, 0}, 1e-3F));
+  EXPECT_NEAR(Position(door).y, 7, 1e-3F);
+  EXPECT_NEAR(world.Get<RevoluteJoint>(door)->fAngleDegrees, 0, 0.1F);
+  world.SetParent(door, Make(root, At(0, 0, -40), MatrixComponent{}));
+  Advance(30);
+  EXPECT_TRUE(Near(Position(door), {1, 0, -40}, 1e-3F));
+}
+
+TEST_F(PhysicsTest, ABodyDoesNotSleepWhileItsJointPullsItBack) {
+  const Entity crate = Make(root, RigidBody{}, BoxCollider{}, FixedJoint{});
+  Advance(5);
+  world.Modify<TransformComponent>(crate)->position.x = 500;
+  Advance(3000);
+  EXPECT_TRUE(Near(Position(crate), {}, 0.01F));
+}
+
 TEST_F(PhysicsTest, ABallJointKeepsWithinItsConeAndTwistAndHasAMotor) {
   const Entity arm =
       Make(root, At(1, 0, 0), RigidBody{.fAngularDamping = 2}, BoxCollider{{1, 0.1F, 0.1F}},

@@ -58,6 +58,21 @@ TEST_F(PhysicsTest, ShapesThatAreDroppedAskewSettleOnAFlatSide) {
   }
 }
 
+TEST_F(PhysicsTest, ABarrelRollsStraightOverTheSeamsOfFlatGround) {
+  Make(root, HeightFieldCollider{std::vector<float>(std::size_t{41} * 41), 41, 1, 1});
+  for (const float speed : {1.0F, 3.0F, 6.0F}) {
+    const Entity barrel =
+        Make(root, TransformComponent{{-15, 0.498F, 0.13F}, AxisAngle({1, 0, 0}, kPi / 2)},
+             RigidBody{.fAngularDamping = 0,
+                       .vVelocity = {speed, 0, 0},
+                       .vAngularVelocity = {0, 0, -2 * speed}},
+             CylinderCollider{0.5F, 1});
+    Advance(300);
+    EXPECT_TRUE(Near(Position(barrel), {5 * speed - 15, 0.5F, 0.13F}, 0.03F * speed));
+    world.Destroy(barrel);
+  }
+}
+
 TEST_F(PhysicsTest, ABallRollsToTheBottomOfAValleyOfHeights) {
   HeightFieldCollider valley = {
       .uColumns = 5, .fColumnScale = 2, .fRowScale = 10, .fHeightScale = 0.5F};

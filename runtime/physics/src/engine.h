@@ -84,9 +84,11 @@ class Engine {
   /// bodies that they concern. Only the collisions of `listeners` are wanted.
   virtual void Settle(const Vector3f& gravity, float seconds, std::span<const Entity> listeners,
                       std::vector<Entity>& edited) = 0;
-  /// `left` counts this step and those that follow it in the update. `walk` is called for each
-  /// character, oldest first, when all else has moved.
-  virtual void Step(float seconds, std::uint32_t left, FunctionRef<void(Entity)> walk) = 0;
+  /// `left` counts this step and those that follow it in the update. `pace` is the time that the
+  /// game took to move the kinematic bodies, over that of all those steps. `walk` is called for
+  /// each character, oldest first, when all else has moved.
+  virtual void Step(float seconds, double pace, std::uint32_t left,
+                    FunctionRef<void(Entity)> walk) = 0;
   /// Ends the update. The result lasts until the next.
   virtual Outcome& Finish() = 0;
   virtual Movement MovementOf(Entity dynamic) const = 0;

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "faults.h"
+#include "spec_reader.h"
 
 namespace warren::physics {
 namespace {
@@ -29,6 +30,16 @@ template <class Joint>
 void StorePosition(World& world, Entity entity, float Joint::*field, float position) {
   const Joint* old = world.Get<Joint>(entity);
   if (old != nullptr && old->*field != position) world.Modify<Joint>(entity)->*field = position;
+}
+
+/// Whether the simulation may move one of its ancestors.
+bool IsBelowSimulated(const World& world, Entity entity) {
+  while ((entity = world.Parent(entity))) {
+    const auto* body = Enabled<RigidBody>(world, entity);
+    if (body != nullptr && body->bDynamic && !body->bKinematic) return true;
+    if (Enabled<CharacterController>(world, entity) != nullptr) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -96,15 +107,23 @@ const TypeInfo& TypeOfJoint(JointKind kind) {
 }
 
 void TakeRest(World& world, const JointSpec& joint, const BodySpec& body, const BodySpec* other) {
-  const Decomposition base = other != nullptr ? other->placement : Decomposition{};
+  const Matrix4x4 parent = SpaceOf(world, body.entity);
+  const std::optional<Matrix4x4> into_parent =
+      other != nullptr || IsBelowSimulated(world, body.entity) ? std::nullopt : Inverse(parent);
+  const Decomposition base = other != nullptr ? other->placement
+                             : into_parent    ? Decompose(parent)
+                                              : Decomposition{};
   const Quaternionf into_base = Inverse(base.rotation);
+  const Vector3f& at = body.placement.position;
   WithComponent(joint.kind, [&]<class Joint>(const Joint& /*kind*/) {
     Joint& component = *world.Modify<Joint>(joint.entity);
-    component.rest = {.bTaken = true,
-                      .bToWorld = other == nullptr,
-                      .other = joint.other,
-                      .position = (body.placement.position - base.position) * into_base,
-                      .rotation = Normalized(body.placement.rotation * into_base)};
+    component.rest = {
+        .bTaken = true,
+        .bToWorld = other == nullptr,
+        .other = joint.other,
+        .position = into_parent ? at * *into_parent : (at - base.position) * into_base,
+        .rotation = Normalized(body.placement.rotation * into_base),
+        .bInParent = into_parent.has_value()};
     if constexpr (requires { component.fAngleDegrees; }) component.fAngleDegrees = 0;
   });
 }

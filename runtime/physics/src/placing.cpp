@@ -14,12 +14,6 @@ namespace {
 
 constexpr float Vector3f::*kAxes[] = {&Vector3f::x, &Vector3f::y, &Vector3f::z};
 
-Matrix4x4 SpaceOf(const World& world, Entity entity) {
-  return world.Get<TransformComponent>(entity)->bInheritFromParent
-             ? ComputeWorldMatrix(world, world.Parent(entity))
-             : Matrix4x4();
-}
-
 void StoreTransform(World& world, const Movement& movement) {
   Pose pose = movement.pose;
   const Matrix4x4 parent = SpaceOf(world, movement.entity);

@@ -40,8 +40,10 @@ void Simulation::Update(float dt) {
   const float step = 1.0F / static_cast<float>(scene.uStepsPerSecond);
   const std::uint32_t steps = CountSteps(dt, step, scene.uMaxSteps);
   Settle(scene, step * static_cast<float>(std::max(steps, 1U)));
+  const double pace = steps > 0 ? TakePace(double{step} * steps) : 1;
   for (std::uint32_t left = steps; left > 0; --left) {
-    engine_->Step(step, left, [&](Entity character) { Walk(character, scene.vGravity, step); });
+    engine_->Step(step, pace, left,
+                  [&](Entity character) { Walk(character, scene.vGravity, step); });
   }
   const Outcome& outcome = engine_->Finish();
   Store(outcome);
@@ -72,6 +74,14 @@ std::uint32_t Simulation::CountSteps(float dt, float step, std::uint32_t most) {
   remainder = due > most ? 0 : remainder + dt - due * step;
   share_ = std::clamp(static_cast<float>(remainder / step), 0.0F, 1.0F);
   return due > most ? most : static_cast<std::uint32_t>(due);
+}
+
+double Simulation::TakePace(double seconds) {
+  constexpr double kLeast = 1e-3;
+  PhysicsState& state = *world_.Modify<PhysicsState>(world_.Root());
+  const double last = std::exchange(state.fLastRemainder, state.fRemainder);
+  const double pace = 1 + (state.fRemainder - last) / seconds;
+  return pace > kLeast && pace < 2 ? pace : 1;
 }
 
 void Simulation::Settle(const PhysicsScene& scene, float seconds) {
@@ -227,7 +237,7 @@ void Simulation::RememberKinematic(PhysicsState& state) const {
 void Simulation::Remember(PhysicsState& state) const {
   if (fresh_) return;  // It still holds what it was loaded with.
   if (ReadScene().bRepeatable) return engine_->Remember(state, true);
-  state = {.fRemainder = state.fRemainder};
+  state = {.fRemainder = state.fRemainder, .fLastRemainder = state.fLastRemainder};
 }
 
 }  // namespace warren::physics

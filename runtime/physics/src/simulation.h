@@ -40,6 +40,8 @@ class Simulation {
   /// The defaults if it is out of range.
   PhysicsScene ReadScene() const;
   std::uint32_t CountSteps(float dt, float step, std::uint32_t most);
+  /// The time of the frames since the last step, over the `seconds` of the steps that are due.
+  double TakePace(double seconds);
   void Recall();
   void Settle(const PhysicsScene& scene, float seconds);
   void TieJoints();

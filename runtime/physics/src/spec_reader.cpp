@@ -66,6 +66,13 @@ void Sign(BodySpec& spec) {
 
 }  // namespace
 
+Matrix4x4 SpaceOf(const World& world, Entity entity) {
+  const auto* transform = world.Get<TransformComponent>(entity);
+  return transform == nullptr || transform->bInheritFromParent
+             ? ComputeWorldMatrix(world, world.Parent(entity))
+             : Matrix4x4();
+}
+
 Entity CarrierOf(const World& world, Entity entity, Matrix4x4& into_carrier) {
   for (; entity && !Carriers::AnyEnabled(world, entity); entity = world.Parent(entity)) {
     if (Enabled<MatrixComponent>(world, entity) == nullptr) continue;
@@ -95,7 +102,8 @@ const char* ProblemWith(const CharacterController& character) {
            "an fGravityScale from 0 to 1000 and an fPushForce from 0 to 1e18";
   }
   if (!Within(character.vGroundPoint, 2 * kMaxDistance) ||
-      !Within(character.vGroundLocal, 2 * kMaxDistance)) {
+      !Within(character.vGroundLocal, 2 * kMaxDistance) ||
+      !Within(character.vGroundOffset, 2 * kMaxDistance)) {
     return "does not move, as its ground point is damaged; leave that to the simulation";
   }
   return nullptr;
@@ -149,6 +157,11 @@ void SpecReader::AddJoint(BodySpec& spec, const Site& site) {
     // A load has left the other body behind, which must not tie this one to the world.
     if (!given->other && !given->rest.bToWorld) return;
     joint.rest = given->rest;
+    if (joint.rest.bInParent) {
+      const Matrix4x4 parent = SpaceOf(world_, spec.entity);
+      joint.rest.position = joint.rest.position * parent;
+      joint.rest.rotation = joint.rest.rotation * Decompose(parent).rotation;
+    }
   }
   Measure(*given, joint);
   if (site.scale.x < 0) joint.axis.x = -joint.axis.x;

@@ -18,6 +18,8 @@ Entity OwnerOf(const World& world, Entity entity);
 /// The nearest of the `Carriers` that the entity moves with, or null. Multiplies `into_carrier` by
 /// the transforms on the way.
 Entity CarrierOf(const World& world, Entity entity, Matrix4x4& into_carrier);
+/// The matrix that takes its transform into the world.
+Matrix4x4 SpaceOf(const World& world, Entity entity);
 /// Null when there is none.
 const char* ProblemWith(const CharacterController& character);
 

@@ -56,8 +56,9 @@ class BulletEngine final : public Engine {
     }
   }
 
-  void Step(float seconds, std::uint32_t left, FunctionRef<void(Entity)> walk) override {
-    dynamics_.Step(seconds, left, walk);
+  void Step(float seconds, double pace, std::uint32_t left,
+            FunctionRef<void(Entity)> walk) override {
+    dynamics_.Step(seconds, pace, left, walk);
   }
 
   Outcome& Finish() override {

@@ -11,6 +11,10 @@ namespace {
 
 constexpr double kSleepSpeed = 0.02;
 constexpr double kSleepSeconds = 2;
+/// A body that its joints drag faster than this stays awake, though it has no velocity.
+constexpr double kDragSpeed = 0.2;
+/// A kinematic body whose velocity would change by more than this in a step has been teleported.
+constexpr double kLeapSpeed = 100;
 
 /// Whether the solver keeps them apart. A character rides its ground, and must not hold it back.
 bool IsSolved(const Pair& pair) {
@@ -100,14 +104,18 @@ void Dynamics::Carry(Body& body, const btTransform& pose) {
 void Dynamics::Guide(Body& body, double seconds, std::uint32_t left) {
   BodyMemory& memory = body.memory;
   btTransform to = body.WantedPose();
-  memory.linear = memory.angular = Zero();
-  if (to == memory.pose) return;
+  if (to == memory.pose) {
+    memory.linear = memory.angular = Zero();
+    return;
+  }
   const double share = 1.0 / left;
   const btVector3 shift = (to.getOrigin() - memory.pose.getOrigin()) * share;
   const btVector3 turn = AngleOf(to.getRotation() * memory.pose.getRotation().inverse()) * share;
-  if (left > 1) to = Displaced(memory.pose, Zero(), shift, turn);
-  memory.linear = shift / seconds;
-  memory.angular = turn / seconds;
+  if ((shift / seconds).distance(memory.linear) <= kLeapSpeed) {
+    if (left > 1) to = Displaced(memory.pose, Zero(), shift, turn);
+    memory.linear = shift / seconds;
+    memory.angular = turn / seconds;
+  }
   Carry(body, to);
 }
 
@@ -218,7 +226,15 @@ void Dynamics::Integrate(double seconds) {
     Body& body = *mover.body;
     body.pose = Displaced(body.pose, body.local_centre, mover.shift, mover.turn);
   }
-  for (Island& island : jointed_) solver_.CloseJoints(island, seconds);
+  for (Island& island : jointed_) {
+    solver_.CloseJoints(island, seconds);
+    for (const Mover& mover : island.movers) {
+      if (mover.mass == 0) continue;
+      BodyMemory& memory = mover.body->memory;
+      const double travel = mover.body->pose.getOrigin().distance(memory.pose.getOrigin());
+      if (travel > kDragSpeed * seconds) memory.still = 0;
+    }
+  }
   for (Body* body : awake) {
     if (!body->IsDynamic()) continue;
     List(*body);
@@ -283,10 +299,11 @@ void Dynamics::Rest() {
   std::erase_if(awake, [](const Body* body) { return !body->memory.awake; });
 }
 
-void Dynamics::Step(double seconds, std::uint32_t left, FunctionRef<void(Entity)> walk) {
+void Dynamics::Step(double seconds, double pace, std::uint32_t left,
+                    FunctionRef<void(Entity)> walk) {
   ++step_;
   for (Body* body : awake) {
-    if (body->spec.motion == Motion::kKinematic) Guide(*body, seconds, left);
+    if (body->spec.motion == Motion::kKinematic) Guide(*body, seconds * pace, left);
   }
   for (Body* body : awake) {
     if (!body->IsCharacter() || !body->spec.character) continue;

@@ -21,7 +21,7 @@ class Dynamics {
   void File(Body& body);
   void Unfile(const Body& body);
 
-  void Step(double seconds, std::uint32_t left, FunctionRef<void(Entity)> walk);
+  void Step(double seconds, double pace, std::uint32_t left, FunctionRef<void(Entity)> walk);
   /// Moves a body within a step.
   void Carry(Body& body, const btTransform& pose);
   std::uint64_t StepCount() const { return step_; }

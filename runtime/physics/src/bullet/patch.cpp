@@ -68,6 +68,10 @@ void Keep(std::span<const Spot> spots, Patch& patch) {
   for (const double side : {1.0, -1.0}) {
     take(1e-6, [&](const Spot& spot) { return side * across.dot(spot.point - first); });
   }
+  // On a line, the deepest may be in the middle.
+  if (patch.count > 2) return;
+  const btVector3 back = DirectionOf(first - patch.spots[1].point);
+  take(1e-6, [&](const Spot& spot) { return back.dot(spot.point - first); });
 }
 
 bool AreParallel(const Polygon& a, const Polygon& b) {
@@ -89,7 +93,7 @@ std::optional<Patch> FindPatch(const Convex& a, const Convex& b, double margin) 
   const double b_fits = of_b.normal.dot(gap.normal);
   Patch patch;
   patch.normal = gap.normal;
-  patch.on_triangle = (a.IsTriangle() ? a_fits : b.IsTriangle() ? b_fits : 0) > kSameNormal;
+  const double triangle_fits = a.IsTriangle() ? a_fits : b.IsTriangle() ? b_fits : 0;
 
   std::array<Spot, 2 * Hull::kMaxCorners + 1> spots;
   std::size_t count = 0;
@@ -99,6 +103,9 @@ std::optional<Patch> FindPatch(const Convex& a, const Convex& b, double margin) 
     const bool on_a = a_fits > b_fits + 1e-9;
     const Polygon& base = on_a ? of_a : of_b;
     if (flat) patch.normal = on_a ? -of_a.normal : of_b.normal;
+    // Else a barrel would meet the next triangle of a flat floor ahead of the line that it lies on.
+    if (flat && on_a && a.IsTriangle()) b.FindFace(patch.normal, of_b);
+    if (flat && !on_a && b.IsTriangle()) a.FindFace(-patch.normal, of_a);
     Polygon spare;
     const Polygon& over = Clip(base, on_a ? of_b : of_a, spare);
     for (const btVector3& corner : std::span(over.corners).first(over.count)) {
@@ -110,6 +117,7 @@ std::optional<Patch> FindPatch(const Convex& a, const Convex& b, double margin) 
     }
   }
   if (count == 0) patch.normal = gap.normal;
+  patch.on_triangle = triangle_fits > kSameNormal && (count > 0 || !flat);
   if (least > gap.distance + 0.002) spots[count++] = {gap.point, gap.distance};
   Keep(std::span(spots).first(count), patch);
   return patch;
@@ -128,10 +136,11 @@ void MergePatches(std::vector<Patch>& patches) {
     // The shape is wholly above the plane of a side that it lies on, so that side alone holds it.
     const auto covers = [&](const Patch& side) {
       const btVector3 offset = patch.spots[0].point - side.spots[0].point;
-      return side.on_triangle && side.normal.dot(offset) < 1e-4;
+      return side.on_triangle &&
+             (side.normal.dot(offset) < 1e-4 || side.normal.dot(patch.normal) > kSameNormal);
     };
+    if (!patch.on_triangle && std::ranges::any_of(merged, covers)) continue;
     if (same == merged.end()) {
-      if (!patch.on_triangle && std::ranges::any_of(merged, covers)) continue;
       merged.push_back(patch);
       spots.emplace_back();
     }

@@ -1,6 +1,7 @@
 #include "bullet/walker.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "bullet/probes.h"
 
@@ -132,18 +133,26 @@ class Walker {
     }
   }
 
-  /// Goes where its ground has gone, and returns the ground's velocity.
+  /// Goes where its ground has gone, and returns the velocity that it has from the ground.
   btVector3 Ride(bool carried) {
     const Body* ground = space_.Find(given_.ground);
     if (ground == nullptr) return Zero();
     const btVector3 point = ground->pose(ToBullet(given_.vGroundLocal));
-    if (!carried) {
+    const btVector3 stood = ToBullet(given_.vGroundPoint);
+    const btVector3 stands = at_ + ToBullet(given_.vGroundOffset);
+    // Rounded as it was when it was stored, so that still ground gives exactly nothing.
+    const btVector3 shift = ToBullet(FromBullet(point) - given_.vGroundPoint);
+    const double moved = stands.distance(stood);
+    const bool stayed = moved <= 1e-6 + stood.length() * std::numeric_limits<float>::epsilon();
+    // The game may have moved the character as well: away from its ground, or along with it.
+    const bool along = carried || (!stayed && point.distance(stands) < shift.length() / 2);
+    if (!along && !stayed && moved > capsule_.Radius()) return Zero();
+    if (!carried && !shift.isZero()) {
       ignored_ = ground;
-      // Rounded as it was when it was stored, so that still ground gives exactly nothing.
-      Glide(ToBullet(FromBullet(point)) - ToBullet(given_.vGroundPoint));
+      Glide(along || stayed ? point - stands : shift);
       ignored_ = nullptr;
     }
-    return ground->VelocityAt(point);
+    return along ? Zero() : ground->VelocityAt(point);
   }
 
   /// Gets out of what has moved into it. A dynamic body gives way instead, unless it is underfoot.
@@ -297,13 +306,15 @@ class Walker {
     now.bGrounded = ground_.has_value();
     now.vMomentum = ground_ && !gravity_.isZero() ? Vector3f() : FromBullet(momentum_);
     now.ground = {};
-    now.vGroundNormal = now.vGroundLocal = now.vGroundPoint = {};
+    now.vGroundNormal = now.vGroundLocal = now.vGroundPoint = now.vGroundOffset = {};
     if (!ground_) return stride;
     const btTransform& pose = ground_->body->pose;
     now.ground = ground_->body->spec.entity;
     now.vGroundNormal = FromBullet(ground_->gap.normal);
     now.vGroundLocal = FromBullet(pose.invXform(ground_->gap.point));
-    now.vGroundPoint = FromBullet(pose(ToBullet(now.vGroundLocal)));
+    const btVector3 point = pose(ToBullet(now.vGroundLocal));
+    now.vGroundPoint = FromBullet(point);
+    now.vGroundOffset = FromBullet(point - at_);
     return stride;
   }
 
