@@ -1,5 +1,6 @@
 // Prints the CPU times of docs/physics/cost.md. Any fault ends the program.
 
+#include <cmath>
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -137,6 +138,40 @@ void WalkAndAsk() {
   std::printf("%-28s %9.1f us\n", "a walking character", level.Settle() / kCount);
 }
 
+template <class Collider>
+void RestOnHills(const char* name) {
+  constexpr int kSide = 101;
+  constexpr int kRow = 10;
+  Level level({"", 0, 0, 0});
+  warren::World& world = level.world;
+  warren::HeightFieldCollider hills = {.uColumns = kSide, .fColumnScale = 0.5F, .fRowScale = 0.5F};
+  for (int row = 0; row < kSide; ++row) {
+    for (int column = 0; column < kSide; ++column) {
+      hills.heights.push_back(3 + std::sin(0.2F * static_cast<float>(row)) *
+                                      std::sin(0.2F * static_cast<float>(column)));
+    }
+  }
+  world.Create(world.Root(), hills);
+  for (int row = 0; row < kRow; ++row) {
+    for (int column = 0; column < kRow; ++column) {
+      const Vector3f at = {static_cast<float>(3 * row - 14), 5,
+                           static_cast<float>(3 * column - 14)};
+      world.Create(world.Root(), warren::TransformComponent{at}, Collider{},
+                   RigidBody{.bDisableSleep = true});
+    }
+  }
+  std::printf("%-28s %9.1f us\n", name, level.Settle() / (kRow * kRow));
+}
+
+void RestOnHills() {
+  std::printf("\nAn awake body on hills\n");
+  RestOnHills<warren::SphereCollider>("a sphere");
+  RestOnHills<warren::CapsuleCollider>("a capsule");
+  RestOnHills<warren::BoxCollider>("a box");
+  RestOnHills<warren::CylinderCollider>("a cylinder");
+  RestOnHills<warren::ConeCollider>("a cone");
+}
+
 }  // namespace
 }  // namespace bench
 
@@ -145,4 +180,5 @@ int main() {
   bench::EditInBulk();
   bench::Repeat();
   bench::WalkAndAsk();
+  bench::RestOnHills();
 }
