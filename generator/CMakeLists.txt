@@ -1,8 +1,3 @@
-# A cross-compiling project runs tools that were built for the host.
-if(WARREN_HOST_TOOLS)
-  return()
-endif()
-
 # Current versions work only through their own package, and Debian's has only CMake's module.
 find_package(Protobuf CONFIG QUIET GLOBAL)
 if(NOT Protobuf_FOUND)
@@ -16,6 +11,8 @@ set(built_in_rows "")
 foreach(name IN LISTS built_ins)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/proto/${name}")
   file(READ "${PROJECT_SOURCE_DIR}/proto/${name}" text)
+  # MSVC limits the length of each piece of a literal.
+  string(REPLACE "\nmessage " "\n)proto\" R\"proto(message " text "${text}")
   string(APPEND built_in_rows "      {\"${name}\", R\"proto(${text})proto\"},\n")
 endforeach()
 configure_file(model/built_in_files.cpp.in built_in_files.cpp @ONLY)
@@ -65,17 +62,27 @@ set_target_properties(protoc-gen-warren PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PR
 target_link_libraries(protoc-gen-warren
   PRIVATE warren_generator protobuf::libprotoc protobuf::libprotobuf)
 
+# Has protoc write the C++ of a format of the command's, and sets `result` to its source.
+function(warren_compile_format name result)
+  set(schema ${PROJECT_SOURCE_DIR}/proto/warren/formats/${name}.proto)
+  set(code ${CMAKE_CURRENT_BINARY_DIR}/warren/formats/${name}.pb)
+  set(protoc protobuf::protoc)
+  if(CMAKE_CROSSCOMPILING)
+    set(protoc "${WARREN_PROTOC}")
+  endif()
+  add_custom_command(OUTPUT ${code}.cc ${code}.h
+    COMMAND "${protoc}" -I${PROJECT_SOURCE_DIR}/proto --cpp_out=. ${schema}
+    DEPENDS ${schema} "${protoc}"
+    VERBATIM)
+  set_source_files_properties(${code}.cc PROPERTIES COMPILE_OPTIONS -w)
+  set(${result} ${code}.cc PARENT_SCOPE)
+endfunction()
+
 # What only the command needs, which builds of the runtime then do not wait for.
-set(lock_schema ${PROJECT_SOURCE_DIR}/proto/warren/formats/lock.proto)
-set(lock_code ${CMAKE_CURRENT_BINARY_DIR}/warren/formats/lock.pb)
-add_custom_command(OUTPUT ${lock_code}.cc ${lock_code}.h
-  COMMAND protobuf::protoc -I${PROJECT_SOURCE_DIR}/proto --cpp_out=. ${lock_schema}
-  DEPENDS ${lock_schema} protobuf::protoc
-  VERBATIM)
-set_source_files_properties(${lock_code}.cc PROPERTIES COMPILE_OPTIONS -w)
+warren_compile_format(lock lock_code)
 
 add_library(warren_schema_tools STATIC
-  ${lock_code}.cc
+  ${lock_code}
   emit/lua_annotations.cpp
   emit/reference_pages.cpp
   emit/schema_text.cpp

@@ -1,6 +1,11 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+if(EMSCRIPTEN)
+  # Node.js gives the tests this machine's files. Linking with optimisation would take minutes.
+  add_link_options(-O0 -sNODERAWFS -sEXIT_RUNTIME -sMAXIMUM_MEMORY=4GB)
+endif()
+
 # Declares a GoogleTest program: warren_test(NAME SOURCES file... LIBRARIES target...).
 # Its tests have the label NAME.
 function(warren_test name)
@@ -11,25 +16,38 @@ function(warren_test name)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   # Optimising test code takes far longer than it saves.
   target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       PROPERTIES LABELS ${name})
+  if(CMAKE_CROSSCOMPILING)
+    # An emulator takes too long to start for each test.
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS ${name})
+  else()
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                         PROPERTIES LABELS ${name})
+  endif()
 endfunction()
 
 include(fuzz/fuzzer.cmake)
 include(manual/extract.cmake)
 
-add_subdirectory(consumer)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(consumer)
+endif()
 add_subdirectory(conventions)
 add_subdirectory(examples)
 add_subdirectory(schema)
 add_subdirectory(platform)
 add_subdirectory(generator)
-add_subdirectory(command)
+if(TARGET warren OR NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(command)
+endif()
 add_subdirectory(authoring)
 add_subdirectory(fuzz)
 add_subdirectory(core)
 add_subdirectory(scene)
-add_subdirectory(compile_fail)
+add_subdirectory(portability)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(compile_fail)
+endif()
 add_subdirectory(manual)
 foreach(module IN ITEMS save reload physics lua net inspector)
   if(TARGET warren::${module})

@@ -2,7 +2,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(Tanks LANGUAGES CXX)
 
-set(needed physics lua save parallel net reload inspector)
+set(needed physics lua save)
+if(NOT EMSCRIPTEN)
+  list(APPEND needed parallel net reload inspector)
+  set(reloadable RELOADABLE)
+endif()
 if(PROJECT_IS_TOP_LEVEL)
   find_package(Warren REQUIRED COMPONENTS ${needed})
 endif()
@@ -27,7 +31,7 @@ target_include_directories(tanks_data PUBLIC src)
 warren_add_module(tanks_motion SOURCES src/play/motion.cpp DEPENDS tanks_data)
 
 # The other systems that play. A client goes without them.
-warren_add_module(tanks_play RELOADABLE
+warren_add_module(tanks_play ${reloadable}
   SOURCES src/play/bots.cpp src/play/damage.cpp src/play/driving.cpp src/play/flags.cpp
           src/play/pickups.cpp src/play/route.cpp src/play/seats.cpp src/play/turrets.cpp
   DEPENDS tanks_motion)
@@ -38,7 +42,13 @@ warren_add_module(tanks_view
   SOURCES src/view/canvas.cpp src/view/field.cpp src/view/hud.cpp src/view/sprites.cpp
           src/view/text.cpp
   DEPENDS tanks_data)
-target_link_libraries(tanks_view PUBLIC warren::net)
+
+if(EMSCRIPTEN)
+  add_executable(tanks src/web/page.cpp src/web/painter.cpp)
+  target_link_libraries(tanks PRIVATE tanks_play tanks_view warren::save)
+  configure_file(src/web/index.html index.html COPYONLY)
+  return()
+endif()
 
 add_executable(tanks src/app/main.cpp src/app/options.cpp src/app/session.cpp)
 target_link_libraries(tanks PRIVATE tanks_play tanks_view warren::save warren::parallel warren::net

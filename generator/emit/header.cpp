@@ -240,6 +240,29 @@ void PrintReflection(Printer& out, const File& file) {
   }
 }
 
+/// The names in a schema that are likely to be macros of windows.h. They cannot be escaped as other
+/// macros are, since programs for other systems use them as they stand.
+std::set<std::string> WindowsMacrosIn(const File& file) {
+  static const std::vector<std::string_view> kMacros = Split(
+      "ABSOLUTE ALTERNATE CALLBACK CONST DELETE DIFFERENCE DrawState DrawText ERROR FALSE FAR "
+      "GetMessage GetObject IGNORE IN INFINITE LoadImage NEAR NO_ERROR OPAQUE OPTIONAL OUT "
+      "PlaySound "
+      "PostMessage RELATIVE SendMessage STRICT TRANSPARENT TRUE VOID far interface near small",
+      " ");
+  std::set<std::string> found;
+  const auto look = [&](std::string_view name) {
+    if (std::find(kMacros.begin(), kMacros.end(), name) != kMacros.end()) found.emplace(name);
+  };
+  for (const Message& message : file.messages) {
+    look(message.info.name);
+    for (const Field& field : message.fields) look(field.cpp_name);
+  }
+  for (const Enum& type : file.enums) {
+    for (const EnumValue& value : type.values) look(value.cpp_name);
+  }
+  return found;
+}
+
 }  // namespace
 
 std::string HeaderName(const File& file) {
@@ -256,6 +279,11 @@ std::string EmitHeader(const File& file) {
   PrintDoc(out, file.doc);
   out.Line("#pragma once");
   PrintIncludes(out, file);
+  const std::set<std::string> macros = WindowsMacrosIn(file);
+  for (const std::string& name : macros) {
+    out.Line("#pragma push_macro(\"", name, "\")");
+    out.Line("#undef ", name);
+  }
   PrintTypes(out, file);
   PrintReflection(out, file);
   for (const Hook& hook : HooksOf(file)) {
@@ -263,6 +291,7 @@ std::string EmitHeader(const File& file) {
     PrintHookDeclaration(out, hook);
   }
   out.EnterNamespace({});
+  for (const std::string& name : macros) out.Line("#pragma pop_macro(\"", name, "\")");
   for (const std::string& header : file.includes) out.Line(IncludeLine(header));
   return out.Finish();
 }

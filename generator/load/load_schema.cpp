@@ -1,28 +1,27 @@
 #include "generator/load/load_schema.h"
 
-#include <filesystem>
 #include <map>
 
 #include "generator/load/build_tables.h"
 #include "generator/model/resolve.h"
 #include "generator/model/strings.h"
 #include "generator/protobuf/parse_schemas.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/folders.h"
-#include "warren/platform/paths.h"
 
 namespace warren::generator {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::Path;
 
 /// A project's copy of one of these is read only where it is imported, since two copies clash.
-bool IsOptionsFile(const fs::path& name) {
-  return name.filename() == "nanopb.proto" || name.filename() == "usagipb.proto" ||
-         name == "warren/options.proto" || name.generic_string().starts_with("google/protobuf/");
+bool IsOptionsFile(const Path& name) {
+  return name.Name() == "nanopb.proto" || name.Name() == "usagipb.proto" ||
+         name == "warren/options.proto" || name.Text().starts_with("google/protobuf/");
 }
 
 /// The name that each file is loaded by, from its path without links.
-using Names = std::map<fs::path, std::string>;
+using Names = std::map<Path, std::string>;
 
 /// Parses the built-in schemas and those listed. A file that is not yet in `names` is added.
 Model ParseFolders(const std::vector<std::string>& folders,

@@ -8,8 +8,8 @@
 #include "generator/lock/lock.h"
 #include "generator/model/strings.h"
 #include "generator/protobuf/text_error.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
-#include "warren/platform/paths.h"
 
 namespace warren::generator {
 namespace {

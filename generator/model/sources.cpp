@@ -1,12 +1,11 @@
 #include "generator/model/sources.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "generator/model/strings.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
 #include "warren/platform/folders.h"
-#include "warren/platform/paths.h"
 
 namespace warren::generator {
 namespace {
@@ -95,8 +94,8 @@ const Source& Sources::Open(const std::string& name) {
     return source;
   }
   for (const std::string& root : roots_) {
-    const std::filesystem::path path = std::filesystem::path(root) / name;
-    if (ReadIfPresent(path.lexically_normal().generic_string(), source)) break;
+    const platform::Path path = platform::Path(root) / name;
+    if (ReadIfPresent(path.Normal().Text(), source)) break;
   }
   return source;
 }
@@ -112,7 +111,7 @@ const Source& Sources::OpenOptionsOf(const Source& schema) {
   const std::string folder = stem.substr(0, stem.rfind('/') + 1);
   if (searched_.insert(folder).second) {
     for (const platform::Path& entry_path : platform::EntriesOf(folder + ".").paths) {
-      const std::string path = folder + entry_path.filename().string();
+      const std::string path = folder + entry_path.Name();
       if (!platform::HasExtension(path, kExtension)) continue;
       options_paths_[path.substr(0, path.size() - kExtension.size())] = path;
     }

@@ -98,8 +98,7 @@ Result<std::vector<OutputFile>> RunPlugin(std::string_view parameter,
   ResolveModel(model, report);
   const std::string& target = parameters.depfile_for;
   if (!report.Failed() && !target.empty()) {
-    report.Add(
-        platform::ReplaceFile(target + ".d", EmitDepfile(target, model.sources.PathsRead())));
+    report.Add(platform::StoreFile(target + ".d", EmitDepfile(target, model.sources.PathsRead())));
   }
   const std::string& index = parameters.index;
   const Status status = WithoutOthersWarnings(report.Finish(), model, !index.empty());

@@ -17,7 +17,8 @@ std::vector<std::string> ProtocImportRoots() {
       }
     }
     if (value.empty()) continue;
-    for (const std::string_view root : Split(value, ":")) roots.emplace_back(root);
+    for (const std::string_view root : Split(value, {&platform::kFolderListSeparator, 1}))
+      roots.emplace_back(root);
   }
   roots.emplace_back(".");
   return roots;

@@ -9,6 +9,7 @@
 #include "generator/plugin/plugin.h"
 #include "generator/protobuf/parse_schemas.h"
 #include "generator/protobuf/read_descriptors.h"
+#include "warren/platform/process.h"
 #include "warren/platform/terminal.h"
 
 namespace warren::generator {
@@ -57,7 +58,7 @@ class Generator : public pb::compiler::CodeGenerator {
 
 /// `--parse -IROOT... NAME...`. Protoc stops at a fault in a schema before it runs a plugin, and
 /// gives no hint, so a build runs this first.
-int Parse(std::span<char*> words) {
+int Parse(std::span<const std::string> words) {
   std::vector<std::string> roots;
   std::vector<std::string> names;
   for (const std::string_view word : words) {
@@ -80,8 +81,9 @@ int Parse(std::span<char*> words) {
 }  // namespace warren::generator
 
 int main(int argc, char** argv) {
-  if (argc > 1 && std::string_view(argv[1]) == "--parse") {
-    return warren::generator::Parse({argv + 2, argv + argc});
+  const std::vector<std::string> words = warren::platform::Arguments(argc, argv);
+  if (!words.empty() && words[0] == "--parse") {
+    return warren::generator::Parse(std::span(words).subspan(1));
   }
   const warren::generator::Generator generator;
   return google::protobuf::compiler::PluginMain(argc, argv, &generator);

@@ -1,21 +1,20 @@
 #include "generator/stubs/stubs.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "generator/emit/emit.h"
 #include "generator/emit/hooks.h"
 #include "generator/model/cpp_names.h"
 #include "generator/model/report.h"
 #include "generator/stubs/definitions.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
 #include "warren/platform/folders.h"
-#include "warren/platform/paths.h"
 
 namespace warren::generator {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::Path;
 
 constexpr std::size_t kMaxCodeSize = std::size_t{256} << 20;
 
@@ -57,8 +56,7 @@ class Planner {
     Printer out;
     out.EnterNamespace("warren");
     for (const Hook& hook : hooks) PrintHookStub(out, hook);
-    std::string& code =
-        Open(fs::path(folder) / Cat(WithoutProtoExtension(file.name), ".hooks.cpp"));
+    std::string& code = Open(Path(folder) / Cat(WithoutProtoExtension(file.name), ".hooks.cpp"));
     if (code.empty()) code = HookFileComment(file) + "\n";
     Insert(code, code.size(), file, out.Finish());
   }
@@ -67,8 +65,8 @@ class Planner {
     const auto header = std::find_if(file.includes.begin(), file.includes.end(),
                                      [](const std::string& name) { return name[0] != '<'; });
     if (header == file.includes.end()) return;
-    const fs::path relative = fs::path(*header).lexically_normal();
-    if (relative.has_root_path() || *relative.begin() == "..") {
+    const Path relative = Path(*header).Normal();
+    if (relative.HasRoot() || relative.LeadsUp()) {
       report_.Error(
           "W0906", file.options.Find("include")->place,
           Cat("'", *header, "' is outside '", folder, "'; name it from an include folder"));
@@ -85,7 +83,7 @@ class Planner {
       out.Line("struct RuntimeData<", QualifiedName(message), "> {};");
     }
     const std::string added = out.Finish();
-    const fs::path path = fs::path(folder) / relative;
+    const Path path = Path(folder) / relative;
     if (added.empty() && platform::Exists(path)) return;
     std::string& code = Open(path);
     if (code.empty()) code = "#pragma once\n\n";
@@ -104,8 +102,8 @@ class Planner {
     return text ? std::move(*text) : std::string();
   }
 
-  std::string& Open(const fs::path& path) {
-    const auto [entry, is_new] = files_.try_emplace(path.lexically_normal().generic_string());
+  std::string& Open(const Path& path) {
+    const auto [entry, is_new] = files_.try_emplace(path.Normal().Text());
     if (is_new && platform::Exists(path)) {
       entry->second = Read(entry->first);
     }

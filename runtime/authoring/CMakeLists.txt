@@ -56,7 +56,7 @@ target_include_directories(warren_authoring PRIVATE src)
 target_link_libraries(warren_authoring
   PUBLIC warren::schema
   PRIVATE warren::platform warren::save_format)
-warren_use_utfcpp(authoring)
+warren_use_headers(authoring utf8cpp utf8::cpp)
 
 warren_needs(authoring yaml-cpp)
 # The target gained its namespace in yaml-cpp 0.8.
@@ -73,7 +73,7 @@ if(nlohmann_json_FOUND)
   target_link_libraries(warren_authoring PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
   # A test links gltf_absent.cpp in their place.
   set_source_files_properties(${gltf} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fexceptions>)
+    COMPILE_OPTIONS "${warren_exceptions}")
 else()
   message(STATUS "Warren: nlohmann_json was not found, so templates cannot name glTF models")
   target_sources(warren_authoring PRIVATE src/models/gltf_absent.cpp)

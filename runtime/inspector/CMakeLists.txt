@@ -1,5 +1,5 @@
-warren_find_with_pkg_config(inspector cpp-httplib)
-if(NOT TARGET PkgConfig::warren_cpp-httplib)
+warren_find_library(httplib "warren::inspector is left out")
+if(NOT TARGET warren_library::httplib)
   return()
 endif()
 find_package(nlohmann_json 3.9 CONFIG QUIET)
@@ -40,8 +40,8 @@ warren_library(inspector
 target_include_directories(warren_inspector PRIVATE src)
 # It is only headers, so an installed Warren does not need it.
 target_link_libraries(warren_inspector PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-warren_needs(inspector pkg-config:cpp-httplib warren::authoring)
+warren_needs(inspector warren_library::httplib warren::authoring)
 find_package(Threads REQUIRED)
 target_link_libraries(warren_inspector
   PUBLIC warren::core
-  PRIVATE warren::authoring PkgConfig::warren_cpp-httplib Threads::Threads)
+  PRIVATE warren::authoring warren_library::httplib Threads::Threads)

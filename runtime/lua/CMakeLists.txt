@@ -1,6 +1,5 @@
-# The C build of Lua raises errors with longjmp, which would skip destructors.
-warren_find_with_pkg_config(lua lua5.4-c++)
-if(NOT TARGET PkgConfig::warren_lua5.4-c++)
+warren_find_library(lua "warren::lua is left out")
+if(NOT TARGET warren_library::lua)
   return()
 endif()
 
@@ -21,6 +20,7 @@ warren_library(lua
   src/natives.cpp
   src/ordering.cpp
   src/places.cpp
+  src/portable_functions.cpp
   src/program.cpp
   src/random.cpp
   src/reader.cpp
@@ -38,10 +38,10 @@ warren_library(lua
   src/view_paths.cpp
   src/views.cpp
   src/writer.cpp)
-warren_needs(lua pkg-config:lua5.4-c++)
-target_link_libraries(warren_lua PRIVATE warren::platform PkgConfig::warren_lua5.4-c++)
+warren_needs(lua warren_library::lua)
+target_link_libraries(warren_lua PRIVATE warren::platform warren_library::lua)
 # Lua's errors are exceptions, also in a project that turns them off. None leaves the module.
-target_compile_options(warren_lua PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fexceptions>)
+target_compile_options(warren_lua PRIVATE ${warren_exceptions})
 _warren_define_module(warren_lua lua
   PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
   PROTOS ${PROJECT_SOURCE_DIR}/proto/warren/script.proto

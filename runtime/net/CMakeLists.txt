@@ -1,6 +1,5 @@
-warren_find_with_pkg_config(net libenet)
-warren_find_with_pkg_config(net libsodium)
-if(NOT TARGET PkgConfig::warren_libenet OR NOT TARGET PkgConfig::warren_libsodium)
+warren_find_library(sodium "warren::net is left out")
+if(NOT TARGET warren_library::sodium)
   return()
 endif()
 find_package(nanopb CONFIG REQUIRED)
@@ -28,6 +27,7 @@ warren_library(net
   src/roles.cpp
   src/server/client_view.cpp
   src/server/connection.cpp
+  src/server/controls.cpp
   src/server/input_queue.cpp
   src/server/landmarks.cpp
   src/server/link_gauge.cpp
@@ -37,9 +37,9 @@ warren_library(net
   src/server/shadow_values.cpp
   src/server/value_feed.cpp
   src/session.cpp
-  src/transports/enet_transport.cpp
   src/transports/memory_network.cpp
   src/transports/simulated_link.cpp
+  src/transports/transport.cpp
   src/wire/channel.cpp
   src/wire/fault.cpp
   src/wire/keys.cpp
@@ -54,7 +54,19 @@ warren_library(net
 add_dependencies(warren_net warren_net_format)
 target_include_directories(warren_net
   PRIVATE src $<TARGET_PROPERTY:warren_net_format,WARREN_GENERATED_DIR>)
-warren_needs(net pkg-config:libenet pkg-config:libsodium)
+warren_needs(net warren_library::sodium)
 target_link_libraries(warren_net
   PUBLIC warren::core
-  PRIVATE PkgConfig::warren_libenet PkgConfig::warren_libsodium nanopb::protobuf-nanopb-static)
+  PRIVATE warren_library::sodium nanopb::protobuf-nanopb-static)
+
+warren_find_library(enet "warren::net has no UDP transport of its own")
+if(TARGET warren_library::enet)
+  set(transport src/transports/enet_transport.cpp)
+  warren_needs(net warren_library::enet)
+  target_link_libraries(warren_net PRIVATE warren_library::enet)
+else()
+  set(transport src/transports/enet_absent.cpp)
+endif()
+target_sources(warren_net PRIVATE ${transport})
+# On Windows, ENet's header brings macros such as `near` and `far`.
+set_source_files_properties(${transport} PROPERTIES SKIP_UNITY_BUILD_INCLUSION "${WIN32}")

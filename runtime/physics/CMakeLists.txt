@@ -1,5 +1,5 @@
-warren_find_with_pkg_config(physics bullet-float64)
-if(NOT TARGET PkgConfig::warren_bullet-float64)
+warren_find_library(bullet "warren::physics is left out")
+if(NOT TARGET warren_library::bullet)
   return()
 endif()
 
@@ -38,9 +38,9 @@ warren_library(physics
   src/spec_reader.cpp
   src/survey.cpp
 )
-warren_needs(physics pkg-config:bullet-float64)
+warren_needs(physics warren_library::bullet)
 target_include_directories(warren_physics PRIVATE src)
-target_link_libraries(warren_physics PRIVATE PkgConfig::warren_bullet-float64)
+target_link_libraries(warren_physics PRIVATE warren_library::bullet)
 _warren_define_module(warren_physics physics
   PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
   PROTOS ${PROJECT_SOURCE_DIR}/proto/warren/physics.proto

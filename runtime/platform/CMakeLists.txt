@@ -1,13 +1,15 @@
 # The sources directly under src/ need only the standard library. Each family of systems has a
-# folder with one source for each of the other headers.
+# folder with the rest.
+set(family file_stamp.cpp files.cpp library.cpp locale.cpp notifier.cpp paths.cpp process.cpp
+           terminal.cpp)
+if(WIN32)
+  list(APPEND family portable_executable.cpp win32.cpp)
+  list(TRANSFORM family PREPEND src/windows/)
+  set(system_libraries advapi32 ntdll shell32)
+else()
+  list(TRANSFORM family PREPEND src/posix/)
+  set(system_libraries ${CMAKE_DL_LIBS})
+endif()
 warren_library(platform
-  src/folders.cpp
-  src/paths.cpp
-  src/posix/file_stamp.cpp
-  src/posix/files.cpp
-  src/posix/library.cpp
-  src/posix/locale.cpp
-  src/posix/notifier.cpp
-  src/posix/process.cpp
-  src/posix/terminal.cpp)
-target_link_libraries(warren_platform PUBLIC warren::schema PRIVATE ${CMAKE_DL_LIBS})
+  src/file_system.cpp src/files.cpp src/folders.cpp src/path.cpp src/process.cpp ${family})
+target_link_libraries(warren_platform PUBLIC warren::schema PRIVATE ${system_libraries})

@@ -1,8 +1,3 @@
-if(NOT UNIX)
-  message(STATUS "Warren: this platform has no dlopen, so warren::reload is left out")
-  return()
-endif()
-
 warren_library(reload
   src/file_survey.cpp
   src/file_watcher.cpp

@@ -22,6 +22,7 @@ warren_library(schema
   src/hash.cpp
   src/maps.cpp
   src/math.cpp
+  src/portable_math.cpp
   src/removal.cpp
   src/result.cpp
   src/schema.cpp
@@ -41,7 +42,23 @@ target_include_directories(warren_schema PRIVATE src)
 # Otherwise g++ inlines none of the codec's small functions in position-independent code.
 target_compile_options(warren_schema PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 target_link_libraries(warren_schema PRIVATE nanopb::protobuf-nanopb-static ZLIB::ZLIB)
-warren_use_utfcpp(schema)
+warren_use_headers(schema utf8cpp utf8::cpp)
+warren_use_headers(schema FastFloat FastFloat::fast_float)
+
+# What all code that includes Warren's headers needs. docs/platforms.md gives the reasons.
+if(MSVC)
+  target_compile_options(warren_schema PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:/utf-8;/bigobj>")
+else()
+  target_compile_options(warren_schema PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+endif()
+if(MINGW)
+  target_compile_options(warren_schema PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-mbig-obj>)
+elseif(EMSCRIPTEN)
+  set(stack $<TARGET_PROPERTY:WARREN_STACK_SIZE>)
+  target_compile_options(warren_schema PUBLIC -fwasm-exceptions)
+  target_link_options(warren_schema PUBLIC -fwasm-exceptions -sALLOW_MEMORY_GROWTH
+                      -sSTACK_SIZE=$<IF:$<BOOL:${stack}>,${stack},2MB>)
+endif()
 
 # For Warren's CI: every program of this build appends the code of each diagnostic to that file.
 if(WARREN_CODE_LOG)

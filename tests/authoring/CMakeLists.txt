@@ -1,4 +1,4 @@
-if(WARREN_HOST_TOOLS)
+if(NOT TARGET warren)
   return()
 endif()
 
@@ -25,6 +25,13 @@ warren_test(authoring_test
           meshes_test.cpp random_edits_test.cpp show_save_test.cpp
   LIBRARIES authoring_workshop garage warren::save)
 
+# tests/schema makes a decimal-comma locale there.
+target_compile_definitions(authoring_test PRIVATE WARREN_LOCALES="${PROJECT_BINARY_DIR}/tests/schema")
+
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 # The linker takes this file's function rather than the library's, as in a build without nlohmann_json.
 set(authoring_source ${PROJECT_SOURCE_DIR}/runtime/authoring/src)
 warren_test(authoring_without_gltf_test
@@ -38,9 +45,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libyaml REQUIRED IMPORTED_TARGET yaml-0.1)
 warren_test(authoring_yaml_test SOURCES yaml_peer_test.cpp LIBRARIES warren::authoring PkgConfig::libyaml)
 target_include_directories(authoring_yaml_test PRIVATE ${authoring_source})
-
-# tests/schema makes a decimal-comma locale there.
-target_compile_definitions(authoring_test PRIVATE WARREN_LOCALES="${PROJECT_BINARY_DIR}/tests/schema")
 
 # Debian installs the validator for the system's own Python.
 find_program(WARREN_TEST_PYTHON python3 HINTS /usr/bin)

@@ -7,7 +7,10 @@
 
 #include "authoring/probe.h"
 #include "authoring/workshop.h"
+#include "platform/host.h"
+#include "platform/pattern.h"
 #include "warren/detail/show_template.h"
+#include "warren/platform/path.h"
 #include "warren/template_inputs.h"
 
 namespace warren::test {
@@ -63,16 +66,16 @@ TEST(TemplateFiles, TheOrderOfComponentsDoesNotShow) {
 TEST(TemplateFiles, OtherEncodingsAndStrayCharactersAreLocatedErrors) {
   Workshop shop;
   EXPECT_THAT(CompiledBytes(shop, "Scalars:\n  text: caf\xE9\n"),
-              testing::ContainsRegex(":2:12: error: .*not UTF-8.*W0201"));
+              warren::test::HasPattern(":2:12: error: .*not UTF-8.*W0201"));
   EXPECT_THAT(CompiledBytes(shop, "Flag:\n\x04Health:\n"),
-              testing::ContainsRegex(":2:1: error: .*control character.*W0201"));
+              warren::test::HasPattern(":2:1: error: .*control character.*W0201"));
   EXPECT_THAT(CompiledBytes(shop, "Health:\n\xC2\xA0 max: 1\n"), HasSubstr("no-break space"));
   EXPECT_THAT(CompiledBytes(shop, "Health:\xC2\xA0\n  max: 1\n"), HasSubstr("no-break space"));
   EXPECT_THAT(CompiledBytes(shop, "```yaml\nFlag:\n```\n"), HasSubstr("Markdown"));
   EXPECT_THAT(CompiledBytes(shop, "\xFF\xFE" + Utf16(kWide, false) + "x"), HasSubstr("W0201"));
   for (const char16_t lone : {u'\xD83D', u'\xDE00'}) {
     EXPECT_THAT(CompiledBytes(shop, "\xFF\xFE" + Utf16(std::u16string(u"Flag:\n# ") + lone, false)),
-                testing::ContainsRegex(":2:3: error: .*W0201"));
+                warren::test::HasPattern(":2:3: error: .*W0201"));
   }
   for (const bool big_endian : {false, true}) {
     EXPECT_THAT(CompiledBytes(shop, Utf16(kWide, big_endian)), HasSubstr("no byte order mark"));
@@ -88,7 +91,7 @@ TEST(TemplateFiles, ADecimalCommaLocaleChangesNothing) {
   };
   const std::string expected = outputs();
   EXPECT_THAT(expected, HasSubstr("f: 1234.5\n  d: 1.5\n"));
-  setenv("LOCPATH", WARREN_LOCALES, 1);
+  test::UseLocalesIn(WARREN_LOCALES);
   if (std::setlocale(LC_ALL, "comma") == nullptr)
     GTEST_SKIP() << "localedef could not make the locale";
   EXPECT_STREQ(std::localeconv()->decimal_point, ",");
@@ -174,11 +177,12 @@ TEST(TemplateModels, AnImporterConvertsOtherFormats) {
   std::filesystem::copy_file(AuthoringData("models/claw.gltf"),
                              shop.Write("@models/it's $a.RIG", ""),
                              std::filesystem::copy_options::overwrite_existing);
-  shop.options.importers = {{"rig", "cp"}};
+  shop.options.importers = {{"rig", platform::kOnWindows ? "copy" : "cp"}};
   const std::string text = "Model: {name: it's $a.RIG}";
   EXPECT_EQ(Probe(GarageSchema(), *DecodeTemplate(CompiledBytes(shop, text), "Main.vent"), "tree"),
             "_(shoulder(hand))");
-  shop.options.importers = {{"rig", "sh -c 'echo no licence; exit 3'"}};
+  shop.options.importers = {{"rig", platform::kOnWindows ? "echo no licence&& exit 3"
+                                                         : "sh -c 'echo no licence; exit 3'"}};
   EXPECT_THAT(CompiledBytes(shop, text), HasSubstr("said 'no licence' [W0224]"));
 }
 
@@ -190,14 +194,18 @@ TEST(TemplateModels, AnImporterDependsOnTheFilesThatItNamesAndTheScriptsBesideTh
   shop.Write("@my tools/rig.log", "");
   shop.Write("@my tools/other.ini", "");
   const std::string cd = "cd \"" + shop.Path("@my tools") + "\" && ";
-  for (const char* line : {"./rig.py --settings=rig.ini", "./rig.py <rig.ini 2> rig.log",
-                           "no-such-shell -c \"./rig.py 'rig.ini'\"", "./r\\ig.py \"rig\".ini"}) {
+  const bool windows = platform::kOnWindows;
+  for (const char* line :
+       {"./rig.py --settings=rig.ini", "./rig.py <rig.ini 2> rig.log",
+        windows ? "no-such-shell /c \"rig.py rig.ini\"" : "no-such-shell -c \"./rig.py 'rig.ini'\"",
+        windows ? ".\\r^ig.py \"rig\".ini" : "./r\\ig.py \"rig\".ini"}) {
     EXPECT_THAT(FilesOfImporter(cd + line), testing::IsSupersetOf(read)) << line;
     EXPECT_THAT(FilesOfImporter(cd + line),
-                Not(Contains(testing::ContainsRegex("rig.log|other.ini"))))
+                Not(Contains(warren::test::HasPattern("rig.log|other.ini"))))
         << line;
   }
-  EXPECT_THAT(FilesOfImporter("cp"), testing::ElementsAre(testing::EndsWith("/cp")));
+  EXPECT_THAT(FilesOfImporter(windows ? "cmd" : "cp"),
+              testing::ElementsAre(testing::EndsWith(windows ? "/cmd.exe" : "/cp")));
 }
 
 TEST(TemplateModels, TheFoxHasItsJoints) {

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "authoring/mirror.h"
+#include "platform/host.h"
 
 namespace warren::test {
 namespace {
@@ -143,6 +144,7 @@ class Reimporting : public testing::Test, public Mirror {
   void SetUp() override {
     if (!WARREN_READS_GLTF) GTEST_SKIP() << "nlohmann_json is absent";
     Write("@tools/rig.sh", script_);
+    NeedPosixShell();
     shop.options.importers = {{"rig", "cd \"" + shop.Path("@tools") + "\" && sh rig.sh"}};
     shop.options.model_folders = {shop.Path("@first"), shop.Path("@models")};
     Write("@first/unused.rig", "");

@@ -7,6 +7,7 @@
 #include "garage.module.h"
 #include "garage_components.warren.h"
 #include "garage_events.warren.h"
+#include "platform/pattern.h"
 #include "warren/save.h"
 #include "warren/warren.h"
 
@@ -80,9 +81,9 @@ TEST_F(ShownSave, TimesThatRoundAlikeStillDiffer) {
   EXPECT_EQ(diff(play(1, 0.1F)), "~ time: 2 -> 2.1\n");
   EXPECT_THAT(diff(play(1, 1e-6F)), testing::StartsWith("~ time: 2 -> 2.00000099"));
   const std::string text = diff(play(0.5F, 0));
-  EXPECT_THAT(text, testing::ContainsRegex("Flag.~expiry: 3.99999[0-9]* -> 3.999996[0-9]*\n"));
-  EXPECT_THAT(text, testing::ContainsRegex("\n- [^\n]*\"due\": 3.99999"));
-  EXPECT_THAT(text, testing::ContainsRegex("\n[+] [^\n]*\"due\": 3.999996"));
+  EXPECT_THAT(text, warren::test::HasPattern("Flag.~expiry: 3.99999[0-9]* -> 3.999996[0-9]*\n"));
+  EXPECT_THAT(text, warren::test::HasPattern("\n- [^\n]*\"due\": 3.99999"));
+  EXPECT_THAT(text, warren::test::HasPattern("\n[+] [^\n]*\"due\": 3.999996"));
 }
 
 TEST_F(ShownSave, AMovedSubtreeIsOneMoveWithItsFieldChanges) {

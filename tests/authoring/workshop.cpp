@@ -43,7 +43,8 @@ Workshop::~Workshop() {
 }
 
 std::string Workshop::Path(std::string_view name) const {
-  return (name.starts_with('@') ? root_ / name.substr(1) : root_ / "templates" / name).string();
+  return (name.starts_with('@') ? root_ / name.substr(1) : root_ / "templates" / name)
+      .generic_string();
 }
 
 std::string Workshop::Write(std::string_view name, std::string_view bytes) {

@@ -158,10 +158,12 @@ TEST_F(BuiltProject, OnlySettingsThatBelongToTheFolderAreUsed) {
               AllOf(StartsWith("CMakeLists.txt: warning"), HasSubstr("[W0910]")));
   project.Write("game/build/.warren/play/settings.txt", "--from-the-future");
   EXPECT_THAT(In("game", "check").err, HasSubstr("run CMake again [W0909]"));
+#if defined(__unix__)
   // Only root can give a folder away.
   if (chown(index.parent_path().c_str(), geteuid() + 1, getegid()) == 0) {
     EXPECT_THAT(In("game", "check").err, HasSubstr("nothing to check"));
   }
+#endif
 }
 
 TEST_F(BuiltProject, ANamedFileLeadsToItsProject) {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "generator/workspace.h"
+#include "platform/host.h"
 
 namespace warren::test {
 namespace {
@@ -100,7 +101,7 @@ TEST_F(Stubs, ThatWereMovedBehindALinkAreNotWrittenAgain) {
   ASSERT_EQ(workspace_.Warren({"stubs"}).status, 0);
   workspace_.Write("shared/Hooks.CPP", workspace_.Read("src/game/a.hooks.cpp"));
   std::filesystem::remove(workspace_.Path("src/game/a.hooks.cpp"));
-  std::filesystem::create_directory_symlink("../shared", workspace_.Path("src/shared"));
+  test::MakeLink("../shared", workspace_.Path("src/shared"));
   EXPECT_EQ(workspace_.Warren({"stubs"}).out, "Nothing is missing.\n");
 }
 

@@ -5,7 +5,7 @@ add_test(NAME Conventions.EveryDiagnosticCodeIsDocumented
 add_test(NAME Conventions.IncludesFollowTheArchitecture
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.py ${PROJECT_SOURCE_DIR})
 
-if(TARGET warren)
+if(TARGET warren AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME Conventions.BuiltInComponentsReadWhatTheLastReleaseStored
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/built_ins.sh $<TARGET_FILE:warren> compat
                    ${CMAKE_CURRENT_SOURCE_DIR}/data/built_ins.lock)
@@ -34,3 +34,25 @@ foreach(name IN LISTS libraries)
   target_compile_options(lone_headers_${name} PRIVATE -O0 -fno-exceptions -fno-rtti -Werror)
   target_link_libraries(lone_headers_${name} PRIVATE warren::${name})
 endforeach()
+
+# They must also compile after windows.h, with all of its macros.
+if(WIN32)
+  set(text "#include <string>\n#include <windows.h>\n#define small char\n")
+  string(APPEND text "#define min(a, b) a\n#define max(a, b) b\n")
+  add_library(after_windows_h OBJECT ${CMAKE_CURRENT_BINARY_DIR}/after_windows_h.cpp)
+  foreach(name IN LISTS libraries)
+    get_property(source_dir TARGET warren_${name} PROPERTY SOURCE_DIR)
+    file(GLOB headers RELATIVE "${source_dir}/include" "${source_dir}/include/warren/*.h")
+    list(REMOVE_ITEM headers warren/glm.h)
+    list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
+    string(APPEND text ${headers})
+    target_link_libraries(after_windows_h PRIVATE warren::${name})
+  endforeach()
+  # The standard headers that Warren's include come first, as libstdc++ does not bear min and max.
+  set(standard algorithm any array chrono cmath deque filesystem functional limits map memory mutex
+               numeric optional set span thread unordered_map variant vector)
+  list(TRANSFORM standard REPLACE ".+" "#include <\\0>\n")
+  string(PREPEND text ${standard})
+  file(CONFIGURE OUTPUT after_windows_h.cpp CONTENT "@text@#include \"travel.warren.h\"\n" @ONLY)
+  target_link_libraries(after_windows_h PRIVATE travel)
+endif()

@@ -73,10 +73,13 @@ test_module(signals_suite SOURCES usagi/signals_test.cpp trigger_saves_test.cpp 
 target_link_libraries(signals_suite PRIVATE warren::save)
 target_link_libraries(core_test PRIVATE signals_suite)
 
-test_module(allocation_suite SOURCES allocation_test.cpp low_memory_test.cpp memory_test.cpp
-            DEPENDS kit warren::scene)
-target_link_libraries(allocation_suite PRIVATE warren::save)
-warren_test(core_allocation_test SOURCES allocation_counter.cpp LIBRARIES allocation_suite)
+# On Windows, a program's operator new does not replace that of the standard library's DLL.
+if(NOT WIN32)
+  test_module(allocation_suite SOURCES allocation_test.cpp low_memory_test.cpp memory_test.cpp
+              DEPENDS kit warren::scene)
+  target_link_libraries(allocation_suite PRIVATE warren::save)
+  warren_test(core_allocation_test SOURCES allocation_counter.cpp LIBRARIES allocation_suite)
+endif()
 
 test_module(ecology SOURCES determinism/ecology.cpp DEPENDS kit)
 test_module(outside SOURCES determinism/outside.cpp DEPENDS kit)

@@ -4,6 +4,7 @@
 
 #include <malloc.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <new>
@@ -18,6 +19,7 @@ std::size_t most_bytes = SIZE_MAX;
 void* TryAllocate(std::size_t size, std::size_t alignment) {
   if (live_bytes + size > most_bytes) return nullptr;
   ++allocations;
+  alignment = std::max(alignment, sizeof(void*));
   void* memory = std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
   live_bytes += malloc_usable_size(memory);
   return memory;

@@ -1,11 +1,9 @@
 #include "core/kit.h"
+#include "platform/host.h"
 
 namespace kit {
 
-std::vector<std::string>& Journal() {
-  thread_local std::vector<std::string> journal;
-  return journal;
-}
+std::vector<std::string>& Journal() { return warren::test::PerThread<std::vector<std::string>>(); }
 
 void Say(const std::string& what, int number) {
   Journal().push_back(what + " " + std::to_string(number));
@@ -14,8 +12,7 @@ void Say(const std::string& what, int number) {
 std::vector<std::string> Said() { return std::exchange(Journal(), {}); }
 
 std::function<void()>& OnProbeActivated() {
-  thread_local std::function<void()> action;
-  return action;
+  return warren::test::PerThread<std::function<void()>>();
 }
 
 std::vector<std::string> Codes(const Status& status) {

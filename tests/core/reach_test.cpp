@@ -158,7 +158,7 @@ TEST_F(ReachTest, AServiceMayComeAndGoAndItsUsersAreAmbiguous) {
   ASSERT_EQ(world.Ambiguities().size(), 1);
   EXPECT_THAT(world.Ambiguities().front().components, ElementsAre("kit::Ledger"));
   Make(root, Shield{});
-  EXPECT_DEATH(world.Update(0), "no service kit::Ledger; lend one with SetService");
+  EXPECT_DEATH_IF_SUPPORTED(world.Update(0), "no service kit::Ledger; lend one with SetService");
 }
 
 TEST(LookupOutputs, WriteToOtherEntitiesOnOneThreadAndRecordIt) {

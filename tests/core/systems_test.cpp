@@ -338,7 +338,7 @@ TEST_F(SystemsTest, AFaultyCommandIsReportedAndTheRestApply) {
 
 TEST_F(SystemsTest, ForcingAnAbsentComponentAbortsWithAMessage) {
   Only({"ForceAbsent"});
-  EXPECT_DEATH(world.Update(0), "Fuel is absent; test Exists");
+  EXPECT_DEATH_IF_SUPPORTED(world.Update(0), "Fuel is absent; test Exists");
 }
 
 TEST_F(SystemsTest, DescendantsKeepAnIgnoredListUntilTheNextSync) {

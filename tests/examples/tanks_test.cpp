@@ -1,7 +1,6 @@
 // The rules of examples/tanks. Expected values come from its templates.
 
 #include <gtest/gtest.h>
-#include <malloc.h>
 #include <warren/lua.h>
 #include <warren/net.h>
 #include <warren/parallel.h>
@@ -10,6 +9,7 @@
 #include <chrono>
 
 #include "app/match.h"
+#include "platform/host.h"
 #include "play/route.h"
 #include "tanks_motion.module.h"
 #include "tanks_play.module.h"
@@ -155,6 +155,7 @@ TEST_F(Tanks, ALoadedCarrierCanStillCapture) {
 }
 
 TEST_F(Tanks, AClientDrivesItsOwnTankAndDrawsWhatTheServerDraws) {
+  warren::test::NeedEnet();
   warren::NetworkServer server = *warren::NetworkServer::Listen(game);
   warren::World replica({.modules = {warren::modules::tanks_view()}, .on_diagnostic = Fail});
   replica.SetSystemEnabled("RunScripts", false);
@@ -281,13 +282,12 @@ TEST(TanksMatch, BotsOfBothSidesCapture) {
 
 TEST(TanksMatch, TenThousandFramesHaveCapturesRepeatAndHoldTheirMemory) {
   if constexpr (TANKS_OPTIMISED == 0) GTEST_SKIP() << "The game is not optimised";
-  const auto heap = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
   Game first;
   first.Play(4000);
-  const std::size_t warm = heap();
+  const std::size_t warm = warren::test::HeapInUse();
   first.Play(6000);
   // Tables still grow a little at each new peak. The allowance is one small block a frame.
-  EXPECT_LT(heap(), warm + 6000 * 32);
+  EXPECT_LT(warren::test::HeapInUse(), warm + 6000 * 32);
   EXPECT_GT(first.Score().red + first.Score().blue, 0);
 
   warren::TbbExecutor executor(2);

@@ -6,11 +6,12 @@
 #include "generator/model/options_file.h"
 #include "generator/model/strings.h"
 #include "generator/workspace.h"
+#include "platform/host.h"
+#include "platform/pattern.h"
 
 namespace warren::test {
 namespace {
 
-using testing::ContainsRegex;
 using testing::HasSubstr;
 
 std::string FaultsOf(const Workspace& workspace) {
@@ -46,8 +47,9 @@ TEST(SchemaFaults, ProtobufsOwnAreLocatedAndDoNotHideThoseOfOtherFiles) {
   workspace.Write("b.proto", "syntax = 'proto3';\nimport 'gone.proto';");
   workspace.Write("c.proto", "syntax = 'proto2';\nmessage C { required C c = 1; }");
   const std::string faults = FaultsOf(workspace);
-  EXPECT_THAT(faults, ContainsRegex("a.proto:3:2: error: .*Missing.*W0101"));
-  EXPECT_THAT(faults, ContainsRegex("b.proto:2:1: error: .*gone.proto.*import root.*W0101"));
+  EXPECT_THAT(faults, warren::test::HasPattern("a.proto:3:2: error: .*Missing.*W0101"));
+  EXPECT_THAT(faults,
+              warren::test::HasPattern("b.proto:2:1: error: .*gone.proto.*import root.*W0101"));
   EXPECT_THAT(faults, HasSubstr("[W0105]"));
 }
 
@@ -108,19 +110,20 @@ message A {
   repeated int32 stray = 4 [(warren.field).init = "[] bare: 2"];
 })");
   const std::string faults = FaultsOf(workspace);
-  EXPECT_THAT(faults,
-              ContainsRegex("a.proto:4:12: error: 'init' cannot be read: [^\n]*\"z\"[^\n]*W0114"));
+  EXPECT_THAT(faults, warren::test::HasPattern(
+                          "a.proto:4:12: error: 'init' cannot be read: [^\n]*\"z\"[^\n]*W0114"));
   for (const std::string line : {"5", "6", "7"}) {
-    EXPECT_THAT(faults, ContainsRegex("a.proto:" + line + ":[^\n]*write a list[^\n]*W0114"));
+    EXPECT_THAT(faults,
+                warren::test::HasPattern("a.proto:" + line + ":[^\n]*write a list[^\n]*W0114"));
   }
 }
 
 TEST(SchemaFaults, AMissingFolderOrFileIsNamed) {
   const Workspace workspace;
   EXPECT_THAT(generator::LoadSchemaFolders({workspace.Path("gone")}).ToString(),
-              ContainsRegex("cannot read the schema folder '.*gone'.*W0102"));
+              warren::test::HasPattern("cannot read the schema folder '.*gone'.*W0102"));
   EXPECT_THAT(generator::LoadSchemaFiles({workspace.Path(".")}, {"gone.proto"}).ToString(),
-              ContainsRegex("gone.proto.*W0102"));
+              warren::test::HasPattern("gone.proto.*W0102"));
 }
 
 TEST(SchemaFaults, AFileInUtf16IsOneFaultThatSaysSo) {
@@ -134,8 +137,8 @@ TEST(SchemaFaults, AFileInUtf16IsOneFaultThatSaysSo) {
   workspace.Write("b.proto", "message B { optional string s = 1; }");
   workspace.Write("b.options", utf16("B.s max_size:8\r\n"));
   EXPECT_THAT(FaultsOf(workspace),
-              testing::MatchesRegex("[^\n]*a.proto: error: [^\n]*UTF-16[^\n]*W0102.\n"
-                                    "[^\n]*b.options: error: [^\n]*UTF-16[^\n]*W0102.\n"));
+              warren::test::HasPattern("^[^\n]*a.proto: error: [^\n]*UTF-16[^\n]*W0102.\n"
+                                       "[^\n]*b.options: error: [^\n]*UTF-16[^\n]*W0102.\n$"));
 }
 
 TEST(SchemaFaults, AStockOptionWithNoEffectIsOneWarningAFile) {
@@ -159,7 +162,7 @@ TEST(SchemaFaults, TwoRootsMayNotHoldTheSameName) {
   workspace.Write("two/a.proto", "message B {}");
   EXPECT_THAT(
       generator::LoadSchemaFolders({workspace.Path("one"), workspace.Path("two")}).ToString(),
-      ContainsRegex("one/a.proto: error: .*two/a.proto.*W0103"));
+      warren::test::HasPattern("one/a.proto: error: .*two/a.proto.*W0103"));
   EXPECT_TRUE(generator::LoadSchemaFolders({workspace.Path("one"), workspace.Path("one/")}));
 }
 
@@ -209,7 +212,7 @@ TEST(SchemaFaults, AnInitMayNotSetAnExtension) {
 message P { extensions 5; }
 extend P { optional int32 extra = 5; }
 message A { required P p = 1 [(warren.field).init = "[extra]: 1"]; })");
-  EXPECT_THAT(FaultsOf(workspace), ContainsRegex("a.proto:4:[^\n]*extra[^\n]*W0114"));
+  EXPECT_THAT(FaultsOf(workspace), warren::test::HasPattern("a.proto:4:[^\n]*extra[^\n]*W0114"));
 }
 
 TEST(SchemaFolders, HoldFilesInAnyCaseAndBehindLinksEachOnce) {
@@ -220,8 +223,8 @@ TEST(SchemaFolders, HoldFilesInAnyCaseAndBehindLinksEachOnce) {
   workspace.Write("pack/used.proto", "syntax = 'proto3'; message Used {}");
   workspace.Write("proto/user.proto",
                   "syntax = 'proto3'; import 'second/used.proto'; message User { Used u = 1; }");
-  std::filesystem::create_directory_symlink("../pack", workspace.Path("proto/first"));
-  std::filesystem::create_directory_symlink("../pack", workspace.Path("proto/second"));
+  test::MakeLink("../pack", workspace.Path("proto/first"));
+  test::MakeLink("../pack", workspace.Path("proto/second"));
   const auto loaded = generator::LoadSchemaFolders({workspace.Path("proto")});
   ASSERT_TRUE(loaded) << loaded.ToString();
   const TypeInfo* upper = loaded->schema.Find(TypeIdOf("Upper"));

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "generator/workspace.h"
+#include "platform/host.h"
 
 namespace warren::test {
 namespace {
@@ -45,7 +46,7 @@ TEST_F(InstalledModule, LendsItsSchemasTemplatesAndSystemsToACrossCompiledGame) 
   workspace_.Write("parts/scripts/roll.lua", "return");
   workspace_.Write("parts/pack/Plain.yml", "Wheel:");
   workspace_.Write("parts/entities/Base.yml", "Inherits: linked/Plain");
-  std::filesystem::create_directory_symlink("../pack", workspace_.Path("parts/entities/linked"));
+  test::MakeLink("../pack", workspace_.Path("parts/entities/linked"));
   workspace_.Write("parts/unreferenced.cpp",
                    "#include <cstdio>\nstatic const int kRan = std::puts(\"linked whole\");\n");
   workspace_.Write("game/CMakeLists.txt", std::string(kPreamble) + R"(

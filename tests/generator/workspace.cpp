@@ -1,12 +1,14 @@
 #include "generator/workspace.h"
 
 #include <gtest/gtest.h>
-#include <sys/wait.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include "generator/run_program.h"
+#include "warren/platform/file_system.h"
+#include "warren/platform/files.h"
 
 namespace warren::test {
 namespace {
@@ -24,12 +26,6 @@ void WriteAll(const fs::path& path, std::string_view text) {
   std::ofstream(path, std::ios::binary) << text;
 }
 
-std::string ShellQuote(std::string_view word) {
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + "'";
-}
-
 std::vector<std::string> CompileCommand(const char* compiler, std::vector<std::string> words) {
   words.insert(words.begin(), {compiler, "-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow",
                                "-Werror", "-fno-exceptions", "-fno-rtti", "-Iout",
@@ -42,14 +38,12 @@ std::vector<std::string> CompileCommand(const char* compiler, std::vector<std::s
 }  // namespace
 
 Workspace::Workspace() {
-  std::string name = (fs::temp_directory_path() / "warren-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) std::abort();
-  base_ = name;
+  base_ = platform::CreateUniqueFolder((platform::TemporaryFolder() / "warren-").Text()).value();
   root_ = base_ / "my game";
   fs::create_directory(root_);
 }
 
-Workspace::~Workspace() { fs::remove_all(base_); }
+Workspace::~Workspace() { platform::RemoveAll(platform::Path::FromNative(base_)); }
 
 std::string Workspace::Read(std::string_view name) const { return ReadAll(root_ / name); }
 
@@ -64,11 +58,8 @@ void Workspace::CopyIn(const fs::path& folder, std::string_view name) const {
 }
 
 Outcome Workspace::Run(const std::vector<std::string>& words) const {
-  std::string command = "cd " + ShellQuote(root_.string()) + " &&";
-  for (const std::string& word : words) command += " " + ShellQuote(word);
-  const int status = std::system((command + " >../stdout 2>../stderr </dev/null").c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, ReadAll(base_ / "stdout"),
-          ReadAll(base_ / "stderr")};
+  const int status = RunProgram(words, root_, base_ / "stdout", base_ / "stderr");
+  return {status, ReadAll(base_ / "stdout"), ReadAll(base_ / "stderr")};
 }
 
 Outcome Workspace::Warren(std::vector<std::string> words) const {
@@ -78,8 +69,8 @@ Outcome Workspace::Warren(std::vector<std::string> words) const {
 
 Outcome Workspace::Protoc(std::vector<std::string> words) const {
   fs::create_directory(root_ / "out");
-  words.insert(words.begin(), {WARREN_PROTOC, "--plugin=" WARREN_PLUGIN, "--warren_out=out",
-                               "-I" + SourcePath("proto").string()});
+  words.insert(words.begin(), {WARREN_PROTOC, "--plugin=protoc-gen-warren=" WARREN_PLUGIN,
+                               "--warren_out=out", "-I" + SourcePath("proto").string()});
   return Run(words);
 }
 
@@ -91,14 +82,16 @@ Outcome Workspace::CompileWithOther(std::vector<std::string> words) const {
   return Run(CompileCommand(WARREN_OTHER_COMPILER, std::move(words)));
 }
 
+std::string ProtocPath() { return WARREN_PROTOC; }
+
 bool HasOtherCompiler() { return fs::exists(WARREN_OTHER_COMPILER); }
 
-fs::path SourcePath(std::string_view name) { return fs::path(WARREN_SOURCE_DIR) / name; }
+fs::path SourcePath(std::string_view name) { return fs::absolute(WARREN_SOURCE_DIR) / name; }
 
 std::vector<std::string> FilesBelow(const fs::path& folder, std::string_view extension) {
   std::vector<std::string> names;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file() && entry.path().string().ends_with(extension)) {
+    if (entry.is_regular_file() && entry.path().generic_string().ends_with(extension)) {
       names.push_back(entry.path().lexically_relative(folder).generic_string());
     }
   }

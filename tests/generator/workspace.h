@@ -21,7 +21,7 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace();
 
-  std::string Path(std::string_view name) const { return (root_ / name).string(); }
+  std::string Path(std::string_view name) const { return (root_ / name).generic_string(); }
   bool Has(std::string_view name) const { return std::filesystem::exists(root_ / name); }
   std::string Read(std::string_view name) const;
   void Write(std::string_view name, std::string_view text) const;
@@ -42,6 +42,7 @@ class Workspace {
 };
 
 bool HasOtherCompiler();
+std::string ProtocPath();
 
 /// A path in the checkout.
 std::filesystem::path SourcePath(std::string_view name);

@@ -2,13 +2,17 @@ timed_module(arena PROTO_PATH proto PROTOS proto/arena.proto SOURCES systems.cpp
              DEPENDS warren::scene)
 warren_add_manifest(arena)
 
-add_executable(inspected_game game.cpp)
-warren_own_target(inspected_game)
-target_link_libraries(inspected_game PRIVATE arena warren::inspector)
-
 extract_examples(${CMAKE_CURRENT_BINARY_DIR}/extracted inspector)
 warren_test(inspector_test SOURCES inspector_test.cpp LIBRARIES warren::inspector)
 target_include_directories(inspector_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/extracted)
+
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+add_executable(inspected_game game.cpp)
+warren_own_target(inspected_game)
+target_link_libraries(inspected_game PRIVATE arena warren::inspector)
 
 find_program(WARREN_TEST_PYTHON python3 HINTS /usr/bin)
 _warren_tool(warren command unused)

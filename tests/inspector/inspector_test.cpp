@@ -1,4 +1,5 @@
 #include "warren/inspector.h"
+#include "platform/pattern.h"
 
 #include <gmock/gmock.h>
 
@@ -9,7 +10,6 @@
 
 namespace {
 
-using testing::ContainsRegex;
 using testing::HasSubstr;
 using warren::Inspector;
 using warren::World;
@@ -25,7 +25,8 @@ TEST(InspectorTest, EachHasItsOwnLoopbackAddressAndToken) {
   World second;
   const Inspector a = *Inspector::Start(first);
   const Inspector b = *Inspector::Start(second);
-  EXPECT_THAT(a.Address(), ContainsRegex("^http://127\\.0\\.0\\.1:[0-9]+/[0-9a-f]{32}/$"));
+  EXPECT_THAT(a.Address(),
+              warren::test::HasPattern("^http://127\\.0\\.0\\.1:[0-9]+/[0-9a-f]{32}/$"));
   EXPECT_NE(PortOf(a), PortOf(b));
   EXPECT_NE(a.Address().substr(a.Address().size() - 33),
             b.Address().substr(b.Address().size() - 33));

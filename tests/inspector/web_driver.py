@@ -29,7 +29,7 @@ class DriverError(Exception):
 
 
 class Browser:
-    def __init__(self) -> None:
+    def __init__(self, *flags: str) -> None:
         assert DRIVER
         self.driver = subprocess.Popen([DRIVER, "--port=0"], stdout=subprocess.PIPE, text=True)
         assert self.driver.stdout
@@ -40,7 +40,7 @@ class Browser:
         as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
         try:
             self.session = "/" + self.send("", capabilities={"alwaysMatch": {
-                "goog:chromeOptions": {"binary": CHROMIUM, "args": FLAGS + as_root},
+                "goog:chromeOptions": {"binary": CHROMIUM, "args": [*FLAGS, *flags, *as_root]},
                 "goog:loggingPrefs": {"browser": "SEVERE"}}})["sessionId"]
         except DriverError:
             self.close()

@@ -21,7 +21,13 @@ add_dependencies(lua_test lua_replay)
 target_include_directories(lua_test PRIVATE ${out})
 target_compile_definitions(lua_test PRIVATE "WARREN_LUA_REPLAY=\"$<TARGET_FILE:lua_replay>\"")
 
-warren_test(lua_memory_test SOURCES low_memory_test.cpp LIBRARIES stage warren::save)
-target_link_options(lua_memory_test PRIVATE LINKER:--wrap=realloc)
+if(NOT WIN32)
+  warren_test(lua_memory_test SOURCES low_memory_test.cpp LIBRARIES stage warren::save)
+  target_link_options(lua_memory_test PRIVATE LINKER:--wrap=realloc)
+  # With them, Emscripten allocates to describe each exception, and aborts if it cannot.
+  target_link_options(lua_memory_test PRIVATE $<$<PLATFORM_ID:Emscripten>:-sASSERTIONS=0>)
+endif()
 
-add_subdirectory(../benchmark/lua benchmark)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(../benchmark/lua benchmark)
+endif()

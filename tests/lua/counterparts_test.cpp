@@ -3,6 +3,7 @@
 #include <random>
 
 #include "lua/variables_fixture.h"
+#include "platform/pattern.h"
 
 namespace stage {
 namespace {
@@ -102,7 +103,7 @@ TEST_F(LuaCounterparts, ACoroutineOrAnIteratorIsWarnedOfOnceItHasMovedOn) {
     EXPECT_EQ(SaveAndLoad(), "");
     world.Modify<Tally>(*world.Children(world.Root()).begin())->count = 1;
     Frame();
-    EXPECT_THAT(SaveAndLoad(), testing::ContainsRegex("progress of '(step|co)';.*W0706"));
+    EXPECT_THAT(SaveAndLoad(), warren::test::HasPattern("progress of '(step|co)';.*W0706"));
     world.Modify<Tally>(*world.Children(world.Root()).begin())->count = 0;
     Frame();
     EXPECT_EQ(SaveAndLoad(), "");

@@ -4,6 +4,7 @@
 
 #include "generator/workspace.h"
 #include "lua/stage.h"
+#include "platform/host.h"
 
 namespace stage {
 namespace {
@@ -192,14 +193,14 @@ TEST_F(LuaLookup, LiveEditingFollowsLinkedFoldersAndTakesAnyCase) {
   const Scripted game("built", workspace.Path("scripts"));
   workspace.Write("scripts/a.lua", "");
   workspace.Write("pack/b.LUA", Saying("found"));
-  std::filesystem::create_directory_symlink("../pack", workspace.Path("scripts/linked"));
+  test::MakeLink("../pack", workspace.Path("scripts/linked"));
   EXPECT_EQ(Player({Module(game.info)}, kEveryUpdate, {"linked/b.LUA"}).Step(), "found");
 }
 
 TEST_F(LuaLookup, LiveEditingGivesAFolderOneNameAsTheBuildDoes) {
   const Scripted game("built", workspace.Path("scripts"));
   workspace.Write("scripts/real/b.lua", Saying("found"));
-  std::filesystem::create_directory_symlink("real", workspace.Path("scripts/linked"));
+  test::MakeLink("real", workspace.Path("scripts/linked"));
   EXPECT_EQ(Player({Module(game.info)}, kEveryUpdate, {"real/b.lua"}).Step(), "found");
   EXPECT_THAT(Player({Module(game.info)}, kEveryUpdate, {"linked/b.lua"}).Step(),
               HasSubstr("W0701"));

@@ -8,7 +8,7 @@ target_compile_options(net_harness PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 target_include_directories(net_harness
   PUBLIC $<TARGET_PROPERTY:warren_net_format,WARREN_GENERATED_DIR>
   PRIVATE ${PROJECT_SOURCE_DIR}/runtime/net/src)
-target_link_libraries(net_harness PUBLIC net_arena warren::net PRIVATE PkgConfig::warren_libsodium)
+target_link_libraries(net_harness PUBLIC net_arena warren::net PRIVATE warren_library::sodium)
 warren_fuzzer(packet FuzzPacket net_harness)
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
@@ -18,10 +18,18 @@ test_module(net_manual PROTO_PATH ${out} PROTOS ${out}/beacon.proto ${out}/runne
             DEPENDS warren::net GTest::gmock)
 target_include_directories(net_manual PRIVATE ${out})
 
-warren_test(net_test SOURCES enet_test.cpp interest_test.cpp lossy_test.cpp prediction_test.cpp
+warren_test(net_test SOURCES coincidence_test.cpp interest_test.cpp lossy_test.cpp prediction_test.cpp
                              privacy_test.cpp reload_test.cpp replication_test.cpp
                              restore_test.cpp session_test.cpp throwing_test.cpp
-            LIBRARIES net_harness net_manual warren::platform PkgConfig::warren_libenet)
+            LIBRARIES net_harness net_manual warren::platform)
+# Its relay and its client processes are made with POSIX calls.
+if(TARGET warren_library::enet AND UNIX)
+  target_sources(net_test PRIVATE enet_test.cpp)
+  target_link_libraries(net_test PRIVATE warren_library::enet)
+elseif(NOT TARGET warren_library::enet)
+  target_sources(net_test PRIVATE without_enet_test.cpp)
+  target_compile_definitions(net_manual PRIVATE WARREN_WITHOUT_ENET)
+endif()
 target_compile_definitions(net_test PRIVATE WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(TARGET warren::save)
   target_link_libraries(net_test PRIVATE warren::save)

@@ -7,6 +7,7 @@
 
 #include "beacon.warren.h"
 #include "net_manual.module.h"
+#include "platform/host.h"
 #include "runner.warren.h"
 #include "tanks.warren.h"
 #include "warren/net.h"
@@ -50,6 +51,7 @@ TEST_F(NetworkManual, AChargeIsRoundedOverAPoorLink) {
 }
 
 TEST_F(NetworkManual, AReturningPlayerHasTheSameRunnerAndItAnswersAtOnce) {
+  warren::test::NeedEnet();
   const NetworkKey key;
   const std::string secret = NetworkKey().Secret();
   NetworkServer server = *HostLastingWorld(served, key);
@@ -64,6 +66,7 @@ TEST_F(NetworkManual, AReturningPlayerHasTheSameRunnerAndItAnswersAtOnce) {
 }
 
 TEST_F(NetworkManual, AClientDrivesItsTank) {
+  warren::test::NeedEnet();
   NetworkServer server = *StartServer(served, 0);
   NetworkClient client = *StartClient(shown, server.Port());
   const auto play_until = [&](const auto& done) { return PlayUntil(server, client, done); };

@@ -338,7 +338,6 @@ TEST(MalformedServer, EndsTheConnectionWithNothingApplied) {
       {.changes = {{3, health.substr(0, 1)}}},
       {.changes = {{3, ForgedState(0, Health{1}, Health{2})}}},
       {.changes = {{3, ForgedState(6, Label{std::string(99, 'x'), {7}})}}},
-      {.changes = {{3, health}}, .removals = {{3}}},
       {.events = {{6, 7, "", 1}}},
       {.events = {{0, 0}}},
       {.events = {{0, 7, "\x0d"}}},

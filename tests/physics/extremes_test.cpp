@@ -79,15 +79,19 @@ TEST(RangesTest, EachMassSizeAndPlaceRestsOnTheFloor) {
     float floor;
     float away;
   };
-  for (const auto& [mass, size, floor, away] :
+  for (const auto& [kilograms, half, floor, offset] :
        {Case{1.5e7F, 0.5F, 50, 0}, Case{1e12F, 0.5F, 50, 0}, Case{1e-6F, 0.5F, 50, 0},
         Case{1, 0.5F, 5000, 0}, Case{1, 0.5F, 1e5F, 9e4F}, Case{1e-6F, 0.001F, 1e5F, 0},
         Case{1e12F, 0.001F, 1, 0}, Case{1e12F, 5000, 1e5F, 0}, Case{1e-6F, 5000, 1e5F, 0}}) {
+    // A lambda of clang 14 cannot capture a binding.
+    const float mass = kilograms;
+    const float size = half;
+    const float away = offset;
     Lab lab;
     AddCollisionMesh(lab.world, Cube(size));
     lab.Make(lab.root, At(0, -1, 0), BoxCollider{{floor, 1, floor}});
     std::vector<std::pair<Entity, Vector3f>> bodies;
-    const auto drop = [&, mass = mass, size = size, away = away](const auto& collider) {
+    const auto drop = [&](const auto& collider) {
       const Vector3f rest = {away + 3 * size * static_cast<float>(bodies.size()), size, 0};
       bodies.emplace_back(
           lab.Make(lab.root, At(rest.x, size + 0.3F, 0), RigidBody{.fMass = mass}, collider), rest);

@@ -1,7 +1,5 @@
 // The simulation among the world's other features: edits, the hierarchy, faults and determinism.
 
-#include <malloc.h>
-
 #include <cmath>
 #include <functional>
 #include <memory>
@@ -9,6 +7,7 @@
 
 #include "core/thread_executor.h"
 #include "physics/lab.h"
+#include "platform/host.h"
 #include "warren/save.h"
 
 namespace lab {
@@ -359,14 +358,14 @@ TEST(SavesTest, OneSaveResumesAlikeInAFreshWorldAndInAUsedOne) {
 }
 
 TEST(MemoryTest, SpawningAndDestroyingForALongTimeTakesNoMore) {
-  const auto in_use = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
-  const std::size_t at_first = in_use();
+  const std::size_t at_first = warren::test::HeapInUse();
   Brawl brawl;
-  if (in_use() == at_first) GTEST_SKIP() << "a sanitizer has replaced the allocator";
+  if (warren::test::HeapInUse() == at_first)
+    GTEST_SKIP() << "a sanitizer has replaced the allocator";
   brawl.Play(400);
-  const std::size_t warm = in_use();
+  const std::size_t warm = warren::test::HeapInUse();
   brawl.Play(2000);
-  EXPECT_LT(in_use(), warm + 48 * 1024);
+  EXPECT_LT(warren::test::HeapInUse(), warm + 48 * 1024);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Which files a reloader follows.
 
+#include "platform/host.h"
 #include "reload/studio.h"
 
 namespace warren::test {
@@ -9,6 +10,7 @@ namespace {
 class ReloadInputs : public Studio {
  protected:
   void Follow(const std::string& importer_command = "false") {
+    if (importer_command.starts_with("sh ")) NeedPosixShell();
     importer_ = "rig=cd '" + folder.string() + "' && " + importer_command;
     importer_view_ = importer_;
     info_.sources.importers = {&importer_view_, 1};
@@ -51,16 +53,16 @@ TEST_F(ReloadInputs, ALinkedFolderIsFollowedWhereverItComesToLead) {
   Follow();
   Write("first/Boat.yml", "Mover: {speed: 1}");
   Write("second/Boat.yml", "Mover: {speed: 2}");
-  fs::create_directory_symlink("../first", Path("entities/pack"));
+  test::MakeLink("../first", Path("entities/pack"));
   EXPECT_THAT(Await().templates, ElementsAre("pack/Boat"));
   EXPECT_THAT(Save("first/Boat.yml", "Mover: {speed: 33}"), ElementsAre("pack/Boat"));
   EXPECT_THAT(Save("first/deep/Raft.yml", "Mover:"), ElementsAre("pack/deep/Raft"));
 
   fs::remove(Path("entities/pack"));
-  fs::create_directory_symlink("../second", Path("entities/pack"));
+  test::MakeLink("../second", Path("entities/pack"));
   EXPECT_THAT(Await().templates, ElementsAre("pack/Boat"));
 
-  fs::create_directory_symlink("../third", Path("entities/later"));
+  test::MakeLink("../third", Path("entities/later"));
   EXPECT_FALSE(Await().status);
   EXPECT_THAT(Heard(), HasSubstr("the link later leads nowhere"));
   ExpectNothingMore();

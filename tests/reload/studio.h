@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include <chrono>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <optional>
@@ -13,6 +12,9 @@
 #include "derby.module.h"
 #include "derby.warren.h"
 #include "derby_rival.module.h"
+#include "platform/host.h"
+#include "warren/platform/file_system.h"
+#include "warren/platform/files.h"
 #include "warren/reload.h"
 #include "warren/warren.h"
 
@@ -35,14 +37,9 @@ inline std::string ReadAll(const fs::path& path) {
 /// A running world, and a temporary folder for the files that it follows.
 class Studio : public testing::Test {
  public:
-  Studio() {
-    std::string name = (fs::temp_directory_path() / "warren reload-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) std::abort();
-    folder = name;
-  }
-  ~Studio() override { fs::remove_all(folder); }
+  ~Studio() override { platform::RemoveAll(folder.string()); }
 
-  std::string Path(const std::string& name) const { return (folder / name).string(); }
+  std::string Path(const std::string& name) const { return folder.generic_string() + '/' + name; }
   void Write(const std::string& name, const std::string& bytes) const {
     fs::create_directories((folder / name).parent_path());
     std::ofstream(folder / name, std::ios::binary) << bytes;
@@ -71,7 +68,8 @@ class Studio : public testing::Test {
            report.status.Diagnostics().empty();
   }
 
-  fs::path folder;
+  fs::path folder =
+      platform::CreateUniqueFolder((platform::TemporaryFolder() / "warren reload-").Text()).value();
   std::string heard;
   World world{
       {.modules = {modules::derby(), modules::derby_rival()},

@@ -15,7 +15,7 @@ constexpr const char* kFirstFrame = "a1 b1 g1 l1 ";
 constexpr const char* kSecondFrame = "a2 n2 b2 l2 ";
 
 std::string Library(const std::string& name) {
-  return ReadAll(RELOAD_BUILD_DIR "/" + name + ".systems.so");
+  return ReadAll(RELOAD_BUILD_DIR "/" + name + ".systems" RELOAD_SUFFIX);
 }
 
 std::string Frame(World& world) {
@@ -130,6 +130,7 @@ TEST_F(ReloadSystems, WhatOldCodeLeftBehindOutlivesItsLibraryAndTheReloader) {
   EXPECT_EQ(Frame(world), std::string("ping2 command2 echo1 ") + kFirstFrame);
   EXPECT_THAT(Heard(), AllOf(HasSubstr("in derby::Listener"), HasSubstr("[W0405]")));
   EXPECT_EQ(world.GetRuntimeData<Cache>(world.Root())->recall(), "2");
+  if (platform::kOnWindows) return;  // There, a library that is loaded cannot be deleted.
   EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1) << "the copies are deleted";
 }
 

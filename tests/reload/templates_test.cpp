@@ -9,6 +9,7 @@ namespace warren::test {
 namespace {
 
 #include "examples.inc"
+#include "platform/host.h"
 
 using derby::Components::Buff;
 using derby::Components::Cache;
@@ -126,6 +127,11 @@ TEST_F(ReloadFiles, ABaseInAnotherModuleReachesItsHeirsAndItsFaultIsToldOnce) {
   EXPECT_EQ(Name(tank), "hull");
   Write("parts/Chassis.yml", "Identifier: {nam: hull}\n");
   EXPECT_EQ(Await().status.Diagnostics().size(), 1) << Heard();
+}
+
+TEST_F(ReloadFiles, AFileMayHaveANameInAnyScript) {
+  ASSERT_TRUE(platform::StoreFile(Path("entities/épée 剣.yml"), "Mover:\r\n"));
+  EXPECT_THAT(Await().templates, ElementsAre("épée 剣"));
 }
 
 TEST_F(ReloadFiles, TheDefaultsFileIsFollowed) {
@@ -266,7 +272,7 @@ TEST_F(ReloadFiles, AFileThatStaysEmptyIsReportedInTheEnd) {
 
 TEST_F(ReloadFiles, ChangesThatNothingAnnouncesAreFound) {
   Write("elsewhere/Boat.yml", "Mover: {speed: 1}\n");
-  fs::create_symlink(Path("elsewhere/Boat.yml"), Path("entities/Boat.yml"));
+  test::MakeLink(Path("elsewhere/Boat.yml"), Path("entities/Boat.yml"));
   EXPECT_THAT(Await().templates, ElementsAre("Boat"));
   EXPECT_THAT(Save("elsewhere/Boat.yml", "Mover: {speed: 11}\n"), ElementsAre("Boat"));
 

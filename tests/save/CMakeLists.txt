@@ -38,7 +38,6 @@ if(TARGET warren_schema_tools)
 endif()
 target_compile_definitions(save_test PRIVATE
   WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  WARREN_PROTOC="${WARREN_PROTOC}"
   WARREN_SAGA1="$<TARGET_FILE:save_saga1>"
   WARREN_RESUMER="$<TARGET_FILE:save_resumer>")
 add_dependencies(save_test save_saga1 save_resumer)

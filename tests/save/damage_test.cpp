@@ -1,6 +1,8 @@
+#if defined(__unix__)
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <csignal>
 
@@ -27,22 +29,6 @@ class DamageTest : public WorldTest {
     EXPECT_FALSE(loaded);
     EXPECT_TRUE(world.Find(root, "hero"));
     return Codes(loaded);
-  }
-
-  /// Saves a larger world in a process whose files cannot grow past `limit`, and gives its status.
-  int SaveInChild(const std::string& path, rlim_t limit, void (*on_limit)(int)) {
-    const pid_t child = fork();
-    if (child == 0) {
-      for (int i = 0; i < 500; ++i) world.SpawnEntityFromTemplate("Hero", root);
-      const rlimit size = {limit, limit};
-      static_cast<void>(std::signal(SIGXFSZ, on_limit));
-      setrlimit(RLIMIT_FSIZE, &size);
-      _exit(Codes(Save(world, path, {.snapshot = true})) == std::vector<std::string>{"W0342"} ? 42
-                                                                                              : 0);
-    }
-    int status = 0;
-    waitpid(child, &status, 0);
-    return status;
   }
 
   const std::string good =
@@ -84,22 +70,40 @@ TEST_F(DamageTest, DamageBehindAGoodChecksumIsRefusedOrLoadsWhole) {
   test::Replay("save", test::FuzzSave, 7);
 }
 
+#if defined(__unix__) && !defined(__EMSCRIPTEN__)
+/// Saves a larger world in a process whose files cannot grow past `limit`, and gives its status.
+int SaveInChild(World& world, const std::string& path, rlim_t limit, void (*on_limit)(int)) {
+  const pid_t child = fork();
+  if (child == 0) {
+    for (int i = 0; i < 500; ++i) world.SpawnEntityFromTemplate("Hero", world.Root());
+    const rlimit size = {limit, limit};
+    static_cast<void>(std::signal(SIGXFSZ, on_limit));
+    setrlimit(RLIMIT_FSIZE, &size);
+    _exit(Codes(Save(world, path, {.snapshot = true})) == std::vector<std::string>{"W0342"} ? 42
+                                                                                            : 0);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  return status;
+}
+
 TEST_F(DamageTest, AFullDiskOrAKillInMidSaveLeavesTheOldFileWhole) {
   const std::string path = folder.Path("slot/one.save");
   ASSERT_TRUE(Save(world, path));
   const std::string old = folder.Read("slot/one.save");
 
-  const int full = SaveInChild(path, 5000, SIG_IGN);
+  const int full = SaveInChild(world, path, 5000, SIG_IGN);
   EXPECT_TRUE(WIFEXITED(full) && WEXITSTATUS(full) == 42);
   EXPECT_THAT(test::FilesBelow(folder.Path("slot")), ElementsAre("one.save"));
   for (const rlim_t written : {0, 1, 5000, 50'000}) {
-    const int killed = SaveInChild(path, written, [](int) { kill(getpid(), SIGKILL); });
+    const int killed = SaveInChild(world, path, written, [](int) { kill(getpid(), SIGKILL); });
     EXPECT_TRUE(WIFSIGNALED(killed) && WTERMSIG(killed) == SIGKILL) << written;
     EXPECT_EQ(folder.Read("slot/one.save"), old);
   }
   EXPECT_TRUE(Load(world, path));
   EXPECT_TRUE(Save(world, path));
 }
+#endif
 
 }  // namespace
 }  // namespace kit

@@ -4,6 +4,7 @@
 
 #include "core/kit.h"
 #include "generator/workspace.h"
+#include "platform/pattern.h"
 #include "saga.warren.h"
 #include "saga2.module.h"
 #include "warren/save.h"
@@ -222,12 +223,12 @@ TEST_F(Evolution, ProtocReadsASaveByItsDeclaredFormat) {
   const warren::test::Outcome decoded = folder.Run(
       {"sh", "-c",
        R"("$0" -I "$1" --decode=warren.formats.SaveFile warren/formats/save.proto <delta.save)",
-       WARREN_PROTOC, SourcePath("proto").string()});
+       warren::test::ProtocPath(), SourcePath("proto").string()});
   EXPECT_EQ(decoded.err, "");
   for (const char* part : {"delta: true", "name: \"Hero\"", "stage: LINGERING", "disabled: true"}) {
     EXPECT_THAT(decoded.out, HasSubstr(part));
   }
-  EXPECT_THAT(decoded.out, testing::Not(testing::ContainsRegex("\n *[0-9]+(:| \\{)")));
+  EXPECT_THAT(decoded.out, testing::Not(warren::test::HasPattern("\n *[0-9]+(:| \\{)")));
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
 test_module(scene_suite SOURCES gameplay.cpp DEPENDS kit warren::scene)
 warren_test(scene_test SOURCES lifetime_test.cpp new_matrices_test.cpp scene_test.cpp stillness_test.cpp
             LIBRARIES scene_suite warren::save)
-target_compile_options(scene_test PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ffp-contract=off>)

@@ -3,11 +3,10 @@ warren_own_target(schema_samples)
 
 warren_test(schema_test
   SOURCES codec_test.cpp diagnostic_test.cpp field_access_test.cpp
-          live_data_test.cpp sample_types.cpp schema_test.cpp template_test.cpp text_test.cpp
+          live_data_test.cpp portable_math_test.cpp sample_types.cpp schema_test.cpp template_test.cpp text_test.cpp
           value_patch_test.cpp
-  LIBRARIES schema_samples warren::platform)
+  LIBRARIES schema_samples warren_test_workspace)
 target_compile_definitions(schema_test PRIVATE
-  WARREN_PROTOC="${WARREN_PROTOC}"
   WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   WARREN_LOCALE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 

@@ -41,7 +41,7 @@ TEST(Results, FailOnlyOnAnError) {
 }
 
 TEST(ResultsDeathTest, ReadingAFailurePrintsIt) {
-  EXPECT_DEATH(*Result<int>(Diagnostic{"C", "grave"}), "error: grave");
+  EXPECT_DEATH_IF_SUPPORTED(*Result<int>(Diagnostic{"C", "grave"}), "error: grave");
 }
 
 }  // namespace

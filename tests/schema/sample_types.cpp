@@ -1,30 +1,26 @@
 #include "sample_types.h"
 
-#include <unistd.h>
-
-#include <cstdio>
-#include <cstdlib>
 #include <sstream>
 
+#include "generator/workspace.h"
 #include "sample.warren.h"
 #include "warren/fields.h"
-#include "warren/platform/files.h"
+#include "warren/platform/process.h"
+#include "warren/text.h"
 
 namespace warren::test {
 namespace {
 
 std::string RunProtoc(const std::string& arguments, const std::string& input) {
-  const std::string stem = testing::TempDir() + "warren-protoc-" + std::to_string(getpid());
-  EXPECT_TRUE(platform::ReplaceFile(stem + ".in", input));
+  const Workspace folder;
+  folder.Write("in", input);
   // protoc warns of missing required fields, which most inputs here leave out on purpose.
-  const std::string command = "'" WARREN_PROTOC "' -I'" WARREN_SOURCE_DIR
-                              "/proto' -I'" WARREN_SOURCE_DIR "/tests/schema/proto' " +
-                              arguments + " <'" + stem + ".in' >'" + stem + ".out' 2>'" + stem +
-                              ".err'";
-  EXPECT_EQ(std::system(command.c_str()), 0) << *platform::ReadFile(stem + ".err", SIZE_MAX);
-  std::string output = *platform::ReadFile(stem + ".out", SIZE_MAX);
-  for (const char* extension : {".in", ".out", ".err"}) std::remove((stem + extension).c_str());
-  return output;
+  const std::string command =
+      Cat("\"", ProtocPath(), "\" \"-I", SourcePath("proto").string(), "\" \"-I",
+          SourcePath("tests/schema/proto").string(), "\" ", arguments, " <\"", folder.Path("in"),
+          "\" >\"", folder.Path("out"), "\"");
+  EXPECT_TRUE(platform::RunCommand(command, {}, folder.Path("log"))) << folder.Read("log");
+  return folder.Read("out");
 }
 
 // The patch that gives a field the value that it has in `defaults`.

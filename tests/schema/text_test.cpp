@@ -3,6 +3,7 @@
 #include <clocale>
 #include <cstdlib>
 
+#include "platform/host.h"
 #include "sample.warren.h"
 #include "sample_types.h"
 #include "warren/detail/words.h"
@@ -68,7 +69,7 @@ TEST(Numbers, AreTheSameUnderADecimalCommaLocale) {
   const std::string expected = observe();
   EXPECT_THAT(expected, testing::StartsWith("0.1 1234.5 error: sample.Everything.ratio must be at "
                                             "most 0.1, but is given 0.25"));
-  setenv("LOCPATH", WARREN_LOCALE_DIR, 1);
+  test::UseLocalesIn(WARREN_LOCALE_DIR);
   if (std::setlocale(LC_NUMERIC, "comma") == nullptr) GTEST_SKIP() << "the locale was not built";
   EXPECT_EQ(std::to_string(0.5), "0,500000");
   EXPECT_EQ(observe(), expected);

@@ -51,7 +51,9 @@ install(FILES ${PROJECT_BINARY_DIR}/package/WarrenConfig.cmake
               ${PROJECT_BINARY_DIR}/package/WarrenConfigVersion.cmake
               tools/cmake/WarrenAddModule.cmake
               tools/cmake/WarrenDependencies.cmake
+              tools/cmake/WarrenImportsScript.cmake
               tools/cmake/WarrenInstallModule.cmake
+              tools/cmake/WarrenLibraries.cmake
               tools/cmake/WarrenManifest.cmake
               tools/cmake/WarrenModuleRules.cmake
               tools/cmake/WarrenReloadable.cmake

@@ -41,7 +41,7 @@ function(warren_install_module target)
   # at all, a model would lose its bones, so one that fails takes its place.
   get_property(importers TARGET ${target} PROPERTY WARREN_IMPORTERS)
   list(TRANSFORM importers REPLACE "=.*\\$<.*"
-       "=echo ${id} was installed without this importer, so give one in IMPORTERS && false")
+       "=echo ${id} was installed without this importer, so give one in IMPORTERS && exit 1")
   if(importers)
     set_property(TARGET ${target} PROPERTY WARREN_INSTALLED_IMPORTERS "${importers}")
     set_property(TARGET ${target} APPEND PROPERTY EXPORT_PROPERTIES WARREN_INSTALLED_IMPORTERS)

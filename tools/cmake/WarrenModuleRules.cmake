@@ -41,7 +41,7 @@ function(_warren_add_sources)
 
 namespace warren::detail {
 extern bool @witness@;
-[[gnu::init_priority(101)]] static const AtStartup kWitness([] { @witness@ = true; });
+WARREN_GNU(init_priority(101)) static const AtStartup kWitness([] { @witness@ = true; });
 }  // namespace warren::detail
 ]=])
     set_source_files_properties("${out}/${witness}.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -125,16 +125,23 @@ function(_warren_schema_flags result)
 endfunction()
 
 # Each importer of the module and its dependencies, between `before` and `after`. The last for an
-# extension wins, so the nearest module's go last. With ANYWHERE, each first enters the build folder.
+# extension wins, so the nearest module's go last. With ANYWHERE, each first enters the build folder,
+# in the words of the shell of this machine, which is the only one that has that folder.
 function(_warren_importers result before after)
   _warren_collect(importers IMPORTERS "@before@" "${after}" ${target} ${modules})
   list(REVERSE importers)
   set(words "")
-  string(REPLACE "'" "'\\''" folder "${CMAKE_CURRENT_BINARY_DIR}")
+  if(CMAKE_HOST_WIN32)
+    file(TO_NATIVE_PATH "${CMAKE_CURRENT_BINARY_DIR}" folder)
+    set(enter "cd /d \"${folder}\"")
+  else()
+    string(REPLACE "'" "'\\''" folder "${CMAKE_CURRENT_BINARY_DIR}")
+    set(enter "cd '${folder}'")
+  endif()
   foreach(word IN LISTS importers)
     if(ARGN STREQUAL "ANYWHERE")
       string(REGEX MATCH "^([^=]+)=(.*)" word "${word}")
-      set(word "${CMAKE_MATCH_1}=cd '${folder}' && ${CMAKE_MATCH_2}")
+      set(word "${CMAKE_MATCH_1}=${enter} && ${CMAKE_MATCH_2}")
     endif()
     string(REPLACE "@before@" "${before}" word "${word}")
     list(APPEND words "${word}")
@@ -193,7 +200,7 @@ function(_warren_generate_schemas)
     string(REGEX REPLACE "\\.[^.]+$" ".warren" stem "${out}/${import}")
     add_custom_command(OUTPUT "${stem}.cpp" "${stem}.h"
       COMMAND ${parse} "${import}"
-    COMMAND ${protoc} "--warren_opt=depfile_for=${stem}.cpp" "${file}"
+      COMMAND ${protoc} "--warren_opt=depfile_for=${stem}.cpp" "${file}"
       DEPENDS "${file}" ${always}
       DEPFILE "${stem}.cpp.d"
       COMMENT "Generating C++ from ${import}"

@@ -1,5 +1,7 @@
 # Helpers for Warren's own targets. Projects that use Warren never call these.
 
+include("${CMAKE_CURRENT_LIST_DIR}/WarrenLibraries.cmake")
+
 option(WARREN_WERROR "Treat warnings in Warren's own code as errors" OFF)
 # Most of a small source's compile time goes on the standard headers.
 option(WARREN_UNITY_BUILD "Compile Warren's own sources in batches, which halves a full build" ON)
@@ -14,10 +16,13 @@ function(warren_own_target target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${WARREN_UNITY_BUILD}
                           UNITY_BUILD_BATCH_SIZE 12)
   endif()
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  if(MSVC)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  elseif(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
                            $<$<BOOL:${WARREN_WERROR}>:-Werror>)
   endif()
+  target_compile_definitions(${target} PRIVATE $<$<PLATFORM_ID:Windows>:NOMINMAX>)
   # g++ takes each source of a batch for a header, whose local types could be seen elsewhere.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   # When optimising, g++ 12 reports an impossible overlap inside `"literal" + std::string`.
@@ -38,26 +43,29 @@ function(warren_library name)
 endfunction()
 
 # Records what the installed warren::<name> links. A project that lacks one of these can still use
-# the other libraries. Each is a CMake package, `pkg-config:<module>` or another `warren::` library.
+# the other libraries. Each is a CMake package, a `warren_library::` or another `warren::` library.
 function(warren_needs name)
   set_property(TARGET warren_${name} APPEND PROPERTY WARREN_PACKAGES ${ARGN})
 endfunction()
 
-# utfcpp is only headers, so the installed warren::<name> does not need it.
-function(warren_use_utfcpp name)
-  if(NOT TARGET utf8::cpp)
-    find_package(utf8cpp CONFIG REQUIRED)
+# For a library that is only headers, which the installed warren::<name> then does not need.
+function(warren_use_headers name package target)
+  if(NOT TARGET ${target})
+    find_package(${package} CONFIG REQUIRED)
   endif()
-  target_link_libraries(warren_${name} PRIVATE $<BUILD_INTERFACE:utf8::cpp>)
+  target_link_libraries(warren_${name} PRIVATE $<BUILD_INTERFACE:${target}>)
 endfunction()
 
-# Declares PkgConfig::warren_<module>, or else says that warren::<name> is left out.
-function(warren_find_with_pkg_config name module)
-  find_package(PkgConfig QUIET)
-  if(PKG_CONFIG_FOUND)
-    pkg_check_modules(warren_${module} QUIET IMPORTED_TARGET GLOBAL ${module})
-  endif()
-  if(NOT TARGET PkgConfig::warren_${module})
-    message(STATUS "Warren: pkg-config did not find ${module}, so warren::${name} is left out")
+# Declares warren_library::<library>, or else says what its lack means.
+function(warren_find_library library consequence)
+  _warren_find_library(${library} GLOBAL)
+  if(NOT TARGET warren_library::${library})
+    message(STATUS "Warren: no suitable ${library} was found, so ${consequence}")
   endif()
 endfunction()
+
+# For sources that need exceptions even in a project that turns them off. Emscripten has its own flag.
+set(warren_exceptions "")
+if(NOT EMSCRIPTEN AND NOT MSVC)
+  set(warren_exceptions -fexceptions)
+endif()

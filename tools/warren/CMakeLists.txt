@@ -1,7 +1,3 @@
-if(WARREN_HOST_TOOLS)
-  return()
-endif()
-
 # A file under verbs/ registers its own verb.
 add_executable(warren
   build_settings.cpp
@@ -56,20 +52,14 @@ else()
 endif()
 
 # Scripts are checked by the Lua that runs them, which runtime/lua finds.
-set(lua PkgConfig::warren_lua5.4-c++)
+set(lua warren_library::lua)
 target_link_libraries(warren PRIVATE $<TARGET_NAME_IF_EXISTS:${lua}>)
 set_source_files_properties(scripts.cpp
   PROPERTIES COMPILE_DEFINITIONS WARREN_HAS_LUA=$<TARGET_EXISTS:${lua}>)
 
 # `explain` asks a real world, so that it cannot disagree with one.
-set(manifest_schema ${PROJECT_SOURCE_DIR}/proto/warren/formats/manifest.proto)
-set(manifest_code ${CMAKE_CURRENT_BINARY_DIR}/warren/formats/manifest.pb)
-add_custom_command(OUTPUT ${manifest_code}.cc ${manifest_code}.h
-  COMMAND protobuf::protoc -I${PROJECT_SOURCE_DIR}/proto --cpp_out=. ${manifest_schema}
-  DEPENDS ${manifest_schema} protobuf::protoc
-  VERBATIM)
-set_source_files_properties(${manifest_code}.cc PROPERTIES COMPILE_OPTIONS -w)
-target_sources(warren PRIVATE ${manifest_code}.cc)
+warren_compile_format(manifest manifest_code)
+target_sources(warren PRIVATE ${manifest_code})
 target_include_directories(warren SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warren PRIVATE warren::core protobuf::libprotobuf)
 
@@ -100,3 +90,7 @@ endforeach()
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warren/templates)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/templates/entities
      ${PROJECT_BINARY_DIR}/share/warren/templates/scene SYMBOLIC RESULT stock_link)
+# Most users of Windows may not make links.
+if(NOT stock_link EQUAL 0)
+  file(COPY ${PROJECT_SOURCE_DIR}/templates/entities/ DESTINATION ${PROJECT_BINARY_DIR}/share/warren/templates/scene)
+endif()

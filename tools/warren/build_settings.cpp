@@ -7,15 +7,16 @@
 #include "tools/warren/module_flags.h"
 #include "warren/detail/words.h"
 #include "warren/errors.h"
+#include "warren/platform/file_stamp.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
 #include "warren/platform/folders.h"
-#include "warren/platform/paths.h"
 #include "warren/template_inputs.h"
 
 namespace warren::command {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::Path;
 
 constexpr std::string_view kSettingsFolder = ".warren";
 constexpr std::string_view kIndexHeading = "warren-build 1";
@@ -29,25 +30,24 @@ constexpr Flag kDeclaredInFlag = {.name = "--declared-in", .value = "FILE", .req
 struct BuildIndex {
   bool Moved() const { return configured_in != platform::ResolvedPath(folder); }
   /// Whether it builds the project that `path` is in, or did before the two were moved together.
-  bool Covers(const fs::path& path) const {
+  bool Covers(const Path& path) const {
     return IsWithin(path, source) ||
-           (Moved() && IsWithin(path, folder / platform::ResolvedPath(source).lexically_relative(
-                                                   configured_in)));
+           (Moved() && IsWithin(path, folder / platform::ResolvedPath(source).From(configured_in)));
   }
 
-  fs::path folder;
+  Path folder;
   /// Where that was when CMake ran. A build that was copied or moved describes other sources.
-  fs::path configured_in;
-  fs::path source;
+  Path configured_in;
+  Path source;
   std::vector<std::string> modules;
-  fs::file_time_type configured;
+  std::int64_t configured;
 };
 
-fs::path IndexPath(const fs::path& build) { return build / kSettingsFolder / "modules.txt"; }
+Path IndexPath(const Path& build) { return build / kSettingsFolder / "modules.txt"; }
 
 /// Empty if the file cannot be read. A setting whose condition is false leaves a blank line.
-std::vector<std::string> ReadLines(const fs::path& path) {
-  const Result<std::string> text = platform::ReadFile(path.string(), kMaxSettingsBytes);
+std::vector<std::string> ReadLines(const Path& path) {
+  const Result<std::string> text = platform::ReadFile(path.Text(), kMaxSettingsBytes);
   std::vector<std::string> lines;
   if (!text) return lines;
   for (std::string_view line : detail::Split(*text, "\n")) {
@@ -57,23 +57,23 @@ std::vector<std::string> ReadLines(const fs::path& path) {
   return lines;
 }
 
-std::optional<BuildIndex> ReadIndex(const fs::path& build) {
+std::optional<BuildIndex> ReadIndex(const Path& build) {
   const std::vector<std::string> lines = ReadLines(IndexPath(build));
   if (lines.size() < 4 || lines[0] != kIndexHeading) return {};
   return BuildIndex{build,
                     lines[1],
                     lines[2],
                     {lines.begin() + 3, lines.end()},
-                    platform::ModifiedTime(IndexPath(build))};
+                    platform::FileStamp::Of(IndexPath(build).Text()).modified};
 }
 
 /// Settings name importers to run, and a search passes through folders that anyone can write to.
-bool IsOurs(const fs::path& build) {
-  return platform::HasTrustedOwner((build / kSettingsFolder).string());
+bool IsOurs(const Path& build) {
+  return platform::HasTrustedOwner((build / kSettingsFolder).Text());
 }
 
-void AddBuildsBelow(const fs::path& folder, int depth, std::vector<fs::path>& builds) {
-  for (const fs::path& entry : platform::EntriesOf(folder).paths) {
+void AddBuildsBelow(const Path& folder, int depth, std::vector<Path>& builds) {
+  for (const Path& entry : platform::EntriesOf(folder).paths) {
     if (!platform::IsFolder(entry)) continue;
     if (platform::Exists(IndexPath(entry))) {
       builds.push_back(entry);
@@ -83,15 +83,15 @@ void AddBuildsBelow(const fs::path& folder, int depth, std::vector<fs::path>& bu
   }
 }
 
-std::optional<BuildIndex> SearchForBuild(const fs::path& here) {
-  for (fs::path folder = here;; folder = folder.parent_path()) {
-    std::vector<fs::path> builds = {folder};
+std::optional<BuildIndex> SearchForBuild(const Path& here) {
+  for (Path folder = here;; folder = folder.Parent()) {
+    std::vector<Path> builds = {folder};
     if (platform::Exists(folder / "CMakeLists.txt")) {
       AddBuildsBelow(folder, kDeepestBuild, builds);
-      AddBuildsBelow(folder.parent_path(), 1, builds);
+      AddBuildsBelow(folder.Parent(), 1, builds);
     }
     std::optional<BuildIndex> newest;
-    for (const fs::path& build : builds) {
+    for (const Path& build : builds) {
       std::optional<BuildIndex> index = IsOurs(build) ? ReadIndex(build) : std::nullopt;
       if (!index || (build != folder && !index->Covers(folder))) continue;
       const auto rank = [](const BuildIndex& each) {
@@ -99,76 +99,75 @@ std::optional<BuildIndex> SearchForBuild(const fs::path& here) {
       };
       if (!newest || rank(*index) > rank(*newest)) newest = std::move(index);
     }
-    if (newest || !folder.has_relative_path()) return newest;
+    if (newest || folder.Parent() == folder) return newest;
   }
 }
 
 /// The nearest folder, from `start` up, that has a `proto/` or `templates/`. One above `start`
 /// counts only if it has a `CMakeLists.txt`, or `start` is in one of those two. Empty if there is
 /// none.
-fs::path SearchForSources(const fs::path& start) {
-  for (fs::path folder = start;; folder = folder.parent_path()) {
-    for (const fs::path& sources : {folder / "proto", folder / "templates"}) {
+Path SearchForSources(const Path& start) {
+  for (Path folder = start;; folder = folder.Parent()) {
+    for (const Path& sources : {folder / "proto", folder / "templates"}) {
       if (platform::IsFolder(sources) && (folder == start || IsWithin(start, sources) ||
                                           platform::Exists(folder / "CMakeLists.txt"))) {
         return folder;
       }
     }
-    if (!folder.has_relative_path()) return {};
+    if (folder.Parent() == folder) return {};
   }
 }
 
 struct Search {
-  explicit Search(const fs::path& from)
+  explicit Search(const Path& from)
       : start(from), index(SearchForBuild(from)), sources(SearchForSources(from)) {}
 
-  fs::path start;
+  Path start;
   std::optional<BuildIndex> index;
-  fs::path sources;
+  Path sources;
 };
 
 /// The current folder's project takes any file that has none of its own, such as a mod's.
-Search SearchForProject(const fs::path& here, const std::vector<std::string>& operands,
-                        Operands kind) {
+Search SearchForProject(const Path& here, const std::vector<std::string>& operands, Operands kind) {
   Search ours(here);
   if (operands.empty() || !platform::Exists(operands.front())) return ours;
-  const fs::path operand = platform::AbsolutePath(operands.front());
-  const bool only_choice = !ours.index && ours.sources.empty();
+  const Path operand = platform::AbsolutePath(operands.front());
+  const bool only_choice = !ours.index && ours.sources.IsEmpty();
   if (kind == Operands::kData && !only_choice) return ours;
   if (ours.index && ours.index->Covers(operand)) return ours;
-  Search its(platform::ResolvedPath(platform::IsFolder(operand) ? operand : operand.parent_path()));
-  const bool has_schemas = !its.sources.empty() && platform::IsFolder(its.sources / "proto");
+  Search its(platform::ResolvedPath(platform::IsFolder(operand) ? operand : operand.Parent()));
+  const bool has_schemas = !its.sources.IsEmpty() && platform::IsFolder(its.sources / "proto");
   return its.index || only_choice || (has_schemas && !ours.index) ? its : ours;
 }
 
 /// Spells the paths in the project as the user would, for messages.
-void ShortenPaths(Arguments& settings, const fs::path& source, const fs::path& here) {
+void ShortenPaths(Arguments& settings, const Path& source, const Path& here) {
   for (auto& [flag, values] : settings.values) {
     if (flag == kImporterFlag.name) continue;
     for (std::string& value : values) {
       const std::size_t start = flag == kModuleFlag.name ? value.find('=') + 1 : 0;
-      const fs::path below = fs::path(value.substr(start)).lexically_relative(source);
-      if (below.empty() || *below.begin() == "..") continue;
-      const fs::path path =
+      const Path below = Path(value.substr(start)).From(source);
+      if (below.IsEmpty() || below.LeadsUp()) continue;
+      const Path path =
           below == "." ? platform::ResolvedPath(source) : platform::ResolvedPath(source) / below;
-      value = value.substr(0, start) + path.lexically_proximate(here).generic_string();
+      value = value.substr(0, start) + path.NearestFrom(here).Text();
     }
   }
 }
 
-Result<std::vector<BuiltModule>> ReadModules(const BuildIndex& index, const fs::path& here) {
+Result<std::vector<BuiltModule>> ReadModules(const BuildIndex& index, const Path& here) {
   const Verb form = {.name = "settings",
                      .flags = WithCompilerFlags({kProjectFlag, kModuleFolderFlag, kDeclaredInFlag,
                                                  kOwnSchemaFlag, kImportRootFlag, kSchemaFlag})};
   std::vector<BuiltModule> modules;
   for (const std::string& name : index.modules) {
-    const fs::path path = index.folder / kSettingsFolder / name / "settings.txt";
+    const Path path = index.folder / kSettingsFolder / name / "settings.txt";
     const std::vector<std::string> lines = ReadLines(path);
     Result<Arguments> settings =
         ParseArguments(form, std::vector<std::string_view>(lines.begin(), lines.end()));
     if (!settings) {
-      return At({path.string()}, Error("W0909", "these settings are damaged, or are those of ",
-                                       "another version of Warren; run CMake again"));
+      return At({path.Text()}, Error("W0909", "these settings are damaged, or are those of ",
+                                     "another version of Warren; run CMake again"));
     }
     ShortenPaths(*settings, index.source, here);
     modules.push_back({name, std::move(*settings)});
@@ -178,11 +177,10 @@ Result<std::vector<BuiltModule>> ReadModules(const BuildIndex& index, const fs::
 
 /// The folder of the innermost `project()` that holds `here` and has a module. A folder that
 /// declares a module and has a `proto/` is a project too, to whoever is in it.
-fs::path ProjectAt(const fs::path& here, const BuildIndex& index,
-                   const std::vector<BuiltModule>& modules) {
-  fs::path project = index.source;
+Path ProjectAt(const Path& here, const BuildIndex& index, const std::vector<BuiltModule>& modules) {
+  Path project = index.source;
   for (const BuiltModule& module : modules) {
-    const fs::path folder = module.settings.Get(kProjectFlag);
+    const Path folder = module.settings.Get(kProjectFlag);
     if (IsWithin(here, folder) && IsWithin(folder, project)) project = folder;
     if (platform::IsSameFile(module.settings.Get(kModuleFolderFlag), here) &&
         platform::Exists(here / "proto"))
@@ -203,37 +201,35 @@ bool IsUnknownTo(const std::vector<BuiltModule>& modules, const Flag& flag,
 }
 
 /// A mod, or a project that is not yet built, may lie within one that is.
-bool IsInAnotherProject(const Search& search, const fs::path& project,
+bool IsInAnotherProject(const Search& search, const Path& project,
                         const std::vector<BuiltModule>& modules) {
   constexpr std::string_view kSchemas[] = {".proto"};
-  const fs::path& folder = search.sources;
-  if (folder.empty() || IsWithin(project, folder)) return false;
-  return IsUnknownTo(modules, kImportRootFlag, (folder / "proto").string(), kSchemas) ||
+  const Path& folder = search.sources;
+  if (folder.IsEmpty() || IsWithin(project, folder)) return false;
+  return IsUnknownTo(modules, kImportRootFlag, (folder / "proto").Text(), kSchemas) ||
          (folder == search.start &&
-          IsUnknownTo(modules, kTemplatesFlag, (folder / "templates").string(),
-                      kTemplateExtensions));
+          IsUnknownTo(modules, kTemplatesFlag, (folder / "templates").Text(), kTemplateExtensions));
 }
 
 Status WarnIfStale(const BuildIndex& index, const std::vector<BuiltModule>& modules,
-                   const fs::path& here) {
+                   const Path& here) {
   std::vector<std::string> files;
   files.reserve(modules.size());
   for (const BuiltModule& module : modules) files.push_back(module.settings.Get(kDeclaredInFlag));
   for (const std::string& file : CMakeInputsOf(index.folder)) files.push_back(file);
   for (const std::string& name : files) {
-    const fs::path file = name;
-    if (platform::ModifiedTime(file) <= index.configured) continue;
-    return AsWarning(
-        At({(file.is_absolute() ? file.lexically_proximate(here) : file).generic_string()},
-           Error("W0910", "this has changed since the build wrote its settings down, ",
-                 "so they may be out of date; build again")));
+    const Path file = name;
+    if (platform::FileStamp::Of(name).modified <= index.configured) continue;
+    return AsWarning(At({(file.IsAbsolute() ? file.NearestFrom(here) : file).Text()},
+                        Error("W0910", "this has changed since the build wrote its settings down, ",
+                              "so they may be out of date; build again")));
   }
   return {};
 }
 
-Build WithoutBuild(const Search& search, const fs::path& here) {
-  if (search.sources.empty() || search.sources == here) return {};
-  return {{}, {}, search.sources.lexically_proximate(here).generic_string()};
+Build WithoutBuild(const Search& search, const Path& here) {
+  if (search.sources.IsEmpty() || search.sources == here) return {};
+  return {{}, {}, search.sources.NearestFrom(here).Text()};
 }
 
 Status KeepOnly(const std::string& name, std::vector<BuiltModule>& modules) {
@@ -246,10 +242,10 @@ Status KeepOnly(const std::string& name, std::vector<BuiltModule>& modules) {
 
 }  // namespace
 
-bool IsWithin(const fs::path& path, const fs::path& folder) {
-  const auto holds = [](const fs::path& outer, const fs::path& inner) {
-    const fs::path below = inner.lexically_normal().lexically_relative(outer.lexically_normal());
-    return !below.empty() && *below.begin() != "..";
+bool IsWithin(const Path& path, const Path& folder) {
+  const auto holds = [](const Path& outer, const Path& inner) {
+    const Path below = inner.Normal().From(outer.Normal());
+    return !below.IsEmpty() && !below.LeadsUp();
   };
   return holds(platform::AbsolutePath(folder), platform::AbsolutePath(path)) ||
          holds(platform::ResolvedPath(folder), platform::ResolvedPath(path));
@@ -263,7 +259,7 @@ Result<Build> FindBuild(const Arguments& arguments, Operands kind) {
     return Error("W0903", "--proto and --templates stand in for a build's settings, so ",
                  "they cannot go with --build or --target");
   }
-  const fs::path here = platform::ResolvedPath(".");
+  const Path here = platform::ResolvedPath(".");
   const Search search = SearchForProject(here, arguments.operands, kind);
   const std::optional<BuildIndex> index =
       named ? ReadIndex(arguments.Get(kBuildFlag)) : search.index;
@@ -273,16 +269,16 @@ Result<Build> FindBuild(const Arguments& arguments, Operands kind) {
                  named ? "in " + arguments.Get(kBuildFlag) : "for this folder",
                  "; run it, and give its build folder with --build");
   }
-  const std::string folder = index->folder.lexically_proximate(here).string();
+  const std::string folder = index->folder.NearestFrom(here).Text();
   if (index->Moved()) {
     return At({folder}, Error("W0909", "this build was configured for another folder, ",
-                              index->configured_in.string(),
+                              index->configured_in.Text(),
                               "; run CMake again, with --fresh or a new build folder"));
   }
   Result<std::vector<BuiltModule>> read = ReadModules(*index, here);
   if (!read) return Status(read);
   Build build = {folder, std::move(*read)};
-  const fs::path project = ProjectAt(search.start, *index, build.modules);
+  const Path project = ProjectAt(search.start, *index, build.modules);
   if (arguments.Has(kTargetFlag)) {
     if (Status kept = KeepOnly(arguments.Get(kTargetFlag), build.modules); !kept) return kept;
   } else if (platform::ResolvedPath(project) != platform::ResolvedPath(index->source)) {

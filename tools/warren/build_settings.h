@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "tools/warren/verb.h"
+#include "warren/platform/path.h"
 
 // Finds and reads what tools/cmake/WarrenSettings.cmake writes.
 namespace warren::command {
@@ -37,6 +37,6 @@ enum class Operands : std::uint8_t { kSources, kData };
 Result<Build> FindBuild(const Arguments& arguments, Operands kind);
 
 /// Whether `path` is `folder` or is below it, as it is spelt or once links are followed.
-bool IsWithin(const std::filesystem::path& path, const std::filesystem::path& folder);
+bool IsWithin(const platform::Path& path, const platform::Path& folder);
 
 }  // namespace warren::command

@@ -21,7 +21,7 @@ Exit Print(std::string_view text) {
 
 Exit Output(const Arguments& arguments, std::string_view text) {
   if (!arguments.Has(kOutputFlag)) return Print(text);
-  return Report(platform::ReplaceFile(arguments.Get(kOutputFlag), text));
+  return Report(platform::StoreFile(arguments.Get(kOutputFlag), text));
 }
 
 }  // namespace warren::command

@@ -1,18 +1,16 @@
 #include "tools/warren/installation.h"
 
-#include <filesystem>
-
-#include "warren/platform/paths.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/process.h"
 
 namespace warren::command {
 namespace {
 
 std::optional<std::string> FolderNearProgram(const char* relative) {
-  const std::filesystem::path program = platform::ProgramPath();
-  std::filesystem::path folder = (program.parent_path() / relative).lexically_normal();
-  if (program.empty() || !platform::IsFolder(folder)) return std::nullopt;
-  return (folder.has_filename() ? folder : folder.parent_path()).string();
+  const platform::Path program = platform::ProgramPath();
+  const platform::Path folder = (program.Parent() / relative).Normal();
+  if (program.IsEmpty() || !platform::IsFolder(folder)) return std::nullopt;
+  return (folder.Name().empty() ? folder.Parent() : folder).Text();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "tools/warren/console.h"
 #include "tools/warren/help.h"
 #include "tools/warren/verb.h"
+#include "warren/platform/process.h"
 #include "warren/platform/terminal.h"
 #include "warren/text.h"
 
@@ -51,5 +52,6 @@ Exit Run(std::vector<std::string_view> words) {
 }  // namespace warren::command
 
 int main(int argc, char** argv) {
-  return static_cast<int>(warren::command::Run({argv + std::min(argc, 1), argv + argc}));
+  const std::vector<std::string> words = warren::platform::Arguments(argc, argv);
+  return static_cast<int>(warren::command::Run({words.begin(), words.end()}));
 }

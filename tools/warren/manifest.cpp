@@ -3,7 +3,6 @@
 #include <google/protobuf/text_format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 #include <map>
 
@@ -11,16 +10,18 @@
 #include "warren/detail/words.h"
 #include "warren/errors.h"
 #include "warren/formats/manifest.pb.h"
+#include "warren/platform/file_stamp.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
 #include "warren/platform/folders.h"
-#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
 
-namespace fs = std::filesystem;
 using detail::ManifestSystem;
 using formats::SystemManifest;
+using platform::FileStamp;
+using platform::Path;
 
 constexpr std::size_t kMaxManifestBytes = std::size_t{16} << 20U;
 constexpr int kMaxManifestNesting = 8;
@@ -83,23 +84,23 @@ Result<std::vector<ManifestSystem>> ReadManifest(const std::string& path) {
 
 Result<std::string> FindManifest(const std::string& folder,
                                  const std::vector<std::string>& modules) {
-  std::map<std::string, fs::path> newest;
+  std::map<std::string, Path> newest;
   constexpr std::string_view kExtensions[] = {".systems"};
   const auto listings = platform::ListFolders({&folder, 1}, kExtensions);
   for (const platform::FolderListing::File& file : listings.front().files) {
-    const fs::path path = file.path;
+    const Path path = file.path;
     const auto wrote_it = [&](std::string name) {
       // As CMake makes an identifier of it.
       std::replace_if(name.begin(), name.end(), std::not_fn(detail::IsWordCharacter), '_');
-      return path.stem() == name || path.stem() == "_" + name;
+      return path.Stem() == name || path.Stem() == "_" + name;
     };
     if (!modules.empty() && std::none_of(modules.begin(), modules.end(), wrote_it)) continue;
-    fs::path& best = newest.try_emplace(path.stem().string(), path).first->second;
-    if (platform::ModifiedTime(path) > platform::ModifiedTime(best)) best = path;
+    Path& best = newest.try_emplace(path.Stem(), path).first->second;
+    if (FileStamp::Of(file.path).modified > FileStamp::Of(best.Text()).modified) best = path;
   }
-  if (newest.size() == 1) return newest.begin()->second.string();
+  if (newest.size() == 1) return newest.begin()->second.Text();
   std::string found;
-  for (const auto& [module, path] : newest) found += Cat(found.empty() ? "" : ", ", path.string());
+  for (const auto& [module, path] : newest) found += Cat(found.empty() ? "" : ", ", path.Text());
   if (!newest.empty()) return Error("W0820", "choose a system manifest with --manifest: ", found);
   return Error("W0820", "there is no system manifest below ", folder,
                "/; call warren_add_manifest in "

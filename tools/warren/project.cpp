@@ -1,7 +1,6 @@
 #include "tools/warren/project.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 #include <map>
 
@@ -10,16 +9,14 @@
 #include "tools/warren/installation.h"
 #include "tools/warren/module_flags.h"
 #include "warren/errors.h"
-#include "warren/platform/paths.h"
+#include "warren/platform/file_system.h"
 
 namespace warren::command {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::Path;
 
-bool IsSameFile(const fs::path& a, const fs::path& b) {
-  return a == b || platform::IsSameFile(a, b);
-}
+bool IsSameSchema(const Path& a, const Path& b) { return a == b || platform::IsSameFile(a, b); }
 
 void AddOnce(Arguments& to, const Flag& flag, const std::vector<std::string>& values) {
   for (const std::string& value : values) {
@@ -39,7 +36,7 @@ Arguments Complete(const Arguments& given, const Build& build, const Arguments& 
   }
   // Read twice, a file would append to a list twice.
   std::erase_if(whole.values[kDependencyDefaultsFlag.name], [&](const std::string& file) {
-    return IsSameFile(file, whole.Get(kDefaultsFlag));
+    return IsSameSchema(file, whole.Get(kDefaultsFlag));
   });
   whole.values[kBuildFlag.name] = {build.folder};
   for (const BuiltModule& module : build.modules) AddOnce(whole, kTargetFlag, {module.name});
@@ -53,17 +50,17 @@ Arguments WithRoot(Arguments given, const Build& build) {
 
 /// Of two schemas of one name, only the first would be loaded.
 Status CheckSchemaNames(const Build& build) {
-  std::map<std::string, std::pair<fs::path, std::string_view>> owners;
+  std::map<std::string, std::pair<Path, std::string_view>> owners;
   for (const BuiltModule& module : build.modules) {
     const std::vector<std::string> roots = module.settings.All(kImportRootFlag);
     for (const std::string& name : module.settings.All(kSchemaFlag)) {
       const auto root = std::find_if(roots.begin(), roots.end(), [&](const std::string& each) {
-        return platform::Exists(fs::path(each) / name);
+        return platform::Exists(Path(each) / name);
       });
       if (root == roots.end()) continue;
-      const fs::path path = fs::path(*root) / name;
+      const Path path = Path(*root) / name;
       const auto& [first, owner] = owners.try_emplace(name, path, module.name).first->second;
-      if (IsSameFile(first, path)) continue;
+      if (IsSameSchema(first, path)) continue;
       return Error("W0904", "the modules ", owner, " and ", module.name, " each have a schema '",
                    name, "'; choose one with --target");
     }
@@ -98,7 +95,7 @@ Result<Arguments> Unite(const Arguments& given, const Build& build) {
 }  // namespace
 
 std::string InProjectRoot(const Arguments& arguments, std::string_view name) {
-  return (fs::path(arguments.Get(kModuleFolderFlag)) / name).lexically_normal().generic_string();
+  return (Path(arguments.Get(kModuleFolderFlag)) / name).Normal().Text();
 }
 
 Result<Arguments> ForWholeProject(const Arguments& given) {

@@ -3,7 +3,7 @@
 #include "tools/warren/console.h"
 #include "tools/warren/project.h"
 #include "warren/errors.h"
-#include "warren/platform/paths.h"
+#include "warren/platform/file_system.h"
 
 namespace warren::command {
 

@@ -9,7 +9,7 @@
 #include "tools/warren/project_schema.h"
 #include "warren/build_options.h"
 #include "warren/errors.h"
-#include "warren/platform/paths.h"
+#include "warren/platform/file_system.h"
 
 namespace warren::command {
 namespace {
@@ -28,7 +28,7 @@ Status WarnOfUnreadDefaults(const Arguments& arguments) {
   if (arguments.Has(kDefaultsFlag) || arguments.Has(kTemplatesFlag)) return {};
   std::set<std::string> found;
   for (const platform::Path& entry : platform::EntriesOf(InProjectRoot(arguments, ".")).paths) {
-    const std::string name = entry.filename().string();
+    const std::string name = entry.Name();
     for (const std::string_view usual : {"defaults.yml", "defaults.yaml", "defaults.json"}) {
       if (EqualIgnoringCase(name, usual) && platform::IsRegularFile(entry)) {
         found.insert(InProjectRoot(arguments, name));

@@ -10,7 +10,8 @@
 #include "warren/text.h"
 
 #if WARREN_HAS_LUA
-#include <lua.hpp>
+#include <lauxlib.h>
+#include <lua.h>
 #endif
 
 namespace warren::command {
@@ -53,7 +54,7 @@ Status CheckSyntax(const std::string& path, std::string_view text) {
 }  // namespace
 
 Result<ScriptFile> ReadScript(const std::string& path) {
-  Result<std::string> text = platform::ReadFile(path, SIZE_MAX);
+  Result<std::string> text = platform::ReadText(path, SIZE_MAX);
   if (!text) return Status(text);
   if (Status syntax = CheckSyntax(path, *text); !syntax) return syntax;
   return ScriptFile{path, std::move(*text)};

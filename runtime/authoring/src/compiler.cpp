@@ -1,6 +1,5 @@
 #include "compiler.h"
 
-#include <filesystem>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "entities/script_names.h"
 #include "entities/skipped_files.h"
 #include "entities/spec_reader.h"
+#include "warren/platform/path.h"
 
 namespace warren::authoring {
 namespace {
@@ -52,7 +52,7 @@ Compiler::Compiler(const Schema& schema, const TemplateOptions& options, Sources
 }
 
 void Compiler::WarnOfSkippedFiles(const std::string& folder) {
-  const std::string prefix = (std::filesystem::path(folder) / "").generic_string();
+  const std::string prefix = (platform::Path(folder) / "").Text();
   for (const std::string& path : sources_.catalog.OtherFiles(prefix)) {
     if (sources_.catalog.IsSkipped(path))
       WarnIfLikeTemplate(path, context_.schema, context_.reporter);

@@ -13,6 +13,7 @@
 #include "reader.h"
 #include "script.h"
 #include "view_paths.h"
+#include "warren/platform/path.h"
 #include "warren/text.h"
 
 namespace warren::lua {

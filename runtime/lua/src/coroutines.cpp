@@ -1,5 +1,6 @@
 #include "coroutines.h"
 
+#include <lualib.h>
 #include "script.h"
 
 namespace warren::lua {

@@ -90,7 +90,8 @@ std::uint64_t DigestOfProgress(lua_State* lua) {
     if (lua_isthread(lua, -1)) digest += DigestOfProgress(lua);
     if (lua_isinteger(lua, -1) != 0) digest += static_cast<std::uint64_t>(lua_tointeger(lua, -1));
     if (lua_type(lua, -1) == LUA_TUSERDATA) {
-      digest += TypeIdOf({static_cast<const char*>(lua_touserdata(lua, -1)), lua_rawlen(lua, -1)});
+      const auto size = static_cast<std::size_t>(lua_rawlen(lua, -1));
+      digest += TypeIdOf({static_cast<const char*>(lua_touserdata(lua, -1)), size});
     }
     lua_pop(lua, 1);
   }

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <lauxlib.h>
+#include <lua.h>
 #include <cstdint>
 #include <initializer_list>
-#include <lua.hpp>
 
 // Digests that tell functions apart. They run under `Machine::Inspect`.
 namespace warren::lua {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <lua.hpp>
+#include <lauxlib.h>
+#include <lua.h>
 #include <span>
 #include <string>
 #include <string_view>

@@ -1,14 +1,13 @@
 #include "finder.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <optional>
 #include <vector>
 
 #include "warren/errors.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
 #include "warren/platform/folders.h"
-#include "warren/platform/paths.h"
 
 namespace warren::lua {
 namespace {
@@ -34,14 +33,14 @@ Found FindBelow(std::string_view folder, const std::string& filename,
                 const ScriptOptions& options) {
   std::string path = std::string(folder) + '/' + filename;
   if (!platform::Exists(path)) return {};
-  Result<std::string> text = platform::ReadFile(path, options.max_memory_bytes);
+  Result<std::string> text = platform::ReadText(path, options.max_memory_bytes);
   if (!text) return Unavailable(path, text.Diagnostics().front().message);
   return ScriptText{std::move(path), std::move(*text)};
 }
 
 bool IsBehindLink(std::string_view folder, const std::string& filename) {
-  std::filesystem::path path = folder;
-  for (const std::filesystem::path& part : std::filesystem::path(filename).parent_path()) {
+  platform::Path path = folder;
+  for (const std::string& part : platform::Path(filename).Parent().Parts()) {
     if (platform::IsLink(path /= part)) return true;
   }
   return false;

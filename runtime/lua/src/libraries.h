@@ -1,7 +1,8 @@
 #pragma once
 
+#include <lauxlib.h>
+#include <lua.h>
 #include <cstdint>
-#include <lua.hpp>
 #include <string_view>
 
 #include "variables.h"

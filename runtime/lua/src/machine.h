@@ -1,9 +1,10 @@
 #pragma once
 
+#include <lauxlib.h>
+#include <lua.h>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <lua.hpp>
 #include <optional>
 #include <string>
 #include <string_view>

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include <lualib.h>
 #include "script.h"
 #include "warren/lua.h"
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <lauxlib.h>
+#include <lua.h>
 #include <array>
 #include <cstdint>
-#include <lua.hpp>
 #include <set>
 
 namespace warren::lua {

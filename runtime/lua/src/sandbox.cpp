@@ -1,12 +1,14 @@
 #include "sandbox.h"
 
-#include <cstdio>
+#include <cmath>
 #include <new>
 
+#include <lualib.h>
 #include "machine.h"
 #include "ordering.h"
 #include "tables.h"
 #include "warren/lua.h"
+#include "warren/platform/terminal.h"
 
 namespace warren::lua {
 namespace {
@@ -20,6 +22,8 @@ std::string_view PushAsText(lua_State* lua, int index) {
     PushText(lua, "table: " + std::to_string(Machine::Of(lua).SerialOfTable(lua, index)));
   } else if (has_address) {
     lua_pushstring(lua, lua_typename(lua, type));
+  } else if (type == LUA_TNUMBER && std::isnan(lua_tonumber(lua, index))) {
+    lua_pushstring(lua, "nan");  // Processors differ in the sign that they give it.
   } else {
     luaL_tolstring(lua, index, nullptr);
   }
@@ -52,7 +56,7 @@ int Print(lua_State* lua) {
     }
   } else {
     line += '\n';
-    static_cast<void>(std::fwrite(line.data(), 1, line.size(), stdout));
+    platform::WriteOutput(line);
   }
   return 0;
 }

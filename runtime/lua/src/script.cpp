@@ -10,6 +10,7 @@
 #include "libraries.h"
 #include "natives.h"
 #include "places.h"
+#include "portable_functions.h"
 #include "random.h"
 #include "reader.h"
 #include "require.h"
@@ -73,8 +74,8 @@ std::optional<Fault> Script::Run(FunctionRef<void(lua_State*)> body, std::uint64
 std::optional<Fault> Script::Load(const std::string& filename) {
   const auto open = [&](lua_State* lua) {
     for (const auto part :
-         {OpenSandbox, OpenCoroutines, OpenRandom, OpenRequire, OpenEnums, OpenViews, OpenEntities,
-          OpenStructure, OpenSearches, OpenEvents, OpenNatives}) {
+         {OpenSandbox, OpenCoroutines, OpenRandom, OpenPortableFunctions, OpenRequire, OpenEnums,
+          OpenViews, OpenEntities, OpenStructure, OpenSearches, OpenEvents, OpenNatives}) {
       part(lua);
     }
     NoteLibraries(lua);

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <vector>
 
+#include <lualib.h>
 #include "machine.h"
 #include "views.h"
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <lua.hpp>
+#include <lauxlib.h>
+#include <lua.h>
 
 namespace warren::lua {
 

@@ -9,7 +9,7 @@
 namespace warren::lua {
 namespace {
 
-bool IsIndex(std::int64_t index, std::size_t size) {
+bool IsIndex(std::int64_t index, std::uint64_t size) {
   return static_cast<std::uint64_t>(index) < size;
 }
 

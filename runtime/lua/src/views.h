@@ -1,7 +1,8 @@
 #pragma once
 
+#include <lauxlib.h>
+#include <lua.h>
 #include <cstddef>
-#include <lua.hpp>
 #include <span>
 
 #include "warren/entity.h"

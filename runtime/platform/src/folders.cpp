@@ -6,15 +6,16 @@
 #include <set>
 
 #include "warren/errors.h"
+#include "warren/platform/file_system.h"
 
 namespace warren::platform {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool IsWithin(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
+bool IsWithin(const Path& path, const Path& folder) {
+  const Path way = path.From(folder);
+  return !way.IsEmpty() && !way.LeadsUp();
 }
 
 class FolderWalker {
@@ -25,9 +26,8 @@ class FolderWalker {
 
   std::vector<FolderListing> Walk(std::span<const std::string> roots) {
     std::vector<FolderListing> listings(roots.size());
-    std::error_code error;
     for (std::size_t i = 0; i < roots.size(); ++i) {
-      const fs::path real = fs::canonical(roots[i], error);
+      const Path real = RealPath(roots[i]);
       Read({&listings[i], real, roots[i], "", real}, /*linked=*/false);
     }
     // Links wait for all else, so that adding one never renames a file that needs none.
@@ -42,27 +42,27 @@ class FolderWalker {
  private:
   struct Folder {
     FolderListing* listing;
-    fs::path real_root;
-    fs::path path;
+    Path real_root;
+    Path path;
     /// What the names of its files start with.
     std::string prefix;
     /// Its path without links.
-    fs::path real;
+    Path real;
   };
 
   void Read(const Folder& folder, bool linked) {
-    if (!seen_.insert(folder.real.string()).second && linked) {
-      folder.listing->aliases.push_back({folder.prefix, folder.path.generic_string()});
+    if (!seen_.insert(folder.real.Text()).second && linked) {
+      folder.listing->aliases.push_back({folder.prefix, folder.path.Text()});
       return;
     }
-    folder.listing->folders.push_back({folder.prefix, folder.path.generic_string()});
-    if (entering_) entering_(folder.path.string());
+    folder.listing->folders.push_back({folder.prefix, folder.path.Text()});
+    if (entering_) entering_(folder.path.Text());
     std::vector<fs::directory_entry> entries;
     std::error_code error;
-    for (fs::directory_iterator each(folder.path, error), end; !error && each != end;
+    for (fs::directory_iterator each(folder.path.Native(), error), end; !error && each != end;
          each.increment(error)) {
       // Editors and file managers leave hidden files of their own.
-      if (!each->path().filename().string().starts_with('.')) entries.push_back(*each);
+      if (!Path::FromNative(each->path()).Name().starts_with('.')) entries.push_back(*each);
     }
     if (error) {
       folder.listing->failure =
@@ -73,13 +73,15 @@ class FolderWalker {
   }
 
   void Add(const Folder& parent, const fs::directory_entry& entry, bool linked) {
-    const fs::path& path = entry.path();
-    const std::string name = parent.prefix + path.filename().string();
+    const Path path = Path::FromNative(entry.path());
+    const std::string name = parent.prefix + path.Name();
     std::error_code error;
-    const bool is_link = entry.is_symlink(error);
-    if (entry.is_directory(error)) {
+    const bool is_folder = entry.is_directory(error);
+    // An entry does not know that it is a junction.
+    const bool is_link = is_folder ? IsLink(path) : entry.is_symlink(error);
+    if (is_folder) {
       Folder folder = {parent.listing, parent.real_root, path, name + '/',
-                       is_link ? fs::canonical(path, error) : parent.real / path.filename()};
+                       is_link ? RealPath(path) : parent.real / path.Name()};
       if (!is_link) {
         Read(folder, linked);
       } else if (!IsWithin(parent.real, folder.real) && !IsWithin(parent.real_root, folder.real)) {
@@ -88,15 +90,15 @@ class FolderWalker {
       return;
     }
     if (is_link && !entry.exists(error)) {
-      parent.listing->broken_links.push_back(path.string());
+      parent.listing->broken_links.push_back(path.Text());
       // It is named as a folder is, whose files would be missed.
-      if (!path.has_extension()) {
+      if (path.Extension().empty()) {
         parent.listing->failure = Cat("the link ", name, " leads nowhere; mend it or remove it");
       }
     }
     const auto matches = [&](std::string_view extension) { return HasExtension(name, extension); };
     if (extensions_.empty() || std::any_of(extensions_.begin(), extensions_.end(), matches)) {
-      parent.listing->files.push_back({name, path.generic_string()});
+      parent.listing->files.push_back({name, path.Text()});
     }
   }
 

@@ -1,24 +1,23 @@
 #include "file_survey.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 #include <vector>
 
+#include "warren/platform/file_system.h"
 #include "warren/platform/folders.h"
-#include "warren/platform/paths.h"
 
 namespace warren::reload {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::Path;
 
 using platform::FileStamp;
 
 constexpr std::size_t kSweptPerPoll = 8;
 
 /// The template compiler passes over these, which editors and file managers leave.
-bool IsHidden(const fs::path& path) { return path.filename().string().starts_with('.'); }
+bool IsHidden(const Path& path) { return path.Name().starts_with('.'); }
 
 bool IsBelow(const std::string& path, const std::string& folder) {
   return path.size() > folder.size() && path.starts_with(folder) &&
@@ -109,11 +108,11 @@ bool FileSurvey::Listen() {
 }
 
 bool FileSurvey::IsFamiliar(const std::string& folder) {
-  const auto link = idle_links_.lower_bound((fs::path(folder) / "").string());
+  const auto link = idle_links_.lower_bound((Path(folder) / "").Text());
   if (!failures_.empty() || (link != idle_links_.end() && IsBelow(*link, folder))) return false;
   const platform::FolderEntries entries = platform::EntriesOf(folder);
-  for (const fs::path& entry : entries.paths) {
-    const std::string& path = entry.native();
+  for (const Path& entry : entries.paths) {
+    const std::string path = entry.Text();
     if (seen_.contains(path) || noted_.contains(path) || IsHidden(entry)) continue;
     const Kind kind = KindOfFile(path);
     if (kind == Kind::kFile || IsLikeFolder(path)) return false;
@@ -173,7 +172,7 @@ bool FileSurvey::Scan() {
     seen_[folder] = {FileStamp::Of(folder), true};
   };
   for (const std::string& path : list_.files) {
-    notifier_.Watch(fs::path(path).parent_path().string());
+    notifier_.Watch(Path(path).Parent().Text());
     seen_[path] = {FileStamp::Of(path)};
   }
   for (const auto& [folder, extensions] : list_.folders) {

@@ -19,7 +19,7 @@ namespace warren::reload {
 
 inline constexpr StoredFormat kLibraryLabel = {"WSYS", 1, "library of systems"};
 inline constexpr std::size_t kLabelSizeDigits = 10;
-inline constexpr std::size_t kMaxLibraryBytes = std::size_t{4} << 30U;
+inline constexpr std::size_t kMaxLibraryBytes = std::size_t{2} << 30U;
 
 /// Removes and returns the text before the first `separator`, or all of it.
 inline std::string_view TakeUpTo(char separator, std::string_view& text) {

@@ -6,7 +6,7 @@
 #include "system_library.h"
 #include "template_reloader.h"
 #include "warren/introspection.h"
-#include "warren/platform/paths.h"
+#include "warren/platform/file_system.h"
 #include "warren/reload.h"
 #include "warren/text.h"
 #include "warren/world.h"
@@ -22,7 +22,7 @@ constexpr double kMaxSettleSeconds = 86400;
 /// The game may change its current folder later.
 void MakeAbsolute(std::string& path) {
   if (path.empty()) return;
-  path = platform::AbsolutePath(path).lexically_normal().string();
+  path = platform::AbsolutePath(path).Normal().Text();
   if (path.size() > 1 && path.ends_with('/')) path.pop_back();
 }
 

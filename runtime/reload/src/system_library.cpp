@@ -5,20 +5,32 @@
 #include "library_format.h"
 #include "warren/introspection.h"
 #include "warren/platform/file_stamp.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
 #include "warren/platform/library.h"
-#include "warren/platform/paths.h"
 
 namespace warren::reload {
 namespace {
 
 constexpr std::size_t kMostLayoutFaults = 20;
 
+std::string StemOfCopies(const platform::Path& library) { return "." + library.Name() + "."; }
+
+/// Windows lets no one delete a library that is loaded. So a program leaves its copies behind, and
+/// the next can delete exactly those that are no longer in use.
+void RemoveAbandonedCopies(const platform::Path& library) {
+  for (const platform::Path& folder : {library.Parent(), platform::TemporaryFolder()}) {
+    for (const platform::Path& entry : platform::EntriesOf(folder).paths) {
+      if (entry.Name().starts_with(StemOfCopies(library))) platform::Remove(entry);
+    }
+  }
+}
+
 /// Creates a file of a new name, beside the library if it can. Empty on failure.
 std::string ReserveCopy(const platform::Path& library) {
-  const std::string stem = "." + library.filename().string() + ".";
-  for (const platform::Path& folder : {library.parent_path(), platform::TemporaryFolder()}) {
-    if (const auto path = platform::CreateUniqueFile((folder / stem).string())) return *path;
+  const std::string stem = StemOfCopies(library);
+  for (const platform::Path& folder : {library.Parent(), platform::TemporaryFolder()}) {
+    if (const auto path = platform::CreateUniqueFile((folder / stem).Text())) return *path;
   }
   return {};
 }
@@ -30,6 +42,7 @@ SystemLibrary::SystemLibrary(const detail::ModuleInfo& module, const std::string
     : module_(module),
       path_(path.empty() ? module.library : path),
       watcher_({.files = {path_}}, settle_seconds) {
+  if (platform::kOnWindows) RemoveAbandonedCopies(path_);
   // The build links the program last, so it has the code of any library that is not newer.
   const bool newer =
       platform::FileStamp::Of(path_).modified > platform::FileStamp::OfProgram().modified;
@@ -70,7 +83,7 @@ Result<const detail::SystemList*> SystemLibrary::Load(std::string_view file) {
   // in place would change under the running systems.
   const std::string copy = ReserveCopy(path_);
   if (!copy.empty()) copies_.push_back(copy);
-  if (copy.empty() || !platform::ReplaceFile(copy, file)) {
+  if (copy.empty() || !platform::StoreFile(copy, file)) {
     return Refusal(Code::kCannotLoad,
                    "this library cannot be copied, to its own folder or the temporary one",
                    "make room and build it again");

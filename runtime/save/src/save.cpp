@@ -66,7 +66,7 @@ Result<std::string> SaveToMemory(const World& world, const SaveOptions& options)
 Status Save(const World& world, const std::string& path, const SaveOptions& options) {
   const Result<std::string> bytes = SaveToMemory(world, options);
   Status status = bytes;
-  if (bytes) status.Add(platform::ReplaceFile(path, *bytes, /*durable=*/true));
+  if (bytes) status.Add(platform::StoreFile(path, *bytes, /*durable=*/true));
   return ReportUnlessRead(world, status);
 }
 

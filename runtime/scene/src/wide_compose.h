@@ -1,6 +1,7 @@
 #pragma once
 
-#if defined(__GNUC__) && defined(__x86_64__)
+// On Windows, g++ does not align the stack for these registers.
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32)
 #define WARREN_HAS_WIDE_COMPOSE
 
 #include <immintrin.h>

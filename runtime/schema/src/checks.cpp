@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <compare>
 #include <limits>
 #include <vector>
 
@@ -13,23 +14,40 @@ namespace {
 
 using Verdict = std::optional<Refusal>;
 
-// Holds every 64-bit integer exactly, where the platform has such a type.
-using Wide = long double;
+double RealOf(const FieldInfo& field, std::uint64_t bits) {
+  return field.kind == FieldKind::kFloat ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
+                                         : std::bit_cast<double>(bits);
+}
 
-Wide NumberOf(const FieldInfo& field, std::uint64_t bits) {
-  if (field.kind == FieldKind::kFloat)
-    return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  if (field.kind == FieldKind::kDouble) return std::bit_cast<double>(bits);
-  if (IsSigned(field.kind)) return static_cast<Wide>(static_cast<std::int64_t>(bits));
-  return static_cast<Wide>(bits);
+/// Exact, although a double does not hold every integer of 64 bits.
+template <class Integer>
+std::partial_ordering CompareInteger(Integer number, double limit) {
+  const auto rounded = static_cast<double>(number);
+  if (rounded != limit) return rounded <=> limit;
+  // The largest integers round up to one that their type does not hold.
+  if (limit >= static_cast<double>(std::numeric_limits<Integer>::max())) {
+    return std::partial_ordering::less;
+  }
+  return number <=> static_cast<Integer>(limit);
+}
+
+std::partial_ordering Compare(const FieldInfo& field, std::uint64_t bits, double limit) {
+  if (field.kind == FieldKind::kDouble) return RealOf(field, bits) <=> limit;
+  if (field.kind == FieldKind::kFloat) {
+    // 0.1f is above 0.1, yet it must pass `max = 0.1`.
+    const bool round = std::abs(limit) <= std::numeric_limits<float>::max();
+    return RealOf(field, bits) <=> (round ? static_cast<float>(limit) : limit);
+  }
+  return IsSigned(field.kind) ? CompareInteger(static_cast<std::int64_t>(bits), limit)
+                              : CompareInteger(bits, limit);
 }
 
 std::string Spell(const FieldInfo& field, std::uint64_t bits) {
   if (IsSigned(field.kind)) return std::to_string(static_cast<std::int64_t>(bits));
   if (IsUnsigned(field.kind)) return std::to_string(bits);
-  const Wide number = NumberOf(field, bits);
+  const double number = RealOf(field, bits);
   return field.kind == FieldKind::kFloat ? FormatNumber(static_cast<float>(number))
-                                         : FormatNumber(static_cast<double>(number));
+                                         : FormatNumber(number);
 }
 
 Refusal DoesNotFit(const FieldInfo& field, const std::string& number) {
@@ -89,15 +107,8 @@ Verdict CheckText(const FieldInfo& field, std::string_view text) {
 }
 
 Verdict CheckRange(const FieldInfo& field, std::uint64_t bits) {
-  // 0.1f is above 0.1, yet it must pass `max = 0.1`.
-  const auto bound = [&](double limit) -> Wide {
-    const bool round =
-        field.kind == FieldKind::kFloat && std::abs(limit) <= std::numeric_limits<float>::max();
-    return round ? static_cast<float>(limit) : limit;
-  };
-  const Wide number = NumberOf(field, bits);
-  const bool low = field.has_min && (std::isnan(number) || number < bound(field.min));
-  const bool high = field.has_max && (std::isnan(number) || number > bound(field.max));
+  const bool low = field.has_min && !std::is_gteq(Compare(field, bits, field.min));
+  const bool high = field.has_max && !std::is_lteq(Compare(field, bits, field.max));
   if (!low && !high) return {};
   return Refusal{"W0308",
                  (low ? "must be at least " : "must be at most ") +

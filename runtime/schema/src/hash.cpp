@@ -1,3 +1,6 @@
+#include <bit>
+#include <cmath>
+
 #include "warren/detail/codec/compare.h"
 #include "warren/detail/codec/slots.h"
 #include "warren/detail/live_values.h"
@@ -6,6 +9,12 @@
 
 namespace warren::detail {
 namespace {
+
+bool IsNaN(FieldKind kind, std::uint64_t bits) {
+  if (kind == FieldKind::kDouble) return std::isnan(std::bit_cast<double>(bits));
+  return kind == FieldKind::kFloat &&
+         std::isnan(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+}
 
 class Hasher {
  public:
@@ -42,6 +51,8 @@ class Hasher {
     }
     const Raw raw = LoadRaw(field, value);
     if (field.kind == FieldKind::kEntity) return Fold(Translate(raw.number, options_.references));
+    // Processors differ in the bits that they give a NaN.
+    if (IsNaN(field.kind, raw.number)) return Fold(UINT64_MAX);
     if (!IsText(field.kind)) return Fold(raw.number);
     Fold(raw.text.size());
     for (std::size_t i = 0; i < raw.text.size(); i += sizeof(std::uint64_t)) {

@@ -3,6 +3,8 @@
 #include <array>
 #include <cmath>
 
+#include "warren/portable_math.h"
+
 namespace warren {
 namespace {
 
@@ -51,8 +53,8 @@ float Length(const Vector4f& v) { return std::sqrt(Dot(v, v)); }
 
 Quaternionf AxisAngle(const Vector3f& axis, float radians) {
   if (axis == Vector3f()) return {};
-  const Vector3f v = Normalized(axis) * std::sin(radians / 2);
-  return {v.x, v.y, v.z, std::cos(radians / 2)};
+  const Vector3f v = Normalized(axis) * static_cast<float>(portable::Sin(radians / 2));
+  return {v.x, v.y, v.z, static_cast<float>(portable::Cos(radians / 2))};
 }
 
 Quaternionf Normalized(const Quaternionf& q) {

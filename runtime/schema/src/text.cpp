@@ -1,10 +1,12 @@
 #include "warren/text.h"
 
+#include <fast_float/fast_float.h>
 #include <utf8.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 #include <vector>
@@ -88,5 +90,21 @@ std::string DidYouMean(std::string_view name, std::span<const std::string_view> 
 
 std::string FormatNumber(double value) { return Shortest(value); }
 std::string FormatNumber(float value) { return Shortest(value); }
+
+// The libc++ of clang 19, and Apple's, have no std::from_chars for these.
+template <class Real>
+std::optional<Real> ParseReal(std::string_view text) {
+  Real value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = fast_float::from_chars(text.data(), end, value);
+  const bool has_size = text.find_first_of("123456789") < text.find_first_of("eE");
+  if (stop != end || error != std::errc() || (has_size && (value == 0 || std::isinf(value)))) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+template std::optional<float> ParseReal(std::string_view text);
+template std::optional<double> ParseReal(std::string_view text);
 
 }  // namespace warren

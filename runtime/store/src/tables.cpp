@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
+#include "warren/detail/compiler.h"
 
 namespace warren::detail {
 namespace {
@@ -18,8 +19,8 @@ auto FindEdge(const std::vector<Shape::Edge>& edges, std::uint32_t change) {
       [](const Shape::Edge& known, std::uint32_t wanted) { return known.change < wanted; });
 }
 
-[[gnu::always_inline]] inline void MoveCell(const Column& to, std::size_t row, const Column& from,
-                                            std::size_t old_row) {
+WARREN_GNU(always_inline)
+inline void MoveCell(const Column& to, std::size_t row, const Column& from, std::size_t old_row) {
   if (to.trivial) [[likely]] {
     return CopyBytes(to.At(row), from.data + old_row * to.stride, to.stride);
   }
@@ -57,8 +58,8 @@ const Shape::Edge& Tables::EdgeFrom(Shape& from, ComponentId component, Presence
              : AddEdge(from, component, presence);
 }
 
-[[gnu::noinline]] const Shape::Edge& Tables::AddEdge(Shape& from, ComponentId component,
-                                                     Presence presence) {
+WARREN_GNU(noinline)
+const Shape::Edge& Tables::AddEdge(Shape& from, ComponentId component, Presence presence) {
   std::vector<Shape::Entry> entries = from.entries;
   std::erase_if(entries, [&](Shape::Entry entry) { return entry / 2 == component; });
   const Shape::Entry entry = Shape::MakeEntry(component, presence == Presence::kEnabled);
@@ -69,8 +70,8 @@ const Shape::Edge& Tables::EdgeFrom(Shape& from, ComponentId component, Presence
   return *from.edges.insert(FindEdge(from.edges, change), {change, split, &ShapeOf(entries)});
 }
 
-[[gnu::noinline]] void Tables::FindPassage(Table& from, const ComponentStore& store,
-                                           Presence presence) {
+WARREN_GNU(noinline)
+void Tables::FindPassage(Table& from, const ComponentStore& store, Presence presence) {
   const Shape::Edge edge = EdgeFrom(*from.shape_, store.id, presence);
   store.passages_[static_cast<std::size_t>(presence)] = {from.id, edge.split, &from,
                                                          &At(*edge.to, from.depth)};
@@ -194,8 +195,9 @@ inline std::size_t Tables::TakeRow(Table& table) {
   return row;
 }
 
-[[gnu::always_inline]] inline std::size_t Tables::BeginMove(Entity entity, const Table& from,
-                                                            std::size_t old_row, Table& to) {
+WARREN_GNU(always_inline)
+inline std::size_t Tables::BeginMove(Entity entity, const Table& from, std::size_t old_row,
+                                     Table& to) {
   assert(&from != &to && from.Handles()[old_row] == entity);
   const std::size_t row = TakeRow(to);
   to.Handles()[row] = entity;
@@ -241,8 +243,9 @@ void Tables::Move(EntityIndex entity, Table& to) {
   FreeRow(from, old_row);
 }
 
-[[gnu::noinline]] void Tables::MoveRest(EntityIndex entity, const Table& from, std::size_t old_row,
-                                        Table& to, std::size_t row) {
+WARREN_GNU(noinline)
+void Tables::MoveRest(EntityIndex entity, const Table& from, std::size_t old_row, Table& to,
+                      std::size_t row) {
   Prefetch(&entities_.LinksOf(entity));
   from.PrefetchRow(old_row);
   for (const auto& column : to.link_columns_) {

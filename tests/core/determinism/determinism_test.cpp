@@ -46,6 +46,7 @@ TEST(DeterminismTest, TheHashIsTheSameOnAnyNumberOfThreadsAndInAnyOrderOfModules
 }
 
 TEST(DeterminismTest, TwoWorldsRunOnTwoThreadsWithoutTouchingEachOther) {
+  warren::test::NeedThreads();
   const std::uint64_t expected = HashAfter(50, nullptr);
   EXPECT_NE(HashAfter(51, nullptr), expected);
   std::uint64_t other = 0;
@@ -64,6 +65,13 @@ TEST(DeterminismTest, TheTbbExecutorGivesTheSameHash) {
 #endif
 }
 
+void UseDefaultMode() {
+  std::fesetenv(FE_DFL_ENV);
+#if defined(__SSE__)
+  _mm_setcsr(_MM_MASK_MASK);  // MinGW leaves this as it is.
+#endif
+}
+
 /// Runs every task on a thread that is in the default floating-point mode, as a pool's would be if
 /// it was started before the game changed its own, and checks that it still is afterwards.
 class EarlyPool final : public Executor {
@@ -71,7 +79,7 @@ class EarlyPool final : public Executor {
   std::size_t Concurrency() const override { return 2; }
   void Run(std::size_t count, Task task, void* context) override {
     std::thread([&] {
-      std::fesetenv(FE_DFL_ENV);
+      UseDefaultMode();
       for (std::size_t i = 0; i < count; ++i) task(context, i);
       volatile float least = std::numeric_limits<float>::min();
       EXPECT_GT(least / 2, 0);
@@ -90,12 +98,16 @@ std::uint64_t HashInMode(Executor* executor, void (*change_mode)()) {
   world.Update(0);
   change_mode();
   world.Update(0);
-  std::fesetenv(FE_DFL_ENV);
+  UseDefaultMode();
   return world.Hash();
 }
 
 TEST(DeterminismTest, WorkersFollowTheCallersFloatingPointMode) {
-  std::vector<void (*)()> modes = {[] { std::fesetround(FE_UPWARD); }};
+  warren::test::NeedThreads();
+  std::vector<void (*)()> modes;
+#if defined(FE_UPWARD)
+  modes.push_back([] { std::fesetround(FE_UPWARD); });
+#endif
 #if defined(__SSE__)
   modes.push_back([] { _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON); });
 #endif

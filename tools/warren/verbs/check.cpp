@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
 #include <optional>
 #include <set>
 
@@ -10,8 +9,8 @@
 #include "tools/warren/project_templates.h"
 #include "tools/warren/scripts.h"
 #include "warren/errors.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/folders.h"
-#include "warren/platform/paths.h"
 #include "warren/platform/terminal.h"
 
 namespace warren::command {
@@ -51,16 +50,16 @@ bool IsSchemaFile(const std::string& path) {
 }
 
 /// The paths, without links, of the schemas' files.
-std::set<std::filesystem::path> SchemaFiles(const Arguments& arguments,
-                                            const generator::LoadedSchema& loaded) {
+std::set<platform::Path> SchemaFiles(const Arguments& arguments,
+                                     const generator::LoadedSchema& loaded) {
   std::vector<std::string> files = loaded.model.sources.PathsRead();
   for (const auto& listing : platform::ListFolders(SchemaFolders(arguments), kSchemaExtensions)) {
     for (const auto& file : listing.files) files.push_back(file.path);
   }
-  std::set<std::filesystem::path> paths;
+  std::set<platform::Path> paths;
   for (const std::string& file : files) {
-    const std::filesystem::path real = platform::RealPath(file);
-    if (!real.empty()) paths.insert(real);
+    const platform::Path real = platform::RealPath(file);
+    if (!real.IsEmpty()) paths.insert(real);
   }
   return paths;
 }
@@ -81,7 +80,7 @@ class Checker {
     const Result<generator::LoadedSchema> loaded = LoadSchemas(arguments);
     if (ReportNew(loaded) != Exit::kFine) return Exit::kFaults;
     // Every schema has been checked by now, so one that is named need only be among them.
-    const std::set<std::filesystem::path> schema_files = SchemaFiles(arguments, *loaded);
+    const std::set<platform::Path> schema_files = SchemaFiles(arguments, *loaded);
     std::vector<std::string> templates;
     Status faults;
     for (const std::string& operand : arguments.operands) {

@@ -2,8 +2,8 @@
 #include "tools/warren/console.h"
 #include "tools/warren/project_templates.h"
 #include "warren/errors.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
-#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
@@ -32,7 +32,7 @@ Exit Compile(const Arguments& arguments, const Schema& schema, const TemplateOpt
   }
   Template compiled = compilation.templates.front();
   RecordTypes(compiled, schema);
-  return Report(platform::ReplaceFile(output, EncodeTemplate(compiled)));
+  return Report(platform::StoreFile(output, EncodeTemplate(compiled)));
 }
 
 const Registration kCompile({

@@ -23,7 +23,7 @@ Exit Docs(const Arguments& arguments) {
       loaded->model,
       arguments.Get(kLanguageFlag) == "ja" ? Language::kJapanese : Language::kEnglish);
   for (const auto& [name, text] : pages) {
-    const Status written = platform::ReplaceFile(Cat(folder, "/", name), text);
+    const Status written = platform::StoreFile(Cat(folder, "/", name), text);
     if (!written) return Report(written);
   }
   return Print(Cat("Wrote ", pages.size(), " pages; start at ", folder, "/README.md\n"));

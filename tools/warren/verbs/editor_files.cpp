@@ -18,10 +18,10 @@ Exit WriteEditorFiles(const Arguments& arguments) {
   std::vector<std::string> inputs = loaded->model.sources.PathsRead();
   // Ninja takes a depfile that lists nothing for a missing one, and would run this for ever.
   inputs.push_back(folder + "/settings.txt");
-  Status written = platform::ReplaceFile(json + ".d", generator::EmitDepfile(json, inputs));
-  written.Add(platform::ReplaceFile(json, detail::TemplateJsonSchema(loaded->schema, false)));
-  written.Add(platform::ReplaceFile(folder + "/warren.meta.lua",
-                                    generator::EmitLuaAnnotations(loaded->schema)));
+  Status written = platform::StoreFile(json + ".d", generator::EmitDepfile(json, inputs));
+  written.Add(platform::StoreFile(json, detail::TemplateJsonSchema(loaded->schema, false)));
+  written.Add(platform::StoreFile(folder + "/warren.meta.lua",
+                                  generator::EmitLuaAnnotations(loaded->schema)));
   return Report(written);
 }
 

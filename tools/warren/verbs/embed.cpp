@@ -1,6 +1,5 @@
 // The verbs with which the build puts a module's files into its library.
 
-#include <filesystem>
 #include <set>
 
 #include "generator/emit/emit.h"
@@ -12,8 +11,8 @@
 #include "tools/warren/scripts.h"
 #include "tools/warren/verb.h"
 #include "warren/authoring.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
-#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
@@ -35,12 +34,11 @@ void AddFoldersOfLinks(const std::vector<std::string>& roots, std::vector<std::s
   for (const std::string& root : roots) {
     for (const std::string& input : inputs) {
       if (!input.starts_with(root)) continue;
-      for (std::filesystem::path path = input;
-           path.string().size() >= root.size() && path.has_relative_path();
-           path = path.parent_path()) {
+      for (platform::Path path = input; path.Text().size() >= root.size() && path.Parent() != path;
+           path = path.Parent()) {
         // Every build changes a build folder, which would leave work to do for ever.
-        if (platform::IsLink(path) && !platform::Exists(path.parent_path() / "CMakeFiles")) {
-          folders.insert(platform::AbsolutePath(path).parent_path().generic_string());
+        if (platform::IsLink(path) && !platform::Exists(path.Parent() / "CMakeFiles")) {
+          folders.insert(platform::AbsolutePath(path).Parent().Text());
         }
       }
     }
@@ -66,9 +64,8 @@ Exit WriteTable(const Arguments& arguments, std::string_view type, const Items& 
   }
   out.Line("extern constinit const std::span<const ", type, "> ", symbol, " = ",
            items.empty() ? "{}" : Cat(symbol, "_array"), ";");
-  const Status depfile =
-      platform::ReplaceFile(output + ".d", generator::EmitDepfile(output, inputs));
-  return Report(depfile ? platform::ReplaceFile(output, out.Finish()) : depfile);
+  const Status depfile = platform::StoreFile(output + ".d", generator::EmitDepfile(output, inputs));
+  return Report(depfile ? platform::StoreFile(output, out.Finish()) : depfile);
 }
 
 Exit EmbedTemplates(const Arguments& arguments) {

@@ -1,13 +1,12 @@
 // The verb with which an installed module gets the very files that its build saw.
 
-#include <filesystem>
 #include <map>
 
 #include "tools/warren/console.h"
 #include "tools/warren/verb.h"
 #include "warren/errors.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/folders.h"
-#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
@@ -38,7 +37,7 @@ Exit PrintInstallRules(const Arguments& arguments) {
   const std::vector<std::string> given = arguments.All(kExtensionFlag);
   const std::vector<std::string_view> extensions(given.begin(), given.end());
   auto listings = platform::ListFolders(folders, extensions);
-  std::map<std::filesystem::path, std::string> sources;
+  std::map<platform::Path, std::string> sources;
   for (std::size_t i = 0; i < folders.size(); ++i) {
     if (!listings[i].failure.empty()) {
       return Report(
@@ -53,15 +52,14 @@ Exit PrintInstallRules(const Arguments& arguments) {
     }
     // CMake would copy a link as a link, which leads nowhere once it is installed.
     for (const auto& [name, path] : listings[i].files) {
-      const std::filesystem::path real = platform::RealPath(path);
-      if (!real.empty()) sources.emplace(name, real.generic_string());
+      const platform::Path real = platform::RealPath(path);
+      if (!real.IsEmpty()) sources.emplace(name, real.Text());
     }
   }
   std::string rules;
   for (const auto& [name, source] : sources) {
-    rules += Cat("file(INSTALL DESTINATION \"${destination}/",
-                 EscapeForCMake(name.parent_path().generic_string()), "\" RENAME \"",
-                 EscapeForCMake(name.filename().string()), "\" FILES \"", EscapeForCMake(source),
+    rules += Cat("file(INSTALL DESTINATION \"${destination}/", EscapeForCMake(name.Parent().Text()),
+                 "\" RENAME \"", EscapeForCMake(name.Name()), "\" FILES \"", EscapeForCMake(source),
                  "\")\n");
   }
   return Print(rules);

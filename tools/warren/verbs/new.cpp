@@ -1,17 +1,16 @@
-#include <filesystem>
 
 #include "tools/warren/console.h"
 #include "tools/warren/installation.h"
 #include "tools/warren/starter.h"
 #include "tools/warren/verb.h"
 #include "warren/errors.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
-#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::Path;
 
 /// The word as a shell must be given it.
 std::string ShellWord(const std::string& word) {
@@ -22,35 +21,35 @@ std::string ShellWord(const std::string& word) {
 }
 
 /// A fresh clone counts as empty.
-Status CheckEmpty(const fs::path& folder) {
+Status CheckEmpty(const Path& folder) {
   const auto refuse = [&](const auto&... why) {
-    return At({folder.string()}, Error("W0907", why..., "; name a new or empty folder"));
+    return At({folder.Text()}, Error("W0907", why..., "; name a new or empty folder"));
   };
   // Once `missing` had been made, `missing/..` would lead to a folder that was never checked.
-  fs::path walked;
-  for (const fs::path& part : folder) {
+  Path walked;
+  for (const std::string& part : folder.Parts()) {
     if (part == ".." && platform::IsVacant(walked / part)) {
-      return refuse("there is no folder '", walked.string(), "'");
+      return refuse("there is no folder '", walked.Text(), "'");
     }
     walked /= part;
   }
   if (platform::IsVacant(folder)) return {};
   const auto [entries, error] = platform::EntriesOf(folder);
-  for (const fs::path& entry : entries) {
-    const std::string name = entry.filename().string();
+  for (const Path& entry : entries) {
+    const std::string name = entry.Name();
     if (name != ".git") return refuse("the folder already holds '", name, "'");
   }
   return error ? refuse("a project cannot be written here: ", error.message()) : Status();
 }
 
 /// Writes every file, or none.
-Status WriteStarter(const fs::path& folder) {
+Status WriteStarter(const Path& folder) {
   const bool existed = platform::Exists(folder);
   for (const StarterFile& file : StarterFiles()) {
-    Status written = platform::ReplaceFile((folder / file.path).string(), file.text);
+    Status written = platform::StoreFile((folder / file.path).Text(), file.text);
     if (written) continue;
     for (const StarterFile& undone : StarterFiles()) {
-      platform::RemoveAll(folder / *fs::path(undone.path).begin());
+      platform::RemoveAll(folder / Path(undone.path).Parts().front());
     }
     if (!existed) platform::Remove(folder);
     return written;

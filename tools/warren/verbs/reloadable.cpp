@@ -30,9 +30,9 @@ Exit WriteProbe(const Arguments& arguments) {
   const auto loaded = LoadProbedSchemas(arguments);
   if (!loaded) return Report(loaded);
   const std::string& output = arguments.operands[0];
-  Status status = platform::ReplaceFile(
+  Status status = platform::StoreFile(
       output + ".d", generator::EmitDepfile(output, loaded->model.sources.PathsRead()));
-  if (status) status = platform::ReplaceFile(output, EmitLayoutProbe(loaded->model));
+  if (status) status = platform::StoreFile(output, EmitLayoutProbe(loaded->model));
   return Report(status);
 }
 
@@ -64,8 +64,8 @@ Exit ReadProbe(const Arguments& arguments) {
             "was built with libdwarf, or leave RELOADABLE out")));
   }
   const std::string& stem = arguments.operands[2];
-  Status status = platform::ReplaceFile(stem + ".txt", *layouts);
-  status.Add(platform::ReplaceFile(stem + ".cpp", EmitLayouts(*layouts, arguments.operands[1])));
+  Status status = platform::StoreFile(stem + ".txt", *layouts);
+  status.Add(platform::StoreFile(stem + ".cpp", EmitLayouts(*layouts, arguments.operands[1])));
   return Report(status);
 }
 
@@ -74,7 +74,7 @@ Exit Label(const Arguments& arguments) {
   if (!library) return Report(library);
   const auto layouts = platform::ReadFile(arguments.operands[2], reload::kMaxLibraryBytes);
   if (!layouts) return Report(layouts);
-  return Report(platform::ReplaceFile(
+  return Report(platform::StoreFile(
       arguments.operands[3],
       reload::LabelLibrary(std::move(*library), arguments.operands[1], *layouts)));
 }

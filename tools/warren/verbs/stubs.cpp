@@ -1,13 +1,11 @@
 #include "generator/stubs/stubs.h"
 
-#include <filesystem>
-
 #include "generator/model/strings.h"
 #include "tools/warren/console.h"
 #include "tools/warren/project.h"
 #include "tools/warren/project_schema.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
-#include "warren/platform/paths.h"
 
 namespace warren::command {
 namespace {
@@ -43,16 +41,15 @@ Exit Stubs(const Arguments& given) {
   if (!RequireSchemaFolder(arguments)) return Exit::kWrongUse;
   const auto loaded = LoadProjectSchema(arguments);
   if (!loaded) return Exit::kFaults;
-  const std::filesystem::path module = arguments.Get(kModuleFolderFlag);
-  const std::string sources =
-      arguments.Get(kSources, (module / "src").lexically_normal().generic_string());
+  const platform::Path module = arguments.Get(kModuleFolderFlag);
+  const std::string sources = arguments.Get(kSources, (module / "src").Normal().Text());
   const std::string headers = arguments.Get(kHeaders, sources);
   const auto files = generator::PlanStubs(loaded->model, sources, headers);
   if (!files) return Report(files);
   if (files->empty()) return Print("Nothing is missing.\n");
   for (const auto& [path, text] : *files) {
     const std::string line = Announce(path, headers);
-    if (Report(platform::ReplaceFile(path, text, /*durable=*/true)) != Exit::kFine ||
+    if (Report(platform::StoreFile(path, text, /*durable=*/true)) != Exit::kFine ||
         Print(line) != Exit::kFine) {
       return Exit::kFaults;
     }

@@ -192,7 +192,7 @@ void Session::Draw(warren::GPUHandles& screen) {
   screen.notice = std::chrono::steady_clock::now() < notice_ends_ ? notice_ : "";
   screen.in_charge = !client_;
   screen.seconds = world_.Time();
-  screen.smoothing = client_ ? &client_->Smoothing() : nullptr;
+  if (client_) screen.smoothed = [this](Entity each) { return client_->Smoothing().Matrix(each); };
   world_.GPUUpdate(&screen);
 }
 

@@ -51,7 +51,7 @@ class DrawTankStatus : public System {
     const std::string label = inputs.seat->id == screen->seat
                                   ? "you"
                                   : "P" + std::to_string(inputs.player.Force()->client + 1);
-    DrawText(canvas, pen.ToPixels({0, -1.9F}), label, {.anchor = 0.5F, .layer = Layer_LABELS});
+    DrawWords(canvas, pen.ToPixels({0, -1.9F}), label, {.anchor = 0.5F, .layer = Layer_LABELS});
   }
 };
 
@@ -77,8 +77,8 @@ class DrawEmptySeat : public System {
     const Pen pen = PenAt(*inputs.arena, Layer_LABELS, inputs.place->matrix.Position());
     const float pulse = 0.6F + 0.4F * std::sin(screen->seconds * 8);
     screen->canvas.Draw(pen, {.size = {3, 2.6F}, .round = 0.4F, .opacity = pulse, .outline = 0.1F});
-    DrawText(screen->canvas, pen.ToPixels({0, -1.9F}), "get ready",
-             {.anchor = 0.5F, .layer = Layer_LABELS});
+    DrawWords(screen->canvas, pen.ToPixels({0, -1.9F}), "get ready",
+              {.anchor = 0.5F, .layer = Layer_LABELS});
   }
 };
 
@@ -106,7 +106,7 @@ class DrawScoreboard : public System {
         std::clamp(std::ceil(inputs.rules->match_seconds - match.clock), 0.0F, 5999.0F);
     char clock[32];
     std::snprintf(clock, sizeof clock, "%d:%02d", left / 60, left % 60);
-    DrawText(canvas, {kMiddle, kTopBar / 2}, clock, {.height = 17, .anchor = 0.5F});
+    DrawWords(canvas, {kMiddle, kTopBar / 2}, clock, {.height = 17, .anchor = 0.5F});
     DrawFooter(*screen);
 
     if (inputs.paused.Exists()) {
@@ -124,8 +124,8 @@ class DrawScoreboard : public System {
     const float outward = team.side == Side_RED ? -1 : 1;
     const Pen pen = {.origin = {kMiddle + 80 * outward, kTopBar / 2}, .team = team.colour};
     canvas.Draw(pen, {.size = {58, 36}, .round = 8, .team = 0.9F});
-    DrawText(canvas, pen.origin, std::to_string(score),
-             {.height = 20, .colour = {1, 1, 1, 1}, .anchor = 0.5F});
+    DrawWords(canvas, pen.origin, std::to_string(score),
+              {.height = 20, .colour = {1, 1, 1, 1}, .anchor = 0.5F});
     for (int capture = 0; capture < std::min(target, 10); ++capture) {
       canvas.Draw(pen, {.at = {(48 + 19 * capture) * outward, 0},
                         .size = {10, 10},
@@ -143,19 +143,19 @@ class DrawScoreboard : public System {
     }
     if (latest == nullptr || match.clock - latest->time > 8) return;
     const float anchor = team.side == Side_RED ? 0 : 1;
-    DrawText(canvas, {std::lerp(14.0F, Canvas::kWidth - 14, anchor), kTopBar / 2}, latest->text,
-             {.height = 11, .colour = Shade(team.colour, 1.3F), .anchor = anchor});
+    DrawWords(canvas, {std::lerp(14.0F, Canvas::kWidth - 14, anchor), kTopBar / 2}, latest->text,
+              {.height = 11, .colour = Shade(team.colour, 1.3F), .anchor = anchor});
   }
 
   static void DrawFooter(GPUHandles& screen) {
     Vector2f at = {14, Canvas::kHeight - kBottomBar / 2};
     if (!screen.notice.empty()) {
-      DrawText(screen.canvas, at, screen.notice, {.height = 9, .colour = {1, 0.85F, 0.4F, 1}});
+      DrawWords(screen.canvas, at, screen.notice, {.height = 9, .colour = {1, 0.85F, 0.4F, 1}});
       return;
     }
     const auto hint = [&](std::string_view key, std::string_view action) {
-      at.x += DrawText(screen.canvas, at, key, {.height = 9}) + 9;
-      at.x += DrawText(screen.canvas, at, action, {.height = 9, .colour = kDim}) + 30;
+      at.x += DrawWords(screen.canvas, at, key, {.height = 9}) + 9;
+      at.x += DrawWords(screen.canvas, at, action, {.height = 9, .colour = kDim}) + 30;
     };
     if (screen.seat) {
       hint("WASD", "drive");
@@ -173,8 +173,8 @@ class DrawScoreboard : public System {
     const Pen pen = {.origin = {kMiddle, Canvas::kHeight / 2}};
     canvas.Draw(pen, {.size = {400, 124}, .round = 14, .colour = {0.05F, 0.06F, 0.08F, 0.9F}});
     canvas.Draw(pen, {.size = {400, 124}, .round = 14, .opacity = 0.2F, .outline = 1});
-    DrawText(canvas, pen.ToPixels({0, -14}), title, {.height = 36, .anchor = 0.5F});
-    DrawText(canvas, pen.ToPixels({0, 34}), line, {.height = 11, .colour = kDim, .anchor = 0.5F});
+    DrawWords(canvas, pen.ToPixels({0, -14}), title, {.height = 36, .anchor = 0.5F});
+    DrawWords(canvas, pen.ToPixels({0, 34}), line, {.height = 11, .colour = kDim, .anchor = 0.5F});
   }
 };
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <warren/network_smoothing.h>
-
 #include <algorithm>
+#include <functional>
 #include <string>
 
 #include "plane.h"
@@ -20,12 +19,12 @@ struct warren::GPUHandles {
   bool in_charge = true;
   /// For animation.
   float seconds = 0;
-  /// Null unless this is a network client.
-  const NetworkSmoothing* smoothing = nullptr;
+  /// Set only on a network client.
+  std::function<Matrix4x4(Entity)> smoothed = {};
 
   /// Where to draw something that may be moving.
   Matrix4x4 PlaceOf(Entity entity, const MatrixComponent& place) const {
-    return smoothing != nullptr ? smoothing->Matrix(entity) : place.matrix;
+    return smoothed ? smoothed(entity) : place.matrix;
   }
 };
 

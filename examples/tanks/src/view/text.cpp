@@ -61,8 +61,8 @@ constexpr std::string_view kGlyphs[] = {"A060110304146 0444",
 
 }  // namespace
 
-float DrawText(Canvas& canvas, const warren::Vector2f& at, std::string_view text,
-               const TextStyle& style) {
+float DrawWords(Canvas& canvas, const warren::Vector2f& at, std::string_view text,
+                const TextStyle& style) {
   constexpr float kAdvance = 5.8F;
   const float unit = style.height / 6;
   const float width = (text.size() * kAdvance - (kAdvance - 4)) * unit;

@@ -16,7 +16,7 @@ struct TextStyle {
 };
 
 /// Writes in capitals, centred on `at.y`, and returns the width.
-float DrawText(Canvas& canvas, const warren::Vector2f& at, std::string_view text,
-               const TextStyle& style);
+float DrawWords(Canvas& canvas, const warren::Vector2f& at, std::string_view text,
+                const TextStyle& style);
 
 }  // namespace tanks

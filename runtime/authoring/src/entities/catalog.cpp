@@ -1,21 +1,20 @@
 #include "entities/catalog.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "entities/template_names.h"
-#include "warren/platform/paths.h"
+#include "warren/platform/file_system.h"
 
 namespace warren::authoring {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::Path;
 
 // A template folder answers to its own name and to its module's.
 std::set<std::string> KeysOfFolder(const std::string& folder, const TemplateOptions& options) {
-  const fs::path path = (platform::AbsolutePath(folder) / "").lexically_normal().parent_path();
-  std::set<std::string> keys = {ModuleKey(path.filename().string())};
+  const Path path = (platform::AbsolutePath(folder) / "").Normal().Parent();
+  std::set<std::string> keys = {ModuleKey(path.Name())};
   for (const auto& [named, module] : options.module_names) {
     if (platform::IsSameFile(named, folder)) keys.insert(ModuleKey(module));
   }
@@ -23,17 +22,16 @@ std::set<std::string> KeysOfFolder(const std::string& folder, const TemplateOpti
 }
 
 // A link to a file is a template of its own, so only the folder is resolved.
-std::string Identity(const fs::path& path) {
-  const fs::path absolute = platform::AbsolutePath(path);
-  return (platform::ResolvedPath(absolute.parent_path()) / absolute.filename()).string();
+std::string Identity(const Path& path) {
+  const Path absolute = platform::AbsolutePath(path);
+  return (platform::ResolvedPath(absolute.Parent()) / absolute.Name()).Text();
 }
 
 std::set<std::string> ShortNames(const TemplateFile& file, std::set<std::string> prefixes) {
   const std::string name = Lowercase(file.name);
   prefixes.emplace(":");
   if (!TopFolder(name).empty()) prefixes.emplace(TopFolder(name));
-  for (const fs::path& above : fs::path(name).parent_path())
-    prefixes.insert(ModuleKey(above.string()));
+  for (const std::string& above : Path(name).Parent().Parts()) prefixes.insert(ModuleKey(above));
   std::set<std::string> names;
   for (const std::string& prefix : prefixes) names.insert(Cat(prefix, After('/', name)));
   return names;
@@ -82,19 +80,19 @@ std::vector<TemplateFile*> Catalog::AddListing(std::size_t folder,
   folders_[folder].templates.clear();
   changes_.others.merge(folders_[folder].others);
   folders_[folder].others.clear();
-  std::map<std::string_view, fs::path> resolved;
+  std::map<std::string_view, Path> resolved;
   for (const auto& [prefix, path] : listing.folders) {
-    const fs::path& real = resolved[prefix] = platform::ResolvedPath(path);
+    const Path& real = resolved[prefix] = platform::ResolvedPath(path);
     const auto [entry, added] =
-        subfolders_.try_emplace(real.string(), Subfolder{folder, prefix, path});
+        subfolders_.try_emplace(real.Text(), Subfolder{folder, prefix, path});
     entry->second.listed_twice = !added;
   }
   std::vector<TemplateFile*> files;
   for (const platform::FolderListing::File& each : listing.files) {
     const std::string_view name = each.name;
     const std::string_view leaf = After('/', name);
-    const fs::path identity = resolved[name.substr(0, name.size() - leaf.size())] / leaf;
-    if (TemplateFile* file = Add(folder, each, identity.string())) files.push_back(file);
+    const Path identity = resolved[name.substr(0, name.size() - leaf.size())] / leaf;
+    if (TemplateFile* file = Add(folder, each, identity.Text())) files.push_back(file);
   }
   return files;
 }
@@ -170,7 +168,7 @@ TemplateFile* Catalog::Listed(const std::string& path) {
 
 TemplateFile& Catalog::At(const std::string& path) {
   TemplateFile*& file = by_identity_[Identity(path)];
-  if (file == nullptr) file = &(files_[path] = {fs::path(path).stem().string(), path});
+  if (file == nullptr) file = &(files_[path] = {Path(path).Stem(), path});
   return *file;
 }
 
@@ -266,12 +264,12 @@ void Catalog::Follow(const std::set<std::string>& paths) {
 }
 
 bool Catalog::FollowFile(const std::string& path) {
-  const fs::path identity = Identity(path);
-  const std::string leaf = identity.filename().string();
-  const auto place = subfolders_.find(identity.parent_path().string());
+  const Path identity = Identity(path);
+  const std::string leaf = identity.Name();
+  const auto place = subfolders_.find(identity.Parent().Text());
   if (place == subfolders_.end() || leaf.starts_with('.')) return true;
   const bool exists = !platform::IsVacant(identity) && !platform::IsFolder(identity);
-  const auto known = by_identity_.find(identity.string());
+  const auto known = by_identity_.find(identity.Text());
   TemplateFile* file = known != by_identity_.end() ? known->second : nullptr;
   if (file != nullptr && exists) {
     tiers_[file->tier].unread.insert(file);
@@ -281,9 +279,9 @@ bool Catalog::FollowFile(const std::string& path) {
   const Subfolder& subfolder = place->second;
   if (subfolder.listed_twice) return false;
   const platform::FolderListing::File listed = {subfolder.prefix + leaf,
-                                                (fs::path(subfolder.path) / leaf).generic_string()};
+                                                (Path(subfolder.path) / leaf).Text()};
   if (exists) {
-    Add(subfolder.folder, listed, identity.string());
+    Add(subfolder.folder, listed, identity.Text());
     return true;
   }
   folders_[subfolder.folder].templates.erase(listed.path);

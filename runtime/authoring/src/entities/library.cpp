@@ -1,16 +1,16 @@
 #include "entities/library.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "entities/template_names.h"
+#include "warren/platform/path.h"
 #include "warren/text.h"
 
 namespace warren::authoring {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::Path;
 
 // As many as a message lists.
 constexpr std::size_t kMostCandidates = 12;
@@ -109,8 +109,7 @@ void Library::WarnIfCaptured(const YamlNode& name, const TemplateFile& asker,
   if (found.tier == 0 && (folder.empty() || TopFolder(found.name) == folder)) return;
   for (const TemplateFile* own : ByShortName(text, &asker, {}, &asker)) {
     if (found.tier == 0 && TopFolder(own->name) != folder) continue;
-    const std::string exact =
-        found.name != text ? found.name : fs::path(found.path).filename().string();
+    const std::string exact = found.name != text ? found.name : Path(found.path).Name();
     return reporter_.Warning(
         code::kAmbiguous, name,
         Cat(Quote(text), " is read as ", found.path, ", which has that exact name, and not as ",

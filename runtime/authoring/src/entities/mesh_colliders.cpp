@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <unordered_set>
 
 #include "warren/field_access.h"
 #include "warren/math.h"
+#include "warren/platform/path.h"
 
 namespace warren::authoring {
 namespace {
@@ -55,7 +55,7 @@ std::shared_ptr<const CollisionMesh> MeshColliders::MeshOf(const Revision& colli
   const auto model = std::get<std::string>(*GetField(value, "szCollisionModel"));
   const auto part = std::get<std::string>(*GetField(value, "szMeshName"));
   // What is not a file's name is that of a mesh which the game makes.
-  if (!std::filesystem::path(model).has_extension()) return nullptr;
+  if (platform::Path(model).Extension().empty()) return nullptr;
   ledger_.Use(topic::Model(model));
   const auto [entry, added] = loaded_.try_emplace(CollisionMesh::NameOf(model, part));
   if (added) entry->second = Load(model, part);

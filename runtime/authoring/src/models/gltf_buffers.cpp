@@ -4,16 +4,16 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <filesystem>
 #include <optional>
 
 #include "text.h"
 #include "warren/platform/files.h"
+#include "warren/platform/path.h"
 
 namespace warren::authoring {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::Path;
 
 enum ComponentType {
   kByte = 5120,
@@ -91,14 +91,12 @@ GltfBuffers::GltfBuffers(const json& model, std::string_view binary, const std::
       buffer = bytes ? Buffer{std::move(*bytes)} : Buffer{.fault = "a buffer's data is not base64"};
       continue;
     }
-    const fs::path inner =
-        (fs::path(path).lexically_relative(folder).parent_path() / Unescaped(uri))
-            .lexically_normal();
-    if (inner.empty() || inner.has_root_path() || *inner.begin() == "..") {
+    const Path inner = (Path(path).From(folder).Parent() / Unescaped(uri)).Normal();
+    if (inner.IsEmpty() || inner.HasRoot() || inner.LeadsUp()) {
       buffer.fault = Cat("its buffer ", Quote(uri), " is outside the model's folder");
       continue;
     }
-    const std::string file = (folder / inner).generic_string();
+    const std::string file = (folder / inner).Text();
     if (!geometry.buffers.emplace(file, platform::FileStamp::Of(file)).second) {
       buffer.fault = Cat("two of its buffers are ", Quote(uri));
     } else if (Result<std::string> bytes = platform::ReadFile(file, kMaxModelSize)) {

@@ -5,6 +5,7 @@
 
 #include "text.h"
 #include "warren/platform/files.h"
+#include "warren/portable_math.h"
 
 namespace warren::authoring {
 namespace {
@@ -77,7 +78,7 @@ bool ReadTransform(const json& node, Joint& joint, Matrix& matrix) {
   }
   // An exporter that rounds a rotation would otherwise scale all that is below it.
   const auto [x, y, z, w] = joint.rotation;
-  const double length = std::hypot(std::hypot(x, y), std::hypot(z, w));
+  const double length = portable::Hypot(portable::Hypot(x, y), portable::Hypot(z, w));
   if (length > 0 && std::abs(length - 1) > kUnitTolerance) {
     for (double& part : joint.rotation) part /= length;
   }

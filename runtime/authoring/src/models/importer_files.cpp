@@ -1,16 +1,16 @@
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "text.h"
-#include "warren/platform/paths.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/process.h"
 #include "warren/template_inputs.h"
 
 namespace warren::authoring {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::kOnWindows;
+using platform::Path;
 
 /// The words of each simple command in a shell's line, unquoted, without what it redirects to.
 std::vector<std::vector<std::string>> SimpleCommands(std::string_view line) {
@@ -18,13 +18,16 @@ std::vector<std::vector<std::string>> SimpleCommands(std::string_view line) {
   std::string word;
   char quote = 0;
   bool is_output = false;
+  const std::string_view quotes = kOnWindows ? "\"" : "\"'";
+  const std::string_view breaks = kOnWindows ? " \t\n&|()<>" : " \t\n;&|()<>";
   for (std::size_t i = 0; i <= line.size(); ++i) {
     const char c = i < line.size() ? line[i] : ' ';
-    if (c == '\\' && quote != '\'' && i + 1 < line.size()) {
+    const bool escapes = kOnWindows ? c == '^' && quote == 0 : c == '\\' && quote != '\'';
+    if (escapes && i + 1 < line.size()) {
       word += line[++i];
-    } else if (quote != 0 ? c == quote : c == '\'' || c == '"') {
+    } else if (quote != 0 ? c == quote : quotes.find(c) != std::string_view::npos) {
       quote = quote != 0 ? '\0' : c;
-    } else if (quote != 0 || std::string_view(" \t\n;&|()<>").find(c) == std::string_view::npos) {
+    } else if (quote != 0 || breaks.find(c) == std::string_view::npos) {
       word += c;
     } else {
       if (!word.empty() && !std::exchange(is_output, false)) commands.back().push_back(word);
@@ -38,37 +41,48 @@ std::vector<std::vector<std::string>> SimpleCommands(std::string_view line) {
 
 /// Adds the file, if it is one, and for a script those of its language beside it, which it may
 /// import.
-bool AddWithSiblings(const fs::path& given, std::set<std::string>& files) {
+bool AddWithSiblings(const Path& given, std::set<std::string>& files) {
   if (!platform::IsRegularFile(given)) return false;
-  files.insert(platform::AbsolutePath(given).generic_string());
-  const fs::path real = platform::RealPath(given);
+  files.insert(platform::AbsolutePath(given).Text());
+  const Path real = platform::RealPath(given);
   // The siblings of any other file might be built from the templates.
-  constexpr std::string_view kScripts[] = {".bash", ".cmake", ".js", ".lua", ".mjs",
-                                           ".pl",   ".py",    ".rb", ".sh"};
-  if (std::count(std::begin(kScripts), std::end(kScripts), real.extension().string()) == 0)
-    return true;
-  for (const fs::path& path : platform::EntriesOf(real.parent_path()).paths) {
-    if (path.extension() == real.extension() && !path.filename().string().starts_with('.') &&
+  constexpr std::string_view kScripts[] = {".bash", ".bat", ".cmake", ".cmd", ".js", ".lua",
+                                           ".mjs",  ".pl",  ".ps1",   ".py",  ".rb", ".sh"};
+  if (std::count(std::begin(kScripts), std::end(kScripts), real.Extension()) == 0) return true;
+  for (const Path& path : platform::EntriesOf(real.Parent()).paths) {
+    if (path.Extension() == real.Extension() && !path.Name().starts_with('.') &&
         platform::IsRegularFile(path)) {
-      files.insert(path.generic_string());
+      files.insert(path.Text());
     }
   }
   return true;
 }
 
-void AddProgram(const std::string& name, std::set<std::string>& files) {
+/// Windows also tries the extensions of programs.
+bool AddProgramAt(const Path& path, std::set<std::string>& files) {
+  const auto add = [&](const char* extension) {
+    return AddWithSiblings(path.Text() + extension, files);
+  };
+  return add("") || (kOnWindows && (add(".exe") || add(".bat") || add(".cmd")));
+}
+
+void AddProgram(const std::string& name, const Path& folder, std::set<std::string>& files) {
+  const bool bare = Path(name).Name() == name;
+  if ((kOnWindows || !bare) && AddProgramAt(folder / name, files)) return;
   for (const std::string& place : platform::ProgramFolders()) {
-    if (AddWithSiblings(fs::path(place) / name, files)) return;
+    if (!bare || AddProgramAt(Path(place) / name, files)) return;
   }
 }
 
-void AddNamedFiles(std::string_view line, fs::path folder, std::set<std::string>& files) {
+void AddNamedFiles(std::string_view line, Path folder, std::set<std::string>& files) {
   for (const std::vector<std::string>& words : SimpleCommands(line)) {
-    if (words.size() == 2 && words[0] == "cd") folder /= words[1];
-    if (!words.empty() && words[0].find('/') == std::string::npos) AddProgram(words[0], files);
+    if (words.empty()) continue;
+    if (words.size() > 1 && words[0] == "cd") folder /= words.back();
+    AddProgram(words[0], folder, files);
     for (const std::string& word : words) {
       // A bare word may happen to be the name of something that is built from the templates.
-      if (word.find_first_of("./") == std::string::npos || AddWithSiblings(folder / word, files) ||
+      if (word.find_first_of("./\\") == std::string::npos ||
+          AddWithSiblings(folder / word, files) ||
           AddWithSiblings(folder / word.substr(word.find('=') + 1), files)) {
         continue;
       }

@@ -1,33 +1,32 @@
 #include "models/model_path.h"
 
-#include <filesystem>
 #include <optional>
 
 #include "models/gltf.h"
 #include "text.h"
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
-#include "warren/platform/paths.h"
 #include "warren/platform/process.h"
 
 namespace warren::authoring {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::Path;
 
 constexpr std::size_t kMaxImporterOutput = std::size_t{16} << 20U;
 constexpr std::string_view kLfsHeading = "version https://git-lfs";
 
 /// `read` takes a glTF file, and the folder that its buffers may be in.
 template <class Content, class Read>
-Content Import(const std::string& command, const fs::path& model, const Read& read) {
-  const fs::path temporary = platform::TemporaryFolder();
+Content Import(const std::string& command, const Path& model, const Read& read) {
+  const Path temporary = platform::TemporaryFolder();
   const std::optional<std::string> folder =
-      temporary.empty() ? std::nullopt
-                        : platform::CreateUniqueFolder((temporary / "warren-import-").string());
+      temporary.IsEmpty() ? std::nullopt
+                          : platform::CreateUniqueFolder((temporary / "warren-import-").Text());
   if (!folder) return {.fault = "there is no temporary folder for its importer"};
   const std::string converted = *folder + "/model.glb";
   const std::string log = *folder + "/log";
-  const std::string arguments[] = {platform::AbsolutePath(model).string(), converted};
+  const std::string arguments[] = {platform::AbsolutePath(model).Text(), converted};
   Content content;
   // The command is the project's own setting. A template supplies only an argument.
   if (platform::RunCommand(command, arguments, log) && platform::Exists(converted)) {
@@ -56,8 +55,8 @@ Content Load(const ModelPlace& place, const Read& read) {
 }  // namespace
 
 ModelPlace FindModel(const std::string& name, const TemplateOptions& options) {
-  const fs::path relative = fs::path(name).lexically_normal();
-  const std::string extension = Lowercase(relative.extension().string());
+  const Path relative = Path(name).Normal();
+  const std::string extension = Lowercase(relative.Extension());
   ModelPlace place;
   for (const auto& [handled, command] : options.importers) {
     if (Lowercase(handled.starts_with('.') ? handled : "." + handled) == extension) {
@@ -65,11 +64,11 @@ ModelPlace FindModel(const std::string& name, const TemplateOptions& options) {
     }
   }
   if (place.importer == nullptr && extension != ".gltf" && extension != ".glb") return {};
-  if (relative.has_root_path() || *relative.begin() == "..") {
+  if (relative.HasRoot() || relative.LeadsUp()) {
     return {.fault = "it is outside the model path; name it from a model folder down"};
   }
   for (const std::string& folder : options.model_folders) {
-    place.path = (folder / relative).generic_string();
+    place.path = (folder / relative).Text();
     place.folder = folder;
     if (platform::Exists(place.path)) return place;
   }

@@ -1,11 +1,10 @@
 #include "models/skeletons.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
+#include "warren/platform/file_system.h"
 #include "warren/platform/folders.h"
-#include "warren/platform/paths.h"
 #include "warren/template_inputs.h"
 
 namespace warren::authoring {
@@ -13,9 +12,7 @@ namespace {
 
 constexpr std::string_view kBuffer = ".bin";
 
-std::string StemOf(const std::string& path) {
-  return Lowercase(std::filesystem::path(path).stem().string());
-}
+std::string StemOf(const std::string& path) { return Lowercase(platform::Path(path).Stem()); }
 
 bool IsImportedGltf(const ModelPlace& place) {
   return place.importer != nullptr && platform::HasExtension(place.path, ".gltf");
@@ -26,13 +23,14 @@ bool IsImportedGltf(const ModelPlace& place) {
 Skeletons::Stamps Skeletons::StampsOf(const ModelPlace& place) {
   Stamps stamps;
   const auto add = [&](const platform::Path& path) {
-    stamps[path.generic_string()] = platform::FileStamp::Of(path.string());
+    stamps[path.Text()] = platform::FileStamp::Of(path.Text());
   };
   if (!place.path.empty()) add(place.path);
-  if (place.importer != nullptr) add(platform::Path(place.path).replace_extension(kBuffer));
+  const platform::Path model = place.path;
+  if (place.importer != nullptr) add(model.Parent() / Cat(model.Stem(), kBuffer));
   if (!IsImportedGltf(place)) return stamps;
-  for (const auto& path : platform::EntriesOf(platform::Path(place.path).parent_path()).paths) {
-    if (platform::HasExtension(path.string(), kBuffer)) add(path);
+  for (const auto& path : platform::EntriesOf(model.Parent()).paths) {
+    if (platform::HasExtension(path.Text(), kBuffer)) add(path);
   }
   return stamps;
 }

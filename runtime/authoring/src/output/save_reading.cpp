@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include <utility>
 #include "output/value_printer.h"
 #include "text.h"
 #include "values/names.h"
@@ -15,7 +16,8 @@
 namespace warren::authoring {
 namespace {
 
-constexpr std::size_t kMaxBytes = std::size_t{1} << 33U;
+constexpr auto kMaxBytes =
+    static_cast<std::size_t>(std::min<std::uint64_t>(8ULL << 30U, SIZE_MAX / 2));
 // Whole paths would make a very deep tree's text grow with the square of its depth.
 constexpr std::size_t kLongestPath = 400;
 
@@ -28,8 +30,7 @@ double RoundedTime(double time) {
     const char* end = std::to_chars(text.data(), text.data() + text.size(), time,
                                     std::chars_format::general, digits)
                           .ptr;
-    double rounded = time;
-    std::from_chars(text.data(), end, rounded);
+    const double rounded = ParseReal<double>({std::as_const(text).data(), end}).value_or(time);
     if (std::abs(rounded - time) <= noise) return rounded;
   }
   return time;

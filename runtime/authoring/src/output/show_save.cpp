@@ -57,9 +57,11 @@ Spelling TimeOf(const SaveReading& save) {
 void DiffEntity(const std::string& path, const Spellings& first, const Spellings& second,
                 std::string& out) {
   const auto list_own = [&](const char* sign, const auto& own, const auto& other) {
-    for (const auto& [label, text] : own) {
+    for (const auto& entry : own) {
+      const std::string& label = entry.first;
+      const auto& text = entry.second;
       const std::size_t dot = label.rfind('.');
-      const auto is_missing = [&, &label = label](std::size_t end) {
+      const auto is_missing = [&](std::size_t end) {
         return own.contains(label.substr(0, end)) && !other.contains(label.substr(0, end));
       };
       // A component that only one save has is named, without its fields.

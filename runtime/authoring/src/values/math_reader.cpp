@@ -7,6 +7,7 @@
 
 #include "values/scalar_reader.h"
 #include "values/value_reader.h"
+#include "warren/portable_math.h"
 
 namespace warren::authoring {
 namespace {
@@ -28,8 +29,8 @@ constexpr double kBrightest = 16;
 
 Quaternion Turn(const Triple& unit_axis, double degrees) {
   const double half = std::fmod(degrees, 720) * std::numbers::pi / 360;
-  const double sine = std::sin(half);
-  return {unit_axis[0] * sine, unit_axis[1] * sine, unit_axis[2] * sine, std::cos(half)};
+  const double sine = portable::Sin(half);
+  return {unit_axis[0] * sine, unit_axis[1] * sine, unit_axis[2] * sine, portable::Cos(half)};
 }
 
 Quaternion Then(const Quaternion& first, const Quaternion& second) {
@@ -119,7 +120,7 @@ class RotationReader {
 
   Triple ReadAxis(const YamlNode& node) {
     const auto [x, y, z] = ReadTriple("axis", node);
-    const double length = std::hypot(x, y, z);
+    const double length = portable::Hypot(portable::Hypot(x, y), z);
     if (length != 0) return {x / length, y / length, z / length};
     if (!Failed()) {
       reporter_.Error(code::kOutOfRange, node, "'axis' needs a direction, as in [0, 1, 0]");
@@ -146,7 +147,8 @@ class RotationReader {
       keys[i] = &pair.key;
       parts[i] = ReadNumber(field->info->name, pair.value, *field->info);
     }
-    const double length = std::hypot(std::hypot(parts[0], parts[1], parts[2]), parts[3]);
+    const double length =
+        portable::Hypot(portable::Hypot(parts[0], parts[1]), portable::Hypot(parts[2], parts[3]));
     if (std::abs(length - 1) > kNearlyUnit && !Failed()) {
       reporter_.Error(code::kOutOfRange, node,
                       Cat("a rotation is a quaternion of length 1, but this has length ",

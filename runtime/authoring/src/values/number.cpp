@@ -72,13 +72,14 @@ std::optional<Number> ParseUnsigned(std::string text) {
   if (text.starts_with("0x")) return ParseHex(text.substr(2));
   if (text.ends_with('f')) text.pop_back();
   if (!DropSeparators(text, IsDigit) || (!IsDigit(text[0]) && text[0] != '.')) return std::nullopt;
-  double real = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, real);
-  if (stop != end) return std::nullopt;
-  if (error != std::errc()) return Number{.overflow = true};
+  const std::optional<double> real = ParseReal<double>(text);
+  if (!real) {
+    // It is only out of range if it would do with zeros for digits.
+    std::replace_if(text.begin(), text.end(), IsDigit, '0');
+    return ParseReal<double>(text) ? std::optional(Number{.overflow = true}) : std::nullopt;
+  }
   const std::optional<std::uint64_t> exact = ExactInteger(text);
-  return exact ? Number::Whole(false, *exact) : Number{.real = real};
+  return exact ? Number::Whole(false, *exact) : Number{.real = *real};
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "warren/platform/file_system.h"
 #include "warren/platform/files.h"
-#include "warren/platform/paths.h"
 #include "yaml/tree_builder.h"
 
 namespace warren::authoring {

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "warren/detail/compiler.h"
 #include "warren/detail/type_key.h"
 #include "warren/function_ref.h"
 #include "warren/world.h"
@@ -87,7 +88,7 @@ template <class T, SystemList* kList>
 struct ExtensionRegistrar {
   static constinit inline ExtensionEntry entry = DescribeExtension<T>();
   static void Link() { entry.next = std::exchange(kList->extensions, &entry); }
-  [[gnu::init_priority(101)]] static inline const AtStartup kLinked{Link};
+  WARREN_GNU(init_priority(101)) static inline const AtStartup kLinked{Link};
 };
 
 Extension* FindExtension(const World& world, TypeId key);

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "warren/detail/stored.h"
+#include "warren/detail/type_key.h"
 #include "warren/entity.h"
 #include "warren/reflection.h"
 
@@ -29,10 +30,6 @@ struct HookCall {
 
 /// Aborts with a message when the caller sees a `RuntimeData` that the type's table does not.
 void CheckRuntimeData(const TypeInfo& type, std::size_t stored_size);
-
-/// One address per C++ type, which needs no RTTI.
-template <class Service>
-inline constexpr char kServiceKey = 0;
 
 }  // namespace detail
 
@@ -87,7 +84,7 @@ class ComponentLoadHandles {
   /// Null when the world has no service of that type.
   template <class Service>
   Service* Get() const {
-    return static_cast<Service*>(Find(&detail::kServiceKey<Service>));
+    return static_cast<Service*>(Find(detail::kServiceKey<Service>));
   }
 
   LoadReason Reason() const { return reason_; }
@@ -97,7 +94,7 @@ class ComponentLoadHandles {
   ComponentLoadHandles(const detail::Context& world, LoadReason reason)
       : world_(&world), reason_(reason) {}
 
-  void* Find(const void* key) const;
+  void* Find(const detail::ServiceKey& key) const;
 
   const detail::Context* world_;
   LoadReason reason_;

@@ -3,6 +3,7 @@
 #include <span>
 #include <string_view>
 
+#include "warren/detail/compiler.h"
 #include "warren/reflection.h"
 
 namespace warren {
@@ -15,8 +16,8 @@ namespace detail {
 struct ExtensionEntry;
 struct SystemEntry;
 
-/// Runs a function before `main`. Each is declared with `[[gnu::init_priority(101)]]`, so that it
-/// runs before a global `World` is made, wherever its library is on the link line.
+/// Runs a function before `main`. Each is declared with `WARREN_GNU(init_priority(101))`, so that
+/// it runs before a global `World` is made, wherever its library is on the link line.
 struct AtStartup {
   explicit AtStartup(void (*run)()) { run(); }
 };

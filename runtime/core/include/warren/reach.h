@@ -27,8 +27,7 @@ template <class T>
 class Service {
  public:
   static constexpr detail::TermSpec kSpec = {.role = detail::Role::kService,
-                                             .service_key = &detail::kServiceKey<T>,
-                                             .service_signature = detail::SignatureOf<T>()};
+                                             .service_key = &detail::kServiceKey<T>};
 
   template <detail::Binder B>
   constexpr Service(const B& binder) : slot_(binder.template Bind<Service>()) {}
@@ -44,7 +43,7 @@ class Service {
 
  private:
   T* Checked() const {
-    if (!Exists()) detail::AbortOnMissingService(kSpec.service_signature);
+    if (!Exists()) detail::AbortOnMissingService(kSpec.service_key->signature);
     return static_cast<T*>(*static_cast<void* const*>(slot_));
   }
 

@@ -305,12 +305,12 @@ class World {
   /// It must outlive the world, or be withdrawn with null.
   template <class T>
   void SetService(T* service) {
-    SetService(&detail::kServiceKey<T>, service);
+    SetService(detail::kServiceKey<T>, service);
   }
   /// Null when none has been lent.
   template <class T>
   T* GetService() const {
-    return static_cast<T*>(FindService(&detail::kServiceKey<T>));
+    return static_cast<T*>(FindService(detail::kServiceKey<T>));
   }
 
   /// A digest of the tree, every component, lifetimes, waiting events and the time. It leaves out
@@ -391,8 +391,8 @@ class World {
   Status SetMoved(Entity entity, const TypeInfo& type, void* value, float lifetime);
   Result<bool> Deliver(Entity entity, View event, std::uint32_t targets);
   Result<ObserverId> AddObserver(const TypeInfo& type, detail::UntypedObserver observer);
-  void SetService(const void* key, void* service);
-  void* FindService(const void* key) const;
+  void SetService(const detail::ServiceKey& key, void* service);
+  void* FindService(const detail::ServiceKey& key) const;
 
   detail::WorldIndex index_;
   std::unique_ptr<detail::WorldState> state_;

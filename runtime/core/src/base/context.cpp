@@ -1,10 +1,12 @@
 #include "base/context.h"
 
-#include <cstdio>
+#include "warren/platform/terminal.h"
 
 namespace warren {
 
-void* ComponentLoadHandles::Find(const void* key) const { return world_->FindService(key); }
+void* ComponentLoadHandles::Find(const detail::ServiceKey& key) const {
+  return world_->FindService(key);
+}
 
 namespace detail {
 
@@ -15,7 +17,7 @@ void Context::Report(const Status& status, const std::string* system) {
     if (options.on_diagnostic) {
       options.on_diagnostic(diagnostic);
     } else {
-      static_cast<void>(std::fprintf(stderr, "%s\n", diagnostic.ToString().c_str()));
+      platform::WriteErrors(diagnostic.ToString() + '\n');
     }
   }
 }
@@ -58,9 +60,18 @@ Status Context::CheckType(const TypeInfo& type, TypeKind kind) const {
                "; take the type from World::GetSchema");
 }
 
-void* Context::FindService(const void* key) const {
-  const auto found = services_.find(key);
-  return found != services_.end() ? found->second : nullptr;
+void*& Context::ServiceSlot(const ServiceKey& key) {
+  for (auto& [known, service] : services_) {
+    if (*known == key) return service;
+  }
+  return services_.emplace_front(&key, nullptr).second;
+}
+
+void* Context::FindService(const ServiceKey& key) const {
+  for (const auto& [known, service] : services_) {
+    if (*known == key) return service;
+  }
+  return nullptr;
 }
 
 }  // namespace detail

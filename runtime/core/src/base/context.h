@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
+#include <forward_list>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -13,6 +13,7 @@
 #include "base/errors.h"
 #include "base/exceptions.h"
 #include "store/entities.h"
+#include "warren/detail/compiler.h"
 #include "warren/schema.h"
 #include "warren/world.h"
 
@@ -40,7 +41,7 @@ class Context {
   void Report(const Status& status, const std::string* system);
   /// Returns the failure. It is reported at once if there may be no caller to look at it, and
   /// otherwise if the caller does not.
-  [[gnu::cold]] Status Fail(Status status);
+  WARREN_GNU(cold) Status Fail(Status status);
   /// See `ReportUnlessRead`.
   void Watch(Status& status);
   /// Expires with the world.
@@ -54,8 +55,8 @@ class Context {
   /// Whether a structural call may be made on the entity now.
   bool CanChange(Entity entity) const { return IsFree() && entities_.Exists(entity); }
   /// Why it may not, as by `Fail`.
-  [[gnu::cold]] Status Refuse(std::string_view call, Entity entity = {});
-  [[gnu::cold]] Status RefuseMoreEntities();
+  WARREN_GNU(cold) Status Refuse(std::string_view call, Entity entity = {});
+  WARREN_GNU(cold) Status RefuseMoreEntities();
   /// Fails unless `type` is this world's own table, of that kind.
   Status CheckType(const TypeInfo& type, TypeKind kind) const;
   /// An event that the world lacks has no handler, so it is harmless, unless it has a known name.
@@ -73,8 +74,8 @@ class Context {
 
   ComponentLoadHandles Handles(LoadReason reason) const { return {*this, reason}; }
   /// Where a service is kept, or null while there is none. It lasts as long as the world.
-  void*& ServiceSlot(const void* key) { return services_[key]; }
-  void* FindService(const void* key) const;
+  void*& ServiceSlot(const ServiceKey& key);
+  void* FindService(const ServiceKey& key) const;
 
   World& api;
   const WorldOptions options;
@@ -91,7 +92,7 @@ class Context {
   const Entities& entities_;
   Activity activity_ = Activity::kFree;
   bool updating_ = false;
-  std::map<const void*, void*> services_;
+  std::forward_list<std::pair<const ServiceKey*, void*>> services_;
   std::recursive_mutex report_mutex_;
   std::shared_ptr<Context*> alive_ = std::make_shared<Context*>(this);
 };

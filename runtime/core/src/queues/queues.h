@@ -9,6 +9,7 @@
 #include "queues/destruction.h"
 #include "queues/outbox.h"
 #include "queues/timed_events.h"
+#include "warren/detail/compiler.h"
 
 namespace warren::detail {
 
@@ -62,7 +63,7 @@ class Queues {
   std::size_t ceiling = SIZE_MAX;
 
  private:
-  [[gnu::cold]] Outbox& RefuseOutbox(std::string_view call, std::string_view fix);
+  WARREN_GNU(cold) Outbox& RefuseOutbox(std::string_view call, std::string_view fix);
   void DropRefusedOutboxes();
 
   Context& context_;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "warren/detail/compiler.h"
 #include "warren/fields.h"
 
 namespace warren::detail {
@@ -78,8 +79,9 @@ void Dispatcher::AddTable(Route& route, std::uint32_t id) {
   }
 }
 
-[[gnu::always_inline]] inline EventResult Dispatcher::Receive(const Route& route, Entity entity,
-                                                              Location location, void* event) {
+WARREN_GNU(always_inline)
+inline EventResult Dispatcher::Receive(const Route& route, Entity entity, Location location,
+                                       void* event) {
   const SystemContext& world = world_;
   Outbox& outbox = world.queues.outbox;
   const HandlerSpan& span = route.spans[location.Table()];

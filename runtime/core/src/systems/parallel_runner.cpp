@@ -100,7 +100,7 @@ double ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
       const auto task = [](void* context, std::size_t index) {
         static_cast<ParallelRunner*>(context)->RunTask(index);
       };
-      std::fegetenv(&callers_mode_);
+      callers_mode_.Read();
       world_.context.options.executor->Run(pieces_.size(), task, this);
     } else {
       for (std::size_t i = 0; i < pieces_.size(); ++i) RunPiece(i);
@@ -210,11 +210,11 @@ void ParallelRunner::RunPiece(std::size_t index) {
 }
 
 void ParallelRunner::RunTask(std::size_t index) {
-  std::fenv_t own_mode;
-  std::fegetenv(&own_mode);
-  std::fesetenv(&callers_mode_);
+  FloatMode own_mode;
+  own_mode.Read();
+  callers_mode_.Impose();
   RunPiece(index);
-  std::fesetenv(&own_mode);
+  own_mode.Impose();
 }
 
 void ParallelRunner::CountTime(const Piece& piece) const {

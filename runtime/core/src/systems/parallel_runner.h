@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cfenv>
 #include <chrono>
 #include <cstddef>
 #include <memory>
@@ -8,6 +7,7 @@
 #include <thread>
 #include <vector>
 
+#include "systems/float_mode.h"
 #include "systems/system_call.h"
 #include "systems/system_context.h"
 
@@ -80,7 +80,7 @@ class ParallelRunner {
 
   const SystemContext world_;
   Frame frame_;
-  std::fenv_t callers_mode_ = {};
+  FloatMode callers_mode_ = {};
   std::vector<Job> jobs_;
   std::vector<MatchRange> ranges_;
   std::vector<Piece> pieces_;

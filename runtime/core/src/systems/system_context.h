@@ -5,6 +5,7 @@
 #include "queues/muzzle.h"
 #include "queues/queues.h"
 #include "systems/system_set.h"
+#include "warren/detail/compiler.h"
 
 namespace warren::detail {
 
@@ -12,7 +13,8 @@ namespace warren::detail {
 struct SystemContext {
   /// Makes a call of the system's on the world's own thread, under its rule.
   template <class Call>
-  [[gnu::always_inline]] void Obey(const SystemInstance& system, const Call& call) const {
+  WARREN_GNU(always_inline)
+  void Obey(const SystemInstance& system, const Call& call) const {
     if (!system.rule.drops_commands) [[likely]] {
       return call();
     }

@@ -50,7 +50,8 @@ class TermResolver {
       if (spec.role == Role::kLingering) term.service = &world_.lingering.IndexFor(*spec.type);
       if (spec.role == Role::kTemplates) term.service = &world_.context.api;
       if (spec.role == Role::kTree) term.service = ReachTree();
-      if (spec.role == Role::kService) term.service = &world_.context.ServiceSlot(spec.service_key);
+      if (spec.role == Role::kService)
+        term.service = &world_.context.ServiceSlot(*spec.service_key);
       if (spec.role == Role::kRandom) term.service = system_.random = &world_.random;
       if (spec.role == Role::kService || spec.role == Role::kRandom ||
           spec.role == Role::kLingering)
@@ -293,7 +294,8 @@ std::vector<std::string> SharedServices(const SystemInstance& a, const SystemIns
       if (own.role == Role::kRandom) {
         names.insert("warren::Random");
       } else if (own.role == Role::kService) {
-        if (own.service_key == other.service_key) names.insert(SystemNameOf(own.service_signature));
+        if (*own.service_key == *other.service_key)
+          names.insert(SystemNameOf(own.service_key->signature));
       } else if (IsOrExtends(*own.type, *other.type) || IsOrExtends(*other.type, *own.type)) {
         names.emplace(own.type->full_name);
       }

@@ -14,7 +14,7 @@ WorldState& StateOf(const detail::Outbox& outbox) { return WorldState::Of(outbox
 
 NetworkOutbox* NetworkOf(const World& world) {
   return static_cast<NetworkOutbox*>(
-      WorldState::Of(world).context.FindService(&detail::kServiceKey<NetworkOutbox>));
+      WorldState::Of(world).context.FindService(detail::kServiceKey<NetworkOutbox>));
 }
 
 void ListAncestors(const World& world, NetworkEvent& event) {

@@ -21,6 +21,12 @@ std::optional<FlatHasher> FlatHasher::Of(const TypeInfo& type) {
   return hasher;
 }
 
+void FlatHasher::Append(std::vector<Span>& spans, Span more) {
+  if (spans.empty() || spans.back().offset + spans.back().size != more.offset)
+    spans.push_back({more.offset, 0});
+  spans.back().size += more.size;
+}
+
 bool FlatHasher::AddFields(const TypeInfo& type, std::size_t offset) {
   for (const FieldInfo& field : type.fields) {
     if (field.transient) continue;
@@ -36,13 +42,31 @@ bool FlatHasher::AddFields(const TypeInfo& type, std::size_t offset) {
         if (!AddFields(*field.message, at)) return false;
         continue;
       }
-      if (spans_.empty() || spans_.back().offset + spans_.back().size != at)
-        spans_.push_back({at, 0});
-      spans_.back().size += stride;
+      Append(spans_, {at, stride});
+      if (field.kind == FieldKind::kFloat) Append(floats_, {at, stride});
+      if (field.kind == FieldKind::kDouble) Append(doubles_, {at, stride});
       size_ += stride;
     }
   }
   return true;
+}
+
+const std::byte* FlatHasher::LevelNaNs(const std::byte* value) {
+  for (const auto [offset, size] : spans_) {
+    levelled_.resize(std::max(levelled_.size(), offset + size));
+    std::memcpy(&levelled_[offset], value + offset, size);
+  }
+  const auto level = [&](auto number, const std::vector<Span>& reals) {
+    for (const Span& span : reals) {
+      for (std::size_t at = span.offset; at < span.offset + span.size; at += sizeof number) {
+        std::memcpy(&number, value + at, sizeof number);
+        if (std::isnan(number)) std::memset(&levelled_[at], 0xff, sizeof number);
+      }
+    }
+  };
+  level(0.0F, floats_);
+  level(0.0, doubles_);
+  return levelled_.data();
 }
 
 const std::byte* FlatHasher::Pack(const std::byte* value) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -24,6 +25,7 @@ class FlatHasher {
 
   std::uint64_t Hash(const void* value, std::uint64_t hash) {
     const auto* bytes = static_cast<const std::byte*>(value);
+    if (HasNaN<float>(bytes, floats_) || HasNaN<double>(bytes, doubles_)) bytes = LevelNaNs(bytes);
     if (!packed_.empty()) bytes = Pack(bytes);
     std::uint64_t word = 0;
     // The last word overlaps the one before it, rather than reading past the end.
@@ -41,14 +43,30 @@ class FlatHasher {
     std::size_t size;
   };
 
+  template <class Real>
+  static bool HasNaN(const std::byte* value, const std::vector<Span>& reals) {
+    unsigned any = 0;
+    for (const auto [offset, size] : reals) {
+      const auto* numbers = reinterpret_cast<const Real*>(value + offset);
+      for (std::size_t i = 0; i < size / sizeof(Real); ++i) any |= std::isnan(numbers[i]) ? 1U : 0U;
+    }
+    return any != 0;
+  }
+
+  static void Append(std::vector<Span>& spans, Span more);
   bool AddFields(const TypeInfo& type, std::size_t offset);
+  /// A copy in which every NaN has the same bits, since processors differ in those that they give.
+  const std::byte* LevelNaNs(const std::byte* value);
   const std::byte* Pack(const std::byte* value);
 
   std::vector<Span> spans_;
+  std::vector<Span> floats_;
+  std::vector<Span> doubles_;
   /// 0, or at least a word.
   std::size_t size_ = 0;
   /// Empty when the value starts with its bytes as they are hashed.
   std::vector<std::byte> packed_;
+  std::vector<std::byte> levelled_;
 };
 
 }  // namespace warren::detail

@@ -106,10 +106,12 @@ Result<CachedQuery> World::CreateQuery(const QueryFilter& filter) {
   return CachedQuery(std::move(*query));
 }
 
-void World::SetService(const void* key, void* service) {
+void World::SetService(const detail::ServiceKey& key, void* service) {
   state_->context.ServiceSlot(key) = service;
 }
 
-void* World::FindService(const void* key) const { return state_->context.FindService(key); }
+void* World::FindService(const detail::ServiceKey& key) const {
+  return state_->context.FindService(key);
+}
 
 }  // namespace warren

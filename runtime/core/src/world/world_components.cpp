@@ -4,6 +4,7 @@
 #include <array>
 
 #include "lifecycle/editor.h"
+#include "warren/detail/compiler.h"
 #include "warren/fields.h"
 #include "warren/introspection.h"
 #include "world/world_state.h"
@@ -22,28 +23,29 @@ const ComponentStore* WritableStore(const WorldState& world, const TypeInfo& typ
   return store != nullptr && store->id >= detail::kFirstSchemaComponent ? store : nullptr;
 }
 
-[[gnu::cold]] Diagnostic NotWritable(const WorldState& world, const TypeInfo& type) {
+WARREN_GNU(cold) Diagnostic NotWritable(const WorldState& world, const TypeInfo& type) {
   if (world.storage.Find(type.id) == nullptr) return detail::UnknownType(type);
   return Error(Code::kUnknownType, "the world provides ", type.full_name,
                " itself, so it can only be read");
 }
 
 /// Why a structural call that needs the component to be there fails.
-[[gnu::cold]] Status RefuseExisting(WorldState& world, std::string_view call, Entity entity,
-                                    const TypeInfo& type) {
+WARREN_GNU(cold)
+Status RefuseExisting(WorldState& world, std::string_view call, Entity entity,
+                      const TypeInfo& type) {
   if (!world.context.CanChange(entity)) return world.context.Refuse(call, entity);
   if (WritableStore(world, type) == nullptr) return world.context.Fail(NotWritable(world, type));
   return world.context.Fail(
       Error(Code::kNotThere, call, " found no ", type.full_name, " on the entity; test Has first"));
 }
 
-[[gnu::cold]] Status RefuseLifetime(WorldState& world, const TypeInfo& type, float lifetime) {
+WARREN_GNU(cold) Status RefuseLifetime(WorldState& world, const TypeInfo& type, float lifetime) {
   return world.context.Fail(Error(Code::kBadTime, type.full_name, " was given a lifetime of ",
                                   lifetime, "; give seconds that are not negative"));
 }
 
-[[gnu::cold]] Status RefuseAdd(WorldState& world, Entity entity, const TypeInfo& type,
-                               float lifetime) {
+WARREN_GNU(cold)
+Status RefuseAdd(WorldState& world, Entity entity, const TypeInfo& type, float lifetime) {
   if (!world.context.CanChange(entity)) return world.context.Refuse("Add", entity);
   if (world.storage.Find(type.id) == nullptr) return world.context.Fail(detail::UnknownType(type));
   if (!(lifetime >= 0)) return RefuseLifetime(world, type, lifetime);
@@ -59,7 +61,7 @@ const ComponentStore* Existing(WorldState& world, Entity entity, const TypeInfo&
   return there ? store : nullptr;
 }
 
-[[gnu::cold]] View RefuseModify(WorldState& world, Entity entity) {
+WARREN_GNU(cold) View RefuseModify(WorldState& world, Entity entity) {
   world.context.Report(AsWarning(detail::StaleHandle("Modify", entity)), nullptr);
   return {};
 }

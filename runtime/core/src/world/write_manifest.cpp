@@ -3,6 +3,7 @@
 #include "systems/explain.h"
 #include "warren/detail/manifest.h"
 #include "warren/platform/files.h"
+#include "warren/platform/process.h"
 #include "world/world_state.h"
 
 namespace warren::detail {
@@ -54,9 +55,9 @@ std::string ManifestText(const SystemSet& systems) {
 
 int WriteManifestMain(Module module, int argc, char** argv) {
   const World world = WorldState::Unstarted({.modules = {module}});
-  if (argc != 2 || !world.StartupStatus()) return 1;
-  const Status written =
-      platform::ReplaceFile(argv[1], ManifestText(WorldState::Of(world).systems));
+  const std::vector<std::string> paths = platform::Arguments(argc, argv);
+  if (paths.size() != 1 || !world.StartupStatus()) return 1;
+  const Status written = platform::StoreFile(paths[0], ManifestText(WorldState::Of(world).systems));
   world.Report(written);
   return written ? 0 : 1;
 }

@@ -1,9 +1,11 @@
 #include "values/value_json.h"
 
 #include <charconv>
+#include <cmath>
 
 #include "codes.h"
 #include "warren/introspection.h"
+#include "warren/text.h"
 
 namespace warren::inspector {
 namespace {
@@ -35,15 +37,15 @@ std::optional<Scalar> ParseInteger(std::string_view text) {
   if (std::uint64_t natural = 0; ParseWhole(text, natural)) return natural;
   // Past this, a double may not be the integer that was written.
   constexpr double kExact = 0x1p53;
-  if (double real = 0; ParseWhole(text, real) && real > -kExact && real < kExact) return real;
+  if (const auto real = ParseReal<double>(text); real && std::abs(*real) < kExact) return *real;
   return {};
 }
 
-std::optional<Scalar> ParseReal(FieldKind kind, std::string_view text) {
+std::optional<Scalar> ParseFraction(FieldKind kind, std::string_view text) {
   // Rounding to a double first could give a different float.
-  if (float single = 0; kind == FieldKind::kFloat && ParseWhole(text, single))
-    return double{single};
-  if (double real = 0; ParseWhole(text, real)) return real;
+  if (const auto single = ParseReal<float>(text); single && kind == FieldKind::kFloat)
+    return double{*single};
+  if (const auto real = ParseReal<double>(text)) return *real;
   return {};
 }
 
@@ -88,7 +90,7 @@ Result<Scalar> ParseScalar(const FieldInfo& field, const Json& json) {
       return OrRefuse(ParseText(json), field, "text, or pairs of hex digits", json);
     case FieldKind::kFloat:
     case FieldKind::kDouble:
-      return OrRefuse(ParseReal(field.kind, json.Text()), field, "a number", json);
+      return OrRefuse(ParseFraction(field.kind, json.Text()), field, "a number", json);
     case FieldKind::kEntity:
       if (json.Is(Kind::kNull)) return Scalar(Entity());
       return OrRefuse(ParseEntityId(json.Text()), field, "an entity's id", json);

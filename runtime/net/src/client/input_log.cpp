@@ -84,7 +84,14 @@ void InputLog::Write(const std::vector<Input>& inputs) {
 }
 
 void InputLog::Fill(wire::Report& report) {
-  sent_ = report.last_input = last_;
+  // Were a tick sent until it is confirmed, a queue on the link would make reports longer, and they
+  // the queue.
+  constexpr std::size_t kMostCopies = 8;
+  if (reported_.size() == kMostCopies) {
+    NoteReceived(reported_.front());
+    reported_.pop_front();
+  }
+  reported_.push_back(report.last_input = last_);
   std::size_t bytes = 0;
   const wire::TickInput* later = nullptr;
   for (auto tick = ticks_.rbegin(); tick != ticks_.rend() && tick->number > received_ &&

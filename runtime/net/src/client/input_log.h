@@ -43,7 +43,7 @@ class InputLog {
   void Write(const std::vector<Input>& inputs);
 
   void NoteReceived(std::uint64_t number) { received_ = std::max(received_, number); }
-  bool HasUnsent() const { return sent_ < last_; }
+  bool HasUnsent() const { return (reported_.empty() ? 0 : reported_.back()) < last_; }
   /// Adds as many as fit of those that the server may lack.
   void Fill(wire::Report& report);
 
@@ -57,7 +57,9 @@ class InputLog {
   std::vector<TypeIndex> types_;
   std::deque<Tick> ticks_;
   std::uint64_t last_ = 0;
-  std::uint64_t sent_ = 0;
+  /// The last tick of each of the latest reports.
+  std::deque<std::uint64_t> reported_;
+  /// The last that has arrived, or has been sent often enough.
   std::uint64_t received_ = 0;
   std::set<TypeId> refused_;
 };

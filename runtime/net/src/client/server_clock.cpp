@@ -9,6 +9,9 @@ namespace {
 
 /// A clock that is further out is set, and not eased.
 constexpr double kLostSeconds = 0.5;
+/// After an outage, old packets come first. A clock is set back only once it has seemed fast for
+/// this long.
+constexpr double kDoubtSeconds = 0.5;
 /// The weight of each new measurement.
 constexpr double kWeight = 0.05;
 /// How much faster or slower drawn time may run.
@@ -40,19 +43,24 @@ void ServerClock::Settle() {
   const double error = newest_.time - time_;
   if (paused_) {
     drawn_ = time_ = newest_.time;
+  } else if (!lost_ && error < -kLostSeconds && ahead_seconds_.value_or(0) < kDoubtSeconds) {
+    ahead_seconds_ = ahead_seconds_.value_or(0);
+    return;
   } else if (std::exchange(lost_, false) || !(std::abs(error) <= kLostSeconds)) {
     time_ = newest_.time;
     drawn_ = time_ - Delay();
   } else {
-    time_ += error * kWeight;
+    (error > 0 ? time_ : excess_) += std::abs(error) * kWeight;
     jitter_ += (std::abs(error) - jitter_) * kWeight;
   }
+  ahead_seconds_.reset();
 }
 
 void ServerClock::Advance(double seconds) {
   if (paused_ || lost_) return;
   const double error = time_ - Delay() - drawn_;
-  time_ += seconds;
+  time_ += std::max(0.0, seconds - std::exchange(excess_, 0));
+  if (ahead_seconds_) *ahead_seconds_ += seconds;
   drawn_ +=
       seconds + (std::abs(error) > 2 * kLostSeconds
                      ? error

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "wire/records.h"
 
@@ -35,6 +36,10 @@ class ServerClock {
   bool paused_ = false;
   double time_ = 0;
   double drawn_ = 0;
+  /// What the next step leaves out, so that easing never turns the clock back.
+  double excess_ = 0;
+  /// For how long packets have said that it is far too fast.
+  std::optional<double> ahead_seconds_;
   /// Smoothed: the time between two of the server's frames, and how unevenly they come.
   double interval_ = 0;
   double jitter_ = 0;

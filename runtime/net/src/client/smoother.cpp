@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "warren/portable_math.h"
 #include "world_pose.h"
 
 namespace warren::net {
@@ -118,7 +119,7 @@ void Smoother::Advance(float seconds) {
   // A correction loses about two thirds in this time.
   constexpr float kFadeSeconds = 0.1F;
   constexpr float kUnseen = 1e-4F;
-  const float kept = std::exp(-seconds / kFadeSeconds);
+  const auto kept = static_cast<float>(portable::Exp(-seconds / kFadeSeconds));
   for (auto entry = offsets_.begin(); entry != offsets_.end();) {
     Pose& offset = entry->second;
     offset.position *= kept;

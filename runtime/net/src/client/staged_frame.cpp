@@ -127,7 +127,8 @@ class Stager {
   }
 
   Fault Add(const wire::Change& change) {
-    if (!WillHave(change.entity) || !changed_.insert(change.entity).second) {
+    if ((!Had(change.entity) && !WillHave(change.entity)) ||
+        !changed_.insert(change.entity).second) {
       return Malformed("a frame changes an entity that is not there, or one twice");
     }
     BitReader bits(change.state);

@@ -13,6 +13,8 @@ void ClientView::Choose(std::vector<Entity> subtrees) {
 
 void ClientView::Focus(Entity focus, float radius) {
   focus_stale_ = focus_stale_ || focus != focus_ || radius != radius_;
+  // It may be destroyed before it is first measured.
+  if (focus != focus_ && world_.Exists(focus)) centre_ = Landmarks::PositionOf(world_, focus);
   focus_ = focus;
   radius_ = radius;
 }
@@ -60,7 +62,7 @@ void ClientView::Write(Shadow& shadow, const Delta& delta, std::span<const Outgo
   for (const Slot slot : altered_) {
     if (Saw(slot) == Sees(slot)) continue;
     frame += Sees(slot) ? shadow.Arrival(slot) : shadow.Removal(slot);
-    Sees(slot) ? feed.Introduce(slot, frame) : feed.Forget(slot);
+    if (Sees(slot)) feed.Introduce(slot, frame);
   }
   for (const Slot slot : delta.changed) {
     if (Sees(slot)) feed.NoteChange(slot, frame);
@@ -72,19 +74,25 @@ void ClientView::Write(Shadow& shadow, const Delta& delta, std::span<const Outgo
   }
   for (const OutgoingEvent& event : events) {
     const bool addressed = event.client == 0 || event.client == feed.Client();
-    const bool seen = event.from_below ? marks_[event.target].sight == Sight::kWithDescendants
-                                       : Saw(event.target) || Sees(event.target);
-    if (!addressed || !seen) continue;
+    const Sight sight = std::max(EarlierSight(event.target), marks_[event.target].sight);
+    if (!addressed || sight < (event.from_below ? Sight::kWithDescendants : Sight::kAlone))
+      continue;
     frame += event.record;
-    if (Sees(event.target)) feed.KeepInOrder(event.target, frame);
+    // One that has only gone out of view keeps its present values to itself.
+    if (Sees(event.target) || shadow.IsDestroyed(event.target))
+      feed.KeepInOrder(event.target, frame);
   }
-  for (const Slot slot : altered_) marks_[slot].altered = false;
+  for (const Slot slot : altered_) {
+    if (Saw(slot) && !Sees(slot)) feed.Forget(slot);
+    marks_[slot].altered = false;
+  }
   altered_.clear();
 }
 
 void ClientView::MarkPaths(const Shadow& shadow) {
   for (const Slot slot : paths_) marks_[slot].top = marks_[slot].ancestor = false;
-  doubtful_ = std::exchange(paths_, {kRootSlot});
+  doubtful_.insert(doubtful_.end(), paths_.begin(), paths_.end());
+  paths_ = {kRootSlot};
   marks_[kRootSlot].ancestor = true;
   paths_stale_ = false;
   absent_.clear();
@@ -126,7 +134,7 @@ void ClientView::SetSight(Slot slot, Sight sight) {
   Mark& mark = marks_[slot];
   if (mark.sight == sight) return;
   if (!std::exchange(mark.altered, true)) {
-    mark.was_seen = Sees(slot);
+    mark.earlier = mark.sight;
     altered_.push_back(slot);
   }
   mark.sight = sight;

@@ -49,15 +49,18 @@ class ClientView {
     bool top = false;
     bool ancestor = false;
     bool far = false;
-    /// Whether it is in `altered_`; and if so, whether it was seen before this frame.
+    /// Whether it is in `altered_`; and if so, its sight before this frame.
     bool altered = false;
-    bool was_seen = false;
+    Sight earlier = Sight::kNone;
   };
 
   void MarkPaths(const Shadow& shadow);
   void Reconsider(const Shadow& shadow);
   void SetSight(Slot slot, Sight sight);
-  bool Saw(Slot slot) const { return marks_[slot].altered ? marks_[slot].was_seen : Sees(slot); }
+  Sight EarlierSight(Slot slot) const {
+    return marks_[slot].altered ? marks_[slot].earlier : marks_[slot].sight;
+  }
+  bool Saw(Slot slot) const { return EarlierSight(slot) != Sight::kNone; }
 
   const World& world_;
   std::vector<Entity> chosen_;

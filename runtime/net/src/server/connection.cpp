@@ -29,7 +29,9 @@ Connection::Connection(const ServerParts& server, Transport::Peer peer)
 void Connection::Wait(double elapsed) {
   // Time in which the server was not listening is not held against a client.
   const double rate = server_.options.max_events_per_second;
-  events_allowed_ = std::min(events_allowed_, rate) + rate * elapsed;
+  outage_seconds_ = std::max(outage_seconds_ - elapsed, feed_ ? silent_seconds_ : 0);
+  const double burst_seconds = outage_seconds_ > kHeartbeatSeconds * 2 ? 1 + outage_seconds_ : 1;
+  events_allowed_ = std::min(events_allowed_, rate * burst_seconds) + rate * elapsed;
   reports_allowed_ = std::min(kReportsPerSecond,
                               reports_allowed_ + kReportsPerSecond * elapsed + kReportsPerReceive);
   silent_seconds_ += Attentive(elapsed, server_.options.timeout_seconds);
@@ -142,7 +144,7 @@ Fault Connection::Deliver(const wire::Event& event) {
 
 bool Connection::MayAddress(Entity target, const TypeInfo& event) {
   if (!server_.world.Exists(target)) return false;
-  if (server_.ownership.OwnerOf(target) == Id()) return true;
+  if (OwnerOf(server_.world, target) == Id()) return true;
   if (!std::exchange(warned_of_ownership_, true)) {
     server_.world.Report(
         AsWarning(Error(Code::kNotOwner, "client ", Id(), " sent ", event.full_name,
@@ -153,14 +155,12 @@ bool Connection::MayAddress(Entity target, const TypeInfo& event) {
 }
 
 void Connection::ApplyInputs() {
-  World& world = server_.world;
-  for (const InputQueue::Input& input : ended_ ? inputs_.Rest() : inputs_.Next()) {
+  for (const InputQueue::Input& input : inputs_.Next()) {
     const Entity entity = Seen(input.entity);
-    const ConstView present = world.Get(entity, input.value.Type());
-    if (present.data == nullptr || server_.ownership.OwnerOf(entity) != Id()) continue;
+    if (!server_.world.Exists(entity) || OwnerOf(server_.world, entity) != Id()) continue;
     Value value = input.value;
     Localize(value);
-    if (!Equal(present, value)) Assign(world.Modify(entity, value.Type()), value);
+    server_.controls.Hold(entity, value);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "server/client_view.h"
+#include "server/controls.h"
 #include "server/input_queue.h"
 #include "server/ownership.h"
 #include "session.h"
@@ -21,6 +22,7 @@ struct ServerParts {
   Session& session;
   const TypeTable& types;
   Ownership& ownership;
+  Controls& controls;
   Shadow& shadow;
   const Landmarks& landmarks;
 };
@@ -46,8 +48,7 @@ class Connection {
   void Welcome(ClientId id, double now);
   void Close(Departure departure);
 
-  /// Writes the client's inputs for the next tick to the world; or, once it has ended, releases
-  /// them.
+  /// Writes the client's inputs for the next tick to the world.
   void ApplyInputs();
   /// Sends its share of a frame.
   Fault Send(const wire::Stamp& stamp, const Delta& delta, std::span<const OutgoingEvent> events,
@@ -75,6 +76,8 @@ class Connection {
   /// How many more events and reports it may send.
   double events_allowed_;
   double reports_allowed_;
+  /// How long a silence its events may still be catching up on.
+  double outage_seconds_ = 0;
   /// Since it was last heard from; or until it has joined, since it opened.
   double silent_seconds_ = 0;
   /// When the handshake began.

@@ -64,26 +64,10 @@ void InputQueue::Trim() {
 
 std::span<const InputQueue::Input> InputQueue::Next() {
   Trim();
-  if (waiting_.size() <= (applied_ == 0 ? spare_ : 0)) return Rest();
+  if (waiting_.size() <= (applied_ == 0 ? spare_ : 0)) return {};
   std::tie(applied_, last_) = waiting_.front();
   waiting_.pop_front();
   return *last_;
-}
-
-std::span<const InputQueue::Input> InputQueue::Rest() {
-  rest_.clear();
-  const Inputs last = std::exchange(last_, nullptr);
-  if (!last) return {};
-  for (const Input& input : *last) {
-    const TypeInfo& type = input.value.Type();
-    std::string kept;
-    SplitPatch(PatchFromDefaults(input.value), [&](std::uint32_t number, std::string_view record) {
-      if (FindField(type, number)->state) kept += record;
-    });
-    rest_.push_back({input.entity, Value(type)});
-    if (ApplyReceived(kept, rest_.back().value, {})) rest_.pop_back();
-  }
-  return rest_;
 }
 
 }  // namespace warren::net

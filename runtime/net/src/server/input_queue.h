@@ -25,10 +25,8 @@ class InputQueue {
 
   /// Changes nothing on failure.
   Fault Read(const wire::Report& report, const TypeTable& types);
-  /// What the next tick should apply. When no input has come for it, that is `Rest()`.
+  /// What the next tick should apply. It lasts until the next call.
   std::span<const Input> Next();
-  /// The last inputs at their defaults, apart from `state` fields; and nothing the next time.
-  std::span<const Input> Rest();
 
   /// The numbers of the client's ticks, or 0.
   std::uint64_t Received() const { return received_; }
@@ -43,7 +41,6 @@ class InputQueue {
   std::size_t spare_;
   std::deque<std::pair<std::uint64_t, Inputs>> waiting_;
   Inputs last_;
-  std::vector<Input> rest_;
   std::uint64_t received_ = 0;
   std::uint64_t applied_ = 0;
   /// For how many ticks more have waited than need to.

@@ -106,9 +106,9 @@ ClientId Ownership::OwnerBelow(Entity entity, ClientId inherited) const {
                                                 : inherited;
 }
 
-ClientId Ownership::OwnerOf(Entity entity) const {
-  while (entity && !world_.IsEnabled<NetworkOwner>(entity)) entity = world_.Parent(entity);
-  return OwnerBelow(entity, 0);
+ClientId OwnerOf(const World& world, Entity entity) {
+  while (entity && !world.IsEnabled<NetworkOwner>(entity)) entity = world.Parent(entity);
+  return entity ? world.Get<NetworkOwner>(entity)->client : 0;
 }
 
 void Ownership::AddDescendants(ClientId client, Entity top, bool pass_other_owners,

@@ -12,6 +12,9 @@
 
 namespace warren::net {
 
+/// By the nearest enabled `NetworkOwner`, on the entity or above it. 0 is the server.
+ClientId OwnerOf(const World& world, Entity entity);
+
 /// Numbers the clients, keeps each `NetworkOwner`'s number and identity in step, and finds which
 /// entities a client's event may reach.
 class Ownership {
@@ -29,8 +32,6 @@ class Ownership {
   /// Those that have its `NetworkOwner`, enabled or not, in the order in which they came to.
   std::vector<Entity> EntitiesOf(ClientId client) const;
 
-  /// By the nearest enabled `NetworkOwner`, on the entity or above it. 0 is the server.
-  ClientId OwnerOf(Entity entity) const;
   /// Those of an event's receivers that the client owns, in the order of delivery. The client owns
   /// `target`, unless the event is for everyone.
   std::vector<Entity> Receivers(ClientId client, Entity target, std::uint32_t targets) const;

@@ -45,6 +45,7 @@ class Server {
         roles_(world, options_.has_player ? Roles::End::kServerWithPlayer : Roles::End::kServer),
         types_(world.GetSchema()),
         ownership_(world),
+        controls_(world, types_),
         shadow_(world, types_),
         landmarks_(world),
         watch_(world, {.before_update = [this](float /*dt*/) { BeginTick(); },
@@ -189,7 +190,6 @@ class Server {
       const auto entry = connections_.extract(departed_.front());
       departed_.erase(departed_.begin());
       Connection& gone = entry.mapped();
-      gone.ApplyInputs();
       if (gone.Id() == 0 && options_.on_refuse) options_.on_refuse(*gone.Ended());
       if (gone.Id() != 0 && options_.on_leave) options_.on_leave(api, gone.Id(), *gone.Ended());
     }
@@ -199,12 +199,16 @@ class Server {
     ++tick_;
     ownership_.Settle();
     for (const auto& [id, connection] : clients_) connection->ApplyInputs();
+    controls_.ReleaseOthers();
   }
 
   void SendFrames() {
     ownership_.Settle();
     const Delta& delta = shadow_.BeginFrame();
     const std::vector<OutgoingEvent> events = EncodeEvents();
+    std::set<Slot> targets;
+    for (const OutgoingEvent& event : events) targets.insert(event.target);
+    shadow_.ReadLastValues(targets);
     landmarks_.Follow(shadow_, delta, std::ranges::any_of(clients_, [](const auto& client) {
                         return client.second->View().HasFocus();
                       }));
@@ -265,10 +269,11 @@ class Server {
   Roles roles_;
   TypeTable types_;
   Ownership ownership_;
+  Controls controls_;
   Shadow shadow_;
   Landmarks landmarks_;
-  const ServerParts parts_ = {world_, options_,   transport_, session_,
-                              types_, ownership_, shadow_,    landmarks_};
+  const ServerParts parts_ = {world_,     options_,  transport_, session_,  types_,
+                              ownership_, controls_, shadow_,    landmarks_};
   std::map<Transport::Peer, Connection> connections_;
   std::map<ClientId, Connection*> clients_;
   std::vector<Transport::Peer> departed_;

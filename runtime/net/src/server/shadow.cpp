@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/ownership.h"
 #include "world_pose.h"
 
 namespace warren::net {
@@ -38,6 +39,19 @@ Shadow::Shadow(World& world, const TypeTable& types)
   AdoptSubtree(world.Root());
   BeginFrame();
   EndFrame();
+  const auto keep = [this](Entity entity, const ConstView& value) {
+    const Slot slot = SlotOf(entity);
+    // What it holds for a new owner is no business of the old one's.
+    if (slot == kNoSlot || (OwnerAt(slot) != 0 && OwnerOf(world_, entity) != OwnerAt(slot))) return;
+    detached_.emplace_back(slot, Value(value));
+  };
+  for (const TypeInfo* type : types.Components()) {
+    if (!type->multi) observers_.push_back(*world.Observe(*type, {.on_detach = keep}));
+  }
+}
+
+Shadow::~Shadow() {
+  for (const ObserverId observer : observers_) world_.StopObserving(observer);
 }
 
 Slot Shadow::SlotOf(Entity entity) const {
@@ -100,6 +114,7 @@ void Shadow::EndFrame() {
     records_[slot] = {};
     free_.push_back(slot);
   }
+  detached_.clear();
   delta_.placed.clear();
   delta_.destroyed.clear();
   delta_.changed.clear();

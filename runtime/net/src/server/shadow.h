@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -37,9 +38,14 @@ struct Delta {
 class Shadow {
  public:
   Shadow(World& world, const TypeTable& types);
+  Shadow(const Shadow&) = delete;
+  Shadow& operator=(const Shadow&) = delete;
+  ~Shadow();
 
   /// Catches up with the world. Destroyed entities keep their slots and ids until `EndFrame`.
   const Delta& BeginFrame();
+  /// Gives those of the entities that this frame has destroyed the values that they ended with.
+  void ReadLastValues(const std::set<Slot>& slots);
   void EndFrame();
 
   std::size_t SlotCount() const { return records_.size(); }
@@ -151,6 +157,9 @@ class Shadow {
   std::vector<std::pair<Entity, TypeIndex>> waiting_;
   /// The components that had lifetimes in the last frame.
   std::vector<std::pair<Entity, TypeIndex>> timed_;
+  /// The components that have been taken from entities since the last frame.
+  std::vector<std::pair<Slot, Value>> detached_;
+  std::vector<ObserverId> observers_;
   std::vector<ConstView> instances_;
   Packed packed_;
   /// Those with states in `Edition::written`.

@@ -52,6 +52,20 @@ void Shadow::ReadLifetimes() {
   }
 }
 
+void Shadow::ReadLastValues(const std::set<Slot>& slots) {
+  for (const auto& [slot, last] : detached_) {
+    if (!slots.contains(slot) || !IsDestroyed(slot) || NestsTooDeep(last)) continue;
+    const TypeIndex type = *types_.IndexOf(last.Type());
+    const Value value = WithIds(last, slot, type);
+    const Record& record = records_[slot];
+    const Packed* before = (record.own ? *record.own : record.open).writer.Find(type);
+    packed_.expiries = before != nullptr ? before->expiries : std::vector<double>();
+    packed_.disabled = false;
+    instances_.assign(1, value);
+    Publish(slot, type);
+  }
+}
+
 void Shadow::ReadWhole(Slot slot) {
   for (const TypeInfo* type : world_.Components(records_[slot].entity)) {
     if (type->replicate) Read(slot, *types_.IndexOf(*type));

@@ -273,10 +273,6 @@ class EnetTransport final : public Transport {
 }  // namespace
 }  // namespace net
 
-double Transport::Now() const {
-  return std::chrono::duration<double>(net::Clock::now().time_since_epoch()).count();
-}
-
 std::unique_ptr<Transport> MakeEnetTransport(double timeout_seconds) {
   return std::make_unique<net::EnetTransport>(timeout_seconds);
 }

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "warren/math_types.h"
+#include "warren/portable_math.h"
 
 namespace warren::physics {
 
@@ -39,13 +40,15 @@ inline btVector3 DirectionOf(const btVector3& v, const btVector3& otherwise = Ze
 /// About the vector, by its length.
 inline btQuaternion TurnBy(const btVector3& angle) {
   const double size = angle.length();
-  return size > 1e-30 ? btQuaternion(angle, size) : btQuaternion::getIdentity();
+  if (size <= 1e-30) return btQuaternion::getIdentity();
+  const btVector3 v = angle * (portable::Sin(size / 2) / size);
+  return {v.x(), v.y(), v.z(), portable::Cos(size / 2)};
 }
 
 /// Undoes `TurnBy`, the short way round.
 inline btVector3 AngleOf(const btQuaternion& q) {
   const btVector3 sine = btVector3(q.x(), q.y(), q.z()) * (q.w() < 0 ? -1 : 1);
-  return DirectionOf(sine) * 2 * std::atan2(sine.length(), std::abs(q.w()));
+  return DirectionOf(sine) * 2 * portable::Atan2(sine.length(), std::abs(q.w()));
 }
 
 inline btMatrix3x3 Diagonal(const btVector3& v) { return btMatrix3x3::getIdentity().scaled(v); }

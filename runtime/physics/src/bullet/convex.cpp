@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include "warren/portable_math.h"
 
 namespace warren::physics {
 namespace {
@@ -79,7 +80,8 @@ double Convex::Core() const {
     case Shape::kCapsule:
       return size.x();
     case Shape::kCone:
-      return std::min(size.y() / 2, 1.5 * size.y() * size.x() / std::hypot(size.x(), 2 * size.y()));
+      return std::min(size.y() / 2,
+                      1.5 * size.y() * size.x() / portable::Hypot(size.x(), 2 * size.y()));
     case Shape::kHull:
       return hull->core * std::min({std::abs(size.x()), size.y(), size.z()});
     case Shape::kTriangles:

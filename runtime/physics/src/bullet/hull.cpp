@@ -5,6 +5,7 @@
 #include <set>
 
 #include "bullet/forms.h"
+#include "warren/portable_math.h"
 
 namespace warren::physics {
 namespace {
@@ -71,7 +72,7 @@ void AddFace(const std::set<int>& vertices, const btVector3& normal, Hull& hull)
   btVector3 v;
   btPlaneSpace1(normal, u, v);
   std::ranges::sort(corners, {}, [&](const btVector3& corner) {
-    return std::atan2(v.dot(corner - middle), u.dot(corner - middle));
+    return portable::Atan2(v.dot(corner - middle), u.dot(corner - middle));
   });
   Hull::Face& face = hull.faces.emplace_back(Hull::Face{normal, {}});
   const std::size_t kept = std::min(corners.size(), Hull::kMaxCorners);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bullet/walker.h"
+#include "warren/portable_math.h"
 
 namespace warren::physics {
 namespace {
@@ -35,8 +36,8 @@ void Coast(Mover& mover, double seconds) {
     if (memory.angular.length2() > 1e-12 && FreeAxes(given.lockRotation) == btVector3(1, 1, 1)) {
       memory.angular = Precess(body, seconds);
     }
-    memory.linear *= std::exp(-given.fLinearDamping * seconds);
-    memory.angular *= std::exp(-given.fAngularDamping * seconds);
+    memory.linear *= portable::Exp(-given.fLinearDamping * seconds);
+    memory.angular *= portable::Exp(-given.fAngularDamping * seconds);
   }
   mover.centre = body.Centre();
   mover.linear = memory.linear;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include "warren/portable_math.h"
 
 namespace warren::physics {
 namespace {
@@ -61,7 +62,7 @@ class RowMaker {
   }
   double Twist() const {
     const double sine = local_axis_.dot({turned_.x(), turned_.y(), turned_.z()});
-    return std::remainder(2 * std::atan2(sine, turned_.w()), 2 * std::numbers::pi);
+    return std::remainder(2 * portable::Atan2(sine, turned_.w()), 2 * std::numbers::pi);
   }
 
   void AddLimits(const JointRow& row, double low, double high) {
@@ -97,8 +98,8 @@ class RowMaker {
     if (joint_.swing == 0) {
       for (const btVector3& each : across_) rows_.push_back(Turn(each, lean.dot(each)));
     } else {
-      AddLimits(Turn(DirectionOf(lean, across_[0]), std::atan2(lean.length(), cosine)), -kInfinite,
-                joint_.swing);
+      AddLimits(Turn(DirectionOf(lean, across_[0]), portable::Atan2(lean.length(), cosine)),
+                -kInfinite, joint_.swing);
     }
     AddLimits(Turn((home_axis_ + axis_) / std::max(0.1, 1 + cosine), Twist()), joint_.low,
               joint_.high);

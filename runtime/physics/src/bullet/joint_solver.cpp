@@ -70,7 +70,7 @@ void JointSolver::Prepare(Island& island, double seconds) {
     const btVector3 anchor = link.owner->pose(ToBullet(link.Spec().anchor));
     const auto& impulses = link.Memory().impulses;
     const bool slides = link.Spec().kind == JointKind::kPrismatic;
-    const double pull = std::hypot(impulses[0], impulses[1], slides ? 0 : impulses[2]);
+    const double pull = btVector3(impulses[0], impulses[1], slides ? 0 : impulses[2]).length();
     for (const Body* body : {link.owner, link.other}) {
       Mover& mover = island.MoverOf(body);
       if (mover.mass == 0) continue;

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "bullet/probes.h"
+#include "warren/portable_math.h"
 
 namespace warren::physics {
 namespace {
@@ -26,7 +27,7 @@ class Walker {
         up_(UpOf(gravity)),
         gravity_(ToBullet(gravity) * given_.fGravityScale),
         // A slope of exactly the limit is within it.
-        least_rise_(std::cos(btRadians(given_.fMaxSlopeDegrees)) - 1e-4),
+        least_rise_(portable::Cos(btRadians(given_.fMaxSlopeDegrees)) - 1e-4),
         capsule_(body.solids.front().convex.Moved(-body.pose.getOrigin())),
         at_(from.position[0], from.position[1], from.position[2]) {}
 
@@ -65,7 +66,9 @@ class Walker {
   btVector3 Flat(const btVector3& v) const { return v - up_ * v.dot(up_); }
   bool IsGentle(const btVector3& normal) const { return normal.dot(up_) >= least_rise_; }
   /// How far the steepest ground falls away in this step.
-  double Descent() const { return walk_.length() * std::tan(std::acos(least_rise_)) + 2 * kSkin; }
+  double Descent() const {
+    return walk_.length() * portable::Tan(portable::Acos(least_rise_)) + 2 * kSkin;
+  }
   bool Blocks(const Body& other) const { return &other != ignored_ && body_.Meets(other); }
 
   /// Shortens `travel` to the first impact of the shape.

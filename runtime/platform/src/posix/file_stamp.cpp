@@ -2,11 +2,13 @@
 
 #include <sys/stat.h>
 
+#include "warren/platform/process.h"
+
 namespace warren::platform {
 namespace {
 
 std::int64_t Nanoseconds(const timespec& time) {
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+  return std::int64_t{time.tv_sec} * 1'000'000'000 + time.tv_nsec;
 }
 
 }  // namespace
@@ -22,6 +24,12 @@ FileStamp FileStamp::Of(const std::string& path) {
 #endif
 }
 
+#if defined(__linux__)
 FileStamp FileStamp::OfProgram() { return Of("/proc/self/exe"); }
+#else
+// Later, another file may have taken the program's name.
+static const FileStamp kProgramAtStart = FileStamp::Of(ProgramPath());
+FileStamp FileStamp::OfProgram() { return kProgramAtStart; }
+#endif
 
 }  // namespace warren::platform

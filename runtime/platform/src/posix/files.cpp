@@ -8,12 +8,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <system_error>
 #include <tuple>
 
-#include "warren/errors.h"
-#include "warren/platform/paths.h"
+#include "../file_faults.h"
 
 namespace warren::platform {
 namespace {
@@ -40,19 +38,6 @@ class Descriptor {
 };
 
 std::string LastError() { return std::generic_category().message(errno); }
-
-Diagnostic CannotRead(const std::string& path, const std::string& reason) {
-  return At({path}, Error("W0340", "cannot read the file: ", reason));
-}
-
-Diagnostic CannotWrite(const std::string& path, const std::string& reason) {
-  return At({path}, Error("W0342", "cannot write the file: ", reason));
-}
-
-Diagnostic TooLarge(const std::string& path, std::size_t max_size) {
-  return At({path}, Error("W0341", "the file is larger than the limit of ", max_size,
-                          " bytes; split it or raise the limit"));
-}
 
 bool WriteAll(int file, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -91,7 +76,7 @@ Result<std::string> ReadFile(const std::string& path, std::size_t max_size) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   struct stat info = {};
   if (file.Number() < 0 || fstat(file.Number(), &info) != 0) return CannotRead(path, LastError());
-  if (!S_ISREG(info.st_mode)) return CannotRead(path, "it is not a regular file");
+  if (!S_ISREG(info.st_mode)) return CannotRead(path, kNotRegular);
   if (static_cast<std::uintmax_t>(info.st_size) > max_size) return TooLarge(path, max_size);
 
   // The spare byte notices a file that has grown.
@@ -109,24 +94,15 @@ Result<std::string> ReadFile(const std::string& path, std::size_t max_size) {
   return bytes;
 }
 
-std::string ReadFileStart(const std::string& path, std::size_t size) {
-  if (!IsRegularFile(path)) return {};
-  std::string bytes(size, '\0');
-  std::ifstream stream(path, std::ios::binary);
-  stream.read(bytes.data(), static_cast<std::streamsize>(size));
-  bytes.resize(static_cast<std::size_t>(stream.gcount()));
-  return bytes;
-}
-
-Status ReplaceFile(const std::string& path, std::string_view bytes, bool durable) {
+Status StoreFile(const std::string& path, std::string_view bytes, bool durable) {
   struct stat old = {};
   const bool exists = stat(path.c_str(), &old) == 0;
   // This includes a circle of links, and a link that the system forbids us to follow.
   if (!exists && errno != ENOENT) return CannotWrite(path, LastError());
   // Renaming over a device such as /dev/null would destroy it.
-  if (exists && !S_ISREG(old.st_mode)) return CannotWrite(path, "it is not a regular file");
+  if (exists && !S_ISREG(old.st_mode)) return CannotWrite(path, kNotRegular);
   // Renaming asks only for the folder's permission, and root passes every check of access.
-  if (exists && (old.st_mode & S_IWUSR) == 0) return CannotWrite(path, "it is read-only");
+  if (exists && (old.st_mode & S_IWUSR) == 0) return CannotWrite(path, kReadOnly);
   if (exists && faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0) {
     return CannotWrite(path, LastError());
   }

@@ -2,6 +2,10 @@
 
 #include <clocale>
 
+#if defined(__APPLE__)
+#include <xlocale.h>
+#endif
+
 namespace warren::platform {
 
 PlainLocale::PlainLocale() {

@@ -2,10 +2,21 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+
+#if defined(__APPLE__)
+#include <mach-o/dyld.h>
+#include <sys/sysctl.h>
+
+#include <climits>
+#include <cstring>
 #include <sstream>
+
+#include "warren/platform/file_system.h"
+#endif
 
 namespace warren::platform {
 namespace {
@@ -16,24 +27,49 @@ std::string ShellQuote(const std::string& word) {
   return quoted + "'";
 }
 
-std::vector<std::string> ReadWords(std::istream& in, char terminator) {
+std::vector<std::string> ReadWords(std::istream& in) {
   std::vector<std::string> words;
-  for (std::string word; std::getline(in, word, terminator);) words.push_back(word);
+  for (std::string word; std::getline(in, word, '\0');) words.push_back(word);
   return words;
 }
 
 }  // namespace
+
+std::vector<std::string> Arguments(int argc, char** argv) {
+  return {argv + std::min(argc, 1), argv + argc};
+}
 
 std::string EnvironmentVariable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
 }
 
-std::vector<std::string> ProgramFolders() {
-  std::istringstream folders(EnvironmentVariable("PATH") + ':');
-  return ReadWords(folders, ':');
+#if defined(__APPLE__)
+
+std::string ProgramPath() {
+  char path[PATH_MAX] = {};
+  std::uint32_t size = sizeof path;
+  return _NSGetExecutablePath(path, &size) == 0 ? RealPath(path).Text() : std::string();
 }
 
+std::vector<std::string> ParentArguments() {
+  int question[] = {CTL_KERN, KERN_PROCARGS2, getppid()};
+  std::string answer(ARG_MAX, '\0');
+  std::size_t size = answer.size();
+  int count = 0;
+  if (sysctl(question, 3, answer.data(), &size, nullptr, 0) != 0 || size < sizeof count) return {};
+  // The count is followed by the program's path, some zeros, the arguments and the environment.
+  std::memcpy(&count, answer.data(), sizeof count);
+  const std::size_t first = answer.find_first_not_of('\0', answer.find('\0', sizeof count));
+  std::istringstream rest(answer.substr(std::min(first, size)));
+  std::vector<std::string> words = ReadWords(rest);
+  words.resize(static_cast<std::size_t>(count));
+  return words;
+}
+
+#else
+
+// Where there is no such folder, as in a browser, both are empty.
 std::string ProgramPath() {
   std::error_code error;
   return std::filesystem::read_symlink("/proc/self/exe", error).string();
@@ -41,8 +77,10 @@ std::string ProgramPath() {
 
 std::vector<std::string> ParentArguments() {
   std::ifstream command_line("/proc/" + std::to_string(getppid()) + "/cmdline");
-  return ReadWords(command_line, '\0');
+  return ReadWords(command_line);
 }
+
+#endif
 
 bool RunCommand(const std::string& command, std::span<const std::string> arguments,
                 const std::string& log) {

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "warren/detail/compiler.h"
 #include "warren/diagnostic.h"
 #include "warren/text.h"
 
@@ -10,7 +11,8 @@ namespace warren {
 
 /// The message is the parts, as `Cat` joins them.
 template <class... Parts>
-[[gnu::cold]] Diagnostic Error(std::string_view code, const Parts&... parts) {
+WARREN_GNU(cold)
+Diagnostic Error(std::string_view code, const Parts&... parts) {
   return {.code = std::string(code), .message = Cat(parts...)};
 }
 

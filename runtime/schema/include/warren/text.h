@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,11 @@ std::string DidYouMean(std::string_view name, std::span<const std::string_view> 
 /// The shortest text that reads back as the same number, whatever the locale.
 std::string FormatNumber(double value);
 std::string FormatNumber(float value);
+
+/// The nearest `float` or `double` to the whole of a text such as `-1.5e3`, whatever the locale.
+/// Nothing if it is no number, or one too large or too small for the type.
+template <class Real>
+std::optional<Real> ParseReal(std::string_view text);
 
 /// Joins text and numbers.
 template <class... Parts>

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "warren/detail/cell_ops.h"
+#include "warren/detail/compiler.h"
 #include "warren/detail/multi_list.h"
 #include "warren/value.h"
 
@@ -15,7 +16,7 @@ namespace warren::detail {
 std::byte* TagAddress();
 
 /// `memcpy`, without a call for the sizes that most components have.
-[[gnu::always_inline]] inline void CopyBytes(void* to, const void* from, std::size_t size) {
+WARREN_GNU(always_inline) inline void CopyBytes(void* to, const void* from, std::size_t size) {
   auto* out = static_cast<std::byte*>(to);
   const auto* in = static_cast<const std::byte*>(from);
   const auto both_ends = [&](std::size_t part) {

@@ -3,6 +3,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "warren/detail/compiler.h"
 #include "warren/detail/kernel.h"
 #include "warren/detail/signal_handlers.h"
 #include "warren/detail/system_entry.h"
@@ -67,7 +68,7 @@ struct Mention;
 
 template <class S, class E>
 struct HandlerRegistrar {
-  [[gnu::init_priority(101)]] static inline const AtStartup kLinked{Handler<S, E>::Link};
+  WARREN_GNU(init_priority(101)) static inline const AtStartup kLinked{Handler<S, E>::Link};
   using Linked = Mention<&kLinked>;
   static constexpr bool kConverts = false;
 };

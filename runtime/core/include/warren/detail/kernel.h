@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "warren/detail/compiler.h"
 #include "warren/detail/term_list.h"
 
 // The per-entity loop. It is instantiated in the system's own file, so that the system's function
@@ -59,7 +60,7 @@ struct Loop<Terms, Call, kRows, kGaps, std::index_sequence<I...>, std::index_seq
 
   // A short loop that straddles two cache lines can take twice as long. Aligned, its place no
   // longer depends on what else is linked.
-  [[gnu::flatten, gnu::aligned(64)]] static void Run(const Batch& shared) {
+  WARREN_GNU(flatten) WARREN_GNU(aligned(64)) static void Run(const Batch& shared) {
     // Local copies, which the system's writes cannot alias.
     const Batch batch = shared;
     [[maybe_unused]] void* const terms[] = {batch.terms[I]..., batch.terms[kFirstOutput + O]...,

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "warren/detail/compiler.h"
 #include "warren/detail/handler_probe.h"
 #include "warren/detail/kernel.h"
 #include "warren/detail/system_entry.h"
@@ -200,7 +201,7 @@ template <class S, SystemList* kList, std::uint64_t kFileHash>
 struct SystemRegistrar {
   static constinit inline SystemEntry entry = DescribeSystem<S>();
   static void Link() { LinkSystem(*kList, entry); }
-  [[gnu::init_priority(101)]] static inline const AtStartup kLinked{Link};
+  WARREN_GNU(init_priority(101)) static inline const AtStartup kLinked{Link};
 };
 
 }  // namespace warren::detail

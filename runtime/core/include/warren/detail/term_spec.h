@@ -6,6 +6,7 @@
 
 #include "warren/detail/lookup_source.h"
 #include "warren/detail/multi_list.h"
+#include "warren/detail/type_key.h"
 #include "warren/entity_id.h"
 #include "warren/reflection.h"
 
@@ -58,9 +59,7 @@ struct TermSpec {
   std::uint32_t cell_size = 0;
   /// The terms of a query.
   std::span<const TermSpec> nested = {};
-  /// A service's `kServiceKey` and `SignatureOf`.
-  const void* service_key = nullptr;
-  const char* service_signature = nullptr;
+  const ServiceKey* service_key = nullptr;
 };
 
 /// The most terms in one system or query.

@@ -95,9 +95,9 @@ struct ScriptForm<Entity> : ScalarForm<Entity, Entity, ScriptType::kEntity> {};
 template <class T>
 requires std::is_integral_v<T>
 struct ScriptForm<T> : ScalarForm<T, std::int64_t, ScriptType::kInteger> {
-  static constexpr ScriptType kType = {
-      ScriptType::kInteger, std::numeric_limits<T>::min(),
-      static_cast<std::int64_t>(std::min<std::uint64_t>(std::numeric_limits<T>::max(), INT64_MAX))};
+  static constexpr ScriptType kType = {ScriptType::kInteger, (std::numeric_limits<T>::min)(),
+                                       static_cast<std::int64_t>(std::min<std::uint64_t>(
+                                           (std::numeric_limits<T>::max)(), INT64_MAX))};
 };
 
 template <class T>

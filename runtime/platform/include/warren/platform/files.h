@@ -12,6 +12,9 @@ namespace warren::platform {
 /// The whole of a regular file. One larger than `max_size` is refused without being read.
 Result<std::string> ReadFile(const std::string& path, std::size_t max_size);
 
+/// The same, with LF for each CRLF.
+Result<std::string> ReadText(const std::string& path, std::size_t max_size);
+
 /// At most the first `size` bytes of a regular file. Empty if it cannot be read.
 std::string ReadFileStart(const std::string& path, std::size_t size);
 
@@ -19,7 +22,7 @@ std::string ReadFileStart(const std::string& path, std::size_t size);
 /// whole. With `durable`, the new one has reached the disk on return. A symbolic link stays, and
 /// the file that it leads to is replaced; other hard links keep the old bytes. A read-only file is
 /// refused.
-Status ReplaceFile(const std::string& path, std::string_view bytes, bool durable = false);
+Status StoreFile(const std::string& path, std::string_view bytes, bool durable = false);
 
 /// Creates an empty file, or a folder, that is private to this user, and whose path is `stem`
 /// followed by characters that make it new. Returns that path, or nothing on failure.

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <map>
-#include <set>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -15,11 +14,11 @@ class Notifier {
     /// Empty when events may have been lost.
     std::string path;
     bool is_folder = false;
-    /// Whether the file has been written to, and not yet closed.
+    /// Whether the file has been written to, and not yet closed. Only Linux says.
     bool unfinished = false;
   };
 
-  Notifier() = default;
+  Notifier();
   Notifier(const Notifier&) = delete;
   Notifier& operator=(const Notifier&) = delete;
   ~Notifier();
@@ -29,13 +28,13 @@ class Notifier {
   void Watch(const std::string& folder);
   /// Forgets the paths, which may have come to mean other folders. No event is lost for a folder
   /// that is watched again before the next `Take`.
-  void ForgetPaths() { folders_.clear(); }
+  void ForgetPaths();
   /// What has happened since the last call. It never waits.
   std::vector<Event> Take();
 
  private:
-  int descriptor_ = -1;
-  std::map<int, std::set<std::string>> folders_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace warren::platform

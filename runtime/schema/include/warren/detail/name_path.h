@@ -13,7 +13,7 @@ namespace warren::detail {
 template <class IsName>
 std::string_view FirstName(std::string_view path, std::size_t longest, IsName is_name) {
   const std::size_t first = path.find('/');
-  for (std::size_t end = std::min(path.size(), longest); end > first; --end) {
+  for (std::size_t end = std::min<std::size_t>(path.size(), longest); end > first; --end) {
     const std::string_view name = path.substr(0, end);
     if ((end == path.size() || path[end] == '/') && is_name(name)) return name;
   }
@@ -22,7 +22,7 @@ std::string_view FirstName(std::string_view path, std::size_t longest, IsName is
 
 /// What follows `name`, which the path starts with, and its slash.
 inline std::string_view AfterName(std::string_view path, std::string_view name) {
-  return path.substr(std::min(path.size(), name.size() + 1));
+  return path.substr(std::min<std::size_t>(path.size(), name.size() + 1));
 }
 
 /// Takes one step among the siblings from `child` on, and removes it from `path`. 0 is no sibling.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstring>
 #include <type_traits>
@@ -14,7 +15,7 @@ namespace warren::detail {
 template <class T, class Shadow>
 constexpr T FromShadow(const Shadow& shadow) {
   if constexpr (std::is_trivially_copyable_v<T>) {
-    return __builtin_bit_cast(T, shadow);
+    return std::bit_cast<T>(shadow);
   } else {
     T value{};
     std::memcpy(static_cast<void*>(&value), &shadow, sizeof(T));

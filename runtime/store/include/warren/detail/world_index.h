@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "warren/detail/compiler.h"
 #include "warren/entity.h"
 #include "warren/reflection.h"
 
@@ -58,7 +59,7 @@ struct WorldIndex {
     }
     return Probe(id);
   }
-  [[gnu::pure]] const TypeSlot& Probe(TypeId id) const;
+  WARREN_GNU(pure) const TypeSlot& Probe(TypeId id) const;
 
   /// The cell of a component that is stored in tables, or null.
   std::byte* Find(TypeId id, std::size_t cell_size, Entity entity) const {

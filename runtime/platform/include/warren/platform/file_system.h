@@ -1,20 +1,20 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <system_error>
 #include <vector>
+
+#include "warren/platform/path.h"
 
 // The file system, by path. Nothing throws: the answer about a path that cannot be examined is
 // false, or empty. Links are followed, except where the question is about them.
 namespace warren::platform {
 
-using Path = std::filesystem::path;
-
 bool Exists(const Path& path);
 bool IsFolder(const Path& path);
 bool IsRegularFile(const Path& path);
+/// A symbolic link, or a junction.
 bool IsLink(const Path& path);
 /// Whether the name is known to be free. That of a link which leads nowhere is not.
 bool IsVacant(const Path& path);
@@ -23,8 +23,6 @@ bool IsSameFile(const Path& a, const Path& b);
 
 /// Nothing unless it is a regular file.
 std::optional<std::uintmax_t> FileSize(const Path& path);
-/// The earliest time for a file that is not there.
-std::filesystem::file_time_type ModifiedTime(const Path& path);
 
 /// From the root, by way of the current folder. Its links stay.
 Path AbsolutePath(const Path& path);

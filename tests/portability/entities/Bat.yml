@@ -1,0 +1,2 @@
+Inherits: warren/Spatial
+Hunter:

@@ -1,0 +1,3 @@
+@rem As import_rig.sh.
+@type %1
+@exit 1
