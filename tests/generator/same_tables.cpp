@@ -27,7 +27,8 @@ void Describe(std::ostream& out, const EnumInfo& info) {
 void Describe(std::ostream& out, const FieldInfo& f) {
   Put(out, "\n", f.name, f.number, static_cast<int>(f.kind), static_cast<int>(f.shape), +f.bits,
       f.oneof, f.max_count, f.max_size, f.fixed_length, f.has_min, f.has_max, f.min, f.max,
-      f.precision, f.owner_only, f.transient, f.state, f.model, f.recursive, f.doc.english, f.doc.japanese);
+      f.precision, f.owner_only, f.transient, f.state, f.model, f.recursive, f.doc.english,
+      f.doc.japanese);
   for (const std::string_view name : f.renamed_from) Put(out, name);
   if (f.enumeration != nullptr) Describe(out, *f.enumeration);
   if (f.message != nullptr) Put(out, f.message->full_name);
@@ -36,8 +37,9 @@ void Describe(std::ostream& out, const FieldInfo& f) {
 
 void Describe(std::ostream& out, const TypeInfo& t) {
   Put(out, t.full_name, t.name, t.id, static_cast<int>(t.kind), t.built_in, t.multi, t.sparse,
-      t.transient, t.indivisible, t.replicate, t.from_client, t.owner_only, t.input, t.lua_generate, t.lua_send,
-      t.lua_receive, t.doc.english, t.doc.japanese, t.base != nullptr ? t.base->full_name : "");
+      t.transient, t.indivisible, t.replicate, t.from_client, t.owner_only, t.input, t.lua_generate,
+      t.lua_send, t.lua_receive, t.doc.english, t.doc.japanese,
+      t.base != nullptr ? t.base->full_name : "");
   for (const TypeInfo* needed : t.needs) Put(out, needed->full_name);
   for (const std::string_view name : t.renamed_from) Put(out, name);
   for (const NumberRange& range : t.reserved) Put(out, range.first, range.last);

@@ -38,6 +38,17 @@ TEST_F(LuaValues, ReadsEveryKindOfField) {
                                      "b\t2", "4\tANGRY"));
 }
 
+TEST_F(LuaValues, MathIsExactWhereScriptsCountOnIt) {
+  EXPECT_EQ(Do(R"(
+    assert(math.log(8, 2) == 3 and math.log(1000, 10) == 3 and math.log(0.01, 10) == -2)
+    assert(math.log(1) == 0 and math.exp(0) == 1 and math.log(1001, 10) > 3)
+    assert(math.sin(math.pi / 2) == 1 and math.cos(math.pi) == -1 and math.tan(0) == 0)
+    assert(4 * math.atan(1) == math.pi and math.atan(0, -1) == math.pi)
+    assert(math.acos(-1) == math.pi and 2 * math.asin(1) == math.pi)
+    assert(tostring(0 / 0) == "nan" and tostring(-(0 / 0)) == "nan"))"),
+            "");
+}
+
 TEST_F(LuaValues, WritesEveryKindOfField) {
   ASSERT_EQ(Do(R"(
     local bag = self.Bag

@@ -362,7 +362,7 @@ TEST(MemoryTest, SpawningAndDestroyingForALongTimeTakesNoMore) {
   Brawl brawl;
   if (warren::test::HeapInUse() == at_first)
     GTEST_SKIP() << "a sanitizer has replaced the allocator";
-  brawl.Play(400);
+  brawl.Play(2500);  // Tables grow at each new peak, until about now.
   const std::size_t warm = warren::test::HeapInUse();
   brawl.Play(2000);
   EXPECT_LT(warren::test::HeapInUse(), warm + 48 * 1024);

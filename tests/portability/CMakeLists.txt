@@ -29,5 +29,5 @@ set_tests_properties(Portability.TwoBuildsAgreeOnHashesSavesAndTemplates PROPERT
 if(WIN32 AND TARGET warren)
   add_test(NAME Portability.WindowsToolsGiveWhatThisMachinesGive
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/windows_tools_test.py ${WARREN_HOST_TOOLS}
-                   $<TARGET_FILE_DIR:warren> $<TARGET_FILE:protobuf::protoc>)
+                   $<TARGET_FILE_DIR:warren> $<TARGET_FILE:protobuf::protoc> ${PROJECT_BINARY_DIR})
 endif()

@@ -64,7 +64,7 @@ class Suffer : public System {
 
   static void Run(const Inputs& inputs, Outputs& outputs, float dt) {
     outputs.prey.Modify().hunters = static_cast<std::uint32_t>(inputs.hunters.size());
-    outputs.lens.Modify() = {(dt - dt) / (dt - dt), std::sqrt(-double{dt})};
+    outputs.lens.Modify() = {std::sqrt(-dt), std::sqrt(-double{dt})};
   }
 
   static void OnEvent(const Inputs& /*inputs*/, Outputs& outputs, const Bite& bite) {

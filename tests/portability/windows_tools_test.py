@@ -1,11 +1,14 @@
 #!/usr/bin/env python3
 """Runs the generator and the command for Windows under Wine, beside those of this machine.
 
-The arguments are the folder of this machine's tools, the folder of those for Windows, and protoc.exe.
+The arguments are the folder of this machine's tools, that of those for Windows, protoc.exe, and the
+build for Windows.
 """
 
 import os
 import pty
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -14,7 +17,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-OWN, WINDOWS, PROTOC = (Path(word) for word in sys.argv[1:4])
+OWN, WINDOWS, PROTOC, BUILD = (Path(word) for word in sys.argv[1:5])
 STOCK = ROOT / "templates/entities"
 
 
@@ -93,6 +96,33 @@ class WindowsTools(unittest.TestCase):
             f"--scripts={lettered(self.game)}\\scripts", cwd=self.game)
         self.assertEqual(contents(self.game / "out")["s.cpp"], contents(self.clean / "out")["s.cpp"])
         self.assertIn("Z:", (self.game / "out/s.cpp.d").read_text("utf-8"))
+
+    def test_each_step_of_warren_add_module_writes_the_same_files(self) -> None:
+        """Replays the steps that this machine's tools took to build Tanks for Windows."""
+        built, copy = BUILD / "examples/tanks", self.game / "build"
+        made = ["tanks_data.warren", "tanks_play.warren"]
+        for folder in made:
+            (copy / folder).mkdir(parents=True)
+        tools = {f"{OWN}/warren": WINDOWS / "warren.exe", str(shutil.which("protoc")): PROTOC,
+                 f"{OWN}/protoc-gen-warren": WINDOWS / "protoc-gen-warren.exe"}
+
+        def moved(word: str) -> str:
+            word = word.replace(f"{OWN}/protoc-gen-warren", f"{WINDOWS}/protoc-gen-warren.exe")
+            if not word.endswith("linked.dll"):
+                word = word.replace(str(built), str(copy))
+            return re.sub(r"(^|=|^-I)/", r"\1Z:/", word)
+
+        steps = run("ninja", "-t", "commands", "tanks_play_systems", cwd=BUILD).splitlines()
+        for step in " && ".join(steps).split(" && "):
+            words = shlex.split(step)
+            if words[0] in tools and any(f"{built}/{folder}" in step for folder in made):
+                if words[1] != "label-library":
+                    run("wine", tools[words[0]], *map(moved, words[1:]), cwd=copy)
+        written = {name: data for name, data in contents(copy).items() if not name.endswith(".d")}
+        for name in "tank.warren.h", "templates_tanks_data.cpp", "layouts_tanks_play.txt":
+            self.assertTrue(any(each.endswith(name) for each in written), name)
+        for name, data in written.items():
+            self.assertEqual(data, (built / name).read_bytes(), name)
 
     def test_an_importer_runs_in_the_shell(self) -> None:
         (self.game / "modèles").mkdir()

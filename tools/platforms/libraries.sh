@@ -5,7 +5,8 @@
 cache=${WARREN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/warren}
 prefix=$cache/$platform/prefix
 toolchain=$PWD/tools/platforms/$platform.cmake
-configure=(-G Ninja "--toolchain=$toolchain" -DCMAKE_BUILD_TYPE=Release)
+configure=(-G Ninja "--toolchain=$toolchain" -DCMAKE_BUILD_TYPE=Release
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
 left_out=()
 mkdir -p "$prefix" build
 export WARREN_PREFIX=$prefix
@@ -94,18 +95,22 @@ headers() {
   private_apt download "$@" || return
   local file
   for file in ./*.deb; do dpkg-deb --extract "$file" "$prefix" || return; done
+  # Its package would be looked for only in this machine's own folder of libraries.
+  mkdir -p "$prefix/usr/share/utf8cpp"
+  echo "include(\"$(echo "$prefix"/usr/lib/*/cmake/utf8cpp/utf8cppConfig.cmake)\")" \
+    >"$prefix/usr/share/utf8cpp/utf8cppConfig.cmake"
   find "$prefix" -name utf8cppConfigVersion.cmake -delete -o -name glmConfigVersion.cmake -delete
 }
 
 common_libraries() {
   once headers headers libfast-float-dev libglm-dev libutfcpp-dev nlohmann-json3-dev
-  options+=("-Dutf8cpp_DIR=$(find "$prefix/usr/lib" -type d -name utf8cpp)")
   once nanopb from_source nanopb -Dnanopb_BUILD_GENERATOR=OFF
   once googletest from_source googletest -DCMAKE_CXX_STANDARD=20 -DCMAKE_CXX_FLAGS_RELEASE=-O0
   once yaml-cpp from_source yaml-cpp -DYAML_CPP_BUILD_TOOLS=OFF -DYAML_CPP_BUILD_TESTS=OFF \
     -DYAML_BUILD_SHARED_LIBS=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16
+  [[ $mode != quick ]] || return 0
   once lua from_bare_source lua5.4
-  [[ $mode == quick ]] || once bullet from_bare_source bullet
+  once bullet from_bare_source bullet
 }
 
 # Older versions of protoc read their arguments in the local code page, unless a manifest says UTF-8.

@@ -113,10 +113,12 @@ class LayoutWriter {
   }
 
   static std::string PlaceOf(const DebugEntry& member) {
-    std::string place = Cat(" at byte ", member.Number(Attribute::kMemberOffset));
+    // Compilers count a bit-field's place from its word, or from the start of the record.
+    const std::uint64_t bits = member.Number(Attribute::kDataBitOffset);
+    std::string place = Cat(" at byte ", member.Number(Attribute::kMemberOffset) + bits / 8);
     if (!member.Has(Attribute::kBitSize)) return place;
     return Cat(place, ", ", member.Number(Attribute::kBitSize), " bits from bit ",
-               member.Number(Attribute::kBitOffset) + member.Number(Attribute::kDataBitOffset));
+               member.Number(Attribute::kBitOffset) + bits % 8);
   }
 
   void WriteRecord(const DebugEntry& record, const std::string& owner) {

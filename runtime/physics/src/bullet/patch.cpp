@@ -80,6 +80,11 @@ bool AreParallel(const Polygon& a, const Polygon& b) {
                       .dot(DirectionOf(b.corners[1] - b.corners[0]))) > 0.999;
 }
 
+/// Whether one is a triangle, whose face is square to the gap.
+bool TriangleFits(const Convex& a, double a_fits, const Convex& b, double b_fits) {
+  return a.IsTriangle() ? a_fits > kSameNormal : b.IsTriangle() && b_fits > kSameNormal;
+}
+
 }  // namespace
 
 std::optional<Patch> FindPatch(const Convex& a, const Convex& b, double margin) {
@@ -93,7 +98,6 @@ std::optional<Patch> FindPatch(const Convex& a, const Convex& b, double margin) 
   const double b_fits = of_b.normal.dot(gap.normal);
   Patch patch;
   patch.normal = gap.normal;
-  const double triangle_fits = a.IsTriangle() ? a_fits : b.IsTriangle() ? b_fits : 0;
 
   std::array<Spot, 2 * Hull::kMaxCorners + 1> spots;
   std::size_t count = 0;
@@ -117,7 +121,7 @@ std::optional<Patch> FindPatch(const Convex& a, const Convex& b, double margin) 
     }
   }
   if (count == 0) patch.normal = gap.normal;
-  patch.on_triangle = triangle_fits > kSameNormal && (count > 0 || !flat);
+  patch.on_triangle = TriangleFits(a, a_fits, b, b_fits) && (count > 0 || !flat);
   if (least > gap.distance + 0.002) spots[count++] = {gap.point, gap.distance};
   Keep(std::span(spots).first(count), patch);
   return patch;
