@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "travel.warren.h"
 #include "warren/warren.h"
 
@@ -58,13 +56,11 @@ class Suffer : public System {
   };
   struct Outputs {
     Required<Prey> prey;
-    Required<Lens> lens;
   };
   DECLARE_SYSTEM(SYSTEM_POST_GAMEPLAY)
 
-  static void Run(const Inputs& inputs, Outputs& outputs, float dt) {
+  static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
     outputs.prey.Modify().hunters = static_cast<std::uint32_t>(inputs.hunters.size());
-    outputs.lens.Modify() = {std::sqrt(-dt), std::sqrt(-double{dt})};
   }
 
   static void OnEvent(const Inputs& /*inputs*/, Outputs& outputs, const Bite& bite) {

@@ -5,7 +5,7 @@
 //
 // With `core` there are no scripts, and the templates are those that the build compiled.
 
-#include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -120,9 +120,20 @@ class Journey {
     }
   }
 
+  /// Processors differ in a NaN's bits. A save keeps those, so this comes after the saves.
+  void Spoil(int frame) {
+    for (const Entity child : world_.Children(world_.Root())) {
+      if (!world_.Has<Lens>(child)) continue;
+      const double nothing = std::sqrt(-frame);
+      *world_.Modify<Lens>(child) = {static_cast<float>(nothing), nothing};
+      world_.Modify<Diary>(child)->readings["nothing"] = nothing;
+    }
+  }
+
   void PlayFrames(int first, int end) {
     for (int frame = first + 1; frame <= end; ++frame) {
       Herd();
+      if (frame > kFrames / 2) Spoil(frame);
       world_.Update(1.0F / 60);
       if (frame % 100 == 0) platform::WriteOutput(Cat(frame, " ", world_.Hash(), "\n"));
     }

@@ -6,7 +6,6 @@ function Run(dt)
   readings.waves = (readings.waves or 0) + math.sin(x) * math.cos(3 * x) + math.tan(x / 7)
   readings.angles = math.atan(x, dt) + math.asin(x / 20) * math.acos(x / 21)
   readings.growth = math.exp(x) + math.log(math.abs(x), 3) + math.sqrt(dt) + x % 0.3 + x ^ 2
-  readings.nothing = (x - x) / 0
   self.Spin.rate = self.Spin.rate + math.sin(readings.waves) * dt
 end
 

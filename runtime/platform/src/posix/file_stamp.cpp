@@ -24,12 +24,12 @@ FileStamp FileStamp::Of(const std::string& path) {
 #endif
 }
 
-#if defined(__linux__)
-FileStamp FileStamp::OfProgram() { return Of("/proc/self/exe"); }
-#else
+FileStamp FileStamp::OfProgram() {
+  static const FileStamp kAtStart = Of(ProgramPath());
+  return kAtStart;
+}
+
 // Later, another file may have taken the program's name.
-static const FileStamp kProgramAtStart = FileStamp::Of(ProgramPath());
-FileStamp FileStamp::OfProgram() { return kProgramAtStart; }
-#endif
+[[maybe_unused]] static const FileStamp kTakenEarly = FileStamp::OfProgram();
 
 }  // namespace warren::platform
