@@ -24,7 +24,7 @@ unset CXXFLAGS
 output=$(cmake -B build -DWARREN_FROM="$1" -DWARREN_CHECKOUT="$scratch/warren" "${options[@]}" \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DBUILD_TESTING=ON \
   -DCMAKE_DISABLE_FIND_PACKAGE_{TBB,nlohmann_json,PkgConfig}=ON)
-for library in nlohmann_json TBB bullet lua enet httplib; do
+for library in nlohmann_json TBB bullet lua sodium httplib; do
   [[ $output == *$library* ]] || fail "it left $library out silently: $output"
 done
 [[ $(ctest --test-dir build --show-only) == *"Total Tests: 0"* ]] || fail "it adds tests"
@@ -33,7 +33,8 @@ if grep -E '"file".*/warren(-src)?/(tests|examples)/' build/compile_commands.jso
 fi
 grep -qx 'CMAKE_BUILD_TYPE:STRING=' build/CMakeCache.txt || fail "it sets the build type"
 command=$(grep '"command".*robot_app' build/compile_commands.json)
-if grep -oE ' -[WOfmg][^ ]*' <<<"$command"; then fail "it gives the game those flags"; fi
+flags=$(grep -oE ' -[WOfmg][^ ]*' <<<"$command")
+[[ $flags == " -ffp-contract=off" ]] || fail "it gives the game these flags: $flags"
 
 expect_position Robot 120
 [[ -n $(find build -name libwarren_core.a) ]] || fail "core is not where this test looks"

@@ -45,6 +45,7 @@ TEST_F(LuaValues, MathIsExactWhereScriptsCountOnIt) {
     assert(math.sin(math.pi / 2) == 1 and math.cos(math.pi) == -1 and math.tan(0) == 0)
     assert(4 * math.atan(1) == math.pi and math.atan(0, -1) == math.pi)
     assert(math.acos(-1) == math.pi and 2 * math.asin(1) == math.pi)
+    assert(string.packsize("lLTi2") == 26 and string.unpack("s", string.pack("s8", "a")) == "a")
     assert(tostring(0 / 0) == "nan" and tostring(-(0 / 0)) == "nan"))"),
             "");
 }

@@ -5,6 +5,9 @@
 #include <memory>
 #include <random>
 
+#include <algorithm>
+#include <numeric>
+
 #include "core/thread_executor.h"
 #include "physics/lab.h"
 #include "platform/host.h"
@@ -362,10 +365,17 @@ TEST(MemoryTest, SpawningAndDestroyingForALongTimeTakesNoMore) {
   Brawl brawl;
   if (warren::test::HeapInUse() == at_first)
     GTEST_SKIP() << "a sanitizer has replaced the allocator";
-  brawl.Play(2500);  // Tables grow at each new peak, until about now.
-  const std::size_t warm = warren::test::HeapInUse();
-  brawl.Play(2000);
-  EXPECT_LT(warren::test::HeapInUse(), warm + 48 * 1024);
+  brawl.Play(400);
+  std::vector<double> growth;
+  for (int round = 0; round < 5; ++round) {
+    const auto before = static_cast<double>(warren::test::HeapInUse());
+    brawl.Play(500);
+    growth.push_back(static_cast<double>(warren::test::HeapInUse()) - before);
+  }
+  // A table doubles at a new peak, and when that comes depends on the platform's arithmetic.
+  std::ranges::sort(growth);
+  EXPECT_LT(growth.back(), 96 * 1024);
+  EXPECT_LT(std::accumulate(growth.begin(), growth.end() - 1, 0.0), 48 * 1024);
 }
 
 }  // namespace

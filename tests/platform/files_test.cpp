@@ -81,6 +81,8 @@ TEST_F(Files, OnlyRegularFilesAreReadOrReplaced) {
   EXPECT_EQ(Codes(ReadFile(folder_ + "/absent", 9)), "W0340");
   EXPECT_EQ(Codes(ReadFile(folder_, 9)), "W0340");
   EXPECT_EQ(Codes(StoreFile(folder_, "")), "W0342");
+  EXPECT_EQ(Codes(StoreFile(Path("out/"), "")), "W0342");
+  EXPECT_FALSE(platform::Exists(Path("out")));
 #if defined(_WIN32)
   EXPECT_EQ(Codes(ReadFile("NUL", 9)), "W0340");
   EXPECT_EQ(Codes(StoreFile("NUL", "")), "W0342");

@@ -84,6 +84,14 @@ class WindowsTools(unittest.TestCase):
             self.both("compile", f"@/entities/{name}.yml", "-o", f"@/out/{name}.vent")
         self.assert_same_output()
 
+    def test_a_path_in_another_letter_case_names_the_same_template(self) -> None:
+        self.both("compile", "@/entities/tanks/Shell.yml", "-o", "@/out/s.vent")
+        (self.game / "out/s.vent").unlink()
+        run("wine", WINDOWS / "warren.exe", "compile", "entities/TANKS/shell.YML", "-o", "out/s.vent",
+            "--proto", "proto", "--templates", "entities", "--dependency-templates", lettered(STOCK),
+            cwd=self.game)
+        self.assert_same_output()
+
     def test_the_same_text_is_printed(self) -> None:
         for words in ("show", "@/entities/Arena.yml"), ("show", "@/entities/épée.yml"):
             own, theirs = self.both(*words)

@@ -134,6 +134,14 @@ TEST_F(ReloadFiles, AFileMayHaveANameInAnyScript) {
   EXPECT_THAT(Await().templates, ElementsAre("épée 剣"));
 }
 
+TEST_F(ReloadFiles, ARenameThatChangesOnlyLetterCaseLeavesOneTemplate) {
+  Write("entities/Raft.yml", "Mover:");
+  Await();
+  fs::rename(Path("entities/Raft.yml"), Path("entities/raft.yml"));
+  EXPECT_THAT(Await().templates, ElementsAre("raft"));
+  EXPECT_THAT(Heard(), HasSubstr("W0554"));
+}
+
 TEST_F(ReloadFiles, TheDefaultsFileIsFollowed) {
   Save("entities/Boat.yml", "Engine:\n");
   const Entity boat = Spawn("Boat");

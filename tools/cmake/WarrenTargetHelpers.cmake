@@ -60,7 +60,7 @@ endfunction()
 function(warren_find_library library consequence)
   _warren_find_library(${library} GLOBAL)
   if(NOT TARGET warren_library::${library})
-    message(STATUS "Warren: no suitable ${library} was found, so ${consequence}")
+    message(STATUS "Warren: no suitable ${library} was found, so ${consequence}; see docs/platforms.md")
   endif()
 endfunction()
 

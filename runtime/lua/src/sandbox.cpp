@@ -91,6 +91,23 @@ int Repeat(lua_State* lua) {
   return 1;
 }
 
+/// Gives the sizes that C's `long` and `size_t` have on 64-bit Linux, and then packs or unpacks.
+int PackWithFixedSizes(lua_State* lua) {
+  luaL_checkstring(lua, 1);
+  const std::string_view format = TextAt(lua, 1);
+  std::string fixed;
+  for (std::size_t i = 0; i < format.size(); ++i) {
+    const char option = format[i];
+    const bool sized = i + 1 < format.size() && format[i + 1] >= '0' && format[i + 1] <= '9';
+    fixed += option == 'l' ? 'i' : option == 'L' || option == 'T' ? 'I' : option;
+    if (fixed.back() != option) fixed += "8 ";
+    if (!sized && (option == 's' || option == '!')) fixed += '8';
+  }
+  PushText(lua, fixed);
+  lua_replace(lua, 1);
+  return CallReplaced(lua);
+}
+
 int SetMetatable(lua_State* lua) {
   // A finaliser runs without the hook, and both depend on when garbage is collected.
   for (const char* key : {"__gc", "__mode"}) {
@@ -174,6 +191,7 @@ void OpenSandbox(lua_State* lua) {
   Remove(lua, {"dump"});
   Replace(lua, "format", Format);
   Replace(lua, "rep", Repeat);
+  for (const char* name : {"pack", "packsize", "unpack"}) Replace(lua, name, PackWithFixedSizes);
 
   luaL_requiref(lua, LUA_UTF8LIBNAME, luaopen_utf8, 1);
   OpenTables(lua);

@@ -15,6 +15,7 @@ using platform::Path;
 /// The word as a shell must be given it.
 std::string ShellWord(const std::string& word) {
   if (word.find_first_of(" \t\n\"'`$&|;<>()[]{}*?!#~\\") == std::string::npos) return word;
+  if (platform::kOnWindows) return '"' + Path(word).Text() + '"';
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return quoted + "'";
@@ -69,7 +70,8 @@ Exit NewProject(const Arguments& arguments) {
   return Print(Cat("Wrote a project. To build and run it:\n\n  cd ", ShellWord(folder),
                    "\n  cmake -B build -DCMAKE_PREFIX_PATH=",
                    ShellWord(FindInstallPrefix().value_or("WHERE_WARREN_IS_INSTALLED")),
-                   "\n  cmake --build build\n  build/game\n"));
+                   "\n  cmake --build build\n  build", platform::kOnWindows ? "\\" : "/",
+                   "game\n"));
 }
 
 const Registration kNew({

@@ -21,8 +21,11 @@ std::set<std::string> KeysOfFolder(const std::string& folder, const TemplateOpti
   return keys;
 }
 
-// A link to a file is a template of its own, so only the folder is resolved.
 std::string Identity(const Path& path) {
+  // Where letter case does not matter, this also gives the file's own spelling.
+  const Path real = platform::IsLink(path) ? Path() : platform::RealPath(path);
+  if (!real.IsEmpty()) return real.Text();
+  // A link to a file is a template of its own, so only the folder is resolved.
   const Path absolute = platform::AbsolutePath(path);
   return (platform::ResolvedPath(absolute.Parent()) / absolute.Name()).Text();
 }

@@ -95,6 +95,7 @@ Result<std::string> ReadFile(const std::string& path, std::size_t max_size) {
 }
 
 Status StoreFile(const std::string& path, std::string_view bytes, bool durable) {
+  if (path.ends_with('/')) return CannotWrite(path, kNotRegular);
   struct stat old = {};
   const bool exists = stat(path.c_str(), &old) == 0;
   // This includes a circle of links, and a link that the system forbids us to follow.

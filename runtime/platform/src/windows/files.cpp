@@ -95,6 +95,7 @@ Result<std::string> ReadFile(const std::string& path, std::size_t max_size) {
 }
 
 Status StoreFile(const std::string& path, std::string_view bytes, bool durable) {
+  if (Path(path).Name().empty()) return CannotWrite(path, kNotRegular);
   Path target = Path::FromNative(SystemName(path));
   if (const Handle old = OpenExisting(path, FILE_READ_ATTRIBUTES)) {
     BY_HANDLE_FILE_INFORMATION info = {};

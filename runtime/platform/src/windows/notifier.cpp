@@ -136,6 +136,11 @@ std::vector<Notifier::Event> Notifier::Take() {
     state_->unfinished.erase(path);
     const auto names = state_->folders.find(path.Parent());
     if (names == state_->folders.end()) continue;
+    // As after a rename that changes only the case, which leaves the old name leading to the file.
+    if (SpellingOf(path) != path.Name()) {
+      events.emplace_back();
+      continue;
+    }
     const bool unfinished = IsOpenForWriting(path);
     if (unfinished) state_->unfinished.insert(path);
     for (const std::string& folder : names->second) {

@@ -7,6 +7,15 @@
 
 namespace warren::platform {
 
+namespace {
+
+Path Respelt(const Path& path) {
+  if (path.Parent() == path) return path;
+  return path.Name().empty() ? Respelt(path.Parent()) : Respelt(path.Parent()) / SpellingOf(path);
+}
+
+}  // namespace
+
 Path::Path(std::string_view text) : native_(Widen(text)) {}
 
 std::string Path::Text() const {
@@ -38,10 +47,9 @@ Path RealPath(const Path& path) {
   });
   constexpr std::wstring_view kPrefix = LR"(\\?\)";
   // A mapped drive keeps its letter, and some RAM disks give no answer.
-  if (!real.starts_with(kPrefix) || real.starts_with(LR"(\\?\UNC\)")) {
-    return AbsolutePath(path).Normal();
-  }
-  return Path::FromNative(real.substr(kPrefix.size()));
+  const bool local = real.starts_with(kPrefix) && !real.starts_with(LR"(\\?\UNC\)");
+  return Respelt(local ? Path::FromNative(real.substr(kPrefix.size()))
+                       : AbsolutePath(path).Normal());
 }
 
 Path ResolvedPath(const Path& path) {

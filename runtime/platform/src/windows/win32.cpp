@@ -45,6 +45,14 @@ Handle OpenExisting(const Path& path, DWORD access, DWORD flags) {
                          OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS | flags, nullptr));
 }
 
+std::string SpellingOf(const Path& path) {
+  WIN32_FIND_DATAW found = {};
+  const HANDLE search = FindFirstFileW(SystemName(path).c_str(), &found);
+  if (search == INVALID_HANDLE_VALUE) return path.Name();
+  FindClose(search);
+  return Narrow(found.cFileName);
+}
+
 bool WriteAll(HANDLE file, std::string_view bytes) {
   constexpr std::size_t kMostAtOnce = std::size_t{16} << 20U;
   for (DWORD written = 0; !bytes.empty(); bytes.remove_prefix(written)) {

@@ -39,6 +39,9 @@ inline Handle Own(HANDLE handle) {
 /// Opens a file or folder that exists, and lets others do with it what they like meanwhile.
 Handle OpenExisting(const Path& path, DWORD access = 0, DWORD flags = 0);
 
+/// The last name of the path as its folder has it, which may be longer or in another letter case.
+std::string SpellingOf(const Path& path);
+
 bool WriteAll(HANDLE file, std::string_view bytes);
 
 /// The text from a function that takes a buffer and its size, and gives the length of what it
