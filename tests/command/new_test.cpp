@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "generator/workspace.h"
+#include "warren/platform/path.h"
 
 // tests/consumer builds and runs the project.
 namespace warren::test {
@@ -12,7 +13,8 @@ TEST(New, WritesTheWholeStarterProject) {
   const Workspace workspace;
   const Outcome run = workspace.Warren({"new", "games/Ann's game"});
   ASSERT_EQ(run.status, 0) << run.err;
-  EXPECT_THAT(run.out, HasSubstr(R"(cd 'games/Ann'\''s game')"));
+  EXPECT_THAT(run.out, HasSubstr(platform::kOnWindows ? R"(cd "games/Ann's game")"
+                                                      : R"(cd 'games/Ann'\''s game')"));
   workspace.CopyIn(SourcePath("templates/starter"), "expected");
   const Outcome compared = workspace.Run({"diff", "-r", "expected", "games/Ann's game"});
   EXPECT_EQ(compared.status, 0) << compared.out;

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "generator/workspace.h"
+#include "warren/platform/path.h"
 
 namespace warren::test {
 namespace {
@@ -91,7 +92,8 @@ TEST(Plugin, FindsTheOptionsFileThroughProtocsImportRoots) {
   const Workspace workspace;
   workspace.Write("schemas/a.proto", kNamed);
   workspace.Write("schemas/a.options", "A.name max_size:9");
-  for (const char* root : {"-Ischemas", "--proto_path=schemas", "-I.:schemas"}) {
+  const char* two = platform::kOnWindows ? "-I.;schemas" : "-I.:schemas";
+  for (const char* root : {"-Ischemas", "--proto_path=schemas", two}) {
     ASSERT_EQ(workspace.Protoc({root, "a.proto"}).status, 0);
     EXPECT_THAT(workspace.Read("out/a.warren.h"), HasSubstr("char name[9]")) << root;
   }

@@ -24,12 +24,14 @@ std::wstring Quoted(const std::string& word) {
 
 int RunProgram(std::vector<std::string> words, const std::filesystem::path& folder,
                const std::filesystem::path& out, const std::filesystem::path& err) {
-  if (!words[0].ends_with(".exe")) SkipTest("it needs " + words[0] + " for Windows");
+  if (words[0].find(".exe") == std::string::npos) SkipTest("it needs " + words[0] + " for Windows");
   std::wstring line;
   for (const std::string& word : words) line += Quoted(word);
   SECURITY_ATTRIBUTES inherited = {sizeof inherited, nullptr, TRUE};
   const auto create = [&](const std::filesystem::path& path) {
-    return CreateFileW(path.c_str(), GENERIC_WRITE, 0, &inherited, CREATE_ALWAYS, 0, nullptr);
+    return CreateFileW(path.c_str(), GENERIC_WRITE,
+                       FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, &inherited,
+                       CREATE_ALWAYS, 0, nullptr);
   };
   STARTUPINFOW start = {};
   start.cb = sizeof start;

@@ -22,7 +22,8 @@ STOCK = ROOT / "templates/entities"
 
 
 def run(*words: str | Path, cwd: Path) -> str:
-    done = subprocess.run(words, cwd=cwd, capture_output=True, stdin=subprocess.DEVNULL, check=False)
+    done = subprocess.run(words, cwd=cwd, capture_output=True, stdin=subprocess.DEVNULL,
+                          check=False)
     assert done.returncode == 0, (words, done.stderr.decode())
     return done.stdout.decode()
 
@@ -48,7 +49,8 @@ class WindowsTools(unittest.TestCase):
             for folder in "proto", "entities", "scripts":
                 shutil.copytree(ROOT / "examples/tanks" / folder, copy / folder)
             (copy / "proto/note.proto").write_text(
-                'syntax = "proto2";\n// 覚え書き\nmessage Note { required string text = 1; }\n', "utf-8")
+                'syntax = "proto2";\n// 覚え書き\nmessage Note { required string text = 1; }\n',
+                "utf-8")
             (copy / "proto/note.options").write_text("Note.text max_size:24\n", "utf-8")
             (copy / "entities/épée.yml").write_text(
                 "Identifier:\n  name: |\n    two\n    行\n", "utf-8")
@@ -74,8 +76,9 @@ class WindowsTools(unittest.TestCase):
             "-Iproto", "-I/usr/include", *self.schemas, cwd=self.clean)
         # The plugin learns of these folders from protoc's command line.
         roots = ";".join(map(lettered, [ROOT / "proto", self.game / "proto", Path("/usr/include")]))
-        run("wine", PROTOC, f"--plugin=protoc-gen-warren={lettered(WINDOWS)}\\protoc-gen-warren.exe",
-            f"--warren_out={lettered(self.game)}\\out", f"-I{roots}", *self.schemas, cwd=self.scratch)
+        plugin = lettered(WINDOWS / "protoc-gen-warren.exe")
+        run("wine", PROTOC, f"--plugin=protoc-gen-warren={plugin}", f"-I{roots}",
+            f"--warren_out={lettered(self.game)}\\out", *self.schemas, cwd=self.scratch)
         self.assertIn("char text[24]", (self.game / "out/note.warren.h").read_text("utf-8"))
         self.assert_same_output()
 
@@ -87,9 +90,9 @@ class WindowsTools(unittest.TestCase):
     def test_a_path_in_another_letter_case_names_the_same_template(self) -> None:
         self.both("compile", "@/entities/tanks/Shell.yml", "-o", "@/out/s.vent")
         (self.game / "out/s.vent").unlink()
-        run("wine", WINDOWS / "warren.exe", "compile", "entities/TANKS/shell.YML", "-o", "out/s.vent",
-            "--proto", "proto", "--templates", "entities", "--dependency-templates", lettered(STOCK),
-            cwd=self.game)
+        run("wine", WINDOWS / "warren.exe", "compile", "entities/TANKS/shell.YML",
+            "-o", "out/s.vent", "--proto", "proto", "--templates", "entities",
+            "--dependency-templates", lettered(STOCK), cwd=self.game)
         self.assert_same_output()
 
     def test_the_same_text_is_printed(self) -> None:
@@ -102,7 +105,8 @@ class WindowsTools(unittest.TestCase):
         run(OWN / "warren", "embed-scripts", "s", "out/s.cpp", "--scripts=scripts", cwd=self.clean)
         run("wine", WINDOWS / "warren.exe", "embed-scripts", "s", "out\\s.cpp",
             f"--scripts={lettered(self.game)}\\scripts", cwd=self.game)
-        self.assertEqual(contents(self.game / "out")["s.cpp"], contents(self.clean / "out")["s.cpp"])
+        self.assertEqual(contents(self.game / "out")["s.cpp"],
+                         contents(self.clean / "out")["s.cpp"])
         self.assertIn("Z:", (self.game / "out/s.cpp.d").read_text("utf-8"))
 
     def test_each_step_of_warren_add_module_writes_the_same_files(self) -> None:
@@ -138,8 +142,8 @@ class WindowsTools(unittest.TestCase):
         (self.game / "my tools").mkdir()
         (self.game / "my tools/rig.bat").write_bytes(b"@copy %1 %2\r\n")
         (self.game / "entities/Ship.yml").write_text("Model: {name: grand mât.rig}", "utf-8")
-        shown = run("wine", WINDOWS / "warren.exe", "show", "entities\\Ship.yml", "--models", "modèles",
-                    "--importer", 'rig="my tools\\rig.bat"', cwd=self.game)
+        shown = run("wine", WINDOWS / "warren.exe", "show", "entities\\Ship.yml",
+                    "--models", "modèles", "--importer", 'rig="my tools\\rig.bat"', cwd=self.game)
         self.assertIn("Bone", shown)
 
     def test_a_console_shows_colour_and_japanese(self) -> None:

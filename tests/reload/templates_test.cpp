@@ -137,7 +137,9 @@ TEST_F(ReloadFiles, AFileMayHaveANameInAnyScript) {
 TEST_F(ReloadFiles, ARenameThatChangesOnlyLetterCaseLeavesOneTemplate) {
   Write("entities/Raft.yml", "Mover:");
   Await();
-  fs::rename(Path("entities/Raft.yml"), Path("entities/raft.yml"));
+  // Wine would take one step for no change.
+  fs::rename(Path("entities/Raft.yml"), Path("aside"));
+  fs::rename(Path("aside"), Path("entities/raft.yml"));
   EXPECT_THAT(Await().templates, ElementsAre("raft"));
   EXPECT_THAT(Heard(), HasSubstr("W0554"));
 }

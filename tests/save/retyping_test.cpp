@@ -183,7 +183,7 @@ TEST(Retyping, CompatPassesExactlyWhatAlwaysLoads) {
     }
     GameBuild first(before + "}");
     GameBuild second(after + "}");
-    first.folder.Warren({"lock", "-o", second.folder.Path("schema.lock")});
+    ASSERT_EQ(first.folder.Warren({"lock", "-o", second.folder.Path("schema.lock")}).status, 0);
     const std::string faults = second.folder.Warren({"compat", "schema.lock"}).err;
     for (std::size_t i = 0; i < types.size(); ++i) {
       const std::string field = "f" + std::to_string(i) + "_";
