@@ -73,11 +73,11 @@ void InputLog::Refuse(const TypeInfo& type, std::string_view why) {
 void InputLog::Write(const std::vector<Input>& inputs) {
   for (const Input& present : Present()) {
     const TypeInfo& type = present.value.Type();
-    const auto own = std::ranges::equal_range(inputs, present.entity, {}, &Input::entity);
-    const auto given =
-        std::ranges::find_if(own, [&](const Input& input) { return &input.value.Type() == &type; });
-    const ConstView wanted =
-        given != own.end() ? ConstView(given->value) : ConstView(type, type.layout.defaults(type));
+    ConstView wanted = {type, type.layout.defaults(type)};
+    for (auto own = std::ranges::lower_bound(inputs, present.entity, {}, &Input::entity);
+         own != inputs.end() && own->entity == present.entity; ++own) {
+      if (&own->value.Type() == &type) wanted = own->value;
+    }
     if (Equal(wanted, present.value)) continue;
     Assign(world_.Modify(mirror_.EntityOf(present.entity), type), wanted);
   }
