@@ -117,7 +117,7 @@ class LinkTrial {
         return;
       }
       if (!link || kind == kBond) world_.Add(entity, Value(type));
-      std::vector<int>& targets = (link ? *link : link.emplace()).targets;
+      std::vector<int>& targets = (link ? *link : link.emplace(LinkedNode::Link())).targets;
       const bool appends = kind == kBond || (kind == kSquad && targets.size() < 4);
       if (appends || targets.empty()) targets.push_back(0);
       targets.back() = AnyTarget();
