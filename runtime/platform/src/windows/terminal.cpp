@@ -13,13 +13,14 @@ namespace {
 HANDLE HandleOf(std::FILE* stream) {
   // A program without a console has streams that lead nowhere.
   const int number = _fileno(stream);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives it as a number.
   return number < 0 ? INVALID_HANDLE_VALUE : reinterpret_cast<HANDLE>(_get_osfhandle(number));
 }
 
 /// A console takes UTF-16, whatever its code page. Anything else gets the bytes as they are.
 bool Write(std::FILE* stream, std::string_view text) {
   std::fflush(stream);
-  const HANDLE handle = HandleOf(stream);
+  HANDLE handle = HandleOf(stream);
   if (DWORD mode = 0; GetConsoleMode(handle, &mode) == 0) return WriteAll(handle, text);
   const std::wstring wide = Widen(text);
   DWORD written = 0;
@@ -38,7 +39,7 @@ bool ErrorsGoToTerminal() {
 }
 
 bool ErrorsTakeColour() {
-  const HANDLE console = HandleOf(stderr);
+  HANDLE console = HandleOf(stderr);
   DWORD mode = 0;
   return EnvironmentVariable("NO_COLOR").empty() && GetConsoleMode(console, &mode) != 0 &&
          SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;

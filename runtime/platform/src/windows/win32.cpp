@@ -21,7 +21,7 @@ std::string Narrow(std::wstring_view text) {
 }
 
 std::wstring SystemName(const Path& path) {
-  const std::wstring full = TextFrom([&](wchar_t* text, DWORD size) {
+  std::wstring full = TextFrom([&](wchar_t* text, DWORD size) {
     return GetFullPathNameW(path.Native().c_str(), size, text, nullptr);
   });
   // A folder must leave room for a name of twelve characters.
@@ -47,7 +47,7 @@ Handle OpenExisting(const Path& path, DWORD access, DWORD flags) {
 
 std::string SpellingOf(const Path& path) {
   WIN32_FIND_DATAW found = {};
-  const HANDLE search = FindFirstFileW(SystemName(path).c_str(), &found);
+  HANDLE search = FindFirstFileW(SystemName(path).c_str(), &found);
   if (search == INVALID_HANDLE_VALUE) return path.Name();
   FindClose(search);
   return Narrow(found.cFileName);
