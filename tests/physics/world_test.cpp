@@ -365,7 +365,7 @@ TEST(MemoryTest, SpawningAndDestroyingForALongTimeTakesNoMore) {
   Brawl brawl;
   if (warren::test::HeapInUse() == at_first)
     GTEST_SKIP() << "a sanitizer has replaced the allocator";
-  brawl.Play(400);
+  brawl.Play(1000);
   std::vector<double> growth;
   for (int round = 0; round < 5; ++round) {
     const auto before = static_cast<double>(warren::test::HeapInUse());
