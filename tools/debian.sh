@@ -6,7 +6,7 @@
   build_packages=(g++ cmake ninja-build protobuf-compiler libprotobuf-dev libprotoc-dev
     libnanopb-dev libyaml-cpp-dev nlohmann-json3-dev libtbb-dev pkg-config libbullet-dev
     liblua5.4-dev libenet-dev libsodium-dev libcpp-httplib-dev libsdl2-dev libutfcpp-dev zlib1g-dev
-    libdwarf-dev libfast-float-dev)
+    libdwarf-dev libfast-float-dev libjs-three)
   test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev libglm-dev
     libyaml-dev curl dpkg-dev file git locales make python3 python3-jsonschema python3-yaml)
 }

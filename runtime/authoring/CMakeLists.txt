@@ -3,6 +3,17 @@ find_package(nlohmann_json 3.9 CONFIG QUIET)
 
 warren_library(authoring
   src/compiler.cpp
+  src/editing/field_writer.cpp
+  src/editing/layer_finder.cpp
+  src/editing/plan.cpp
+  src/editing/reshaping.cpp
+  src/editing/revaluing.cpp
+  src/editing/source_parser.cpp
+  src/editing/source_printer.cpp
+  src/editing/source_tree.cpp
+  src/editing/template_edit.cpp
+  src/editing/text_file.cpp
+  src/editing/workshop.cpp
   src/entities/bones.cpp
   src/entities/catalog.cpp
   src/entities/component_writer.cpp

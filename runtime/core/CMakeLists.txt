@@ -5,11 +5,14 @@ warren_library(core
   signals/raycasts.cpp
   signals/visits.cpp
   src/base/context.cpp
+  src/base/entity_spelling.cpp
   src/base/errors.cpp
   src/base/exceptions.cpp
   src/base/extensions.cpp
   src/base/provided_types.cpp
   src/base/random_streams.cpp
+  src/base/type_names.cpp
+  src/base/zones.cpp
   src/frame/scheduler.cpp
   src/frame/sync.cpp
   src/lifecycle/editor.cpp
@@ -25,7 +28,9 @@ warren_library(core
   src/matching/input_access.cpp
   src/matching/matcher.cpp
   src/matching/names.cpp
+  src/matching/query_parser.cpp
   src/matching/query_state.cpp
+  src/matching/query_tests.cpp
   src/matching/relation_watch.cpp
   src/matching/relations.cpp
   src/matching/scanner.cpp
@@ -89,7 +94,7 @@ warren_library(core
   src/world/world_templates.cpp
   src/world/world_update.cpp
   src/world/write_manifest.cpp)
-# Only core and save see the inside of the store.
+# Only core, save and replay see the inside of the store.
 target_include_directories(warren_core PRIVATE src ../store/internal)
 find_package(Threads REQUIRED)
 target_link_libraries(warren_core PRIVATE warren::platform Threads::Threads)

@@ -1,10 +1,11 @@
-# Writes OUTPUT, the C++ that holds the files NAMES (separated by commas) of FOLDER.
+# Writes OUTPUT, the C++ that holds FILES, each of which is NAME=PATH.
 
-string(REPLACE , ";" names "${NAMES}")
 set(arrays "")
 set(rows "")
-foreach(name IN LISTS names)
-  file(READ "${FOLDER}/${name}" bytes HEX)
+foreach(file IN LISTS FILES)
+  string(REGEX MATCH "^([^=]*)=(.*)" unused "${file}")
+  set(name "${CMAKE_MATCH_1}")
+  file(READ "${CMAKE_MATCH_2}" bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
   string(MAKE_C_IDENTIFIER "${name}" id)
   string(APPEND arrays "constexpr unsigned char ${id}[] = {${bytes}};\n")

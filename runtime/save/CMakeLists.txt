@@ -9,6 +9,6 @@ warren_library(save
   src/restore.cpp
   src/save.cpp
   src/template_link.cpp)
-# A save is of all that a world holds, so this is the one library that is built on core's parts.
+# A save is of all that a world holds, so this library is built on core's parts.
 target_include_directories(warren_save PRIVATE ../core/src ../store/internal)
 target_link_libraries(warren_save PUBLIC warren::core warren::save_format PRIVATE warren::platform)

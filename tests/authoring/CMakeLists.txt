@@ -20,10 +20,14 @@ target_link_libraries(garage PRIVATE authoring_workshop warren::save GTest::gmoc
 extract_examples(${CMAKE_CURRENT_BINARY_DIR}/manual templates)
 target_include_directories(garage PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
 
+warren_add_module(atelier PROTO_PATH editing PROTOS editing/atelier.proto)
+warren_own_target(atelier)
+
 warren_test(authoring_test
   SOURCES cases_test.cpp files_test.cpp incremental_test.cpp inheritance_test.cpp
-          meshes_test.cpp random_edits_test.cpp show_save_test.cpp
-  LIBRARIES authoring_workshop garage warren::save)
+          meshes_test.cpp random_edits_test.cpp show_save_test.cpp editing/bench.cpp
+          editing/edit_property_test.cpp editing/edit_test.cpp editing/styled_level.cpp
+  LIBRARIES atelier authoring_workshop garage warren::platform warren::save)
 
 # tests/schema makes a decimal-comma locale there.
 target_compile_definitions(authoring_test PRIVATE WARREN_LOCALES="${PROJECT_BINARY_DIR}/tests/schema")

@@ -66,7 +66,7 @@ test_module(usagi_suite PROTO_PATH usagi PROTOS usagi/usagi_events.proto usagi/u
 set_target_properties(usagi_suite PROPERTIES UNITY_BUILD OFF)  # It has a ModelComponent of its own.
 
 find_package(glm CONFIG REQUIRED)
-warren_test(core_test SOURCES math_test.cpp queries_test.cpp
+warren_test(core_test SOURCES math_test.cpp queries_test.cpp query_text_test.cpp
   LIBRARIES ${suites} property_suite spawn_suite startup_suite usagi_suite glm::glm)
 
 test_module(signals_suite SOURCES usagi/signals_test.cpp trigger_saves_test.cpp DEPENDS kit)

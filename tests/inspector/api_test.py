@@ -338,7 +338,7 @@ class Systems(GameTest):
 
 class Manual(GameTest):
     def test_the_curl_lines_search_and_edit(self) -> None:
-        page = (HERE / "../../docs/inspector.md").read_text(encoding="utf-8")
+        page = (HERE / "../../docs/inspector-api.md").read_text(encoding="utf-8")
         environment = {**os.environ, "ADDRESS": self.game.address, "no_proxy": "127.0.0.1"}
         found, edited = (
             strict_json(subprocess.run(line, shell=True, env=environment, capture_output=True,

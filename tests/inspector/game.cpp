@@ -5,14 +5,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <ctime>
 #include <iostream>
+#include <optional>
 #include <thread>
 
 #include "arena.module.h"
 #include "arena.warren.h"
 #include "warren/inspector.h"
+#include "warren/recording.h"
+#include "warren/reload.h"
 #include "warren/warren.h"
+#ifdef WITH_PHYSICS
+#include "warren/physics.h"
+#endif
 
 namespace {
 
@@ -42,25 +49,30 @@ class TwoThreads : public warren::Executor {
 
 class Game {
  public:
-  explicit Game(warren::Executor* executor)
-      : world_({.modules = {warren::modules::arena()},
-                .executor = executor,
-                .min_parallel_seconds = 0}) {
+  explicit Game(warren::WorldOptions options) : world_(std::move(options)) {
     world_.SetService(&playing_);
     world_.ApplyTemplateToEntity("Rules", world_.Root());
     hero_ = *world_.SpawnEntityFromTemplate("Hero", world_.Root());
     crate_ = *world_.SpawnEntityFromTemplate("Crate", world_.Root());
   }
 
-  void Play(bool paused) {
-    warren::Inspector inspector = *warren::Inspector::Start(world_, {.paused = paused});
+  /// Follows the templates in a folder, in place of those that it was built with.
+  void Follow(const std::string& folder) {
+    reloader_.emplace(world_, warren::ReloadOptions{.paths = {{"arena", {folder}}}});
+  }
+
+  void Play(const warren::InspectorOptions& options) {
+    warren::Inspector inspector = *warren::Inspector::Start(world_, options);
     std::cout << inspector.Address() << '\n' << std::flush;
     for (pollfd input = {.fd = 0, .events = POLLIN, .revents = 0};;) {
+      if (reloader_) reloader_->Poll();
       const std::int64_t start = Nanoseconds();
       const bool advance = inspector.Poll();
       longest_poll_ = std::max(longest_poll_, Nanoseconds() - start);
       if (advance) {
+        updating_ -= Nanoseconds();
         world_.Update(1.0F / 60);
+        updating_ += Nanoseconds();
         ++updates_;
       }
       if (poll(&input, 1, advance ? 4 : 0) == 0) continue;
@@ -79,17 +91,33 @@ class Game {
     if (verb == "playing") return playing_;
     if (verb == "load") return world_.LoadTemplate(operand) ? "done" : "failed";
     if (verb == "longest-poll") return std::to_string(std::exchange(longest_poll_, 0));
+    if (verb == "updating") return std::to_string(std::exchange(updating_, 0));
     if (verb == "stall") {
       std::cout << "stalled" << '\n' << std::flush;
       std::string ignored;
       std::getline(std::cin, ignored);
     }
     for (int left = verb == "tanks" ? std::stoi(operand) : 0; left > 0; --left) {
-      world_.SpawnEntityFromTemplate("Tank", world_.Root());
+      const Entity tank = *world_.SpawnEntityFromTemplate("Tank", world_.Root());
+      const auto [row, column] = std::div(left, 100);
+      world_.Modify<warren::TransformComponent>(tank)->position = {static_cast<float>(column), 0,
+                                                                   static_cast<float>(row)};
     }
+    if (verb == "shield") world_.Add(hero_, arena::Components::Boost{}, 5);
+    if (verb == "hurt")
+      world_.Events().RegisterEventWithEntity(hero_, arena::Components::Damage{std::stoi(operand)});
+    if (verb == "complain") world_.Report(warren::Diagnostic{"G1", operand});
+    if (verb == "play") return Replay(operand);
     if (verb == "spoil") Spoil();
     if (verb == "siblings" || verb == "chain") Crowd(std::stoi(operand), verb == "chain");
     return "done";
+  }
+
+  /// The hash of another world that has played a recording.
+  static std::string Replay(const std::string& path) {
+    warren::World other({.modules = {warren::modules::arena()}});
+    warren::Result<warren::Playback> playback = warren::Playback::Open(other, path);
+    return playback && playback->Play() ? std::to_string(other.Hash()) : "failed";
   }
 
   /// Writes what an edit could not.
@@ -115,10 +143,12 @@ class Game {
 
   std::string playing_;
   warren::World world_;
+  std::optional<warren::Reloader> reloader_;
   Entity hero_;
   Entity crate_;
   int updates_ = 0;
   std::int64_t longest_poll_ = 0;
+  std::int64_t updating_ = 0;
 };
 
 }  // namespace
@@ -128,5 +158,14 @@ int main(int argc, char** argv) {
     return std::find(argv, argv + argc, flag) != argv + argc;
   };
   TwoThreads threads;
-  Game(given("--threads") ? &threads : nullptr).Play(given("--paused"));
+  warren::WorldOptions options = {.modules = {warren::modules::arena()},
+                                  .executor = given("--threads") ? &threads : nullptr,
+                                  .min_parallel_seconds = 0};
+#ifdef WITH_PHYSICS
+  if (given("--physics")) options.modules.push_back(warren::modules::physics());
+#endif
+  if (given("--quiet")) options.on_diagnostic = [](const warren::Diagnostic&) {};
+  Game game(options);
+  if (given("--templates")) game.Follow(argv[argc - 1]);
+  game.Play({.paused = given("--paused"), .history_seconds = given("--no-history") ? 0.0 : 10.0});
 }

@@ -3,7 +3,9 @@
 import http.client
 import json
 import os
+import shutil
 import subprocess
+import tempfile
 import time
 import unittest
 from collections.abc import Callable, Iterable
@@ -91,6 +93,21 @@ class Game:
     def find(self, search: str) -> str:
         return str(self.call("tree", search=search)["rows"][0]["id"])
 
+    def step(self, frames: int) -> None:
+        frame = self.call("state")["frame"] + frames
+        self.call("step", frames=frames)
+        wait_for(lambda: bool(self.call("state")["frame"] == frame), f"frame {frame}")
+
+    def value(self, entity: str, component: str) -> Any:
+        return self.instance(entity, component)["value"]
+
+    def children(self, entity: str) -> list[str]:
+        """Their labels."""
+        root = self.call("state")["root"]
+        reply = self.call("tree", expanded=[root, entity], reveal=entity, count=1000)
+        own, *later = reply["rows"][reply["index"]:]
+        return [row["label"] for row in later[:own["children"]]]
+
     def instance(self, entity: str, component: str) -> Any:
         components = self.call("entity", entity=entity)["components"]
         return next(each["instances"][0] for each in components
@@ -107,3 +124,36 @@ class GameTest(unittest.TestCase):
         self.addCleanup(self.game.close)
         self.hero = self.game.find("hero")
         self.crate = self.game.find("Crate")
+
+
+LEVEL = """# The first yard.
+Children:
+  - Inherits: Tank   # on the left
+    Identifier: {name: west}
+    Transform: {position: [-4, 0, 0]}
+
+  - Inherits: Tank
+    Identifier: {name: east}
+    Transform: {position: [4, 0, 0]}
+"""
+
+
+class LevelTest(GameTest):
+    """The game follows a copy of its templates, and has spawned a level from there."""
+
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / "entities"
+        shutil.copytree(HERE / "entities", self.folder)
+        self.write("Yard.yml", LEVEL)
+        self.FLAGS = (*self.FLAGS, "--quiet", "--templates", str(self.folder))
+        super().setUp()
+        wait_for(lambda: "Yard" in self.game.call("schema")["templates"], "the level")
+        self.yard = self.game.call("spawn", template="Yard")["entity"]
+        self.west = self.game.find("west")
+        self.east = self.game.find("east")
+
+    def read(self, name: str) -> str:
+        return (self.folder / name).read_text("utf-8")
+
+    def write(self, name: str, text: str) -> None:
+        (self.folder / name).write_text(text, "utf-8")

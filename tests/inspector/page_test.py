@@ -1,29 +1,15 @@
 """Drives the page in headless Chromium, against a running game."""
 
-import sys
-import unittest
+import signal
 
 from inspected_game import GameTest, wait_for
-from web_driver import ARROW_DOWN, CHROMIUM, DRIVER, ENTER, ESCAPE, SELECT_ALL, Browser
+from web_driver import ARROW_DOWN, ENTER, ESCAPE, PageTest, main
 
 POINTS = "[data-component=Health] [data-field=points]"
 
 
-class Page(GameTest):
+class Page(PageTest, GameTest):
     FLAGS = ()
-    browser: Browser
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
-    def tearDown(self) -> None:
-        self.browser.open("about:blank")
-        self.assertEqual(self.browser.script_faults(), [])
-
-    def enter(self, field: str, text: str) -> None:
-        self.browser.type(f"{field} input", SELECT_ALL + text + ENTER)
 
     def wait_for_health(self, points: int) -> None:
         wait_for(lambda: self.game.ask("health") == str(points), f"a health of {points}")
@@ -136,9 +122,72 @@ class Page(GameTest):
         browser.type("#search", "unit1234")
         browser.wait_for_text("#tree-note", "11 found")
 
+    def test_a_double_click_removes_one_thing(self) -> None:
+        browser = self.browser
+        browser.open(f"{self.game.address}#entity=barrel")
+        for selector, text, done in (("[data-component=Health] h2 > button", "×", "removed"),
+                                     ("button", "Destroy", "turret")):
+            place = browser.middle(selector, text)
+            browser.mouse(place, "Down", "Up")
+            browser.wait_for_text("h1, .removed", done)
+            # As a second click comes, however slow the machine has been.
+            browser.run("""for (const each of document.querySelectorAll('#entity button'))
+                each.dispatchEvent(new MouseEvent('click', {detail: 2}))""")
+        self.game.call("undo")
+        self.game.call("undo")
+        self.assertIsNone(self.game.call("state")["undo"])
+
+    def test_a_focused_box_follows_the_game(self) -> None:
+        self.browser.open(f"{self.game.address}#entity={self.hero}")
+        self.browser.click(f"{POINTS} input")
+        self.browser.run("document.activeElement.select()")
+        self.game.ask("hurt 10")
+        self.browser.wait_for_text(f"{POINTS} input", "290")
+
+    def test_entities_that_have_gone_or_never_were(self) -> None:
+        browser = self.browser
+        browser.open(f"{self.game.address}#entity={self.hero}")
+        browser.wait_for_text("#verdicts .runs", "Drive")
+        self.game.call("destroy", entity=self.hero)
+        browser.wait_for_text(".absence", "does not exist any more")
+        self.assertEqual(browser.texts("#verdicts li"), [])
+        for mistyped in ("999", "99999999999999999999", "3v0"):
+            browser.open(f"{self.game.address}#entity={mistyped}")
+            browser.wait_for_text(".absence", f"There is no entity #{mistyped}")
+            self.assertEqual(browser.texts("#status, #verdicts li"), ["Running"])
+
+    def test_a_game_that_a_debugger_has_stopped_is_not_running(self) -> None:
+        self.browser.open(self.game.address)
+        self.browser.wait_for_text("#status", "Running")
+        self.game.process.send_signal(signal.SIGSTOP)
+        try:
+            self.browser.wait_for_text("#status", "Not answering")
+        finally:
+            self.game.process.send_signal(signal.SIGCONT)
+        self.browser.wait_for_text("#status", "Running")
+
+    def test_search_results_differ_and_the_keyboard_reaches_them(self) -> None:
+        browser = self.browser
+        self.game.ask("tanks 2")
+        browser.open(self.game.address)
+        browser.wait_for_text("h1", "root")
+        browser.type("#search", "Health.points < 10" + ARROW_DOWN)
+        browser.wait_for_text("h1", "barrel")
+        self.assertEqual(len(set(browser.texts(".row"))), 3)
+        browser.press(ARROW_DOWN)
+        browser.wait_for_text(".crumbs", "Tank")
+
+    def test_every_button_is_on_a_narrow_screen(self) -> None:
+        browser = self.browser
+        browser.send("/window/rect", width=800, height=700)
+        self.addCleanup(browser.send, "/window/rect", width=1440, height=1000)
+        for view, awaited in (("entities", "h1"), ("scene", "#palette *"), ("systems", "td")):
+            browser.open(f"{self.game.address}#entity={self.hero}&view={view}")
+            browser.element(awaited)
+            self.assertEqual(browser.run("""return [...document.querySelectorAll('button, select')]
+                .filter(each => each.getBoundingClientRect().right > innerWidth)
+                .map(each => each.textContent)"""), [], view)
+
 
 if __name__ == "__main__":
-    if not (CHROMIUM and DRIVER):
-        print("Skipped: the page's test needs chromium and chromedriver on the PATH")
-        sys.exit(77)
-    unittest.main()
+    main()

@@ -1,3 +1,6 @@
+#include <chrono>
+#include <thread>
+
 #include "arena.warren.h"
 #include "warren/warren.h"
 
@@ -47,6 +50,7 @@ class TakeDamage : public warren::System {
   DECLARE_SYSTEM(warren::SYSTEM_EARLY)
 
   static void OnEvent(const Inputs& /*inputs*/, Outputs& outputs, const Damage& damage) {
+    if (damage.amount == 0) std::this_thread::sleep_for(std::chrono::milliseconds(20));
     outputs.health.Modify().points -= damage.amount;
   }
 };
@@ -55,7 +59,10 @@ class Referee : public warren::System {
  public:
   DECLARE_SYSTEM(warren::SYSTEM_POST_GAMEPLAY)
 
-  static void Run(warren::World& /*world*/, float /*dt*/) {}
+  static void Run(warren::World& world, float /*dt*/) {
+    static std::uint32_t rolls = 0;
+    if (auto* dice = world.Modify<Components::Dice>(world.Root())) dice->face = ++rolls;
+  }
 };
 
 class Score : public warren::System {

@@ -7,6 +7,8 @@ import os
 import re
 import shutil
 import subprocess
+import sys
+import unittest
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +17,14 @@ from inspected_game import wait_for
 ENTER = "\ue007"
 ESCAPE = "\ue00c"
 ARROW_DOWN = "\ue015"
+DELETE = "\ue017"
+CONTROL = "\ue009"
 SELECT_ALL = "\ue009a\ue000"
 
 CHROMIUM = shutil.which(os.environ.get("WARREN_CHROMIUM", "chromium"))
 DRIVER = shutil.which(os.environ.get("WARREN_CHROMEDRIVER", "chromedriver"))
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
+FLAGS = ["--headless", "--enable-unsafe-swiftshader", "--use-angle=swiftshader",
+         "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
          "--disable-dev-shm-usage", "--window-size=1440,1000"]
 
@@ -95,6 +100,22 @@ class Browser:
     def type(self, selector: str, keys: str) -> None:
         self.send(self.element(selector) + "/value", text=keys)
 
+    def middle(self, selector: str, text: str = "") -> tuple[float, float]:
+        box = self.send(self.element(selector, text) + "/rect", method="GET")
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def mouse(self, *steps: tuple[float, float] | str) -> None:
+        """Each step is a place to move to, "Down" or "Up"."""
+        actions = [{"type": f"pointer{step}", "button": 0} if isinstance(step, str) else
+                   {"type": "pointerMove", "x": round(step[0]), "y": round(step[1]), "duration": 0}
+                   for step in steps]
+        self.send("/actions", actions=[{"type": "pointer", "id": "mouse", "actions": actions}])
+
+    def press(self, *keys: str) -> None:
+        """Holds the keys down together, wherever the focus is."""
+        actions = [{"type": kind, "value": key} for kind in ("keyDown", "keyUp") for key in keys]
+        self.send("/actions", actions=[{"type": "key", "id": "keys", "actions": actions}])
+
     def script_faults(self) -> list[str]:
         """What the page has logged, apart from requests that failed."""
         return [entry["message"] for entry in self.send("/se/log", type="browser")
@@ -102,3 +123,28 @@ class Browser:
 
     def screenshot(self, file: Path) -> None:
         file.write_bytes(base64.b64decode(self.send("/screenshot", method="GET")))
+
+
+class PageTest(unittest.TestCase):
+    """The tests of a class share a browser, and fail if the page logs a fault."""
+
+    browser: Browser
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+
+    def tearDown(self) -> None:
+        self.browser.open("about:blank")
+        self.assertEqual(self.browser.script_faults(), [])
+
+    def enter(self, field: str, text: str) -> None:
+        self.browser.type(f"{field} input", SELECT_ALL + text + ENTER)
+
+
+def main() -> None:
+    if not (CHROMIUM and DRIVER):
+        print("Skipped: the page's tests need chromium and chromedriver on the PATH")
+        sys.exit(77)
+    unittest.main()

@@ -16,7 +16,7 @@ target_link_libraries(lua_replay PRIVATE stage)
 warren_test(lua_test SOURCES changed_test.cpp checkpoint_test.cpp commands_test.cpp
             counterparts_test.cpp functions_test.cpp life_test.cpp lookup_test.cpp require_test.cpp
             runaway_test.cpp script_test.cpp variables_test.cpp views_test.cpp
-            LIBRARIES stage match warren::save warren_test_workspace)
+            LIBRARIES stage match warren::replay warren::save warren_test_workspace)
 add_dependencies(lua_test lua_replay)
 target_include_directories(lua_test PRIVATE ${out})
 target_compile_definitions(lua_test PRIVATE "WARREN_LUA_REPLAY=\"$<TARGET_FILE:lua_replay>\"")

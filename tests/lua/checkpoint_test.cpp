@@ -1,6 +1,8 @@
 // A restored world's scripts do what they did the first time.
 
 #include "lua/variables_fixture.h"
+#include "warren/determinism.h"
+#include "warren/recording.h"
 
 namespace stage {
 namespace {
@@ -27,6 +29,24 @@ TEST_F(LuaCheckpoints, ARunningScriptGoesOnWithoutStartingAgain) {
   Make(kWanderer);
   Frame();
   EXPECT_THAT(ExpectOneFuture(), testing::Not(HasSubstr("start")));
+}
+
+TEST_F(LuaCheckpoints, ScriptsAreSoughtPlayedAndChecked) {
+  Make(kWanderer);
+  Frame();
+  Recorder recorder = *Recorder::Start(world);
+  Make(kWanderer);
+  Frame();
+  const std::string future = Future();
+  const std::uint64_t hash = world.Hash();
+  const std::string file = *recorder.SaveToMemory();
+  ASSERT_EQ(recorder.Seek(2).ToString(), "");
+  EXPECT_FALSE(CheckDeterminism(world, {.frames = 4, .dt = 1})->has_value());
+  Printed();
+  EXPECT_EQ(Future(), future);
+  EXPECT_EQ(Playback::OpenFromMemory(world, file)->Play().ToString(), "");
+  EXPECT_EQ(world.Hash(), hash);
+  Printed();
 }
 
 TEST_F(LuaCheckpoints, AScriptThatHadNotStartedStarts) {

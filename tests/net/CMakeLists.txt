@@ -19,9 +19,9 @@ test_module(net_manual PROTO_PATH ${out} PROTOS ${out}/beacon.proto ${out}/runne
 target_include_directories(net_manual PRIVATE ${out})
 
 warren_test(net_test SOURCES coincidence_test.cpp interest_test.cpp lossy_test.cpp prediction_test.cpp
-                             privacy_test.cpp reload_test.cpp replication_test.cpp
+                             privacy_test.cpp recording_test.cpp reload_test.cpp replication_test.cpp
                              restore_test.cpp session_test.cpp throwing_test.cpp
-            LIBRARIES net_harness net_manual warren::platform)
+            LIBRARIES net_harness net_manual warren::platform warren::replay)
 # Its relay and its client processes are made with POSIX calls.
 if(TARGET warren_library::enet AND UNIX)
   target_sources(net_test PRIVATE enet_test.cpp)

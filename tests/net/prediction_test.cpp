@@ -4,6 +4,8 @@
 
 #include "net/harness.h"
 #include "warren/checkpoint.h"
+#include "warren/introspection.h"
+#include "warren/recording.h"
 
 namespace arena {
 namespace {
@@ -121,6 +123,30 @@ TEST_F(Predicting, UnderLossEachInputIsStillAppliedOnce) {
   EXPECT_EQ(world.Get<Walker>(walker)->jumps, jumps);
   EXPECT_EQ(Here(), There());
   EXPECT_LT(Corrections(), 10U);
+}
+
+TEST_F(Predicting, RecordingsHoldTheInputsAndLookingBackSendsNone) {
+  Start({.round_trip_seconds = 0.1, .loss = 0.1});
+  Recorder of_server = *Recorder::Start(world);
+  Recorder of_client = *Recorder::Start(*mine);
+  Mash(90);
+  const std::uint64_t corrected = Corrections();
+  for (const auto& [recorder, entity] :
+       {std::pair(&of_server, walker), std::pair(&of_client, own)}) {
+    const auto changes = recorder->FindChanges({entity, &TypeOf<TransformComponent>()}, 1000);
+    EXPECT_EQ(changes.ToString(), "");
+    EXPECT_GT(changes->size(), 60U);
+  }
+  Mash(30);
+  Press({}, 60);
+  EXPECT_NEAR(Here(), There(), 0.011);
+  EXPECT_LE(Corrections(), corrected + 2);
+  for (Recorder* recorder : {&of_server, &of_client}) {
+    Place alone;
+    alone.world.AddTemplate(*FindTemplate(world, "Walker"));
+    EXPECT_EQ(Playback::OpenFromMemory(alone.world, *recorder->SaveToMemory())->Play().ToString(),
+              "");
+  }
 }
 
 TEST_F(Predicting, InterferenceIsCorrectedOnceAndSmoothlyAndNoEventRepeats) {

@@ -15,7 +15,7 @@ warren_test(physics_test
   SOURCES bodies_test.cpp character_test.cpp course_test.cpp extremes_test.cpp joints_test.cpp
           queries_test.cpp repeat_test.cpp restore_test.cpp shapes_test.cpp survey_test.cpp
           world_test.cpp
-  LIBRARIES physics_manual warren::authoring warren::save)
+  LIBRARIES physics_manual warren::authoring warren::replay warren::save)
 # Most of the time of compiling each goes on the same headers.
 set_target_properties(physics_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
 target_compile_definitions(physics_test PRIVATE WARREN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -4,6 +4,8 @@
 
 #include "physics/lab.h"
 #include "warren/checkpoint.h"
+#include "warren/determinism.h"
+#include "warren/recording.h"
 #include "warren/save.h"
 
 namespace lab {
@@ -14,8 +16,8 @@ class Yard : public Lab {
  public:
   Yard() { AddCollisionMesh(world, Cube(0.4F)); }
 
-  void Build() {
-    world.Add(root, PhysicsScene{.bRepeatable = true});
+  void Build(bool repeatable = true) {
+    world.Add(root, PhysicsScene{.bRepeatable = repeatable});
     world.Add<Tally>(Floor());
     world.Modify<TransformComponent>(Spawn("Mound"))->position.z = 9;
     Make(root, BoxCollider{.vExtents = {9, 1, 3}, .bIsTrigger = true}, Tally{});
@@ -63,6 +65,32 @@ class Yard : public Lab {
     return world.Hash();
   }
 };
+
+TEST(RepeatTest, ARecordingAndTheCheckNeedNoSetting) {
+  Yard plain;
+  Yard yard;
+  std::vector<std::uint64_t> hashes;
+  const auto play = [&](Yard& each, int frame) {
+    each.Edit(frame);
+    return each.Play(frame);
+  };
+  plain.Build(false);
+  yard.Build(false);
+  for (int frame = 0; frame < 170; ++frame) hashes.push_back(play(plain, frame));
+  for (int frame = 0; frame < 20; ++frame) play(yard, frame);
+  Recorder recorder = *Recorder::Start(yard.world, {.seconds = 3});
+  for (int frame = 20; frame < 170; ++frame)
+    ASSERT_EQ(play(yard, frame), hashes[static_cast<std::size_t>(frame)]) << frame;
+
+  Yard other;
+  EXPECT_EQ(Playback::OpenFromMemory(other.world, *recorder.SaveToMemory())->Play().ToString(), "");
+  EXPECT_EQ(other.world.Hash(), hashes.back());
+  ASSERT_EQ(recorder.Seek(140).ToString(), "");
+  const std::optional<Divergence> found = *CheckDeterminism(yard.world, {.frames = 60});
+  EXPECT_FALSE(found) << found->ToString();
+  for (int frame = 140; frame < 170; ++frame)
+    ASSERT_EQ(play(yard, frame), hashes[static_cast<std::size_t>(frame)]) << frame;
+}
 
 TEST(RepeatTest, ASaveOrACheckpointResumesToTheBitWhereverItIsTaken) {
   constexpr int kFrames = 200;

@@ -40,7 +40,14 @@ if(TARGET warren)
 endif()
 
 install(DIRECTORY proto/ DESTINATION ${data_dir}/proto)
+install(FILES tools/gdb/warren.py DESTINATION ${data_dir}/gdb)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/warren)
+if(TARGET warren_inspector AND WARREN_THREE_DIR)
+  find_file(three_licence NAMES LICENSE copyright PATHS ${WARREN_THREE_DIR} /usr/share/doc/libjs-three
+            NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
+  install(FILES ${three_licence} DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/warren
+          RENAME LICENSE.three.js OPTIONAL)
+endif()
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/warren)
 
 configure_package_config_file(tools/cmake/WarrenConfig.cmake.in package/WarrenConfig.cmake

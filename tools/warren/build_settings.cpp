@@ -244,8 +244,7 @@ Status KeepOnly(const std::string& name, std::vector<BuiltModule>& modules) {
 
 bool IsWithin(const Path& path, const Path& folder) {
   const auto holds = [](const Path& outer, const Path& inner) {
-    const Path below = inner.Normal().From(outer.Normal());
-    return !below.IsEmpty() && !below.LeadsUp();
+    return inner.Normal().IsWithin(outer.Normal());
   };
   return holds(platform::AbsolutePath(folder), platform::AbsolutePath(path)) ||
          holds(platform::ResolvedPath(folder), platform::ResolvedPath(path));

@@ -33,6 +33,9 @@ inline constexpr std::string_view kLostBone = "W0225";
 inline constexpr std::string_view kLimit = "W0226";
 inline constexpr std::string_view kSkipped = "W0230";
 inline constexpr std::string_view kUnknownLastingName = "W0231";
+inline constexpr std::string_view kNotEditable = "W0232";
+inline constexpr std::string_view kChangedOnDisk = "W0233";
+inline constexpr std::string_view kEditMisses = "W0234";
 // As the codec reports it; see docs/errors/data.md.
 inline constexpr std::string_view kNestedTooDeep = "W0309";
 // As a world reports it; see docs/errors/world.md.

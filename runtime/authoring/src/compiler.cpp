@@ -35,7 +35,7 @@ Compiler::Compiler(const Schema& schema, const TemplateOptions& options, Sources
       context_(schema, options.allow_unknown),
       ledger_(context_.reporter),
       history_(context_),
-      library_(sources_.catalog, options, context_.reporter, ledger_),
+      library_(sources_.catalog, context_.reporter, ledger_),
       bones_(context_, history_, sources_.skeletons, ledger_),
       composer_(context_, history_, bones_, options.limits) {
   context_.find_template = [this](const YamlNode& name) { return library_.Reference(name); };

@@ -31,6 +31,7 @@ class Compiler {
   Compiler(const Schema& schema, const TemplateOptions& options, Sources* kept = nullptr);
 
   Catalog& Templates() { return sources_.catalog; }
+  ValueContext& Context() { return context_; }
   History& Values() { return history_; }
   Ledger& Notes() { return ledger_; }
 

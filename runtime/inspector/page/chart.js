@@ -29,7 +29,8 @@ export function drawChart(canvas, series) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
   pen.scale(devicePixelRatio, devicePixelRatio);
 
-  const totals = series[0].values.map((_, i) => series.reduce((sum, s) => sum + s.values[i], 0));
+  const totals =
+    (series[0]?.values ?? []).map((_, i) => series.reduce((sum, s) => sum + s.values[i], 0));
   // The rare frame that the system interrupted would flatten all the others, so it is cut off.
   const usual = [...totals].sort((a, b) => a - b)[Math.floor(totals.length * 0.97)] ?? 0;
   const step = roundUp(Math.max(usual, 1000) / 4);

@@ -1,7 +1,7 @@
-// Choosing from a list, showing YAML, and filling in an event or a component before it is sent.
+// Choosing from a list, asking for a name, showing YAML, and filling in a message to be sent.
 
 import {call, describe} from './api.js';
-import {button, checkbox, make, setText, toast} from './dom.js';
+import {button, checkbox, make, setText, textInput, toast} from './dom.js';
 import {messageWidget} from './widgets.js';
 
 /**
@@ -14,7 +14,7 @@ import {messageWidget} from './widgets.js';
  * @param {string} title
  * @param {...Node} content
  */
-function openDialog(title, ...content) {
+export function openDialog(title, ...content) {
   const dialog = make('dialog');
   dialog.append(make('div', 'dialog', make('h2', '', title), ...content));
   dialog.addEventListener('close', () => dialog.remove());
@@ -25,19 +25,52 @@ function openDialog(title, ...content) {
 }
 
 /**
+ * Those whose labels contain the text: first one that is the text, and then those that start so.
+ * @template {{label: string}} T
+ * @param {T[]} choices
+ * @param {string} text
+ */
+export function matching(choices, text) {
+  const word = text.trim().toLowerCase();
+  const rank = (/** @type {T} */ {label}) => {
+    const lower = label.toLowerCase();
+    return [label === text.trim(), lower === word, lower.endsWith(`/${word}`),
+      lower.startsWith(word), true].indexOf(true);
+  };
+  return choices.filter(({label}) => label.toLowerCase().includes(word))
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+/**
+ * @param {string} title
+ * @param {string} initial
+ * @param {(name: string) => Promise<unknown>} action A refusal is shown, and the dialog stays.
+ */
+export function askName(title, initial, action) {
+  const input = textInput('Name', initial);
+  const error = make('div', 'error');
+  const submit = () => action(input.value.trim())
+    .then(() => dialog.close(), fault => setText(error, describe(fault)));
+  const dialog = openDialog(title, input, error,
+    make('div', 'actions', button('OK', '', submit, 'primary')));
+  input.select();
+  input.addEventListener('keydown', event => {
+    if (event.key === 'Enter' && !event.isComposing) submit();
+  });
+}
+
+/**
  * @param {string} title
  * @param {Choice[]} choices
  * @param {(value: string) => unknown} action
  * @param {...Node} extras
  */
 export function choose(title, choices, action, ...extras) {
-  const filter = make('input');
-  filter.placeholder = 'Filter';
+  const filter = textInput('Filter');
   const list = make('div', 'choices');
   const dialog = openDialog(title, filter, list, ...extras);
   const show = () => {
-    const word = filter.value.toLowerCase();
-    const found = choices.filter(choice => choice.label.toLowerCase().includes(word));
+    const found = matching(choices, filter.value);
     list.replaceChildren(...found.map(({value, label, detail}) => {
       const choice = button(label, value, () => {
         dialog.close();
@@ -69,12 +102,27 @@ export function typeChoices(app, wanted) {
     .sort((a, b) => a.label.localeCompare(b.label));
 }
 
-/** @param {string} yaml */
-export async function showYaml(yaml) {
+/**
+ * @param {string} entity
+ * @param {boolean} edited Whether the designer has unsaved edits of it.
+ */
+export function showYaml(entity, edited) {
+  const text = make('pre', 'yaml');
   const note = make('p', 'dim');
-  openDialog('Changes as a template', make('pre', 'yaml', yaml), note);
-  note.textContent = await navigator.clipboard.writeText(yaml)
-    .then(() => 'Copied to the clipboard.', () => 'Select the text to copy it.');
+  const show = async (/** @type {boolean} */ edits) => {
+    try {
+      text.textContent = (await call('yaml', {entity, edits})).yaml;
+      note.textContent = await navigator.clipboard.writeText(text.textContent ?? '')
+        .then(() => 'Copied to the clipboard.', () => 'Select the text to copy it.');
+    } catch (fault) {
+      note.textContent = describe(fault);
+    }
+  };
+  const own = checkbox('Only my edits', show);
+  own.checked = edited;
+  openDialog('Changes as a template', text,
+    make('label', 'inline', own, "Only my edits, without the game's"), note);
+  show(edited);
 }
 
 /**
@@ -112,7 +160,7 @@ function draftCard(app, fullName, verb, submit, ...extras) {
   const message = structuredClone(type.defaults);
   const widget = messageWidget({
     app,
-    instance: () => ({value: message, changed: []}),
+    instance: () => ({value: message, changed: [], unsaved: []}),
     places: () => [],
     async set(path, value) {
       const [holder, key] = locate(message, path);

@@ -14,6 +14,7 @@ export function make(tag, className = '', ...children) {
 }
 
 /**
+ * The second click of a double one does nothing, since the first may have put another button there.
  * @param {string} label
  * @param {string} title
  * @param {() => unknown} action
@@ -23,7 +24,7 @@ export function button(label, title, action, className = '') {
   const element = make('button', className, label);
   element.type = 'button';
   element.title = title;
-  element.addEventListener('click', action);
+  element.addEventListener('click', event => event.detail <= 1 && action());
   return element;
 }
 
@@ -36,6 +37,16 @@ export function checkbox(label, action) {
   element.type = 'checkbox';
   element.setAttribute('aria-label', label);
   element.addEventListener('change', () => action(element.checked));
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {string} [value]
+ */
+export function textInput(label, value = '') {
+  const element = Object.assign(make('input'), {placeholder: label, value, spellcheck: false});
+  element.setAttribute('aria-label', label);
   return element;
 }
 
@@ -88,6 +99,20 @@ export function duration(nanoseconds) {
   if (nanoseconds >= 1e6) return `${(nanoseconds / 1e6).toFixed(2)} ms`;
   return `${(nanoseconds / 1e3).toFixed(nanoseconds < 1e5 ? 1 : 0)} µs`;
 }
+
+/**
+ * Where a file says something. The whole path is in the tooltip.
+ * @param {import('./api.js').Place[]} places
+ */
+export function placesLabel(places) {
+  const text = places.map(({file, line}) => `${fileName(file)}${line ? `:${line}` : ''}`);
+  const label = make('span', 'place', text.join(', '));
+  label.title = places.map(({file, line}) => `${file}:${line}`).join('\n');
+  return label;
+}
+
+/** @param {string} path */
+export const fileName = path => path.slice(path.lastIndexOf('/') + 1);
 
 let toastTimer = 0;
 

@@ -1,10 +1,13 @@
 // The selected entity: its components, and the systems that do and do not run on it.
 
 import {call, isGone} from './api.js';
-import {choose, componentCard, eventCard, showYaml, typeChoices} from './dialogs.js';
-import {byId, button, checkbox, make, shortName, showWhenChanged, systemName} from './dom.js';
+import {showChanges} from './changes.js';
+import {askName, choose, componentCard, eventCard, showYaml, typeChoices} from './dialogs.js';
+import {
+  byId, button, checkbox, make, placesLabel, shortName, showWhenChanged, systemName,
+} from './dom.js';
 import {entityLink} from './scalars.js';
-import {messageWidget, placesLabel} from './widgets.js';
+import {messageWidget} from './widgets.js';
 
 /**
  * @typedef {import('./api.js').Component} Component
@@ -19,6 +22,16 @@ const folded = new Set(['warren.MatrixComponent']);
 /** @param {import('./widgets.js').Path} path */
 const onTheWire = path => path.map(step => (typeof step === 'object' ? step.key : step));
 
+/**
+ * As in `slots[2].item`.
+ * @param {import('./widgets.js').Path} path
+ */
+const spelled = path => path.map((step, i) =>
+  (typeof step === 'string' ? `${i ? '.' : ''}${step}` : `[${onTheWire([step])}]`)).join('');
+
+/** A file can change without any of its values doing so. */
+const TRACE_PERIOD_MS = 1000;
+
 export class EntityPanel {
   /**
    * @param {App} app
@@ -31,17 +44,20 @@ export class EntityPanel {
     this.entity = null;
     /** @type {import('./api.js').Origin[]} */
     this.origins = [];
-    /** What the origins were traced for. */
-    this.traced = '';
+    /** When the next trace is due. */
+    this.traceAt = 0;
     /** @type {Map<string, Card>} */
     this.cards = new Map();
     this.heading = make('div', 'heading');
     this.draft = make('div');
     this.list = make('div');
     this.removed = make('div');
+    this.absence = make('p', 'badge bad absence');
+    this.absence.hidden = true;
     this.element = make('div', '', this.heading, this.#actions(),
       this.draft, this.list, this.removed);
-    byId('entity').replaceChildren(this.element);
+    byId('entity').replaceChildren(this.absence, this.element);
+    showVerdicts(null);
   }
 
   async refresh() {
@@ -50,16 +66,45 @@ export class EntityPanel {
       const entity = await call('entity', {entity: this.id});
       if (!this.element.isConnected) return;
       this.entity = entity;
+      this.#showGone(false);
       this.#show(entity);
       this.#trace(entity);
     } catch (error) {
       if (!isGone(error)) throw error;
-      this.element.classList.add('gone');
-      this.element.inert = true;
-      if (!this.heading.querySelector('.badge.bad')) {
-        this.heading.append(make('span', 'badge bad', `#${this.id} does not exist any more`));
-      }
+      if (this.element.isConnected) this.#showGone(true);
     }
+  }
+
+  /** @param {boolean} gone */
+  #showGone(gone) {
+    this.element.classList.toggle('gone', gone);
+    this.element.inert = gone;
+    this.element.hidden = !this.entity;
+    this.absence.hidden = !gone;
+    if (!gone) return;
+    this.absence.textContent =
+      this.entity ? `#${this.id} does not exist any more` : `There is no entity #${this.id}`;
+    showVerdicts(null);
+  }
+
+  /** The entity, unless it has gone. */
+  get living() {
+    return this.absence.hidden ? this.entity : null;
+  }
+
+  rename() {
+    const {id: entity, living} = this;
+    if (!living) return;
+    const named = living.components.some(each => shortName(each.type) === 'Identifier');
+    askName(`Rename ${living.label}`, living.name, async name => {
+      await call(named ? 'set' : 'add', {entity, component: 'Identifier', value: {name}});
+      await this.app.refresh();
+    });
+  }
+
+  async destroy() {
+    const parent = this.living?.ancestors[0];
+    if (await this.app.act('destroy', {entity: this.id}) && parent) this.app.select(parent.id);
   }
 
   #actions() {
@@ -75,28 +120,25 @@ export class EntityPanel {
       button('Send event', '', () => choose('Send an event',
         typeChoices(app, type => type.kind === 'event'),
         name => this.draft.replaceChildren(eventCard(app, entity, name)))),
-      button('Copy as YAML', 'Its changes, as a template', async () => {
-        const reply = await app.act('yaml', {entity});
-        if (reply) showYaml(reply.yaml);
-      }),
-      button('Destroy', 'With its descendants', async () => {
-        const parent = this.entity?.ancestors[0];
-        if (await app.act('destroy', {entity}) && parent) app.select(parent.id);
-      }, 'danger'));
+      button('Rename', 'F2', () => this.rename()),
+      button('Copy as YAML', 'Its changes, as a template',
+        () => showYaml(entity, this.entity?.components.some(each => each.unsaved) ?? false)),
+      button('Destroy', 'With its descendants (Delete)', () => this.destroy(), 'danger'));
   }
 
   /**
-   * Finds the lines that set the values, again whenever the template's values change.
+   * Finds the lines that set the values.
    * @param {Entity} entity
    */
   async #trace(entity) {
-    const key = JSON.stringify([entity.origin,
-      entity.components.flatMap(each => each.instances.map(i => i.template)).filter(Boolean)]);
-    if (!entity.origin || key === this.traced) return;
-    this.traced = key;
-    // Without the sources, or while they are broken, values are marked but have no lines.
-    this.origins = await call('origins', {entity: this.id}).then(reply => reply.origins, () => []);
-    if (this.entity && this.element.isConnected) this.#show(this.entity);
+    const start = performance.now();
+    if (!entity.origin || start < this.traceAt) return;
+    this.traceAt = Infinity;
+    // Without the sources, values are marked but have no lines.
+    this.origins = await call('origins', {entity: this.id})
+      .then(reply => reply.origins, () => this.origins);
+    this.traceAt = performance.now() + TRACE_PERIOD_MS + 4 * (performance.now() - start);
+    if (this.living && this.element.isConnected) this.#show(this.living);
   }
 
   /** @param {Entity} entity */
@@ -169,8 +211,9 @@ export class EntityPanel {
         app,
         instance: () => current.instances[instance],
         places: name => this.#places(first.type, instance, name),
-        set: (path, value) => edit('set', {path: onTheWire(path), value}),
+        set: (path, value, gesture) => edit('set', {path: onTheWire(path), value, gesture}),
         erase: path => edit('erase', {path: onTheWire(path)}),
+        blame: path => showChanges(app, {...target, instance, field: spelled(path)}),
       }, [], type);
       if (type.multi) {
         const remove = () => app.act('remove', {...target, instance});
@@ -199,7 +242,8 @@ export class EntityPanel {
       title.setAttribute('aria-expanded', String(!body.hidden));
       const added = this.entity?.origin && component.instances.some(each => !each.template);
       const changed = component.instances.some(each => each.changed.length > 0);
-      const badge = (added && 'added') || (changed && 'changed');
+      const badge =
+        (component.unsaved && 'unsaved') || (added && 'added') || (changed && 'changed');
       const places = this.#places(first.type, 0, '');
       showWhenChanged(notes, [badge, places], () =>
         [badge ? make('span', 'badge amber', badge) : '', placesLabel(places)]);
@@ -209,16 +253,16 @@ export class EntityPanel {
   }
 }
 
-/** @param {Entity['systems']} systems */
+/** @param {Entity['systems'] | null} systems */
 function showVerdicts(systems) {
   const group = (/** @type {string} */ title, /** @type {boolean} */ runs) => {
-    const members = systems.filter(system => system.runs === runs);
+    const members = (systems ?? []).filter(system => system.runs === runs);
     return [
       make('h2', '', title, make('span', 'dim', String(members.length))),
       make('ul', runs ? 'runs' : 'idle', ...members.map(({name, reason}) =>
         make('li', '', systemName(name), runs ? '' : make('div', 'reason', reason)))),
     ];
   };
-  showWhenChanged(byId('verdicts'), systems,
-    () => [...group('Systems that run', true), ...group('Systems that do not', false)]);
+  showWhenChanged(byId('verdicts'), systems, () => (systems
+    ? [...group('Systems that run', true), ...group('Systems that do not', false)] : []));
 }

@@ -4,11 +4,20 @@ import {Refusal, call, describe} from './api.js';
 import {choose} from './dialogs.js';
 import {byId, checkbox, duration, make, setText, toast} from './dom.js';
 import {EntityPanel} from './entity.js';
+import {HistoryBar} from './history.js';
+import {showNotices} from './notices.js';
+import {SaveDialog} from './saving.js';
 import {SystemsView} from './systems.js';
 import {Tree} from './tree.js';
 
 const PERIOD_MS = 200;
 const RETRY_MS = 1000;
+/** A game that a debugger has stopped sends no reply at all, not even a refusal. */
+const SILENCE_MS = 1500;
+const VIEWS = ['entities', 'scene', 'systems'];
+/** The buttons that keys press, without and with Ctrl. */
+const KEYS = new Map([['p', 'pause'], ['.', 'step'], [',', 'back']]);
+const CONTROL_KEYS = new Map([['z', 'undo'], ['y', 'redo'], ['s', 'save']]);
 
 const fragment = () => new URLSearchParams(location.hash.slice(1));
 
@@ -25,13 +34,24 @@ function fragmentWith(name, value) {
   return `#${next}`;
 }
 
+/**
+ * @param {'running' | 'paused' | 'lost'} state
+ * @param {string} text
+ * @param {string} [detail]
+ */
+function showStatus(state, text, detail = '') {
+  document.body.dataset.state = state;
+  setText(byId('status'), text);
+  byId('status').title = detail;
+}
+
 /** @param {unknown} error */
 function showFault(error) {
   if (!(error instanceof Refusal || error instanceof TypeError)) throw error;
-  const busy = error instanceof Refusal && error.code === 'W0809';
-  document.body.dataset.state = 'lost';
-  setText(byId('status'), busy ? 'Not answering' : 'Disconnected');
-  byId('status').title = describe(error);
+  const code = error instanceof Refusal ? error.code : 'W0804';
+  if (code === 'W0804') showStatus('lost', 'Disconnected', describe(error));
+  else if (code === 'W0809') showStatus('lost', 'Not answering', describe(error));
+  else toast(describe(error), true);
 }
 
 /** What the page's parts share: `App` in scalars.js. */
@@ -48,6 +68,14 @@ class Page {
     /** @type {'en' | 'ja'} */
     this.language = 'en';
     this.paused = false;
+    this.view = '';
+    /** The game's revision of its templates, when they were last listed. */
+    this.listed = -1;
+    /** @type {import('./scene.js').SceneView | null} */
+    this.scene = null;
+    /** @type {Promise<unknown> | undefined} */
+    this.sceneLoaded = undefined;
+    this.history = new HistoryBar(this);
     /** @type {EntityPanel | null} */
     this.panel = null;
     /** @type {((id: string | null) => void) | null} */
@@ -55,10 +83,8 @@ class Page {
     this.systems = new SystemsView(this);
     this.tree = new Tree(root, row => {
       this.labels.set(row.id, row.label);
-      if (this.picking) this.#endPick(row.id);
-      else this.select(row.id);
-    });
-    this.#listTemplates();
+      this.choose(row.id);
+    }, move => this.act('move', move));
     this.#listen();
   }
 
@@ -72,11 +98,24 @@ class Page {
     location.hash = fragmentWith('entity', id);
   }
 
+  /**
+   * Takes a click on an entity.
+   * @param {string} id
+   */
+  choose(id) {
+    if (this.picking) this.#endPick(id);
+    else this.select(id);
+  }
+
+  save() {
+    if (!document.querySelector('dialog')) new SaveDialog(this);
+  }
+
   /** @returns {Promise<string | null>} */
   pick() {
     this.#endPick(null);
     document.body.classList.add('picking');
-    toast('Click an entity in the tree, or press Escape.');
+    toast('Click an entity, or press Escape.');
     return new Promise(resolve => (this.picking = resolve));
   }
 
@@ -98,30 +137,65 @@ class Page {
   }
 
   async refresh() {
-    const parts = byId('systems-view').hidden ? [this.tree, this.panel] : [this.systems];
-    await Promise.all([this.#showState(), ...parts.map(part => part?.refresh())]).catch(showFault);
+    const parts = this.view === 'systems' ? [this.systems] : [this.tree, this.panel];
+    const silence = setTimeout(() => showStatus('lost', 'Not answering'), SILENCE_MS);
+    await Promise.all([this.#showState(), ...parts.map(part => part?.refresh())])
+      .finally(() => clearTimeout(silence)).catch(showFault);
+    if (this.view === 'scene') this.scene?.follow(this.panel?.living ?? null);
+  }
+
+  /**
+   * @param {'undo' | 'redo'} name
+   * @param {string | null} label
+   */
+  #showStep(name, label) {
+    const keys = name === 'undo' ? 'Ctrl+Z' : 'Ctrl+Y';
+    Object.assign(byId(name), {disabled: label === null, title: `${label ?? ''} (${keys})`});
   }
 
   async #showState() {
+    /** @type {import('./api.js').State} */
     const state = await call('state');
     this.paused = state.paused;
-    document.body.dataset.state = state.paused ? 'paused' : 'running';
-    setText(byId('status'), state.paused ? 'Paused' : 'Running');
+    showStatus(state.paused ? 'paused' : 'running', state.paused ? 'Paused' : 'Running');
+    this.#showStep('undo', state.undo);
+    this.#showStep('redo', state.redo);
+    setText(byId('save'), state.unsaved > 0 ? `Save ${state.unsaved}` : 'Save');
+    byId('save').classList.toggle('primary', state.unsaved > 0);
+    this.history.show(state);
+    showNotices(this, state.diagnostics);
     setText(byId('pause'), state.paused ? 'Resume' : 'Pause');
     setText(byId('frame'), state.frame.toLocaleString('en'));
     setText(byId('time'), `${state.time.toFixed(1)} s`);
     setText(byId('update'), duration(state.nanoseconds));
     setText(byId('entities'), state.entities.toLocaleString('en'));
+    if (state.templates === this.listed) return;
+    this.schema.templates = (await call('schema')).templates;
+    this.listed = state.templates;
+    byId('templates').replaceChildren(...this.schema.templates.map(name => new Option(name)));
+    this.scene?.palette.list();
+  }
+
+  async #loadScene() {
+    try {
+      const {SceneView} = await import('./scene.js');
+      this.scene = new SceneView(this, this.root);
+    } catch (error) {
+      byId('scene').replaceChildren(make('p', 'error', error instanceof TypeError
+        ? 'This game was built without three.js, which the scene view needs.'
+        : 'This browser has no WebGL, which the scene view needs.'));
+    }
   }
 
   /** Shows what the fragment asks for. */
   async navigate() {
     const wanted = fragment();
-    const systems = wanted.get('view') === 'systems';
-    byId('systems-view').hidden = !systems;
-    byId('entities-view').hidden = systems;
-    byId('show-systems').setAttribute('aria-current', String(systems));
-    byId('show-entities').setAttribute('aria-current', String(!systems));
+    const view = this.view = VIEWS.find(each => each === wanted.get('view')) ?? VIEWS[0];
+    document.body.dataset.view = view;
+    byId('systems-view').hidden = view !== 'systems';
+    byId('entities-view').hidden = view === 'systems';
+    byId('scene').hidden = view !== 'scene';
+    for (const each of VIEWS) byId(`show-${each}`).setAttribute('aria-current', `${each === view}`);
 
     const preferred = wanted.get('lang') ?? navigator.language;
     const language = preferred.startsWith('ja') ? 'ja' : 'en';
@@ -142,19 +216,11 @@ class Page {
       this.panel = new EntityPanel(this, id);
       this.tree.select(id);
     }
+    if (view === 'scene') await (this.sceneLoaded ??= this.#loadScene());
     await this.refresh();
   }
 
-  #listTemplates() {
-    byId('templates').replaceChildren(...this.schema.templates.map(name => new Option(name)));
-  }
-
-  async #spawn() {
-    // The game may have loaded more templates.
-    const schema = await this.act('schema', {});
-    if (!schema) return;
-    this.schema.templates = schema.templates;
-    this.#listTemplates();
+  #spawn() {
     const beneath = checkbox('Under the selected entity', () => {});
     const choices = this.schema.templates.map(name => ({value: name, label: name, detail: ''}));
     choose('Spawn a template', choices, async template => {
@@ -170,23 +236,49 @@ class Page {
     const search = /** @type {HTMLInputElement} */ (byId('search'));
     const language = /** @type {HTMLSelectElement} */ (byId('language'));
     window.addEventListener('hashchange', () => this.navigate().catch(showFault));
-    byId('show-entities').addEventListener('click', () => go('view', 'entities'));
-    byId('show-systems').addEventListener('click', () => go('view', 'systems'));
+    for (const view of VIEWS) {
+      byId(`show-${view}`).addEventListener('click', () => go('view', view));
+    }
+    for (const name of ['undo', 'redo']) {
+      byId(name).addEventListener('click', async () => {
+        const reply = await this.act(name, {});
+        if (reply?.entity) this.select(reply.entity);
+      });
+    }
+    byId('save').addEventListener('click', () => this.save());
     byId('pause').addEventListener('click', () => this.act('pause', {paused: !this.paused}));
     byId('step').addEventListener('click', () => this.act('step', {}));
     byId('spawn').addEventListener('click', () => this.#spawn());
     language.addEventListener('change', () => go('lang', language.value));
     search.addEventListener('input', () => this.tree.find(search.value));
-    document.addEventListener('keydown', event => {
-      if (event.key === 'Escape') this.#endPick(null);
-      const typing = /** @type {Element} */ (event.target).matches('input, select');
-      if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.key === 'p') byId('pause').click();
-      if (event.key === '.') byId('step').click();
-      if (event.key !== '/') return;
+    search.addEventListener('keydown', event => {
+      if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
       event.preventDefault();
-      search.focus();
+      this.tree.enter();
     });
+    document.addEventListener('keydown', event => this.#key(event));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const key = event.key.toLowerCase();
+    const target = /** @type {Element} */ (event.target);
+    if (key === 'escape') this.#endPick(null);
+    if (event.altKey || document.querySelector('dialog')) return;
+    if (event.ctrlKey || event.metaKey) {
+      const id = key === 'z' && event.shiftKey ? 'redo' : CONTROL_KEYS.get(key);
+      // Typing that has not been sent has the browser's own undo.
+      if (!id || (id !== 'save' && target.matches('[data-typed], [placeholder]'))) return;
+      event.preventDefault();
+      byId(id).click();
+    } else if (!target.matches('input:not([type=range], [type=checkbox]), select')) {
+      if (KEYS.has(key)) byId(KEYS.get(key) ?? '').click();
+      else if (key === '/') byId('search').focus();
+      else if (key === 'f2') this.panel?.rename();
+      else if (key === 'delete' && !event.repeat && this.view !== 'systems') this.panel?.destroy();
+      else if (this.view !== 'scene' || !this.scene?.key(key)) return;
+      event.preventDefault();
+    }
   }
 }
 

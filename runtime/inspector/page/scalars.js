@@ -1,36 +1,51 @@
 // The widgets for one value. The game checks what is typed, so it is sent as text.
 
+import {newGesture} from './api.js';
 import {button, checkbox, make, setText} from './dom.js';
 
 /**
  * @typedef {import('./api.js').Field} Field
  * @typedef {{element: HTMLElement, update(value: any): void}} Widget
- * @typedef {(value: any) => Promise<boolean>} Write Resolves to whether the value was accepted.
+ * @typedef {(value: any, gesture?: string) => Promise<boolean>} Write Resolves to whether the value
+ *   was accepted.
  *
  * @typedef {object} App What the page's parts share.
  * @property {import('./api.js').Schema} schema
  * @property {(doc: import('./api.js').Doc) => string} doc Its text in the chosen language.
  * @property {Map<string, string>} labels What the entities on show are called, by id.
  * @property {(id: string) => void} select
- * @property {() => Promise<string | null>} pick Waits for a click in the tree.
+ * @property {(id: string) => void} choose Selects it, or ends a pick with it.
+ * @property {boolean} paused
+ * @property {() => Promise<string | null>} pick Waits for a click on an entity.
  * @property {(name: string, parameters: object) => Promise<any>} act Makes a call and refreshes.
  *   It shows a refusal, and then gives null.
  * @property {() => Promise<void>} refresh
+ * @property {() => void} save Shows the unsaved edits.
  */
 
+let gesture = newGesture();
+for (const name of ['pointerdown', 'keydown']) {
+  document.addEventListener(name, () => (gesture = newGesture()), true);
+}
+
 /**
- * Sends one value at a time, and of those that come meanwhile only the last.
- * @param {Write} write
+ * Sends one value at a time, and of those that come meanwhile only the last. Those between two
+ * presses of the pointer or of a key are one gesture.
+ * @param {(value: any, gesture: string) => Promise<unknown>} write
  */
 export function coalesced(write) {
-  /** @type {any[]} */
-  let waiting = [];
+  /** @type {[any, string] | null} */
+  let waiting = null;
   let busy = false;
   return async (/** @type {any} */ value) => {
-    waiting = [value];
+    waiting = [value, gesture];
     if (busy) return;
     busy = true;
-    while (waiting.length > 0) await write(waiting.pop());
+    while (waiting) {
+      const next = waiting;
+      waiting = null;
+      await write(...next);
+    }
     busy = false;
   };
 }
@@ -50,10 +65,14 @@ export function textBox(label, format, write) {
   let typed = false;
   const show = () => {
     const text = format(current, document.activeElement === input);
-    if (!typed && input.value !== text) input.value = text;
+    if (typed || input.value === text) return;
+    const selected = input.selectionStart !== input.selectionEnd;
+    input.value = text;
+    if (selected && document.activeElement === input) input.select();
   };
   const abandon = () => {
     typed = false;
+    delete input.dataset.typed;
     input.removeAttribute('aria-invalid');
     show();
   };
@@ -66,6 +85,7 @@ export function textBox(label, format, write) {
   };
   input.addEventListener('input', () => {
     typed = true;
+    input.dataset.typed = '';
     input.removeAttribute('aria-invalid');
   });
   input.addEventListener('focus', () => {
@@ -84,8 +104,7 @@ export function textBox(label, format, write) {
     element: input,
     update(/** @type {any} */ value) {
       current = value;
-      // A value that keeps changing would otherwise move under the caret.
-      if (document.activeElement !== input || input.selectionStart === input.selectionEnd) show();
+      show();
     },
   };
 }
@@ -271,7 +290,7 @@ function flagsWidget(app, field, write) {
  */
 function referenceWidget(app, write) {
   const link = make('a', 'reference');
-  const pick = button('Pick', 'Then click an entity in the tree', async () => {
+  const pick = button('Pick', 'Then click an entity', async () => {
     const id = await app.pick();
     if (id !== null) write(id);
   }, 'quiet');

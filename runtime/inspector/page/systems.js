@@ -3,12 +3,12 @@
 import {call} from './api.js';
 import {drawChart} from './chart.js';
 import {
-  byId, checkbox, duration, make, setText, shortName, showWhenChanged, systemName,
+  byId, checkbox, duration, make, placesLabel, setText, shortName, showWhenChanged, systemName,
 } from './dom.js';
-import {placesLabel} from './widgets.js';
 
 /**
  * @typedef {import('./api.js').System} System
+ * @typedef {import('./api.js').Zone} Zone
  * @typedef {import('./scalars.js').App} App
  */
 
@@ -18,7 +18,11 @@ const CATEGORIES = new Map([
   [30000, 'Post-transform'],
 ]);
 const FEW_AMBIGUITIES = 3;
-const SYNC_COLOUR = '#667085';
+/** The kinds of work between systems, in the order in which they are listed. */
+const ZONE_KINDS = new Map([
+  ['handler', 'Handlers'], ['hook', 'Hooks and observers'], ['commands', 'Commands'],
+  ['extension', 'Extensions'], ['upkeep', "The world's own work"],
+]);
 
 /**
  * Neighbours get hues that are far apart.
@@ -70,24 +74,28 @@ export class SystemsView {
   /** @param {App} app */
   constructor(app) {
     this.app = app;
-    /** @type {ReturnType<typeof timingCells>[]} One for each system, then the sync points'. */
+    /** @type {ReturnType<typeof timingCells>[]} One for each system, then for each zone. */
     this.timings = [];
   }
 
   async refresh() {
     /** @type {import('./api.js').Systems} */
-    const {systems, frames, sync, ambiguities} = await call('systems');
+    const {systems, frames, zones: heard, ambiguities} = await call('systems');
+    const zones = [...ZONE_KINDS.keys()].flatMap(kind => heard.filter(zone => zone.kind === kind));
     const fixed = systems.map(system => ({...system, matched: null, nanoseconds: null}));
-    showWhenChanged(byId('systems'), fixed, () => this.#rows(systems));
-    const longest = Math.max(1, mean(sync), ...systems.map(system => mean(system.nanoseconds)));
-    systems.forEach(({matched, nanoseconds}, i) =>
-      this.timings[i].show(matched?.toLocaleString('en') ?? 'once', nanoseconds, longest));
-    this.timings[systems.length].show('', sync, longest);
+    showWhenChanged(byId('systems'), [fixed, zones.map(zone => zone.name)],
+      () => this.#rows(systems, zones));
+    const all = [...systems, ...zones];
+    const longest = Math.max(1, ...all.map(each => mean(each.nanoseconds)));
+    all.forEach((each, i) => {
+      const count = 'calls' in each
+        ? `${each.calls.reduce((sum, calls) => sum + calls, 0).toLocaleString('en')} calls`
+        : each.matched?.toLocaleString('en') ?? 'once';
+      this.timings[i].show(count, each.nanoseconds, longest);
+    });
 
-    drawChart(/** @type {HTMLCanvasElement} */ (byId('chart')), [
-      ...systems.map((system, i) => ({colour: colourOf(i), values: system.nanoseconds})),
-      {colour: SYNC_COLOUR, values: sync},
-    ]);
+    drawChart(/** @type {HTMLCanvasElement} */ (byId('chart')),
+      all.map((each, i) => ({colour: colourOf(i), values: each.nanoseconds})));
     setText(byId('chart-note'), frames.length > 0
       ? `frames ${frames[0]} to ${frames[frames.length - 1]}, summed over threads`
       : 'no frame yet');
@@ -102,9 +110,12 @@ export class SystemsView {
     {open: ambiguities.length <= FEW_AMBIGUITIES})]);
   }
 
-  /** @param {System[]} systems */
-  #rows(systems) {
-    this.timings = [...systems.map((_, i) => timingCells(colourOf(i))), timingCells(SYNC_COLOUR)];
+  /**
+   * @param {System[]} systems
+   * @param {Zone[]} zones
+   */
+  #rows(systems, zones) {
+    this.timings = [...systems, ...zones].map((_, i) => timingCells(colourOf(i)));
     const heading = (/** @type {string} */ text) =>
       make('tr', 'category', Object.assign(make('th', '', text), {colSpan: 9}));
     const rows = systems.flatMap((system, i) => {
@@ -124,9 +135,13 @@ export class SystemsView {
       if (systems[i - 1]?.category === category) return [row];
       return [heading(CATEGORIES.get(category) ?? `Category ${category}`), row];
     });
-    return [...rows, heading('Between categories'), make('tr', '', make('td'),
-      make('td', 'system', swatch(SYNC_COLOUR), 'Sync points'),
-      Object.assign(make('td', 'terms', 'Commands, event handlers and hooks'), {colSpan: 3}),
-      ...this.timings[systems.length].cells)];
+    return [...rows, ...zones.flatMap(({name, kind}, i) => {
+      const place = systems.length + i;
+      const row = make('tr', '', make('td'),
+        Object.assign(make('td', 'system', swatch(colourOf(place)), name), {colSpan: 4}),
+        ...this.timings[place].cells);
+      row.dataset.zone = name;
+      return zones[i - 1]?.kind === kind ? [row] : [heading(ZONE_KINDS.get(kind) ?? ''), row];
+    })];
   }
 }

@@ -2,6 +2,7 @@
 
 import {call, isGone} from './api.js';
 import {byId, make, setText} from './dom.js';
+import {listenForMoves} from './tree_moves.js';
 
 /** @typedef {import('./api.js').Row} Row */
 
@@ -18,8 +19,9 @@ export class Tree {
   /**
    * @param {string} root
    * @param {(row: Row) => void} onChoose
+   * @param {(move: {entity: string, parent?: string, before?: string}) => void} onMove
    */
-  constructor(root, onChoose) {
+  constructor(root, onChoose, onMove) {
     this.onChoose = onChoose;
     this.expanded = new Set([root]);
     this.search = '';
@@ -35,6 +37,7 @@ export class Tree {
     this.anchor = 0;
     this.busy = false;
     this.stale = false;
+    this.fetching = Promise.resolve();
     /** @type {Map<Element, Row>} */
     this.shown = new Map();
 
@@ -46,6 +49,15 @@ export class Tree {
     new ResizeObserver(() => this.#follow()).observe(this.element);
     this.element.addEventListener('click', event => this.#click(event));
     this.element.addEventListener('keydown', event => this.#key(event));
+    listenForMoves(this.element, target => this.shown.get(target.closest('.row') ?? target)?.id,
+      onMove);
+  }
+
+  /** Selects the first row of a search, and takes the keyboard. */
+  async enter() {
+    await this.fetching;
+    this.element.focus();
+    if (this.offset === 0 && this.rows.length > 0) this.onChoose(this.rows[0]);
   }
 
   /** @param {string} id */
@@ -76,12 +88,19 @@ export class Tree {
   async #fetch() {
     this.stale = true;
     if (this.busy) return;
+    const fetching = this.#fetchUntilFresh();
+    this.fetching = fetching.catch(() => {});
+    await fetching;
+  }
+
+  async #fetchUntilFresh() {
     this.busy = true;
     try {
       while (this.stale) {
         this.stale = false;
+        const reveals = this.wanted !== '';
         await this.#fetchOnce().catch(error => {
-          if (!isGone(error)) throw error;
+          if (!reveals || !isGone(error)) throw error;
           this.stale = true;
         });
       }
@@ -102,7 +121,8 @@ export class Tree {
     this.fetchedAt = performance.now();
     const scrolled = this.element.scrollTop !== this.anchor;
     this.spacer.style.height = `${Math.min(TALLEST, this.total * ROW_HEIGHT)}px`;
-    setText(byId('tree-note'), `${this.total.toLocaleString('en')} ${search ? 'found' : 'shown'}`);
+    const counted = `${this.total.toLocaleString('en')} ${search ? 'found' : 'shown'}`;
+    setText(byId('tree-note'), this.total === 0 && reply.fault ? reply.fault : counted);
     if (!scrolled) {
       if (reply.index !== null) this.#scrollTo(reply.index);
       this.anchor = this.element.scrollTop;
@@ -150,7 +170,8 @@ export class Tree {
     while (this.layer.children.length > count) this.layer.lastElementChild?.remove();
     while (this.layer.children.length < count) {
       const parts = ['twisty', 'name', 'dim', 'count'].map(part => make('span', part));
-      this.layer.appendChild(make('div', 'row', ...parts)).setAttribute('role', 'treeitem');
+      const row = Object.assign(make('div', 'row', ...parts), {draggable: true});
+      this.layer.appendChild(row).setAttribute('role', 'treeitem');
     }
     this.layer.style.transform = `translateY(${first * ROW_HEIGHT - this.#top()}px)`;
     this.shown.clear();
@@ -176,8 +197,9 @@ export class Tree {
     else element.removeAttribute('aria-expanded');
     setText(name, row.label);
     name.classList.toggle('spawned', row.template !== '');
-    const kind = row.name ? row.template : `#${row.id}`;
-    setText(detail, row.parent && row.depth > 1 ? `${kind} in ${row.parent.label}` : kind);
+    const kind = row.name && !this.search ? row.template : `#${row.id}`;
+    element.title = row.path ? `${kind} in ${row.path}` : kind;
+    setText(detail, element.title);
     setText(count, row.children > 0 ? row.children.toLocaleString('en') : '');
   }
 

@@ -1,10 +1,11 @@
 // The widgets for messages, lists and maps. Each is built once, and then updated in place.
 
 import {describe} from './api.js';
-import {button, make, setText, showWhenChanged} from './dom.js';
+import {button, make, placesLabel, setText, showWhenChanged} from './dom.js';
 import {
-  coalesced, isNumber, isReal, numberBox, numberText, scalarWidget, textBox, twoHexDigits,
+  coalesced, isNumber, isReal, numberBox, scalarWidget, textBox, twoHexDigits,
 } from './scalars.js';
+import {typeOf, valueText} from './value_text.js';
 
 /**
  * @typedef {import('./api.js').Field} Field
@@ -15,10 +16,11 @@ import {
  *
  * @typedef {object} Form A message that is being edited. A refused edit throws.
  * @property {App} app
- * @property {(path: Path, value: any) => Promise<void>} set
+ * @property {(path: Path, value: any, gesture?: string) => Promise<void>} set
  * @property {(path: Path) => Promise<void>} erase
  * @property {() => import('./api.js').Instance} instance
  * @property {(field: string) => import('./api.js').Place[]} places Where a template set the field.
+ * @property {(path: Path) => void} [blame] Shows who has changed the field.
  *
  * @typedef {object} Spot A place in a form.
  * @property {Form} form
@@ -34,14 +36,8 @@ const PAGE = 50;
  */
 const inside = (spot, step) => ({...spot, path: [...spot.path, step]});
 
-/** @param {Spot} spot */
-const writer = spot => (/** @type {any} */ value) => spot.attempt(spot.form.set(spot.path, value));
-
-/**
- * @param {App} app
- * @param {Field} field
- */
-const typeOf = (app, field) => app.schema.types[field.type ?? ''];
+/** @type {(spot: Spot) => import('./scalars.js').Write} */
+const writer = spot => (value, gesture) => spot.attempt(spot.form.set(spot.path, value, gesture));
 
 /** @param {Field} field */
 const isSingular = field => ['single', 'optional', 'oneof'].includes(field.shape);
@@ -77,47 +73,6 @@ function initialValue(app, field) {
   if (field.fixed_length) return {hex: '00'.repeat(field.max_bytes ?? 0)};
   if (field.kind === 'entity') return null;
   return field.kind === 'bool' ? false : '';
-}
-
-/**
- * A value on one line.
- * @param {App} app
- * @param {Field} field
- * @param {any} value
- * @returns {string}
- */
-function valueText(app, field, value) {
-  if (value === undefined) return 'unset';
-  if (Array.isArray(value)) {
-    const texts = value.slice(0, 16).map(item => (field.key && field.value
-      ? `${valueText(app, field.key, item.key)}: ${valueText(app, field.value, item.value)}`
-      : valueText(app, field, item)));
-    return `[${texts.join(', ')}${value.length > texts.length ? ', …' : ''}]`;
-  }
-  if (field.kind === 'message') {
-    const texts = typeOf(app, field).fields.map(each => valueText(app, each, value[each.name]));
-    return texts.length === 1 ? texts[0] : `(${texts.join(', ')})`;
-  }
-  if (field.kind === 'entity') return value ? `${app.labels.get(value) ?? ''} #${value}` : 'none';
-  if (field.kind === 'enum') {
-    const {values, flags} = app.schema.enums[field.type ?? ''];
-    const exact = values.find(({number}) => number === value);
-    const set = values.filter(({number}) => flags && number && (value & number) === number);
-    return exact?.name ?? (set.map(flag => flag.name).join(' | ') || String(value));
-  }
-  if (field.kind === 'string' || field.kind === 'bytes') return value.hex ?? JSON.stringify(value);
-  return numberText(value);
-}
-
-/**
- * Where a template wrote something. The whole path is in the tooltip.
- * @param {import('./api.js').Place[]} places
- */
-export function placesLabel(places) {
-  const text = places.map(({file, line}) => `${file.slice(file.lastIndexOf('/') + 1)}:${line}`);
-  const label = make('span', 'place', text.join(', '));
-  label.title = places.map(({file, line}) => `${file}:${line}`).join('\n');
-  return label;
 }
 
 /**
@@ -318,21 +273,28 @@ function templateNote(spot, field, row) {
   const whole = !isSingular(field) || !hasRows(form.app, field);
   const covers = (/** @type {string} */ other) =>
     other === name || (whole && other.startsWith(`${name}.`));
+  const within = (/** @type {any} */ top) =>
+    path.reduce((message, step) => message?.[String(step)], top);
+  const save = async () => {
+    if (await writer(spot)(within(form.instance().value) ?? null)) form.app.save();
+  };
   const update = () => {
-    const {changed, template} = form.instance();
+    const {changed, unsaved, template} = form.instance();
     const differs = changed.some(covers);
-    const value = path.reduce((message, step) => message?.[String(step)], template);
+    const value = within(template);
     // A vector's parts may each have been written in a different file.
     const parts = changed.filter(covers).flatMap(form.places);
     const places = (parts.length > 0 ? parts : form.places(name)).filter((place, i, all) =>
       all.findIndex(other => other.file === place.file && other.line === place.line) === i);
     row.classList.toggle('changed', differs);
+    row.classList.toggle('unsaved', unsaved.some(covers));
     // It keeps its room, so that a value which flickers does not shake the rows below.
     if (differs) note.classList.add('used');
     showWhenChanged(note, differs && [value, places], () => (differs ? [
       make('span', 'was', 'template ', make('code', '', valueText(form.app, field, value))),
       placesLabel(places),
       button('Revert', "Use the template's value", () => writer(spot)(value ?? null), 'quiet'),
+      button('Save', 'Write this value to a template', save, 'quiet'),
     ] : []));
   };
   return {element: note, update};
@@ -358,11 +320,13 @@ function fieldRow(form, path, field, owner) {
     }),
   };
   const widget = fieldWidget(spot, field, owner);
-  const label = make('div', 'label', field.name);
+  const label = make('div', 'label', make('span', '', field.name));
   label.addEventListener('pointerenter', () => {
     const places = form.places(path.join('.')).map(({file, line}) => `${file}:${line}`);
     label.title = [field.type ?? `${field.kind}${field.bits ?? ''}`, ...places].join('\n');
   });
+  const {blame} = form;
+  if (blame) label.append(button('?', 'Who changed this?', () => blame(path), 'quiet blame'));
   const row = make('div', 'field', label);
   row.dataset.field = field.name;
   row.addEventListener('keydown', event => event.key === 'Escape' && setText(error, ''));

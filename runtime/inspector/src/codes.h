@@ -20,6 +20,9 @@ struct Code {
   static constexpr std::string_view kGone = "W0810";
   static constexpr std::string_view kBadEdit = "W0811";
   static constexpr std::string_view kHead = "W0812";
+  static constexpr std::string_view kNothingToDo = "W0813";
+  static constexpr std::string_view kStalePlan = "W0814";
+  static constexpr std::string_view kNoHistory = "W0815";
 };
 
 }  // namespace warren::inspector

@@ -34,7 +34,7 @@ Result<Json> Answer(Session& session, Mailbox& mailbox, std::string_view name, b
 using inspector::Code;
 
 struct Inspector::State {
-  State(World& world, bool paused) : session{world, paused} {}
+  State(World& world, const InspectorOptions& options) : session(world, options) {}
   ~State() { mailbox.Close(); }
 
   inspector::Session session;
@@ -45,10 +45,13 @@ struct Inspector::State {
 };
 
 Result<Inspector> Inspector::Start(World& world, const InspectorOptions& options) {
-  auto state = std::make_unique<State>(world, options.paused);
-  if (!AttachProfiler(world, state->session.timeline)) {
+  if (world.GetService<inspector::Session>() != nullptr)
     return Error(Code::kSecondInspector, "this world has an inspector already; use that one");
+  if (!IsBetweenFrames(world)) {
+    return Error(Code::kInsideFrame, "Inspector::Start was called inside the world's own work; ",
+                 "call it between frames");
   }
+  auto state = std::make_unique<State>(world, options);
   if (Status listening = state->server.Listen(options.port); !listening) return listening;
   return Inspector(std::move(state));
 }
@@ -69,11 +72,11 @@ bool Inspector::Poll() {
     return !session.paused;
   }
   const auto held = [&] { return session.paused && session.steps == 0; };
-  session.timeline->EndFrame();
+  session.EndFrame();
   state_->mailbox.Serve(held() ? inspector::kPausedWait : std::chrono::milliseconds(0));
   if (held()) return false;
   if (session.paused) --session.steps;
-  session.timeline->BeginFrame(++session.frame);
+  session.BeginFrame();
   return true;
 }
 

@@ -17,6 +17,7 @@ struct WatchRelay : Extension {
 
   void BeforeUpdate(float dt) override { Tell(&Callbacks::before_update, dt); }
   void AfterSystems() override { Tell(&Callbacks::after_systems); }
+  bool BringsInput() const override { return true; }
   void OnCapture(std::any& state) override {
     if (!Tell(&Callbacks::on_capture, state)) state.reset();
   }

@@ -74,6 +74,8 @@ struct JointSpec {
 /// What the components say of one body. Every number in it is fit for the engine.
 struct BodySpec {
   Entity entity = {};
+  /// Its entity's `SerialOf`, which orders bodies that come together.
+  std::uint64_t arrival = 0;
   Motion motion = Motion::kStatic;
   /// With the mass that its density gives. Its velocities and loads are as yet unchecked.
   RigidBody settings = {};

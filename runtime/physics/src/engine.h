@@ -73,10 +73,6 @@ class Engine {
   virtual void Follow(std::span<const Entity> gone, std::span<const BodySpec> bodies) = 0;
   /// Null unless the entity is a body.
   virtual const BodySpec* Find(Entity entity) const = 0;
-  /// How many bodies have come since `Settle`. They take their ages in the order of the calls to
-  /// `Enrol`, or else in which they came.
-  virtual std::size_t CountNewcomers() const = 0;
-  virtual void Enrol(Entity entity) = 0;
   /// Visits each joint whose rest is not taken, or whose other body is missing.
   virtual void ForEachLooseJoint(FunctionRef<void(const BodySpec&, const JointSpec&)> visit) = 0;
 

@@ -21,11 +21,7 @@ bool IsSound(const PhysicsScene& scene) {
 
 }  // namespace
 
-Simulation::Simulation(World& world)
-    : world_(world),
-      faults_(world),
-      survey_(world),
-      members_(*world.CreateQuery(Members::Filter())) {}
+Simulation::Simulation(World& world) : world_(world), faults_(world), survey_(world) {}
 
 void Simulation::Follow() {
   const Survey::Findings findings = survey_.Take();
@@ -86,10 +82,7 @@ double Simulation::TakePace(double seconds) {
 
 void Simulation::Settle(const PhysicsScene& scene, float seconds) {
   TieJoints();
-  // The order of the journal depends on the world's history, and that of a query does not.
-  if ((std::exchange(fresh_, false) || scene.bRepeatable) && engine_->CountNewcomers() > 1) {
-    members_.ForEach([&](const QueryRow& row) { engine_->Enrol(row.GetEntity()); });
-  }
+  loaded_.reset();
   listeners_.clear();
   ListCollisionListeners(world_, listeners_);
   edited_.clear();
@@ -215,15 +208,15 @@ void Simulation::ReportFaults() {
 
 void Simulation::Resume(PhysicsState kinematic) {
   resumed_ = std::move(kinematic);
-  fresh_ = true;
+  const auto* state = world_.Get<PhysicsState>(world_.Root());
+  loaded_ = state != nullptr ? *state : PhysicsState();
+  if (state != nullptr) world_.GetRuntimeData<PhysicsState>(world_.Root())->simulation = this;
 }
 
 void Simulation::Recall() {
-  const auto* state = world_.Get<PhysicsState>(world_.Root());
-  const bool everything = state != nullptr && !state->bodies.empty();
-  engine_->Recall(everything ? *state : *resumed_, everything);
+  const bool everything = !loaded_->bodies.empty();
+  engine_->Recall(everything ? *loaded_ : *resumed_, everything);
   resumed_.reset();
-  if (state != nullptr) world_.GetRuntimeData<PhysicsState>(world_.Root())->simulation = this;
 }
 
 void Simulation::RememberKinematic(PhysicsState& state) const {
@@ -234,10 +227,16 @@ void Simulation::RememberKinematic(PhysicsState& state) const {
   }
 }
 
-void Simulation::Remember(PhysicsState& state) const {
-  if (fresh_) return;  // It still holds what it was loaded with.
-  if (ReadScene().bRepeatable) return engine_->Remember(state, true);
+void Simulation::Remember(PhysicsState& state, StoreFor purpose) const {
+  // A tool that wants the world to repeat must not change its hash.
+  const bool everything =
+      ReadScene().bRepeatable || (purpose != StoreFor::kHash && MustRepeat(world_));
+  if (everything && !loaded_) return engine_->Remember(state, true);
   state = {.fRemainder = state.fRemainder, .fLastRemainder = state.fLastRemainder};
+  if (!everything) return;
+  state.bodies = loaded_->bodies;
+  state.pairs = loaded_->pairs;
+  state.vGravity = loaded_->vGravity;
 }
 
 }  // namespace warren::physics

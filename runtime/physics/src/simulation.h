@@ -28,8 +28,8 @@ class Simulation {
   /// `kinematic` is kept of what went before.
   void Resume(PhysicsState kinematic);
   void RememberKinematic(PhysicsState& state) const;
-  /// Fills in what `bRepeatable` asks for.
-  void Remember(PhysicsState& state) const;
+  /// Fills in what `bRepeatable` or `MustRepeat` asks for.
+  void Remember(PhysicsState& state, StoreFor purpose) const;
 
   Survey& GetSurvey() { return survey_; }
   const PhysicsQueries& Queries() const { return queries_; }
@@ -56,13 +56,12 @@ class Simulation {
   World& world_;
   Faults faults_;
   Survey survey_;
-  CachedQuery members_;
   std::unique_ptr<Engine> engine_ = Engine::Make();
   PhysicsQueries queries_{*this};
   /// From `Resume` until the engine has been told.
   std::optional<PhysicsState> resumed_;
-  /// From `Resume` until the next update.
-  bool fresh_ = false;
+  /// From `Resume` until the next update, what the world came with.
+  std::optional<PhysicsState> loaded_;
   /// How much of a step the remainder is.
   float share_ = 1;
   /// A bit for each kind of query that has been out of range since the last update.

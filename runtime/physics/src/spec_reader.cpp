@@ -5,6 +5,7 @@
 
 #include "joint_components.h"
 #include "part_reader.h"
+#include "warren/introspection.h"
 
 namespace warren::physics {
 namespace {
@@ -236,6 +237,7 @@ bool SpecReader::Read(Entity entity, std::span<const Entity> limbs, BodySpec& sp
   const auto* body = Enabled<RigidBody>(world_, entity);
   const auto* masks = Enabled<CollisionMasks>(world_, entity);
   spec.entity = entity;
+  spec.arrival = SerialOf(world_, entity);
   spec.motion = MotionOf(world_, entity, body);
   spec.settings = spec.motion == Motion::kDynamic
                       ? *body

@@ -161,9 +161,9 @@ void OnLoaded<CharacterController>(Component<CharacterController>& component,
   engine.MakeRemote(component, engine.remote_characters);
 }
 
-void RuntimeData<PhysicsState>::WarrenStore(PhysicsState& state, StoreFor /*purpose*/,
+void RuntimeData<PhysicsState>::WarrenStore(PhysicsState& state, StoreFor purpose,
                                             Status& /*warnings*/) const {
-  if (simulation != nullptr) simulation->Remember(state);
+  if (simulation != nullptr) simulation->Remember(state, purpose);
 }
 
 const PhysicsQueries& QueryPhysics(World& world) {

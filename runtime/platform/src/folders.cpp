@@ -13,11 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool IsWithin(const Path& path, const Path& folder) {
-  const Path way = path.From(folder);
-  return !way.IsEmpty() && !way.LeadsUp();
-}
-
 class FolderWalker {
  public:
   FolderWalker(std::span<const std::string_view> extensions,
@@ -84,7 +79,7 @@ class FolderWalker {
                        is_link ? RealPath(path) : parent.real / path.Name()};
       if (!is_link) {
         Read(folder, linked);
-      } else if (!IsWithin(parent.real, folder.real) && !IsWithin(parent.real_root, folder.real)) {
+      } else if (!parent.real.IsWithin(folder.real) && !parent.real_root.IsWithin(folder.real)) {
         links_.push_back(std::move(folder));
       }
       return;

@@ -80,9 +80,25 @@ Reloader::Reloader(World& world, const ReloadOptions& options)
     }
     state_->libraries.emplace_back(*module, path, state_->options.settle_seconds);
   }
+  world.SetService(this);
 }
 
-Reloader::~Reloader() = default;
+Reloader::~Reloader() {
+  if (state_->world.GetService<Reloader>() == this) state_->world.SetService<Reloader>(nullptr);
+}
+
+const Status& Reloader::Faults() const { return state_->templates.Faults(); }
+
+std::vector<ModuleTemplates> TemplateSourcesOf(const World& world) {
+  const Reloader* reloader = world.GetService<Reloader>();
+  std::vector<ModuleTemplates> sources;
+  for (const ModuleInfo* module : detail::ModulesOf(world)) {
+    auto found = reload::FindTemplates(
+        world, *module, reloader != nullptr ? reloader->state_->options : ReloadOptions());
+    if (found && *found) sources.push_back(std::move(**found));
+  }
+  return sources;
+}
 
 ReloadReport Reloader::Poll() {
   World& world = state_->world;

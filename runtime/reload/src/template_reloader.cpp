@@ -5,6 +5,7 @@
 
 #include "codes.h"
 #include "warren/build_options.h"
+#include "warren/introspection.h"
 #include "warren/platform/file_stamp.h"
 #include "warren/template_inputs.h"
 #include "warren/world.h"
@@ -104,30 +105,37 @@ void Watch(const TemplateOptions& options, WatchList& list) {
 
 }  // namespace
 
+Result<std::optional<ModuleTemplates>> FindTemplates(const World& world, const ModuleInfo& module,
+                                                     const ReloadOptions& options) {
+  const std::span<const ModuleInfo* const> modules = detail::ModulesOf(world);
+  TemplateOptions own = OptionsOf(module, options.paths);
+  const Folders& folders = own.template_folders;
+  if (folders.empty() || IsInstalled(module, own, modules)) return std::optional<ModuleTemplates>();
+  const auto exists = [](const std::string& path) {
+    return platform::FileStamp::Of(path).Exists();
+  };
+  if (std::none_of(folders.begin(), folders.end(), exists)) {
+    return At({folders.front()},
+              Error(Code::kNoSources, "this folder does not exist, so the templates of ",
+                    module.name, " are not reloaded; say where they are in ReloadOptions::paths"));
+  }
+  return std::optional(ModuleTemplates{SchemaOf(module, *modules.front()), std::move(own)});
+}
+
 TemplateReloader::TemplateReloader(const World& world, const ReloadOptions& options,
                                    Status& warnings)
     : settle_seconds_(options.settle_seconds) {
-  const std::span<const ModuleInfo* const> modules = detail::ModulesOf(world);
   WatchList list;
-  for (const ModuleInfo* module : modules) {
-    TemplateOptions own = OptionsOf(*module, options.paths);
-    const Folders& folders = own.template_folders;
-    if (module->templates.empty() && folders.empty()) continue;
+  for (const ModuleInfo* module : detail::ModulesOf(world)) {
+    Result<std::optional<ModuleTemplates>> found = FindTemplates(world, *module, options);
+    if (module->templates.empty() && found && !*found) continue;
     const std::size_t number = claims_.AddModule(*module);
-    if (folders.empty() || IsInstalled(*module, own, modules)) continue;
-    const auto exists = [](const std::string& path) {
-      return platform::FileStamp::Of(path).Exists();
-    };
-    if (std::none_of(folders.begin(), folders.end(), exists)) {
-      warnings.Add(AsWarning(At(
-          {folders.front()},
-          Error(Code::kNoSources, "this folder does not exist, so the templates of ", module->name,
-                " are not reloaded; say where they are in ReloadOptions::paths"))));
-      continue;
-    }
+    if (!found) warnings.Add(AsWarning(found.Diagnostics().front()));
+    if (!found || !*found) continue;
+    auto& [schema, own] = **found;
     Watch(own, list);
     for (const auto& [extension, command] : own.importers) importer_commands_.insert(command);
-    sources_.push_back({number, {SchemaOf(*module, *modules.front()), std::move(own)}});
+    sources_.push_back({number, {std::move(schema), std::move(own)}});
   }
   if (list.folders.empty()) return;
   // The files may have been edited since the build.
@@ -203,10 +211,16 @@ void TemplateReloader::Apply(World& world, ReloadReport& report) {
   auto [changed, gone] = claims_.Compare();
   std::vector<std::string> names;
   for (const Template& compiled : changed) names.push_back(compiled.name);
+  // An editor that writes a file gives the world its templates at once.
+  std::erase_if(changed, [&](const Template& compiled) {
+    const Template* held = FindTemplate(world, compiled.name);
+    return held != nullptr && *held == compiled;
+  });
   // First, since the world has them even when a hook throws.
   TemplateClaims::Backlog backlog = claims_.Close();
   const Status applied = changed.empty() ? Status() : world.ReloadTemplates(std::move(changed));
   report.status.Add(applied);
+  if (!applied) errors_.Add(applied);
   if (!applied) return claims_.Reopen(std::move(backlog));
 
   report.templates = std::move(names);
@@ -221,6 +235,10 @@ void TemplateReloader::Poll(World& world, ReloadReport& report) {
   if (!watcher_ || !watcher_->Poll() || !Compile()) return;
   const Status faults = TakeFaults();
   report.status.Add(faults);
+  errors_ = {};
+  for (const Diagnostic& fault : faults.Diagnostics()) {
+    if (fault.severity == Severity::kError) errors_.Add(fault);
+  }
   if (faults) Apply(world, report);
 }
 

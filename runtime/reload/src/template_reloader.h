@@ -15,6 +15,12 @@
 
 namespace warren::reload {
 
+/// What a module's templates are compiled with. It is empty if the module has no folders or is an
+/// installed copy, and fails if its folders are gone.
+Result<std::optional<ModuleTemplates>> FindTemplates(const World& world,
+                                                     const detail::ModuleInfo& module,
+                                                     const ReloadOptions& options);
+
 /// Follows the templates of all of a world's modules.
 class TemplateReloader {
  public:
@@ -22,6 +28,7 @@ class TemplateReloader {
   TemplateReloader(const World& world, const ReloadOptions& options, Status& warnings);
 
   void Poll(World& world, ReloadReport& report);
+  const Status& Faults() const { return errors_; }
 
  private:
   /// One module whose templates are followed.
@@ -45,6 +52,7 @@ class TemplateReloader {
 
   std::vector<Source> sources_;
   TemplateClaims claims_;
+  Status errors_;
   /// The files whose faults may have changed since there was last no error.
   Paths checked_;
   /// By file, the messages that have been told. Nothing before the first compilation.

@@ -40,10 +40,14 @@ class Numbers {
 
 class Capturer {
  public:
-  Capturer(WorldState& world, EntityIndex top, bool delta)
-      : world_(world), storage_(world.storage), entities_(storage_.GetEntities()), top_(top) {
+  Capturer(WorldState& world, EntityIndex top, Imaging imaging)
+      : world_(world),
+        storage_(world.storage),
+        entities_(storage_.GetEntities()),
+        top_(top),
+        everything_(imaging == Imaging::kEverything) {
     image_.whole = top == kRootIndex;
-    image_.delta = delta;
+    image_.delta = imaging == Imaging::kDelta;
     image_.time = world.context.time;
   }
 
@@ -84,7 +88,7 @@ class Capturer {
     }
     TemplateCapturer templates(world_, image_, top_);
     for (EntityIndex entity = top_; entity != 0; entity = entities_.Next(entity, top_)) {
-      if (entity != top_ && !IsPersisted(entity)) continue;
+      if (entity != top_ && !everything_ && !IsPersisted(entity)) continue;
       numbers_.Set(entity, static_cast<std::uint32_t>(image_.parents.size()));
       image_.parents.push_back(numbers_.Of(entities_.ParentOf(entity)));
       image_.origins.push_back(templates.Add(entities_.OriginOf(entity)));
@@ -143,7 +147,8 @@ class Capturer {
   }
 
   void AddColumn(const ComponentStore& store) {
-    if (store.type.Info().transient || (store.sparse && store.sparse->Count() == 0)) return;
+    const bool transient = store.type.Info().transient;
+    if ((transient && !everything_) || (store.sparse && store.sparse->Count() == 0)) return;
     ImageColumn column = {&store.type.Info()};
     std::size_t count = 0;
     for (const auto& [table, rows] : rows_) {
@@ -165,6 +170,7 @@ class Capturer {
         }
       }
     }
+    if (transient) std::erase_if(column.cells, [](const auto& cell) { return cell.entity == 1; });
     if (column.cells.empty()) return;
     for (const TypeInfo* needed : world_.schema.NeedsOf(*column.type)) {
       if (!needed->transient) column.needs.push_back(needed);
@@ -193,6 +199,7 @@ class Capturer {
   const ComponentStore& persistence_ = *storage_.Find(TypeOf<Persistence>().id);
   const KeptData* kept_ = KeptData::Of(world_.context.api);
   EntityIndex top_;
+  bool everything_;
   /// Empty for a whole world.
   std::vector<Entity> members_;
   WorldImage image_;
@@ -203,7 +210,7 @@ class Capturer {
 
 }  // namespace
 
-Result<WorldImage> CaptureImage(const World& world, Entity top, bool delta) {
+Result<WorldImage> CaptureImage(const World& world, Entity top, Imaging imaging) {
   WorldState& state = WorldState::Of(world);
   if (!state.context.CanChange(top)) return state.context.Refuse("Save", top);
   Status warnings;
@@ -215,7 +222,7 @@ Result<WorldImage> CaptureImage(const World& world, Entity top, bool delta) {
   }
   warnings.Add(StoreRuntimeData(state.storage, IndexOf(top), StoreFor::kSave));
   state.lasting.Resolve(Moment::kOpen);
-  WorldImage image = Capturer(state, IndexOf(top), delta).Capture();
+  WorldImage image = Capturer(state, IndexOf(top), imaging).Capture();
   warnings.Add(CarryReferences(state, image));
   state.context.exceptions.Rethrow();
   return {std::move(image), warnings};
@@ -223,6 +230,7 @@ Result<WorldImage> CaptureImage(const World& world, Entity top, bool delta) {
 
 Status UnloadSubtree(World& world, Entity top) {
   WorldState& state = WorldState::Of(world);
+  WARREN_HOST_CALL(state.context, kUnload, .entity = top);
   if (IndexOf(top) == kRootIndex) return state.context.Fail(RootIsFixed("Unload"));
   Status warnings = WarnOfReferrers(state, IndexOf(top));
   WatchLinkedNames(state, IndexOf(top));

@@ -19,9 +19,17 @@ struct SaveCode {
 bool FitsInMemory(FunctionRef<void()> step);
 Diagnostic OutOfMemory();
 
-/// An image of `top`'s subtree, without `transient` types. It points into the world, so it lasts as
-/// long as a pointer to a component.
-Result<WorldImage> CaptureImage(const World& world, Entity top, bool delta);
+enum class Imaging : std::uint8_t {
+  kDelta,
+  kSnapshot,
+  /// A snapshot for a recording. It also has the entities that are not persisted, and the
+  /// `transient` components of all but the root.
+  kEverything,
+};
+
+/// An image of `top`'s subtree. It points into the world, so it lasts as long as a pointer to a
+/// component.
+Result<WorldImage> CaptureImage(const World& world, Entity top, Imaging imaging);
 
 /// Destroys a subtree that has been saved, so that references to its named entities await them.
 Status UnloadSubtree(World& world, Entity top);

@@ -7,31 +7,35 @@
 #include "warren/errors.h"
 #include "warren/introspection.h"
 #include "warren/platform/files.h"
+#include "world/world_state.h"
 
 namespace warren {
 namespace {
 
-/// The bytes are gone before the world is built, which needs the memory.
-Result<detail::WorldImage> ReadImage(const World& world, std::optional<std::string_view> bytes,
-                                     const std::string& file, const LoadOptions& options) {
-  const auto decode = [&](std::string_view save) {
-    return detail::DecodeSave(save, file, world.GetSchema(), options.max_bytes, options.migrate);
-  };
-  if (bytes) return decode(*bytes);
-  const Result<std::string> read = platform::ReadFile(file, options.max_bytes);
-  if (!read) return Status(read);
-  return decode(*read);
-}
-
 /// Without `bytes`, it reads the file.
 Result<Entity> LoadBytes(World& world, std::optional<std::string_view> bytes,
                          const std::string& file, const LoadOptions& options) {
-  std::optional<Result<detail::WorldImage>> read;
-  if (!detail::FitsInMemory([&] { read = ReadImage(world, bytes, file, options); })) {
-    return At({file}, detail::OutOfMemory());
-  }
-  Result<detail::WorldImage>& image = *read;
+  Result<std::string> read = std::string();
+  std::optional<Result<detail::WorldImage>> decoded;
+  const bool fits = detail::FitsInMemory([&] {
+    if (!bytes) read = platform::ReadFile(file, options.max_bytes);
+    if (!read) return;
+    decoded = detail::DecodeSave(bytes.value_or(*read), file, world.GetSchema(), options.max_bytes,
+                                 options.migrate);
+  });
+  if (!fits) return At({file}, detail::OutOfMemory());
+  if (!read) return Status(read);
+  Result<detail::WorldImage>& image = *decoded;
   if (!image) return Status(image);
+  const detail::HostScope host(detail::WorldState::Of(world).context.Host(), [&] {
+    using Kind = detail::HostCall::Kind;
+    return detail::HostCall{.kind = options.migrate ? Kind::kOpaque : Kind::kLoad,
+                            .parent = options.parent.value_or(Entity()),
+                            .text = bytes.value_or(*read),
+                            .flag = options.parent.has_value()};
+  });
+  // The bytes are gone before the world is built, which needs the memory.
+  std::string().swap(*read);
   Result<Entity> top = detail::RestoreImage(world, *image, options.parent);
   // Inside an update the world has reported the failure, and only the original knows that.
   if (!top && !IsBetweenFrames(world)) return top;
@@ -46,7 +50,8 @@ Result<Entity> LoadBytes(World& world, std::optional<std::string_view> bytes,
 
 Result<std::string> WriteBytes(const World& world, const SaveOptions& options) {
   Result<detail::WorldImage> image =
-      detail::CaptureImage(world, options.subtree.value_or(world.Root()), !options.snapshot);
+      detail::CaptureImage(world, options.subtree.value_or(world.Root()),
+                           options.snapshot ? detail::Imaging::kSnapshot : detail::Imaging::kDelta);
   if (!image) return Status(image);
   image->game_version = options.game_version;
   Result<std::string> bytes = detail::EncodeSave(*image);

@@ -6,6 +6,7 @@
 
 #include "warren/detail/codec/compare.h"
 #include "warren/detail/codec/maps.h"
+#include "warren/detail/live_values.h"
 #include "warren/nesting.h"
 
 namespace warren {
@@ -103,6 +104,22 @@ bool SetEntry(View message, const FieldInfo& field, ConstView entry) {
 bool HasField(const TypeInfo& type, FieldTest wanted, FieldTest enters) {
   std::set<const TypeInfo*> seen;
   return SearchFields(type, wanted, enters, seen);
+}
+
+std::size_t detail::BytesOf(ConstView message) {
+  std::size_t bytes = message.type->layout.size;
+  if (message.type->layout.lifetime == nullptr) return bytes;
+  for (const FieldInfo& field : message.type->fields) {
+    const bool is_message = field.kind == FieldKind::kMessage;
+    if (field.layout.container != nullptr)
+      bytes += CountValues(message, field) * field.layout.stride;
+    if (!is_message && !field.layout.heap_text) continue;
+    ForEachValue(message, field, [&](const void* value) {
+      bytes += is_message ? BytesOf({*field.message, value}) - field.message->layout.size
+                          : static_cast<const std::string*>(value)->size();
+    });
+  }
+  return bytes;
 }
 
 bool NestsTooDeep(ConstView message) { return GoesTooDeep(message, {}); }

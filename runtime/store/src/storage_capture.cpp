@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "store/storage_copy.h"
+#include "warren/detail/live_values.h"
 #include "warren/fields.h"
 
 namespace warren::detail {
@@ -72,6 +73,16 @@ void StorageCopy::Capture(Storage& storage) {
   }
   instances_.erase(instances_.begin() + static_cast<std::ptrdiff_t>(instance_count_),
                    instances_.end());
+}
+
+std::size_t StorageCopy::Bytes() const {
+  const auto held = [](const auto&... lists) {
+    return ((lists.capacity() * sizeof *lists.data()) + ...);
+  };
+  std::size_t bytes = held(slots_.locations, slots_.links, slots_.origins, slots_.serials,
+                           slots_.free, tables_, entries_, cells_, sparse_, bytes_, instances_);
+  for (const Instance& instance : instances_) bytes += BytesOf(instance.value);
+  return bytes;
 }
 
 void StorageCopy::CaptureTable(const Table& table) {

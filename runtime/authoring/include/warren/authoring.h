@@ -53,6 +53,12 @@ struct TemplateOptions {
   std::vector<std::string> script_folders = {};
 };
 
+/// What one module's templates are compiled with.
+struct ModuleTemplates {
+  Schema schema;
+  TemplateOptions options;
+};
+
 struct Compilation {
   /// Every fault, each once. It is false when any is an error.
   Status status;

@@ -64,6 +64,8 @@ class Json {
 
   /// JSON on one line, in which each byte that is not part of UTF-8 has become U+FFFD.
   std::string ToString() const;
+  /// The same as YAML, on one line.
+  std::string ToYaml() const;
   /// Appends the value. `indent` is that of the line that it starts on.
   void WriteJson(std::size_t indent, std::string& out) const;
   /// Appends an object's members or an array's items, one a line, each with that indent.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "warren/entity.h"
+#include "warren/fields.h"
 #include "warren/function_ref.h"
 #include "warren/schema.h"
 #include "warren/value.h"
@@ -15,12 +16,20 @@ namespace warren {
 /// one value, and so is a message that only one of them has.
 std::vector<std::string> ChangedFields(ConstView before, ConstView after);
 
+/// Gives one of a message's own fields the value that it has in `from`, present or not.
+void CopyField(ConstView from, const FieldInfo& field, View to);
+/// Gives `target` what differs between `before` and `after`. A list, a map and an `indivisible`
+/// message each count as one field. With `enters`, only the fields that pass it count.
+void CarryChanges(ConstView before, ConstView after, View target, FieldTest enters = {});
+
 /// One type's instances on an entity, in its template and now. Either list may be empty.
 struct ComponentChange {
   const TypeInfo* type = nullptr;
   std::vector<Value> before = {};
   std::vector<Value> after = {};
   bool enabled = true;
+  /// Why it is left out, such as "has a lifetime"; or empty.
+  std::string obstacle = {};
 };
 
 struct EntityChanges {

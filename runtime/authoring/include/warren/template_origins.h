@@ -19,10 +19,17 @@ struct ValueOrigin {
   std::vector<SourceLocation> places = {};
 };
 
-/// Compiles the template called `name`, from the first of the modules that has it, and traces the
-/// values of one of its nodes. A value that is not listed is a default. Empty when none has it.
-Result<std::vector<ValueOrigin>> TraceTemplate(const Schema& schema,
-                                               std::span<const TemplateOptions> modules,
-                                               const std::string& name, std::size_t node);
+struct TemplateTrace {
+  /// The template as its files have it now, or one without nodes if no module has it.
+  Template compiled = {};
+  /// A value that is not listed is a default.
+  std::vector<ValueOrigin> origins = {};
+  std::vector<std::string> files_read = {};
+};
+
+/// Compiles the template called `name`, from the last of the modules that has it, and traces the
+/// values of one of its nodes.
+Result<TemplateTrace> TraceTemplate(std::span<const ModuleTemplates> modules,
+                                    const std::string& name, std::size_t node);
 
 }  // namespace warren

@@ -245,13 +245,19 @@ void Catalog::Survey(TemplateFile& file, const Document& document) {
   NoteName(file.alias);
 }
 
+std::unique_ptr<Document> Catalog::Parse(const TemplateFile& file, Reporter& reporter) const {
+  const auto unsaved = unsaved_.find(file.path);
+  return std::make_unique<Document>(file.path, options_.limits, reporter,
+                                    unsaved != unsaved_.end() ? &unsaved->second : nullptr);
+}
+
 const NameIndex& Catalog::Aliases(Tier& tier, Ledger& ledger) {
   while (!tier.unread.empty()) {
     TemplateFile& file = **tier.unread.begin();
     // The faults of a file that nothing uses are not this compilation's.
     Reporter unheard(false);
     ledger.Read(file.path);
-    Survey(file, Document(file.path, options_.limits, unheard));
+    Survey(file, *Parse(file, unheard));
   }
   tier.aliases_used = true;
   return tier.aliases;

@@ -61,6 +61,9 @@ class Catalog {
   void ReportFolders(Reporter& reporter) const;
 
   std::span<Tier> Tiers() { return tiers_; }
+  /// Has compilations read these bytes in place of the file's.
+  void Substitute(const std::string& path, std::string bytes) { unsaved_[path] = std::move(bytes); }
+  std::unique_ptr<Document> Parse(const TemplateFile& file, Reporter& reporter) const;
   /// Parses the tier's files whose aliases are not known.
   const NameIndex& Aliases(Tier& tier, Ledger& ledger);
   /// Takes the file's alias and lasting names from its text.
@@ -119,6 +122,7 @@ class Catalog {
   NameIndex lasting_names_;
   /// The same by file, for those that have any.
   std::unordered_map<const TemplateFile*, std::set<std::string>> lasting_names_of_;
+  std::map<std::string, std::string> unsaved_;
   bool following_ = false;
   Changes changes_;
 };

@@ -81,6 +81,7 @@ std::vector<DraftPtr> Composer::Compose(TemplateFile& file) {
       draft = std::move(first->draft);
     }
     Apply(spec, draft);
+    if (context_.editing) Own(draft).creator = &spec;
     total += draft->size;
     CheckSize(total, spec.place);
     if (file.oversized) return {};
@@ -112,10 +113,10 @@ bool Composer::Apply(const EntitySpec& spec, DraftPtr& draft) {
            "entities merge into inherited ones too deeply here; use a path in Overrides");
   }
   if (!file_->oversized) Inherit(spec.bases, draft);
-  const bool only_inherits = draft && spec.components.empty() && spec.events.empty() &&
-                             spec.children.empty() && spec.overrides.empty() &&
-                             spec.removed_components.empty() && spec.removed_children.empty() &&
-                             spec.renamed_from.empty();
+  const bool only_inherits = draft && !context_.editing && spec.components.empty() &&
+                             spec.events.empty() && spec.children.empty() &&
+                             spec.overrides.empty() && spec.removed_components.empty() &&
+                             spec.removed_children.empty() && spec.renamed_from.empty();
   const bool reshaped = !only_inherits && ApplyLayer(spec, Own(draft));
   --depth_;
   return reshaped || !spec.bases.empty();
@@ -178,6 +179,7 @@ bool Composer::ApplyLayer(const EntitySpec& spec, Draft& draft) {
   }
   if (file_->oversized) return false;
   draft.edited = true;
+  if (context_.editing) draft.layers.push_back(&spec);
   RemoveChildren(spec, draft);
   ComponentWriter writer(draft, context_, history_);
   for (const auto& removed : spec.removed_components) writer.Remove(removed, ExpectsMatches());
@@ -250,7 +252,9 @@ void Composer::AddChildren(const EntitySpec& spec, Draft& draft) {
     } else {
       draft.children.emplace_back();
     }
+    const bool creates = !draft.children[slot];
     Apply(child, draft.children[slot]);
+    if (creates && context_.editing) Own(draft.children[slot]).creator = &child;
     draft.size += draft.children[slot]->size;
     CheckSize(draft.size, child.place);
   }

@@ -91,6 +91,11 @@ std::vector<DescendantIndex::Id> DescendantIndex::Find(std::string_view selector
     }
   }
   if (found.empty()) Collect(selector, 0, std::numeric_limits<Id>::max(), found);
+  if (found.empty() && selector.starts_with("./")) {
+    for (const Step& step : Follow(selector.substr(2))) {
+      if (step.next > selector.size() - 2) found.push_back(step.id);
+    }
+  }
   std::sort(found.begin(), found.end(), std::greater());
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;

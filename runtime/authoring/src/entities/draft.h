@@ -11,6 +11,7 @@
 namespace warren::authoring {
 
 struct Draft;
+struct EntitySpec;
 struct Lineage;
 
 /// Drafts are shared between a base and its heirs until one of them writes.
@@ -47,6 +48,9 @@ struct Draft {
   std::vector<std::string_view> models;
   /// The templates that it has inherited.
   const Lineage* lineage = nullptr;
+  /// For an editor: what has been applied to it, in order, and the one of those that made it.
+  std::vector<const EntitySpec*> layers;
+  const EntitySpec* creator = nullptr;
   /// The entities of its subtree, itself included.
   std::size_t size = 1;
   NodeTarget target = NodeTarget::kNew;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "values/value_reader.h"
+#include "warren/detail/awaited.h"
 #include "warren/fields.h"
 
 namespace warren::authoring {
@@ -154,6 +155,7 @@ class Emitter {
     if (const auto node = tree_.Resolve(node_, path.Text(), context_.reporter, fault)) {
       return Entity::FromBits(std::uint64_t{*node} + 1);
     }
+    if (context_.editing) return detail::kLostTarget;
     if (file_.incomplete) return {};
     const Place* written =
         revision != nullptr ? History::FindMention(*revision, path.Text()) : nullptr;

@@ -28,7 +28,7 @@ void Library::Open(TemplateFile& file) {
   if (file.document) return;
   const std::size_t errors = reporter_.ErrorsMet();
   opened_.push_back(&file);
-  file.document = std::make_unique<Document>(file.path, options_.limits, reporter_);
+  file.document = catalog_.Parse(file, reporter_);
   file.failed = reporter_.ErrorsMet() != errors;
   ledger_.Read(file.path, file.document->Text());
   if (const YamlNode* root = file.document->Root()) by_source_[root->file] = &file;

@@ -13,8 +13,8 @@ namespace warren::authoring {
 /// Which file a name means, in one compilation. Files are parsed only when needed.
 class Library {
  public:
-  Library(Catalog& catalog, const TemplateOptions& options, Reporter& reporter, Ledger& ledger)
-      : catalog_(catalog), options_(options), reporter_(reporter), ledger_(ledger) {}
+  Library(Catalog& catalog, Reporter& reporter, Ledger& ledger)
+      : catalog_(catalog), reporter_(reporter), ledger_(ledger) {}
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;
   /// Leaves the files that it opened ready for another compilation.
@@ -45,7 +45,6 @@ class Library {
   TemplateFile* Find(const YamlNode& name, bool skip_self);
 
   Catalog& catalog_;
-  const TemplateOptions& options_;
   Reporter& reporter_;
   Ledger& ledger_;
   std::vector<TemplateFile*> opened_;

@@ -116,6 +116,12 @@ std::string Json::ToString() const {
   return text;
 }
 
+std::string Json::ToYaml() const {
+  std::string text;
+  WriteLine(true, text);
+  return text;
+}
+
 bool Json::FitsOneLine() const {
   return (kind_ == Kind::kArray || items_.size() <= kMostMembersOnALine) &&
          std::all_of(items_.begin(), items_.end(),

@@ -27,6 +27,20 @@ bool SameValue(const FieldInfo& field, const void* a, const void* b) {
          std::bit_cast<std::uint64_t>(std::get<double>(second));
 }
 
+/// Gives any message of the type that field's value.
+ValuePatch PatchOf(ConstView message, const FieldInfo& field) {
+  ValuePatch patch;
+  patch.Clear(field);
+  for (const void* value : ValuesOf(message, field)) {
+    if (field.kind == FieldKind::kMessage) {
+      patch.Edit(field, Diff({}, {*field.message, value}));
+    } else {
+      patch.Set(field, ReadScalar(field, value));
+    }
+  }
+  return patch;
+}
+
 using DifferenceVisitor = FunctionRef<void(const std::string& path, const FieldInfo& field,
                                            ConstView before, ConstView after)>;
 
@@ -64,6 +78,7 @@ class ChangeWriter {
 
   void Add(const ComponentChange& change) {
     name_ = ShownName(schema_, *change.type);
+    if (!change.obstacle.empty()) return Note({}, Cat("is left out: it ", change.obstacle));
     if (!change.enabled) Note({}, "is disabled, which a template cannot say");
     if (change.after.empty()) {
       removed_.Add(name_);
@@ -101,15 +116,7 @@ class ChangeWriter {
 
   /// Whether a template may hold the field's value. If not, it says why.
   bool CanWrite(const std::string& path, const FieldInfo& field, ConstView message) {
-    ValuePatch patch;
-    patch.Clear(field);
-    for (const void* value : ValuesOf(message, field)) {
-      if (field.kind == FieldKind::kMessage) {
-        patch.Edit(field, Diff({}, {*field.message, value}));
-      } else {
-        patch.Set(field, ReadScalar(field, value));
-      }
-    }
+    const ValuePatch patch = PatchOf(message, field);
     bool named = true;
     const auto check = [&](Entity target) {
       named = named && spell_(target);
@@ -190,6 +197,34 @@ std::vector<std::string> ChangedFields(ConstView before, ConstView after) {
         paths.push_back(path);
       });
   return paths;
+}
+
+void CopyField(ConstView from, const FieldInfo& field, View to) {
+  if (field.shape == FieldShape::kSingle && field.kind == FieldKind::kMessage)
+    return Assign({*field.message, MutableAddress(to, field)},
+                  {*field.message, ValueAddress(from, field)});
+  Apply(authoring::PatchOf(from, field), to, {.lenient = true});
+}
+
+void CarryChanges(ConstView before, ConstView after, View target, FieldTest enters) {
+  for (const FieldInfo& field : after.type->fields) {
+    if (enters && !enters(field)) continue;
+    const std::vector<const void*> old_values = authoring::ValuesOf(before, field);
+    const std::vector<const void*> values = authoring::ValuesOf(after, field);
+    const auto same = [&](const void* a, const void* b) {
+      return authoring::SameValue(field, a, b);
+    };
+    if (std::ranges::equal(old_values, values, same)) continue;
+    const bool divides = field.kind == FieldKind::kMessage && authoring::IsSingular(field) &&
+                         !field.message->indivisible && old_values.size() + values.size() == 2 &&
+                         CountValues(target, field) == 1;
+    if (!divides) {
+      CopyField(after, field, target);
+      continue;
+    }
+    CarryChanges({*field.message, old_values.front()}, {*field.message, values.front()},
+                 {*field.message, MutableAddress(target, field)}, enters);
+  }
 }
 
 std::string ChangesAsTemplate(const Schema& schema, const EntityChanges& changes,

@@ -29,26 +29,27 @@ std::vector<ValueOrigin> TraceDraft(const authoring::Draft& draft, authoring::Hi
 
 }  // namespace
 
-Result<std::vector<ValueOrigin>> TraceTemplate(const Schema& schema,
-                                               std::span<const TemplateOptions> modules,
-                                               const std::string& name, std::size_t node) {
-  std::vector<ValueOrigin> traced;
+Result<TemplateTrace> TraceTemplate(std::span<const ModuleTemplates> modules,
+                                    const std::string& name, std::size_t node) {
+  TemplateTrace trace;
   // A module's own template is compiled with its own defaults. Only the stock ones have no module.
   for (const bool own : {true, false}) {
-    for (const TemplateOptions& options : modules) {
-      authoring::Compiler compiler(schema, options);
+    for (auto module = modules.rbegin(); module != modules.rend(); ++module) {
+      authoring::Compiler compiler(module->schema, module->options);
       authoring::TemplateFile* file = compiler.Templates().Named(name);
       if (file == nullptr || (own && file->tier != 0)) continue;
-      const Compilation compilation =
+      Compilation compilation =
           compiler.Compile({file}, [&](const Template& /*compiled*/, authoring::FlatTree& tree) {
             if (node >= tree.Entries().size() || tree.Entries()[node].draft == nullptr) return;
-            traced = TraceDraft(*tree.Entries()[node].draft, compiler.Values());
+            trace.origins = TraceDraft(*tree.Entries()[node].draft, compiler.Values());
           });
       if (!compilation.status) return compilation.status;
-      return traced;
+      trace.compiled = std::move(compilation.templates.front());
+      trace.files_read = std::move(compilation.files_read);
+      return trace;
     }
   }
-  return traced;
+  return trace;
 }
 
 }  // namespace warren

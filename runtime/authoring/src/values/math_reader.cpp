@@ -41,6 +41,12 @@ Quaternion Then(const Quaternion& first, const Quaternion& second) {
           w * first[3] - x * first[0] - y * first[1] - z * first[2]};
 }
 
+// The cosine of a right angle is not quite 0, and what it is differs between machines.
+Quaternion Exact(Quaternion rotation) {
+  for (double& part : rotation) part = std::abs(part) < 1e-12 ? 0 : part;
+  return rotation;
+}
+
 const YamlNode* FindKey(const YamlNode& map, std::string_view key, Names& names) {
   for (const Pair& pair : map.Pairs()) {
     if (!EqualIgnoringCase(pair.key.Text(), key)) continue;
@@ -63,8 +69,7 @@ class RotationReader {
     const std::size_t keys = node.Pairs().size();
     Quaternion rotation = {};
     if (euler != nullptr && keys == 1) {
-      const auto [x, y, z] = ReadTriple("euler", *euler);
-      rotation = Exact(Then(Then(Turn({0, 0, 1}, z), Turn({1, 0, 0}, x)), Turn({0, 1, 0}, y)));
+      rotation = FromEuler(ReadTriple("euler", *euler));
     } else if (axis != nullptr && degrees != nullptr && keys == 2) {
       const Triple unit_axis = ReadAxis(*axis);
       rotation = Exact(Turn(unit_axis, ReadNumber("degrees", *degrees)));
@@ -84,12 +89,6 @@ class RotationReader {
 
  private:
   bool Failed() const { return reporter_.ErrorsMet() != errors_; }
-
-  // The cosine of a right angle is not quite 0, and what it is differs between machines.
-  static Quaternion Exact(Quaternion rotation) {
-    for (double& part : rotation) part = std::abs(part) < 1e-12 ? 0 : part;
-    return rotation;
-  }
 
   double ReadNumber(std::string_view label, const YamlNode& node,
                     const FieldInfo& field = kAnyReal) {
@@ -184,6 +183,11 @@ std::optional<std::array<double, 4>> ParseColour(std::string_view text) {
 }
 
 }  // namespace
+
+Quaternion FromEuler(const Triple& degrees) {
+  const auto [x, y, z] = degrees;
+  return Exact(Then(Then(Turn({0, 0, 1}, z), Turn({1, 0, 0}, x)), Turn({0, 1, 0}, y)));
+}
 
 ValuePatch ValueReader::ReadRotation(const TypeInfo& type, const Parts& parts,
                                      const YamlNode& node) {

@@ -15,6 +15,9 @@ using Parts = std::array<const FieldInfo*, 4>;
 std::optional<Parts> RotationParts(const TypeInfo& type);
 std::optional<Parts> ColourParts(const TypeInfo& type);
 
+/// x, y, z and w of the rotation that `euler` gives for those degrees.
+std::array<double, 4> FromEuler(const std::array<double, 3>& degrees);
+
 inline bool IsReal(const FieldInfo& field) {
   return field.kind == FieldKind::kFloat || field.kind == FieldKind::kDouble;
 }

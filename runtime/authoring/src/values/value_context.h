@@ -43,6 +43,9 @@ struct ValueContext {
   /// The name of the template that the scalar refers to, or nothing after reporting a fault.
   std::function<std::optional<std::string>(const YamlNode&)> find_template;
   std::function<void(const YamlNode&)> check_lasting_name;
+  /// Whether the templates are half way through an edit. Drafts then keep their `layers`, and a
+  /// reference that leads nowhere is `kLostTarget`.
+  bool editing = false;
   /// Those that references have named, by the bits of such a reference.
   std::unordered_map<std::uint64_t, std::string> lasting_names;
 };

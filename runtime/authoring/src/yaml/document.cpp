@@ -22,17 +22,20 @@ const char* ExplainBadByte(char byte) {
 
 }  // namespace
 
-Document::Document(const std::string& path, const TemplateLimits& limits, Reporter& reporter) {
+Document::Document(const std::string& path, const TemplateLimits& limits, Reporter& reporter,
+                   const std::string* unsaved) {
   // yaml-cpp counts offsets in an int, and UTF-16 can grow by half when converted.
   const std::size_t max_size =
       std::min<std::size_t>(limits.max_file_bytes, std::numeric_limits<int>::max() / 2);
-  if (const auto size = platform::FileSize(path).value_or(0); size > max_size) {
+  if (const auto size = unsaved != nullptr ? unsaved->size() : platform::FileSize(path).value_or(0);
+      size > max_size) {
     reporter.FileError(code::kLimit, path,
                        Cat("the file has ", size, " bytes and the limit is ", max_size,
                            "; split it, or raise max_file_bytes"));
     return;
   }
-  if (const Result<std::string> bytes = platform::ReadFile(path, max_size)) {
+  if (const Result<std::string> bytes =
+          unsaved != nullptr ? *unsaved : platform::ReadFile(path, max_size)) {
     file_.emplace(path, *bytes);
   } else {
     reporter.FileError(code::kUnreadable, path, bytes.Diagnostics().front().message);

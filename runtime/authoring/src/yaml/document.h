@@ -14,8 +14,9 @@ namespace warren::authoring {
 /// A parsed YAML or JSON file. It owns its text and its nodes.
 class Document {
  public:
-  /// Reads and parses the file, reporting what is wrong with it.
-  Document(const std::string& path, const TemplateLimits& limits, Reporter& reporter);
+  /// Reads and parses the file, reporting what is wrong with it. `unsaved` stands for its bytes.
+  Document(const std::string& path, const TemplateLimits& limits, Reporter& reporter,
+           const std::string* unsaved = nullptr);
 
   /// Null when the file could not be parsed. An empty file has a null node.
   const YamlNode* Root() const { return root_ ? &*root_ : nullptr; }

@@ -23,12 +23,18 @@ constexpr std::size_t kNone = std::string_view::npos;
 
 class Scanner {
  public:
-  Scanner(const SourceFile& file, const TemplateLimits& limits, Reporter& reporter)
-      : file_(file), text_(file.Text()), masked_(text_), limits_(limits), reporter_(reporter) {}
+  Scanner(const SourceFile& file, const TemplateLimits& limits, Reporter& reporter,
+          std::vector<Token>* tokens)
+      : file_(file),
+        text_(file.Text()),
+        masked_(text_),
+        limits_(limits),
+        reporter_(reporter),
+        tokens_(tokens) {}
 
   std::optional<Prescanned> Run() {
     StartLine();
-    while (!failed_ && at_ < text_.size()) Token();
+    while (!failed_ && at_ < text_.size()) Scan();
     if (failed_) return std::nullopt;
     Prescanned result = {std::move(masked_), std::nullopt, hiding_comment_};
     if (InFlow()) {
@@ -129,7 +135,19 @@ class Scanner {
     at_ += comment.size();
   }
 
-  void Token() {
+  /// Lists what has been passed since `start`.
+  void List(std::size_t start, char kind, bool continues = false) {
+    if (tokens_ == nullptr || failed_) return;
+    const auto end = static_cast<std::uint32_t>(text_.find_last_not_of(" \t\n", at_ - 1) + 1);
+    if (continues) {
+      tokens_->back().end = end;
+    } else {
+      tokens_->push_back({kind, static_cast<std::uint32_t>(start), end});
+    }
+  }
+
+  void Scan() {
+    const std::size_t start = at_;
     const char c = text_[at_];
     if (c == '\n') {
       ++at_;
@@ -138,15 +156,20 @@ class Scanner {
       ++at_;
     } else if (c == ',' && InFlow()) {
       Comma();
+      List(start, c);
     } else if (c == '#') {
       Comment();
     } else if (SeesJsonComment()) {
       JsonComment();
     } else if ((c == ':' || c == '-' || c == '?') && (IsBlank(at_ + 1) || (c == ':' && InFlow()))) {
       Indicator(c);
+      List(start, c);
     } else {
       if (node_column_ == kNone) node_column_ = at_ - line_start_;
+      const bool after_plain = previous_ == Previous::kPlain && InFlow();
+      const bool is_sign = std::string_view(InFlow() ? "&*![{]}" : "&*![{").find(c) != kNone;
       Node(c);
+      List(start, is_sign ? c : 's', after_plain && previous_ == Previous::kPlain);
       if (std::string_view("&![]{}|>").find(c) == kNone) CheckColon();
     }
   }
@@ -382,6 +405,7 @@ class Scanner {
   std::string masked_;
   const TemplateLimits& limits_;
   Reporter& reporter_;
+  std::vector<Token>* tokens_;
   bool failed_ = false;
   std::size_t at_ = 0;
   std::size_t line_start_ = 0;
@@ -405,8 +429,15 @@ class Scanner {
 }  // namespace
 
 std::optional<Prescanned> Prescan(const SourceFile& file, const TemplateLimits& limits,
-                                  Reporter& reporter) {
-  return Scanner(file, limits, reporter).Run();
+                                  Reporter& reporter, std::vector<Token>* tokens) {
+  return Scanner(file, limits, reporter, tokens).Run();
+}
+
+int MarkDocument(std::string& masked) {
+  const std::size_t first = masked.find_first_not_of(" \n");
+  if (first == kNone || (masked[first] != '{' && masked[first] != '[')) return 0;
+  masked.replace(0, first, "--- ");
+  return static_cast<int>(first) - 4;
 }
 
 std::string Unmask(std::string_view scalar) {

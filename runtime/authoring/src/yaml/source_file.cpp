@@ -17,24 +17,6 @@ constexpr std::size_t kBlockSize = 1024;
 constexpr std::size_t kLongestQuotedLine = 500;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-// A lone surrogate or an odd last byte comes out as bad UTF-8, which FindBadByte then locates.
-std::string FromUtf16(std::string_view bytes, bool big_endian) {
-  std::u16string units;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    units +=
-        static_cast<char16_t>(static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8U |
-                              static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]));
-  }
-  std::string text;
-  try {
-    utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
-  } catch (const utf8::exception&) {
-    return text + '\xFF';
-  }
-  if (bytes.size() % 2 != 0) text += '\xFF';
-  return text;
-}
-
 std::string Normalise(std::string_view bytes) {
   std::string converted;
   if (const bool big_endian = bytes.starts_with("\xFE\xFF");
@@ -63,6 +45,23 @@ std::size_t CountCharacters(std::string_view text) {
 }
 
 }  // namespace
+
+std::string FromUtf16(std::string_view bytes, bool big_endian) {
+  std::u16string units;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    units +=
+        static_cast<char16_t>(static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8U |
+                              static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]));
+  }
+  std::string text;
+  try {
+    utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+  } catch (const utf8::exception&) {
+    return text + '\xFF';
+  }
+  if (bytes.size() % 2 != 0) text += '\xFF';
+  return text;
+}
 
 SourceFile::SourceFile(std::string path, std::string_view bytes)
     : path_(std::move(path)),

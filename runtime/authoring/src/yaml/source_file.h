@@ -10,6 +10,9 @@
 
 namespace warren::authoring {
 
+/// A lone surrogate or an odd last byte comes out as bad UTF-8, which `FindBadByte` then locates.
+std::string FromUtf16(std::string_view bytes, bool big_endian);
+
 /// A text file as UTF-8 with `\n` line endings and no byte order mark. It is taken to be UTF-8
 /// already, unless it starts with the mark of UTF-16.
 class SourceFile {

@@ -284,17 +284,8 @@ std::optional<YamlNode> BuildTree(const SourceFile& file, const TemplateLimits& 
   std::optional<Prescanned> scanned = Prescan(file, limits, reporter);
   if (!scanned) return std::nullopt;
 
-  // yaml-cpp holds every token of a bracket that could be a key. After `---` it cannot be one.
-  int shift = 0;
-  std::string& text = scanned->masked;
-  const std::size_t first = text.find_first_not_of(" \n");
-  if (first != std::string::npos && (text[first] == '{' || text[first] == '[')) {
-    text.replace(0, first, "--- ");
-    shift = static_cast<int>(first) - 4;
-  }
-
-  TreeBuilder builder(file, limits, arena, reporter, shift);
-  std::istringstream stream(std::move(text));
+  TreeBuilder builder(file, limits, arena, reporter, MarkDocument(scanned->masked));
+  std::istringstream stream(std::move(scanned->masked));
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {

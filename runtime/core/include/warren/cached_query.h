@@ -16,8 +16,9 @@
 namespace warren {
 
 namespace detail {
+class QueryParser;
 class QueryState;
-}
+}  // namespace detail
 
 /// A lookup chosen at run time. The lookup types convert to it.
 class QueryLookup {
@@ -37,6 +38,7 @@ class QueryLookup {
   }
 
  private:
+  friend class detail::QueryParser;
   friend class detail::QueryState;
   QueryLookup(detail::Source source, std::string_view marker) : source_(source), marker_(marker) {}
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 
 #include "warren/world.h"
@@ -20,6 +21,8 @@ class CheckpointBase {
 
   /// Whether it holds a world.
   explicit operator bool() const;
+  /// About how much memory it holds. It looks at each string and list to find out.
+  std::size_t Bytes() const;
 
  private:
   friend class warren::World;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <new>
+#include <string>
 
 #include "warren/detail/term_spec.h"
 #include "warren/value.h"
@@ -67,6 +68,8 @@ struct EventSegment {
   double due = 0;
   /// `Destruction::Epoch` when the events were sent.
   std::uint64_t epoch = 0;
+  /// The system that sent the first. While the world is profiled, it sent them all.
+  const std::string* sender = nullptr;
   std::byte* begin = nullptr;
   std::byte* end = nullptr;
   std::byte* limit = nullptr;

@@ -49,6 +49,9 @@ class Extension {
   virtual void BeforeSystems() {}
   /// After the last `LateUpdate`. It may make structural calls, and a sync point follows.
   virtual void AfterSystems() {}
+  /// Whether `BeforeUpdate` and `AfterSystems` bring in what comes from outside, as a network does.
+  /// A recording then holds their calls, and where a frame is run again they are left out.
+  virtual bool BringsInput() const { return false; }
 
   /// Before a load or a restore takes away what the world holds.
   virtual void BeforeReplace() {}

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <thread>
 #include <vector>
 
 #include "warren/world.h"
@@ -23,6 +22,13 @@ bool MayChangeStructure(const World& world);
 /// Counts the batches of events that the running sync point has begun to deliver. Those that the
 /// handlers of one batch send are in a later one. It is 0 outside a sync point.
 std::size_t EventGeneration(const World& world);
+
+/// How many updates the world has had. A load or a restore does not change it, but going back in a
+/// recording does.
+std::uint64_t FrameCount(const World& world);
+/// Whether the world is being recorded, played back or checked for determinism. A module that keeps
+/// less than all of its state in saves and checkpoints should then keep all.
+bool MustRepeat(const World& world);
 
 /// The name in whichever component is the world's `Identifier`, or empty.
 std::string NameOf(const World& world, Entity entity);
@@ -48,12 +54,32 @@ constexpr EntitySlot SlotOf(Entity entity) {
   return {detail::IndexOf(entity), static_cast<std::uint32_t>(detail::GenerationOf(entity))};
 }
 
+/// As tools show a handle: "12", or "12v3" once its slot has been used again. Empty for null.
+std::string SpellEntity(Entity entity);
+std::optional<Entity> ParseEntity(std::string_view spelling);
+/// Counts entities in the order of their creation. Unlike a handle, a save keeps it. 0 for the root
+/// and for a stale handle.
+std::uint64_t SerialOf(const World& world, Entity entity);
+
 /// The names of the templates that can be spawned, sorted.
 std::vector<std::string> SpawnableTemplates(const World& world);
 /// Changes whenever a template is added or replaced.
 std::size_t TemplateRevision(const World& world);
 /// Null when there is none. This and the values below last until the template is replaced.
 const Template* FindTemplate(const World& world, std::string_view name);
+/// What an origin from before some reloads has become. Its name is empty if that entity of the
+/// template has gone.
+TemplateOrigin Refreshed(const World& world, const TemplateOrigin& origin);
+/// An entity that play has made, and that is to stand for a new entity of a template.
+struct Adoption {
+  Entity entity = {};
+  /// The name and the node are those of the template's new version.
+  TemplateOrigin origin = {};
+};
+/// As `World::ReloadTemplates`, for an editor that has written living entities into the templates.
+/// Those are not made a second time.
+Status ReloadAdopting(World& world, std::vector<Template> compiled,
+                      std::span<const Adoption> adoptions);
 /// The mesh of that name from the last template that brought one, or null.
 std::shared_ptr<const CollisionMesh> FindMesh(const World& world, const std::string& name);
 /// Every component instance that the origin is spawned with, those of one type together. A
@@ -67,6 +93,9 @@ void ResolveLastingNames(const World& world, View value);
 /// As `World::Modify`, for a write that may yet be refused. It records no change, so call `Modify`
 /// as soon as anything has been stored.
 View ModifyUnrecorded(World& world, Entity entity, const TypeInfo& type, std::size_t instance);
+
+/// Has the `RuntimeData` in a subtree write what must last into its components, as before a save.
+Status StoreRuntimeData(World& world, Entity top);
 
 /// Writes an instance that the entity has, between frames. If the component has `OnLoaded`, the
 /// entity's hooks run again, as after a merge, so that its `RuntimeData` follows.
@@ -83,6 +112,8 @@ struct SystemDescription {
   std::vector<std::string> conditions = {};
   std::vector<const TypeInfo*> reads = {};
   std::vector<const TypeInfo*> writes = {};
+  /// Those of its writes that are `Computed`.
+  std::vector<const TypeInfo*> computes = {};
   /// Whether it is called for entities, rather than once for the world.
   bool per_entity = false;
   std::size_t matched = 0;
@@ -90,29 +121,6 @@ struct SystemDescription {
 
 /// In order. Call it between frames.
 std::vector<SystemDescription> DescribeSystems(World& world);
-
-/// One stretch of work on one thread.
-struct TimedSpan {
-  using Clock = std::chrono::steady_clock;
-
-  /// A system's name; empty for a sync point, with its commands, handlers and hooks.
-  std::string_view system;
-  /// "Run", "LateUpdate" or "GPUUpdate".
-  std::string_view phase;
-  std::thread::id thread;
-  Clock::time_point start;
-  Clock::time_point end;
-};
-
-/// Hears of finished work, on the thread that updates the world.
-class Profiler {
- public:
-  virtual ~Profiler() = default;
-  virtual void Record(const TimedSpan& span) = 0;
-};
-
-/// Times the world's systems for as long as the profiler lives. False when another is attached.
-bool AttachProfiler(World& world, const std::shared_ptr<Profiler>& profiler);
 
 /// Makes `systems`, which must last as long as the world, those of one of its modules. Call it only
 /// between frames. Fails, changing nothing, when they clash or cannot be ordered.

@@ -49,6 +49,8 @@ struct TemplateOrigin {
   std::size_t node = 0;
   /// Shared by the entities that were spawned together.
   std::uint32_t spawn = 0;
+  /// Stands for the same entity of the template through any reload, in this world.
+  std::uint32_t key = 0;
 };
 
 /// One tree of entities, with its systems, events and templates. Worlds share nothing mutable; use
@@ -210,6 +212,8 @@ class World {
   // that is not there has no `data`.
   std::vector<const TypeInfo*> Components(Entity entity) const;
   Status Add(Entity entity, Value value, float lifetime = kForever);
+  /// A `multi` component gains an instance.
+  Status Set(Entity entity, Value value, float lifetime = kForever);
   Status Remove(Entity entity, const TypeInfo& type);
   Status Remove(Entity entity, const TypeInfo& type, std::size_t instance);
   Status SetLifetime(Entity entity, const TypeInfo& type, float lifetime, std::size_t instance = 0);
@@ -289,6 +293,8 @@ class World {
   std::vector<Ambiguity> Ambiguities() const;
 
   Result<CachedQuery> CreateQuery(const QueryFilter& filter);
+  /// The same from text, such as "Health.points < 50, !Shield(parents)".
+  Result<CachedQuery> CreateQuery(std::string_view text);
   /// Starts with `on_attach` for each enabled `T` that is already there.
   template <class T>
   Result<ObserverId> Observe(const Observer<T>& observer) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include "warren/function_ref.h"
@@ -18,7 +19,7 @@ struct EditOptions {
   /// For a module that keeps its entities like those of another world: the components that it alone
   /// decides on. `needs` then adds none of them, and a reload of templates leaves them and the tree
   /// alone in the spawns that it has numbered.
-  bool (*keeps)(const TypeInfo& type) = nullptr;
+  std::function<bool(const TypeInfo& type)> keeps = {};
 };
 
 /// A batch of changes whose hooks run together at its end, so that each sees all of it. A call that

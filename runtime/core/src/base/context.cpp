@@ -14,6 +14,9 @@ void Context::Report(const Status& status, const std::string* system) {
   const std::lock_guard lock(report_mutex_);
   for (Diagnostic diagnostic : status.Diagnostics()) {
     if (system != nullptr) diagnostic.message = Cat("in ", *system, ": ", diagnostic.message);
+    for (const std::weak_ptr<Profiler>& attached : profilers) {
+      if (const auto profiler = attached.lock()) profiler->OnDiagnostic(diagnostic);
+    }
     if (options.on_diagnostic) {
       options.on_diagnostic(diagnostic);
     } else {
@@ -39,6 +42,12 @@ void Context::Watch(Status& status) {
     const std::unique_ptr<const bool> owned(read);
     if (const auto world = alive.lock(); world && !*read) (*world)->Report(faults, nullptr);
   });
+}
+
+Status Context::CheckBetweenFrames(std::string_view call) {
+  if (IsBetweenFrames()) return {};
+  return Fail(Error(Code::kNotNow, call,
+                    " was called from inside the world's own work; call it between frames"));
 }
 
 Status Context::Refuse(std::string_view call, Entity entity) {

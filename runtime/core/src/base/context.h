@@ -12,8 +12,10 @@
 
 #include "base/errors.h"
 #include "base/exceptions.h"
+#include "base/host_calls.h"
 #include "store/entities.h"
 #include "warren/detail/compiler.h"
+#include "warren/profiler.h"
 #include "warren/schema.h"
 #include "warren/world.h"
 
@@ -47,11 +49,19 @@ class Context {
   /// Expires with the world.
   std::weak_ptr<Context*> Weak() const { return alive_; }
 
+  bool IsProfiled() const { return !profilers.empty(); }
+  /// Null inside a system, which may be on any thread.
+  HostListener* Host() const { return activity_ != Activity::kSystem ? host : nullptr; }
+  /// Whether a structural call may take a way on which nobody hears of it.
+  bool MayHurry() const { return IsFree() && host == nullptr; }
+
   Activity CurrentActivity() const { return activity_; }
   bool IsUpdating() const { return updating_; }
   /// Whether the caller is outside every update, hook and observer.
   bool IsBetweenFrames() const { return !updating_ && IsFree(); }
   bool IsFree() const { return activity_ == Activity::kFree; }
+  /// Fails, as by `Fail`, unless the caller is between frames.
+  Status CheckBetweenFrames(std::string_view call);
   /// Whether a structural call may be made on the entity now.
   bool CanChange(Entity entity) const { return IsFree() && entities_.Exists(entity); }
   /// Why it may not, as by `Fail`.
@@ -81,6 +91,15 @@ class Context {
   const WorldOptions options;
   const Schema& schema;
   double time = 0;
+  /// How many updates there have been. A restore leaves it alone.
+  std::uint64_t frames = 0;
+  /// While frames are run again, it is called with an `InputMark` in place of those extensions.
+  const std::function<void(std::uint32_t)>* input_stand_in = nullptr;
+  /// The list changes only between frames.
+  std::vector<std::weak_ptr<Profiler>> profilers;
+  HostListener* host = nullptr;
+  /// See `MustRepeat`, which holds while anyone has a copy.
+  std::weak_ptr<void> repeating;
   /// The system whose code is running on the world's own thread, or null.
   const std::string* sender = nullptr;
   Exceptions exceptions{*this};

@@ -35,6 +35,7 @@ struct Code {
   static constexpr std::string_view kBadEdit = "W0424";
   static constexpr std::string_view kNameTaken = "W0425";
   static constexpr std::string_view kNotALink = "W0426";
+  static constexpr std::string_view kQueryText = "W0427";
 };
 
 [[noreturn]] void Abort(const std::string& message);

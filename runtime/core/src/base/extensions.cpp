@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "base/type_names.h"
+
 namespace warren::detail {
 
 void Extensions::Load(std::span<const ModuleInfo* const> modules) {
@@ -28,7 +30,8 @@ Extension* Extensions::Find(TypeId key) const {
 Extension& Extensions::FindOrMake(const ExtensionEntry& entry) {
   if (Extension* found = Find(entry.key)) return *found;
   std::unique_ptr<Extension> object = entry.make(context_.api);
-  return *made_.emplace_back(Made{entry, std::move(object)}).object;
+  auto name = std::make_unique<const std::string>(ClassNameOf(entry.signature));
+  return *made_.emplace_back(Made{entry, std::move(object), std::move(name)}).object;
 }
 
 void Extensions::Clear() {

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "base/context.h"
+#include "base/host_calls.h"
+#include "base/zones.h"
 #include "warren/extension.h"
 
 namespace warren::detail {
@@ -36,10 +37,21 @@ class Extensions {
   /// The same, with the caller's right to change the world's structure.
   template <class... Parameters, class... Arguments>
   void Run(void (Extension::*member)(Parameters...), const Arguments&... arguments) {
-    // NOLINTNEXTLINE(modernize-loop-convert): one may make another.
-    for (std::size_t i = 0; i < made_.size(); ++i) {
-      context_.exceptions.Hold([&] { (made_[i].object.get()->*member)(arguments...); });
+    RunSome([](const Extension& /*each*/) { return true; }, member, arguments...);
+  }
+  /// The same for a step of the update. The calls of those that bring input are the host's.
+  template <class... Parameters, class... Arguments>
+  void RunStep(InputMark mark, void (Extension::*member)(Parameters...),
+               const Arguments&... arguments) {
+    RunSome([](const Extension& each) { return !each.BringsInput(); }, member, arguments...);
+    if (context_.input_stand_in != nullptr) {
+      context_.exceptions.Hold([&] { (*context_.input_stand_in)(mark); });
+      return;
     }
+    HostListener* host = context_.host;
+    if (host != nullptr) host->BeginCommand(mark);
+    RunSome([](const Extension& each) { return each.BringsInput(); }, member, arguments...);
+    if (host != nullptr) host->EndCommand();
   }
 
   void Capture(std::vector<Saved>& saved);
@@ -51,7 +63,20 @@ class Extensions {
   struct Made {
     ExtensionEntry entry;
     std::unique_ptr<Extension> object;
+    /// It stays in place, for profilers.
+    std::unique_ptr<const std::string> name;
   };
+
+  template <class Wanted, class... Parameters, class... Arguments>
+  void RunSome(const Wanted& wanted, void (Extension::*member)(Parameters...),
+               const Arguments&... arguments) {
+    // NOLINTNEXTLINE(modernize-loop-convert): one may make another.
+    for (std::size_t i = 0; i < made_.size(); ++i) {
+      if (!wanted(*made_[i].object)) continue;
+      const ZoneScope zone(context_, [&] { return Zone{Zone::Kind::kExtension, *made_[i].name}; });
+      context_.exceptions.Hold([&] { (made_[i].object.get()->*member)(arguments...); });
+    }
+  }
 
   Context& context_;
   std::vector<Made> made_;

@@ -10,12 +10,14 @@ std::uint64_t RandomStreams::Draw(Entity entity) {
   if (!entities_.Exists(entity)) return 0;
   if (!StateOf(IndexOf(entity)))
     Set(entity, Scramble(Scramble(all.seed + kStep) + entities_.SerialOf(IndexOf(entity))));
+  if (changed != nullptr) changed->push_back(entity);
   return Scramble(all.streams[IndexOf(entity)].state += kStep);
 }
 
 void RandomStreams::Set(Entity entity, std::uint64_t state) {
   if (!entities_.Exists(entity)) return;
   MakeRoom();
+  if (changed != nullptr) changed->push_back(entity);
   all.streams[IndexOf(entity)] = {entities_.SerialOf(IndexOf(entity)) + 1, state};
 }
 

@@ -47,6 +47,8 @@ class RandomStreams {
   }
 
   State all;
+  /// While it is set, it gains each entity whose stream changes.
+  std::vector<Entity>* changed = nullptr;
 
  private:
   const Entities& entities_;

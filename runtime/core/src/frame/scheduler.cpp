@@ -1,9 +1,15 @@
 #include "frame/scheduler.h"
 
 #include "base/override.h"
-#include "systems/stopwatch.h"
 
 namespace warren::detail {
+namespace {
+
+auto TurnOf(const SystemInstance& system, const Frame& frame) {
+  return [&] { return Zone{Zone::Kind::kSystem, system.name, kPhaseNames[frame.phase]}; };
+}
+
+}  // namespace
 
 void Scheduler::Plan() {
   for (const Phase phase : {kRunPhase, kLatePhase, kGpuPhase}) {
@@ -28,16 +34,8 @@ void Scheduler::Plan() {
   version_ = world_.systems.Version();
 }
 
-bool Scheduler::Attach(const std::shared_ptr<Profiler>& profiler) {
-  if (!profiler_.expired()) return false;
-  profiler_ = profiler;
-  return true;
-}
-
-void Scheduler::Run(Frame frame) {
+void Scheduler::Run(const Frame& frame) {
   if (version_ != world_.systems.Version()) Plan();
-  const std::shared_ptr<Profiler> profiler = profiler_.lock();
-  frame.profiler = profiler.get();
   for (Group& group : groups_[frame.phase]) {
     world_.systems.RefreshFollowed();
     if (group.systems.front()->IsExclusive()) {
@@ -47,9 +45,7 @@ void Scheduler::Run(Frame frame) {
     } else {
       RunInOrder(group.systems, frame);
     }
-    if (!group.ends_category) continue;
-    const Stopwatch stopwatch(frame.profiler, {}, frame.phase);
-    sync_.Run();
+    if (group.ends_category) sync_.Run();
   }
 }
 
@@ -89,15 +85,13 @@ void Scheduler::RunInOrder(std::span<SystemInstance* const> systems, const Frame
       system->Pass(frame.phase);
       continue;
     }
-    const Stopwatch stopwatch(frame.profiler, system->name, frame.phase);
     SystemCall call(*system, frame);
-    world_.Obey(*system, [&] {
+    world_.Obey(*system, TurnOf(*system, frame), [&] {
       call.BeginUpdate(outbox);
       if (!call.VisitsEntities()) return;
       outbox.RecordWrites(world_.storage.GetJournal());
       if (call.BeginRanges()) call.RunAll(outbox);
     });
-    world_.Absorb();
     call.EndRanges();
   }
 }
@@ -106,7 +100,7 @@ void Scheduler::CallExclusive(const SystemInstance& system, const Frame& frame) 
   const auto function = system.entry.phases[frame.phase].exclusive;
   if (function == nullptr || !system.enabled) return;
   world_.queues.outbox.sender = &system.name;
-  world_.Obey(system, [&] {
+  world_.Obey(system, TurnOf(system, frame), [&] {
     world_.context.exceptions.Hold([&] { function(world_.context.api, frame.dt); });
   });
   world_.queues.outbox.sender = nullptr;
@@ -114,7 +108,6 @@ void Scheduler::CallExclusive(const SystemInstance& system, const Frame& frame) 
 
 void Scheduler::RunExclusive(SystemInstance& system, const Frame& frame) {
   RunInOrder(std::array{&system}, frame);  // For its BeginUpdate.
-  const Stopwatch stopwatch(frame.profiler, system.name, frame.phase);
   CallExclusive(system, frame);
   sync_.SettleLinks();
   world_.storage.Refresh();

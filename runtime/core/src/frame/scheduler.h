@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -20,11 +19,9 @@ class Scheduler {
 
   /// Runs a phase, with a sync point after each category. A change to the order, or a system
   /// that is enabled, takes effect from the next phase.
-  void Run(Frame frame);
+  void Run(const Frame& frame);
   /// See `warren::RunAgain`.
   void RunAgain(float dt);
-  /// False when another profiler is still attached.
-  bool Attach(const std::shared_ptr<Profiler>& profiler);
 
  private:
   /// Neighbours in the order: one system that must run alone, or any number that need not.
@@ -47,7 +44,6 @@ class Scheduler {
   SyncPoint& sync_;
   ParallelRunner parallel_;
   std::array<std::vector<Group>, kPhaseCount> groups_;
-  std::weak_ptr<Profiler> profiler_;
   /// `SystemSet::Version` when the groups were made.
   std::size_t version_ = 0;
 };

@@ -18,17 +18,32 @@ bool SyncPoint::AnyDestroys() const {
   return !queues_.outbox.destroys.empty() || queues_.destruction.AnyRequested();
 }
 
+inline void SyncPoint::Apply(Command& command) {
+  HostListener* host = command.mark != 0 ? context_.host : nullptr;
+  if (host != nullptr) host->BeginCommand(command.mark);
+  const auto finish = std::exchange(command.ops, nullptr)->finish;
+  if (!context_.exceptions.Hold([&] { finish(command.action, &context_.api); })) {
+    finish(command.action, nullptr);  // It threw before it was destroyed.
+  }
+  if (host != nullptr) host->EndCommand();
+  if (command.reserved) editor_.storage.ReleaseIfUnused(command.reserved);
+}
+
 void SyncPoint::ApplyCommands() {
   CommandQueue commands(queues_.pool);
   commands.Take(queues_.outbox.commands);
-  for (Command* command = commands.First(); command != nullptr && !queues_.Overflowing();
-       command = command->next) {
-    const Override sender(queues_.outbox.sender, command->sender);
-    const auto finish = std::exchange(command->ops, nullptr)->finish;
-    if (!context_.exceptions.Hold([&] { finish(command->action, &context_.api); })) {
-      finish(command->action, nullptr);  // It threw before it was destroyed.
-    }
-    if (command->reserved) editor_.storage.ReleaseIfUnused(command->reserved);
+  Command* command = commands.First();
+  while (command != nullptr && !queues_.Overflowing()) {
+    const std::string* system = command->sender;
+    const Override sender(queues_.outbox.sender, system);
+    const ZoneScope zone(context_, [&] {
+      return Zone{Zone::Kind::kCommands, system != nullptr ? *system : std::string_view(),
+                  "Commands"};
+    });
+    do {
+      Apply(*command);
+      command = command->next;
+    } while (command != nullptr && command->sender == system && !queues_.Overflowing());
   }
   if (queues_.Overflowing()) queues_.outbox.commands.Take(commands);  // To be named, and dropped.
 }
@@ -130,6 +145,7 @@ void SyncPoint::Drain() {
 }
 
 void SyncPoint::Run() {
+  const ZoneScope zone(context_, Zone::Kind::kUpkeep, "Sync point");
   // Commands go first, since they may be for an entity that a link is about to destroy.
   if (!AnyQueued()) CleanUpLinks(editor_);
   if (AnyQueued() || AnyDestroys()) {

@@ -45,6 +45,7 @@ class SyncPoint {
   bool AnyQueued() const;
   bool AnyDestroys() const;
   void Drain();
+  void Apply(Command& command);
   void ApplyCommands();
   void FileDelayedEvents();
   void DeliverEvents();

@@ -1,5 +1,7 @@
 #include "lifecycle/editor.h"
 
+#include "base/zones.h"
+
 namespace warren::detail {
 namespace {
 
@@ -15,12 +17,14 @@ Entity Editor::CreateBefore(EntityIndex parent, EntityIndex before, Entity reser
 }
 
 Entity Editor::Create(Entity parent, Entity reserved) {
+  WARREN_HOST_CALL(context, kCreate, .parent = parent, .other = reserved);
   if (!context.CanChange(parent)) return Reported(context.Refuse("Create", parent));
   if (!storage.HasRoomFor(1)) return Reported(context.RefuseMoreEntities());
   return CreateBefore(IndexOf(parent), 0, reserved);
 }
 
 Entity Editor::Create(Entity parent, Entity reserved, std::span<const NewComponent> components) {
+  WARREN_HOST_CALL(context, kCreate, .parent = parent, .other = reserved, .components = components);
   if (!context.CanChange(parent)) return Reported(context.Refuse("Create", parent));
   if (!storage.HasRoomFor(1)) return Reported(context.RefuseMoreEntities());
   const auto comes_with_row = [](const TypeInfo& type) { return !type.sparse && !type.multi; };
@@ -64,6 +68,7 @@ Entity Editor::Create(Entity parent, Entity reserved, std::span<const NewCompone
 }
 
 Entity Editor::Reset(Entity entity, Entity reserved) {
+  WARREN_HOST_CALL(context, kReset, .entity = entity, .other = reserved);
   if (!context.CanChange(entity)) return Reported(context.Refuse("Reset", entity));
   if (IndexOf(entity) == kRootIndex) return Reported(context.Fail(RootIsFixed("Reset")));
   const Links place = storage.GetEntities().LinksOf(IndexOf(entity));
@@ -166,6 +171,8 @@ void Editor::Toggle(EntityIndex entity, const ComponentStore& store, bool enable
 }
 
 void Editor::DestroyRequested() {
+  if (!queues.destruction.AnyRequested()) return;
+  const ZoneScope zone(context, Zone::Kind::kUpkeep, "Destruction");
   queues.destruction.TakeRequests([&](EntityIndex entity) { Destroy(entity); });
 }
 
@@ -176,6 +183,7 @@ void Editor::DisableHidden() {
 }
 
 void Editor::RemoveDue() {
+  const ZoneScope zone(context, Zone::Kind::kUpkeep, "End of lifetimes");
   for (const EntityComponent& component : lifetimes.TakeDue(context.time)) RemoveIfDue(component);
 }
 

@@ -3,9 +3,27 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/zones.h"
 #include "warren/fields.h"
 
 namespace warren::detail {
+namespace {
+
+ZoneScope HookZone(const Context& context, std::string_view function, EntityIndex entity,
+                   const ComponentStore& store) {
+  return {
+      context, [&] {
+        return Zone{
+            Zone::Kind::kHook, {}, function, &store.type.Info(), store.entities.HandleOf(entity)};
+      }};
+}
+
+std::string_view NameOf(Hooks::Callback callback) {
+  if (callback == &UntypedObserver::on_attach) return "on_attach";
+  return callback == &UntypedObserver::on_detach ? "on_detach" : "on_change";
+}
+
+}  // namespace
 
 const ComponentHooks& HooksOf(const ComponentStore& store) {
   static constexpr ComponentHooks kNone = {};
@@ -37,6 +55,7 @@ HookCall Hooks::CallFor(EntityIndex entity, const ComponentStore& store,
 void Hooks::Activate(const Arrival& arrival) const {
   const TypeInfo& info = arrival.store->type.Info();
   const HookCall call = CallFor(arrival.entity, *arrival.store, arrival.instance);
+  const ZoneScope zone = HookZone(context_, "OnActivate", arrival.entity, *arrival.store);
   const auto run = [&] {
     context_.exceptions.Hold([&] { HooksOf(*arrival.store).on_activate(call); });
   };
@@ -59,6 +78,7 @@ void Hooks::Load(std::span<const Arrival> arrivals, LoadReason reason) {
     const auto on_loaded = HooksOf(*arrival.store).on_loaded;
     if (on_loaded == nullptr) continue;
     const HookCall call = CallFor(arrival.entity, *arrival.store, arrival.instance);
+    const ZoneScope zone = HookZone(context_, "OnLoaded", arrival.entity, *arrival.store);
     context_.exceptions.Hold([&] { on_loaded(call, handles, arrival.again); });
     // The hook may have written.
     if (arrival.again) storage_.NoteWrite(arrival.entity, *arrival.store);
@@ -80,6 +100,7 @@ void Hooks::Dismiss(EntityIndex entity, const ComponentStore& store, std::size_t
   Notify(&UntypedObserver::on_detach, entity, store, instance);
   if (const auto on_deactivate = HooksOf(store).on_deactivate) {
     ComponentLoadHandles handles = context_.Handles(reason);
+    const ZoneScope zone = HookZone(context_, "OnDeactivate", entity, store);
     context_.exceptions.Hold([&] { on_deactivate(CallFor(entity, store, instance), handles); });
   }
 }
@@ -104,6 +125,7 @@ void Hooks::Notify(Callback callback, EntityIndex entity, const ComponentStore& 
   for (const Registration& observer : observers_) {
     if (observer.store != &store || !(observer.callbacks.*callback)) continue;
     const ActivityScope scope(context_, Activity::kCallback);
+    const ZoneScope zone = HookZone(context_, NameOf(callback), entity, store);
     context_.exceptions.Hold([&] {
       (observer.callbacks.*callback)(store.entities.HandleOf(entity),
                                      store.type.Instance(cell, instance));

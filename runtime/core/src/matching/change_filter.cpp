@@ -214,6 +214,13 @@ void ChangeFilter::Capture(Backlog& backlog) const {
   for (std::size_t i = 0; i < feeds_.size(); ++i) feeds_[i].Capture(backlog.feeds[i]);
 }
 
+std::vector<RowSet*> ChangeFilter::Sets() {
+  std::vector<RowSet*> sets;
+  if (everything_ || relations_) return sets;
+  for (RowFeed& feed : feeds_) sets.insert(sets.end(), {&feed.touched, &feed.switched});
+  return sets;
+}
+
 void ChangeFilter::Restore(const Backlog* backlog) {
   End();
   everything_ = backlog == nullptr || backlog->everything;

@@ -67,6 +67,14 @@ class ChangeFilter {
   void Capture(Backlog& backlog) const;
   /// With null, the next turn visits everything.
   void Restore(const Backlog* backlog);
+  /// The same backlog as sets of entities, for a world that has other handles. It is empty when
+  /// that cannot be done, or when the next turn visits everything.
+  std::vector<RowSet*> Sets();
+  /// Has the next turn visit only what is put in the sets that this returns, if it can.
+  std::vector<RowSet*> EmptySets() {
+    if (!relations_) End();
+    return Sets();
+  }
 
  private:
   struct Input {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "matching/relations.h"
 #include "matching/scanner.h"
 
 namespace warren::detail {
@@ -163,6 +164,25 @@ void* QueryState::CellAt(std::size_t term_index, const Batch& batch, std::size_t
   }
   const bool listed = term.spec.placement == Placement::kIndirect && !batch.uniform;
   return listed ? static_cast<void* const*>(pointer)[row] : pointer;
+}
+
+bool QueryState::AnyAt(const QueryRow& row, std::size_t position,
+                       FunctionRef<bool(ConstView)> test) {
+  const std::size_t index = row.query_.values_[position];
+  const Term& term = row.query_.matcher_->Terms()[index];
+  bool any = false;
+  const auto look = [&](EntityIndex /*holder*/, void* cell) {
+    const ComponentType& type = term.store->type;
+    for (std::size_t i = 0; cell != nullptr && !any && i < VisibleCount(*term.store, cell); ++i)
+      any = test({type.Info(), type.Instance(cell, i)});
+    return !any;
+  };
+  if (term.link != nullptr || term.spec.source == Source::kChildren) {
+    ForEachRelated(term, IndexOf(row.GetEntity()), look);
+  } else {
+    look(0, row.query_.CellAt(index, row.batch_, row.row_));
+  }
+  return any;
 }
 
 ConstView QueryState::ValueAt(std::size_t position, const Batch& batch, std::size_t row) const {

@@ -54,6 +54,8 @@ class QueryState {
   /// The terms that rows carry, by position.
   std::size_t ValueCount() const { return values_.size(); }
   ConstView ValueAt(std::size_t position, const Batch& batch, std::size_t row) const;
+  /// Whether `test` passes for any instance on any entity that a term's lookup leads to.
+  static bool AnyAt(const QueryRow& row, std::size_t position, FunctionRef<bool(ConstView)> test);
   const TypeInfo& TypeAt(std::size_t position) const {
     return *matcher_->Terms()[values_[position]].spec.type;
   }

@@ -54,6 +54,7 @@ class RecordQueue {
 
   bool Empty() const { return first_ == nullptr; }
   Record* First() const { return first_; }
+  Record* Last() const { return last_; }
 
   /// Appends a record, and sets `payload` to `size` bytes that belong to it.
   Record& Push(std::size_t size, std::size_t alignment, std::byte*& payload) {

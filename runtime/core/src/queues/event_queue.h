@@ -42,6 +42,7 @@ class EventQueue {
 
   bool Empty() const { return segments_.Empty(); }
   const EventSegment* First() const { return segments_.First(); }
+  const EventSegment* Last() const { return segments_.Last(); }
   /// Calls `visit(segment, target, event)` for each, in order.
   template <class Visit>
   void ForEach(const Visit& visit) const {
@@ -66,6 +67,9 @@ class EventQueue {
   void Assign(const EventQueue& other);
   /// Makes the next event start a segment.
   void Close();
+  void CloseUnlessFrom(const std::string* sender) {
+    if (open_->sender != sender) Close();
+  }
   void Clear();
 
  private:

@@ -34,7 +34,7 @@ void CommandQueue::Assign(const CommandQueue& other) {
     std::byte* action = nullptr;
     Command& copy = Push(command->ops->size, command->ops->alignment, action);
     command->ops->copy(action, command->action);
-    copy = {nullptr, command->ops, action, nullptr, command->reserved};
+    copy = {nullptr, command->ops, action, nullptr, command->reserved, command->mark};
   }
 }
 
@@ -71,6 +71,7 @@ EventSegment* Outbox::Open(const TypeInfo& type, std::uint32_t targets, EventTim
   }
   EventSegment& segment = events.Open(type, targets, timing.lifetime, 0);
   segment.epoch = destruction_.Epoch();
+  segment.sender = sender;
   return &segment;
 }
 

@@ -23,6 +23,8 @@ struct Command {
   const std::string* sender = nullptr;
   /// A handle that goes stale unless the command gives it an entity; or null.
   Entity reserved = {};
+  /// What a `HostListener` knows it by, or 0.
+  std::uint32_t mark = 0;
 };
 
 /// Deferred calls, in order.

@@ -1,5 +1,7 @@
 #include "queues/queues.h"
 
+#include "warren/detail/live_values.h"
+
 namespace warren::detail {
 
 Queues::Queues(Context& context, Storage& storage)
@@ -39,6 +41,19 @@ bool Queues::CanCapture() const {
   const Command* command = outbox.commands.First();
   while (command != nullptr && command->ops->copy != nullptr) command = command->next;
   return command == nullptr;
+}
+
+std::size_t Queues::Copy::Bytes() const {
+  constexpr std::size_t kPerEvent = 200;
+  std::size_t bytes = 0;
+  for (const EventQueue* queue : {&events, &delayed_events, &initializers}) {
+    queue->ForEach([&](const EventSegment&, Entity, ConstView event) { bytes += BytesOf(event); });
+  }
+  delayed.ForEach(
+      [&](double, const DelayedEvent& each) { bytes += kPerEvent + BytesOf(each.event); });
+  for (const LingeringEvents::Record& each : lingering)
+    bytes += kPerEvent + BytesOf(each.event) + each.receivers.size() * sizeof(Entity);
+  return bytes;
 }
 
 void Queues::Capture(Copy& copy) const {

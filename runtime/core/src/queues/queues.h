@@ -18,6 +18,8 @@ class Queues {
  public:
   /// It holds no pointer into the world.
   struct Copy {
+    std::size_t Bytes() const;
+
     ChunkPool pool;
     CommandQueue commands{pool};
     EventQueue events{pool};

@@ -82,6 +82,11 @@ void Rebase::Apply(std::span<const Member> members, std::vector<Arrival>& arriva
     old_handles_[number] = entities.HandleOf(entity);
     if (new_numbers_[number] != 0) handles_[new_numbers_[number]] = old_handles_[number];
   }
+  for (const auto& [spawn, number, entity] : adopted_) {
+    if (spawn != origin.spawn || handles_[number]) continue;
+    handles_[number] = entity;
+    editor_.storage.SetOrigin(IndexOf(entity), {after_.nodes[number - 1].key, spawn});
+  }
   created_.assign(handles_.size(), false);
   if (!kept_) {
     const EntityIndex top_parent = part ? 0 : entities.ParentOf(FirstTop());

@@ -38,10 +38,16 @@ class Rebase {
 
   const Prefab& Before() const { return before_; }
   bool ChangesAnything() const {
-    return !edits_.empty() || !dropped_.empty() || !reordered_.empty() || added_ != 0 || any_moved_;
+    return !edits_.empty() || !dropped_.empty() || !reordered_.empty() || added_ != 0 ||
+           any_moved_ || !adopted_.empty();
   }
   /// The most entities that one `Apply` creates.
   std::size_t AddedCount() const { return added_; }
+
+  /// Has an entity stand for a node of the new version, in a spawn that has none for it.
+  void Adopt(std::uint32_t spawn, std::uint32_t number, Entity entity) {
+    adopted_.push_back({spawn, number, entity});
+  }
 
   /// Updates the entities of one spawn, and appends the hooks that are then due. A spawn that is
   /// only a `part` gains no top entities. A load keeps those that are `spared`, dropped or not.
@@ -61,6 +67,12 @@ class Rebase {
     std::vector<std::size_t> added = {};
     /// For each new instance, where the current entity has it, or `kUnpaired`.
     std::vector<std::size_t> places = {};
+  };
+
+  struct Adopted {
+    std::uint32_t spawn;
+    std::uint32_t number;
+    Entity entity;
   };
 
   void FindEdits(std::uint32_t old_number, std::uint32_t number);
@@ -125,6 +137,7 @@ class Rebase {
   std::vector<std::uint32_t> reordered_;
   std::size_t added_ = 0;
   bool any_moved_ = false;
+  std::vector<Adopted> adopted_;
 
   /// Whether a module keeps the current spawn.
   bool kept_ = false;

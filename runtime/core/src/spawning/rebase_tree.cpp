@@ -88,7 +88,7 @@ bool Rebase::CanFollowMove(std::uint32_t number, EntityIndex parent, EntityIndex
 }
 
 bool Rebase::IsNew(std::uint32_t number, std::uint32_t spawn) const {
-  if (old_numbers_[number] == 0) return true;
+  if (old_numbers_[number] == 0) return !handles_[number];
   const Prefab::Node& old_node = before_.nodes[old_numbers_[number] - 1];
   return old_node.bygone && !handles_[number] &&
          !templates_.bygones.IsBuried({old_node.key, spawn});
@@ -112,7 +112,7 @@ void Rebase::CreateAndMove(std::uint32_t spawn, EntityIndex top_parent) {
       created_[number] = true;
       handles_[number] = editor_.CreateBefore(parent, next_sibling());
       editor_.storage.SetOrigin(IndexOf(handles_[number]), {node.key, spawn});
-    } else if (parent != 0 && handles_[number] && HasMoved(number) &&
+    } else if (parent != 0 && handles_[number] && old_numbers_[number] != 0 && HasMoved(number) &&
                CanFollowMove(number, parent, top_parent)) {
       const EntityIndex before = next_sibling();
       const EntityIndex moved = IndexOf(handles_[number]);

@@ -20,7 +20,7 @@ NodeMatch MatchKeys(const Prefab& before, const Prefab& after) {
 
 }  // namespace
 
-Status Reloader::Run(std::vector<Template> compiled) {
+Status Reloader::Run(std::vector<Template> compiled, std::span<const Adoption> adoptions) {
   // Of two with one name, the later counts.
   std::map<std::string, std::shared_ptr<WorldPrefab>> prefabs;
   Status faults;
@@ -36,10 +36,11 @@ Status Reloader::Run(std::vector<Template> compiled) {
   replacements.reserve(prefabs.size());
   for (const auto& [name, prefab] : prefabs)
     replacements.push_back({prefab, templates_.SuccessionTo(*prefab)});
-  return Carry(replacements, [&] {
+  const auto adopt = [&] {
     UpdateBookmarks(replacements);
     for (const auto& [prefab, succession] : replacements) templates_.Add(prefab, succession);
-  });
+  };
+  return Carry(replacements, adopt, adoptions);
 }
 
 void Reloader::UpdateBookmarks(std::span<const Replacement> replacements) {
@@ -64,13 +65,20 @@ void Reloader::CatchUp(const Bookmark& then) {
   editor_.context.exceptions.Hold([&] { Carry(replacements, [] {}); });
 }
 
-Status Reloader::Carry(std::span<const Replacement> replacements, FunctionRef<void()> adopt) {
+Status Reloader::Carry(std::span<const Replacement> replacements, FunctionRef<void()> adopt,
+                       std::span<const Adoption> adoptions) {
   editor_.lasting.Resolve(Moment::kOpen);
   std::vector<Rebase> rebases;
   for (const auto& [prefab, succession] : replacements) {
     const auto& [old, match] = succession;
     if (old == nullptr || old->nodes.empty() || prefab->nodes.empty()) continue;
     rebases.emplace_back(editor_, templates_, *old, *prefab, match, Rebase::Occasion::kReload);
+    for (const auto& [entity, origin] : adoptions) {
+      if (origin.name == prefab->name && origin.node < prefab->nodes.size() &&
+          editor_.storage.GetEntities().Exists(entity)) {
+        rebases.back().Adopt(origin.spawn, static_cast<std::uint32_t>(origin.node + 1), entity);
+      }
+    }
   }
   const Result<Spawns> spawns = FindSpawns(editor_, rebases);
   if (!spawns) return ReportUnlessRead<Status>(editor_.context.api, spawns);

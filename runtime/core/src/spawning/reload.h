@@ -8,6 +8,7 @@
 
 #include "lifecycle/editor.h"
 #include "spawning/template_library.h"
+#include "warren/introspection.h"
 
 namespace warren::detail {
 
@@ -20,7 +21,7 @@ class Reloader {
   Reloader(Editor& editor, TemplateLibrary& templates) : editor_(editor), templates_(templates) {}
 
   /// Fails as by `Context::Fail`.
-  Status Run(std::vector<Template> compiled);
+  Status Run(std::vector<Template> compiled, std::span<const Adoption> adoptions = {});
 
   /// One for now, which is kept up to date for as long as anyone holds it.
   const std::shared_ptr<Bookmark>& Now() const { return now_; }
@@ -34,7 +35,8 @@ class Reloader {
   };
 
   /// `adopt` is called once nothing can fail.
-  Status Carry(std::span<const Replacement> replacements, FunctionRef<void()> adopt);
+  Status Carry(std::span<const Replacement> replacements, FunctionRef<void()> adopt,
+               std::span<const Adoption> adoptions = {});
   void UpdateBookmarks(std::span<const Replacement> replacements);
 
   Editor& editor_;

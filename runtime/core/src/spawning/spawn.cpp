@@ -77,6 +77,8 @@ Status NotSpawnable(const Template& source) {
 
 Result<Entity> Spawner::Spawn(WorldPrefab& prefab, Entity parent, const Patch& parameters,
                               Entity reserved) {
+  WARREN_HOST_CALL(editor_.context, kSpawn, .parent = parent, .other = reserved,
+                   .name = prefab.source.name, .patch = &parameters);
   if (!editor_.context.CanChange(parent))
     return editor_.context.Refuse("SpawnEntityFromTemplate", parent);
   if (prefab.nodes.empty()) return editor_.context.Fail(NotSpawnable(prefab.source));
@@ -121,6 +123,8 @@ Result<Entity> Spawner::Spawn(WorldPrefab& prefab, Entity parent, const Patch& p
 
 Result<std::vector<Entity>> Spawner::SpawnMany(WorldPrefab& prefab, Entity parent,
                                                std::size_t count) {
+  WARREN_HOST_CALL(editor_.context, kSpawnMany, .parent = parent, .name = prefab.source.name,
+                   .number = count);
   Storage& storage = editor_.storage;
   const std::size_t size = prefab.nodes.size();
   if (!editor_.context.CanChange(parent)) return editor_.context.Refuse("SpawnMany", parent);
@@ -197,6 +201,7 @@ Status Spawner::SpawnAsRoot(const WorldPrefab& prefab) {
 }
 
 Result<Entity> Spawner::SpawnPatch(const Patch& patch, Entity parent, Entity reserved) {
+  WARREN_HOST_CALL(editor_.context, kSpawn, .parent = parent, .other = reserved, .patch = &patch);
   if (!editor_.context.CanChange(parent))
     return editor_.context.Refuse("SpawnEntityFromTemplate", parent);
   if (patch.nodes.empty() || patch.nodes.front().target != NodeTarget::kNew) {

@@ -79,6 +79,16 @@ void Dispatcher::AddTable(Route& route, std::uint32_t id) {
   }
 }
 
+Zone Dispatcher::ZoneOf(const SystemInstance& system) const {
+  return {.kind = Zone::Kind::kHandler,
+          .owner = system.name,
+          .function = "OnEvent",
+          .type = batch_.event_type,
+          .entity = receiver_,
+          .event = batch_.event,
+          .sender = sender_ != nullptr ? *sender_ : std::string_view()};
+}
+
 WARREN_GNU(always_inline)
 inline EventResult Dispatcher::Receive(const Route& route, Entity entity, Location location,
                                        void* event) {
@@ -99,8 +109,8 @@ inline EventResult Dispatcher::Receive(const Route& route, Entity entity, Locati
     outbox.sender = &system.name;
     outbox.matcher = &matcher;
     batch_.followed = system.followed_outputs;
-    world.Obey(system, [&] { handler->kernel(batch_); });
-    world.Absorb();
+    const auto describe = [&] { return ZoneOf(system); };
+    world.Obey(system, describe, [&] { handler->kernel(batch_); });
     if (!outbox.destroys.empty()) world.queues.destruction.Request(outbox.destroys);
     if (result_ != EventResult::Continue) break;
   }
@@ -203,6 +213,7 @@ bool Dispatcher::DeliverAlong(Route& route, void* event, Entity target, std::uin
 
 bool Dispatcher::Deliver(View event, Entity target, std::uint32_t targets, float lifetime) {
   const ActivityScope scope(world_.context, Activity::kSystem);
+  sender_ = nullptr;
   return DeliverAlong(RouteOf(*event.type), event.data, target, targets, lifetime, 0);
 }
 
@@ -243,6 +254,7 @@ void Dispatcher::Deliver(const EventQueue& queue) {
   Route* route = nullptr;
   for (const EventSegment* segment = queue.First(); segment != nullptr; segment = segment->next) {
     if (route == nullptr || route->type != segment->type) route = &RouteOf(*segment->type);
+    sender_ = segment->sender;
     if (segment->targets == ON_ENTITY && segment->lifetime == 0) {
       DeliverToEntities(*route, *segment);
       continue;

@@ -66,6 +66,7 @@ class Dispatcher final : TableListener {
   void Broadcast(Route& route, void* event);
   void Linger(ConstView event, Entity target, EntityIndex above, std::uint32_t targets,
               float lifetime);
+  Zone ZoneOf(const SystemInstance& system) const;
   EventResult Receive(const Route& route, Entity entity, Location location, void* event);
   EventResult ReceiveCopy(Route& route, Entity entity, void* original);
 
@@ -78,6 +79,7 @@ class Dispatcher final : TableListener {
   Batch batch_;
   void* terms_[kMaxTerms] = {};
   Entity receiver_;
+  const std::string* sender_ = nullptr;
   EventResult result_ = EventResult::Continue;
 };
 

@@ -5,8 +5,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "systems/stopwatch.h"
-
 namespace warren::detail {
 namespace {
 
@@ -77,7 +75,7 @@ double ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
     }
     SystemCall call(system, frame_);
     if (system.root_matcher) {
-      const Stopwatch stopwatch(frame_.profiler, system.name, frame_.phase);
+      const ZoneScope zone(world_.context, system.name, frame_.phase);
       Outbox& outbox = NewOutbox(index);
       call.BeginUpdate(outbox);
       outbox.RecordWrites(world_.storage.GetJournal());
@@ -105,7 +103,7 @@ double ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
     } else {
       for (std::size_t i = 0; i < pieces_.size(); ++i) RunPiece(i);
     }
-    for (const Piece& piece : pieces_) CountTime(piece);
+    for (const Piece& piece : pieces_) piece.job->seconds += piece.seconds;
   }
 
   double seconds = 0;
@@ -117,6 +115,8 @@ double ParallelRunner::RunStage(std::span<SystemInstance* const> systems,
     estimate = estimate < 0 ? measured : (3 * estimate + measured) / 4;
   }
   for (std::size_t i = first_outbox; i < used_.size(); ++i) {
+    // So that what the journal learns here is known for that system's.
+    const ZoneScope zone(world_.context, systems[used_[i].system]->name, frame_.phase);
     world_.lifetimes.HideIgnored(outboxes_[i]->retirements);
     outboxes_[i]->RecordWrites(world_.storage.GetJournal());
     world_.EndLingering(*outboxes_[i]);
@@ -201,12 +201,17 @@ void ParallelRunner::Cut(Job& job, std::span<const MatchRange> ranges, std::size
 
 void ParallelRunner::RunPiece(std::size_t index) {
   Piece& piece = pieces_[index];
-  piece.thread = std::this_thread::get_id();
-  piece.start = std::chrono::steady_clock::now();
+  const ZoneScope zone(world_.context, [&] {
+    return Zone{.kind = Zone::Kind::kSystem,
+                .owner = piece.job->call.System().name,
+                .function = kPhaseNames[frame_.phase],
+                .concurrent = true};
+  });
+  const auto start = std::chrono::steady_clock::now();
   for (std::size_t i = piece.first_slice; i < piece.end_slice; ++i) {
     if (slices_[i].piece == index) piece.job->call.Run(slices_[i].range, *slices_[i].outbox);
   }
-  piece.end = std::chrono::steady_clock::now();
+  piece.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 void ParallelRunner::RunTask(std::size_t index) {
@@ -215,13 +220,6 @@ void ParallelRunner::RunTask(std::size_t index) {
   callers_mode_.Impose();
   RunPiece(index);
   own_mode.Impose();
-}
-
-void ParallelRunner::CountTime(const Piece& piece) const {
-  piece.job->seconds += std::chrono::duration<double>(piece.end - piece.start).count();
-  if (frame_.profiler == nullptr) return;
-  frame_.profiler->Record({piece.job->call.System().name, kPhaseNames[frame_.phase], piece.thread,
-                           piece.start, piece.end});
 }
 
 }  // namespace warren::detail

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <span>
-#include <thread>
 #include <vector>
 
 #include "systems/float_mode.h"
@@ -57,9 +55,7 @@ class ParallelRunner {
     std::size_t first_slice;
     std::size_t end_slice = 0;
     std::size_t rows = 0;
-    std::thread::id thread = {};
-    std::chrono::steady_clock::time_point start = {};
-    std::chrono::steady_clock::time_point end = {};
+    double seconds = 0;
   };
   struct UsedOutbox {
     std::size_t system;
@@ -75,7 +71,6 @@ class ParallelRunner {
   void RunPiece(std::size_t index);
   /// On any thread, in the caller's floating-point mode.
   void RunTask(std::size_t index);
-  void CountTime(const Piece& piece) const;
   Outbox& NewOutbox(std::size_t system);
 
   const SystemContext world_;

@@ -1,13 +1,13 @@
 #include "warren/reach.h"
 
 #include "base/errors.h"
-#include "systems/registration.h"
+#include "base/type_names.h"
 #include "systems/tree_access.h"
 
 namespace warren {
 
 void detail::AbortOnMissingService(const char* signature) noexcept {
-  Abort(Cat("warren: the world has no service ", SystemNameOf(signature),
+  Abort(Cat("warren: the world has no service ", ClassNameOf(signature),
             "; lend one with SetService, or test Exists() first"));
 }
 

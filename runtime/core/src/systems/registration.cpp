@@ -1,6 +1,4 @@
-// What `DECLARE_SYSTEM` does before `main`, and how the name that it records is read.
-
-#include "systems/registration.h"
+// What `DECLARE_SYSTEM` does before `main`.
 
 #include <utility>
 
@@ -16,20 +14,6 @@ void LinkSystem(SystemList& list, SystemEntry& entry) {
 
 void LinkHandler(SystemClass& system, HandlerEntry& entry) {
   entry.next = std::exchange(system.handlers, &entry);
-}
-
-std::string SystemNameOf(std::string_view signature) {
-  // GCC and Clang end with "[with S = Name]" or "[S = Name]"; MSVC has "SignatureOf<class Name>(".
-  const std::size_t equals = signature.find("S = ");
-  const std::size_t begin = equals != std::string_view::npos ? equals + 4 : signature.find('<') + 1;
-  std::string name(signature.substr(begin, signature.find_last_of("]>") - begin));
-  for (const std::string_view noise : {"{anonymous}::", "(anonymous namespace)::",
-                                       "`anonymous-namespace'::", "class ", "struct ", " "}) {
-    for (std::size_t at = name.find(noise); at != std::string::npos; at = name.find(noise, at)) {
-      name.erase(at, noise.size());
-    }
-  }
-  return name;
 }
 
 }  // namespace warren::detail

@@ -80,8 +80,10 @@ bool SignalSender::Call(const BoundSignal& handler, Entity receiver, Entity othe
   outbox.sender = &system.name;
   outbox.matcher = system.matcher.get();
   batch.followed = system.followed_outputs;
-  world_.Obey(system, [&] { handler.entry->kernel(batch); });
-  world_.Absorb();
+  const auto describe = [&] {
+    return Zone{Zone::Kind::kHandler, system.name, "OnSignal", nullptr, receiver};
+  };
+  world_.Obey(system, describe, [&] { handler.entry->kernel(batch); });
   CollectDestroys();
   return true;
 }

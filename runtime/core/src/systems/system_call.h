@@ -3,10 +3,6 @@
 #include "queues/outbox.h"
 #include "systems/system_instance.h"
 
-namespace warren {
-class Profiler;
-}
-
 namespace warren::detail {
 
 /// What every system is given in one pass over them.
@@ -14,8 +10,6 @@ struct Frame {
   Phase phase = kRunPhase;
   float dt = 0;
   GPUHandles* gpu = nullptr;
-  /// Set by the scheduler, while one is attached.
-  Profiler* profiler = nullptr;
 };
 
 /// One system's turn in one phase. Its ranges may run on several threads, each with its own outbox.

@@ -11,15 +11,27 @@ namespace warren::detail {
 
 /// What it takes to call a system's functions and handlers. None of it changes a world's structure.
 struct SystemContext {
-  /// Makes a call of the system's on the world's own thread, under its rule.
-  template <class Call>
+  /// Makes a call of the system's on the world's own thread, under its rule and as the zone that
+  /// `describe` gives.
+  template <class Describe, class Call>
   WARREN_GNU(always_inline)
-  void Obey(const SystemInstance& system, const Call& call) const {
-    if (!system.rule.drops_commands) [[likely]] {
-      return call();
+  void Obey(const SystemInstance& system, const Describe& describe, const Call& call) const {
+    if (system.rule.drops_commands || context.IsProfiled()) [[unlikely]] {
+      return ObeySlowly(system, describe(), call);
     }
-    const Muzzle muzzle(queues, Muzzle::Events::kKeep);
     call();
+    Absorb();
+  }
+  WARREN_GNU(cold)
+  void ObeySlowly(const SystemInstance& system, const Zone& described,
+                  FunctionRef<void()> call) const {
+    const ZoneScope zone(context, [&] { return described; });
+    queues.outbox.events.CloseUnlessFrom(&system.name);
+    std::optional<Muzzle> muzzle;
+    if (system.rule.drops_commands) muzzle.emplace(queues, Muzzle::Events::kKeep);
+    call();
+    muzzle.reset();
+    Absorb();
   }
   /// Takes in what one call on the world's own thread has left in the outbox for now.
   void Absorb() const {

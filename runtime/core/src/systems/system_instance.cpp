@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/errors.h"
+#include "base/type_names.h"
 #include "queues/timed_events.h"
-#include "systems/registration.h"
 
 namespace warren::detail {
 namespace {
@@ -295,7 +295,7 @@ std::vector<std::string> SharedServices(const SystemInstance& a, const SystemIns
         names.insert("warren::Random");
       } else if (own.role == Role::kService) {
         if (*own.service_key == *other.service_key)
-          names.insert(SystemNameOf(own.service_key->signature));
+          names.insert(ClassNameOf(own.service_key->signature));
       } else if (IsOrExtends(*own.type, *other.type) || IsOrExtends(*other.type, *own.type)) {
         names.emplace(own.type->full_name);
       }

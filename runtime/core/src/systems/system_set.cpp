@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/errors.h"
-#include "systems/registration.h"
+#include "base/type_names.h"
 #include "warren/text.h"
 
 namespace warren::detail {
@@ -68,7 +68,7 @@ SystemSet::Instances SystemSet::Instantiate(const Lists& lists, Status& faults) 
   for (const auto& [module, list] : lists) {
     const SystemEntry* entry = list != nullptr ? list->first : nullptr;
     for (; entry != nullptr; entry = entry->next) {
-      by_name[SystemNameOf(entry->signature)].push_back(entry);
+      by_name[ClassNameOf(entry->signature)].push_back(entry);
     }
   }
   std::map<const SystemEntry*, std::shared_ptr<SystemInstance>> present;
@@ -254,11 +254,14 @@ void SystemSet::Capture(Copy& copy) const {
   copy.filtered.resize(count);
 }
 
+void SystemSet::Choose(const Choices& choices) {
+  if (choices_ == choices) return;
+  choices_ = choices;
+  Arrange();
+}
+
 void SystemSet::Restore(const Copy& copy) {
-  if (choices_ != copy.choices) {
-    choices_ = copy.choices;
-    Arrange();
-  }
+  Choose(copy.choices);
   for (const auto& system : systems_) {
     for (std::size_t phase = 0; phase < kPhaseCount; ++phase) {
       if (!system->filters[phase]) continue;

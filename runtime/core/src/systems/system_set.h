@@ -72,6 +72,8 @@ class SystemSet {
     if (journal_version_ != sources_.storage.GetJournal().Version()) FindFollowed();
   }
 
+  const Choices& Chosen() const { return choices_; }
+  void Choose(const Choices& choices);
   void Capture(Copy& copy) const;
   void Restore(const Copy& copy);
 

@@ -36,13 +36,6 @@ namespace {
 
 using Comparison = StorageCopy::Comparison;
 
-Status CheckBetweenFrames(Context& context, std::string_view call) {
-  if (context.IsBetweenFrames()) return {};
-  return context.Fail(
-      Error(Code::kNotNow, "World::", call,
-            " was called from inside the world's own work; call it between frames"));
-}
-
 class CheckpointRestorer {
  public:
   CheckpointRestorer(WorldState& world, const CheckpointState& saved)
@@ -192,11 +185,19 @@ CheckpointBase::~CheckpointBase() = default;
 
 CheckpointBase::operator bool() const { return state_ && state_->whole; }
 
+std::size_t CheckpointBase::Bytes() const {
+  if (!state_) return 0;
+  return sizeof(CheckpointState) + state_->storage.Bytes() + state_->queues.Bytes() +
+         state_->random.streams.capacity() * sizeof(RandomStreams::Stream) +
+         (state_->lifetimes.alarms.capacity() + state_->lifetimes.expiries.capacity()) *
+             sizeof(Lifetimes::Copy::Entry);
+}
+
 }  // namespace detail
 
 Status World::Capture(detail::CheckpointBase& checkpoint) const {
   detail::WorldState& world = *state_;
-  if (Status now = detail::CheckBetweenFrames(world.context, "Capture"); !now) return now;
+  if (Status now = world.context.CheckBetweenFrames("World::Capture"); !now) return now;
   if (!world.queues.CanCapture()) {
     return world.context.Fail(
         Error(detail::Code::kCheckpoint,
@@ -230,7 +231,7 @@ Status World::Capture(detail::CheckpointBase& checkpoint) const {
 
 Status World::Restore(const detail::CheckpointBase& checkpoint) {
   detail::WorldState& world = *state_;
-  if (Status now = detail::CheckBetweenFrames(world.context, "Restore"); !now) return now;
+  if (Status now = world.context.CheckBetweenFrames("World::Restore"); !now) return now;
   if (!checkpoint) {
     return world.context.Fail(
         Error(detail::Code::kCheckpoint,
@@ -245,6 +246,7 @@ Status World::Restore(const detail::CheckpointBase& checkpoint) {
               "Restore was given a checkpoint of a world that has other modules or "
               "templates; carry that world over with a save"));
   }
+  const detail::HostScope host(world.context.Host(), detail::HostCall::Kind::kOpaque);
   detail::CheckpointRestorer(world, saved).Run();
   if (own) world.reloader.CatchUp(*saved.templates);
   world.context.exceptions.Rethrow();

@@ -80,9 +80,7 @@ void Commands::Set(Entity entity, Value value, float lifetime) {
   const Status known = Box().context.CheckType(value.Type(), TypeKind::kComponent);
   if (!known) return Box().context.Report(known, Box().sender);
   Queue<true>([entity, lifetime, given = std::move(value)](World& world) mutable {
-    const TypeInfo& type = given.Type();
-    type.multi ? world.AddMoved(entity, type, given.Data(), lifetime)
-               : world.SetMoved(entity, type, given.Data(), lifetime);
+    world.Set(entity, std::move(given), lifetime);
   });
 }
 

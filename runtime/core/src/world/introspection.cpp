@@ -4,8 +4,8 @@
 
 #include "matching/scanner.h"
 #include "systems/explain.h"
-#include "systems/stopwatch.h"
 #include "warren/fields.h"
+#include "world/runtime_state.h"
 #include "world/world_state.h"
 
 namespace warren {
@@ -60,6 +60,21 @@ std::vector<Entity> OwnersOf(const Storage& storage, const SparseSet& set) {
 using detail::WorldState;
 
 bool MayChangeStructure(const World& world) { return WorldState::Of(world).context.IsFree(); }
+
+std::uint64_t FrameCount(const World& world) { return WorldState::Of(world).context.frames; }
+
+bool MustRepeat(const World& world) { return !WorldState::Of(world).context.repeating.expired(); }
+
+std::uint64_t SerialOf(const World& world, Entity entity) {
+  const detail::Entities& entities = WorldState::Of(world).storage.GetEntities();
+  return entities.Exists(entity) ? entities.SerialOf(detail::IndexOf(entity)) : 0;
+}
+
+Status StoreRuntimeData(World& world, Entity top) {
+  WorldState& state = WorldState::Of(world);
+  if (!state.context.CanChange(top)) return state.context.Refuse("StoreRuntimeData", top);
+  return detail::StoreRuntimeData(state.storage, detail::IndexOf(top), StoreFor::kSave);
+}
 
 std::string NameOf(const World& world, Entity entity) {
   return world.Exists(entity) ? WorldState::Of(world).names.Of(detail::IndexOf(entity))
@@ -151,8 +166,10 @@ std::vector<ConstView> TemplateValues(const World& world, const TemplateOrigin& 
 }
 
 void Overwrite(World& world, Entity entity, std::size_t instance, ConstView value) {
-  Assign(world.Modify(entity, *value.type, instance), value);
   WorldState& state = WorldState::Of(world);
+  WARREN_HOST_CALL(state.context, kOverwrite, .entity = entity, .type = value.type,
+                   .value = value.data, .number = instance);
+  Assign(world.Modify(entity, *value.type, instance), value);
   if (HooksOf(*state.storage.Find(value.type->id)).on_loaded == nullptr) return;
   detail::Hooks& hooks = state.editor.hooks;
   std::vector<detail::Arrival>& arrivals = hooks.NewArrivals();
@@ -183,6 +200,9 @@ std::vector<SystemDescription> DescribeSystems(World& world) {
         .per_entity = system->matcher != nullptr,
         .matched = system->matcher ? detail::CountMatches(*system->matcher) : 0,
     });
+    for (const detail::TermSpec& term : system->entry.terms) {
+      if (term.computed) description.computes.push_back(term.type);
+    }
     for (const detail::Term* term : ConditionsOf(*system))
       description.conditions.push_back(Spell(*term));
   }
@@ -195,8 +215,11 @@ void ForEachTimedComponent(const World& world, FunctionRef<void(Entity, const Ty
   });
 }
 
-bool AttachProfiler(World& world, const std::shared_ptr<Profiler>& profiler) {
-  return WorldState::Of(world).scheduler.Attach(profiler);
+Status AttachProfiler(World& world, const std::shared_ptr<Profiler>& profiler) {
+  detail::Context& context = WorldState::Of(world).context;
+  if (Status now = context.CheckBetweenFrames("AttachProfiler"); !now) return now;
+  context.profilers.emplace_back(profiler);
+  return {};
 }
 
 std::span<const detail::ModuleInfo* const> detail::ModulesOf(const World& world) {

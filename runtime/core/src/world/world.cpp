@@ -3,8 +3,10 @@
 #include "warren/world.h"
 
 #include "frame/sync.h"
+#include "matching/query_parser.h"
 #include "matching/query_state.h"
 #include "systems/explain.h"
+#include "warren/profiler.h"
 #include "world/world_state.h"
 
 namespace warren {
@@ -20,6 +22,10 @@ World::World(WorldOptions options, std::nullptr_t /*unstarted*/)
 }
 
 World::~World() {
+  state_->context.host = nullptr;
+  for (const std::weak_ptr<Profiler>& attached : std::exchange(state_->context.profilers, {})) {
+    if (const std::shared_ptr<Profiler> profiler = attached.lock()) profiler->OnWorldEnd();
+  }
   // Whatever the observers captured may be gone already.
   state_->editor.hooks.SilenceObservers();
   const detail::ActivityScope scope(state_->context, Activity::kCallback);
@@ -57,6 +63,8 @@ Commands& World::GetCommands() {
 }
 
 Result<bool> World::Deliver(Entity entity, View event, std::uint32_t targets) {
+  WARREN_HOST_CALL(state_->context, kSendNow, .entity = entity, .type = event.type,
+                   .value = event.data, .number = targets);
   if (state_->context.IsFree()) state_->sync.SettleLinks();
   if (!state_->context.CanChange(entity)) return state_->context.Refuse("SendNow", entity);
   if (const Status known = state_->context.CheckEvent(*event.type); !known)
@@ -71,6 +79,7 @@ Result<bool> World::Deliver(Entity entity, View event, std::uint32_t targets) {
 }
 
 Status World::SetSystemEnabled(std::string_view name, bool enabled) {
+  WARREN_HOST_CALL(state_->context, kSetSystemEnabled, .name = name, .flag = enabled);
   if (!state_->context.CanChange(Root())) return state_->context.Refuse("SetSystemEnabled", Root());
   return state_->context.Fail(state_->systems.SetEnabled(name, enabled));
 }
@@ -81,6 +90,7 @@ bool World::IsSystemEnabled(std::string_view name) const {
 }
 
 Status World::ReplaceSystem(std::string_view name, std::string_view replacement) {
+  WARREN_HOST_CALL(state_->context, kReplaceSystem, .name = name, .text = replacement);
   if (!state_->context.CanChange(Root())) return state_->context.Refuse("ReplaceSystem", Root());
   return state_->context.Fail(state_->systems.Replace(name, replacement));
 }
@@ -104,6 +114,12 @@ Result<CachedQuery> World::CreateQuery(const QueryFilter& filter) {
   auto query = detail::QueryState::Create(state_->queries, filter);
   if (!query) return state_->context.Fail(query);
   return CachedQuery(std::move(*query));
+}
+
+Result<CachedQuery> World::CreateQuery(std::string_view text) {
+  const Result<QueryFilter> filter = detail::ParseQuery(state_->schema, text);
+  if (!filter) return state_->context.Fail(filter);
+  return CreateQuery(*filter);
 }
 
 void World::SetService(const detail::ServiceKey& key, void* service) {

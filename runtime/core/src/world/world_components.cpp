@@ -98,7 +98,7 @@ void* World::SparseCell(Entity entity, const ComponentStore* store) const {
 
 template <bool kSparse>
 void* World::TryAdd(Entity entity, const ComponentStore* store) {
-  if (store == nullptr || !state_->context.IsFree()) return nullptr;
+  if (store == nullptr || !state_->context.MayHurry()) return nullptr;
   return state_->storage.TryAttachQuickly<kSparse>(entity, *store);
 }
 template void* World::TryAdd<false>(Entity, const ComponentStore*);
@@ -106,7 +106,7 @@ template void* World::TryAdd<true>(Entity, const ComponentStore*);
 
 template <bool kSparse>
 bool World::TryRemove(Entity entity, const ComponentStore* store) {
-  return store != nullptr && state_->context.IsFree() &&
+  return store != nullptr && state_->context.MayHurry() &&
          !state_->editor.lifetimes.IsUsedFor(*store) &&
          state_->storage.TryDetachQuickly<kSparse>(entity, *store);
 }
@@ -130,7 +130,17 @@ Status World::Add(Entity entity, Value value, float lifetime) {
                : state_->context.Fail(known);
 }
 
+Status World::Set(Entity entity, Value value, float lifetime) {
+  const TypeInfo& type = value.Type();
+  const Status known = state_->context.CheckType(type, TypeKind::kComponent);
+  if (!known) return state_->context.Fail(known);
+  return type.multi ? AddMoved(entity, type, value.Data(), lifetime)
+                    : SetMoved(entity, type, value.Data(), lifetime);
+}
+
 Status World::AddMoved(Entity entity, const TypeInfo& type, void* value, float lifetime) {
+  WARREN_HOST_CALL(state_->context, kAdd, .entity = entity, .type = &type, .value = value,
+                   .seconds = lifetime);
   WorldState& world = *state_;
   const ComponentStore* store = world.storage.Find(type.id);
   if (store == nullptr || !world.context.CanChange(entity) || !(lifetime >= 0)) {
@@ -151,6 +161,8 @@ Status World::AddMoved(Entity entity, const TypeInfo& type, void* value, float l
 }
 
 Status World::SetMoved(Entity entity, const TypeInfo& type, void* value, float lifetime) {
+  WARREN_HOST_CALL(state_->context, kSet, .entity = entity, .type = &type, .value = value,
+                   .seconds = lifetime);
   WorldState& world = *state_;
   if (!world.context.CanChange(entity)) return world.context.Refuse("Set", entity);
   const ComponentStore* store = Existing(world, entity, type);
@@ -168,6 +180,7 @@ Status World::SetMoved(Entity entity, const TypeInfo& type, void* value, float l
 }
 
 Status World::Remove(Entity entity, const TypeInfo& type) {
+  WARREN_HOST_CALL(state_->context, kRemove, .entity = entity, .type = &type);
   const ComponentStore* store = Existing(*state_, entity, type);
   if (store == nullptr) return RefuseExisting(*state_, "Remove", entity, type);
   state_->editor.Remove(IndexOf(entity), *store);
@@ -176,6 +189,8 @@ Status World::Remove(Entity entity, const TypeInfo& type) {
 }
 
 Status World::Remove(Entity entity, const TypeInfo& type, std::size_t instance) {
+  WARREN_HOST_CALL(state_->context, kRemoveInstance, .entity = entity, .type = &type,
+                   .number = instance);
   const ComponentStore* store = Existing(*state_, entity, type);
   if (store == nullptr) return RefuseExisting(*state_, "Remove", entity, type);
   if (instance >= store->type.InstanceCount(store->Find(IndexOf(entity)))) {
@@ -190,6 +205,8 @@ Status World::Remove(Entity entity, const TypeInfo& type, std::size_t instance) 
 
 Status World::SetLifetime(Entity entity, const TypeInfo& type, float lifetime,
                           std::size_t instance) {
+  WARREN_HOST_CALL(state_->context, kSetLifetime, .entity = entity, .type = &type,
+                   .number = instance, .seconds = lifetime);
   const ComponentStore* store = Existing(*state_, entity, type);
   if (store == nullptr) return RefuseExisting(*state_, "SetLifetime", entity, type);
   if (!(lifetime >= 0)) return RefuseLifetime(*state_, type, lifetime);
@@ -204,6 +221,7 @@ Status World::SetLifetime(Entity entity, const TypeInfo& type, float lifetime,
 }
 
 Status World::SetEnabled(Entity entity, const TypeInfo& type, bool enabled) {
+  WARREN_HOST_CALL(state_->context, kSetEnabled, .entity = entity, .type = &type, .flag = enabled);
   const ComponentStore* store = Existing(*state_, entity, type);
   if (store == nullptr) return RefuseExisting(*state_, "SetEnabled", entity, type);
   const bool all_ignored =
@@ -238,6 +256,7 @@ View World::Modify(Entity entity, const TypeInfo& type, std::size_t instance) {
   if (view.data == nullptr) return view;
   state_->storage.NoteWrite(IndexOf(entity), *store);
   state_->names.NoteLent(IndexOf(entity), *store);
+  if (detail::HostListener* host = state_->context.Host()) host->Lend(entity, type, instance);
   return view;
 }
 

@@ -105,17 +105,20 @@ Status WorldEdit::Apply(World& world, const EditOptions& options,
   detail::EditState state(detail::WorldState::Of(world), options);
   detail::Context& context = state.world.context;
   if (!context.IsFree()) return context.Refuse("WorldEdit::Apply");
+  { WARREN_HOST_CALL(context, kBeginEdit, .options = &options); }
   context.exceptions.Hold([&] {
     const detail::ActivityScope scope(context, detail::Activity::kCallback);
     WorldEdit batch(state);
     edit(batch);
   });
+  const detail::HostScope host(context.Host(), detail::HostCall::Kind::kEndEdit);
   state.Finish();
   context.exceptions.Rethrow();
   return {};
 }
 
 Entity WorldEdit::Create(Entity parent, Entity before) {
+  WARREN_HOST_CALL(state_.world.context, kEditCreate, .parent = parent, .other = before);
   detail::WorldState& world = state_.world;
   if (Status valid = state_.CheckPlace("WorldEdit::Create", parent, before); !valid) {
     world.context.Fail(std::move(valid));
@@ -128,6 +131,8 @@ Entity WorldEdit::Create(Entity parent, Entity before) {
 }
 
 Status WorldEdit::Move(Entity entity, Entity parent, Entity before) {
+  WARREN_HOST_CALL(state_.world.context, kEditMove, .entity = entity, .parent = parent,
+                   .other = before);
   constexpr std::string_view kCall = "WorldEdit::Move";
   Status valid = state_.Check(kCall, {entity});
   if (valid) valid = state_.CheckPlace(kCall, parent, before);
@@ -139,6 +144,7 @@ Status WorldEdit::Move(Entity entity, Entity parent, Entity before) {
 }
 
 Status WorldEdit::Destroy(Entity entity) {
+  WARREN_HOST_CALL(state_.world.context, kEditDestroy, .entity = entity);
   Status valid = state_.Check("WorldEdit::Destroy", {entity});
   if (valid && IndexOf(entity) == detail::kRootIndex)
     valid = detail::RootIsFixed("WorldEdit::Destroy");
@@ -149,6 +155,8 @@ Status WorldEdit::Destroy(Entity entity) {
 
 Status WorldEdit::Set(Entity entity, const TypeInfo& type, std::span<const Value> values,
                       bool enabled) {
+  WARREN_HOST_CALL(state_.world.context, kEditSet, .entity = entity, .type = &type,
+                   .values = values, .flag = enabled);
   Status valid = state_.Check("WorldEdit::Set", {entity});
   if (valid) valid = state_.CheckValues(type, values);
   if (!valid) return state_.world.context.Fail(valid);
@@ -170,6 +178,8 @@ std::uint32_t WorldEdit::NewSpawn() {
 }
 
 bool WorldEdit::SetOrigin(Entity entity, const TemplateOrigin& origin) {
+  WARREN_HOST_CALL(state_.world.context, kEditSetOrigin, .entity = entity, .name = origin.name,
+                   .number = origin.node, .second_number = origin.spawn);
   const detail::TemplateSlot* slot = state_.world.templates.TryFind(origin.name);
   if (slot == nullptr || origin.node >= slot->prefab->nodes.size() ||
       !state_.world.storage.GetEntities().Exists(entity)) {

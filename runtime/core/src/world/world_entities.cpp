@@ -22,6 +22,7 @@ Entity World::CreateFrom(Entity parent, Entity reserved,
 Entity World::Reset(Entity entity) { return state_->editor.Reset(entity, {}); }
 
 Status World::Destroy(Entity entity) {
+  WARREN_HOST_CALL(state_->context, kDestroy, .entity = entity);
   state_->storage.GetEntities().PrefetchLinks(entity);
   if (!state_->context.CanChange(entity)) return state_->context.Refuse("Destroy", entity);
   if (IndexOf(entity) == kRootIndex) return state_->context.Fail(detail::RootIsFixed("Destroy"));
@@ -46,6 +47,7 @@ ChildRange World::Children(Entity entity) const {
 }
 
 Status World::SetParent(Entity entity, Entity parent) {
+  WARREN_HOST_CALL(state_->context, kSetParent, .entity = entity, .parent = parent);
   for (const Entity handle : {entity, parent}) {
     state_->storage.GetEntities().PrefetchLinks(handle);
     if (!state_->context.CanChange(handle)) return state_->context.Refuse("SetParent", handle);

@@ -16,6 +16,7 @@ Extension& AddExtension(World& world, const ExtensionEntry& entry) {
 
 Status RaiseSignal(World& world, TypeId signal, Entity receiver, Entity other, const void* value) {
   WorldState& state = WorldState::Of(world);
+  const HostScope host(state.context.Host(), HostCall::Kind::kOpaque);
   if (state.context.IsFree()) state.sync.SettleLinks();
   for (const Entity entity : {receiver, other ? other : receiver}) {
     if (!state.context.CanChange(entity)) return state.context.Refuse("RaiseSignal", entity);

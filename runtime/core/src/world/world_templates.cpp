@@ -42,6 +42,7 @@ Result<std::vector<Entity>> World::SpawnMany(std::string_view name, Entity paren
 }
 
 Status World::SetRootTemplate(std::string_view name) {
+  WARREN_HOST_CALL(state_->context, kSpawnAsRoot, .name = name);
   const Result<const detail::TemplateSlot*> slot = state_->templates.Find(name);
   if (!slot) return state_->context.Fail(slot);
   if (!state_->context.CanChange(Root())) return state_->context.Refuse("SetRootTemplate", Root());
@@ -49,6 +50,7 @@ Status World::SetRootTemplate(std::string_view name) {
 }
 
 Status World::ApplyTemplateToEntity(std::string_view name, Entity entity) {
+  WARREN_HOST_CALL(state_->context, kMerge, .entity = entity, .name = name);
   const Result<const detail::TemplateSlot*> slot = state_->templates.Find(name);
   if (!slot) return state_->context.Fail(slot);
   if (!state_->context.CanChange(entity))
@@ -58,6 +60,7 @@ Status World::ApplyTemplateToEntity(std::string_view name, Entity entity) {
 }
 
 Status World::ApplyTemplateToEntity(const Patch& patch, Entity entity) {
+  WARREN_HOST_CALL(state_->context, kMerge, .entity = entity, .patch = &patch);
   if (!state_->context.CanChange(entity))
     return state_->context.Refuse("ApplyTemplateToEntity", entity);
   return state_->context.Fail(
@@ -65,6 +68,7 @@ Status World::ApplyTemplateToEntity(const Patch& patch, Entity entity) {
 }
 
 Status World::AddTemplate(Template compiled) {
+  WARREN_HOST_CALL(state_->context, kAddTemplates, .templates = {&compiled, 1});
   if (!state_->context.CanChange(Root())) return state_->context.Refuse("AddTemplate", Root());
   Result<std::unique_ptr<detail::WorldPrefab>> prefab =
       state_->templates.Prepare(std::move(compiled));
@@ -75,16 +79,29 @@ Status World::AddTemplate(Template compiled) {
 }
 
 Status World::ReloadTemplates(std::vector<Template> compiled) {
-  if (!state_->context.CanChange(Root())) return state_->context.Refuse("ReloadTemplates", Root());
-  return state_->reloader.Run(std::move(compiled));
+  return ReloadAdopting(*this, std::move(compiled), {});
+}
+
+Status ReloadAdopting(World& world, std::vector<Template> compiled,
+                      std::span<const Adoption> adoptions) {
+  detail::WorldState& state = detail::WorldState::Of(world);
+  WARREN_HOST_CALL(state.context, kAddTemplates, .templates = compiled, .number = adoptions.size(),
+                   .flag = true);
+  if (!state.context.IsFree()) return state.context.Refuse("ReloadTemplates");
+  return state.reloader.Run(std::move(compiled), adoptions);
+}
+
+TemplateOrigin Refreshed(const World& world, const TemplateOrigin& origin) {
+  const detail::Lineage& lineage = detail::WorldState::Of(world).templates.lineage;
+  const auto [prefab, node] = lineage.MeaningOf(origin.key < lineage.KeyCount() ? origin.key : 0);
+  if (prefab == nullptr) return {};
+  return {prefab->source.name, node, origin.spawn, origin.key};
 }
 
 TemplateOrigin World::OriginOf(Entity entity) const {
   if (!Exists(entity)) return {};
   const detail::Origin& origin = state_->storage.GetEntities().OriginOf(detail::IndexOf(entity));
-  const auto [prefab, node] = state_->templates.lineage.MeaningOf(origin.key);
-  return prefab != nullptr ? TemplateOrigin{prefab->source.name, node, origin.spawn}
-                           : TemplateOrigin();
+  return Refreshed(*this, {.spawn = origin.spawn, .key = origin.key});
 }
 
 Status World::LoadTemplate(const std::string& path) {

@@ -11,17 +11,6 @@ namespace {
 /// A double counts in steps of about a tenth of a millisecond here.
 constexpr double kLatestTime = 1e12;
 
-Status RefuseUpdate(WorldState& world, std::string_view call) {
-  return world.context.Fail(
-      Error(Code::kNotNow, "World::", call, " was called from inside the world's own work"));
-}
-
-bool MayUpdate(WorldState& world, std::string_view call) {
-  if (world.context.IsBetweenFrames()) return true;
-  RefuseUpdate(world, call);
-  return false;
-}
-
 /// Gives back the memory of what has gone. Nothing that a game can see depends on when it does.
 void Tidy(WorldState& world) {
   constexpr std::size_t kUpdatesBetweenTrims = 4;
@@ -38,7 +27,6 @@ void Tidy(WorldState& world) {
 }
 
 void RunFrame(WorldState& world, float dt) {
-  if (!MayUpdate(world, "Update")) return;
   if (!std::isfinite(dt) || dt < 0) {
     return world.context.Report(
         Error(Code::kBadTime, "Update was given a dt of ", dt,
@@ -53,13 +41,16 @@ void RunFrame(WorldState& world, float dt) {
               "is too coarse to count frames"),
         nullptr);
   }
+  std::erase_if(world.context.profilers, [](const auto& each) { return each.expired(); });
+  const ZoneScope zone(world.context, Zone::Kind::kFrame, "Update");
   const UpdateScope updating(world.context);
+  ++world.context.frames;
   world.context.time += dt;
-  world.extensions.Run(&Extension::BeforeUpdate, dt);
+  world.extensions.RunStep(kInputBefore, &Extension::BeforeUpdate, dt);
   world.sync.Run();
   world.scheduler.Run({kRunPhase, dt});
   world.scheduler.Run({kLatePhase, dt});
-  world.extensions.Run(&Extension::AfterSystems);
+  world.extensions.RunStep(kInputAfter, &Extension::AfterSystems);
   world.sync.RunIfNeeded();
   // The hooks of what is removed may lead handlers to erase more. Past the limit, that waits.
   for (std::size_t round = 0; round <= world.context.options.limits.max_cascade_generations &&
@@ -70,11 +61,29 @@ void RunFrame(WorldState& world, float dt) {
   }
   world.queues.lingering.Expire(world.context.time);
   Tidy(world);
-  world.context.exceptions.Rethrow();
+}
+
+/// With `alone`, only that system runs.
+void Advance(WorldState& world, float dt, const SystemInstance* alone) {
+  Context& context = world.context;
+  const std::uint64_t before = context.frames;
+  {
+    WARREN_HOST_CALL(context, kUpdate, .name = alone != nullptr ? alone->name : std::string_view(),
+                     .seconds = dt);
+    if (alone != nullptr) world.systems.Isolate(alone);
+    context.exceptions.Hold([&] { RunFrame(world, dt); });
+    if (alone != nullptr) world.systems.Isolate(nullptr);
+  }
+  if (context.host != nullptr && context.frames != before) {
+    context.exceptions.Hold([&] { context.host->AfterFrame(); });
+  }
+  context.exceptions.Rethrow();
 }
 
 void RunGpuFrame(WorldState& world, GPUHandles* handles) {
-  if (!MayUpdate(world, "GPUUpdate")) return;
+  if (!world.context.CheckBetweenFrames("World::GPUUpdate")) return;
+  const HostScope host(world.context.Host(), HostCall::Kind::kGpuUpdate);
+  const ZoneScope zone(world.context, Zone::Kind::kFrame, "GPUUpdate");
   const UpdateScope updating(world.context);
   world.sync.Run();
   world.scheduler.Run({.phase = kGpuPhase, .gpu = handles});
@@ -84,17 +93,16 @@ void RunGpuFrame(WorldState& world, GPUHandles* handles) {
 }  // namespace
 }  // namespace detail
 
-void World::Update(float dt) { detail::RunFrame(*state_, dt); }
+void World::Update(float dt) {
+  if (state_->context.CheckBetweenFrames("World::Update")) detail::Advance(*state_, dt, nullptr);
+}
 
 Status World::RunSystem(std::string_view name, float dt) {
   detail::WorldState& world = *state_;
-  if (!world.context.IsBetweenFrames()) return detail::RefuseUpdate(world, "RunSystem");
+  if (Status now = world.context.CheckBetweenFrames("World::RunSystem"); !now) return now;
   const Result<std::size_t> place = detail::FindSystem(world.systems.InOrder(), name);
   if (!place) return world.context.Fail(place);
-  world.systems.Isolate(world.systems.InOrder()[*place]);
-  world.context.exceptions.Hold([&] { detail::RunFrame(world, dt); });
-  world.systems.Isolate(nullptr);
-  world.context.exceptions.Rethrow();
+  detail::Advance(world, dt, world.systems.InOrder()[*place]);
   return {};
 }
 
@@ -103,12 +111,15 @@ Status SetSystemRules(World& world, std::function<SystemRule(const SystemTraits&
   if (!state.context.IsFree()) return state.context.Refuse("SetSystemRules");
   state.queues.outbox.matcher = nullptr;
   state.systems.SetRules(std::move(decide));
+  // A listener reads the rules from the systems.
+  const detail::HostScope host(state.context.Host(), detail::HostCall::Kind::kSetRules);
   return {};
 }
 
 Status RunAgain(World& world, float dt) {
   detail::WorldState& state = detail::WorldState::Of(world);
   if (!state.context.IsFree()) return state.context.Refuse("RunAgain");
+  WARREN_HOST_CALL(state.context, kRunAgain, .seconds = dt);
   const detail::UpdateScope updating(state.context);
   state.scheduler.RunAgain(dt);
   state.context.exceptions.Rethrow();

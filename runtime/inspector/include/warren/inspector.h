@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -15,6 +16,10 @@ struct InspectorOptions {
   std::uint16_t port = 0;
   /// Whether the game starts paused.
   bool paused = false;
+  /// How far the page can go back, in world time; and the most memory that this may take. With 0
+  /// seconds, the world is not recorded.
+  double history_seconds = 10;
+  std::size_t history_bytes = std::size_t{256} << 20U;
 };
 
 /// Serves a page, and a JSON API, that show and edit one world. It touches the world only inside

@@ -1,16 +1,36 @@
-// The calls that change the world, or how it runs.
+// The calls that change components and systems, and that undo edits.
 
 #include "api/calls.h"
 #include "codes.h"
 #include "values/edit.h"
+#include "values/instance.h"
 #include "values/value_json.h"
+#include "warren/text.h"
 
 namespace warren::inspector {
 namespace {
 
-Result<Json> Done(const Status& status) {
-  if (!status) return status;
+/// Makes one edit of an entity's components, which can be undone.
+Result<Json> Undoably(Request& request, Entity entity, std::string_view verb, const TypeInfo& type,
+                      FunctionRef<Status()> edit,
+                      FunctionRef<void(std::vector<Value>&)> amend = {}) {
+  Session& session = request.session;
+  const std::string_view gesture = request.TextIfAny("gesture");
+  if (!request.Faults()) return request.Faults();
+  std::string label = Cat(verb, " ", type.name, " of ", LabelOf(request.world, entity));
+  session.PrepareEdit();
+  Result<Change> inverse = Performer(request.world, session.ledger)
+                               .Track({&entity, 1}, edit, amend ? &type : nullptr, amend);
+  if (!inverse) return Status(inverse);
+  session.journal.Push(std::move(label), std::move(*inverse), gesture);
   return Json::Object();
+}
+
+Result<Json> Take(Request& request, Journal::Way way) {
+  request.session.PrepareEdit();
+  const Result<Entity> concerned = request.session.journal.Take(way);
+  if (!concerned) return Status(concerned);
+  return Json::Object().Set("entity", EntityId(*concerned));
 }
 
 /// A null `value` erases.
@@ -30,8 +50,18 @@ Result<Json> Edit(Request& request, const Json* value) {
   const Status status =
       value != nullptr ? editor.Set(edited, path, *value) : editor.Erase(edited, path);
   if (!status) return status;
-  Overwrite(world, entity, instance, edited);
-  return Done({});
+  const auto write = [&] {
+    Overwrite(world, entity, instance, edited);
+    return Status();
+  };
+  // A value that the game gave it becomes the designer's when they write it, though nothing
+  // changes.
+  const auto adopt = [&](std::vector<Value>& wanted) {
+    if (value == nullptr || instance >= wanted.size()) return;
+    Value copy = wanted[instance];
+    if (editor.Set(copy, path, *value)) wanted[instance] = std::move(copy);
+  };
+  return Undoably(request, entity, "Edit", *type, write, adopt);
 }
 
 /// A message of the type that the argument `name` names, with the fields of any `value`.
@@ -47,34 +77,6 @@ Result<Value> ReadMessage(Request& request, std::string_view name, TypeKind kind
 
 }  // namespace
 
-Result<Json> GetState(Request& request) {
-  const Session& session = request.session;
-  const std::deque<Recording::Frame>& frames = session.timeline->Recorded().frames;
-  return Json::Object()
-      .Set("paused", session.paused)
-      .Set("frame", session.frame)
-      .Set("time", request.world.Time())
-      .Set("entities", request.world.EntityCount())
-      .Set("root", EntityId(request.world.Root()))
-      .Set("nanoseconds", frames.empty() ? 0 : frames.back().end - frames.back().start);
-}
-
-Result<Json> Pause(Request& request) {
-  const bool paused = request.Flag("paused");
-  if (!request.Faults()) return request.Faults();
-  request.session.paused = paused;
-  request.session.steps = 0;
-  return Done({});
-}
-
-Result<Json> Step(Request& request) {
-  const std::size_t frames = request.Count("frames", 1);
-  if (!request.Faults()) return request.Faults();
-  request.session.paused = true;
-  request.session.steps += frames;
-  return Done({});
-}
-
 Result<Json> SetValue(Request& request) { return Edit(request, &request.Any("value")); }
 
 Result<Json> EraseElement(Request& request) { return Edit(request, nullptr); }
@@ -82,7 +84,9 @@ Result<Json> EraseElement(Request& request) { return Edit(request, nullptr); }
 Result<Json> AddComponent(Request& request) {
   const Entity entity = request.GetEntity();
   Result<Value> value = ReadMessage(request, "component", TypeKind::kComponent);
-  return Done(value ? request.world.Add(entity, *value) : Status(value));
+  if (!value) return Status(value);
+  return Undoably(request, entity, "Add", value->Type(),
+                  [&] { return request.world.Add(entity, *value); });
 }
 
 Result<Json> RemoveComponent(Request& request) {
@@ -90,8 +94,10 @@ Result<Json> RemoveComponent(Request& request) {
   const TypeInfo* type = request.Type("component", TypeKind::kComponent);
   const std::size_t instance = request.Count("instance", 0);
   if (!request.Faults()) return request.Faults();
-  return Done(request.Has("instance") ? request.world.Remove(entity, *type, instance)
-                                      : request.world.Remove(entity, *type));
+  return Undoably(request, entity, "Remove", *type, [&] {
+    return request.Has("instance") ? request.world.Remove(entity, *type, instance)
+                                   : request.world.Remove(entity, *type);
+  });
 }
 
 Result<Json> EnableComponent(Request& request) {
@@ -99,30 +105,29 @@ Result<Json> EnableComponent(Request& request) {
   const TypeInfo* type = request.Type("component", TypeKind::kComponent);
   const bool enabled = request.Flag("enabled");
   if (!request.Faults()) return request.Faults();
-  return Done(request.world.SetEnabled(entity, *type, enabled));
+  return Undoably(request, entity, enabled ? "Enable" : "Disable", *type,
+                  [&] { return request.world.SetEnabled(entity, *type, enabled); });
 }
 
 Result<Json> EnableSystem(Request& request) {
   const std::string_view name = request.Text("system");
   const bool enabled = request.Flag("enabled");
   if (!request.Faults()) return request.Faults();
-  return Done(request.world.SetSystemEnabled(name, enabled));
+  return Perform(request.session, Cat(enabled ? "Enable " : "Disable ", name),
+                 {.toggle = {{std::string(name), enabled}}});
 }
 
-Result<Json> Spawn(Request& request) {
-  World& world = request.world;
-  const std::string_view name = request.Text("template");
-  const Entity parent = request.Has("parent") ? request.GetEntity("parent") : world.Root();
-  if (!request.Faults()) return request.Faults();
-  const Result<Entity> spawned = world.SpawnEntityFromTemplate(name, parent);
-  if (!spawned) return Status(spawned);
-  return Json::Object().Set("entity", EntityId(*spawned));
+Result<Json> Perform(Session& session, std::string label, const Change& change) {
+  session.PrepareEdit();
+  Result<Change> inverse = Performer(session.world, session.ledger).Perform(change);
+  if (!inverse) return Status(inverse);
+  session.journal.Push(std::move(label), std::move(*inverse));
+  return Json::Object();
 }
 
-Result<Json> Destroy(Request& request) {
-  const Entity entity = request.GetEntity();
-  return Done(request.Faults() ? request.world.Destroy(entity) : request.Faults());
-}
+Result<Json> Undo(Request& request) { return Take(request, Journal::Way::kUndo); }
+
+Result<Json> Redo(Request& request) { return Take(request, Journal::Way::kRedo); }
 
 Result<Json> SendEvent(Request& request) {
   const Entity entity = request.GetEntity();
@@ -136,6 +141,7 @@ Result<Json> SendEvent(Request& request) {
   }
   Result<Value> event = ReadMessage(request, "event", TypeKind::kEvent);
   if (!event) return Status(event);
+  request.session.PrepareEdit();
   const Result<Delivery<Value>> sent = request.world.SendNow(entity, std::move(*event), targets);
   if (!sent) return Status(sent);
   return Json::Object().Set("value", MessageJson(sent->event)).Set("cancelled", sent->cancelled);

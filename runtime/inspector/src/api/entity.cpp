@@ -4,11 +4,11 @@
 #include <unordered_set>
 
 #include "api/calls.h"
-#include "api/instance.h"
+#include "values/instance.h"
 #include "values/value_json.h"
-#include "warren/build_options.h"
+#include "warren/components.warren.h"
 #include "warren/fields.h"
-#include "warren/template_origins.h"
+#include "warren/reload.h"
 
 namespace warren::inspector {
 namespace {
@@ -24,7 +24,16 @@ Json AncestorsJson(const World& world, Entity entity) {
   return ancestors;
 }
 
-Json ComponentJson(const ComponentChange& change) {
+/// The paths of the fields that the designer has edited and not saved.
+Json UnsavedJson(const std::optional<Intent>& intent, std::size_t instance) {
+  Json paths = Json::Array();
+  if (!intent || instance >= std::min(intent->base.size(), intent->wanted.size())) return paths;
+  for (const std::string& path : ChangedFields(intent->base[instance], intent->wanted[instance]))
+    paths.Add(path);
+  return paths;
+}
+
+Json ComponentJson(const ComponentChange& change, const std::optional<Intent>& intent) {
   Json instances = Json::Array();
   for (std::size_t i = 0; i < change.after.size(); ++i) {
     Json instance = Json::Object().Set("value", MessageJson(change.after[i]));
@@ -35,11 +44,14 @@ Json ComponentJson(const ComponentChange& change) {
         changed.Add(path);
       }
     }
-    instances.Add(std::move(instance).Set("changed", std::move(changed)));
+    instances.Add(std::move(instance)
+                      .Set("changed", std::move(changed))
+                      .Set("unsaved", UnsavedJson(intent, i)));
   }
   return Json::Object()
       .Set("type", change.type->full_name)
       .Set("enabled", change.enabled)
+      .Set("unsaved", intent.has_value())
       .Set("instances", std::move(instances));
 }
 
@@ -68,13 +80,45 @@ Json VerdictsJson(const World& world, Entity entity) {
   return verdicts;
 }
 
-/// Each module's, before those of the modules that it depends on.
-std::vector<TemplateOptions> SourcesOf(const World& world) {
-  std::vector<TemplateOptions> all;
-  for (const detail::ModuleInfo* module : detail::ModulesOf(world)) {
-    all.insert(all.begin(), OptionsOfBuild(*module));
+/// The present values, without what no designer wrote.
+std::vector<ComponentChange> LastingChanges(World& world, Entity entity, const Instance& instance) {
+  std::unordered_set<const TypeInfo*> computed;
+  for (const SystemDescription& system : DescribeSystems(world))
+    computed.insert(system.computes.begin(), system.computes.end());
+  if (world.Has<TransformComponent>(entity)) computed.insert(&TypeOf<MatrixComponent>());
+  std::vector<ComponentChange> changes = instance.Components();
+  for (ComponentChange& change : changes) {
+    const TypeInfo& type = *change.type;
+    if (type.transient || computed.contains(&type)) change.after = change.before;
+    std::vector<Value> lasting;
+    for (std::size_t i = 0; i < change.after.size(); ++i) {
+      const bool is_new = i >= change.before.size();
+      if (is_new && world.RemainingLifetime(entity, type, i) != kForever) continue;
+      lasting.push_back(Authored(change.after[i], is_new ? Value(type) : change.before[i]));
+    }
+    if (lasting.empty() && !change.after.empty()) {
+      change.obstacle = "has a lifetime";
+    } else {
+      change.after = std::move(lasting);
+    }
   }
-  return all;
+  std::erase_if(changes,
+                [](const auto& each) { return each.before.empty() && each.after.empty(); });
+  return changes;
+}
+
+/// The template's values, with the designer's unsaved edits.
+std::vector<ComponentChange> OwnChanges(const Ledger& ledger, Entity entity,
+                                        const Instance& instance) {
+  std::vector<ComponentChange> changes = instance.Components();
+  for (ComponentChange& change : changes) {
+    const std::optional<Intent> intent = ledger.IntentOf(entity, *change.type);
+    change.after = intent ? intent->wanted : change.before;
+    change.enabled = true;
+  }
+  std::erase_if(changes,
+                [](const auto& each) { return each.before.empty() && each.after.empty(); });
+  return changes;
 }
 
 Json OriginJson(const ValueOrigin& origin) {
@@ -103,7 +147,7 @@ Result<Json> GetEntity(Request& request) {
     if (change.after.empty()) {
       removed.Add(change.type->full_name);
     } else {
-      components.Add(ComponentJson(change));
+      components.Add(ComponentJson(change, request.session.ledger.IntentOf(entity, *change.type)));
     }
   }
   Json origin;
@@ -113,6 +157,7 @@ Result<Json> GetEntity(Request& request) {
   }
   return Summary(world, entity)
       .Set("origin", std::move(origin))
+      .Set("pose", PoseJson(world, entity))
       .Set("ancestors", AncestorsJson(world, entity))
       .Set("components", std::move(components))
       .Set("removed", std::move(removed))
@@ -125,10 +170,11 @@ Result<Json> GetOrigins(Request& request) {
   if (!request.Faults()) return request.Faults();
   const TemplateOrigin origin = request.world.OriginOf(entity);
   // Compiling reads files and may run an importer, which the game does not wait for.
-  request.finish = [origin, schema = request.world.GetSchema(),
-                    sources = SourcesOf(request.world)]() -> Result<Json> {
+  request.finish = [origin, &cache = request.session.origins,
+                    revision = TemplateRevision(request.world),
+                    sources = TemplateSourcesOf(request.world)]() -> Result<Json> {
     Json origins = Json::Array();
-    const auto traced = TraceTemplate(schema, sources, origin.name, origin.node);
+    const auto traced = cache.Find(sources, origin.name, origin.node, revision);
     if (!traced) return Status(traced);
     for (const ValueOrigin& each : *traced) origins.Add(OriginJson(each));
     return Json::Object().Set("origins", std::move(origins));
@@ -138,8 +184,12 @@ Result<Json> GetOrigins(Request& request) {
 
 Result<Json> GetYaml(Request& request) {
   const Entity entity = request.GetEntity();
+  const bool edits = request.Has("edits") && request.Flag("edits");
   if (!request.Faults()) return request.Faults();
-  return Json::Object().Set("yaml", Instance(request.world, entity).ChangesAsTemplate());
+  const Instance instance(request.world, entity);
+  return Json::Object().Set("yaml", instance.ChangesAsTemplate(
+                                        edits ? OwnChanges(request.session.ledger, entity, instance)
+                                              : LastingChanges(request.world, entity, instance)));
 }
 
 }  // namespace warren::inspector

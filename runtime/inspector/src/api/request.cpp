@@ -1,10 +1,12 @@
 #include "api/request.h"
 
 #include <charconv>
+#include <cmath>
 
 #include "codes.h"
-#include "values/value_json.h"
+#include "warren/introspection.h"
 #include "warren/schema.h"
+#include "warren/text.h"
 
 namespace warren::inspector {
 
@@ -50,9 +52,20 @@ std::span<const Json> Request::List(std::string_view name) {
   return Any(name).Items();
 }
 
+std::vector<float> Request::Floats(std::string_view name, std::size_t count) {
+  std::vector<float> numbers;
+  for (const Json& item : List(name)) {
+    const std::optional<float> number = ParseReal<float>(item.Text());
+    if (number && std::isfinite(*number)) numbers.push_back(*number);
+  }
+  const bool fits = !Has(name) || (numbers.size() == count && List(name).size() == count);
+  Expect(fits, name, Cat("an array of ", count, " finite numbers"));
+  return fits ? numbers : std::vector<float>();
+}
+
 Entity Request::GetEntity(std::string_view name) {
   const std::string& id = Any(name).Text();
-  const std::optional<Entity> entity = ParseEntityId(id);
+  const std::optional<Entity> entity = ParseEntity(id);
   Expect(entity.has_value(), name, "an entity's id");
   if (entity && world.Exists(*entity)) return *entity;
   if (faults_) faults_.Add(Error(Code::kGone, "the entity ", id, " does not exist"));

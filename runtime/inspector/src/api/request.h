@@ -2,26 +2,15 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
-#include "timeline.h"
+#include "session.h"
 #include "warren/json.h"
 #include "warren/world.h"
 
 namespace warren::inspector {
-
-/// What the inspector keeps between requests. Only the game's thread touches it.
-struct Session {
-  World& world;
-  bool paused = false;
-  /// The frames that may still run, while paused.
-  std::uint64_t steps = 0;
-  /// The frames that have been let run.
-  std::uint64_t frame = 0;
-  std::shared_ptr<Timeline> timeline = std::make_shared<Timeline>();
-};
 
 /// One call of the API. A missing or unsuitable argument is recorded in `Faults`, and read as
 /// something harmless, so a call reads all of its arguments and then checks once.
@@ -38,7 +27,11 @@ class Request {
   bool Flag(std::string_view name);
   std::size_t Count(std::string_view name, std::size_t otherwise);
   /// Empty when it is absent.
+  std::string_view TextIfAny(std::string_view name) { return Has(name) ? Text(name) : ""; }
+  /// The same.
   std::span<const Json> List(std::string_view name);
+  /// Exactly `count` finite numbers, unless it is absent.
+  std::vector<float> Floats(std::string_view name, std::size_t count);
   /// One that exists.
   Entity GetEntity(std::string_view name = "entity");
   /// Null after a fault.

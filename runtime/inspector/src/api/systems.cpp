@@ -1,18 +1,13 @@
 // The calls that describe the systems and their timings.
 
 #include <algorithm>
+#include <array>
 
 #include "api/calls.h"
+#include "values/value_json.h"
 
 namespace warren::inspector {
 namespace {
-
-template <class Range>
-Json ArrayOf(const Range& values) {
-  Json array = Json::Array();
-  for (const auto& value : values) array.Add(value);
-  return array;
-}
 
 Json TypeNames(std::span<const TypeInfo* const> types) {
   Json names = Json::Array();
@@ -20,30 +15,48 @@ Json TypeNames(std::span<const TypeInfo* const> types) {
   return names;
 }
 
-/// For each name and each frame, the nanoseconds spent on all threads.
-class Totals {
- public:
-  explicit Totals(const Recording& recording)
-      : names_(recording.names),
-        totals_(names_.size() + 1, std::vector<std::int64_t>(recording.frames.size())) {
-    for (std::size_t frame = 0; frame < recording.frames.size(); ++frame) {
-      for (const Recording::Span& span : recording.frames[frame].spans) {
-        totals_[span.name][frame] += span.end - span.start;
-      }
+/// For each frame, the sum over all threads of the zones whose labels are `wanted`.
+Json Totals(const Profile& profile, FunctionRef<bool(const Profile::Label&)> wanted,
+            bool calls = false) {
+  std::vector<std::int64_t> sums(profile.frames.size());
+  for (std::size_t label = 0; label < profile.labels.size(); ++label) {
+    if (!wanted(profile.labels[label])) continue;
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      const std::vector<Profile::Total>& totals = profile.frames[i].totals;
+      if (label < totals.size()) sums[i] += calls ? totals[label].calls : totals[label].nanoseconds;
     }
   }
+  return ArrayOf(sums);
+}
 
-  /// A name that has done no work has the last row, of zeros.
-  Json Of(std::string_view name) const {
-    return ArrayOf(totals_[std::find(names_.begin(), names_.end(), name) - names_.begin()]);
+std::string_view KindName(Zone::Kind kind) {
+  constexpr std::array kNames = {"frame",    "system",    "handler", "hook",
+                                 "commands", "extension", "upkeep"};
+  return kNames[static_cast<std::size_t>(kind)];
+}
+
+bool IsBetweenSystems(const Profile::Label& label) {
+  return label.kind != Zone::Kind::kSystem && label.kind != Zone::Kind::kFrame;
+}
+
+Json ZonesJson(const Profile& profile) {
+  Json zones = Json::Array();
+  for (const Profile::Label& label : profile.labels) {
+    if (!IsBetweenSystems(label)) continue;
+    const auto is_it = [&](const Profile::Label& each) { return &each == &label; };
+    zones.Add(Json::Object()
+                  .Set("name", label.name)
+                  .Set("kind", KindName(label.kind))
+                  .Set("nanoseconds", Totals(profile, is_it))
+                  .Set("calls", Totals(profile, is_it, true)));
   }
+  return zones;
+}
 
- private:
-  const std::vector<std::string>& names_;
-  std::vector<std::vector<std::int64_t>> totals_;
-};
-
-Json SystemJson(const SystemDescription& system, const Totals& totals) {
+Json SystemJson(const SystemDescription& system, const Profile& profile) {
+  const auto is_it = [&](const Profile::Label& label) {
+    return label.kind == Zone::Kind::kSystem && label.name == system.name;
+  };
   return Json::Object()
       .Set("name", system.name)
       .Set("file", system.location.file)
@@ -55,17 +68,16 @@ Json SystemJson(const SystemDescription& system, const Totals& totals) {
       .Set("reads", TypeNames(system.reads))
       .Set("writes", TypeNames(system.writes))
       .Set("matched", system.per_entity ? Json(system.matched) : Json())
-      .Set("nanoseconds", totals.Of(system.name));
+      .Set("nanoseconds", Totals(profile, is_it));
 }
 
 Json SystemsJson(std::span<const SystemDescription> descriptions, std::span<const Ambiguity> pairs,
-                 const Recording& recording) {
-  const Totals totals(recording);
+                 const Profile& profile) {
   Json systems = Json::Array();
   Json ambiguities = Json::Array();
   Json frames = Json::Array();
   for (const SystemDescription& system : descriptions) {
-    systems.Add(SystemJson(system, totals));
+    systems.Add(SystemJson(system, profile));
   }
   for (const Ambiguity& pair : pairs) {
     ambiguities.Add(Json::Object()
@@ -73,12 +85,13 @@ Json SystemsJson(std::span<const SystemDescription> descriptions, std::span<cons
                         .Set("second", pair.second)
                         .Set("components", ArrayOf(pair.components)));
   }
-  for (const Recording::Frame& frame : recording.frames) frames.Add(frame.number);
+  for (const Profile::Frame& frame : profile.frames) frames.Add(frame.number);
   return Json::Object()
       .Set("systems", std::move(systems))
       .Set("ambiguities", std::move(ambiguities))
       .Set("frames", std::move(frames))
-      .Set("sync", totals.Of(""));
+      .Set("zones", ZonesJson(profile))
+      .Set("sync", Totals(profile, &IsBetweenSystems));
 }
 
 /// A complete event of Chrome's trace format, which counts in microseconds.
@@ -94,16 +107,20 @@ Json TraceEvent(std::string_view name, std::string_view category, std::uint32_t 
       .Set("tid", thread);
 }
 
-Json TraceJson(const Recording& recording) {
+Json TraceJson(const Profile& profile) {
   Json events = Json::Array();
   std::uint32_t threads = 1;
-  for (const Recording::Frame& frame : recording.frames) {
-    events.Add(TraceEvent("Frame", "frame", 0, frame.start, frame.end)
-                   .Set("args", Json::Object().Set("frame", frame.number)));
-    for (const Recording::Span& span : frame.spans) {
-      const std::string_view name = recording.names[span.name];
-      events.Add(TraceEvent(name.empty() ? "Sync point" : name, span.phase, span.thread, span.start,
-                            span.end));
+  for (const Profile::Frame& frame : profile.frames) {
+    for (const Profile::Span& span : frame.spans) {
+      const Profile::Label& label = profile.labels[span.label];
+      const bool whole = label.kind == Zone::Kind::kFrame;
+      const std::string_view category = label.kind == Zone::Kind::kSystem
+                                            ? std::string_view{label.function}
+                                            : KindName(label.kind);
+      Json event = TraceEvent(whole && label.name == "Update" ? "Frame" : label.name, category,
+                              span.thread, span.start, span.end);
+      if (whole) event.Set("args", Json::Object().Set("frame", frame.number));
+      events.Add(std::move(event));
       threads = std::max(threads, span.thread + 1);
     }
   }
@@ -123,16 +140,14 @@ Json TraceJson(const Recording& recording) {
 
 Result<Json> GetSystems(Request& request) {
   request.finish = [systems = DescribeSystems(request.world), pairs = request.world.Ambiguities(),
-                    recording = request.session.timeline->Recorded()] {
-    return SystemsJson(systems, pairs, recording);
+                    profile = request.session.timeline->Recorded()] {
+    return SystemsJson(systems, pairs, profile);
   };
   return Json();
 }
 
 Result<Json> GetTrace(Request& request) {
-  request.finish = [recording = request.session.timeline->Recorded()] {
-    return TraceJson(recording);
-  };
+  request.finish = [profile = request.session.timeline->Recorded()] { return TraceJson(profile); };
   return Json();
 }
 

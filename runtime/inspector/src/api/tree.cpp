@@ -6,6 +6,8 @@
 
 #include "api/calls.h"
 #include "codes.h"
+#include "tree_walk.h"
+#include "values/instance.h"
 #include "values/value_json.h"
 #include "warren/introspection.h"
 #include "warren/schema.h"
@@ -16,19 +18,6 @@ namespace {
 
 constexpr std::size_t kDefaultRows = 100;
 constexpr std::size_t kMostRows = 1000;
-
-bool IsTop(const World& world, const TemplateOrigin& origin) {
-  if (origin.node == 0) return true;
-  const Template* source = FindTemplate(world, origin.name);
-  return source != nullptr && origin.node < source->patch.nodes.size() &&
-         source->patch.nodes[origin.node].parent == NodePatch::kTop;
-}
-
-/// The template of which the entity is a top.
-std::string TemplateOf(const World& world, Entity entity) {
-  TemplateOrigin origin = world.OriginOf(entity);
-  return IsTop(world, origin) ? std::move(origin.name) : std::string();
-}
 
 bool Contains(std::string_view text, std::string_view word) {
   const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
@@ -46,7 +35,7 @@ class Search {
       if (word.starts_with("has:")) {
         components_.push_back(ComponentsCalled(word.substr(4)));
       } else if (const auto id =
-                     word.starts_with('#') ? ParseEntityId(word.substr(1)) : std::nullopt) {
+                     word.starts_with('#') ? ParseEntity(word.substr(1)) : std::nullopt) {
         id_ = id;
       } else if (!word.empty()) {
         words_.push_back(word);
@@ -88,53 +77,59 @@ class Search {
   std::vector<std::string_view> words_;
 };
 
-/// Visits entities parents first, with their depths. `visit` says whether to enter the children.
-template <class Visit>
-void Walk(const World& world, const Visit& visit) {
-  std::vector<ChildRange::Iterator> pending;
-  if (visit(world.Root(), 0)) pending.push_back(world.Children(world.Root()).begin());
-  while (!pending.empty()) {
-    const Entity entity = *pending.back();
-    if (!entity) {
-      pending.pop_back();
-      continue;
-    }
-    ++pending.back();
-    if (visit(entity, pending.size())) pending.push_back(world.Children(entity).begin());
+/// The labels of the entity and its nearest ancestors, without the root.
+std::string PathTo(const World& world, Entity entity) {
+  constexpr int kMostSteps = 4;
+  std::string path;
+  for (int steps = 0; steps < kMostSteps && entity != world.Root(); ++steps) {
+    path = Cat(LabelOf(world, entity), path.empty() ? "" : "/", path);
+    entity = world.Parent(entity);
   }
+  return path;
+}
+
+/// Whether a search has the marks of a query, which names seldom do.
+bool LooksLikeQuery(std::string_view text) {
+  return text.find_first_of(",!<>=|(~?") != std::string_view::npos;
+}
+
+Result<std::unordered_set<Entity>> Matching(World& world, std::string_view text) {
+  const Result<CachedQuery> query = world.CreateQuery(text);
+  if (!query) return Status(query);
+  const std::vector<Entity> entities = query->Entities();
+  return std::unordered_set<Entity>(entities.begin(), entities.end());
 }
 
 }  // namespace
 
 Json Summary(const World& world, Entity entity) {
-  const std::string name = NameOf(world, entity);
-  const std::string source = TemplateOf(world, entity);
-  std::string_view label = !name.empty() ? name : source;
-  if (label.empty() && entity == world.Root()) label = "root";
-  if (label.empty()) {
-    // The game's own components say more than the built-in ones.
-    for (const TypeInfo* type : world.Components(entity)) {
-      if (type != &TypeOf<EntityID>() && (label.empty() || !type->built_in)) label = type->name;
-      if (!type->built_in) break;
-    }
-  }
   return Json::Object()
       .Set("id", EntityId(entity))
-      .Set("label", label.empty() ? "entity" : label)
-      .Set("name", name)
-      .Set("template", source);
+      .Set("label", LabelOf(world, entity))
+      .Set("name", NameOf(world, entity))
+      .Set("template", TemplateOf(world, entity));
 }
 
 Result<Json> GetTree(Request& request) {
-  const World& world = request.world;
-  const Search search(world, request.Has("search") ? request.Text("search") : "");
+  World& world = request.world;
+  std::string_view words = request.TextIfAny("search");
+  std::optional<std::unordered_set<Entity>> queried;
+  Json fault;
+  if (request.Has("query") || LooksLikeQuery(words)) {
+    auto found = Matching(world, request.Has("query") ? request.Text("query") : words);
+    if (!found && request.Has("query")) return Status(found);
+    if (!found) fault = found.Diagnostics().front().message;
+    if (found && !request.Has("query")) words = {};
+    if (found) queried = std::move(*found);
+  }
+  const Search search(world, words);
   const std::size_t offset = request.Count("offset", 0);
   const std::size_t count = std::min(request.Count("count", kDefaultRows), kMostRows);
   const Entity sought = request.Has("reveal") ? request.GetEntity("reveal") : Entity();
   std::unordered_set<Entity> expanded;
   if (!request.Has("expanded")) expanded.insert(world.Root());
   for (const Json& id : request.List("expanded")) {
-    const std::optional<Entity> entity = ParseEntityId(id.Text());
+    const std::optional<Entity> entity = ParseEntity(id.Text());
     if (!entity) return Error(Code::kMalformed, "'expanded' must hold entities' ids");
     expanded.insert(*entity);
   }
@@ -147,15 +142,16 @@ Result<Json> GetTree(Request& request) {
   Json rows = Json::Array();
   Json index;
   std::size_t total = 0;
-  const bool searching = !search.IsEmpty();
-  Walk(world, [&](Entity entity, std::size_t depth) {
-    if (searching && !search.Matches(entity)) return true;
+  const bool searching = queried || !search.IsEmpty();
+  Walk(world, world.Root(), [&](Entity entity, std::size_t depth) {
+    if ((queried && !queried->contains(entity)) || !search.Matches(entity)) return true;
     const bool open = !searching && expanded.contains(entity);
     if (entity == sought) index = total;
     if (total >= offset && total < offset + count) {
       Json row = Summary(world, entity);
       const Entity parent = world.Parent(entity);
-      if (searching && parent) row.Set("parent", Summary(world, parent));
+      if (searching && parent)
+        row.Set("parent", Summary(world, parent)).Set("path", PathTo(world, parent));
       rows.Add(std::move(row)
                    .Set("depth", depth)
                    .Set("children", world.Children(entity).size())
@@ -168,7 +164,8 @@ Result<Json> GetTree(Request& request) {
       .Set("total", total)
       .Set("rows", std::move(rows))
       .Set("index", std::move(index))
-      .Set("opened", std::move(opened));
+      .Set("opened", std::move(opened))
+      .Set("fault", std::move(fault));
 }
 
 }  // namespace warren::inspector

@@ -4,7 +4,7 @@
 
 namespace warren::inspector {
 
-/// The bytes of one file of the folder page/; empty when there is no such file.
+/// The bytes of one file of the folder page/, or of three/; empty when there is no such file.
 std::string_view PageFile(std::string_view name);
 
 }  // namespace warren::inspector

@@ -8,6 +8,7 @@
 #include "http/bounded_server.h"
 #include "http/page.h"
 #include "values/json_parser.h"
+#include "values/value_json.h"
 
 namespace warren::inspector {
 namespace {
@@ -54,7 +55,7 @@ std::string RefusalOf(const Status& faults) {
   Json errors = Json::Array();
   for (const Diagnostic& each : faults.Diagnostics()) {
     if (each.severity != Severity::kError) continue;
-    errors.Add(Json::Object().Set("code", each.code).Set("message", each.message));
+    errors.Add(DiagnosticJson(each));
   }
   return Json::Object().Set("errors", std::move(errors)).ToString();
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "codes.h"
 #include "values/value_json.h"
@@ -94,6 +95,11 @@ std::string Subscript(const FieldInfo& field, std::size_t index) {
 
 Diagnostic NothingInside(const FieldInfo& field) {
   return Error(Code::kBadEdit, "the path goes on past '", field.name, "', which has no fields");
+}
+
+bool IsGeometry(const TypeInfo& type) {
+  return type.built_in && (type.name.starts_with("Vector") || type.name.starts_with("Quaternion") ||
+                           type.name.starts_with("Matrix"));
 }
 
 Diagnostic NotErasable() {
@@ -227,6 +233,11 @@ Status Editor::WriteScalar(View owner, const FieldInfo& field, std::string_view 
   if (entity != nullptr && *entity && !world_.Exists(*entity)) {
     return Error(Code::kBadEdit, "'", field.name, "' is given the entity ", value.Text(),
                  ", which does not exist");
+  }
+  const auto* real = std::get_if<double>(&*scalar);
+  if (real != nullptr && !std::isfinite(*real) && IsGeometry(*owner.type)) {
+    return Error(Code::kBadEdit, "'", field.name, "' of a ", owner.type->name,
+                 " must be a finite number");
   }
   const auto* name = std::get_if<std::string>(&*scalar);
   if (name != nullptr && !name->empty() && owner.type->id == TypeIdOf("warren.TemplateRef") &&

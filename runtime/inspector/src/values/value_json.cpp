@@ -59,20 +59,15 @@ Result<Scalar> OrRefuse(std::optional<Scalar> scalar, const FieldInfo& field,
 
 }  // namespace
 
-Json EntityId(Entity entity) {
-  if (!entity) return {};
-  const std::uint64_t generation = SlotOf(entity).generation;
-  const std::string slot = std::to_string(SlotOf(entity).index);
-  return generation == 1 ? slot : slot + 'v' + std::to_string(generation);
-}
+Json EntityId(Entity entity) { return entity ? Json(SpellEntity(entity)) : Json(); }
 
-std::optional<Entity> ParseEntityId(std::string_view id) {
-  const std::size_t mark = id.find('v');
-  std::uint32_t slot = 0;
-  std::uint32_t generation = 1;
-  if (!ParseWhole(id.substr(0, mark), slot)) return {};
-  if (mark != std::string_view::npos && !ParseWhole(id.substr(mark + 1), generation)) return {};
-  return Entity::FromBits(std::uint64_t{generation} << 32U | slot);
+Json DiagnosticJson(const Diagnostic& diagnostic) {
+  Json json = Json::Object().Set("code", diagnostic.code).Set("message", diagnostic.message);
+  const SourceLocation& place = diagnostic.location;
+  if (!place.file.empty())
+    json.Set("file", place.file).Set("line", place.line).Set("text", place.text);
+  if (diagnostic.severity == Severity::kWarning) json.Set("warning", true);
+  return json;
 }
 
 Json MessageJson(ConstView message) {
@@ -93,7 +88,7 @@ Result<Scalar> ParseScalar(const FieldInfo& field, const Json& json) {
       return OrRefuse(ParseFraction(field.kind, json.Text()), field, "a number", json);
     case FieldKind::kEntity:
       if (json.Is(Kind::kNull)) return Scalar(Entity());
-      return OrRefuse(ParseEntityId(json.Text()), field, "an entity's id", json);
+      return OrRefuse(ParseEntity(json.Text()), field, "an entity's id", json);
     case FieldKind::kEnum:
       if (json.Is(Kind::kString) && !ParseInteger(json.Text())) return Scalar(json.Text());
       [[fallthrough]];

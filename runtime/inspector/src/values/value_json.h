@@ -1,9 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-
 #include "warren/field_access.h"
 #include "warren/json.h"
 
@@ -12,7 +8,15 @@ namespace warren::inspector {
 
 /// Such as "12", or "12v3" once its slot has been used again. Null for a null handle.
 Json EntityId(Entity entity);
-std::optional<Entity> ParseEntityId(std::string_view id);
+
+template <class Range>
+Json ArrayOf(const Range& values) {
+  Json array = Json::Array();
+  for (const auto& value : values) array.Add(value);
+  return array;
+}
+
+Json DiagnosticJson(const Diagnostic& diagnostic);
 
 /// Leaves out optional fields and oneof members that are not set.
 Json MessageJson(ConstView message);

@@ -20,7 +20,7 @@ namespace warren::net {
 
 /// The server alone says which replicated components an entity has, and when it ends.
 bool IsTheServers(const TypeInfo& type);
-inline constexpr EditOptions kReplication = {LoadReason::kReplicate, IsTheServers};
+inline const EditOptions kReplication = {LoadReason::kReplicate, IsTheServers};
 
 /// Every instance of a component, or none.
 std::vector<Value> CopyInstances(const World& world, Entity entity, const TypeInfo& type);

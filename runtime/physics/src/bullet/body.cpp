@@ -1,7 +1,6 @@
 #include "bullet/body.h"
 
 #include <algorithm>
-#include <tuple>
 
 namespace warren::physics {
 namespace {
@@ -108,11 +107,7 @@ void Body::PlaceColliders() {
 
 bool IsOlder(const Body* a, const Body* b) {
   if (a->memory.serial != b->memory.serial) return a->memory.serial < b->memory.serial;
-  const auto rank = [](const Body* body) {
-    const Vector3f& at = body->spec.placement.position;
-    return std::tuple(at.x, at.y, at.z, body->arrival);
-  };
-  return rank(a) < rank(b);
+  return a->spec.arrival < b->spec.arrival;
 }
 
 btTransform Displaced(const btTransform& pose, const btVector3& pivot, const btVector3& shift,

@@ -121,8 +121,6 @@ struct Body {
   /// The last updates in which it was heard, and was listed for the outcome.
   std::uint64_t heard_in = 0;
   std::uint64_t listed_in = 0;
-  /// Orders newcomers.
-  std::uint64_t arrival = 0;
   /// Its place in the list of edited bodies, if it is there.
   std::optional<std::size_t> edit;
   /// Its place in a list that the step is working through.
@@ -133,7 +131,7 @@ struct Body {
   bool halted = false;
 };
 
-/// The older first. Newcomers come last, in an order that a save keeps unless two are in one place.
+/// The older first. Newcomers come last.
 bool IsOlder(const Body* a, const Body* b);
 
 /// Whether a velocity is a number, and in range.

@@ -30,8 +30,6 @@ class BulletEngine final : public Engine {
     const Body* body = dynamics_.space.Find(entity);
     return body != nullptr ? &body->spec : nullptr;
   }
-  std::size_t CountNewcomers() const override { return edits_.CountNewcomers(); }
-  void Enrol(Entity entity) override { edits_.Enrol(entity); }
   void ForEachLooseJoint(FunctionRef<void(const BodySpec&, const JointSpec&)> visit) override {
     edits_.ForEachLooseJoint(visit);
   }

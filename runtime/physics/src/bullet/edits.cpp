@@ -33,23 +33,11 @@ void Edits::Follow(std::span<const Entity> gone, std::span<const BodySpec> bodie
   }
   for (const BodySpec& spec : bodies) {
     std::unique_ptr<Body>& body = space.All()[spec.entity];
-    if (body == nullptr) {
-      body = std::make_unique<Body>();
-      body->arrival = next_arrival_++;
-    }
+    if (body == nullptr) body = std::make_unique<Body>();
     space.Put(*body, spec);
     Note(*body);
   }
   space.Flush();
-}
-
-std::size_t Edits::CountNewcomers() const {
-  return static_cast<std::size_t>(std::ranges::count_if(edited_, IsNewcomer));
-}
-
-void Edits::Enrol(Entity entity) {
-  Body* body = dynamics_.space.Find(entity);
-  if (body != nullptr && IsNewcomer(body)) body->memory.serial = next_serial_++;
 }
 
 void Edits::ForEachLooseJoint(FunctionRef<void(const BodySpec&, const JointSpec&)> visit) {
@@ -173,7 +161,7 @@ void Edits::Settle(double seconds, std::vector<Entity>& edited) {
       newcomers.push_back(body);
     }
   }
-  std::ranges::sort(newcomers, {}, &Body::arrival);
+  std::ranges::sort(newcomers, {}, [](const Body* body) { return body->spec.arrival; });
   for (Body* body : newcomers) body->memory.serial = next_serial_++;
   for (Body* body : absent) Retire(*body);
   for (Body* body : edited_) {

@@ -14,8 +14,6 @@ class Edits {
   explicit Edits(Dynamics& dynamics) : dynamics_(dynamics) {}
 
   void Follow(std::span<const Entity> gone, std::span<const BodySpec> bodies);
-  std::size_t CountNewcomers() const;
-  void Enrol(Entity entity);
   void ForEachLooseJoint(FunctionRef<void(const BodySpec&, const JointSpec&)> visit);
   void Settle(double seconds, std::vector<Entity>& edited);
   void Recall(const PhysicsState& state, bool everything);
@@ -36,7 +34,6 @@ class Edits {
   /// By their bits, the entities whose bodies may have loose joints.
   std::map<std::uint64_t, Entity> loose_;
   std::uint64_t next_serial_ = 0;
-  std::uint64_t next_arrival_ = 0;
   /// Whether all that can move is about to wake, so that static bodies need not.
   bool all_wake_ = true;
 };

@@ -36,10 +36,7 @@ class TreeWatch {
   bool IsAlive() const { return asking_; }
   /// Whether the folder has been moved or deleted, so that its path means another, or none.
   bool IsAdrift() const { return FileStamp::Of(root_.Text()).inode != id_; }
-  bool Covers(const Path& real) const {
-    const Path way = real.From(root_);
-    return !way.IsEmpty() && !way.LeadsUp();
-  }
+  bool Covers(const Path& real) const { return real.IsWithin(root_); }
 
   /// Adds the paths that were created, written, renamed or removed. False if some were lost.
   bool Take(std::set<Path>& paths) {

@@ -9,6 +9,7 @@
 namespace warren {
 
 class World;
+struct ModuleTemplates;
 
 /// Where one module's files are, when they are not where the build had them. An empty member keeps
 /// the build's value.
@@ -39,7 +40,8 @@ struct ReloadReport {
 };
 
 /// Keeps a world's templates, and the systems of its `RELOADABLE` modules, up to date with their
-/// files. It starts no thread. The world must outlive it, and keeps what it has loaded.
+/// files. It starts no thread. The world must outlive it, and keeps what it has loaded. The
+/// latest one is a service of the world, which is how tools find it.
 class Reloader {
  public:
   explicit Reloader(World& world, const ReloadOptions& options = {});
@@ -50,10 +52,18 @@ class Reloader {
   /// Applies what has changed. Call it between frames. An edit at fault is reported once, and the
   /// templates or systems that it belongs to stay as they were.
   ReloadReport Poll();
+  /// The errors that hold edits of templates back, until they are mended.
+  const Status& Faults() const;
 
  private:
+  friend std::vector<ModuleTemplates> TemplateSourcesOf(const World& world);
+
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// What the templates of the world's modules are compiled with, where their sources are there:
+/// dependencies first, and with the paths of the world's reloader if it has one.
+std::vector<ModuleTemplates> TemplateSourcesOf(const World& world);
 
 }  // namespace warren

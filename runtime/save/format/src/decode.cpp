@@ -84,8 +84,9 @@ struct Destination {
 
 class SaveReader {
  public:
-  SaveReader(const Schema& schema, std::string_view file, std::size_t max_bytes)
-      : schema_(schema), file_(file), max_bytes_(max_bytes) {}
+  SaveReader(const Schema& schema, std::string_view file, std::size_t max_bytes,
+             bool with_transient)
+      : schema_(schema), file_(file), max_bytes_(max_bytes), with_transient_(with_transient) {}
 
   Result<WorldImage> Read(std::string_view payload, const Migrate& migrate) {
     if (!ParseSave(payload, image_, stored_)) return Malformed();
@@ -195,7 +196,7 @@ class SaveReader {
 
   bool ReadType(std::string_view name, const Gathered& columns) {
     Destination to = {name, Find(name, TypeKind::kComponent)};
-    if (to.type != nullptr && to.type->transient) return true;
+    if (to.type != nullptr && to.type->transient && !with_transient_) return true;
     if (to.type != nullptr) {
       to.codec.emplace(*to.type);
       to.has_references = HasReferences(*to.type);
@@ -414,6 +415,7 @@ class SaveReader {
   const Schema& schema_;
   std::string_view file_;
   std::size_t max_bytes_;
+  bool with_transient_;
   std::size_t spent_ = 0;
   WorldImage image_;
   StoredSave stored_;
@@ -438,10 +440,10 @@ class SaveReader {
 }  // namespace save
 
 Result<WorldImage> DecodeSave(std::string_view bytes, std::string_view file, const Schema& schema,
-                              std::size_t max_bytes, const Migrate& migrate) {
+                              std::size_t max_bytes, const Migrate& migrate, bool with_transient) {
   const Result<Envelope> envelope = OpenEnvelope(save::kFormat, bytes, file);
   if (!envelope) return Status(envelope);
-  return save::SaveReader(schema, file, max_bytes).Read(envelope->payload, migrate);
+  return save::SaveReader(schema, file, max_bytes, with_transient).Read(envelope->payload, migrate);
 }
 
 }  // namespace warren::detail

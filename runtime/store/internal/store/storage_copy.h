@@ -46,6 +46,8 @@ class StorageCopy {
 
   /// It keeps its memory from one call to the next.
   void Capture(Storage& storage);
+  /// About how much memory it holds.
+  std::size_t Bytes() const;
   /// Tells the journal of the differences. Returns whether any but those in values were possible.
   bool Restore(Storage& storage) const;
 

@@ -55,6 +55,12 @@ class Path {
   /// Whether it starts with `..`.
   bool LeadsUp() const { return !IsEmpty() && *native_.begin() == ".."; }
 
+  /// Whether it is `folder`, or below it, as both are spelled.
+  bool IsWithin(const Path& folder) const {
+    const Path way = From(folder);
+    return !way.IsEmpty() && !way.LeadsUp();
+  }
+
   Path& operator/=(const Path& below) {
     native_ /= below.native_;
     return *this;

@@ -19,6 +19,9 @@ bool FollowEdit(View live, ConstView before, ConstView after, bool keep_state);
 /// Whether the two differ in nothing but `transient` fields.
 bool EqualWhenStored(ConstView a, ConstView b);
 
+/// About how much memory the message takes, with its strings and lists.
+std::size_t BytesOf(ConstView message);
+
 /// Folds the message into `seed`, leaving out `transient` fields. Messages that are `Equal` after
 /// `map` give the same result on every platform.
 std::uint64_t HashValue(ConstView message, std::uint64_t seed, ReferenceMap map);

@@ -1,4 +1,4 @@
-#include "api/instance.h"
+#include "values/instance.h"
 
 #include <algorithm>
 #include <map>
@@ -7,6 +7,39 @@
 #include "warren/introspection.h"
 
 namespace warren::inspector {
+
+bool IsOwnComponent(const TypeInfo& type) {
+  return &type != &TypeOf<EntityID>() && &type != &TypeOf<EventManagerHandle>();
+}
+
+std::size_t CountTops(std::span<const NodePatch> nodes) {
+  return static_cast<std::size_t>(std::ranges::count(nodes, NodePatch::kTop, &NodePatch::parent));
+}
+
+bool IsTop(const World& world, const TemplateOrigin& origin) {
+  if (origin.name.empty() || origin.node == 0) return !origin.name.empty();
+  const Template* source = FindTemplate(world, origin.name);
+  return source != nullptr && origin.node < source->patch.nodes.size() &&
+         source->patch.nodes[origin.node].parent == NodePatch::kTop;
+}
+
+std::string TemplateOf(const World& world, Entity entity) {
+  TemplateOrigin origin = world.OriginOf(entity);
+  return IsTop(world, origin) ? std::move(origin.name) : std::string();
+}
+
+std::string LabelOf(const World& world, Entity entity) {
+  std::string label = NameOf(world, entity);
+  if (label.empty()) label = TemplateOf(world, entity);
+  if (!label.empty()) return label;
+  if (entity == world.Root()) return "root";
+  // The game's own components say more than the built-in ones.
+  for (const TypeInfo* type : world.Components(entity)) {
+    if (type != &TypeOf<EntityID>() && (label.empty() || !type->built_in)) label = type->name;
+    if (!type->built_in) break;
+  }
+  return label.empty() ? "entity" : label;
+}
 
 Instance::Instance(const World& world, Entity entity)
     : world_(world), entity_(entity), origin_(world.OriginOf(entity)) {
@@ -73,7 +106,7 @@ std::vector<ComponentChange> Instance::Components() const {
   std::map<std::string_view, ComponentChange> by_name;
   std::vector<Entity> referenced;
   for (const TypeInfo* type : world_.Components(entity_)) {
-    if (type == &TypeOf<EntityID>() || type == &TypeOf<EventManagerHandle>()) continue;
+    if (!IsOwnComponent(*type)) continue;
     ComponentChange& change = by_name[type->full_name];
     change = {.type = type, .enabled = world_.IsEnabled(entity_, *type)};
     for (std::size_t i = 0; world_.Get(entity_, *type, i).data != nullptr; ++i) {
@@ -103,6 +136,13 @@ std::vector<ComponentChange> Instance::Components() const {
   return changes;
 }
 
+std::vector<Value> Instance::TemplateValuesOf(const TypeInfo& type) const {
+  for (ComponentChange& change : Components()) {
+    if (change.type == &type) return std::move(change.before);
+  }
+  return {};
+}
+
 std::optional<std::string> Instance::PathBetween(std::uint32_t from, std::uint32_t to) const {
   const Route route = RouteBetween(from, to);
   std::string path;
@@ -123,8 +163,7 @@ std::optional<std::string> Instance::PathBetween(std::uint32_t from, std::uint32
 }
 
 std::optional<std::string> Instance::OverridePath() const {
-  const auto is_top = [](const NodePatch& node) { return node.parent == NodePatch::kTop; };
-  if (std::count_if(nodes_.begin(), nodes_.end(), is_top) != 1) return {};
+  if (CountTops(nodes_) != 1) return {};
   if (origin_.node == 0) return "";
   // A bare name reaches every descendant that has it.
   const NodePatch& own = nodes_[origin_.node];
@@ -133,8 +172,8 @@ std::optional<std::string> Instance::OverridePath() const {
   return PathBetween(0, origin_.node);
 }
 
-std::string Instance::ChangesAsTemplate() const {
-  EntityChanges changes = {.components = Components()};
+std::string Instance::ChangesAsTemplate(std::vector<ComponentChange> components) const {
+  EntityChanges changes = {.components = std::move(components)};
   const std::optional<std::string> path = OverridePath();
   if (path) {
     changes.base = origin_.name;

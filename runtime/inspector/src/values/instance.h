@@ -11,6 +11,15 @@
 
 namespace warren::inspector {
 
+/// False for the components that the world provides.
+bool IsOwnComponent(const TypeInfo& type);
+std::size_t CountTops(std::span<const NodePatch> nodes);
+bool IsTop(const World& world, const TemplateOrigin& origin);
+/// The template of which the entity is a top, or empty.
+std::string TemplateOf(const World& world, Entity entity);
+/// What to call it.
+std::string LabelOf(const World& world, Entity entity);
+
 /// An entity beside the template that it was spawned from, if any. It lasts for one request.
 class Instance {
  public:
@@ -23,8 +32,10 @@ class Instance {
   /// both sides, and null where their entity is gone.
   std::vector<ComponentChange> Components() const;
 
-  /// A template that would give the entity its present values.
-  std::string ChangesAsTemplate() const;
+  std::vector<Value> TemplateValuesOf(const TypeInfo& type) const;
+
+  /// A template that would make those changes to the entity.
+  std::string ChangesAsTemplate(std::vector<ComponentChange> components) const;
 
  private:
   /// The steps between two nodes, by way of their nearest common ancestor.
