@@ -83,6 +83,7 @@ TEST_F(QueryTextTest, AFaultHasItsColumnAndItsFix) {
            {"Health.points < many", 17, "number"},
            {"Health(parent)", 8, "arents"},
            {"Health(link<Target.entity>)", 20, "no link"},
+           {"Label.numbers[-1] == 0", 15, "from 0"},
            {"Health Shield", 8, "','"}}) {
     const Result<CachedQuery> query = world.CreateQuery(text);
     ASSERT_FALSE(query) << text;

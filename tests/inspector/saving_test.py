@@ -121,6 +121,86 @@ class Saving(LevelTest):
         self.assertEqual(self.game.call("tree", query="Hull, Health.points == 300")["total"], 5)
         self.assertEqual(self.game.call("tree", search="barrel")["total"], 5)
 
+    def respawn(self, text: str) -> None:
+        """Replaces the level."""
+        self.game.call("destroy", entity=self.yard)
+        self.write("Other.yml", text)
+        wait_for(lambda: "Other" in self.game.call("schema")["templates"], "the level")
+        self.yard = self.game.call("spawn", template="Other")["entity"]
+
+    def rows(self, query: str) -> list[str]:
+        return [row["id"] for row in self.game.call("tree", query=query)["rows"]]
+
+    def test_an_added_instance_is_there_once(self) -> None:
+        self.game.call("add", entity=self.west, component="Boost")
+        self.save()
+        boost, = (each for each in self.game.call("entity", entity=self.west)["components"]
+                  if each["type"].endswith("Boost"))
+        self.assertEqual(len(boost["instances"]), 1)
+
+    def test_of_siblings_that_are_alike_the_right_one_goes(self) -> None:
+        self.respawn("Children:\n" + "  - Stunned:\n" * 3)
+        first, *others = self.rows("Stunned")
+        self.game.call("destroy", entity=first)
+        self.save("Other")
+        self.assertEqual((self.rows("Stunned"), self.read("Other.yml").count("-")), (others, 2))
+
+    def test_the_first_spawn_of_a_world_takes_back_a_saved_deletion(self) -> None:
+        self.game.call("destroy", entity=self.game.find("barrel"))
+        self.save("Hero")
+        self.game.call("undo")
+        self.assertEqual(self.edits(), ["barrel: placed"])
+
+    def test_top_entries_and_what_follows_by_a_link_are_deleted(self) -> None:
+        self.respawn("- Identifier: {name: a}\n- Leash: {holder: ../a}\n- Stunned:\n")
+        self.game.call("discard", entity=self.yard)
+        self.game.call("destroy", entity=self.yard)
+        self.save("Other")
+        self.assertEqual(self.read("Other.yml"), "- Stunned:\n")
+
+    def test_in_a_base_go_only_the_values_that_can(self) -> None:
+        tank = self.read("Tank.yml")
+        self.place("Tank", self.yard, 9)
+        self.set(self.west, "Health", points=120)
+        self.game.call("place", entity=self.west, position=[-5, 0, 0])
+        self.assertEqual(self.game.refusal("plan-save", template="Yard", into="Pair"), "W0232")
+        self.save(into="Tank")
+        self.assertEqual(self.read("Tank.yml"), tank.replace("300", "120"))
+        self.assertRegex(self.read("Yard.yml"), r"(?s)\[-5, 0, 0\].*\[9, 0, 0\]")
+
+    def test_unsetting_a_field_leaves_the_rest_inherited(self) -> None:
+        self.respawn("Inherits: Crate\nCargo: {hand: {item: key}, text: mine}\n")
+        self.set(self.yard, "Cargo", hand=None)
+        self.save("Other")
+        self.assertEqual(self.read("Other.yml"), "Inherits: Crate\nCargo: {text: mine}\n")
+
+    def test_what_was_placed_is_saved_though_the_game_has_destroyed_it(self) -> None:
+        self.place("warren/Temporary", self.place("Tank", self.yard, 1), 2)
+        self.game.call("add", entity=self.game.find("tank1"), component="Lifetime")
+        self.game.step(70)
+        self.assertEqual(self.game.children(self.yard), ["west", "east"])
+        self.save()
+        self.assertEqual(self.game.children(self.game.find("tank1"))[0], "turret")
+        self.assertRegex(self.read("Yard.yml"), "(?s)name: tank1.*Inherits: warren/Temporary")
+
+    def test_two_spawns_that_disagree_are_saved_one_at_a_time(self) -> None:
+        self.game.call("spawn", template="Yard")
+        for points, west in enumerate(self.rows("Identifier.name == 'west'")):
+            self.set(west, "Health", points=points)
+        self.assertIn("another spawn", self.game.call("unsaved")["left_out"][0]["what"])
+        self.game.call("save", plan=self.game.call("plan-save", template="Yard")["plan"])
+        self.assertEqual(self.edits(), ["west: Health"])
+
+    def test_what_undo_brings_back_has_followed_its_template(self) -> None:
+        self.set(self.west, "Hull", speed=9)
+        self.game.call("destroy", entity=self.west)
+        self.write("Tank.yml", self.read("Tank.yml").replace("300", "77").replace("RED", "BLUE"))
+        wait_for(lambda: self.game.ask("health") == "77", "the reload")
+        west = self.game.call("undo")["entity"]
+        hull = self.game.value(west, "Hull")
+        self.assertEqual((self.game.value(west, "Health")["points"], hull["speed"], hull["team"],
+                          bool(hull["gun"])), (77, 9, 2, True))
+
     def test_a_file_that_has_changed_is_not_overwritten(self) -> None:
         self.set(self.west, "Health", points=120)
         plan = self.game.call("plan-save", template="Yard")["plan"]
@@ -157,7 +237,8 @@ class Saving(LevelTest):
         game.step(5)
         self.set(self.west, "Health", points=120)
         game.call("seek", frame=7)
-        self.assertEqual(self.edits(), ["crate1: placed"])
+        self.assertEqual((self.edits(), game.call("state")["undo"]),
+                         (["crate1: placed"], "Spawn Crate"))
         game.call("seek", frame=3)
         self.assertEqual(self.edits(), [])
         game.call("seek", frame=10)

@@ -8,7 +8,7 @@ endif()
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
 extract_examples(${out} debugging)
-test_module(replay_suite SOURCES debugging_test.cpp DEPENDS base_templates)
+test_module(replay_suite SOURCES debugging_test.cpp DEPENDS base_templates web)
 target_include_directories(replay_suite PRIVATE ${out})
 target_link_libraries(replay_suite PRIVATE warren::replay warren_test_workspace)
 warren_test(replay_test SOURCES file_test.cpp host_property_test.cpp recorder_test.cpp

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <stdexcept>
 
 #include "core/kit.h"
 #include "core/thread_executor.h"
@@ -13,6 +14,7 @@
 #include "warren/introspection.h"
 #include "warren/profiler.h"
 #include "warren/recording.h"
+#include "web.warren.h"
 
 namespace kit {
 namespace {
@@ -63,6 +65,33 @@ struct Count : System {
   static void Run(const Inputs& inputs, Outputs& outputs, float /*dt*/) {
     int& count = outputs.counter.Modify().count;
     count += inputs.sloppy.Exists() && count == 3 ? ++leak : 1;
+  }
+};
+
+struct Notice : System {
+  struct Inputs {
+    Changed<Health, FromLink<&web::Components::Aim::who>> watched;
+  };
+  struct Outputs {
+    Required<Fuel> times;
+  };
+  DECLARE_SYSTEM(SYSTEM_EARLY)
+
+  static void Run(const Inputs& /*inputs*/, Outputs& outputs, float /*dt*/) {
+    ++outputs.times.Modify().litres;
+  }
+};
+
+struct Seep : System {
+  struct Inputs {};
+  struct Outputs {
+    Required<Padded> padded;
+  };
+  DECLARE_SYSTEM(SYSTEM_EARLY)
+
+  static void Run(const Inputs& /*inputs*/, Outputs& outputs, float /*dt*/) {
+    Padded& padded = outputs.padded.Modify();
+    padded.value = std::exchange(padded.cache, ++leak);
   }
 };
 
@@ -153,6 +182,55 @@ TEST_F(DebuggingTest, AnEventThatDiffersIsBlamedOnItsSender) {
   ASSERT_TRUE(found);
   EXPECT_THAT(found->ToString(), testing::AllOf(testing::StartsWith("frame 3: "),
                                                 HasSubstr("Shoot"), HasSubstr("Damage.amount")));
+}
+
+TEST_F(DebuggingTest, TheCheckSeesThroughATransientFieldInAWorldOfAnySize) {
+  world.Add<Padded>(hero);
+  for (const int more : {0, 3000}) {
+    for (int i = 0; i < more; ++i) world.Create(root);
+    const std::optional<Divergence> found = *CheckDeterminism(world, {.frames = 3});
+    ASSERT_TRUE(found);
+    EXPECT_THAT(found->ToString(), testing::AllOf(testing::StartsWith("frame 2: "),
+                                                  HasSubstr("Seep left Padded.value of hero")));
+  }
+}
+
+TEST_F(DebuggingTest, TheChangesOfAnEntityThatHasGoneAreFound) {
+  Recorder recorder = *Recorder::Start(world, {.seconds = 100});
+  Run(1);
+  world.Destroy(gunner);
+  world.Destroy(hero);
+  Run(100);
+  EXPECT_THAT(Texts(*recorder.FindChanges(points, 5)),
+              ElementsAre(HasSubstr("100 -> 93"), HasSubstr("93 -> absent")));
+}
+
+TEST_F(DebuggingTest, WhatHasChangedAlongLinksIsTheSameInAPlayback) {
+  const Entity idle = Make(root, Health{});
+  const Entity stirred = Make(root, Health{});
+  for (const Entity watched : {hero, idle, stirred})
+    Make(root, web::Components::Aim{watched}, Fuel{});
+  Run(1);
+  world.Modify<Health>(stirred)->points = 1;
+  Recorder recorder = *Recorder::Start(world);
+  Run(2);
+  Said();
+  World other({.modules = {modules::replay_suite()}});
+  EXPECT_EQ(Playback::OpenFromMemory(other, *recorder.SaveToMemory())->Play().ToString(), "");
+}
+
+TEST_F(DebuggingTest, AHookThatThrowsInAHostsCallDoesNotCutItsFrameShort) {
+  script.on_loaded = [](auto& /*probe*/, auto& /*handles*/) { throw std::runtime_error("no"); };
+  world.Destroy(gunner);
+  Recorder recorder = *Recorder::Start(world);
+  EXPECT_THROW(world.Create(root, Probe{}), std::runtime_error);
+  world.Create(root, Counter{});
+  Run(3);
+  const std::uint64_t hash = world.Hash();
+  Playback playback = *Playback::OpenFromMemory(world, *recorder.SaveToMemory());
+  EXPECT_THROW(playback.Play(), std::runtime_error);
+  EXPECT_EQ(playback.Play().ToString(), "");
+  EXPECT_EQ(world.Hash(), hash);
 }
 
 TEST_F(DebuggingTest, SeekingThroughAFrameThatDiffersWarns) {

@@ -5,6 +5,7 @@
 
 #include "replay/habitat.h"
 #include "replay/host.h"
+#include "warren/determinism.h"
 
 namespace kit {
 namespace {
@@ -24,6 +25,7 @@ TEST(RecordingProperty, RandomCallsAreSoughtAndPlayedToTheSameHashes) {
           host.Act();
           if (FrameCount(live.world) != before) hashes[before + 1] = live.world.Hash();
         }
+        if (random() % 20 == 0) CheckDeterminism(live.world, {.frames = 1});
         live.world.Update(static_cast<float>(random() % 4) / 60);
         hashes[FrameCount(live.world)] = live.world.Hash();
       }

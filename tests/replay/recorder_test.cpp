@@ -56,6 +56,18 @@ TEST(RecorderTest, ItsMemoryIsBounded) {
   EXPECT_THAT(live.codes, ElementsAre("W0544", "W0544"));
 }
 
+TEST(RecorderTest, ItGoesOnOnceTheWorldFitsAgain) {
+  Habitat live;
+  Recorder recorder = *Recorder::Start(live.world, {.seconds = 1, .max_bytes = 1 << 20});
+  const Entity crowd = live.world.Create(live.world.Root());
+  for (int i = 0; i < 5000; ++i) live.world.Create(crowd, Label{std::string(200, 'x'), {}});
+  live.Run(100);
+  EXPECT_EQ(recorder.FirstFrame(), recorder.LastFrame());
+  live.world.Destroy(crowd);
+  live.Run(30);
+  EXPECT_LT(recorder.FirstFrame(), 110U);
+}
+
 TEST(RecorderTest, ThreadsPlayWhatOneThreadRecorded) {
   ThreadExecutor threads(3);
   Habitat live(200);

@@ -71,6 +71,16 @@ class InstancesPrinter:
             yield str(i), (self.list["data"] + i * stride).cast(self.kind.pointer()).dereference()
 
 
+class BarePrinter:
+    """For a term that holds no component."""
+
+    def __init__(self, value: Any) -> None:
+        self.name = str(value.type.strip_typedefs().unqualified())
+
+    def to_string(self) -> str:
+        return self.name
+
+
 def printers() -> Any:
     found = gdb.printing.RegexpCollectionPrettyPrinter("warren")
     found.add_printer("Entity", "^warren::Entity$", EntityPrinter)
@@ -78,6 +88,8 @@ def printers() -> Any:
     found.add_printer("Optional", "^warren::Optional<.*>$", lambda of: RequiredPrinter(of["term_"]))
     found.add_printer("Instances", "^warren::(Instances|Many)<(?!.*From(Children|Referrers))",
                       InstancesPrinter)
+    found.add_printer("Bare", "^warren::(Random|Commands|EntityTree|TemplateData|EventManagerHandle"
+                      "|(Lookup|Service|Query|Lingering|Many)<.*>)$", BarePrinter)
     return found
 
 

@@ -96,6 +96,8 @@ class Page {
   /** @param {string} id */
   select(id) {
     location.hash = fragmentWith('entity', id);
+    // A key may be pressed before the browser tells of the new fragment.
+    this.navigate().catch(showFault);
   }
 
   /**

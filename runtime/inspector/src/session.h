@@ -21,6 +21,7 @@ namespace warren::inspector {
 /// A save that the designer has been shown.
 struct SavePlan {
   std::size_t number = 0;
+  std::string name;
   /// Those of the ledger and of the world's templates, when it was made.
   std::pair<std::size_t, std::size_t> revisions;
   Unsaved::Batch batch;

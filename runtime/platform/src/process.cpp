@@ -1,14 +1,13 @@
 #include "warren/platform/process.h"
 
-#include <sstream>
+#include "warren/detail/words.h"
 
 namespace warren::platform {
 
 std::vector<std::string> ProgramFolders() {
-  std::istringstream list(EnvironmentVariable("PATH") + kFolderListSeparator);
-  std::vector<std::string> folders;
-  for (std::string each; std::getline(list, each, kFolderListSeparator);) folders.push_back(each);
-  return folders;
+  const std::string list = EnvironmentVariable("PATH");
+  const std::vector<std::string_view> folders = detail::Split(list, {&kFolderListSeparator, 1});
+  return {folders.begin(), folders.end()};
 }
 
 }  // namespace warren::platform

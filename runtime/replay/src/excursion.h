@@ -41,13 +41,14 @@ class Rehearsal {
 };
 
 /// Calls `work` as a rehearsal, and puts the world back as it was, even if the game throws.
-inline Status TakeExcursion(World& world, FunctionRef<void()> work) {
+inline Status TakeExcursion(World& world, FunctionRef<void(const Checkpoint& here)> work) {
   detail::Context& context = detail::WorldState::Of(world).context;
+  // First, since that marks the commands which are waiting, and the checkpoint must keep the marks.
+  const Rehearsal rehearsal(context);
   Checkpoint here;
   if (Status captured = world.Capture(here); !captured) return captured;
-  const Rehearsal rehearsal(context);
   const std::uint64_t frames = context.frames;
-  context.exceptions.Hold(work);
+  context.exceptions.Hold([&] { work(here); });
   context.exceptions.Hold([&] { world.Restore(here); });
   context.frames = frames;
   context.exceptions.Rethrow();

@@ -71,35 +71,9 @@ class Recorder::State final : public replay::Tap::Subscriber,
   Result<std::vector<FieldChange>> FindChanges(const FieldAddress& field, std::size_t count) {
     if (Status ready = Check("Recorder::FindChanges"); !ready) return ready;
     std::vector<FieldChange> found;
-    std::vector<FieldChange> latest;
-    const std::uint64_t now = position_.value_or(last_);
-    const std::deque<Window::Stretch>& stretches = window.Stretches();
     Status warnings;
-    Checkpoint here;
-    warnings.Add(world_.Capture(here));
-    if (!warnings) return warnings;
-    warnings.Add(replay::TakeExcursion(world_, [&] {
-      Result<FieldWatch> watch = FieldWatch::Create(
-          world_, field, [&](const FieldChange& change) { latest.push_back(change); });
-      warnings.Add(watch);
-      for (std::size_t i = stretches.size(); watch && i-- > 0 && found.size() < count;) {
-        if (stretches[i].start > now) continue;
-        const Window::Stretch* next = i + 1 < stretches.size() ? &stretches[i + 1] : nullptr;
-        const bool is_latest = next == nullptr || next->start > now;
-        const bool leaps = !is_latest && next->leap;
-        const std::uint64_t end = is_latest ? now : next->start - (leaps ? 1 : 0);
-        const Status replayed = Replay(stretches[i], end, [&] {
-          watch->Poll();
-          latest.clear();
-        });
-        if (warnings.Diagnostics().empty()) warnings.Add(replayed);
-        // What no frame tells is the host's, unless the frames have come out differently.
-        if (replayed.Diagnostics().empty() && (is_latest || leaps))
-          world_.Restore(is_latest ? here : next->checkpoint);
-        watch->Poll();
-        found.insert(found.begin(), latest.begin(), latest.end());
-        if (!world_.Exists(field.entity)) break;
-      }
+    warnings.Add(replay::TakeExcursion(world_, [&](const Checkpoint& here) {
+      warnings.Add(LookBack(field, count, here, found));
     }));
     if (!warnings) return warnings;
     found.erase(found.begin(),
@@ -145,7 +119,8 @@ class Recorder::State final : public replay::Tap::Subscriber,
     }
     ++last_;
     if (window.Empty()) {
-      if (frames_to_rest_ == 0 || --frames_to_rest_ == 0) AddStretch(false);
+      const bool shrunk = world_.EntityCount() < unfit_entities_ / 2;
+      if (shrunk || frames_to_rest_ == 0 || --frames_to_rest_ == 0) AddStretch(false);
       return;
     }
     if (!whole) frame = {.dt = frame.dt};
@@ -176,6 +151,7 @@ class Recorder::State final : public replay::Tap::Subscriber,
                              StoreFor::kHash);
     if (added) return;
     frames_to_rest_ = kFramesBetweenTries;
+    unfit_entities_ = world_.EntityCount();
     if (!std::exchange(warned_, true)) world_.Report(AsWarning(added.Diagnostics().front()));
   }
 
@@ -199,6 +175,39 @@ class Recorder::State final : public replay::Tap::Subscriber,
     return status;
   }
 
+  /// Plays a stretch at a time, the latest first, until it has `found` that many changes.
+  Status LookBack(const FieldAddress& field, std::size_t count, const Checkpoint& here,
+                  std::vector<FieldChange>& found) {
+    std::vector<FieldChange> latest;
+    Result<FieldWatch> watch = FieldWatch::Create(
+        world_, field, [&](const FieldChange& change) { latest.push_back(change); });
+    if (!watch) return watch;
+    const std::uint64_t now = position_.value_or(last_);
+    const std::deque<Window::Stretch>& stretches = window.Stretches();
+    Status warnings;
+    for (std::size_t i = stretches.size(); i-- > 0 && found.size() < count;) {
+      if (stretches[i].start > now) continue;
+      const Window::Stretch* next = i + 1 < stretches.size() ? &stretches[i + 1] : nullptr;
+      const bool is_latest = next == nullptr || next->start > now;
+      const bool leaps = !is_latest && next->leap;
+      const std::uint64_t end = is_latest ? now : next->start - (leaps ? 1 : 0);
+      bool existed = false;
+      const Status replayed = Replay(stretches[i], end, [&] {
+        watch->Poll();
+        latest.clear();
+        existed = world_.Exists(field.entity);
+      });
+      if (warnings.Diagnostics().empty()) warnings.Add(replayed);
+      // What no frame tells is the host's, unless the frames have come out differently.
+      if (replayed.Diagnostics().empty() && (is_latest || leaps))
+        world_.Restore(is_latest ? here : next->checkpoint);
+      watch->Poll();
+      found.insert(found.begin(), latest.begin(), latest.end());
+      if (!existed && (!latest.empty() || world_.Exists(field.entity))) break;
+    }
+    return warnings;
+  }
+
   /// A checkpoint follows edits of templates, and so no longer gives the frames that came after it.
   std::uint64_t StartOfFile() const {
     const std::deque<Window::Stretch>& stretches = window.Stretches();
@@ -218,7 +227,7 @@ class Recorder::State final : public replay::Tap::Subscriber,
     };
     Status status;
     if (std::ranges::none_of(window.Stretches(), is_missing)) return status;
-    status.Add(replay::TakeExcursion(world_, [&] {
+    status.Add(replay::TakeExcursion(world_, [&](const Checkpoint& /*here*/) {
       for (const Window::Stretch& stretch : window.Stretches()) {
         if (!status || !is_missing(stretch)) continue;
         status.Add(world_.Restore(stretch.checkpoint));
@@ -245,6 +254,7 @@ class Recorder::State final : public replay::Tap::Subscriber,
 
   /// After a world that did not fit.
   std::size_t frames_to_rest_ = 0;
+  std::size_t unfit_entities_ = 0;
   bool warned_ = false;
 };
 

@@ -47,8 +47,8 @@ void WriteTransients(WorldState& world, CallWriter& writer) {
   }
 }
 
-void WriteBacklogs(const detail::SystemSet& systems, References& references, std::string& calls) {
-  for (const detail::SystemInstance* system : systems.InOrder()) {
+void WriteBacklogs(WorldState& world, References& references, std::string& calls) {
+  for (const detail::SystemInstance* system : world.systems.InOrder()) {
     for (std::size_t phase = 0; phase < detail::kPhaseCount; ++phase) {
       if (!system->filters[phase]) continue;
       StoredCall call = {.kind = CallKind::kBacklog, .name = system->name, .number = phase};
@@ -60,6 +60,11 @@ void WriteBacklogs(const detail::SystemSet& systems, References& references, std
         call.numbers.clear();
         ++call.second_number;
       }
+      const detail::RelationWatch* relations = RelationsOf(world, *system, phase);
+      if (relations == nullptr || call.second_number == 0) continue;
+      for (const Entity each : relations->Pending())
+        call.numbers.push_back(references.Store(each).Bits());
+      AppendCall(call, calls);
     }
   }
 }
@@ -95,7 +100,7 @@ Result<std::string> WriteScene(World& world) {
   WriteTransients(state, writer);
   writer.WriteEvents(state.queues.outbox.events.First(), 0, false);
   writer.WriteEvents(state.queues.outbox.delayed_events.First(), 0, true);
-  WriteBacklogs(state.systems, references, scene);
+  WriteBacklogs(state, references, scene);
   detail::WireWriter out;
   out.Put(scene);
   out.TextField(kSaveField, *save);

@@ -269,8 +269,13 @@ void ExpectOthersUntouched(const StyledLevel& level, const Model& before,
     }
   }
   EXPECT_THAT(bytes, testing::StartsWith(level.bytes.substr(0, level.bytes.find('\n'))));
-  const bool keeps_children = std::ranges::any_of(
-      editor.model.members, [](const auto& each) { return each.parent == 0 && !each.removed; });
+  // The comments among the children go with the last of them.
+  bool keeps_children = false;
+  for (std::size_t id = 1; id < before.members.size(); ++id) {
+    const auto& now = editor.model.members[id];
+    keeps_children =
+        keeps_children || (before.members[id].parent == 0 && now.parent == 0 && !now.removed);
+  }
   for (std::size_t i = 0; i < level.comments.size() && keeps_children; ++i)
     EXPECT_THAT(bytes, testing::HasSubstr(level.comments[i]));
   const bool crlf = level.bytes.find('\r') != std::string::npos;

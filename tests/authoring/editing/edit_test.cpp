@@ -159,9 +159,10 @@ TEST_F(TemplateEdit, AFileThatHasChangedSinceItWasReadIsNotWritten) {
 TEST_F(TemplateEdit, AnEditThatWouldNotCompileOrWouldMissIsRefused) {
   EXPECT_THAT(Save({Points(kWest, -1)}), HasSubstr("W0212"));
   ASSERT_EQ(Save({Points(kWest, 1)}), "");
+  // In the base, the level's own value would hide it.
+  ASSERT_EQ(Save({Points(kWest, 2)}, "Wagon"), "");
+  EXPECT_EQ(ValueOf<Stats>(kWest).points, 2);
   const std::string level = Read("Level.yml");
-  EXPECT_THAT(Save({Points(kWest, 2)}, "Wagon"),
-              HasSubstr("'west' would not have the edited Stats.points"));
   Write("Heir.yml", "Inherits: Level\nOverrides: [{EntityWithID: east, Fragile: }]\n");
   EXPECT_THAT(Save({{.node = kEast, .remove = true}}), HasSubstr("Heir.yml:2"));
   Write("Heir.yml", "Inherits: Level\nChildren: [{Identifier: {name: east}, Fragile: }]\n");

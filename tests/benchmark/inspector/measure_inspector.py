@@ -47,8 +47,9 @@ TIME_WHILE_TURNING = """
         new MouseEvent(type, {clientX: x, clientY: 200, bubbles: true}));
     mouse('mousedown', 300);
     const end = performance.now() + 3000;
+    let x = 300;
     return new Promise(resolve => (function turn() {
-      mouse('mousemove', 300 + times.length);
+      mouse('mousemove', ++x);
       if (performance.now() < end) request(turn);
       else resolve(times);
     })());"""

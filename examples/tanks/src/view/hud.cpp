@@ -166,7 +166,9 @@ class DrawScoreboard : public System {
       hint("F5", "save");
       hint("F9", "load");
     }
+#ifndef __EMSCRIPTEN__
     hint("Esc", "quit");
+#endif
   }
 
   static void DrawBanner(Canvas& canvas, std::string_view title, std::string_view line) {

@@ -46,7 +46,7 @@ Status Plan::CheckEntity(const EntityEdit& edit, std::size_t old_count) {
 }
 
 Status Plan::Read() {
-  const std::size_t old_count = shop_.Nodes().size();
+  const std::size_t old_count = old_count_ = shop_.Nodes().size();
   entities_.resize(old_count +
                    static_cast<std::size_t>(std::ranges::count_if(
                        edit_.entities, [&](const auto& each) { return each.node >= old_count; })));
@@ -221,9 +221,24 @@ ComponentValues Plan::PresentValues(std::uint32_t node) const {
 
 const TemplateFile& Plan::Destination(LayerFinder& finder, std::uint32_t node,
                                       const EntitySpec* writer) {
-  const TemplateFile* file = !edit_.into.empty() ? shop_.Named(edit_.into)
-                             : writer != nullptr ? shop_.FileOf(*writer)
-                                                 : nullptr;
+  const auto is_new = [&](std::uint32_t id) {
+    return id != kNone && (id >= old_count_ || entities_[id].uprooted);
+  };
+  // What is said of a new entity belongs with it, and not in the template that it inherits.
+  if (std::uint32_t id = ids_[node]; is_new(id)) {
+    while (is_new(entities_[id].present_parent)) id = entities_[id].present_parent;
+    if (const EntitySpec* creator = shop_.Nodes()[entities_[id].node].creator)
+      return *shop_.FileOf(*creator);
+  }
+  const TemplateFile* file = !edit_.into.empty() ? shop_.Named(edit_.into) : nullptr;
+  // In that file, the change would be hidden by a writer that comes later.
+  const std::vector<const EntitySpec*>& layers = shop_.Nodes()[node].layers;
+  const auto written = std::ranges::find(layers, writer);
+  const bool hidden = written != layers.end() &&
+                      std::none_of(written, layers.end(),
+                                   [&](auto* each) { return shop_.FileOf(*each) == file; }) &&
+                      file != &shop_.OwnFile();
+  if (writer != nullptr && (file == nullptr || hidden)) file = shop_.FileOf(*writer);
   const bool serves = file != nullptr && shop_.IsWritable(*file) && finder.Reaches(*file, node);
   return serves ? *file : shop_.OwnFile();
 }

@@ -79,6 +79,8 @@ class Plan {
   Workshop& shop_;
   const TemplateEdit& edit_;
   std::vector<Planned> entities_;
+  /// Those from here on are new.
+  std::size_t old_count_ = 0;
   std::vector<std::uint32_t> tops_;
   /// By index in the workshop.
   std::vector<std::uint32_t> ids_;

@@ -258,6 +258,9 @@ class Reshaper {
   bool Move(std::uint32_t id) {
     const std::uint32_t parent = All()[id].parent;
     if (!IsBound(id) || !All()[id].moves || All()[id].removed || !IsBound(parent)) return false;
+    for (std::uint32_t outer = parent; outer != kNone; outer = All()[outer].parent) {
+      if (All()[outer].moves) return false;
+    }
     // A path that this step writes must not lead through what it moves.
     std::uint32_t above = parent;
     while (above != kNone && above != id && !lodged_.contains(above))

@@ -157,8 +157,8 @@ class Revaluer {
       if (path) return *path;
       shop_.Fail(
           finder_.PlaceOf(node_), code::kNotEditable,
-          Cat(finder_.Describe(node_), " refers to an entity that has no name of its own, or ",
-              "is below one; name it"));
+          Cat(finder_.Describe(node_), " refers to an entity that has no name, or one that a ",
+              "sibling has too, or is below such an entity; give it a name of its own"));
       return std::string();
     };
     FieldWriter writer(shop_.TreeOf(*site.file), shop_.Context().defaults,
@@ -200,16 +200,30 @@ class Revaluer {
     if (type.multi) return WriteMulti(change, SiteIn(file, type, nullptr));
     const Value& wanted = change.wanted.front();
     const Value& defaults = shop_.Context().defaults.Of(type).value;
-    const std::vector<const EntitySpec*> layers = LayersOf(type);
-    const bool alone =
-        last != nullptr && shop_.FileOf(*last) == &file && !finder_.IsShared(*last) &&
-        std::ranges::count_if(layers, [&](auto* each) { return Sets(*each, type, nullptr); }) == 1;
-    if (!change.present.empty() && (alone || CanOverwrite(change.present.front(), wanted)))
+    if (!change.present.empty() && CanWriteFields(change.present.front(), wanted))
       return WriteFields(change.present.front(), wanted);
     const Site site = change.present.empty() ? SiteIn(file, type, nullptr) : Drop(file, type);
     WithWriter(site, [&](FieldWriter& writer) {
       writer.WriteMessage(SlotOf(site, type), defaults, wanted);
     });
+  }
+
+  /// A field that is to be unset must have been set by one map alone, which can be changed.
+  bool CanWriteFields(const Value& present, const Value& wanted) {
+    const TypeInfo& type = wanted.Type();
+    const std::vector<const EntitySpec*> layers = LayersOf(type);
+    const auto is_alone = [&](const FieldInfo* field) {
+      const EntitySpec* last = LastToSet(type, field);
+      return last != nullptr && !finder_.IsShared(*last) &&
+             shop_.FileOf(*last) == &plan_.Destination(finder_, node_, last) &&
+             std::ranges::count_if(layers, [&](auto* each) { return Sets(*each, type, field); }) ==
+                 1;
+    };
+    return is_alone(nullptr) || CanOverwrite(present, wanted) ||
+           std::ranges::all_of(type.fields, [&](const FieldInfo& field) {
+             return CanOverwrite(present, WithField(present, wanted, {&field})) ||
+                    (field.oneof.empty() && is_alone(&field));
+           });
   }
 
   void WriteMulti(const Difference& change, const Site& site) {

@@ -70,7 +70,7 @@ class SourcePrinter {
   std::string Alias(const SourceNode& alias) {
     const SourceNode& target = *alias.target;
     if (moving_ == 0 && intact_.contains(&target)) return Cat("*", target.anchor.substr(1));
-    const std::string value = Flow(tree_.CopyFormer(target), {});
+    std::string value = Flow(tree_.CopyFormer(target), {});
     if (moving_ != 0) return value;
     intact_.insert(&target);
     return Cat(target.anchor, " ", value);

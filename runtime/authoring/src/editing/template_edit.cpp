@@ -42,7 +42,12 @@ Result<std::map<std::string, Template>> CompileHeirs(std::span<const ModuleTempl
     for (const TemplateFile* file : own) {
       heirs.erase(file->name);
       if (!affected.contains(file->path)) continue;
-      if (!compiled.contains(file->name)) return all.status;
+      if (!compiled.contains(file->name)) {
+        Status broken = Error(code::kEditMisses, "after this edit, ", Quote(file->name),
+                              " would not compile; change that template first");
+        broken.Add(all.status);
+        return broken;
+      }
       heirs[file->name] = std::move(*compiled[file->name]);
     }
   }
@@ -135,12 +140,14 @@ Result<PlannedEdit> PlanEdit(std::span<const ModuleTemplates> modules, const Tem
               Error(code::kChangedOnDisk, "this template or one of its bases has changed on disk ",
                     "since the game read it; reload it first"));
   }
-  if (!edit.into.empty() && shop->Named(edit.into) == nullptr)
-    return Error(code::kUnknownTemplate, "there is no template ", Quote(edit.into), " to save to");
   authoring::Plan plan(*shop, edit);
   if (Status sound = plan.Read(); !sound) return sound;
   const std::size_t count = plan.Entities().size();
   PlannedEdit planned = {.destinations = authoring::Destinations(*shop, plan, edit)};
+  if (!edit.into.empty() && std::ranges::count(planned.destinations, edit.into) == 0) {
+    return Error(code::kNotEditable, Quote(edit.into),
+                 " is no template of this module that the edited entities come from");
+  }
   const bool reshapes = std::ranges::any_of(plan.Entities(), [](const authoring::Planned& each) {
     return each.moves || each.removed || each.name != each.present_name;
   });

@@ -76,10 +76,16 @@ struct Adoption {
   /// The name and the node are those of the template's new version.
   TemplateOrigin origin = {};
 };
-/// As `World::ReloadTemplates`, for an editor that has written living entities into the templates.
-/// Those are not made a second time.
-Status ReloadAdopting(World& world, std::vector<Template> compiled,
-                      std::span<const Adoption> adoptions);
+/// What an editor knows of a template that it has changed, and a reload could only guess.
+struct KnownEdit {
+  std::string name = {};
+  /// By a node of the old version, that of the new; or a larger number if it has gone.
+  std::vector<std::uint32_t> nodes = {};
+  /// The living entities that it has written into the template. They are not made a second time.
+  std::vector<Adoption> adoptions = {};
+};
+/// As `World::ReloadTemplates`, after that edit.
+Status ReloadEdited(World& world, std::vector<Template> compiled, const KnownEdit& edit);
 /// The mesh of that name from the last template that brought one, or null.
 std::shared_ptr<const CollisionMesh> FindMesh(const World& world, const std::string& name);
 /// Every component instance that the origin is spawned with, those of one type together. A

@@ -216,7 +216,7 @@ void ChangeFilter::Capture(Backlog& backlog) const {
 
 std::vector<RowSet*> ChangeFilter::Sets() {
   std::vector<RowSet*> sets;
-  if (everything_ || relations_) return sets;
+  if (everything_) return sets;
   for (RowFeed& feed : feeds_) sets.insert(sets.end(), {&feed.touched, &feed.switched});
   return sets;
 }

@@ -68,13 +68,14 @@ class ChangeFilter {
   /// With null, the next turn visits everything.
   void Restore(const Backlog* backlog);
   /// The same backlog as sets of entities, for a world that has other handles. It is empty when
-  /// that cannot be done, or when the next turn visits everything.
+  /// the next turn visits everything. `Relations` has the rest, unless it is null.
   std::vector<RowSet*> Sets();
-  /// Has the next turn visit only what is put in the sets that this returns, if it can.
+  /// Has the next turn visit only what is put in the sets that this returns.
   std::vector<RowSet*> EmptySets() {
-    if (!relations_) End();
+    End();
     return Sets();
   }
+  RelationWatch* Relations() { return relations_ ? &*relations_ : nullptr; }
 
  private:
   struct Input {

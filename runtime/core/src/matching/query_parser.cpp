@@ -173,7 +173,7 @@ class QueryParser {
       return {};
     }
     if (word.find('.') == std::string_view::npos && !in_.Rest().starts_with('(')) {
-      in_.Fail(word, Cat("'", left.field->name, "' is compared with ",
+      in_.Fail(word, Cat("'", left.field->name, "' must be compared with ",
                          DescribeLiterals(*left.field, word)));
     }
     in_.ReturnTo(word);
@@ -237,7 +237,11 @@ class QueryParser {
       if (field->shape >= FieldShape::kList) {
         if (!in_.Take("["))
           in_.Fail(name, Cat("this holds several; write ", name, "[0], or a key"));
-        in_.ReturnTo(in_.Rest().substr(std::min(in_.Rest().find(']'), in_.Rest().size())));
+        const std::string_view key = in_.Rest().substr(0, in_.Rest().find(']'));
+        if (field->shape != FieldShape::kMap && !ParseWholeNumber<std::uint64_t>(key))
+          in_.Fail(key, "an index is a whole number, from 0");
+        if (key.find_first_of("\"'") == 0) in_.Fail(key, "write the key without quotes");
+        in_.ReturnTo(in_.Rest().substr(std::min(key.size(), in_.Rest().size())));
         in_.Expect("]");
       }
       if (field->shape == FieldShape::kMap) field = FindField(*field->message, 2);

@@ -60,19 +60,46 @@ std::uint64_t RelationWatch::DigestOf(EntityIndex entity, bool& written) const {
   return digest;
 }
 
-void RelationWatch::Begin(VisitSet& visits) {
-  if (!HasNews()) return;
+template <class Visit>
+void RelationWatch::ForEachDigest(const Visit& visit) const {
   matcher_.ForEachMatch([&](const Match& match) {
     for (const Entity handle : std::span(match.table->Handles(), match.table->size)) {
       if (!handle) continue;
-      const EntityIndex entity = IndexOf(handle);
-      if (entity >= digests_.size()) digests_.resize(entities_.SlotCount());
       bool written = false;
-      const std::uint64_t digest = DigestOf(entity, written);
-      if (std::exchange(digests_[entity], digest) != digest || written) visits.Add(entity);
+      const std::uint64_t digest = DigestOf(IndexOf(handle), written);
+      visit(IndexOf(handle), digest, written);
     }
   });
+}
+
+void RelationWatch::Begin(VisitSet& visits) {
+  if (!HasNews()) return;
+  ForEachDigest([&](EntityIndex entity, std::uint64_t digest, bool written) {
+    if (entity >= digests_.size()) digests_.resize(entities_.SlotCount());
+    if (std::exchange(digests_[entity], digest) != digest || written) visits.Add(entity);
+  });
   for (RowFeed& feed : feeds_) feed.Clear();
+}
+
+std::vector<Entity> RelationWatch::Pending() const {
+  std::vector<Entity> pending;
+  ForEachDigest([&](EntityIndex entity, std::uint64_t digest, bool written) {
+    if (written || entity >= digests_.size() || digests_[entity] != digest)
+      pending.push_back(entities_.HandleOf(entity));
+  });
+  return pending;
+}
+
+void RelationWatch::SetPending(std::span<const Entity> pending) {
+  digests_.assign(entities_.SlotCount(), 0);
+  ForEachDigest([&](EntityIndex entity, std::uint64_t digest, bool /*written*/) {
+    digests_[entity] = digest;
+  });
+  for (const Entity entity : pending) {
+    if (entities_.Exists(entity)) digests_[IndexOf(entity)] = 0;
+  }
+  for (RowFeed& feed : feeds_) feed.Clear();
+  stamp_ = 0;
 }
 
 void RelationWatch::End() {

@@ -4,6 +4,7 @@
 #include <deque>
 #include <vector>
 
+#include <span>
 #include "matching/visit_set.h"
 
 namespace warren::detail {
@@ -30,6 +31,10 @@ class RelationWatch {
 
   void Capture(Backlog& backlog) const;
   void Restore(const Backlog& backlog);
+  /// Those that `Begin` would add now; and makes it so that it will add only those. The matcher has
+  /// followed its links.
+  std::vector<Entity> Pending() const;
+  void SetPending(std::span<const Entity> pending);
 
  private:
   struct Watch {
@@ -41,6 +46,8 @@ class RelationWatch {
   };
 
   bool HasNews();
+  template <class Visit>
+  void ForEachDigest(const Visit& visit) const;
   /// Sets `written` if a watched term finds something that has been, or its link is new.
   std::uint64_t DigestOf(EntityIndex entity, bool& written) const;
 

@@ -18,9 +18,24 @@ NodeMatch MatchKeys(const Prefab& before, const Prefab& after) {
   return match;
 }
 
+/// `recalled` is `current` with its bygones.
+NodeMatch MatchKnown(const Prefab& current, const Prefab& recalled, const Prefab& after,
+                     const KnownEdit& edit) {
+  std::unordered_map<std::uint32_t, std::uint32_t> numbers;
+  std::vector<bool> taken(after.nodes.size());
+  for (std::size_t i = 0; i < std::min(current.nodes.size(), edit.nodes.size()); ++i) {
+    if (edit.nodes[i] >= taken.size() || taken[edit.nodes[i]]) continue;
+    taken[edit.nodes[i]] = true;
+    numbers[current.nodes[i].key] = edit.nodes[i] + 1;
+  }
+  NodeMatch match = {.successors = {0}};
+  for (const Prefab::Node& node : recalled.nodes) match.successors.push_back(numbers[node.key]);
+  return match;
+}
+
 }  // namespace
 
-Status Reloader::Run(std::vector<Template> compiled, std::span<const Adoption> adoptions) {
+Status Reloader::Run(std::vector<Template> compiled, const KnownEdit& edit) {
   // Of two with one name, the later counts.
   std::map<std::string, std::shared_ptr<WorldPrefab>> prefabs;
   Status faults;
@@ -34,13 +49,18 @@ Status Reloader::Run(std::vector<Template> compiled, std::span<const Adoption> a
 
   std::vector<Replacement> replacements;
   replacements.reserve(prefabs.size());
-  for (const auto& [name, prefab] : prefabs)
-    replacements.push_back({prefab, templates_.SuccessionTo(*prefab)});
+  for (const auto& [name, prefab] : prefabs) {
+    Lineage::Succession succession = templates_.SuccessionTo(*prefab);
+    if (name == edit.name && succession.old != nullptr)
+      succession.match =
+          MatchKnown(*templates_.lineage.Current(name), *succession.old, *prefab, edit);
+    replacements.push_back({prefab, std::move(succession)});
+  }
   const auto adopt = [&] {
     UpdateBookmarks(replacements);
     for (const auto& [prefab, succession] : replacements) templates_.Add(prefab, succession);
   };
-  return Carry(replacements, adopt, adoptions);
+  return Carry(replacements, adopt, edit.adoptions);
 }
 
 void Reloader::UpdateBookmarks(std::span<const Replacement> replacements) {

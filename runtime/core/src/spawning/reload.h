@@ -21,7 +21,7 @@ class Reloader {
   Reloader(Editor& editor, TemplateLibrary& templates) : editor_(editor), templates_(templates) {}
 
   /// Fails as by `Context::Fail`.
-  Status Run(std::vector<Template> compiled, std::span<const Adoption> adoptions = {});
+  Status Run(std::vector<Template> compiled, const KnownEdit& edit = {});
 
   /// One for now, which is kept up to date for as long as anyone holds it.
   const std::shared_ptr<Bookmark>& Now() const { return now_; }

@@ -79,16 +79,15 @@ Status World::AddTemplate(Template compiled) {
 }
 
 Status World::ReloadTemplates(std::vector<Template> compiled) {
-  return ReloadAdopting(*this, std::move(compiled), {});
+  return ReloadEdited(*this, std::move(compiled), {});
 }
 
-Status ReloadAdopting(World& world, std::vector<Template> compiled,
-                      std::span<const Adoption> adoptions) {
+Status ReloadEdited(World& world, std::vector<Template> compiled, const KnownEdit& edit) {
   detail::WorldState& state = detail::WorldState::Of(world);
-  WARREN_HOST_CALL(state.context, kAddTemplates, .templates = compiled, .number = adoptions.size(),
+  WARREN_HOST_CALL(state.context, kAddTemplates, .templates = compiled, .number = edit.nodes.size(),
                    .flag = true);
   if (!state.context.IsFree()) return state.context.Refuse("ReloadTemplates");
-  return state.reloader.Run(std::move(compiled), adoptions);
+  return state.reloader.Run(std::move(compiled), edit);
 }
 
 TemplateOrigin Refreshed(const World& world, const TemplateOrigin& origin) {

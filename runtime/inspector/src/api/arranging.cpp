@@ -46,7 +46,9 @@ Status GivePose(World& world, Entity entity, const Pose& pose) {
   TransformComponent transform = held != nullptr ? *held : TransformComponent();
   const Matrix4x4 space = SpaceOf(world, entity, transform);
   const std::optional<Matrix4x4> into_space = Inverse(space);
-  const auto& [p, q, s] = pose;
+  const std::vector<float>& p = pose.position;
+  const std::vector<float>& q = pose.rotation;
+  const std::vector<float>& s = pose.scale;
   if (!p.empty() && into_space) transform.position = Tidy(Vector3f{p[0], p[1], p[2]} * *into_space);
   if (!into_space || !std::isfinite(Length(transform.position)))
     return Error(Code::kBadEdit, "under its parent, no transform gives the entity that place");

@@ -49,8 +49,8 @@ Json NoticesJson(Session& session) {
   return notices;
 }
 
-Json NextStep(const Journal& journal, Journal::Way way) {
-  const std::string* label = journal.Next(way);
+Json NextStep(const Session& session, Journal::Way way) {
+  const std::string* label = session.journal.Next(way, session.ledger.Position());
   return label != nullptr ? Json(*label) : Json();
 }
 
@@ -76,8 +76,8 @@ Result<Json> GetState(Request& request) {
       .Set("root", EntityId(request.world.Root()))
       .Set("nanoseconds", frames.empty() ? 0 : frames.back().nanoseconds)
       .Set("templates", TemplateRevision(request.world))
-      .Set("undo", NextStep(session.journal, Journal::Way::kUndo))
-      .Set("redo", NextStep(session.journal, Journal::Way::kRedo))
+      .Set("undo", NextStep(session, Journal::Way::kUndo))
+      .Set("redo", NextStep(session, Journal::Way::kRedo))
       .Set("unsaved", unsaved)
       .Set("history", std::move(history))
       .Set("watch", WatchJson(session))

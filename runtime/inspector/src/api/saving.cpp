@@ -1,6 +1,6 @@
 // The calls that write the designer's edits to the files of templates.
 
-#include <algorithm>
+#include <tuple>
 
 #include "api/calls.h"
 #include "codes.h"
@@ -55,6 +55,24 @@ void AdoptRounding(Session& session, Entity entity) {
   }
 }
 
+Status Reload(Session& session, SavePlan& plan) {
+  World& world = session.world;
+  KnownEdit edit = {plan.name, plan.planned.nodes, plan.batch.newcomers};
+  for (Adoption& each : edit.adoptions) each.origin.node = edit.nodes[each.origin.node];
+  // A reload would take the designer's instances for play's, and add the template's beside them.
+  std::vector<std::tuple<Entity, const TypeInfo*, Holding>> kept;
+  Performer performer(world, session.ledger);
+  for (const Entity entity : plan.batch.marked) {
+    for (const auto& [type, intent] : session.ledger.All().at(entity).intents) {
+      if (type->multi && world.Exists(entity))
+        kept.emplace_back(entity, type, performer.HoldingOf(entity, *type));
+    }
+  }
+  Status reloaded = ReloadEdited(world, std::move(plan.planned.templates), edit);
+  for (const auto& [entity, type, holding] : kept) performer.Put(entity, *type, holding);
+  return reloaded;
+}
+
 }  // namespace
 
 Result<Json> GetUnsaved(Request& request) {
@@ -88,6 +106,7 @@ Result<Json> PlanSave(Request& request) {
     return Error(Code::kNothingToDo, "there are no unsaved edits of '", name, "'");
   const auto plan = std::make_shared<SavePlan>();
   plan->number = session.plan ? session.plan->number + 1 : 1;
+  plan->name = name;
   plan->revisions = session.Revisions();
   plan->batch = std::move(unsaved.batches[name]);
   plan->batch.edit.into = into;
@@ -119,10 +138,7 @@ Result<Json> Save(Request& request) {
   }
   if (Status written = WriteEdit(plan->planned); !written) return written;
   session.PrepareEdit();
-  std::vector<Adoption> adoptions = plan->batch.newcomers;
-  for (Adoption& each : adoptions) each.origin.node = plan->planned.nodes[each.origin.node];
-  const Status reloaded =
-      ReloadAdopting(request.world, std::move(plan->planned.templates), adoptions);
+  const Status reloaded = Reload(session, *plan);
   for (const Entity entity : plan->batch.marked) {
     if (reloaded) AdoptRounding(session, entity);
     session.ledger.Change(entity, [](Mark& mark) { mark = {}; });

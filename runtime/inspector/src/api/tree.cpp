@@ -88,17 +88,43 @@ std::string PathTo(const World& world, Entity entity) {
   return path;
 }
 
-/// Whether a search has the marks of a query, which names seldom do.
-bool LooksLikeQuery(std::string_view text) {
-  return text.find_first_of(",!<>=|(~?") != std::string_view::npos;
-}
+/// What a search and a query leave of the tree.
+class Sieve {
+ public:
+  explicit Sieve(Request& request) {
+    std::string_view words = request.TextIfAny("search");
+    if (request.Has("query")) {
+      refusal = Ask(request.world, request.Text("query"));
+    } else if (words.find_first_of(",!<>=|(~?") != std::string_view::npos) {
+      // Names seldom have those marks.
+      const Status asked = Ask(request.world, words);
+      if (asked) words = {};
+      if (!asked) fault = asked.Diagnostics().front().message;
+    }
+    search_.emplace(request.world, words);
+  }
 
-Result<std::unordered_set<Entity>> Matching(World& world, std::string_view text) {
-  const Result<CachedQuery> query = world.CreateQuery(text);
-  if (!query) return Status(query);
-  const std::vector<Entity> entities = query->Entities();
-  return std::unordered_set<Entity>(entities.begin(), entities.end());
-}
+  bool IsEmpty() const { return !queried_ && search_->IsEmpty(); }
+  bool Matches(Entity entity) const {
+    return (!queried_ || queried_->contains(entity)) && search_->Matches(entity);
+  }
+
+  Status refusal;
+  /// Why a search that looks like a query is none.
+  Json fault;
+
+ private:
+  Status Ask(World& world, std::string_view text) {
+    const Result<CachedQuery> query = world.CreateQuery(text);
+    if (!query) return Status(query);
+    const std::vector<Entity> entities = query->Entities();
+    queried_.emplace(entities.begin(), entities.end());
+    return {};
+  }
+
+  std::optional<Search> search_;
+  std::optional<std::unordered_set<Entity>> queried_;
+};
 
 }  // namespace
 
@@ -111,18 +137,9 @@ Json Summary(const World& world, Entity entity) {
 }
 
 Result<Json> GetTree(Request& request) {
-  World& world = request.world;
-  std::string_view words = request.TextIfAny("search");
-  std::optional<std::unordered_set<Entity>> queried;
-  Json fault;
-  if (request.Has("query") || LooksLikeQuery(words)) {
-    auto found = Matching(world, request.Has("query") ? request.Text("query") : words);
-    if (!found && request.Has("query")) return Status(found);
-    if (!found) fault = found.Diagnostics().front().message;
-    if (found && !request.Has("query")) words = {};
-    if (found) queried = std::move(*found);
-  }
-  const Search search(world, words);
+  const World& world = request.world;
+  const Sieve sieve(request);
+  if (!sieve.refusal) return sieve.refusal;
   const std::size_t offset = request.Count("offset", 0);
   const std::size_t count = std::min(request.Count("count", kDefaultRows), kMostRows);
   const Entity sought = request.Has("reveal") ? request.GetEntity("reveal") : Entity();
@@ -142,9 +159,9 @@ Result<Json> GetTree(Request& request) {
   Json rows = Json::Array();
   Json index;
   std::size_t total = 0;
-  const bool searching = queried || !search.IsEmpty();
+  const bool searching = !sieve.IsEmpty();
   Walk(world, world.Root(), [&](Entity entity, std::size_t depth) {
-    if ((queried && !queried->contains(entity)) || !search.Matches(entity)) return true;
+    if (!sieve.Matches(entity)) return true;
     const bool open = !searching && expanded.contains(entity);
     if (entity == sought) index = total;
     if (total >= offset && total < offset + count) {
@@ -165,7 +182,7 @@ Result<Json> GetTree(Request& request) {
       .Set("rows", std::move(rows))
       .Set("index", std::move(index))
       .Set("opened", std::move(opened))
-      .Set("fault", std::move(fault));
+      .Set("fault", sieve.fault);
 }
 
 }  // namespace warren::inspector

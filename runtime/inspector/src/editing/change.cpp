@@ -20,6 +20,42 @@ bool SameValues(const Holding& a, const Holding& b) {
                             [](const Value& x, const Value& y) { return Equal(x, y); });
 }
 
+bool OfOneSpawn(const TemplateOrigin& a, const TemplateOrigin& b) {
+  return !a.name.empty() && !b.name.empty() && a.spawn == b.spawn;
+}
+
+/// Without references, which are of nodes.
+Holdings InheritanceOf(const World& world, const TemplateOrigin& origin) {
+  Holdings inherited;
+  for (const ConstView value : TemplateValues(world, origin)) {
+    RemapReferences(inherited[value.type].values.emplace_back(value),
+                    [](Entity /*node*/) { return Entity(); });
+  }
+  return inherited;
+}
+
+/// What an entity would hold by now, had it followed the edits of its template.
+Holdings Followed(Holdings held, const Holdings& then, const Holdings& now) {
+  std::erase_if(held, [&](const auto& each) {
+    return then.contains(each.first) && !now.contains(each.first);
+  });
+  for (const auto& [type, newer] : now) {
+    const auto older = then.find(type);
+    if (older == then.end()) held.emplace(type, newer);
+    if (older == then.end() || !held.contains(type) || SameValues(older->second, newer)) continue;
+    std::vector<Value>& values = held[type].values;
+    if (SameValues(older->second, held[type])) {
+      values = newer.values;
+    } else if (values.size() == newer.values.size() &&
+               values.size() == older->second.values.size()) {
+      const std::vector<Value> own = std::exchange(values, newer.values);
+      for (std::size_t i = 0; i < own.size(); ++i)
+        CarryChanges(older->second.values[i], own[i], values[i]);
+    }
+  }
+  return held;
+}
+
 /// A component that refers to an entity.
 struct Referrer {
   Entity entity;
@@ -110,6 +146,14 @@ void Performer::SetLifetimes(Entity entity, const TypeInfo& type, const Holding&
   }
 }
 
+void Performer::Put(Entity entity, const TypeInfo& type, const Holding& holding) {
+  if (!world_.Exists(entity) || SameValues(HoldingOf(entity, type), holding)) return;
+  WorldEdit::Apply(world_, {.reason = LoadReason::kReload}, [&](WorldEdit& edit) {
+    edit.Set(entity, type, holding.values, holding.enabled);
+  });
+  SetLifetimes(entity, type, holding);
+}
+
 Result<Change> Performer::Track(std::span<const Entity> entities, FunctionRef<Status()> edit,
                                 const TypeInfo* type,
                                 FunctionRef<void(std::vector<Value>&)> amend) {
@@ -184,10 +228,13 @@ void Performer::Revive(WorldEdit& edit, std::span<const Change::Memento> memento
   for (const Change::Memento& memento : mementos.first(made.size())) {
     const Entity entity = ledger_.Current(memento.place.entity);
     // A save may have made its parent part of another template.
-    if (!memento.with_parent ||
-        world_.OriginOf(world_.Parent(entity)).spawn == memento.origin.spawn)
+    if (!memento.with_parent || OfOneSpawn(world_.OriginOf(world_.Parent(entity)), memento.origin))
       edit.SetOrigin(entity, Refreshed(world_, memento.origin));
-    for (const auto& [type, holding] : memento.holdings)
+    const TemplateOrigin origin = world_.OriginOf(entity);
+    for (const auto& [type, holding] :
+         origin.name.empty()
+             ? memento.holdings
+             : Followed(memento.holdings, memento.inherited, InheritanceOf(world_, origin)))
       edit.Set(entity, *type, Current(holding.values), holding.enabled);
   }
 }
@@ -241,8 +288,9 @@ Status Performer::Destroy(std::span<const Entity> tops, Change& inverse) {
     inverse.revive.push_back({PlaceOf(entity),
                               origin,
                               HoldingsOf(entity),
+                              InheritanceOf(world_, origin),
                               {},
-                              world_.OriginOf(world_.Parent(entity)).spawn == origin.spawn});
+                              OfOneSpawn(world_.OriginOf(world_.Parent(entity)), origin)});
     return true;
   });
   for (const auto& [entity, types] : fallout.touched) {
@@ -262,11 +310,11 @@ Status Performer::Destroy(std::span<const Entity> tops, Change& inverse) {
       RemapReferences(value, [&](Entity each) { return world_.Exists(each) ? each : Entity(); });
   }
   for (Change::Memento& memento : inverse.revive) {
-    const bool asked = std::ranges::count(living, memento.place.entity) != 0;
     ledger_.Change(memento.place.entity, [&](Mark& mark) {
-      memento.mark = std::exchange(mark, {.origin = memento.origin, .destroyed = asked});
-      // What it brought stays known as a newcomer's.
+      memento.mark = std::exchange(mark, {.origin = memento.origin});
+      // What a newcomer brought stays known as such.
       mark.arranged = memento.mark.arranged;
+      mark.destroyed = mark.arranged || world_.Exists(memento.place.parent);
     });
   }
   return {};

@@ -40,6 +40,8 @@ struct Change {
     Place place;
     TemplateOrigin origin;
     Holdings holdings;
+    /// What its template gave it then.
+    Holdings inherited;
     Mark mark;
     /// Whether it was of the same spawn as its parent.
     bool with_parent;
@@ -76,9 +78,11 @@ class Performer {
                        FunctionRef<void(std::vector<Value>&)> amend = {});
 
   Change::Place PlaceOf(Entity entity) const;
+  Holding HoldingOf(Entity entity, const TypeInfo& type) const;
+  /// Gives it those instances, if it is there, without a word to the ledger.
+  void Put(Entity entity, const TypeInfo& type, const Holding& holding);
 
  private:
-  Holding HoldingOf(Entity entity, const TypeInfo& type) const;
   Holdings HoldingsOf(Entity entity) const;
   /// With each reference as it is now.
   std::vector<Value> Current(std::vector<Value> values) const;

@@ -31,9 +31,12 @@ void Journal::Push(std::string label, Change inverse, std::string_view gesture) 
   }
 }
 
-const std::string* Journal::Next(Way way) const {
-  const std::deque<Step>& steps = way == Way::kUndo ? undo_ : redo_;
-  return steps.empty() ? nullptr : &steps.back().label;
+const std::string* Journal::Next(Way way, std::uint64_t frame) const {
+  if (way == Way::kRedo)
+    return redo_.empty() || redo_.back().frame >= frame ? nullptr : &redo_.back().label;
+  const auto step = std::find_if(undo_.rbegin(), undo_.rend(),
+                                 [&](const Step& each) { return each.frame < frame; });
+  return step != undo_.rend() ? &step->label : nullptr;
 }
 
 Result<Entity> Journal::Take(Way way) {

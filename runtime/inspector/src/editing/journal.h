@@ -20,8 +20,8 @@ class Journal {
 
   /// Keeps what undoes an edit. Writes of one `gesture` that follow each other are one step.
   void Push(std::string label, Change inverse, std::string_view gesture = {});
-  /// The label of the next step that way, or null.
-  const std::string* Next(Way way) const;
+  /// The label of the next step that way, or null; as it would be after `ForgetFrom(frame)`.
+  const std::string* Next(Way way, std::uint64_t frame) const;
   /// Takes that step, and gives the entity that it concerned, if that is there. One that has become
   /// impossible is dropped.
   Result<Entity> Take(Way way);

@@ -25,7 +25,11 @@ void Ledger::Swap(Entity entity, Mark& other) {
 void Ledger::Change(Entity entity, FunctionRef<void(Mark&)> change) {
   const auto found = marks_.find(entity);
   Mark mark = found != marks_.end() ? found->second : Mark();
-  if (world_.Exists(entity)) mark.origin = world_.OriginOf(entity);
+  if (world_.Exists(entity)) {
+    mark.origin = world_.OriginOf(entity);
+    mark.parent = world_.Parent(entity);
+    mark.parent_origin = world_.OriginOf(mark.parent);
+  }
   change(mark);
   Swap(entity, mark);
   log_[FrameCount(world_)].try_emplace(entity, std::move(mark));

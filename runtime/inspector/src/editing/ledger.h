@@ -28,6 +28,9 @@ struct Intent {
 /// What the designer has done to one entity, and not saved.
 struct Mark {
   TemplateOrigin origin = {};
+  /// Where it was when they last touched it, in case the game destroys it.
+  Entity parent = {};
+  TemplateOrigin parent_origin = {};
   /// Whether they spawned it or moved it.
   bool arranged = false;
   bool destroyed = false;

@@ -23,6 +23,19 @@ constexpr std::string_view kLoose = "it is not under an entity of a template";
 
 Entity ReferenceTo(std::size_t node) { return Entity::FromBits(node + 1); }
 
+/// Whether going from `second` to `third` changes something that `second` had changed.
+bool Overrides(std::span<const Value> first, std::span<const Value> second,
+               std::span<const Value> third) {
+  if (first.size() != second.size() || second.size() != third.size())
+    return !std::ranges::equal(second, third, [](auto& a, auto& b) { return Equal(a, b); });
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    const std::vector<std::string> earlier = ChangedFields(first[i], second[i]);
+    const std::vector<std::string> later = ChangedFields(second[i], third[i]);
+    if (std::ranges::find_first_of(earlier, later) != earlier.end()) return true;
+  }
+  return false;
+}
+
 /// An entity's place in the template that is to hold it is an origin, whose node may be a new one.
 class Gatherer {
  public:
@@ -33,16 +46,18 @@ class Gatherer {
     for (const auto& [entity, mark] : marks) {
       const TemplateOrigin origin = OriginOf(entity);
       if (mark.destroyed || mark.arranged) taken_.emplace(origin.spawn, origin.node);
-      if (mark.arranged && !world_.Exists(entity) && IsTop(world_, origin))
+      if (mark.arranged && mark.destroyed && IsTop(world_, origin))
         heirs_.emplace(origin.spawn, Entity());
     }
     if (std::ranges::any_of(marks, [](const auto& each) { return each.second.arranged; })) {
       Walk(world_, world_.Root(), [&](Entity entity, std::size_t /*depth*/) {
-        if (IsArranged(entity) || seats_.contains(world_.Parent(entity))) Admit(entity);
+        if (IsArranged(entity) || seats_.contains(world_.Parent(entity)))
+          Admit(entity, SeatOf(world_.Parent(entity)));
         return true;
       });
     }
     for (const auto& [spawn, heir] : heirs_) AdmitAbsent(spawn, heir);
+    for (const auto& [entity, mark] : marks) AdmitFallen(entity);
     for (const auto& [entity, mark] : marks) Gather(entity, mark);
     for (auto& [name, batch] : all_.batches) {
       for (auto& [node, edit] : edits_[name]) batch.edit.entities.push_back(std::move(edit));
@@ -59,10 +74,14 @@ class Gatherer {
  private:
   using Seat = TemplateOrigin;
 
+  /// Without a template, its spawn is one that no other has.
   TemplateOrigin OriginOf(Entity entity) const {
-    if (world_.Exists(entity)) return world_.OriginOf(entity);
     const auto mark = ledger_.All().find(entity);
-    return mark != ledger_.All().end() ? Refreshed(world_, mark->second.origin) : TemplateOrigin();
+    TemplateOrigin origin = world_.Exists(entity) || mark == ledger_.All().end()
+                                ? world_.OriginOf(entity)
+                                : Refreshed(world_, mark->second.origin);
+    if (origin.name.empty()) origin.spawn = UINT32_MAX;
+    return origin;
   }
   bool IsArranged(Entity entity) const {
     const auto mark = ledger_.All().find(entity);
@@ -70,9 +89,15 @@ class Gatherer {
   }
   std::optional<Seat> SeatOf(Entity entity) const {
     if (const auto seat = seats_.find(entity); seat != seats_.end()) return seat->second;
-    TemplateOrigin origin = OriginOf(entity);
-    if (origin.name.empty() || heirs_.contains(origin.spawn)) return {};
-    return origin;
+    return world_.Exists(entity) && heirs_.contains(OriginOf(entity).spawn)
+               ? std::nullopt
+               : SeatOf(OriginOf(entity));
+  }
+  std::optional<Seat> SeatOf(const TemplateOrigin& origin) const {
+    if (origin.name.empty()) return {};
+    if (!heirs_.contains(origin.spawn)) return origin;
+    const auto member = members_.find({origin.spawn, origin.node});
+    return member != members_.end() ? std::optional(member->second) : std::nullopt;
   }
   static bool Together(const std::optional<Seat>& a, const std::optional<Seat>& b) {
     return a && b && a->spawn == b->spawn;
@@ -90,7 +115,7 @@ class Gatherer {
     std::string label = world_.Exists(entity) ? LabelOf(world_, entity)
                         : origin.name.empty() ? ""
                                               : NodesOf(origin.name)[origin.node].name;
-    return {entity, label.empty() ? origin.name : std::move(label), std::move(what)};
+    return {entity, label.empty() ? origin.name : label, std::move(what)};
   }
   void Tell(const Seat& seat, Entity entity, std::string what) {
     all_.batches[seat.name].items.push_back(ItemFor(entity, std::move(what)));
@@ -112,14 +137,13 @@ class Gatherer {
   }
 
   /// Seats an entity that the designer has placed, or that came with one.
-  void Admit(Entity entity) {
+  void Admit(Entity entity, const std::optional<Seat>& parent) {
     const TemplateOrigin origin = OriginOf(entity);
-    const std::optional<Seat> parent = SeatOf(world_.Parent(entity));
     const auto heir = heirs_.find(origin.spawn);
     if (IsArranged(entity) && (origin.name.empty() || IsTop(world_, origin))) {
-      if (!parent || parent->spawn == origin.spawn) return LeaveOut(entity, std::string(kLoose));
       if (!origin.name.empty() && CountTops(NodesOf(origin.name)) != 1)
-        return LeaveOut(entity, "its template has several entries, and so cannot be inherited");
+        return LeaveOut(entity, "its template has several top entries, whose places are not saved");
+      if (!parent || parent->spawn == origin.spawn) return LeaveOut(entity, std::string(kLoose));
       const Seat& seat = seats_[entity] = NewSeat(*parent);
       EditOf(seat).base = origin.name;
       Tell(seat, entity, "placed");
@@ -132,6 +156,19 @@ class Gatherer {
       return;
     }
     all_.batches[parent->name].newcomers.push_back({entity, seats_[entity]});
+  }
+
+  /// What the designer has placed is saved though the game has destroyed it since.
+  void AdmitFallen(Entity entity) {
+    const auto mark = ledger_.All().find(entity);
+    if (mark == ledger_.All().end() || !mark->second.arranged || mark->second.destroyed ||
+        world_.Exists(entity) || !IsTop(world_, OriginOf(entity)) || !fallen_.insert(entity).second)
+      return;
+    const Entity parent = ledger_.Current(mark->second.parent);
+    AdmitFallen(parent);
+    const std::optional<Seat> seat = SeatOf(parent);
+    Admit(entity, seat ? seat : SeatOf(Refreshed(world_, mark->second.parent_origin)));
+    if (seats_.contains(entity)) AdmitAbsent(OriginOf(entity).spawn, entity);
   }
 
   /// What the game has destroyed or taken away is still part of what the designer placed.
@@ -201,7 +238,7 @@ class Gatherer {
     for (const ConstView value : TemplateValues(world_, origin)) {
       if (value.type != &type) continue;
       RemapReferences(values.emplace_back(value), [&](Entity reference) {
-        if (!seats_.contains(entity)) return reference;
+        if (!heirs_.contains(origin.spawn)) return reference;
         const auto member = members_.find({origin.spawn, reference.Bits() - 1});
         return member != members_.end() ? ReferenceTo(member->second.node) : Entity();
       });
@@ -232,6 +269,11 @@ class Gatherer {
       return LeaveOut(entity, Cat("its ", type.name, " refers to an entity outside its template, ",
                                   "which has no LastingName"));
     }
+    if (earlier != components.end() && Overrides(Inheritance(entity, type), present, values)) {
+      unsettled_.insert(entity);
+      return LeaveOut(entity,
+                      Cat("another spawn of ", seat.name, " has another edit of its ", type.name));
+    }
     if (std::ranges::equal(present, values, [](auto& a, auto& b) { return Equal(a, b); })) return;
     if (!seats_.contains(entity) || !IsArranged(entity))
       Tell(seat, entity,
@@ -256,7 +298,7 @@ class Gatherer {
       return;
     }
     const bool is_top = !seats_.contains(entity) && IsTop(world_, *seat);
-    if (mark.destroyed && !is_top) {
+    if (mark.destroyed && (!is_top || CountTops(NodesOf(seat->name)) > 1)) {
       EditOf(*seat).remove = true;
       Tell(*seat, entity, "destroyed");
     }
@@ -286,6 +328,7 @@ class Gatherer {
   std::map<std::pair<std::uint32_t, std::size_t>, Seat> members_;
   std::set<std::pair<std::uint32_t, std::size_t>> taken_;
   std::unordered_map<Entity, bool> in_order_;
+  std::unordered_set<Entity> fallen_;
   std::unordered_set<Entity> unsettled_;
 };
 

@@ -13,6 +13,17 @@
 
 #include "../file_faults.h"
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten.h>
+
+// clang-format off
+EM_JS_DEPS(warren_files, "$FS,$MEMFS,$UTF8ToString");
+EM_JS(int, WarrenIsInMemory, (const char* folder), {
+  return FS.lookupPath(UTF8ToString(folder), {follow: true}).node.mount?.type === MEMFS;
+});
+// clang-format on
+#endif
+
 namespace warren::platform {
 namespace {
 
@@ -115,6 +126,13 @@ Status StoreFile(const std::string& path, std::string_view bytes, bool durable) 
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) return CannotWrite(path, error.message());
+#ifdef __EMSCRIPTEN__
+  if (durable && WarrenIsInMemory(folder.c_str()) != 0) {
+    return CannotWrite(path,
+                       "its folder is only in memory, and would be lost with the page; mount "
+                       "lasting storage there, or use SaveToMemory");
+  }
+#endif
 
   std::string temporary;
   Descriptor file(CreateTemporary(target, temporary));

@@ -16,14 +16,14 @@ class World;
 struct DeterminismOptions {
   std::size_t frames = 60;
   float dt = 1.0F / 60;
-  /// Puts in what the host would before each frame, which is counted from 0. It is called twice for
-  /// each, and must do the same both times.
+  /// Puts in what the host would before each frame, which is counted from 0. It is called several
+  /// times for each, and must always do the same.
   std::function<void(World&, std::size_t frame)> input = {};
 };
 
 /// The first difference between two runs of one frame.
 struct Divergence {
-  /// As "frame 12: game::Wander gave Velocity.value.x of hero (#7) 0.25, and then 0.5".
+  /// As "frame 12: game::Wander left Velocity.x of hero (#7) as 1, and the second time as 2".
   std::string ToString() const;
 
   /// The `FrameCount` that the frame would have had.
@@ -41,7 +41,7 @@ struct Divergence {
   std::string second = {};
 };
 
-/// Runs each of the next frames twice from a checkpoint, and then leaves the world as it was. The
+/// Runs the next frames twice from a checkpoint, and then leaves the world as it was. The
 /// result is empty when the runs agree. Call it between frames.
 Result<std::optional<Divergence>> CheckDeterminism(World& world,
                                                    const DeterminismOptions& options = {});

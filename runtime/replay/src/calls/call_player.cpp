@@ -55,6 +55,15 @@ Status CallPlayer::Play(std::string_view message) {
   return std::exchange(faults_, {});
 }
 
+detail::RelationWatch* RelationsOf(detail::WorldState& world, const detail::SystemInstance& system,
+                                   std::size_t phase) {
+  detail::RelationWatch* relations = system.filters[phase]->Relations();
+  if (relations == nullptr) return nullptr;
+  world.storage.RepairLinks();
+  system.matcher->FollowLinks(world.links, detail::Moment::kOpen, detail::Matcher::Use::kCall);
+  return relations;
+}
+
 Status CallPlayer::Play(const FrameView& frame) {
   commands_.clear();
   const bool sound = detail::ForEachRecord(frame.commands, [&](const detail::Record& command) {
@@ -95,20 +104,26 @@ void CallPlayer::PlayCalls(Calls& calls, WorldEdit* edit) {
     Arguments arguments = {references_.Load(call.entity), references_.Load(call.parent),
                            references_.Load(call.other)};
     if (!Resolve(call, arguments)) return;
-    const bool of_edit = call.kind > CallKind::kBeginEdit && call.kind < CallKind::kEndEdit;
-    if (call.kind >= CallKind::kQueueEvent && call.kind <= CallKind::kQueueCommand) {
-      Queue(call, arguments);
-    } else if (of_edit != (edit != nullptr) && call.kind != CallKind::kWrite &&
-               call.kind != CallKind::kSetStream) {
-      faults_.Add(MalformedCall());
-    } else if (of_edit) {
-      Forgive(Edit(call, arguments, *edit));
-    } else if (call.kind == CallKind::kBeginEdit) {
-      Forgive(BeginEdit(call, calls));
-    } else {
-      Forgive(TypeKindOf(call.kind) ? ChangeComponent(call, arguments)
-                                    : ChangeEntity(call, arguments));
-    }
+    // The host went on after a hook had thrown. The exception comes at the end of the frame.
+    world_.context.exceptions.Hold([&] { PlayCall(call, arguments, calls, edit); });
+  }
+}
+
+void CallPlayer::PlayCall(const StoredCall& call, Arguments& arguments, Calls& rest,
+                          WorldEdit* edit) {
+  const bool of_edit = call.kind > CallKind::kBeginEdit && call.kind < CallKind::kEndEdit;
+  if (call.kind >= CallKind::kQueueEvent && call.kind <= CallKind::kQueueCommand) {
+    Queue(call, arguments);
+  } else if (of_edit != (edit != nullptr) && call.kind != CallKind::kWrite &&
+             call.kind != CallKind::kSetStream) {
+    faults_.Add(MalformedCall());
+  } else if (of_edit) {
+    Forgive(Edit(call, arguments, *edit));
+  } else if (call.kind == CallKind::kBeginEdit) {
+    Forgive(BeginEdit(call, rest));
+  } else {
+    Forgive(TypeKindOf(call.kind) ? ChangeComponent(call, arguments)
+                                  : ChangeEntity(call, arguments));
   }
 }
 
@@ -335,7 +350,15 @@ void CallPlayer::SetBacklog(const StoredCall& call) {
   detail::ChangeFilter* filter = world_.systems.InOrder()[*place]->filters[call.number].get();
   if (filter == nullptr) return;
   const auto sets = call.second_number == 0 ? filter->EmptySets() : filter->Sets();
-  if (call.second_number >= sets.size()) return;
+  if (call.second_number >= sets.size()) {
+    std::vector<Entity> pending;
+    pending.reserve(call.numbers.size());
+    for (const std::uint64_t each : call.numbers)
+      pending.push_back(references_.Load(Entity::FromBits(each)));
+    if (auto* relations = RelationsOf(world_, *world_.systems.InOrder()[*place], call.number))
+      relations->SetPending(pending);
+    return;
+  }
   for (const std::uint64_t stored : call.numbers) {
     const detail::Location location =
         world_.storage.GetEntities().Locate(references_.Load(Entity::FromBits(stored)));

@@ -11,6 +11,10 @@
 
 namespace warren::replay {
 
+/// That of one function of a system which has a filter, ready to be asked; or null.
+detail::RelationWatch* RelationsOf(detail::WorldState& world, const detail::SystemInstance& system,
+                                   std::size_t phase);
+
 /// Makes recorded calls on a world. A call that fails did so when it was recorded too, so a failure
 /// here means that the recording holds something which this world cannot read.
 class CallPlayer {
@@ -42,6 +46,7 @@ class CallPlayer {
 
   /// Takes calls from the front, up to their end or that of the edit.
   void PlayCalls(Calls& calls, WorldEdit* edit);
+  void PlayCall(const StoredCall& call, Arguments& arguments, Calls& rest, WorldEdit* edit);
   bool Resolve(const StoredCall& call, Arguments& arguments);
   Status ChangeEntity(const StoredCall& call, Arguments& arguments);
   Status ChangeComponent(const StoredCall& call, Arguments& arguments);

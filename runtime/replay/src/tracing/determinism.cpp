@@ -134,7 +134,7 @@ class RunTracer final : public replay::Tracer {
     for (std::size_t i = 0; world_.Get(entity, type, i).data != nullptr; ++i) {
       AddValue(reading, world_.Get(entity, type, i));
       const double expiry = Traced().editor.lifetimes.ExpiryOf({entity, store}, i);
-      if (std::isfinite(expiry)) reading.remark += Cat("there until the time ", expiry, " ");
+      if (std::isfinite(expiry)) reading.remark += Cat("timed to ", expiry, " s and ");
     }
     if (reading.values.empty()) return nothing_;
     reading.remark += world_.IsEnabled(entity, type) ? "enabled" : "disabled";
@@ -225,6 +225,91 @@ std::optional<Divergence> CompareRuns(const World& world, const std::vector<Step
   return divergence;
 }
 
+class Checker {
+ public:
+  Checker(World& world, const DeterminismOptions& options, const Checkpoint& start)
+      : world_(world), options_(options), start_(start), first_frame_(FrameCount(world)) {}
+
+  std::optional<Divergence> Run() {
+    // Tracing reads every value, which takes a hundred times as long as a frame.
+    constexpr std::size_t kFewEntities = 2000;
+    const bool small = world_.EntityCount() <= kFewEntities;
+    if (small) {
+      if (auto found = Trace(0, options_.frames, 1)) return found;
+      GoTo(start_, 0);
+    }
+    std::vector<std::uint64_t> hashes;
+    while (hashes.size() < options_.frames) hashes.push_back(Play(hashes.size()));
+    GoTo(start_, 0);
+    for (std::size_t frame = 0; frame < options_.frames && faults; ++frame) {
+      const std::uint64_t hash = Play(frame);
+      if (hash == hashes[frame]) continue;
+      // The cause may have lain in something that is not hashed for a frame or more.
+      const std::size_t from = frame - std::min<std::size_t>(frame, small ? 8 : 1);
+      GoTo(start_, 0);
+      for (std::size_t earlier = 0; earlier < from; ++earlier) Play(earlier);
+      return Trace(from, frame + 1, frame + 1 - from)
+          .value_or(OfHashes(frame, hashes[frame], hash));
+    }
+    return {};
+  }
+
+  Status faults;
+
+ private:
+  std::uint64_t Play(std::size_t frame) {
+    if (options_.input) options_.input(world_, frame);
+    world_.Update(options_.dt);
+    return world_.Hash();
+  }
+
+  void GoTo(const Checkpoint& checkpoint, std::size_t frame) {
+    faults.Add(world_.Restore(checkpoint));
+    detail::WorldState::Of(world_).context.frames = first_frame_ + frame;
+  }
+
+  Divergence OfHashes(std::size_t frame, std::uint64_t first, std::uint64_t second) const {
+    return {.frame = first_frame_ + frame + 1,
+            .system =
+                "something that draws random numbers, delays events or orders children, or "
+                "that differs only now and then,",
+            .field = "the world's hash",
+            .first = Cat(first),
+            .second = Cat(second)};
+  }
+
+  /// Runs those frames twice, `stride` at a time, and compares each change.
+  std::optional<Divergence> Trace(std::size_t from, std::size_t to, std::size_t stride) {
+    const auto tracer = std::make_shared<RunTracer>(world_);
+    AttachProfiler(world_, tracer);
+    const auto run = [&](std::size_t frame) {
+      tracer->BeginRun();
+      const std::uint64_t hash = Play(frame);
+      tracer->AddStoredLate();
+      return std::pair(hash, tracer->Take());
+    };
+    Checkpoint before;
+    for (; from < to; from += stride) {
+      faults.Add(world_.Capture(before));
+      if (!faults) break;
+      std::vector<std::pair<std::uint64_t, std::vector<Step>>> first;
+      while (first.size() < stride) first.push_back(run(from + first.size()));
+      GoTo(before, from);
+      for (std::size_t i = 0; i < stride; ++i) {
+        const auto second = run(from + i);
+        if (auto found = CompareRuns(world_, first[i].second, second.second)) return found;
+        if (first[i].first != second.first) return OfHashes(from + i, first[i].first, second.first);
+      }
+    }
+    return {};
+  }
+
+  World& world_;
+  const DeterminismOptions& options_;
+  const Checkpoint& start_;
+  const std::uint64_t first_frame_;
+};
+
 }  // namespace
 
 std::string Divergence::ToString() const {
@@ -245,35 +330,10 @@ Result<std::optional<Divergence>> CheckDeterminism(World& world,
   const std::shared_ptr<void> repetition = replay::DemandRepetition(context);
   std::optional<Divergence> divergence;
   Status status;
-  status.Add(replay::TakeExcursion(world, [&] {
-    const auto tracer = std::make_shared<RunTracer>(world);
-    AttachProfiler(world, tracer);
-    const auto run = [&](std::size_t frame, std::uint64_t& hash) {
-      tracer->BeginRun();
-      if (options.input) options.input(world, frame);
-      world.Update(options.dt);
-      hash = world.Hash();
-      tracer->AddStoredLate();
-      return tracer->Take();
-    };
-    Checkpoint before;
-    for (std::size_t frame = 0; frame < options.frames && !divergence; ++frame) {
-      const std::uint64_t number = context.frames;
-      status.Add(world.Capture(before));
-      if (!status) return;
-      std::array<std::uint64_t, 2> hashes = {};
-      const std::vector<Step> first = run(frame, hashes[0]);
-      world.Restore(before);
-      context.frames = number;
-      divergence = CompareRuns(world, first, run(frame, hashes[1]));
-      if (divergence || hashes[0] == hashes[1]) continue;
-      divergence = {
-          .frame = context.frames,
-          .system = "something that draws random numbers, delays events or orders children",
-          .field = "the world's hash",
-          .first = Cat(hashes[0]),
-          .second = Cat(hashes[1])};
-    }
+  status.Add(replay::TakeExcursion(world, [&](const Checkpoint& start) {
+    Checker checker(world, options, start);
+    divergence = checker.Run();
+    status.Add(checker.faults);
   }));
   if (!status) return context.Fail(status);
   return divergence;

@@ -72,7 +72,7 @@ class FieldWatch::State final : public replay::Tracer {
     const World& world = Traced().context.api;
     const ConstView value = world.Get(field_.entity, *field_.type, field_.instance);
     // In another frame of a recording, the handle may be another entity's.
-    if (value.data == nullptr || SerialOf(world, field_.entity) != serial_)
+    if (value.data == nullptr || (serial_ != 0 && SerialOf(world, field_.entity) != serial_))
       return std::string(replay::kAbsent);
     const std::vector<replay::Leaf> leaves =
         replay::LeavesOf(value, field_.path, [](Entity each) { return "#" + SpellEntity(each); });
@@ -114,7 +114,7 @@ Result<FieldWatch> FieldWatch::Create(World& world, FieldAddress field,
                                       std::function<void(const FieldChange&)> on_change) {
   detail::Context& context = detail::WorldState::Of(world).context;
   if (Status now = context.CheckBetweenFrames("FieldWatch::Create"); !now) return now;
-  if (!world.Exists(field.entity)) return context.Refuse("FieldWatch::Create", field.entity);
+  if (!field.entity) return context.Refuse("FieldWatch::Create", field.entity);
   Status valid = field.type != nullptr
                      ? context.CheckType(*field.type, TypeKind::kComponent)
                      : Error(replay::Code::kBadArgument, "a field to watch needs its type");

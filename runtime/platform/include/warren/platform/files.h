@@ -19,9 +19,9 @@ Result<std::string> ReadText(const std::string& path, std::size_t max_size);
 std::string ReadFileStart(const std::string& path, std::size_t size);
 
 /// Creates or replaces a file atomically, making its folder if need be. On failure the old file is
-/// whole. With `durable`, the new one has reached the disk on return. A symbolic link stays, and
-/// the file that it leads to is replaced; other hard links keep the old bytes. A read-only file is
-/// refused.
+/// whole. With `durable`, the new one has reached the disk on return, and a page's memory is
+/// refused. A symbolic link stays, and the file that it leads to is replaced; other hard links keep
+/// the old bytes. A read-only file is refused.
 Status StoreFile(const std::string& path, std::string_view bytes, bool durable = false);
 
 /// Creates an empty file, or a folder, that is private to this user, and whose path is `stem`
