@@ -120,6 +120,7 @@ class Saving(LevelTest):
             self.assertEqual(self.game.children(yard), ["west", "east"])
         self.assertEqual(self.game.call("tree", query="Hull, Health.points == 300")["total"], 5)
         self.assertEqual(self.game.call("tree", search="barrel")["total"], 5)
+        self.assertEqual(self.game.call("tree", query="Hull, Matrix")["total"], 5)
 
     def respawn(self, text: str) -> None:
         """Replaces the level."""
@@ -258,6 +259,7 @@ class Saving(LevelTest):
         self.assertEqual(self.read("levels/Moor.yml"), """Children:
   - Inherits: Crate
     Identifier: {name: crate1}
+    Matrix: {}
     Transform: {position: [2, 0, 0]}
 """)
 

@@ -161,7 +161,7 @@ Result<Json> GetTree(Request& request) {
   std::size_t total = 0;
   const bool searching = !sieve.IsEmpty();
   Walk(world, world.Root(), [&](Entity entity, std::size_t depth) {
-    if (!sieve.Matches(entity)) return true;
+    if (searching && !sieve.Matches(entity)) return true;
     const bool open = !searching && expanded.contains(entity);
     if (entity == sought) index = total;
     if (total >= offset && total < offset + count) {

@@ -172,7 +172,9 @@ Result<Change> Performer::Track(std::span<const Entity> entities, FunctionRef<St
       Change::Write write = {entity, each, HoldingOf(entity, *each), old};
       const bool differs = !SameValues(write.from, old);
       if (!differs && each != type && write.from.enabled == old.enabled) continue;
-      write.intended = each == type || (differs && each != &TypeOf<MatrixComponent>());
+      const bool computed =
+          each == &TypeOf<MatrixComponent>() && !old.values.empty() && !write.from.values.empty();
+      write.intended = each == type || (differs && !computed);
       write.intent = ledger_.IntentOf(entity, *each);
       if (write.intended) {
         ledger_.Note(entity, *each, old.values, write.from.values,
@@ -251,8 +253,11 @@ void Performer::RestoreMark(const Change::Memento& memento) {
   });
   for (const auto& [type, holding] : memento.holdings) {
     SetLifetimes(entity, *type, holding);
-    if (is_new && type != &TypeOf<MatrixComponent>())
-      ledger_.Note(entity, *type, holding.values, holding.values);
+    if (!is_new) continue;
+    const bool computed =
+        type == &TypeOf<MatrixComponent>() && world_.Has<TransformComponent>(entity);
+    const std::vector<Value> values = computed ? std::vector{Value(*type)} : holding.values;
+    ledger_.Note(entity, *type, values, values);
   }
 }
 
