@@ -1,3 +1,5 @@
+find_package(nanopb CONFIG REQUIRED)
+
 warren_library(replay
   src/calls/call_player.cpp
   src/calls/call_writer.cpp
@@ -15,4 +17,6 @@ warren_library(replay
   src/window.cpp)
 # It records all that a world holds, so it is built on core's parts, as saves are.
 target_include_directories(warren_replay PRIVATE src ../core/src ../save/src ../store/internal)
-target_link_libraries(warren_replay PUBLIC warren::core PRIVATE warren::save warren::platform)
+target_link_libraries(warren_replay
+  PUBLIC warren::core
+  PRIVATE warren::platform warren::save nanopb::protobuf-nanopb-static)

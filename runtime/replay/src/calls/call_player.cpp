@@ -293,7 +293,8 @@ Status CallPlayer::Edit(const StoredCall& call, const Arguments& arguments, Worl
       const auto spawn = static_cast<std::uint32_t>(call.second_number);
       // This is how the world learns what such spawns keep.
       if ((spawn & detail::kKeptSpawn) != 0) edit.NewSpawn();
-      edit.SetOrigin(arguments.entity, {std::string(call.name), call.number, spawn});
+      edit.SetOrigin(arguments.entity,
+                     {std::string(call.name), static_cast<std::size_t>(call.number), spawn});
       return {};
   }
 }
