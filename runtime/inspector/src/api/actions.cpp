@@ -14,16 +14,13 @@ namespace {
 Result<Json> Undoably(Request& request, Entity entity, std::string_view verb, const TypeInfo& type,
                       FunctionRef<Status()> edit,
                       FunctionRef<void(std::vector<Value>&)> amend = {}) {
-  Session& session = request.session;
   const std::string_view gesture = request.TextIfAny("gesture");
   if (!request.Faults()) return request.Faults();
-  std::string label = Cat(verb, " ", type.name, " of ", LabelOf(request.world, entity));
-  session.PrepareEdit();
-  Result<Change> inverse = Performer(request.world, session.ledger)
-                               .Track({&entity, 1}, edit, amend ? &type : nullptr, amend);
-  if (!inverse) return Status(inverse);
-  session.journal.Push(std::move(label), std::move(*inverse), gesture);
-  return Json::Object();
+  const auto track = [&](Performer& performer) {
+    return performer.Track({&entity, 1}, edit, amend ? &type : nullptr, amend);
+  };
+  return AsStep(request.session, Cat(verb, " ", type.name, " of ", LabelOf(request.world, entity)),
+                track, gesture);
 }
 
 Result<Json> Take(Request& request, Journal::Way way) {
@@ -113,15 +110,19 @@ Result<Json> EnableSystem(Request& request) {
   const std::string_view name = request.Text("system");
   const bool enabled = request.Flag("enabled");
   if (!request.Faults()) return request.Faults();
-  return Perform(request.session, Cat(enabled ? "Enable " : "Disable ", name),
-                 {.toggle = {{std::string(name), enabled}}});
+  return AsStep(request.session, Cat(enabled ? "Enable " : "Disable ", name),
+                [&](Performer& performer) {
+                  return performer.Perform({.toggle = {{std::string(name), enabled}}});
+                });
 }
 
-Result<Json> Perform(Session& session, std::string label, const Change& change) {
+Result<Json> AsStep(Session& session, std::string label,
+                    FunctionRef<Result<Change>(Performer&)> edit, std::string_view gesture) {
   session.PrepareEdit();
-  Result<Change> inverse = Performer(session.world, session.ledger).Perform(change);
+  Performer performer(session.world, session.ledger);
+  Result<Change> inverse = edit(performer);
   if (!inverse) return Status(inverse);
-  session.journal.Push(std::move(label), std::move(*inverse));
+  session.journal.Push(std::move(label), std::move(*inverse), gesture);
   return Json::Object();
 }
 

@@ -1,5 +1,6 @@
 // The calls that put entities in the tree and in space, and take them away.
 
+#include <array>
 #include <cmath>
 #include <unordered_set>
 
@@ -74,16 +75,6 @@ Result<Value> FreeName(const World& world, Entity parent, std::string_view stem)
   return identifier;
 }
 
-void MarkArranged(Ledger& ledger, Entity entity) {
-  ledger.Change(entity, [](Mark& mark) { mark.arranged = true; });
-}
-
-Json FloatsJson(std::initializer_list<float> numbers) {
-  Json array = Json::Array();
-  for (const float number : numbers) array.Add(number);
-  return array;
-}
-
 }  // namespace
 
 Json PoseJson(const World& world, Entity entity) {
@@ -95,9 +86,9 @@ Json PoseJson(const World& world, Entity entity) {
   const auto* scale = world.Get<ScaleComponent>(entity);
   const Vector3f s = scale != nullptr ? scale->scale : ScaleComponent().scale;
   return Json::Object()
-      .Set("position", FloatsJson({p.x, p.y, p.z}))
-      .Set("rotation", FloatsJson({q.x, q.y, q.z, q.w}))
-      .Set("scale", FloatsJson({s.x, s.y, s.z}));
+      .Set("position", ArrayOf(std::array{p.x, p.y, p.z}))
+      .Set("rotation", ArrayOf(std::array{q.x, q.y, q.z, q.w}))
+      .Set("scale", ArrayOf(std::array{s.x, s.y, s.z}));
 }
 
 Result<Json> Spawn(Request& request) {
@@ -127,7 +118,7 @@ Result<Json> Spawn(Request& request) {
     for (const Entity top : *tops) world.Destroy(top);
     return Status(dressed);
   }
-  MarkArranged(session.ledger, entity);
+  session.ledger.MarkArranged(entity);
   session.journal.Push(Cat("Spawn ", name), {.destroy = *tops});
   return Json::Object().Set("entity", EntityId(entity));
 }
@@ -135,8 +126,8 @@ Result<Json> Spawn(Request& request) {
 Result<Json> Destroy(Request& request) {
   const Entity entity = request.GetEntity();
   if (!request.Faults()) return request.Faults();
-  return Perform(request.session, Cat("Destroy ", LabelOf(request.world, entity)),
-                 {.destroy = {entity}});
+  return AsStep(request.session, Cat("Destroy ", LabelOf(request.world, entity)),
+                [&](Performer& performer) { return performer.Perform({.destroy = {entity}}); });
 }
 
 Result<Json> Move(Request& request) {
@@ -157,18 +148,18 @@ Result<Json> Move(Request& request) {
     outermost.push_back(each);
     return !world.Has<MatrixComponent>(each);
   });
-  session.PrepareEdit();
-  Performer performer(world, session.ledger);
-  const Change::Place old_place = performer.PlaceOf(entity);
-  Result<Change> inverse = performer.Track(outermost, [&] {
-    if (Status moved = SetParentInPlace(world, entity, parent); !moved) return moved;
-    return WorldEdit::Apply(world, {}, [&](WorldEdit& edit) { edit.Move(entity, parent, before); });
+  return AsStep(session, Cat("Move ", LabelOf(world, entity)), [&](Performer& performer) {
+    const Change::Place old_place = performer.PlaceOf(entity);
+    Result<Change> inverse = performer.Track(outermost, [&] {
+      if (Status moved = SetParentInPlace(world, entity, parent); !moved) return moved;
+      return WorldEdit::Apply(world, {},
+                              [&](WorldEdit& edit) { edit.Move(entity, parent, before); });
+    });
+    if (!inverse) return inverse;
+    inverse->move = old_place;
+    session.ledger.MarkArranged(entity);
+    return inverse;
   });
-  if (!inverse) return Status(inverse);
-  inverse->move = old_place;
-  MarkArranged(session.ledger, entity);
-  session.journal.Push(Cat("Move ", LabelOf(world, entity)), std::move(*inverse));
-  return Json::Object();
 }
 
 Result<Json> Place(Request& request) {
@@ -178,13 +169,10 @@ Result<Json> Place(Request& request) {
   const Pose pose(request);
   const std::string_view gesture = request.TextIfAny("gesture");
   if (!request.Faults()) return request.Faults();
-  session.PrepareEdit();
-  Result<Change> inverse = Performer(world, session.ledger).Track({&entity, 1}, [&] {
-    return GivePose(world, entity, pose);
-  });
-  if (!inverse) return Status(inverse);
-  session.journal.Push(Cat("Place ", LabelOf(world, entity)), std::move(*inverse), gesture);
-  return Json::Object();
+  const auto track = [&](Performer& performer) {
+    return performer.Track({&entity, 1}, [&] { return GivePose(world, entity, pose); });
+  };
+  return AsStep(session, Cat("Place ", LabelOf(world, entity)), track, gesture);
 }
 
 }  // namespace warren::inspector

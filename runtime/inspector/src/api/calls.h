@@ -45,8 +45,9 @@ Result<Json> EnableSystem(Request& request);
 Result<Json> SendEvent(Request& request);
 Result<Json> Undo(Request& request);
 Result<Json> Redo(Request& request);
-/// Carries out a change, so that it can be undone under that label.
-Result<Json> Perform(Session& session, std::string label, const Change& change);
+/// Makes an edit, which gives its inverse, so that it can be undone under that label.
+Result<Json> AsStep(Session& session, std::string label,
+                    FunctionRef<Result<Change>(Performer&)> edit, std::string_view gesture = {});
 
 Result<Json> Spawn(Request& request);
 Result<Json> Destroy(Request& request);

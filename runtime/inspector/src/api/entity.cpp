@@ -26,11 +26,9 @@ Json AncestorsJson(const World& world, Entity entity) {
 
 /// The paths of the fields that the designer has edited and not saved.
 Json UnsavedJson(const std::optional<Intent>& intent, std::size_t instance) {
-  Json paths = Json::Array();
-  if (!intent || instance >= std::min(intent->base.size(), intent->wanted.size())) return paths;
-  for (const std::string& path : ChangedFields(intent->base[instance], intent->wanted[instance]))
-    paths.Add(path);
-  return paths;
+  if (!intent || instance >= std::min(intent->base.size(), intent->wanted.size()))
+    return Json::Array();
+  return ArrayOf(ChangedFields(intent->base[instance], intent->wanted[instance]));
 }
 
 Json ComponentJson(const ComponentChange& change, const std::optional<Intent>& intent) {
@@ -102,8 +100,6 @@ std::vector<ComponentChange> LastingChanges(World& world, Entity entity, const I
       change.after = std::move(lasting);
     }
   }
-  std::erase_if(changes,
-                [](const auto& each) { return each.before.empty() && each.after.empty(); });
   return changes;
 }
 
@@ -116,8 +112,6 @@ std::vector<ComponentChange> OwnChanges(const Ledger& ledger, Entity entity,
     change.after = intent ? intent->wanted : change.before;
     change.enabled = true;
   }
-  std::erase_if(changes,
-                [](const auto& each) { return each.before.empty() && each.after.empty(); });
   return changes;
 }
 

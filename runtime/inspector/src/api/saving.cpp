@@ -92,7 +92,7 @@ Result<Json> Discard(Request& request) {
   if (!entity || !session.ledger.All().contains(*entity))
     return Error(Code::kNothingToDo, "that entity has no unsaved edits");
   session.PrepareEdit();
-  session.ledger.Change(*entity, [](Mark& mark) { mark = {}; });
+  session.ledger.Clear(*entity);
   return Json::Object();
 }
 
@@ -141,7 +141,7 @@ Result<Json> Save(Request& request) {
   const Status reloaded = Reload(session, *plan);
   for (const Entity entity : plan->batch.marked) {
     if (reloaded) AdoptRounding(session, entity);
-    session.ledger.Change(entity, [](Mark& mark) { mark = {}; });
+    session.ledger.Clear(entity);
   }
   plan->ready = false;
   session.journal.NoteSave();

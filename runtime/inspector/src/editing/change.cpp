@@ -15,10 +15,7 @@
 namespace warren::inspector {
 namespace {
 
-bool SameValues(const Holding& a, const Holding& b) {
-  return std::ranges::equal(a.values, b.values,
-                            [](const Value& x, const Value& y) { return Equal(x, y); });
-}
+bool SameValues(const Holding& a, const Holding& b) { return AllEqual(a.values, b.values); }
 
 bool OfOneSpawn(const TemplateOrigin& a, const TemplateOrigin& b) {
   return !a.name.empty() && !b.name.empty() && a.spawn == b.spawn;
@@ -243,7 +240,7 @@ void Performer::Revive(WorldEdit& edit, std::span<const Change::Memento> memento
 
 void Performer::RestoreMark(const Change::Memento& memento) {
   const Entity entity = ledger_.Current(memento.place.entity);
-  ledger_.Change(memento.place.entity, [](Mark& grave) { grave = {}; });
+  ledger_.Clear(memento.place.entity);
   if (!world_.Exists(entity)) return;
   // Once its deletion has been saved, it is new to its template, with all that it has.
   const bool is_new = !memento.origin.name.empty() && world_.OriginOf(entity).name.empty();
@@ -354,7 +351,7 @@ Result<Change> Performer::Perform(const Change& change, bool saved_since) {
     }
   });
   if (!moved) return moved;
-  if (inverse.move) ledger_.Change(inverse.move->entity, [](Mark& mark) { mark.arranged = true; });
+  if (inverse.move) ledger_.MarkArranged(inverse.move->entity);
   for (const Change::Memento& memento : change.revive) RestoreMark(memento);
   for (std::size_t i = 0; i < written.size(); ++i) {
     const Change::Write& done = inverse.writes[i];

@@ -8,6 +8,10 @@
 
 namespace warren::inspector {
 
+bool AllEqual(std::span<const Value> a, std::span<const Value> b) {
+  return std::ranges::equal(a, b, [](const Value& x, const Value& y) { return Equal(x, y); });
+}
+
 Value Authored(ConstView value, ConstView base) {
   Value authored(base);
   CarryChanges(base, value, authored,
@@ -35,6 +39,14 @@ void Ledger::Change(Entity entity, FunctionRef<void(Mark&)> change) {
   log_[FrameCount(world_)].try_emplace(entity, std::move(mark));
 }
 
+void Ledger::MarkArranged(Entity entity) {
+  Change(entity, [](Mark& mark) { mark.arranged = true; });
+}
+
+void Ledger::Clear(Entity entity) {
+  Change(entity, [](Mark& mark) { mark = {}; });
+}
+
 std::optional<Intent> Ledger::IntentOf(Entity entity, const TypeInfo& type) const {
   const auto mark = marks_.find(entity);
   if (mark == marks_.end() || !mark->second.intents.contains(&type)) return {};
@@ -42,10 +54,9 @@ std::optional<Intent> Ledger::IntentOf(Entity entity, const TypeInfo& type) cons
 }
 
 void Ledger::SetIntent(Entity entity, const TypeInfo& type, std::optional<Intent> intent) {
-  const auto equal = [](const Value& a, const Value& b) { return Equal(a, b); };
   Change(entity, [&](Mark& mark) {
     mark.intents.erase(&type);
-    if (intent && !std::ranges::equal(intent->base, intent->wanted, equal))
+    if (intent && !AllEqual(intent->base, intent->wanted))
       mark.intents.emplace(&type, std::move(*intent));
   });
 }

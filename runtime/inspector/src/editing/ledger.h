@@ -37,6 +37,7 @@ struct Mark {
   std::map<const TypeInfo*, Intent, ById> intents = {};
 };
 
+bool AllEqual(std::span<const Value> a, std::span<const Value> b);
 /// `value` without its `state` and `transient` fields, which come from `base`.
 Value Authored(ConstView value, ConstView base);
 
@@ -53,6 +54,8 @@ class Ledger {
   std::size_t Revision() const { return revision_; }
 
   void Change(Entity entity, FunctionRef<void(Mark&)> change);
+  void MarkArranged(Entity entity);
+  void Clear(Entity entity);
   std::optional<Intent> IntentOf(Entity entity, const TypeInfo& type) const;
   void SetIntent(Entity entity, const TypeInfo& type, std::optional<Intent> intent);
   /// Takes in an edit that made a component `to` from `from`. `amend` may then add to it.

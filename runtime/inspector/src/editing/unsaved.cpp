@@ -27,7 +27,7 @@ Entity ReferenceTo(std::size_t node) { return Entity::FromBits(node + 1); }
 bool Overrides(std::span<const Value> first, std::span<const Value> second,
                std::span<const Value> third) {
   if (first.size() != second.size() || second.size() != third.size())
-    return !std::ranges::equal(second, third, [](auto& a, auto& b) { return Equal(a, b); });
+    return !AllEqual(second, third);
   for (std::size_t i = 0; i < first.size(); ++i) {
     const std::vector<std::string> earlier = ChangedFields(first[i], second[i]);
     const std::vector<std::string> later = ChangedFields(second[i], third[i]);
@@ -274,7 +274,7 @@ class Gatherer {
       return LeaveOut(entity,
                       Cat("another spawn of ", seat.name, " has another edit of its ", type.name));
     }
-    if (std::ranges::equal(present, values, [](auto& a, auto& b) { return Equal(a, b); })) return;
+    if (AllEqual(present, values)) return;
     if (!seats_.contains(entity) || !IsArranged(entity))
       Tell(seat, entity,
            Cat(type.name, values.empty()    ? " removed"

@@ -173,6 +173,8 @@ std::optional<std::string> Instance::OverridePath() const {
 }
 
 std::string Instance::ChangesAsTemplate(std::vector<ComponentChange> components) const {
+  std::erase_if(components,
+                [](const auto& each) { return each.before.empty() && each.after.empty(); });
   EntityChanges changes = {.components = std::move(components)};
   const std::optional<std::string> path = OverridePath();
   if (path) {
