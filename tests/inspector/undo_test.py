@@ -122,6 +122,10 @@ class Undo(GameTest):
         game.step(2)
         self.assertEqual([game.refusal("undo"), game.refusal("undo")], ["W0810", "W0813"])
 
+    def test_a_spawn_takes_a_scale_without_a_position(self) -> None:
+        tank = self.game.call("spawn", template="Tank", scale=[2, 3, 4])["entity"]
+        self.assertEqual(self.game.call("entity", entity=tank)["pose"]["scale"], [2, 3, 4])
+
     def test_a_place_must_be_finite(self) -> None:
         for value in ("NaN", "Infinity"):
             self.assertEqual(self.game.refusal("set", entity=self.hero, component="Transform",

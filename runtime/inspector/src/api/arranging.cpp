@@ -26,6 +26,8 @@ struct Pose {
         rotation(request.Floats("rotation", 4)),
         scale(request.Floats("scale", 3)) {}
 
+  bool IsEmpty() const { return position.empty() && rotation.empty() && scale.empty(); }
+
   std::vector<float> position;
   std::vector<float> rotation;
   std::vector<float> scale;
@@ -112,7 +114,7 @@ Result<Json> Spawn(Request& request) {
   if (!world.Exists(entity)) return Json::Object().Set("entity", Json());
   const Result<Change> dressed = Performer(world, session.ledger).Track({&entity, 1}, [&] {
     Status status = identifier ? world.Set(entity, *identifier) : Status();
-    return status && !pose.position.empty() ? GivePose(world, entity, pose) : status;
+    return status && !pose.IsEmpty() ? GivePose(world, entity, pose) : status;
   });
   if (!dressed) {
     for (const Entity top : *tops) world.Destroy(top);
