@@ -5,6 +5,11 @@ add_test(NAME Conventions.EveryDiagnosticCodeIsDocumented
 add_test(NAME Conventions.IncludesFollowTheArchitecture
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.py ${PROJECT_SOURCE_DIR})
 
+add_test(NAME Conventions.NoLargeFileIsCommitted
+         COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/file_sizes.sh
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(Conventions.NoLargeFileIsCommitted PROPERTIES SKIP_RETURN_CODE 77)
+
 if(TARGET warren AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME Conventions.BuiltInComponentsReadWhatTheLastReleaseStored
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/built_ins.sh $<TARGET_FILE:warren> compat
