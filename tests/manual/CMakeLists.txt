@@ -22,7 +22,7 @@ if(NOT TARGET warren::parallel)
 endif()
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
-extract_examples(${out} world systems events checkpoints links streaming)
+extract_examples(${out} world queries world/observers systems events checkpoints links streaming)
 extract_examples(${out}/reflection reflection)
 
 test_module(game PROTO_PATH ${out} PROTOS ${out}/game.proto ${out}/game_events.proto
