@@ -5,7 +5,8 @@ if(NOT reads_gltf)
 endif()
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
-extract_examples(${out} physics physics/characters physics/joints physics/queries physics/shapes)
+extract_examples(${out} physics physics/signals physics/characters physics/joints physics/queries
+                 physics/shapes)
 
 test_module(physics_lab PROTO_PATH . PROTOS lab.proto SOURCES lab.cpp TEMPLATES entities MODELS models
             DEPENDS warren::physics GTest::gmock)
