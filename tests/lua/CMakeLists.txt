@@ -2,7 +2,7 @@ timed_module(stage PROTO_PATH proto PROTOS proto/stage.proto SCRIPTS scripts/fir
              SOURCES stage_systems.cpp DEPENDS warren::lua)
 
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
-extract_examples(${out} lua)
+extract_examples(${out} lua lua/shared-code lua/values lua/variables)
 add_subdirectory(${out} match)
 warren_own_target(match)
 target_compile_options(match PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
