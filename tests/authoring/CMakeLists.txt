@@ -17,7 +17,7 @@ warren_own_target(garage)
 target_compile_options(garage PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 target_link_libraries(garage PRIVATE authoring_workshop warren::save GTest::gmock)
 # The page's C++. command_test.py checks its other examples.
-extract_examples(${CMAKE_CURRENT_BINARY_DIR}/manual templates)
+extract_examples(${CMAKE_CURRENT_BINARY_DIR}/manual templates templates/tools)
 target_include_directories(garage PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
 
 warren_add_module(atelier PROTO_PATH editing PROTOS editing/atelier.proto)
