@@ -38,6 +38,16 @@ class EntitiesTest : public WorldTest {
   EntitiesTest() : WorldTest(modules::entities_suite()) {}
 };
 
+TEST_F(EntitiesTest, AFailureInAnUpdateIsNotReportedAgainByItsCaller) {
+  world.GetCommands().Defer([](World& same) {
+    Status failed = same.Add(Entity(), Health{});
+    same.Report(failed);
+    same.Report(Status(failed));
+  });
+  world.Update(0);
+  EXPECT_EQ(Reported().size(), 1);
+}
+
 TEST_F(EntitiesTest, AFailureThatNobodyLooksAtIsReportedOnce) {
   world.Destroy(root);
   world.SpawnEntityFromTemplate("Missing", root);

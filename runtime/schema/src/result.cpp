@@ -25,14 +25,17 @@ void Status::Add(Diagnostic diagnostic) {
 #endif
   if (!body_) body_.reset(new Body());
   body_->failed = body_->failed || diagnostic.severity == Severity::kError;
+  body_->reported = false;
   body_->diagnostics.push_back(std::move(diagnostic));
 }
 
 void Status::Add(const Status& other) {
   // By index, since `other` may be this object.
   const std::size_t count = other.Diagnostics().size();
+  if (count == 0) return;
+  const bool reported = other.body_->reported && (!body_ || body_->reported);
   for (std::size_t i = 0; i < count; ++i) Add(other.body_->diagnostics[i]);
-  if (count != 0 && other.body_->reported) body_->reported = true;
+  body_->reported = reported;
 }
 
 std::string Status::ToString() const {

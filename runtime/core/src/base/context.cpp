@@ -11,6 +11,7 @@ void* ComponentLoadHandles::Find(const detail::ServiceKey& key) const {
 namespace detail {
 
 void Context::Report(const Status& status, const std::string* system) {
+  if (status.body_ && status.body_->reported) return;
   const std::lock_guard lock(report_mutex_);
   for (Diagnostic diagnostic : status.Diagnostics()) {
     if (system != nullptr) diagnostic.message = Cat("in ", *system, ": ", diagnostic.message);
