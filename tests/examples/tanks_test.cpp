@@ -158,7 +158,6 @@ TEST_F(Tanks, AClientDrivesItsOwnTankAndDrawsWhatTheServerDraws) {
   warren::test::NeedEnet();
   warren::NetworkServer server = *warren::NetworkServer::Listen(game);
   warren::World replica({.modules = {warren::modules::tanks_view()}, .on_diagnostic = Fail});
-  replica.SetSystemEnabled("RunScripts", false);
   warren::NetworkClient client =
       *warren::NetworkClient::Connect(replica, {.address = {.port = server.Port()}});
   const auto exchange = [&] {
@@ -213,7 +212,6 @@ TEST_F(Tanks, AClientsTankAnswersAtOnceAndStopsAtAWallDespiteLag) {
   warren::NetworkServer server =
       *warren::NetworkServer::Listen(game, {.transport = network.NewTransport()});
   warren::World replica({.modules = {warren::modules::tanks_motion()}, .on_diagnostic = Fail});
-  replica.SetSystemEnabled("RunScripts", false);
   warren::NetworkClient client = *warren::NetworkClient::Connect(
       replica, {.address = {.port = server.Port()},
                 .transport = *SimulateLink(network.NewTransport(),

@@ -107,12 +107,11 @@ TEST_F(WithModules, ACharacterIsPredictedExactlyOverStepsJumpsAndWalls) {
   EXPECT_EQ(reported, "");
 }
 
-TEST_F(WithModules, AScriptSkipsReplicasAndIsNamedAtJoining) {
+TEST_F(WithModules, AScriptSkipsReplicas) {
   served.SetSystemEnabled("RunScripts", false);
   const Entity entity = Spawn(EntityPatch(ScriptComponent{"absent.lua"}), "Scripted");
   Play(30);
-  EXPECT_THAT(reported, HasSubstr("skip replicas: the script absent.lua;"));
-  EXPECT_EQ(std::ranges::count(reported, '\n'), 1) << "to run it would report that it is missing";
+  EXPECT_EQ(reported, "") << "to run it would report that it is missing";
   EXPECT_THAT(shown.Explain(Replica(entity)),
               testing::Contains(
                   testing::FieldsAre("warren::RunScripts", false, HasSubstr("skips replicas"))));

@@ -4,28 +4,8 @@
 
 #include "codes.h"
 #include "warren/components.warren.h"
-#include "warren/field_access.h"
-#include "warren/introspection.h"
 
 namespace warren::net {
-namespace {
-
-/// The scripts that the world's templates name. This library does not link the one that runs them.
-std::set<std::string> ScriptsOf(const World& world) {
-  std::set<std::string> scripts;
-  for (const std::string& name : SpawnableTemplates(world)) {
-    for (std::size_t node = 0; node < FindTemplate(world, name)->patch.nodes.size(); ++node) {
-      for (const ConstView value : TemplateValues(world, {name, node})) {
-        if (value.type->full_name != "warren.ScriptComponent") continue;
-        const Result<Scalar> file = GetField(value, "filename");
-        if (file) scripts.insert(std::get<std::string>(*file));
-      }
-    }
-  }
-  return scripts;
-}
-
-}  // namespace
 
 Roles::Roles(World& world, End end) : world_(world) {
   SetSystemRules(world, [this, end](const SystemTraits& system) -> SystemRule {
@@ -64,19 +44,13 @@ SystemRule Roles::OnClient(const SystemTraits& system) {
 
 void Roles::WarnOfUndeclared() const {
   std::string names;
-  const auto add = [&](std::string_view name) { names += Cat(names.empty() ? "" : ", ", name); };
   for (const std::string& system : undeclared_) {
-    if (world_.IsSystemEnabled(system)) add(system);
-  }
-  if (world_.IsSystemEnabled("warren::RunScripts")) {
-    for (const std::string& script : ScriptsOf(world_)) add("the script " + script);
+    if (world_.IsSystemEnabled(system)) names += Cat(names.empty() ? "" : ", ", system);
   }
   if (names.empty()) return;
-  world_.Report(
-      AsWarning(Error(Code::kUndeclaredSystems,
-                      "these could undo the server's work, so they skip replicas: ", names,
-                      "; give each system RUNS_ON(kServer), or kClient, kBoth or kPredicted, "
-                      "or disable it; scripts are the system RunScripts")));
+  world_.Report(AsWarning(
+      Error(Code::kUndeclaredSystems, "these could undo the server's work, so they skip replicas: ",
+            names, "; give each system RUNS_ON(kServer), or kClient, kBoth or kPredicted")));
 }
 
 }  // namespace warren::net

@@ -84,7 +84,6 @@ Status Session::Host() {
 }
 
 Status Session::Join() {
-  world_.SetSystemEnabled("RunScripts", false);  // The rules are the host's.
   warren::Result<warren::NetworkClient> client = warren::NetworkClient::Connect(
       world_, {.address = *options_.join, .transport = MakeTransport()});
   if (!client) return Status(client);
