@@ -49,6 +49,7 @@ warren_library(inspector
   src/editing/change.cpp
   src/editing/journal.cpp
   src/editing/ledger.cpp
+  src/editing/recovery.cpp
   src/editing/unsaved.cpp
   src/http/bounded_server.cpp
   src/http/mailbox.cpp

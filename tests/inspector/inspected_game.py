@@ -42,13 +42,16 @@ def warren(*words: str | Path, cwd: Path = HERE) -> subprocess.CompletedProcess[
 
 class Game:
     def __init__(self, *flags: str) -> None:
+        self.temporary = tempfile.TemporaryDirectory()
         self.process = subprocess.Popen([os.environ["WARREN_INSPECTED_GAME"], *flags], text=True,
-                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                                        env={**os.environ, "TMPDIR": self.temporary.name})
         self.address = self.read_line()
         self.url = urlsplit(self.address)
 
     def close(self) -> None:
-        self.process.communicate(timeout=60)
+        with self.temporary:
+            self.process.communicate(timeout=60)
         if self.process.returncode != 0:
             raise AssertionError(f"the game ended with {self.process.returncode}")
 

@@ -118,6 +118,7 @@ export class SaveDialog {
       }
       this.plan = reply.plan;
       this.files.replaceChildren(...reply.files.map(fileView));
+      for (const warning of reply.warnings) this.files.prepend(make('p', 'faults', warning));
       if (reply.files.length === 0) this.files.append(make('p', 'dim', 'No file need change.'));
       this.confirm.disabled = false;
       this.confirm.focus();

@@ -23,6 +23,7 @@ struct Code {
   static constexpr std::string_view kNothingToDo = "W0813";
   static constexpr std::string_view kStalePlan = "W0814";
   static constexpr std::string_view kNoHistory = "W0815";
+  static constexpr std::string_view kUnsaved = "W0816";
 };
 
 }  // namespace warren::inspector

@@ -4,18 +4,26 @@ namespace warren::inspector {
 
 class Session::Lifeline : public Profiler {
  public:
+  explicit Lifeline(Recovery& recovery) : recovery_(recovery) {}
+
   void OnZoneBegin(const Zone& /*zone*/) override {}
   void OnZoneEnd(const Zone& /*zone*/) override {}
-  void OnWorldEnd() override { world_lives = false; }
+  void OnWorldEnd() override {
+    recovery_.Finish();
+    world_lives = false;
+  }
 
   bool world_lives = true;
+
+ private:
+  Recovery& recovery_;
 };
 
 Session::Session(World& inspected, const InspectorOptions& options)
     : world(inspected),
       paused(options.paused),
       options_(options),
-      lifeline_(std::make_shared<Lifeline>()),
+      lifeline_(std::make_shared<Lifeline>(recovery_)),
       began_(FrameCount(world), world.Time()) {
   world.SetService(this);
   AttachProfiler(world, lifeline_);
@@ -26,7 +34,9 @@ Session::Session(World& inspected, const InspectorOptions& options)
 }
 
 Session::~Session() {
-  if (lifeline_->world_lives) world.SetService<Session>(nullptr);
+  if (!lifeline_->world_lives) return;
+  recovery_.Finish();
+  world.SetService<Session>(nullptr);
 }
 
 void Session::BeginFrame() {
@@ -38,6 +48,7 @@ void Session::BeginFrame() {
 void Session::EndFrame() {
   timeline->EndFrame();
   notices->Sift(world);
+  recovery_.Poll();
   if (watch) watch->watch.Poll();
   const auto [frame, time] = std::exchange(began_, {FrameCount(world), world.Time()});
   if (began_.first == frame + 1 && began_.second > time && ledger.Position() == Ledger::kPresent)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "editing/journal.h"
+#include "editing/recovery.h"
 #include "editing/unsaved.h"
 #include "observing/notices.h"
 #include "observing/origin_cache.h"
@@ -79,6 +80,7 @@ class Session {
   void Settle();
 
   const InspectorOptions options_;
+  Recovery recovery_{world, ledger};
   const std::shared_ptr<Lifeline> lifeline_;
   /// The world's frame count and time, when the game was last let run.
   std::pair<std::uint64_t, double> began_;

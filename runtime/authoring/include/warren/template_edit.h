@@ -80,7 +80,7 @@ struct PlannedEdit {
 
 /// Works out the new files, and checks that they compile to the edited values. `modules` come after
 /// those that they depend on, and only files in the folders of `edited`'s module are changed. It
-/// fails if they no longer compile to `edited`.
+/// fails if they no longer compile to `edited`. A success warns of an order that no file can give.
 Result<PlannedEdit> PlanEdit(std::span<const ModuleTemplates> modules, const Template& edited,
                              const TemplateEdit& edit);
 /// Plans a template of one entity, which inherits `base` unless that is empty, in the first folder

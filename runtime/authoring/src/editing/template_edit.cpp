@@ -98,6 +98,21 @@ Status CarryOut(Workshop& shop, Plan& plan, const TemplateEdit& edit) {
   return shop.Faults();
 }
 
+/// No file can put a child before one that it inherits.
+Status WarnOfOrder(Plan& plan, const TemplateEdit& edit) {
+  Status warnings;
+  for (const EntityEdit& each : edit.entities) {
+    if (!each.before) continue;
+    const Planned& entity = plan.Entities()[each.node];
+    const Planned& sibling = plan.Entities()[*each.before];
+    if (entity.node == Planned::kNone || entity.node < sibling.node) continue;
+    warnings.Add(AsWarning(Error(code::kEditMisses, Quote(entity.name), " will come after ",
+                                 Quote(sibling.name), " when the template is next spawned, ",
+                                 "since inherited children keep their order and come first")));
+  }
+  return warnings;
+}
+
 bool IsPlainName(const std::string& name) {
   constexpr std::size_t kLongest = 200;
   const auto is_allowed = [](char c) {
@@ -155,14 +170,15 @@ Result<PlannedEdit> PlanEdit(std::span<const ModuleTemplates> modules, const Tem
 
   planned.files = shop->Changes();
   for (std::size_t id = 0; id < count; ++id) planned.nodes.push_back(plan.Entities()[id].node);
-  if (planned.files.empty()) return planned;
+  const Status warnings = authoring::WarnOfOrder(plan, edit);
+  if (planned.files.empty()) return {std::move(planned), warnings};
   auto heirs = authoring::CompileHeirs(modules, planned.files, true);
   if (!heirs) return Status(heirs);
   if (reshapes && count == edited.patch.nodes.size()) {
     if (Status same = authoring::CheckNoneGrows(modules, planned.files, *heirs); !same) return same;
   }
   for (auto& [name, compiled] : *heirs) planned.templates.push_back(std::move(compiled));
-  return planned;
+  return {std::move(planned), warnings};
 }
 
 Result<PlannedEdit> PlanNewTemplate(std::span<const ModuleTemplates> modules,

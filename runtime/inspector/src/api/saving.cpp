@@ -116,8 +116,11 @@ Result<Json> PlanSave(Request& request) {
                     sources = TemplateSourcesOf(request.world)]() -> Result<Json> {
     Result<PlannedEdit> planned = PlanEdit(sources, edited, plan->batch.edit);
     if (!planned) return Status(planned);
+    Json warnings = Json::Array();
+    for (const Diagnostic& warning : planned.Diagnostics()) warnings.Add(warning.message);
     Json reply = Json::Object()
                      .Set("plan", plan->number)
+                     .Set("warnings", std::move(warnings))
                      .Set("files", FilesJson(planned->files))
                      .Set("destinations", ArrayOf(planned->destinations));
     plan->planned = std::move(*planned);

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <future>
+#include <string>
+#include <utility>
+
+#include "editing/ledger.h"
+
+namespace warren::inspector {
+
+/// Keeps copies of the templates' files as they would be with the unsaved edits, so that those
+/// outlast the process. The copies go in a temporary folder, below their originals' whole paths.
+class Recovery {
+ public:
+  Recovery(World& world, const Ledger& ledger) : world_(world), ledger_(ledger) {}
+
+  /// Brings the copies up to date, on another thread, once the edits have paused.
+  void Poll();
+  /// Brings them up to date now, and reports where they are.
+  void Finish();
+
+ private:
+  struct Copies {
+    /// Empty while there are none.
+    std::string folder;
+    /// Why some edits have no copy.
+    Status faults;
+  };
+  using Revisions = std::pair<std::size_t, std::size_t>;
+
+  Revisions Now() const;
+  void Begin();
+
+  World& world_;
+  const Ledger& ledger_;
+  Revisions seen_;
+  std::chrono::steady_clock::time_point seen_at_;
+  Revisions copied_;
+  std::future<Copies> copies_;
+};
+
+}  // namespace warren::inspector
