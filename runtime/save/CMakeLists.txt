@@ -11,4 +11,9 @@ warren_library(save
   src/template_link.cpp)
 # A save is of all that a world holds, so this library is built on core's parts.
 target_include_directories(warren_save PRIVATE ../core/src ../store/internal)
-target_link_libraries(warren_save PUBLIC warren::core warren::save_format PRIVATE warren::platform)
+target_link_libraries(warren_save PUBLIC warren::save_format PRIVATE warren::platform)
+_warren_define_module(warren_save save
+  PROTO_PATH ${PROJECT_SOURCE_DIR}/proto
+  PROTOS ${PROJECT_SOURCE_DIR}/proto/warren/section.proto
+  SOURCES src/sections.cpp
+  DEPENDS warren::core)

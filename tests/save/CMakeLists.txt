@@ -25,10 +25,11 @@ test_module(save_suite SOURCES save_test.cpp DEPENDS base_templates)
 target_link_libraries(save_suite PRIVATE warren::save warren::scene warren_test_workspace)
 target_include_directories(save_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual
                            ${PROJECT_SOURCE_DIR}/runtime/save/src)
+test_module(sections_suite SOURCES sections_test.cpp DEPENDS base_templates warren::save)
 warren_test(save_test
   SOURCES damage_test.cpp evolution_test.cpp excerpt_test.cpp large_level_test.cpp resume_test.cpp
           template_edit_test.cpp
-  LIBRARIES ecology save_fuzz_target save_suite warren::platform warren::scene
+  LIBRARIES ecology save_fuzz_target save_suite sections_suite warren::platform warren::scene
             warren_test_workspace)
 # These make each version of a game from text, which takes the generator's libraries.
 if(TARGET warren_schema_tools)

@@ -12,6 +12,26 @@
 namespace warren {
 namespace {
 
+/// `migrate`, for the sections that a save holds unloaded too. They are written again at once, so
+/// whatever a world has stored is of the running game's version.
+Migrate WithSections(const Schema& schema, const LoadOptions& options,
+                     std::optional<std::uint32_t> version = {}) {
+  if (!options.migrate) return {};
+  return [&schema, &options, version](Migration& migration) {
+    if (version) detail::SetVersion(migration, *version);
+    auto* section = migration.As<SectionState>();
+    if (section == nullptr || section->stored.empty()) return options.migrate(migration);
+    Result<detail::WorldImage> image =
+        detail::DecodeSave(section->stored, "an unloaded section", schema, options.max_bytes,
+                           WithSections(schema, options, migration.Version()));
+    if (!image) return migration.Refuse(image.ToString());
+    image->number_of = [](Entity number) { return static_cast<std::uint32_t>(number.Bits()); };
+    Result<std::string> bytes = detail::EncodeSave(*image);
+    if (!bytes) return migration.Refuse(bytes.ToString());
+    section->stored = *std::move(bytes);
+  };
+}
+
 /// Without `bytes`, it reads the file.
 Result<Entity> LoadBytes(World& world, std::optional<std::string_view> bytes,
                          const std::string& file, const LoadOptions& options) {
@@ -21,7 +41,7 @@ Result<Entity> LoadBytes(World& world, std::optional<std::string_view> bytes,
     if (!bytes) read = platform::ReadFile(file, options.max_bytes);
     if (!read) return;
     decoded = detail::DecodeSave(bytes.value_or(*read), file, world.GetSchema(), options.max_bytes,
-                                 options.migrate);
+                                 WithSections(world.GetSchema(), options));
   });
   if (!fits) return At({file}, detail::OutOfMemory());
   if (!read) return Status(read);

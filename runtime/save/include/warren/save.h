@@ -6,7 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "warren/detail/save.module.h"
 #include "warren/migration.h"
+#include "warren/section.warren.h"
 #include "warren/world.h"
 
 namespace warren {

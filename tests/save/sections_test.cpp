@@ -1,0 +1,154 @@
+#include "core/kit.h"
+#include "sections_suite.module.h"
+#include "warren/checkpoint.h"
+#include "warren/save.h"
+
+namespace kit {
+namespace {
+
+class Sections : public WorldTest {
+ public:
+  Sections() : WorldTest(modules::sections_suite()) {
+    Define("Cave", EntityPatch(Health{1})
+                       .AddChild("bat", EntityPatch(Health{2}))
+                       .AddChild("boss", EntityPatch(Health{3}, LastingName{"boss"}))
+                       .AddChild("pit", EntityPatch(Section{{"Pit"}})));
+    Define("Pit", EntityPatch(Health{4}, LastingName{"pit"}));
+    world.Create(root, Section{{"Cave"}}, LastingName{"section"});
+    world.Create(root, Target{}, LastingName{"hero"});
+  }
+
+  void Define(const std::string& name, const EntityPatch& patch) {
+    ASSERT_TRUE(world.AddTemplate(patch.ToTemplate(name)));
+  }
+  Entity Named(std::string_view name) const { return world.FindNamed(name); }
+  int Points(std::string_view name) const { return world.Get<Health>(Named(name))->points; }
+  /// A section inside another takes one more update.
+  void Want(bool loaded) {
+    world.Modify<Section>(Named("section"))->loaded = loaded;
+    world.Update(1);
+    world.Update(1);
+  }
+};
+
+TEST_F(Sections, ContentIsSpawnedOnceAndComesBackAsItWasLeft) {
+  Want(false);
+  EXPECT_EQ(world.EntityCount(), 3);
+  Want(true);
+  world.Modify<Health>(Named("boss"))->points = 30;
+  world.Modify<Health>(Named("pit"))->points = 40;
+  world.Destroy(world.Find(Named("boss"), "../bat"));
+  world.Modify<Target>(Named("hero"))->entity = Named("boss");
+  const std::size_t count = world.EntityCount();
+
+  Want(false);
+  EXPECT_EQ(world.EntityCount(), 3);
+  EXPECT_FALSE(world.Get<Target>(Named("hero"))->entity);
+  Want(true);
+  EXPECT_EQ(world.EntityCount(), count);
+  EXPECT_EQ(Points("boss"), 30);
+  EXPECT_EQ(Points("pit"), 40);
+  EXPECT_EQ(world.Get<Target>(Named("hero"))->entity, Named("boss"));
+}
+
+TEST_F(Sections, ASaveAndACheckpointHoldWhatIsUnloaded) {
+  Want(true);
+  world.Modify<Health>(Named("boss"))->points = 30;
+  Want(false);
+  const std::string bytes = *SaveToMemory(world);
+  Checkpoint checkpoint;
+  ASSERT_TRUE(world.Capture(checkpoint));
+  Want(true);
+  const std::uint64_t hash = world.Hash();
+
+  ASSERT_TRUE(world.Restore(checkpoint));
+  Want(true);
+  EXPECT_EQ(world.Hash(), hash);
+  EXPECT_THAT(Codes(LoadFromMemory(world, bytes)), IsEmpty());
+  Want(true);
+  EXPECT_EQ(Points("boss"), 30);
+  EXPECT_EQ(world.Hash(), hash);
+}
+
+TEST_F(Sections, AnEditOfTheTemplateShowsInWhatWasUnloaded) {
+  Want(true);
+  Want(false);
+  Define("Pit", EntityPatch(Health{5}, LastingName{"pit"}));
+  Want(true);
+  EXPECT_EQ(Points("pit"), 5);
+}
+
+TEST_F(Sections, AMigrationReachesWhatIsUnloadedOnceAndAtAnyDepth) {
+  Want(true);
+  world.Modify<Health>(Named("boss"))->points = 30;
+  world.Add(Named("boss"), Target{Named("hero")});
+  world.Add(Named("pit"), Target{Named("boss")});
+  world.Modify<Health>(Named("pit"))->points = 40;
+  world.Modify<Section>(world.Parent(Named("pit")))->loaded = false;
+  world.Update(1);
+  Want(false);
+
+  const auto migrate = [](Migration& migration) {
+    Health* health = migration.As<Health>();
+    if (health == nullptr || migration.Version() != 7) return;
+    health->points = static_cast<int>(std::get<std::int64_t>(*migration.Take("points"))) * 10;
+  };
+  for (const std::uint32_t version : {7U, 8U}) {
+    const std::string bytes = *SaveToMemory(world, {.game_version = version});
+    EXPECT_THAT(Codes(LoadFromMemory(world, bytes, {.migrate = migrate})), IsEmpty());
+  }
+  Want(true);
+  world.Modify<Section>(world.Find(Named("boss"), "../pit"))->loaded = true;
+  world.Update(1);
+  EXPECT_EQ(Points("boss"), 300);
+  EXPECT_EQ(Points("pit"), 400);
+  EXPECT_EQ(world.Get<Target>(Named("boss"))->entity, Named("hero"));
+  EXPECT_EQ(world.Get<Target>(Named("pit"))->entity, Named("boss"));
+}
+
+TEST_F(Sections, AMigrationCanRefuseWhatIsUnloaded) {
+  Want(true);
+  Want(false);
+  const auto migrate = [](Migration& migration) {
+    if (migration.As<Health>() != nullptr) migration.Refuse("too old");
+  };
+  const Status loaded = LoadFromMemory(world, *SaveToMemory(world), {.migrate = migrate});
+  EXPECT_THAT(Codes(loaded), ElementsAre("W0511"));
+  EXPECT_THAT(loaded.ToString(), HasSubstr("too old"));
+}
+
+TEST_F(Sections, ContentThatTheGameHasDestroyedStaysAway) {
+  Want(true);
+  world.Destroy(world.Parent(Named("boss")));
+  Want(false);
+  Want(true);
+  EXPECT_EQ(world.EntityCount(), 3);
+
+  world.Remove<SectionState>(Named("section"));
+  Want(true);
+  EXPECT_EQ(Points("boss"), 3);
+}
+
+TEST_F(Sections, ContentThatCannotComeBackIsKept) {
+  Want(true);
+  world.Modify<Health>(Named("boss"))->points = 30;
+  Want(false);
+  const Entity usurper = world.Create(root, LastingName{"boss"});
+  Want(true);
+  EXPECT_EQ(Reported().size(), 1);
+  world.Destroy(usurper);
+  Want(true);
+  EXPECT_EQ(Points("boss"), 30);
+}
+
+TEST_F(Sections, ContentMustBeOneEntry) {
+  Template two = EntityPatch(Health{}).ToTemplate("Cave");
+  two.patch.nodes.push_back(two.patch.nodes[0]);
+  ASSERT_TRUE(world.AddTemplate(two));
+  Want(true);
+  EXPECT_THAT(Reported(), ElementsAre("W0513"));
+  EXPECT_EQ(world.EntityCount(), 3);
+}
+
+}  // namespace
+}  // namespace kit
