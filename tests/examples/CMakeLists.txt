@@ -3,6 +3,20 @@ add_test(NAME Examples.FleetSailsTurnsAndFires
          COMMAND bash -o pipefail -c [["$@" 2>&1 | diff -u --strip-trailing-cr "$0" -]]
                  ${CMAKE_CURRENT_SOURCE_DIR}/fleet.txt ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:fleet>)
 
+if(TARGET keep)
+  warren_test(keep_test SOURCES keep_test.cpp LIBRARIES keep_game)
+  add_test(NAME Keep.CommandLine
+           COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/keep_command.sh $<TARGET_FILE:keep>)
+  set_tests_properties(Keep.CommandLine PROPERTIES LABELS keep_test)
+endif()
+if(TARGET keep AND WARREN_INSTALL)
+  add_test(NAME Consumer.BuildsKeepOutside
+           COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/keep_installed.sh ${PROJECT_BINARY_DIR}
+                   ${PROJECT_SOURCE_DIR}/examples/keep)
+  set_tests_properties(Consumer.BuildsKeepOutside PROPERTIES LABELS consumer_matrix
+                       ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
+endif()
+
 if(NOT TARGET tanks)
   return()
 elseif(EMSCRIPTEN)

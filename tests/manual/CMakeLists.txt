@@ -26,9 +26,19 @@ extract_examples(${out} world queries world/observers systems events checkpoints
 extract_examples(${out}/reflection reflection)
 
 test_module(game PROTO_PATH ${out} PROTOS ${out}/game.proto ${out}/game_events.proto
-            ${out}/game_links.proto TEMPLATES ${out}/sections)
+            ${out}/game_links.proto TEMPLATES ${out}/sections DEPENDS warren::save)
 target_include_directories(game PUBLIC ${out})
 warren_test(manual_test SOURCES manual_test.cpp reflection_test.cpp
             LIBRARIES game warren::parallel warren::save)
 # The examples and their tests are one file, whose systems belong to that module.
 target_compile_definitions(manual_test PRIVATE WARREN_MODULE_SYSTEMS=warren_module_systems_game)
+
+set(out ${CMAKE_CURRENT_BINARY_DIR}/recipes)
+extract_examples(${out} recipes)
+test_module(cookbook PROTO_PATH ${out} PROTOS ${out}/cookbook.proto ${out}/cookbook_events.proto
+            DEPENDS warren::scene warren::save)
+warren_test(recipes_test SOURCES recipes_test.cpp
+            LIBRARIES cookbook warren::replay warren_test_workspace)
+target_include_directories(recipes_test PRIVATE ${out})
+target_compile_definitions(recipes_test PRIVATE
+                           WARREN_MODULE_SYSTEMS=warren_module_systems_cookbook)
