@@ -13,7 +13,8 @@ test_module(derby_rival PROTO_PATH proto PROTOS proto/rival.proto)
 set(out ${CMAKE_CURRENT_BINARY_DIR}/extracted)
 extract_examples(${out} reload)
 warren_test(reload_test
-            SOURCES inputs_test.cpp random_edits_test.cpp systems_test.cpp templates_test.cpp
+            SOURCES following_test.cpp inputs_test.cpp random_edits_test.cpp systems_test.cpp
+                    templates_test.cpp
             LIBRARIES derby derby_rival warren::platform warren::reload)
 target_include_directories(reload_test PRIVATE ${out})
 set(folders "RELOAD_SOURCE_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\""
