@@ -47,6 +47,7 @@ warren_library(inspector
   src/api/systems.cpp
   src/api/tree.cpp
   src/editing/change.cpp
+  src/editing/holds.cpp
   src/editing/journal.cpp
   src/editing/ledger.cpp
   src/editing/recovery.cpp
@@ -71,5 +72,5 @@ warren_needs(inspector warren_library::httplib warren::authoring warren::reload 
 find_package(Threads REQUIRED)
 target_link_libraries(warren_inspector
   PUBLIC warren::core
-  PRIVATE warren::authoring warren::platform warren::reload warren::replay warren::scene
-          warren_library::httplib Threads::Threads)
+  PRIVATE warren::authoring warren::platform warren::reload warren::replay warren::save
+          warren::scene warren_library::httplib Threads::Threads)

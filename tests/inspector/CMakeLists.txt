@@ -12,7 +12,8 @@ endif()
 
 add_executable(inspected_game game.cpp)
 warren_own_target(inspected_game)
-target_link_libraries(inspected_game PRIVATE arena warren::inspector warren::reload warren::replay)
+target_link_libraries(inspected_game PRIVATE arena warren::inspector warren::reload warren::replay
+                                             warren::save)
 if(TARGET warren::physics)
   target_link_libraries(inspected_game PRIVATE warren::physics)
   target_compile_definitions(inspected_game PRIVATE WITH_PHYSICS)

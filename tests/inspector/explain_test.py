@@ -32,8 +32,9 @@ class Explain(unittest.TestCase):
     def test_it_gives_the_first_term_that_fails(self) -> None:
         self.assert_explains_the_tank(MANIFEST)
 
-    def test_it_reads_a_manifest_of_version_1(self) -> None:
+    def test_it_reads_a_manifest_of_each_released_version(self) -> None:
         self.assert_explains_the_tank(HERE / "data/version1.systems")
+        self.assert_explains_the_tank(HERE / "data/version2.systems")
 
     def assert_explains_the_tank(self, manifest: Path) -> None:
         found = verdicts(warren("explain", TANK, "--manifest", manifest).stdout)

@@ -16,6 +16,7 @@
 #include "warren/inspector.h"
 #include "warren/recording.h"
 #include "warren/reload.h"
+#include "warren/save.h"
 #include "warren/warren.h"
 #ifdef WITH_PHYSICS
 #include "warren/physics.h"
@@ -164,6 +165,7 @@ int main(int argc, char** argv) {
 #ifdef WITH_PHYSICS
   if (given("--physics")) options.modules.push_back(warren::modules::physics());
 #endif
+  if (given("--sections")) options.modules.push_back(warren::modules::save());
   if (given("--quiet")) options.on_diagnostic = [](const warren::Diagnostic&) {};
   Game game(options);
   if (given("--templates")) game.Follow(argv[argc - 1]);

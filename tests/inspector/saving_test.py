@@ -322,5 +322,28 @@ class Saving(LevelTest):
         self.assertEqual(line(), 3)
 
 
+class Streaming(LevelTest):
+    FLAGS = ("--paused", "--sections")
+
+    def test_a_section_stays_loaded_until_its_edits_are_saved(self) -> None:
+        self.game.call("destroy", entity=self.yard)
+        self.game.call("add", entity=self.crate, component="Section",
+                       value={"content": {"name": "Yard"}})
+
+        def want(loaded: bool) -> int:
+            self.game.call("set", entity=self.crate, component="Section", value={"loaded": loaded})
+            self.game.step(2)
+            return int(self.game.call("tree", search="crate1")["total"])
+
+        want(True)
+        top = self.game.value(self.crate, "SectionState")["top"]
+        self.game.call("spawn", template="Crate", parent=top, stem="crate")
+        self.assertEqual(want(False), 1)
+        self.game.call("save", plan=self.game.call("plan-save", template="Yard")["plan"])
+        self.game.step(2)
+        self.assertEqual(self.game.children(self.crate), ["lid"])
+        self.assertEqual(want(True), 1)
+
+
 if __name__ == "__main__":
     unittest.main()

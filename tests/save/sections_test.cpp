@@ -135,10 +135,41 @@ TEST_F(Sections, ContentThatCannotComeBackIsKept) {
   Want(false);
   const Entity usurper = world.Create(root, LastingName{"boss"});
   Want(true);
-  EXPECT_EQ(Reported().size(), 1);
+  EXPECT_THAT(Reported(), ElementsAre("W0425", "W0514"));
+  EXPECT_THAT(messages, HasSubstr("of 'Cave' was not loaded"));
   world.Destroy(usurper);
   Want(true);
   EXPECT_EQ(Points("boss"), 30);
+}
+
+TEST_F(Sections, WithoutItsStateALoadedSectionStartsAfresh) {
+  Want(true);
+  const std::size_t count = world.EntityCount();
+  for (const bool loaded : {true, false}) {
+    world.Modify<Health>(Named("boss"))->points = 30;
+    world.Remove<SectionState>(Named("section"));
+    Want(loaded);
+    EXPECT_EQ(world.EntityCount(), loaded ? count : 3);
+    Want(true);
+    EXPECT_EQ(Points("boss"), 3);
+  }
+}
+
+TEST_F(Sections, OneCanTakeThePlaceOfAnotherInOneUpdate) {
+  Define("Ruin", EntityPatch(Health{9}, LastingName{"boss"}));
+  const Entity ruin = world.Create(root, Section{{"Ruin"}, false});
+  for (const bool ruined : {false, true, false, true}) {
+    world.Modify<Section>(ruin)->loaded = ruined;
+    Want(!ruined);
+    EXPECT_EQ(Points("boss"), ruined ? 9 : 3);
+  }
+}
+
+TEST_F(Sections, ContentCannotHoldItself) {
+  Define("Pit", EntityPatch(Section{{"Cave"}}));
+  Want(true);
+  Want(true);
+  EXPECT_THAT(Reported(), ElementsAre("W0513", "W0514"));
 }
 
 TEST_F(Sections, ContentMustBeOneEntry) {
@@ -146,7 +177,7 @@ TEST_F(Sections, ContentMustBeOneEntry) {
   two.patch.nodes.push_back(two.patch.nodes[0]);
   ASSERT_TRUE(world.AddTemplate(two));
   Want(true);
-  EXPECT_THAT(Reported(), ElementsAre("W0513"));
+  EXPECT_THAT(Reported(), ElementsAre("W0513", "W0514"));
   EXPECT_EQ(world.EntityCount(), 3);
 }
 

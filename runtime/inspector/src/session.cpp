@@ -36,11 +36,13 @@ Session::Session(World& inspected, const InspectorOptions& options)
 Session::~Session() {
   if (!lifeline_->world_lives) return;
   recovery_.Finish();
+  if (MayChangeStructure(world)) holds_.Follow({});
   world.SetService<Session>(nullptr);
 }
 
 void Session::BeginFrame() {
   Settle();
+  holds_.Follow(ledger.All());
   began_ = {FrameCount(world), world.Time()};
   timeline->BeginFrame(began_.first + 1);
 }

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "editing/holds.h"
 #include "editing/journal.h"
 #include "editing/recovery.h"
 #include "editing/unsaved.h"
@@ -81,6 +82,7 @@ class Session {
 
   const InspectorOptions options_;
   Recovery recovery_{world, ledger};
+  Holds holds_{world};
   const std::shared_ptr<Lifeline> lifeline_;
   /// The world's frame count and time, when the game was last let run.
   std::pair<std::uint64_t, double> began_;

@@ -10,6 +10,7 @@
 #include "warren/introspection.h"
 #include "warren/platform/files.h"
 #include "warren/recording.h"
+#include "warren/save.h"
 #include "window.h"
 #include "world/runtime_state.h"
 
@@ -136,11 +137,15 @@ class Recorder::State final : public replay::Tap::Subscriber,
   }
 
   bool IsHashDue() const {
+    if (options_.frames_per_hash != 0) return last_ % options_.frames_per_hash == 0;
     constexpr std::size_t kEntitiesPerFrame = 10'000;
-    const std::size_t period = options_.frames_per_hash != 0
-                                   ? options_.frames_per_hash
-                                   : (world_.EntityCount() - 1) / kEntitiesPerFrame + 1;
-    return last_ % period == 0;
+    constexpr std::size_t kBytesLikeAnEntity = 50;
+    std::size_t size = world_.EntityCount() - 1;
+    if (world_.GetSchema().Find(TypeOf<SectionState>().id) != nullptr) {
+      for (const Entity section : EntitiesWith(world_, std::array{&TypeOf<SectionState>()}))
+        size += world_.Get<SectionState>(section)->stored.size() / kBytesLikeAnEntity;
+    }
+    return last_ % (size / kEntitiesPerFrame + 1) == 0;
   }
 
   void AddStretch(bool leap) {

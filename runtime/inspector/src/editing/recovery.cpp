@@ -18,7 +18,8 @@ Status Copy(const FileChange& file, std::string& folder) {
     folder = platform::CreateUniqueFolder((platform::TemporaryFolder() / "warren-unsaved-").Text())
                  .value_or("");
   }
-  if (folder.empty()) return Error(Code::kUnsaved, "there is no temporary folder");
+  if (folder.empty())
+    return Error(Code::kUnsaved, "there is no temporary folder for unsaved edits");
   const auto below = platform::AbsolutePath(file.path).Normal().Native().relative_path();
   return platform::StoreFile((folder / platform::Path::FromNative(below)).Text(), file.after);
 }
@@ -45,22 +46,24 @@ void Recovery::Begin() {
     batch.edit.into = name;
     edits.emplace_back(*FindTemplate(world_, name), std::move(batch.edit));
   }
-  const std::string earlier = copies_.valid() ? copies_.get().folder : "";
-  copies_ = std::async(std::launch::async,
-                       [earlier, edits = std::move(edits), sources = TemplateSourcesOf(world_)] {
-                         Copies copies;
-                         for (const auto& [edited, edit] : edits) {
-                           const Result<PlannedEdit> planned = PlanEdit(sources, edited, edit);
-                           if (!planned) copies.faults.Add(planned);
-                           for (std::size_t i = 0; planned && i < planned->files.size(); ++i)
-                             copies.faults.Add(Copy(planned->files[i], copies.folder));
-                         }
-                         // Copies of fewer edits are better than none.
-                         if (copies.folder.empty() && !copies.faults) copies.folder = earlier;
-                         if (!earlier.empty() && copies.folder != earlier)
-                           platform::RemoveAll(earlier);
-                         return copies;
-                       });
+  copies_ = std::async(std::launch::async, [earlier = copies_.valid() ? copies_.get() : Copies(),
+                                            edits = std::move(edits),
+                                            sources = TemplateSourcesOf(world_)]() mutable {
+    Copies copies;
+    for (const auto& [edited, edit] : edits) {
+      Result<PlannedEdit> planned = PlanEdit(sources, edited, edit);
+      if (!planned) {
+        copies.faults.Add(Error(Code::kUnsaved, "the last edits of '", edited.name,
+                                "' could not be kept: ", planned.Diagnostics().front().message));
+      }
+      // A copy of earlier edits is better than none.
+      std::vector<FileChange>& files = copies.files[edited.name];
+      files = std::move(planned ? planned->files : earlier.files[edited.name]);
+      for (const FileChange& file : files) copies.faults.Add(Copy(file, copies.folder));
+    }
+    if (!earlier.folder.empty()) platform::RemoveAll(earlier.folder);
+    return copies;
+  });
 }
 
 void Recovery::Finish() {
@@ -72,10 +75,7 @@ void Recovery::Finish() {
                                   "to keep them, copy the files in ", copies.folder,
                                   " over their originals")));
   }
-  if (!copies.faults) {
-    world_.Report(AsWarning(Error(Code::kUnsaved, "some unsaved edits could not be kept: ",
-                                  copies.faults.Diagnostics().front().message)));
-  }
+  for (const Diagnostic& fault : copies.faults.Diagnostics()) world_.Report(AsWarning(fault));
 }
 
 }  // namespace warren::inspector

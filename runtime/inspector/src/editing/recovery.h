@@ -3,10 +3,13 @@
 #include <chrono>
 #include <cstddef>
 #include <future>
+#include <map>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "editing/ledger.h"
+#include "warren/template_edit.h"
 
 namespace warren::inspector {
 
@@ -25,6 +28,8 @@ class Recovery {
   struct Copies {
     /// Empty while there are none.
     std::string folder;
+    /// By the template that was edited.
+    std::map<std::string, std::vector<FileChange>> files;
     /// Why some edits have no copy.
     Status faults;
   };
