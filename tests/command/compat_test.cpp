@@ -59,12 +59,14 @@ TEST_F(Compat, TheLockIsTheGoldenOne) {
   ExpectGolden("schema.lock", workspace_.Warren({"lock"}).out);
 }
 
-TEST_F(Compat, ALockOfVersionOneIsStillRead) {
-  const std::string lock = SourcePath("tests/command/data/version1.lock").string();
+TEST_F(Compat, TheLocksOfEveryReleasedVersionAreStillRead) {
   workspace_.CopyIn(SourcePath("tests/golden/schemas"), "proto");
-  EXPECT_EQ(workspace_.Warren({"compat", lock}).status, 0);
   workspace_.Write("other/a.proto", "syntax = 'proto3';");
-  EXPECT_THAT(workspace_.Warren({"compat", lock, "--proto", "other"}).err, HasSubstr("[W013"));
+  for (const char* file : {"version1.lock", "version2.lock"}) {
+    const std::string lock = (SourcePath("tests/command/data") / file).string();
+    EXPECT_EQ(workspace_.Warren({"compat", lock}).status, 0) << file;
+    EXPECT_THAT(workspace_.Warren({"compat", lock, "--proto", "other"}).err, HasSubstr("[W013"));
+  }
 }
 
 TEST_F(Compat, AddingRemovingAndReorderingFieldsPass) {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs the program `keep`, whose path is the argument.
+data=$(cd "$(dirname "$0")/data" && pwd)
 # shellcheck source=tests/examples/game_command.sh
 source "$(dirname "$0")/game_command.sh"
 
@@ -11,6 +12,9 @@ ends_with "$first" --replay game.recording
 halfway=$(play --frames 500 --seed 7 --save game.save)
 ends_with "$halfway" --frames 0 --load game.save
 ends_with "$first" --frames 400 --load game.save
+# That release saved it in mid-game, with a room unloaded.
+won=$(play --frames 3000 --load "$data/keep-0.2.0.save")
+[[ $won == "victories 1 "* ]] || fail "the old save led to: $won"
 
 refuses 2 "no option '--fames'" --fames 3
 refuses 2 "--frames cannot be '-1'" --frames -1
