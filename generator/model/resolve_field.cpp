@@ -5,11 +5,12 @@
 #include "generator/model/find_type.h"
 #include "generator/model/resolve.h"
 #include "generator/model/strings.h"
+#include "warren/detail/field_kinds.h"
 
 namespace warren::generator {
 namespace {
 
-bool IsReal(FieldKind kind) { return kind == FieldKind::kFloat || kind == FieldKind::kDouble; }
+using detail::IsReal;
 
 /// As a vector or a quaternion is.
 bool IsAllReals(const Message* message) {

@@ -1,7 +1,7 @@
-#include <charconv>
 #include <utility>
 
 #include "warren/build_options.h"
+#include "warren/text.h"
 
 namespace warren {
 namespace {
@@ -20,9 +20,9 @@ bool SetLimit(std::string_view setting, TemplateLimits& limits) {
   const std::size_t equals = setting.find('=');
   for (const auto& [name, member] : kNamedLimits) {
     if (equals == std::string_view::npos || setting.substr(0, equals) != name) continue;
-    const char* end = setting.data() + setting.size();
-    const auto [stop, error] = std::from_chars(setting.data() + equals + 1, end, limits.*member);
-    return error == std::errc() && stop == end;
+    const auto limit = ParseInteger<std::size_t>(setting.substr(equals + 1));
+    if (limit) limits.*member = *limit;
+    return limit.has_value();
   }
   return false;
 }

@@ -7,6 +7,7 @@
 
 #include "digest.h"
 #include "warren/physics.h"
+#include "warren/placement.h"
 
 namespace warren::physics {
 
@@ -96,21 +97,6 @@ struct BodySpec {
 double VolumeOf(const Part& part);
 
 inline std::uint64_t DigestOf(const Matrix4x4& matrix) { return Digest().Add(matrix).Value(); }
-
-inline Vector3f Scaled(const Vector3f& v, const Vector3f& scale) {
-  return {v.x * scale.x, v.y * scale.y, v.z * scale.z};
-}
-
-template <class T>
-const T* Enabled(const World& world, Entity entity) {
-  const T* component = world.Get<T>(entity);
-  return component != nullptr && world.IsEnabled<T>(entity) ? component : nullptr;
-}
-
-inline Vector3f ScaleOf(const World& world, Entity entity) {
-  const auto* scale = Enabled<ScaleComponent>(world, entity);
-  return scale != nullptr ? scale->scale : Vector3f{1, 1, 1};
-}
 
 template <class... T>
 struct Components {

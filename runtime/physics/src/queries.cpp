@@ -136,7 +136,7 @@ Matrix4x4 PhysicsQueries::SmoothMatrix(Entity entity) const {
       const std::optional<Matrix4x4> back = simulation_.engine_->Rewind(entity, simulation_.share_);
       return back ? matrix * *back : matrix;
     }
-    const auto* transform = physics::Enabled<TransformComponent>(world, entity);
+    const auto* transform = Enabled<TransformComponent>(world, entity);
     if (transform == nullptr || !transform->bInheritFromParent) break;
     entity = world.Parent(entity);
   }

@@ -7,6 +7,7 @@
 #include "warren/follower.h"
 #include "warren/introspection.h"
 #include "warren/math.h"
+#include "warren/placement.h"
 
 namespace warren {
 namespace {
@@ -86,8 +87,7 @@ class NewMatrices : public Extension {
 
   template <class T>
   const T* Enabled(Entity entity) const {
-    const T* component = world_.Get<T>(entity);
-    return component != nullptr && world_.IsEnabled<T>(entity) ? component : nullptr;
+    return warren::Enabled<T>(world_, entity);
   }
 
   void ListGains() { gains_.Take(pending_.listed); }

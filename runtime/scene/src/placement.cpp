@@ -4,6 +4,7 @@
 
 #include "warren/components.warren.h"
 #include "warren/errors.h"
+#include "warren/placement.h"
 #include "warren/scene.h"
 #include "warren/world_edit.h"
 
@@ -12,20 +13,6 @@ namespace {
 
 constexpr const char* kFlatParent = "W0421";
 constexpr Vector3f kUnscaled = {1, 1, 1};
-
-template <class T>
-const T* Enabled(const World& world, Entity entity) {
-  return world.IsEnabled<T>(entity) ? world.Get<T>(entity) : nullptr;
-}
-
-Vector3f ScaleOf(const World& world, Entity entity) {
-  const auto* scale = Enabled<ScaleComponent>(world, entity);
-  return scale != nullptr ? scale->scale : kUnscaled;
-}
-
-Vector3f Scaled(const Vector3f& v, const Vector3f& by) {
-  return {v.x * by.x, v.y * by.y, v.z * by.z};
-}
 
 /// The entities of a subtree whose transforms are relative to something above it.
 std::vector<Entity> Outermost(const World& world, Entity top) {
@@ -78,16 +65,8 @@ void Place(World& world, WorldEdit& edit, Entity entity, const Matrix4x4& change
 }  // namespace
 
 Matrix4x4 ComputeWorldMatrix(const World& world, Entity entity) {
-  Matrix4x4 matrix;
-  for (; entity; entity = world.Parent(entity)) {
-    const auto* stored = Enabled<MatrixComponent>(world, entity);
-    if (stored == nullptr) continue;
-    const auto* transform = Enabled<TransformComponent>(world, entity);
-    if (transform == nullptr) return matrix * stored->matrix;
-    matrix = matrix * Compose(ScaleOf(world, entity), transform->rotation, transform->position);
-    if (!transform->bInheritFromParent) break;
-  }
-  return matrix;
+  return ComposeUpwards(world, entity, true,
+                        [](Entity /*each*/, const TransformComponent& own) { return own; });
 }
 
 Status SetParentInPlace(World& world, Entity entity, Entity parent) {

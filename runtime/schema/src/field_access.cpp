@@ -1,6 +1,5 @@
 #include "warren/field_access.h"
 
-#include <charconv>
 #include <vector>
 
 #include "warren/detail/codec/checks.h"
@@ -21,11 +20,10 @@ struct Step {
 };
 
 template <class Integer>
-bool ParseInteger(std::string_view text, std::uint64_t& bits) {
-  Integer number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  bits = static_cast<std::uint64_t>(number);
-  return error == std::errc() && end == text.data() + text.size();
+bool ParseBits(std::string_view text, std::uint64_t& bits) {
+  const std::optional<Integer> number = ParseInteger<Integer>(text);
+  bits = static_cast<std::uint64_t>(number.value_or(0));
+  return number.has_value();
 }
 
 bool ParseSubscript(FieldKind kind, std::string_view text, Raw& subscript) {
@@ -37,8 +35,8 @@ bool ParseSubscript(FieldKind kind, std::string_view text, Raw& subscript) {
     subscript.number = text == "true" ? 1 : 0;
     return text == "true" || text == "false";
   }
-  return IsSigned(kind) ? ParseInteger<std::int64_t>(text, subscript.number)
-                        : ParseInteger<std::uint64_t>(text, subscript.number);
+  return IsSigned(kind) ? ParseBits<std::int64_t>(text, subscript.number)
+                        : ParseBits<std::uint64_t>(text, subscript.number);
 }
 
 // Follows a path without changing anything. Where a write would create a value, it goes on through

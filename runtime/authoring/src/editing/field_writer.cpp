@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "values/math_shapes.h"
+#include "warren/detail/field_kinds.h"
 #include "warren/fields.h"
 
 namespace warren::authoring {
@@ -71,7 +72,7 @@ bool ElementsAlike(const FieldInfo& field, const void* a, const void* b) {
   const Scalar second = ReadScalar(field, b);
   if (field.kind == FieldKind::kEntity)
     return detail::RawBits(std::get<Entity>(first)) == detail::RawBits(std::get<Entity>(second));
-  if (!IsReal(field)) return first == second;
+  if (!detail::IsReal(field.kind)) return first == second;
   const double x = std::get<double>(first);
   const double y = std::get<double>(second);
   return std::bit_cast<std::uint64_t>(x) == std::bit_cast<std::uint64_t>(y) ||

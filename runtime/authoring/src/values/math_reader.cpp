@@ -7,6 +7,7 @@
 
 #include "values/scalar_reader.h"
 #include "values/value_reader.h"
+#include "warren/detail/field_kinds.h"
 #include "warren/portable_math.h"
 
 namespace warren::authoring {
@@ -219,7 +220,7 @@ void ValueReader::CheckChannels(const TypeInfo& type, const Parts& parts, const 
   constexpr std::string_view kAdvice = "; divide by 255, or write the colour as \"#ff8800\"";
   bool out_of_255 = false;
   for (const FieldInfo* part : parts) {
-    if (part == nullptr || !IsReal(*part)) continue;
+    if (part == nullptr || !detail::IsReal(part->kind)) continue;
     const auto position = static_cast<std::size_t>(part - type.fields.data());
     const YamlNode* written = position < node.Items().size()
                                   ? &node.Items()[position]
@@ -247,7 +248,7 @@ ValuePatch ValueReader::WriteParts(const TypeInfo& type, const Parts& parts, con
   ValuePatch patch;
   for (std::size_t i = 0; i < parts.size() && parts[i] != nullptr; ++i) {
     const FieldInfo& field = *parts[i];
-    if (!IsReal(field)) {
+    if (!detail::IsReal(field.kind)) {
       patch.Set(field, std::int64_t{std::lround(values[i] * kFullLevel)});
     } else {
       patch.Set(field, field.kind == FieldKind::kFloat ? static_cast<float>(values[i]) : values[i]);

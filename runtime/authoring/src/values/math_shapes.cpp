@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "text.h"
+#include "warren/detail/field_kinds.h"
 
 namespace warren::authoring {
 namespace {
@@ -18,7 +19,8 @@ std::string_view BareName(std::string_view name) {
 
 bool IsNumber(const FieldInfo& field) {
   const bool single = field.shape == FieldShape::kSingle || field.shape == FieldShape::kOptional;
-  return single && (IsReal(field) || (field.bits != 0 && field.kind != FieldKind::kEnum));
+  return single &&
+         (detail::IsReal(field.kind) || (field.bits != 0 && field.kind != FieldKind::kEnum));
 }
 
 // Each field must be a number that has one of `part_names`, or its initial.
@@ -45,7 +47,9 @@ std::optional<Parts> Match(const TypeInfo& type, Words type_words, Words part_na
 }  // namespace
 
 std::optional<Parts> RotationParts(const TypeInfo& type) {
-  if (type.fields.size() != Parts().size() || !std::ranges::all_of(type.fields, IsReal)) {
+  if (type.fields.size() != Parts().size() ||
+      !std::ranges::all_of(type.fields,
+                           [](const FieldInfo& each) { return detail::IsReal(each.kind); })) {
     return std::nullopt;
   }
   return Match(type, {"quat", "rotation", "orientation"}, {"x", "y", "z", "w"});

@@ -18,10 +18,6 @@ std::optional<Parts> ColourParts(const TypeInfo& type);
 /// x, y, z and w of the rotation that `euler` gives for those degrees.
 std::array<double, 4> FromEuler(const std::array<double, 3>& degrees);
 
-inline bool IsReal(const FieldInfo& field) {
-  return field.kind == FieldKind::kFloat || field.kind == FieldKind::kDouble;
-}
-
 /// Describes the degrees of a turn, or a part of its axis.
 inline constexpr FieldInfo kAnyReal = {.kind = FieldKind::kDouble};
 

@@ -1,7 +1,6 @@
 #include "matching/query_parser.h"
 
 #include <array>
-#include <charconv>
 #include <utility>
 
 #include "matching/query_scanner.h"
@@ -9,6 +8,7 @@
 #include "warren/entity_id.h"
 #include "warren/fields.h"
 #include "warren/introspection.h"
+#include "warren/text.h"
 
 namespace warren::detail {
 namespace {
@@ -37,14 +37,6 @@ Sort SortOf(const FieldInfo& field) {
   return text ? Sort::kText : Sort::kNumber;
 }
 
-template <class Number>
-std::optional<Scalar> ParseWholeNumber(std::string_view word) {
-  Number number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  if (error != std::errc() || end != word.data() + word.size()) return {};
-  return number;
-}
-
 /// What a word means beside a field, unless it is another field's name.
 std::optional<Scalar> LiteralFor(const FieldInfo& field, std::string_view word) {
   if (field.kind == FieldKind::kBool && (word == "true" || word == "false")) return word == "true";
@@ -59,8 +51,8 @@ std::optional<Scalar> LiteralFor(const FieldInfo& field, std::string_view word) 
   // So that 0.1 equals the float that a template's 0.1 gave.
   if (const auto single = ParseReal<float>(word); single && field.kind == FieldKind::kFloat)
     return double{*single};
-  if (auto whole = ParseWholeNumber<std::int64_t>(word)) return whole;
-  if (auto whole = ParseWholeNumber<std::uint64_t>(word)) return whole;
+  if (auto whole = ParseInteger<std::int64_t>(word)) return *whole;
+  if (auto whole = ParseInteger<std::uint64_t>(word)) return *whole;
   return ParseReal<double>(word);
 }
 
@@ -238,7 +230,7 @@ class QueryParser {
         if (!in_.Take("["))
           in_.Fail(name, Cat("this holds several; write ", name, "[0], or a key"));
         const std::string_view key = in_.Rest().substr(0, in_.Rest().find(']'));
-        if (field->shape != FieldShape::kMap && !ParseWholeNumber<std::uint64_t>(key))
+        if (field->shape != FieldShape::kMap && !ParseInteger<std::uint64_t>(key))
           in_.Fail(key, "an index is a whole number, from 0");
         if (key.find_first_of("\"'") == 0) in_.Fail(key, "write the key without quotes");
         in_.ReturnTo(in_.Rest().substr(std::min(key.size(), in_.Rest().size())));

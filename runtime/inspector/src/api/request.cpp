@@ -1,6 +1,5 @@
 #include "api/request.h"
 
-#include <charconv>
 #include <cmath>
 
 #include "codes.h"
@@ -38,12 +37,9 @@ bool Request::Flag(std::string_view name) {
 
 std::size_t Request::Count(std::string_view name, std::size_t otherwise) {
   if (!Has(name)) return otherwise;
-  const std::string& digits = Any(name).Text();
-  const char* end = digits.data() + digits.size();
-  std::uint32_t count = 0;
-  const auto [stop, error] = std::from_chars(digits.data(), end, count);
-  Expect(error == std::errc() && stop == end, name, "a whole number, from 0");
-  return count;
+  const auto count = ParseInteger<std::uint32_t>(Any(name).Text());
+  Expect(count.has_value(), name, "a whole number, from 0");
+  return count.value_or(0);
 }
 
 std::span<const Json> Request::List(std::string_view name) {

@@ -12,17 +12,12 @@
 #include "warren/fields.h"
 #include "warren/introspection.h"
 #include "warren/math.h"
+#include "warren/placement.h"
 #include "warren/schema.h"
 #include "warren/text.h"
 
 namespace warren::inspector {
 namespace {
-
-template <class T>
-const T* Enabled(const World& world, Entity entity) {
-  const T* value = world.Get<T>(entity);
-  return value != nullptr && world.IsEnabled<T>(entity) ? value : nullptr;
-}
 
 /// A collider is read through its reflection table, so that a game without physics need not link
 /// it.

@@ -1,7 +1,6 @@
 #include "values/edit.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "codes.h"
@@ -137,11 +136,9 @@ Status Editor::EditElement(View owner, const FieldInfo& field, std::span<const J
                            const Json* value) const {
   const std::vector<void*> elements = Elements(owner, field);
   const std::string& digits = path.front().Text();
-  std::size_t index = SIZE_MAX;
-  const char* end = digits.data() + digits.size();
+  const std::size_t index = ParseInteger<std::size_t>(digits).value_or(SIZE_MAX);
   const bool grows = value != nullptr && field.shape == FieldShape::kList;
-  if (std::from_chars(digits.data(), end, index).ptr != end ||
-      index >= elements.size() + (grows ? 1 : 0)) {
+  if (index >= elements.size() + (grows ? 1 : 0)) {
     return Error(Code::kBadEdit, "'", field.name, "' has ", elements.size(),
                  " elements, and none at '", digits, "'");
   }

@@ -1,6 +1,5 @@
 #include "values/value_json.h"
 
-#include <charconv>
 #include <cmath>
 
 #include "codes.h"
@@ -12,29 +11,22 @@ namespace {
 
 using Kind = Json::Kind;
 
-template <class Number, class... Base>
-bool ParseWhole(std::string_view text, Number& number, Base... base) {
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number, base...);
-  return error == std::errc() && stop == end;
-}
-
 std::optional<Scalar> ParseText(const Json& json) {
   if (json.Is(Kind::kString)) return json.Text();
   const Json* hex = json.Find("hex");
   if (hex == nullptr || !hex->Is(Kind::kString) || hex->Text().size() % 2 != 0) return {};
   std::string bytes;
   for (std::size_t i = 0; i < hex->Text().size(); i += 2) {
-    unsigned char byte = 0;
-    if (!ParseWhole(std::string_view{hex->Text()}.substr(i, 2), byte, 16)) return {};
-    bytes += static_cast<char>(byte);
+    const auto byte = ParseInteger<std::uint8_t>(std::string_view{hex->Text()}.substr(i, 2), 16);
+    if (!byte) return {};
+    bytes += static_cast<char>(*byte);
   }
   return bytes;
 }
 
-std::optional<Scalar> ParseInteger(std::string_view text) {
-  if (std::int64_t integer = 0; ParseWhole(text, integer)) return integer;
-  if (std::uint64_t natural = 0; ParseWhole(text, natural)) return natural;
+std::optional<Scalar> ParseWhole(std::string_view text) {
+  if (const auto integer = ParseInteger<std::int64_t>(text)) return *integer;
+  if (const auto natural = ParseInteger<std::uint64_t>(text)) return *natural;
   // Past this, a double may not be the integer that was written.
   constexpr double kExact = 0x1p53;
   if (const auto real = ParseReal<double>(text); real && std::abs(*real) < kExact) return *real;
@@ -90,10 +82,10 @@ Result<Scalar> ParseScalar(const FieldInfo& field, const Json& json) {
       if (json.Is(Kind::kNull)) return Scalar(Entity());
       return OrRefuse(ParseEntity(json.Text()), field, "an entity's id", json);
     case FieldKind::kEnum:
-      if (json.Is(Kind::kString) && !ParseInteger(json.Text())) return Scalar(json.Text());
+      if (json.Is(Kind::kString) && !ParseWhole(json.Text())) return Scalar(json.Text());
       [[fallthrough]];
     default:
-      return OrRefuse(ParseInteger(json.Text()), field, "a whole number that fits", json);
+      return OrRefuse(ParseWhole(json.Text()), field, "a whole number that fits", json);
   }
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "warren/placement.h"
 #include "warren/portable_math.h"
-#include "world_pose.h"
 
 namespace warren::net {
 namespace {
@@ -56,9 +56,9 @@ TransformComponent Smoother::Transform(Entity entity) const {
 }
 
 Matrix4x4 Smoother::Matrix(Entity entity) const {
-  return WorldMatrixOf(world_, entity, [this](Entity holder, const TransformComponent& /*own*/) {
-    return Transform(holder);
-  });
+  return ComposeUpwards(
+      world_, entity, world_.IsEnabled<MatrixComponent>(entity),
+      [this](Entity holder, const TransformComponent& /*own*/) { return Transform(holder); });
 }
 
 void Smoother::Follow(const Mirror& mirror, const StagedFrame& frame) {

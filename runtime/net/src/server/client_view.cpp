@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "world_pose.h"
+#include "warren/placement.h"
 
 namespace warren::net {
 

@@ -1,12 +1,12 @@
 #include "server/landmarks.h"
 
-#include "world_pose.h"
+#include "warren/placement.h"
 
 namespace warren::net {
 
 Vector3f Landmarks::PositionOf(const World& world, Entity entity) {
-  return WorldMatrixOf(world, entity,
-                       [](Entity /*holder*/, const TransformComponent& own) { return own; })
+  return ComposeUpwards(world, entity, world.IsEnabled<MatrixComponent>(entity),
+                        [](Entity /*holder*/, const TransformComponent& own) { return own; })
       .Position();
 }
 
@@ -33,7 +33,7 @@ void Landmarks::Follow(const Shadow& shadow, const Delta& delta, bool needed) {
 }
 
 void Landmarks::Visit(Slot slot, Entity entity) {
-  const auto* interest = EnabledOn<NetworkInterest>(world_, entity);
+  const auto* interest = Enabled<NetworkInterest>(world_, entity);
   const bool is_one = interest != nullptr && interest->by_distance;
   Entry& entry = entries_[slot];
   if (is_one || entry.place != kNowhere) moved_.push_back(slot);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "server/ownership.h"
-#include "world_pose.h"
+#include "warren/placement.h"
 
 namespace warren::net {
 namespace {
@@ -230,7 +230,7 @@ void Shadow::FindOwners(std::vector<Slot> doubtful) {
   std::vector<Slot> altered;
   for (std::size_t i = 0; i < doubtful.size(); ++i) {
     Record& record = records_[doubtful[i]];
-    const auto* own = EnabledOn<NetworkOwner>(world_, record.entity);
+    const auto* own = Enabled<NetworkOwner>(world_, record.entity);
     const ClientId above = record.parent != kNoSlot ? records_[record.parent].owner : 0;
     const ClientId owner = own != nullptr ? own->client : above;
     if (std::exchange(record.owner, owner) == owner) continue;

@@ -7,7 +7,7 @@
 #include "codes.h"
 #include "server/shadow.h"
 #include "warren/nesting.h"
-#include "world_pose.h"
+#include "warren/placement.h"
 
 namespace warren::net {
 
@@ -77,7 +77,7 @@ void Shadow::ReadWhole(Slot slot) {
 void Shadow::ReadInterest(Slot slot) {
   constexpr float kLeast = 1e-3F;
   constexpr float kMost = 1e6F;
-  const auto* interest = EnabledOn<NetworkInterest>(world_, records_[slot].entity);
+  const auto* interest = Enabled<NetworkInterest>(world_, records_[slot].entity);
   const float priority = interest != nullptr ? interest->priority : 1;
   records_[slot].priority = priority > kLeast ? std::min(priority, kMost) : kLeast;
   delta_.shifted.push_back(slot);
@@ -162,7 +162,7 @@ void Shadow::Publish(Slot slot, TypeIndex type) {
 
 Grain Shadow::GrainOf(Entity entity, const Packing& packing) const {
   if (!packing.IsTransform()) return {.exact = !packing.IsRounded()};
-  const auto* precision = EnabledOn<NetworkPrecision>(world_, entity);
+  const auto* precision = Enabled<NetworkPrecision>(world_, entity);
   if (precision == nullptr) return {};
   // Four parts that are each off by half a step turn a rotation by up to two steps, in radians.
   constexpr float kStepsPerDegree = std::numbers::pi_v<float> / 180 / 2;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,6 +27,15 @@ std::string FormatNumber(float value);
 /// Nothing if it is no number, or one too large or too small for the type.
 template <class Real>
 std::optional<Real> ParseReal(std::string_view text);
+
+/// Nothing unless the whole text is a number that fits.
+template <class Integer>
+std::optional<Integer> ParseInteger(std::string_view text, int base = 10) {
+  Integer number = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
+  if (error != std::errc() || stop != text.data() + text.size()) return std::nullopt;
+  return number;
+}
 
 /// Joins text and numbers.
 template <class... Parts>

@@ -16,6 +16,10 @@ constexpr bool IsUnsigned(FieldKind kind) {
          kind == FieldKind::kFixed64;
 }
 
+constexpr bool IsReal(FieldKind kind) {
+  return kind == FieldKind::kFloat || kind == FieldKind::kDouble;
+}
+
 /// The kind as a schema spells it, such as `sint32`.
 constexpr std::string_view KindName(FieldKind kind) {
   constexpr std::string_view kNames[] = {
