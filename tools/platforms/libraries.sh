@@ -39,7 +39,11 @@ once() {
   local name=$1 key
   shift
   local stamp=$cache/$platform/$name.done work=$cache/$platform/$name
-  key=$({ echo "${*//$PWD/}" && cat "$toolchain"; } | sha256sum)
+  key=$({
+    echo "${*//$PWD/}"
+    declare -f "$1" install_project
+    cat "$toolchain" "${toolchain%/*}/libraries/CMakeLists.txt"
+  } | sha256sum)
   [[ $(cat "$stamp" 2>/dev/null) != "$key" ]] || return 0
   echo "Preparing $name for $platform" >&2
   rm -rf "$work"
