@@ -6,7 +6,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE RelWithDebInfo)
 endif()
 
-find_package(Warren 0.1 REQUIRED)
+find_package(Warren 0.2 REQUIRED)
 
 # Schemas, systems and templates become one library.
 warren_add_module(gameplay
