@@ -24,7 +24,7 @@ class Recipes : public testing::Test {
   template <class... T>
   Entity Place(float x, T... components) {
     return world.Create(world.Root(), TransformComponent{{x, 0, 0}}, MatrixComponent{},
-                        components...);
+                        std::move(components)...);
   }
 
   World world{{.modules = {modules::cookbook()},
