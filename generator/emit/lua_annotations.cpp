@@ -62,7 +62,7 @@ World = {}
 ---@param component warren.component-name
 ---@param fields? table
 ---@param lifetime? number Seconds until it is removed
-function World.Add(entity, component, fields, lifetime) end
+function World.Set(entity, component, fields, lifetime) end
 
 ---Queues an event to every entity.
 ---@param event warren.sent-event

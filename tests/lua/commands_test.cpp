@@ -42,7 +42,7 @@ TEST_F(LuaCommands, ANewEntityCanBeUsedAtOnceAndExistsFromTheSyncPoint) {
       for i = 1, 100 do made[World.Create(self, {Tally = {count = i}})] = i end
       first = next(made)
       self.Bag.owner = first
-      World.Add(first, "Marked")
+      World.Set(first, "Marked")
       first:Send(Events.Ping(), ON_PARENTS)
       print(first:Exists(), first.Tally, self.Bag.owner == first)
     end
@@ -57,10 +57,10 @@ TEST_F(LuaCommands, ANewEntityCanBeUsedAtOnceAndExistsFromTheSyncPoint) {
 TEST_F(LuaCommands, AddReplacesAComponentAndItsLifetimeOrGivesAnotherInstance) {
   EXPECT_EQ(Do(R"(
     self.Tally.text = "old"
-    World.Add(self, "Tally", {count = 3})
-    World.Add(self, "Marked", nil, 1)
-    World.Add(self, "Marked", nil, 5)
-    for i = 1, 3 do World.Add(self, "Boost", {factor = i}) end
+    World.Set(self, "Tally", {count = 3})
+    World.Set(self, "Marked", nil, 1)
+    World.Set(self, "Marked", nil, 5)
+    for i = 1, 3 do World.Set(self, "Boost", {factor = i}) end
     World.Remove(self, "Boost", 2)
     World.SetEnabled(self, "Bag", false))"),
             "");
@@ -94,7 +94,7 @@ TEST_F(LuaCommands, ACheckpointHoldsThoseThatAreWaiting) {
   last = Make(R"(
     function OnEvent.Ping()
       crate = World.Spawn("Crate", self, {Tally = {text = "mine"}})
-      World.Add(crate, "Bag", {notes = {"a note that is too long to be kept inline"}})
+      World.Set(crate, "Bag", {notes = {"a note that is too long to be kept inline"}})
       World.Remove(crate, "Boost")
     end
     function Run() print(crate.Tally.text, #crate.Bag.notes, #crate.Boost) end)");
@@ -115,9 +115,9 @@ TEST_F(LuaCommands, AMistakeIsRefusedAtItsLineAndQueuesNothing) {
       {"World.Spawn('Crate', self, {Boost = {factor = 1}})", "Boost is multi, so it takes a list"},
       {"World.Create(self, {'Tally'})", "its keys are the names of components"},
       {"World.Create(self, {Transform = {}, TransformComponent = {}})", "is given twice"},
-      {"World.Add(self, 'Secret')", "Secret needs the option lua_generate"},
-      {"World.Add(self, 'Bag', {ratio = 2})", "Bag.ratio must be at most 1"},
-      {"World.Add(self, 'Marked', {}, 0/0)", "a lifetime is in seconds"},
+      {"World.Set(self, 'Secret')", "Secret needs the option lua_generate"},
+      {"World.Set(self, 'Bag', {ratio = 2})", "Bag.ratio must be at most 1"},
+      {"World.Set(self, 'Marked', {}, 0/0)", "a lifetime is in seconds"},
       {"World.Remove(self, 'Tally', 1)", "only a multi component has instances"},
       {"World.SetEnabled(self, 'Tally')", "boolean expected"},
       {"World.Destroy(World.Root())", "the root cannot be destroyed"},
@@ -139,7 +139,7 @@ TEST_F(LuaCommands, AMistakeIsRefusedAtItsLineAndQueuesNothing) {
   Frame();
   EXPECT_THAT(Heard(), HasSubstr("cannot give a command; do that in Start"));
   Make(R"(function Start() gone = World.Create(self); World.Destroy(gone) end
-          function LateUpdate() World.Add(gone, "Tally") end)");
+          function LateUpdate() World.Set(gone, "Tally") end)");
   Frame();
   EXPECT_THAT(Heard(), HasSubstr("has been destroyed; ask Exists first"));
   EXPECT_THAT(Do("while true do World.Spawn('Crate', self) end"), HasSubstr("[W0704]"));
@@ -147,7 +147,7 @@ TEST_F(LuaCommands, AMistakeIsRefusedAtItsLineAndQueuesNothing) {
 
 TEST_F(LuaCommands, FindsANamedEntityAndThoseThatLinkToIt) {
   Write("hunter.lua", R"(
-    function Start() World.Add(self, "Quarry", {prey = World.FindNamed("stag")}) end
+    function Start() World.Set(self, "Quarry", {prey = World.FindNamed("stag")}) end
     function OnEvent.Ping() self.Quarry.prey = nil end)");
   Make(R"(
     function Start() stag = World.Create(self, {LastingName = {name = "stag"}}) end

@@ -289,7 +289,7 @@ TEST(LuaAnnotations, TheLanguageServerTakesTablesThatLeaveOutFieldsAndFindsMista
     for _, other in ipairs(World.Query({"Bag"}, "Marked")) do Native.Greet(other.Bag, crate) end
     function OnEvent.Parcel(parcel) print(parcel.amount + parcel.bag.size.x) end)");
   workspace.Write("game/wrong.lua",
-                  "self.Tally = {count = 'x'}\nself.Tally.cuont = 1\nWorld.Add(self, 'Taly')\n");
+                  "self.Tally = {count = 'x'}\nself.Tally.cuont = 1\nWorld.Set(self, 'Taly')\n");
   const test::Outcome outcome =
       workspace.Run({"lua-language-server", "--check", "game", "--logpath", workspace.Path("log"),
                      "--metapath", workspace.Path("meta")});

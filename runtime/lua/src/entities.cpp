@@ -87,7 +87,7 @@ int AssignInEntity(lua_State* lua) {
   const TypeInfo& type = ComponentNamed(lua, 2);
   if (lua_isnil(lua, 3) || !WorldOf(lua).IsEnabled(entity, type)) {
     RaiseAt(lua, {.type = &type},
-            "cannot be added or removed by assignment; use World.Add or World.Remove");
+            "cannot be added or removed by assignment; use World.Set or World.Remove");
   }
   if (type.multi) RaiseAt(lua, {.type = &type}, "is multi; write the fields of its instances");
   AssignComponent(lua, entity, type, 3);

@@ -144,7 +144,7 @@ int MoveEntity(lua_State* lua) {
   return 0;
 }
 
-int AddComponent(lua_State* lua) {
+int SetComponent(lua_State* lua) {
   lua_settop(lua, 4);
   const Entity entity = LivingArgument(lua, 1);
   const TypeInfo& type = ComponentNamed(lua, 2);
@@ -190,7 +190,7 @@ int ToggleComponent(lua_State* lua) {
 void OpenStructure(lua_State* lua) {
   // They are not an entity's methods, which would hide components of the same names.
   static constexpr luaL_Reg kCalls[] = {
-      {"Add", AddComponent},           {"Create", CreateEntity},
+      {"Set", SetComponent},           {"Create", CreateEntity},
       {"Destroy", DestroyEntity},      {"Remove", RemoveComponent},
       {"SetEnabled", ToggleComponent}, {"SetParent", MoveEntity},
       {"Spawn", SpawnTemplate},        {}};

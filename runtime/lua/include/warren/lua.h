@@ -27,8 +27,8 @@ struct ScriptOptions {
   double watch_seconds = 0;
   /// For one call of a script.
   std::uint64_t max_instructions = 10'000'000;
-  /// For one entity's script. Its Lua data, its entity's components and its waiting events may
-  /// each take this much.
+  /// For one entity's script. Its Lua data, its entity's components and its waiting events and
+  /// commands may each take this much.
   std::size_t max_memory_bytes = std::size_t{16} << 20U;
   /// Varies the numbers of `math.random`, in scripts that have not yet used it.
   std::uint64_t random_seed = 0;
