@@ -287,12 +287,12 @@ Status Performer::Destroy(std::span<const Entity> tops, Change& inverse) {
     if (!fallout.doomed.contains(entity)) return true;
     if (!fallout.doomed.contains(world_.Parent(entity))) StoreRuntimeData(world_, entity);
     const TemplateOrigin origin = world_.OriginOf(entity);
-    inverse.revive.push_back({PlaceOf(entity),
-                              origin,
-                              HoldingsOf(entity),
-                              InheritanceOf(world_, origin),
-                              {},
-                              OfOneSpawn(world_.OriginOf(world_.Parent(entity)), origin)});
+    Change::Memento& memento = inverse.revive.emplace_back();
+    memento.place = PlaceOf(entity);
+    memento.origin = origin;
+    memento.holdings = HoldingsOf(entity);
+    memento.inherited = InheritanceOf(world_, origin);
+    memento.with_parent = OfOneSpawn(world_.OriginOf(world_.Parent(entity)), origin);
     return true;
   });
   for (const auto& [entity, types] : fallout.touched) {
