@@ -73,7 +73,7 @@ class Playback {
   std::size_t FramesLeft() const;
   /// Plays that many frames, or those that are left. It stops with an error after the first whose
   /// hash is not the recorded one.
-  Status Play(std::size_t frames = std::numeric_limits<std::size_t>::max());
+  Status Play(std::size_t frames = SIZE_MAX);
 
  private:
   struct State;
