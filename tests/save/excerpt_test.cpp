@@ -51,7 +51,7 @@ class Excerpts : public SaveTest {
     return health != nullptr ? health->points : -1;
   }
   detail::WorldImage Decoded(const std::string& bytes) {
-    return *detail::DecodeSave(bytes, "", world.GetSchema(), SIZE_MAX);
+    return *detail::DecodeSave(bytes, "", world.GetSchema());
   }
 };
 

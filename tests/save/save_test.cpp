@@ -132,7 +132,7 @@ TEST_P(EitherSave, AnOldNeedThatPlayRemovedStaysAwayAndANewOneBringsItsOwn) {
   EXPECT_THAT(world.Components(Restore(bytes)), ElementsAre(&TypeOf<Engine>()));
 
   // As if an engine had needed only a counter when the save was made.
-  detail::WorldImage image = *detail::DecodeSave(bytes, "", world.GetSchema(), SIZE_MAX);
+  detail::WorldImage image = *detail::DecodeSave(bytes, "", world.GetSchema());
   ASSERT_EQ(std::erase(image.columns.at(0).needs, &TypeOf<Fuel>()), 1U);
   ASSERT_TRUE(detail::RestoreImage(world, image, {}));
   const Entity loaded = ChildrenOf(world, root).at(0);

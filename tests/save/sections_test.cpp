@@ -117,6 +117,28 @@ TEST_F(Sections, AMigrationCanRefuseWhatIsUnloaded) {
   EXPECT_THAT(loaded.ToString(), HasSubstr("too old"));
 }
 
+TEST_F(Sections, NestedSavesShareTheLimitsOfAMigration) {
+  const auto nested = [&](int depth, std::size_t padding) {
+    const Entity holder = world.Create(root, SectionState{});
+    world.Create(holder, LastingName{"leaf"});
+    std::string bytes = *Unload(world, holder);
+    for (int i = 0; i < depth; ++i) {
+      const Entity outer = world.Create(root, SectionState{.stored = bytes});
+      for (std::size_t j = 0; j < padding; ++j) world.Create(outer, Health{});
+      bytes = *Unload(world, outer);
+    }
+    return bytes;
+  };
+  const auto load = [&](const std::string& bytes, std::size_t max_bytes) {
+    return Codes(LoadFromMemory(
+        world, bytes, {.parent = root, .max_bytes = max_bytes, .migrate = [](Migration&) {}}));
+  };
+  EXPECT_THAT(load(nested(100, 0), 1 << 24), IsEmpty());
+  EXPECT_THAT(load(nested(101, 0), 1 << 24), ElementsAre("W0503"));
+  EXPECT_THAT(load(nested(1, 1000), 200'000), IsEmpty());
+  EXPECT_THAT(load(nested(10, 1000), 200'000), ElementsAre("W0503"));
+}
+
 TEST_F(Sections, ContentThatTheGameHasDestroyedStaysAway) {
   Want(true);
   world.Destroy(world.Parent(Named("boss")));

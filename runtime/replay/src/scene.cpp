@@ -116,7 +116,8 @@ Status LoadScene(World& world, std::string_view scene, CallPlayer& player) {
   });
   Result<detail::WorldImage> image = detail::OutOfMemory();
   detail::FitsInMemory([&] {
-    image = detail::DecodeSave(save, {}, state.schema, kMaxFileBytes, {}, /*with_transient=*/true);
+    image = detail::DecodeSave(save, {}, state.schema,
+                               {.max_bytes = kMaxFileBytes, .with_transient = true});
   });
   if (!image) return Status(image);
   if (Status fits = CheckScene(image); !fits) return fits;

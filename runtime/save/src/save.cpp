@@ -12,24 +12,37 @@
 namespace warren {
 namespace {
 
-/// `migrate`, for the sections that a save holds unloaded too. They are written again at once, so
-/// whatever a world has stored is of the running game's version.
-Migrate WithSections(const Schema& schema, const LoadOptions& options,
-                     std::optional<std::uint32_t> version = {}) {
-  if (!options.migrate) return {};
-  return [&schema, &options, version](Migration& migration) {
-    if (version) detail::SetVersion(migration, *version);
-    auto* section = migration.As<SectionState>();
-    if (section == nullptr || section->stored.empty()) return options.migrate(migration);
-    Result<detail::WorldImage> image =
-        detail::DecodeSave(section->stored, "an unloaded section", schema, options.max_bytes,
-                           WithSections(schema, options, migration.Version()));
-    if (!image) return migration.Refuse(image.ToString());
-    image->number_of = [](Entity number) { return static_cast<std::uint32_t>(number.Bits()); };
-    Result<std::string> bytes = detail::EncodeSave(*image);
-    if (!bytes) return migration.Refuse(bytes.ToString());
-    section->stored = *std::move(bytes);
-  };
+constexpr int kMaxSectionDepth = 100;
+
+/// A migration also reaches the sections that the save holds unloaded. They are written again at
+/// once, so whatever a world has stored is of the running game's version.
+Result<detail::WorldImage> Decode(std::string_view bytes, const std::string& file,
+                                  const Schema& schema, detail::DecodeOptions options,
+                                  int depth = 0) {
+  if (depth > kMaxSectionDepth) {
+    return At({file}, Error("W0503", "the save has unloaded sections more than ", kMaxSectionDepth,
+                            " deep inside each other, which cannot be migrated"));
+  }
+  Result<detail::WorldImage> image = detail::DecodeSave(bytes, file, schema, options);
+  if (!image || !options.migrate) return image;
+  options.game_version = options.game_version.value_or(image->game_version);
+  for (const detail::ImageColumn& column : image->columns) {
+    if (column.type->id != TypeOf<SectionState>().id) continue;
+    for (const detail::ImageCell& cell : column.cells) {
+      std::string& stored = static_cast<SectionState*>(cell.value)->stored;
+      if (stored.empty()) continue;
+      options.spent_bytes = image->spent_bytes + stored.size();
+      Result<detail::WorldImage> section = Decode(
+          stored, depth == 0 ? Cat(file, file.empty() ? "" : ", ", "an unloaded section") : file,
+          schema, options, depth + 1);
+      if (!section) return Status(section);
+      section->number_of = [](Entity number) { return static_cast<std::uint32_t>(number.Bits()); };
+      Result<std::string> migrated = detail::EncodeSave(*section);
+      if (!migrated) return Status(migrated);
+      stored = *std::move(migrated);
+    }
+  }
+  return image;
 }
 
 /// Without `bytes`, it reads the file.
@@ -40,8 +53,8 @@ Result<Entity> LoadBytes(World& world, std::optional<std::string_view> bytes,
   const bool fits = detail::FitsInMemory([&] {
     if (!bytes) read = platform::ReadFile(file, options.max_bytes);
     if (!read) return;
-    decoded = detail::DecodeSave(bytes.value_or(*read), file, world.GetSchema(), options.max_bytes,
-                                 WithSections(world.GetSchema(), options));
+    decoded = Decode(bytes.value_or(*read), file, world.GetSchema(),
+                     {.max_bytes = options.max_bytes, .migrate = options.migrate});
   });
   if (!fits) return At({file}, detail::OutOfMemory());
   if (!read) return Status(read);

@@ -39,7 +39,8 @@ double RoundedTime(double time) {
 Result<SaveReading> SaveReading::Open(const Schema& schema, const std::string& file) {
   const Result<std::string> bytes = platform::ReadFile(file, kMaxBytes);
   if (!bytes) return Status(bytes);
-  Result<detail::WorldImage> image = detail::DecodeSave(*bytes, file, schema, kMaxBytes);
+  Result<detail::WorldImage> image =
+      detail::DecodeSave(*bytes, file, schema, {.max_bytes = kMaxBytes});
   if (!image) return Status(image);
   return {SaveReading(schema, std::move(*image)), image};
 }

@@ -84,15 +84,15 @@ struct Destination {
 
 class SaveReader {
  public:
-  SaveReader(const Schema& schema, std::string_view file, std::size_t max_bytes,
-             bool with_transient)
-      : schema_(schema), file_(file), max_bytes_(max_bytes), with_transient_(with_transient) {}
+  SaveReader(const Schema& schema, std::string_view file, const DecodeOptions& options)
+      : schema_(schema), file_(file), options_(options) {}
 
-  Result<WorldImage> Read(std::string_view payload, const Migrate& migrate) {
+  Result<WorldImage> Read(std::string_view payload) {
+    image_.spent_bytes = options_.spent_bytes;
     if (!ParseSave(payload, image_, stored_)) return Malformed();
     origins_.emplace(image_);
     NoteEarlierNames();
-    values_.emplace(image_.game_version, migrate);
+    values_.emplace(options_.game_version.value_or(image_.game_version), options_.migrate);
     const bool read = ReadColumns() && ReadEvents();
     if (values_->Refusal()) return Fault("W0511", *values_->Refusal());
     if (!read) return status_;
@@ -141,10 +141,10 @@ class SaveReader {
 
   /// A small delta can stand for a great many values.
   bool Spend(std::size_t bytes) {
-    spent_ += bytes + sizeof(ImageCell);
-    return spent_ <= max_bytes_ ||
+    image_.spent_bytes += bytes + sizeof(ImageCell);
+    return image_.spent_bytes <= options_.max_bytes ||
            Fail(Fault("W0503", "the save's values take more than the limit of " +
-                                   std::to_string(max_bytes_) + " bytes; raise max_bytes"));
+                                   std::to_string(options_.max_bytes) + " bytes; raise max_bytes"));
   }
 
   /// Lets an older build know a type that a newer one has renamed, unless the old name is in use.
@@ -196,7 +196,7 @@ class SaveReader {
 
   bool ReadType(std::string_view name, const Gathered& columns) {
     Destination to = {name, Find(name, TypeKind::kComponent)};
-    if (to.type != nullptr && to.type->transient && !with_transient_) return true;
+    if (to.type != nullptr && to.type->transient && !options_.with_transient) return true;
     if (to.type != nullptr) {
       to.codec.emplace(*to.type);
       to.has_references = HasReferences(*to.type);
@@ -414,9 +414,7 @@ class SaveReader {
 
   const Schema& schema_;
   std::string_view file_;
-  std::size_t max_bytes_;
-  bool with_transient_;
-  std::size_t spent_ = 0;
+  const DecodeOptions& options_;
   WorldImage image_;
   StoredSave stored_;
   std::optional<OriginIndex> origins_;
@@ -440,10 +438,10 @@ class SaveReader {
 }  // namespace save
 
 Result<WorldImage> DecodeSave(std::string_view bytes, std::string_view file, const Schema& schema,
-                              std::size_t max_bytes, const Migrate& migrate, bool with_transient) {
+                              const DecodeOptions& options) {
   const Result<Envelope> envelope = OpenEnvelope(save::kFormat, bytes, file);
   if (!envelope) return Status(envelope);
-  return save::SaveReader(schema, file, max_bytes, with_transient).Read(envelope->payload, migrate);
+  return save::SaveReader(schema, file, options).Read(envelope->payload);
 }
 
 }  // namespace warren::detail

@@ -8,14 +8,9 @@
 
 namespace warren {
 
-class Migration;
-
-namespace detail {
-namespace save {
+namespace detail::save {
 class ValueReader;
 }
-inline void SetVersion(Migration& migration, std::uint32_t version);
-}  // namespace detail
 
 /// One component or pending event of a save that is being loaded, after Warren has converted what
 /// it can. Its entity references can be copied, but are not handles yet.
@@ -40,7 +35,6 @@ class Migration {
 
  private:
   friend class detail::save::ValueReader;
-  friend void detail::SetVersion(Migration& migration, std::uint32_t version);
 
   Migration(detail::save::ValueReader& reader, std::uint32_t version, View value)
       : reader_(&reader), version_(version), value_(value) {}
@@ -49,10 +43,6 @@ class Migration {
   std::uint32_t version_;
   View value_;
 };
-
-inline void detail::SetVersion(Migration& migration, std::uint32_t version) {
-  migration.version_ = version;
-}
 
 using Migrate = std::function<void(Migration&)>;
 

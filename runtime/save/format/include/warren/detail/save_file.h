@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,11 +16,21 @@ namespace warren::detail {
 /// `image` was taken from a world. Fails on a value that would not load as it is.
 Result<std::string> EncodeSave(const WorldImage& image);
 
+struct DecodeOptions {
+  /// The most that the values may take.
+  std::size_t max_bytes = SIZE_MAX;
+  /// How much of that is taken already, by the saves that hold this one.
+  std::size_t spent_bytes = 0;
+  Migrate migrate = {};
+  /// What `migrate` is told, in place of the save's own.
+  std::optional<std::uint32_t> game_version = {};
+  /// Whether components of `transient` types are kept.
+  bool with_transient = false;
+};
+
 /// Reads a save, which diagnostics call `file`, with every delta applied to its embedded template.
-/// Fails when the values would take more than `max_bytes`. The schema must outlive the image.
-/// Components of `transient` types are dropped, unless it is `with_transient`.
+/// The schema must outlive the image.
 Result<WorldImage> DecodeSave(std::string_view bytes, std::string_view file, const Schema& schema,
-                              std::size_t max_bytes, const Migrate& migrate = {},
-                              bool with_transient = false);
+                              const DecodeOptions& options = {});
 
 }  // namespace warren::detail

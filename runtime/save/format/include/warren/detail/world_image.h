@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -165,6 +166,8 @@ struct WorldImage : UnknownData {
   std::function<std::uint32_t(Entity)> number_of = {};
   /// What cells point into, unless that is the world.
   std::shared_ptr<void> memory = {};
+  /// In an image read from a save: how much of `DecodeOptions::max_bytes` is now taken.
+  std::size_t spent_bytes = 0;
 };
 
 }  // namespace warren::detail
