@@ -25,7 +25,7 @@ set(environment PYTHONDONTWRITEBYTECODE=1 "WARREN_COMMAND=${command}" "WARREN_CM
                 "WARREN_INSPECTED_GAME=$<TARGET_FILE:inspected_game>"
                 "WARREN_HAS_PHYSICS=$<TARGET_EXISTS:warren::physics>"
                 "WARREN_MANIFEST=${CMAKE_CURRENT_BINARY_DIR}/arena.systems")
-foreach(suite IN ITEMS api debugging editor_page explain guards page saving undo)
+foreach(suite IN ITEMS api debugging editor_page explain guards page recovery saving undo)
   add_test(NAME Inspector.${suite}
            COMMAND ${WARREN_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
   set_tests_properties(Inspector.${suite} PROPERTIES SKIP_RETURN_CODE 77 LABELS inspector_test

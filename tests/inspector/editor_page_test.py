@@ -55,6 +55,16 @@ class EditorPage(PageTest, LevelTest):
         self.assertIn("  points: 250\n", self.read("Tank.yml"))
         self.assertEqual((self.read("Yard.yml"), self.game.ask("health")), (LEVEL, "250"))
 
+    def test_the_save_dialog_warns_of_an_order_that_no_file_can_give(self) -> None:
+        crate = self.game.call("spawn", template="Crate", parent=self.yard)["entity"]
+        rows = self.game.call("tree", search="turret")["rows"]
+        self.game.call("move", entity=crate,
+                       before=next(row["id"] for row in rows if "west" in row["path"]))
+        self.browser.open(f"{self.game.address}#entity={self.west}")
+        self.browser.wait_for_text("#save", "Save 1")
+        self.browser.click("#save")
+        self.browser.wait_for_text("dialog .faults", "will come after 'turret'")
+
     def test_deleting_undoing_renaming_and_moving(self) -> None:
         browser = self.browser
         browser.open(f"{self.game.address}#entity={self.west}")

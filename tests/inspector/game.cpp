@@ -2,9 +2,11 @@
 // input with one line, and ends with its input.
 
 #include <poll.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <ctime>
 #include <iostream>
@@ -166,7 +168,15 @@ int main(int argc, char** argv) {
   if (given("--physics")) options.modules.push_back(warren::modules::physics());
 #endif
   if (given("--sections")) options.modules.push_back(warren::modules::save());
-  if (given("--quiet")) options.on_diagnostic = [](const warren::Diagnostic&) {};
+  if (given("--quiet")) {
+    options.on_diagnostic = [](const warren::Diagnostic& diagnostic) {
+      if (diagnostic.code == "W0816") std::cout << diagnostic.message << '\n';
+    };
+  }
+  if (given("--small-disk")) {
+    const rlimit bytes = {.rlim_cur = 1000, .rlim_max = 1000};
+    if (std::signal(SIGXFSZ, SIG_IGN) == SIG_ERR || setrlimit(RLIMIT_FSIZE, &bytes) != 0) return 1;
+  }
   Game game(options);
   if (given("--templates")) game.Follow(argv[argc - 1]);
   game.Play({.paused = given("--paused"), .history_seconds = given("--no-history") ? 0.0 : 10.0});

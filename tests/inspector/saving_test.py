@@ -1,7 +1,6 @@
 """Saving the designer's edits to the files of templates, through the API."""
 
 import unittest
-from pathlib import Path
 from typing import Any
 
 from inspected_game import LEVEL, LevelTest, wait_for
@@ -40,31 +39,6 @@ class Saving(LevelTest):
                          LEVEL.replace("0]}\n\n", "0]}\n    Health: {points: 120}\n\n"))
         health = self.game.instance(self.west, "Health")
         self.assertEqual((health["value"]["points"], health["template"]["points"]), (115, 120))
-
-    def copies(self) -> list[str]:
-        try:
-            return [copy.read_text("utf-8") for copy in Path(self.game.temporary.name).glob(
-                f"warren-unsaved-*{self.folder}/Yard.yml")]
-        except FileNotFoundError:  # A newer copy is taking its place.
-            return ["changing"]
-
-    def test_unsaved_edits_have_a_copy_until_they_are_saved(self) -> None:
-        for points in (120, 121):
-            self.set(self.west, "Health", points=points)
-            edited = LEVEL.replace("0]}\n\n", f"0]}}\n    Health: {{points: {points}}}\n\n")
-            wait_for(lambda: self.copies() == [edited], "the copy")
-        self.assertEqual(self.read("Yard.yml"), LEVEL)
-        self.save()
-        wait_for(lambda: not self.copies(), "the copy to go")
-
-    def test_an_edit_just_before_the_game_ends_has_a_copy(self) -> None:
-        self.place("Crate", self.yard, 7)
-        assert self.game.process.stdin
-        self.game.process.stdin.close()
-        self.game.process.stdin = None
-        self.game.process.wait(60)
-        self.assertEqual(len(self.copies()), 1)
-        self.assertIn("crate1", self.copies()[0])
 
     def test_an_order_that_no_file_can_give_is_warned_of(self) -> None:
         crate = self.place("Crate", self.yard, 7)

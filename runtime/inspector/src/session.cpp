@@ -72,6 +72,14 @@ void Session::RestartHistory() {
   if (started) recorder = std::move(*started);
 }
 
+Status Session::Seek(std::uint64_t frame) {
+  recovery_.Begin();
+  const bool is_last = frame == recorder->LastFrame();
+  Status sought = recorder->Seek(frame);
+  if (sought) ledger.Travel(is_last ? Ledger::kPresent : frame);
+  return sought;
+}
+
 void Session::PrepareEdit() {
   if (ledger.Position() == Ledger::kPresent) return;
   Settle();

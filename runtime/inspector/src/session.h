@@ -47,6 +47,8 @@ class Session {
 
   /// Begins the history afresh, from now.
   void RestartHistory();
+  /// Takes the world, and its edits with it, to a frame that `recorder` holds.
+  Status Seek(std::uint64_t frame);
   /// Call it before an edit. If the world has gone back in time, that moment becomes the present.
   void PrepareEdit();
   const Unsaved& GetUnsaved();
@@ -81,7 +83,7 @@ class Session {
   void Settle();
 
   const InspectorOptions options_;
-  Recovery recovery_{world, ledger};
+  Recovery recovery_{*this};
   Holds holds_{world};
   const std::shared_ptr<Lifeline> lifeline_;
   /// The world's frame count and time, when the game was last let run.

@@ -116,9 +116,8 @@ Result<Json> Seek(Request& request) {
   // The window moves on while a request is on its way.
   const std::uint64_t last = session.recorder->LastFrame();
   const std::uint64_t frame = std::clamp(wanted, session.recorder->FirstFrame(), last);
-  const Status sought = session.recorder->Seek(frame);
+  const Status sought = session.Seek(frame);
   if (!sought) return sought;
-  session.ledger.Travel(frame == last ? Ledger::kPresent : frame);
   for (const Diagnostic& warning : sought.Diagnostics()) session.notices->OnDiagnostic(warning);
   return Json::Object().Set("frame", frame);
 }

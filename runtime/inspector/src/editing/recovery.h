@@ -8,19 +8,22 @@
 #include <utility>
 #include <vector>
 
-#include "editing/ledger.h"
 #include "warren/template_edit.h"
 
 namespace warren::inspector {
+
+class Session;
 
 /// Keeps copies of the templates' files as they would be with the unsaved edits, so that those
 /// outlast the process. The copies go in a temporary folder, below their originals' whole paths.
 class Recovery {
  public:
-  Recovery(World& world, const Ledger& ledger) : world_(world), ledger_(ledger) {}
+  explicit Recovery(Session& session) : session_(session) {}
 
   /// Brings the copies up to date, on another thread, once the edits have paused.
   void Poll();
+  /// Starts on that without waiting for a pause.
+  void Begin();
   /// Brings them up to date now, and reports where they are.
   void Finish();
 
@@ -35,11 +38,7 @@ class Recovery {
   };
   using Revisions = std::pair<std::size_t, std::size_t>;
 
-  Revisions Now() const;
-  void Begin();
-
-  World& world_;
-  const Ledger& ledger_;
+  Session& session_;
   Revisions seen_;
   std::chrono::steady_clock::time_point seen_at_;
   Revisions copied_;
