@@ -3,6 +3,7 @@
 #include "core/thread_executor.h"
 #include "replay/habitat.h"
 #include "warren/determinism.h"
+#include "warren/save.h"
 
 namespace kit {
 namespace {
@@ -37,6 +38,19 @@ TEST(RecorderTest, ItKeepsTheSecondsThatWereAskedFor) {
   EXPECT_THAT(recorder.FirstFrame(), testing::AllOf(testing::Ge(280U), testing::Le(340U)));
   EXPECT_THAT(Codes(recorder.Seek(100)), ElementsAre("W0543"));
   EXPECT_THAT(Codes(Recorder::Start(live.world, {.seconds = -1})), ElementsAre("W0545"));
+}
+
+TEST(RecorderTest, UnloadedSectionsMakeTheAutomaticHashesRarer) {
+  const auto recording = [](std::size_t stored_bytes, std::uint32_t frames_per_hash) {
+    World world({.modules = {modules::save()}});
+    world.Create(world.Root(), SectionState{.stored = std::string(stored_bytes, 'x')});
+    Recorder recorder = *Recorder::Start(world, {.frames_per_hash = frames_per_hash});
+    for (int frame = 0; frame < 12; ++frame) world.Update(1);
+    return *recorder.SaveToMemory();
+  };
+  EXPECT_TRUE(recording(1000, 0) == recording(1000, 1));
+  EXPECT_TRUE(recording(1'200'000, 0) == recording(1'200'000, 3));
+  EXPECT_FALSE(recording(1'200'000, 0) == recording(1'200'000, 1));
 }
 
 TEST(RecorderTest, ItsMemoryIsBounded) {

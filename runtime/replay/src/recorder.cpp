@@ -125,7 +125,10 @@ class Recorder::State final : public replay::Tap::Subscriber,
       return;
     }
     if (!whole) frame = {.dt = frame.dt};
-    if (IsHashDue()) frame.hash = world_.Hash();
+    if (--frames_to_hash_ == 0) {
+      frame.hash = world_.Hash();
+      frames_to_hash_ = FramesToNextHash();
+    }
     window.Append(std::move(frame));
     const bool reloaded = window.Stretches().back().template_revision != TemplateRevision(world_);
     if (!whole || reloaded || window.WantsStretch()) AddStretch(!whole);
@@ -136,8 +139,9 @@ class Recorder::State final : public replay::Tap::Subscriber,
     }
   }
 
-  bool IsHashDue() const {
-    if (options_.frames_per_hash != 0) return last_ % options_.frames_per_hash == 0;
+  /// Without a `frames_per_hash`, the frames between two hashes grow with what one costs.
+  std::size_t FramesToNextHash() const {
+    if (options_.frames_per_hash != 0) return options_.frames_per_hash;
     constexpr std::size_t kEntitiesPerFrame = 10'000;
     constexpr std::size_t kBytesLikeAnEntity = 50;
     std::size_t size = world_.EntityCount() - 1;
@@ -145,7 +149,7 @@ class Recorder::State final : public replay::Tap::Subscriber,
       for (const Entity section : EntitiesWith(world_, std::array{&TypeOf<SectionState>()}))
         size += world_.Get<SectionState>(section)->stored.size() / kBytesLikeAnEntity;
     }
-    return last_ % (size / kEntitiesPerFrame + 1) == 0;
+    return size / kEntitiesPerFrame + 1;
   }
 
   void AddStretch(bool leap) {
@@ -251,6 +255,7 @@ class Recorder::State final : public replay::Tap::Subscriber,
   replay::Tap& tap_ = GetExtension<replay::Tap>(world_);
   const RecorderOptions options_;
   std::uint64_t last_;
+  std::size_t frames_to_hash_ = FramesToNextHash();
 
   /// While the world is in the past: its frame, and the present that it left.
   std::optional<std::uint64_t> position_;
