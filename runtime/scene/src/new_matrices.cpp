@@ -54,8 +54,8 @@ class NewMatrices : public Extension {
     PendingMatrices note;
     for (std::size_t i = 0; i < pending_.listed.size(); ++i) {
       const Entity entity = pending_.listed[i];
-      if (Enabled<TransformComponent>(entity) == nullptr ||
-          Enabled<MatrixComponent>(entity) == nullptr)
+      if (Enabled<TransformComponent>(world_, entity) == nullptr ||
+          Enabled<MatrixComponent>(world_, entity) == nullptr)
         continue;
       (i < pending_.drafted ? note.drafted : note.waiting).push_back(entity);
     }
@@ -85,11 +85,6 @@ class NewMatrices : public Extension {
     Matrix4x4 matrix;
   };
 
-  template <class T>
-  const T* Enabled(Entity entity) const {
-    return warren::Enabled<T>(world_, entity);
-  }
-
   void ListGains() { gains_.Take(pending_.listed); }
 
   void Clear() {
@@ -107,7 +102,7 @@ class NewMatrices : public Extension {
 
   Matrix4x4 Place(Entity entity, const TransformComponent& transform,
                   const Matrix4x4& space) const {
-    const auto* scale = Enabled<ScaleComponent>(entity);
+    const auto* scale = Enabled<ScaleComponent>(world_, entity);
     return Compose(scale != nullptr ? scale->scale : Vector3f{1, 1, 1}, transform.rotation,
                    transform.position,
                    transform.bInheritFromParent ? space : spaces_.front().matrix);
@@ -127,8 +122,8 @@ class NewMatrices : public Extension {
     std::uint32_t above = SpaceIndexOf(entity);
     for (; !path_.empty(); path_.pop_back()) {
       Space space = {path_.back(), spaces_[above].matrix};
-      if (const auto* stored = Enabled<MatrixComponent>(space.entity)) {
-        const auto* transform = Enabled<TransformComponent>(space.entity);
+      if (const auto* stored = Enabled<MatrixComponent>(world_, space.entity)) {
+        const auto* transform = Enabled<TransformComponent>(world_, space.entity);
         space.matrix =
             transform != nullptr ? Place(space.entity, *transform, space.matrix) : stored->matrix;
       }
@@ -152,8 +147,8 @@ class NewMatrices : public Extension {
     for (steps_.emplace_back(top, &SpaceOf(world_.Parent(top))); !steps_.empty();) {
       const auto [entity, space] = steps_.back();
       steps_.pop_back();
-      const auto* stored = Enabled<MatrixComponent>(entity);
-      const auto* transform = Enabled<TransformComponent>(entity);
+      const auto* stored = Enabled<MatrixComponent>(world_, entity);
+      const auto* transform = Enabled<TransformComponent>(world_, entity);
       if (stored == nullptr || transform == nullptr) continue;
       const Matrix4x4 matrix = Place(entity, *transform, *space);
       if (matrix != stored->matrix) world_.Modify<MatrixComponent>(entity)->matrix = matrix;
