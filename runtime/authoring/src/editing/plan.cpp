@@ -31,7 +31,7 @@ Status Plan::CheckEntity(const EntityEdit& edit, std::size_t old_count) {
   if (edit.remove && edit.node == 0 && tops_.size() == 1)
     return BadEdit(edit.node, "removes the template's only top entity");
   for (const auto& [type, instances] : edit.components) {
-    const auto fits = [type = type](const Value& value) { return &value.Type() == type; };
+    const auto fits = [own = type](const Value& value) { return &value.Type() == own; };
     if (type != nullptr && shop_.Context().schema.Find(type->id) != type) {
       return Error(code::kNotEditable, "the module of ", Quote(shop_.OwnFile().name),
                    " does not know ", type->name, "; make it depend on the module that does");

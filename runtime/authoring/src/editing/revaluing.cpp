@@ -30,8 +30,8 @@ void ForEachDifference(Plan& plan, std::uint32_t id, FunctionRef<void(const Diff
   for (const auto& [name, type] : types) {
     // Where a change goes to a base, the others that inherit it are meant to follow.
     const bool matters = plan.IsExact() || entity.uprooted || entity.edited.contains(type);
-    const auto needs_it = [type = type](const auto& each) {
-      return !each.second.empty() && std::ranges::count(each.first->needs, type) != 0;
+    const auto needs_it = [needed = type](const auto& each) {
+      return !each.second.empty() && std::ranges::count(each.first->needs, needed) != 0;
     };
     if (wanted[type].empty() && !entity.edited.contains(type) &&
         std::ranges::any_of(present, needs_it))
