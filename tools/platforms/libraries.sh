@@ -145,6 +145,14 @@ windows_sodium() {
     make "-j$(getconf _NPROCESSORS_ONLN)" install
 }
 
+# Left to the first test, Wine's background programs would hold that test's output open. They end
+# after two idle minutes, so this is needed again after a build.
+start_wine() {
+  mkdir -p "$WINEPREFIX"
+  wineserver --persistent=120 </dev/null >/dev/null 2>&1 || true
+  wineboot </dev/null >/dev/null 2>&1
+}
+
 prepare_windows() {
   install_packages g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64
   # Wine keeps its own folder, and looks here for the compiler's DLLs.
@@ -152,10 +160,7 @@ prepare_windows() {
     LC_ALL=C.UTF-8
   WINEPATH=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-file-name=libstdc++-6.dll)")
   export WINEPATH+=";/usr/x86_64-w64-mingw32/lib;$prefix/usr/bin"
-  # Left to the first test, its background programs would hold that test's output open.
-  mkdir -p "$WINEPREFIX"
-  wineserver --persistent=120 </dev/null >/dev/null 2>&1 || true
-  wineboot </dev/null >/dev/null 2>&1
+  start_wine
 
   common_libraries
   [[ $mode != quick ]] || return 0
