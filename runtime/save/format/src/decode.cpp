@@ -4,6 +4,7 @@
 #include <map>
 #include <memory_resource>
 #include <set>
+#include <unordered_map>
 
 #include "origin_index.h"
 #include "parse.h"
@@ -81,6 +82,18 @@ struct Destination {
   /// What diagnostics call the owner of a cell, before its number.
   std::string owner = {};
 };
+
+/// Whether each entity has all its instances in one of the columns, as a writer leaves them.
+bool AreDisjoint(const Columns& columns) {
+  if (columns.size() < 2) return true;
+  std::unordered_map<std::uint32_t, const StoredColumn*> homes;
+  return std::ranges::all_of(columns, [&](const StoredColumn* column) {
+    return ForEachCell(
+        *column, [&](std::uint32_t entity, std::string_view /*patch*/, const CellDetail& detail) {
+          return detail.removed || homes.try_emplace(entity, column).first->second == column;
+        });
+  });
+}
 
 class SaveReader {
  public:
@@ -201,8 +214,10 @@ class SaveReader {
       to.codec.emplace(*to.type);
       to.has_references = HasReferences(*to.type);
     }
+    if (!AreDisjoint(columns.entities)) return Fail(Malformed());
     Inheritance inherited;
     for (const auto& [index, stored] : columns.templates) {
+      if (!AreDisjoint(stored)) return Fail(Malformed());
       if (!FillTemplate(to, index, stored, inherited)) return false;
     }
     return FillEntities(to, columns.entities, inherited);
