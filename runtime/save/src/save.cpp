@@ -17,7 +17,7 @@ constexpr int kMaxSectionDepth = 100;
 /// A migration also reaches the sections that the save holds unloaded. They are written again at
 /// once, so whatever a world has stored is of the running game's version.
 Result<detail::WorldImage> Decode(std::string_view bytes, const std::string& file,
-                                  const Schema& schema, detail::DecodeOptions options,
+                                  const Schema& schema, detail::SaveDecoding options,
                                   int depth = 0) {
   if (depth > kMaxSectionDepth) {
     return At({file}, Error("W0503", "the save has unloaded sections more than ", kMaxSectionDepth,

@@ -97,7 +97,7 @@ bool AreDisjoint(const Columns& columns) {
 
 class SaveReader {
  public:
-  SaveReader(const Schema& schema, std::string_view file, const DecodeOptions& options)
+  SaveReader(const Schema& schema, std::string_view file, const SaveDecoding& options)
       : schema_(schema), file_(file), options_(options) {}
 
   Result<WorldImage> Read(std::string_view payload) {
@@ -429,7 +429,7 @@ class SaveReader {
 
   const Schema& schema_;
   std::string_view file_;
-  const DecodeOptions& options_;
+  const SaveDecoding& options_;
   WorldImage image_;
   StoredSave stored_;
   std::optional<OriginIndex> origins_;
@@ -453,7 +453,7 @@ class SaveReader {
 }  // namespace save
 
 Result<WorldImage> DecodeSave(std::string_view bytes, std::string_view file, const Schema& schema,
-                              const DecodeOptions& options) {
+                              const SaveDecoding& options) {
   const Result<Envelope> envelope = OpenEnvelope(save::kFormat, bytes, file);
   if (!envelope) return Status(envelope);
   return save::SaveReader(schema, file, options).Read(envelope->payload);

@@ -16,7 +16,7 @@ namespace warren::detail {
 /// `image` was taken from a world. Fails on a value that would not load as it is.
 Result<std::string> EncodeSave(const WorldImage& image);
 
-struct DecodeOptions {
+struct SaveDecoding {
   /// The most that the values may take.
   std::size_t max_bytes = SIZE_MAX;
   /// How much of that is taken already, by the saves that hold this one.
@@ -31,6 +31,6 @@ struct DecodeOptions {
 /// Reads a save, which diagnostics call `file`, with every delta applied to its embedded template.
 /// The schema must outlive the image.
 Result<WorldImage> DecodeSave(std::string_view bytes, std::string_view file, const Schema& schema,
-                              const DecodeOptions& options = {});
+                              const SaveDecoding& options = {});
 
 }  // namespace warren::detail

@@ -166,7 +166,7 @@ struct WorldImage : UnknownData {
   std::function<std::uint32_t(Entity)> number_of = {};
   /// What cells point into, unless that is the world.
   std::shared_ptr<void> memory = {};
-  /// In an image read from a save: how much of `DecodeOptions::max_bytes` is now taken.
+  /// In an image read from a save: how much of `SaveDecoding::max_bytes` is now taken.
   std::size_t spent_bytes = 0;
 };
 
