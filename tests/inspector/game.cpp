@@ -112,8 +112,17 @@ class Game {
     if (verb == "complain") world_.Report(warren::Diagnostic{"G1", operand});
     if (verb == "play") return Replay(operand);
     if (verb == "spoil") Spoil();
+    if (verb == "fill-disk" || verb == "free-disk") LimitFiles(verb == "fill-disk");
     if (verb == "siblings" || verb == "chain") Crowd(std::stoi(operand), verb == "chain");
     return "done";
+  }
+
+  static void LimitFiles(bool limited) {
+    rlimit bytes = {};
+    getrlimit(RLIMIT_FSIZE, &bytes);
+    bytes.rlim_cur = limited ? 0 : bytes.rlim_max;
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    setrlimit(RLIMIT_FSIZE, &bytes);
   }
 
   /// The hash of another world that has played a recording.
@@ -172,10 +181,6 @@ int main(int argc, char** argv) {
     options.on_diagnostic = [](const warren::Diagnostic& diagnostic) {
       if (diagnostic.code == "W0816") std::cout << diagnostic.message << '\n';
     };
-  }
-  if (given("--small-disk")) {
-    const rlimit bytes = {.rlim_cur = 1000, .rlim_max = 1000};
-    if (std::signal(SIGXFSZ, SIG_IGN) == SIG_ERR || setrlimit(RLIMIT_FSIZE, &bytes) != 0) return 1;
   }
   Game game(options);
   if (given("--templates")) game.Follow(argv[argc - 1]);

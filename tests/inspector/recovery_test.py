@@ -11,13 +11,11 @@ def level_with(points: int) -> str:
 
 
 class Recovery(LevelTest):
-    FLAGS = ("--paused", "--small-disk")
-
     def copies(self) -> list[str]:
         try:
             return [copy.read_text("utf-8") for copy in Path(self.game.temporary.name).glob(
                 f"warren-unsaved-*{self.folder}/Yard.yml")]
-        except FileNotFoundError:  # A newer copy is taking its place.
+        except FileNotFoundError:  # The folder is being removed.
             return ["changing"]
 
     def edit(self, points: int) -> None:
@@ -61,10 +59,32 @@ class Recovery(LevelTest):
     def test_a_copy_that_cannot_be_written_leaves_the_earlier_one(self) -> None:
         self.edit(120)
         wait_for(lambda: self.copies() == [level_with(120)], "the copy")
-        for x in range(30):
-            self.game.call("spawn", template="Crate", parent=self.yard, position=[x, 0, 0])
-        self.assertIn("the last edits could not be kept", self.end())
+        self.game.ask("fill-disk")
+        self.edit(121)
+        self.assertIn("the last edits of 'Yard' could not be kept", self.end())
         self.assertEqual(self.copies(), [level_with(120)])
+
+    def test_a_first_copy_that_cannot_be_written_leaves_no_folder(self) -> None:
+        self.game.ask("fill-disk")
+        self.edit(120)
+        self.assertNotIn("copy the files", self.end())
+        self.assertEqual(list(Path(self.game.temporary.name).glob("warren-unsaved-*")), [])
+
+    def test_an_earlier_copy_that_would_undo_a_change_to_the_file_goes(self) -> None:
+        self.edit(120)
+        wait_for(lambda: self.copies() == [level_with(120)], "the copy")
+        self.game.ask("fill-disk")
+        self.write("Yard.yml", LEVEL + "Stunned:\n")
+        wait_for(lambda: not self.copies(), "the copy to go")
+        self.game.ask("free-disk")
+        self.end()
+        self.assertEqual(self.copies(), [level_with(120) + "Stunned:\n"])
+
+    def test_a_placed_entity_is_in_the_copy(self) -> None:
+        self.game.call("spawn", template="Crate", parent=self.yard, stem="crate")
+        self.end()
+        [copy] = self.copies()
+        self.assertIn("crate1", copy)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 #include "editing/recovery.h"
 
+#include <algorithm>
+#include <set>
 #include <vector>
 
 #include "codes.h"
@@ -13,15 +15,19 @@ namespace {
 
 constexpr std::chrono::seconds kPause(1);
 
+std::string PathOfCopy(const FileChange& file, const std::string& folder) {
+  const auto below = platform::AbsolutePath(file.path).Normal().Native().relative_path();
+  return (folder / platform::Path::FromNative(below)).Text();
+}
+
+/// A failure leaves any earlier copy of the file as it was.
 Status Copy(const FileChange& file, std::string& folder) {
   if (folder.empty()) {
     folder = platform::CreateUniqueFolder((platform::TemporaryFolder() / "warren-unsaved-").Text())
                  .value_or("");
   }
-  if (folder.empty())
-    return Error(Code::kUnsaved, "there is no temporary folder for unsaved edits");
-  const auto below = platform::AbsolutePath(file.path).Normal().Native().relative_path();
-  return platform::StoreFile((folder / platform::Path::FromNative(below)).Text(), file.after);
+  if (folder.empty()) return Error(Code::kUnsaved, "there is no temporary folder");
+  return platform::StoreFile(PathOfCopy(file, folder), file.after);
 }
 
 }  // namespace
@@ -40,45 +46,60 @@ void Recovery::Begin() {
   if (session_.ledger.Position() != Ledger::kPresent) return;
   if (std::exchange(copied_, session_.Revisions()) == session_.Revisions()) return;
   if (!copies_.valid() && session_.ledger.All().empty()) return;
-  std::vector<std::pair<Template, TemplateEdit>> edits;
+  Launch(copies_.valid() ? copies_.get() : Copies());
+}
+
+void Recovery::Launch(Copies earlier) {
+  Edits edits;
   for (const auto& [name, batch] : session_.GetUnsaved().batches)
     edits.emplace_back(*FindTemplate(session_.world, name), batch.edit).second.into = name;
-  copies_ = std::async(std::launch::async, [earlier = copies_.valid() ? copies_.get() : Copies(),
-                                            edits = std::move(edits),
-                                            sources = TemplateSourcesOf(session_.world)] {
-    Copies copies;
-    Status written;
-    for (const auto& [edited, edit] : edits) {
-      Result<PlannedEdit> planned = PlanEdit(sources, edited, edit);
-      std::vector<FileChange>& files = copies.files[edited.name];
-      if (planned) {
-        files = std::move(planned->files);
-      } else {
-        copies.faults.Add(Error(Code::kUnsaved, "the last edits of '", edited.name,
-                                "' could not be kept: ", planned.Diagnostics().front().message));
-        // Here and below, a copy of earlier edits is better than none.
-        if (earlier.files.contains(edited.name)) files = earlier.files.at(edited.name);
-      }
-      for (const FileChange& file : files) written.Add(Copy(file, copies.folder));
+  copies_ = std::async(std::launch::async, Update, std::move(earlier), std::move(edits),
+                       TemplateSourcesOf(session_.world));
+}
+
+Recovery::Copies Recovery::Update(Copies earlier, const Edits& edits,
+                                  const std::vector<ModuleTemplates>& sources) {
+  Copies copies;
+  copies.folder = earlier.folder;
+  std::set<std::string> kept;
+  for (const auto& [edited, edit] : edits) {
+    const std::vector<FileChange>& old = earlier.files[edited.name];
+    std::vector<FileChange>& files = copies.files[edited.name];
+    const Result<PlannedEdit> planned = PlanEdit(sources, edited, edit);
+    Status status = planned;
+    // A copy of earlier edits is better than none, unless it would undo a change to its original.
+    if (!planned) files = old;
+    for (std::size_t i = 0; planned && i < planned->files.size(); ++i) {
+      const FileChange& file = planned->files[i];
+      const Status written = Copy(file, copies.folder);
+      status.Add(written);
+      const auto same = std::ranges::find(old, file.path, &FileChange::path);
+      if (written || (same != old.end() && same->before == file.before))
+        files.push_back(written ? file : *same);
     }
-    std::string superseded = earlier.folder;
-    if (!written && !earlier.folder.empty()) {
-      std::swap(superseded, copies.folder);
-      copies.files = earlier.files;
+    for (const FileChange& file : files) kept.insert(file.path);
+    if (status) continue;
+    copies.faults.Add(Error(Code::kUnsaved, "the last edits of '", edited.name,
+                            "' could not be kept: ", status.Diagnostics().front().message));
+  }
+  for (const auto& [name, files] : earlier.files) {
+    for (const FileChange& file : files) {
+      if (!kept.contains(file.path)) platform::RemoveAll(PathOfCopy(file, copies.folder));
     }
-    if (!superseded.empty()) platform::RemoveAll(superseded);
-    if (!written) {
-      copies.faults.Add(Error(Code::kUnsaved, "the last edits could not be kept: ",
-                              written.Diagnostics().front().message));
-    }
-    return copies;
-  });
+  }
+  if (kept.empty() && !copies.folder.empty()) platform::RemoveAll(std::exchange(copies.folder, {}));
+  return copies;
 }
 
 void Recovery::Finish() {
   Begin();
   if (!copies_.valid()) return;
-  const Copies copies = copies_.get();
+  Copies copies = copies_.get();
+  // There may be room by now.
+  if (!copies.faults && session_.ledger.Position() == Ledger::kPresent) {
+    Launch(std::move(copies));
+    copies = copies_.get();
+  }
   World& world = session_.world;
   if (!copies.folder.empty()) {
     world.Report(AsWarning(Error(Code::kUnsaved, "the inspector's edits were not saved; ",

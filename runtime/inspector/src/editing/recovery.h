@@ -31,12 +31,17 @@ class Recovery {
   struct Copies {
     /// Empty while there are none.
     std::string folder;
-    /// By the template that was edited.
+    /// Those that are in the folder, by the template that was edited.
     std::map<std::string, std::vector<FileChange>> files;
     /// Why some edits have no copy.
     Status faults;
   };
+  using Edits = std::vector<std::pair<Template, TemplateEdit>>;
   using Revisions = std::pair<std::size_t, std::size_t>;
+
+  static Copies Update(Copies earlier, const Edits& edits,
+                       const std::vector<ModuleTemplates>& sources);
+  void Launch(Copies earlier);
 
   Session& session_;
   Revisions seen_;
