@@ -18,7 +18,7 @@ struct RecorderOptions {
   /// The oldest frames go when the recording would take more memory than this.
   std::size_t max_bytes = std::size_t{256} << 20U;
   /// How often the world's hash is noted. With 0, a world of up to 10,000 entities is hashed in
-  /// each frame, and a larger one that much less often.
+  /// each frame, and a larger one that much less often. Unloaded sections count too.
   std::size_t frames_per_hash = 1;
 };
 
