@@ -102,9 +102,7 @@ class NewMatrices : public Extension {
 
   Matrix4x4 Place(Entity entity, const TransformComponent& transform,
                   const Matrix4x4& space) const {
-    const auto* scale = Enabled<ScaleComponent>(world_, entity);
-    return Compose(scale != nullptr ? scale->scale : Vector3f{1, 1, 1}, transform.rotation,
-                   transform.position,
+    return Compose(ScaleOf(world_, entity), transform.rotation, transform.position,
                    transform.bInheritFromParent ? space : spaces_.front().matrix);
   }
 
