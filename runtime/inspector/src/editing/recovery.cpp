@@ -30,13 +30,29 @@ Status Copy(const FileChange& file, std::string& folder) {
   return platform::StoreFile(PathOfCopy(file, folder), file.after);
 }
 
+/// Gives the files that then have a copy. One that cannot be written keeps its `old` copy, unless
+/// that would undo a change to the original.
+std::vector<FileChange> CopyAll(const std::vector<FileChange>& files,
+                                const std::vector<FileChange>& old, std::string& folder,
+                                Status& faults) {
+  std::vector<FileChange> copied;
+  for (const FileChange& file : files) {
+    const Status written = Copy(file, folder);
+    faults.Add(written);
+    const auto same = std::ranges::find(old, file.path, &FileChange::path);
+    if (written || (same != old.end() && same->before == file.before))
+      copied.push_back(written ? file : *same);
+  }
+  return copied;
+}
+
 }  // namespace
 
 void Recovery::Poll() {
   const auto now = std::chrono::steady_clock::now();
   const Revisions revisions = session_.Revisions();
   if (std::exchange(seen_, revisions) != revisions) seen_at_ = now;
-  if (now - seen_at_ < kPause && !session_.ledger.All().empty()) return;
+  if (seen_ == copied_ || (now - seen_at_ < kPause && !session_.ledger.All().empty())) return;
   if (!copies_.valid() || copies_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
     Begin();
 }
@@ -67,16 +83,8 @@ Recovery::Copies Recovery::Update(Copies earlier, const Edits& edits,
     std::vector<FileChange>& files = copies.files[edited.name];
     const Result<PlannedEdit> planned = PlanEdit(sources, edited, edit);
     Status status = planned;
-    // A copy of earlier edits is better than none, unless it would undo a change to its original.
-    if (!planned) files = old;
-    for (std::size_t i = 0; planned && i < planned->files.size(); ++i) {
-      const FileChange& file = planned->files[i];
-      const Status written = Copy(file, copies.folder);
-      status.Add(written);
-      const auto same = std::ranges::find(old, file.path, &FileChange::path);
-      if (written || (same != old.end() && same->before == file.before))
-        files.push_back(written ? file : *same);
-    }
+    // A copy of earlier edits is better than none.
+    files = planned ? CopyAll(planned->files, old, copies.folder, status) : old;
     for (const FileChange& file : files) kept.insert(file.path);
     if (status) continue;
     copies.faults.Add(Error(Code::kUnsaved, "the last edits of '", edited.name,
